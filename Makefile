@@ -1,0 +1,79 @@
+# Every target is a thin call of `parlour`. ARGS passes further arguments to it.
+
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
+BIN := .venv/bin
+PARLOUR := $(BIN)/parlour
+INSTALLED := .venv/installed
+DEVELOPING := .venv/developing
+GAME ?= guillotine
+
+.DEFAULT_GOAL := help
+.PHONY: $(shell sed -n 's/^\([a-z-]*\):.*/\1/p' Makefile)
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-14s %s\n", $$1, $$2}'
+
+install: $(INSTALLED) ## Set up .venv
+
+demo: $(INSTALLED) ## Have bots play every game; needs no server
+	@$(PARLOUR) demo
+
+play: $(INSTALLED) ## Have bots play: GAME=dominoes ARGS="--bot mybot.py"
+	@$(PARLOUR) play $(GAME) $(ARGS)
+
+bot: $(INSTALLED) ## Write, check or run a bot: ARGS="new mybot.py"
+	@$(PARLOUR) bot $(ARGS)
+
+verify replay: $(INSTALLED)
+	@$(PARLOUR) $@ "$(FILE)" $(ARGS)
+verify: ## Check records: FILE=games.jsonl
+replay: ## Show a record: FILE=games.jsonl
+
+up: $(INSTALLED) ## Start a hall as local processes, first installing RabbitMQ and Redis if need be
+	@$(PARLOUR) up --install $(ARGS)
+
+down status logs account table: $(INSTALLED)
+	@$(PARLOUR) $@ $(ARGS)
+down: ## Stop it, and keep its data
+status: ## Show its processes
+logs: ## Show their logs
+account: ## Keep accounts: ARGS="add alice bob"
+table: ## Keep tables: ARGS="create guillotine"
+
+compose-up: $(INSTALLED) ## Start a hall in containers
+	@$(PARLOUR) compose up
+
+compose-down: $(INSTALLED) ## Stop them, and keep their volumes
+	@$(PARLOUR) compose down
+
+test: $(DEVELOPING) ## Run the tests, first installing the programs that they need
+	$(BIN)/python -m tests.support.programs
+	$(BIN)/pytest $(ARGS)
+
+test-long: $(DEVELOPING) ## Run the slow tests, then the services' tests on the other RabbitMQ
+	$(BIN)/python -m tests.support.programs
+	$(BIN)/pytest -m long $(ARGS)
+	other="$$($(BIN)/python -m tests.support.programs other-rabbitmq)" && \
+		PARLOUR_RABBITMQ="$$other" $(BIN)/pytest tests/integration
+
+lint: $(DEVELOPING) ## Run ruff, mypy and import-linter
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+schema: $(INSTALLED) ## Write docs/schema from the structs
+	$(BIN)/python -m parlour._hall.schema docs/schema
+
+$(BIN)/pip:
+	@sh deploy/check-tools.sh "$(PYTHON)"
+	$(PYTHON) -m venv .venv
+
+$(INSTALLED): pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(DEVELOPING): pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@ $(INSTALLED)

@@ -1,0 +1,3 @@
+from parlour_ops.cli import main
+
+main()

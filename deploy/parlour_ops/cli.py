@@ -1,0 +1,67 @@
+"""The `parlour` command."""
+
+import pkgutil
+import sys
+from typing import Final
+
+import click
+
+from parlour._text import printable
+from parlour.errors import ParlourError
+
+COMMANDS: Final = {
+    "demo": "demo:demo",
+    "play": "play:play",
+    "bot": "bot:bot",
+    "verify": "verify:verify",
+    "replay": "replay:replay",
+    "up": "stack:up",
+    "down": "stack:down",
+    "status": "stack:status",
+    "logs": "stack:logs",
+    "compose": "compose:compose",
+    "account": "account:account",
+    "table": "table:table",
+    "serve": "serve:serve",
+}
+
+
+class _Commands(click.Group):
+    """Imports a command only when it is run, which keeps services small and start-up quick."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name.lower() not in COMMANDS:
+            return None
+        command: click.Command = pkgutil.resolve_name(
+            f"parlour_ops.commands.{COMMANDS[cmd_name.lower()]}"
+        )
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="parlour")
+def parlour() -> None:
+    """A game hall where bots and people play at refereed tables."""
+
+
+def main() -> None:
+    try:
+        sys.exit(parlour(prog_name="parlour", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except click.Abort:
+        sys.exit(130)
+    except ParlourError as error:
+        _fail(error.message)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _fail(message: str, status: int = 1) -> None:
+    click.echo(f"parlour: {printable(message)}", err=True)
+    sys.exit(status)

@@ -1,0 +1,133 @@
+"""`parlour bot`."""
+
+import asyncio
+import shlex
+import signal
+from contextlib import suppress
+from importlib.resources import files
+from pathlib import Path
+from typing import Final
+
+import click
+
+from parlour._agents.lanes import ThreadLane
+from parlour._agents.runner import Runner
+from parlour._agents.spec import BotSpec
+from parlour.errors import ParlourError
+from parlour.messages.catalogue import Notice
+from parlour.messages.games import GameEnded, MoveRefused, YouWereEjected
+from parlour.messages.tables import GetTable, JoinTable, TableFound
+from parlour.record import Record
+from parlour.registry import find_game, game_names
+from parlour_ops import arguments, hall
+from parlour_ops.matches import Matches
+from parlour_ops.output import plural, print_line
+from parlour_ops.results import print_ejections
+
+STARTERS: Final = {
+    "python": ("bot.py", "{}"),
+    "javascript": ("bot.js", "cmd:node {}"),
+    "java": ("Bot.java", "cmd:java {}"),
+}
+
+
+@click.group()
+def bot() -> None:
+    """Write, check and run bots."""
+
+
+@bot.command()
+@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--language",
+    type=click.Choice(list(STARTERS), case_sensitive=False),
+    help="Default: the one that FILE's name suggests, or Python.",
+)
+def new(file: Path | None, language: str | None) -> None:
+    """Write a starter bot to FILE."""
+    by_suffix = {Path(name).suffix: key for key, (name, _) in STARTERS.items()}
+    suggested = by_suffix.get(file.suffix.lower()) if file else None
+    starter, spec = STARTERS[language or suggested or "python"]
+    file, suffix = file or Path(starter), Path(starter).suffix
+    file = file if file.suffix else file.with_suffix(suffix)
+    if file.suffix != suffix:
+        raise ParlourError("bad-bot", f"the name of this starter must end in {suffix}")
+    with file.open("xb") as target:
+        target.write(files("parlour_ops").joinpath("starters", f"{starter}.txt").read_bytes())
+    spec = shlex.quote(spec.format(file if suffix == ".py" else shlex.quote(str(file))))
+    print_line(f"Wrote {file}. Try it: parlour play dominoes --bot {spec}")
+
+
+@bot.command()
+@click.argument("spec")
+@click.option("--game", "games", multiple=True, help="A game that the bot plays. Default: all.")
+@arguments.move_time_option
+def check(spec: str, games: tuple[str, ...], move_time: float | None) -> None:
+    """Try the bot SPEC against the contracts, in every seat."""
+    candidate, failed = BotSpec.parse(spec), []
+    for game in map(find_game, games or game_names()):
+        records: list[Record] = []
+        for seat in range(game.default_players):
+            bots = [BotSpec.parse("random")] * game.default_players
+            bots[seat] = candidate
+            control = arguments.time_control(move_time)
+            Matches(game, game.options(), bots, control, [f"check/{seat}"]).play_embedded(
+                records.append
+            )
+            if records[-1].ejections:
+                print_line(f"{game.name}: failed")
+                print_ejections(records[-1])
+                failed.append(game.name)
+                break
+        else:
+            print_line(f"{game.name}: every contract kept in {plural(len(records), 'game')}")
+    if failed:
+        hint = "" if games else " (--game names the games that it is meant for)"
+        raise ParlourError("bad-bot", f"the bot breaks a contract of {', '.join(failed)}{hint}")
+
+
+@bot.command()
+@click.argument("spec")
+@click.option("--url", envvar="PARLOUR_URL", required=True, help="From `parlour account add`.")
+@click.option("--table", "tables", multiple=True, help="Join this table, and stop when it is done.")
+@click.option("--quiet", is_flag=True, help="Print nothing but the bot's own output.")
+def run(spec: str, url: str, tables: tuple[str, ...], quiet: bool) -> None:
+    """Connect the bot SPEC to a hall, where it plays every seat that its account holds."""
+    hall.run(_run(BotSpec.parse(spec), url, tables, quiet))
+
+
+async def _run(spec: BotSpec, url: str, tables: tuple[str, ...], quiet: bool) -> None:
+    make_agent, stop = spec.agent_maker(), asyncio.Event()
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
+    watch = (lambda _: None) if quiet else _comment
+    async with Runner(url, lambda _: ThreadLane(make_agent()), watch) as runner:
+        if not quiet:
+            print_line(f"Connected as {runner.client.name}.")
+        for table in tables:
+            await runner.client.request(JoinTable(table=table), TableFound)
+        while not stop.is_set() and not (tables and await _are_done(runner, tables)):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(stop.wait(), 0.5)
+
+
+async def _are_done(runner: Runner, tables: tuple[str, ...]) -> bool:
+    if runner.is_playing:
+        return False
+    with suppress(ParlourError):  # the hall is away, and is asked again
+        for table in tables:
+            found = await runner.client.request(GetTable(table=table), TableFound, timeout=2)
+            if found.table.state != "done":
+                return False
+        return True
+    return False
+
+
+def _comment(notice: Notice) -> None:
+    match notice:
+        case GameEnded(game_id=game_id, seat=seat, scores=scores):
+            print_line(f"{game_id}: played seat {seat}; the scores are {scores}")
+        case YouWereEjected(game_id=game_id, contract=contract, message=message, move=move):
+            fault = "" if move is None else f" for the move '{move}'"
+            print_line(f"{game_id}: ejected{fault}, under the contract {contract}: {message}")
+        case MoveRefused(game_id=game_id, contract=contract, message=message):
+            print_line(f"{game_id}: move refused, under the contract {contract}: {message}")

@@ -1,0 +1,64 @@
+"""`parlour compose`."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import click
+
+from parlour._names import OPERATOR
+from parlour.errors import ParlourError
+from parlour_ops.home import Home, broker_url
+from parlour_ops.stack import control
+from parlour_ops.stack.ports import USUAL_PORTS, free_port
+
+
+@click.group()
+def compose() -> None:
+    """Run the hall in containers, from a checkout's docker-compose.yml."""
+
+
+@compose.command()
+def up() -> None:
+    """Build and start the containers, and return when they are healthy."""
+    home = Home.from_environment()
+    if control.is_running(home):
+        raise ParlourError("hall-running", "a local hall is running; stop it with `parlour down`")
+    port = write_environment(home)
+    _compose(home, "up", "--build", "--detach", "--wait")
+    home.write(home.operator_url_file, broker_url(OPERATOR, home.secrets().operator, port))
+    click.echo(f"The hall is open at amqp://127.0.0.1:{port}/")
+
+
+@compose.command()
+def down() -> None:
+    """Stop the containers. Their volumes stay."""
+    home = Home.from_environment()
+    write_environment(home)
+    _compose(home, "down")
+    if not control.is_running(home):
+        home.operator_url_file.unlink(missing_ok=True)
+
+
+def write_environment(home: Home) -> int:
+    """Write the secrets for compose, once, and return the port that the broker is published on."""
+    path, secrets = home.path / "compose.env", home.secrets()
+    if not path.exists():
+        home.write(
+            path,
+            f"PARLOUR_PORT={free_port(USUAL_PORTS.broker)}\n"
+            f"PARLOUR_BROKER_PASSWORD={secrets.broker}\n"
+            f"PARLOUR_REDIS_PASSWORD={secrets.redis}\n"
+            f"PARLOUR_OPERATOR_PASSWORD={secrets.operator}\n",
+        )
+    return int(path.read_text().partition("PARLOUR_PORT=")[2].split()[0])
+
+
+def _compose(home: Home, *words: str) -> None:
+    if not Path("docker-compose.yml").exists():
+        raise ParlourError("no-compose", "run this in a checkout, beside docker-compose.yml")
+    if shutil.which("docker") is None:
+        raise ParlourError("no-compose", "Docker is not installed; `parlour up` does without it")
+    command = ["docker", "compose", "--env-file", str(home.path / "compose.env"), *words]
+    if subprocess.run(command, check=False).returncode:
+        raise ParlourError("no-compose", f"`docker compose {words[0]}` failed")

@@ -1,0 +1,88 @@
+"""`parlour play`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from parlour.messages.tables import MAX_GAMES
+from parlour.record import Record
+from parlour.registry import find_game
+from parlour_ops import arguments, hall
+from parlour_ops.home import Home
+from parlour_ops.matches import Matches
+from parlour_ops.output import print_json
+from parlour_ops.results import Tally
+
+
+@click.command()
+@click.argument("game")
+@click.option(
+    "--bot",
+    "specs",
+    multiple=True,
+    metavar="SPEC",
+    help="The next seat's bot: a house bot, a Python file or cmd:COMMAND. The rest get heuristic.",
+)
+@arguments.players_option
+@click.option(
+    "--games", type=click.IntRange(1, 100 * MAX_GAMES), default=1, help="How many to play."
+)
+@arguments.seed_option
+@arguments.options_option
+@arguments.move_time_option
+@click.option(
+    "--record",
+    "record_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Add each game's record to this file.",
+)
+@arguments.json_option
+@click.option("--stack", is_flag=True, help="Play on the running hall, each bot under an account.")
+@click.option(
+    "--parallel", type=click.IntRange(1, 2000), default=1, help="With --stack, tables at once."
+)
+def play(
+    game: str,
+    specs: tuple[str, ...],
+    players: int | None,
+    games: int,
+    seed: int | None,
+    options: tuple[str, ...],
+    move_time: float | None,
+    record_file: Path | None,
+    as_json: bool,
+    stack: bool,
+    parallel: int,
+) -> None:
+    """Have bots play GAME."""
+    if parallel > 1 and not stack:
+        raise click.UsageError("--parallel goes with --stack")
+    rules = find_game(game)
+    matches = Matches(
+        rules,
+        arguments.read_options(rules, options),
+        arguments.read_bots(rules, specs, players),
+        arguments.time_control(move_time),
+        arguments.game_seeds(seed, games),
+    )
+    url = Home.from_environment().operator_url() if stack else None
+    tally = Tally()
+    with ExitStack() as files:
+        archive = files.enter_context(record_file.open("ab", buffering=0)) if record_file else None
+
+        def report(record: Record) -> None:
+            if archive:
+                archive.write(record.to_json() + b"\n")
+            if as_json:
+                keys = "id", "game", "players", "scores", "moves", "ejections", "aborted"
+                print_json({key: getattr(record, key) for key in keys})
+            else:
+                tally.add(record)
+
+        if url:
+            hall.run(matches.play_on_hall(url, report, guests=len(specs), parallel=parallel))
+        else:
+            matches.play_embedded(report)
+    if not as_json:
+        tally.print()

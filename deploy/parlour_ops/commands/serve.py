@@ -1,0 +1,33 @@
+"""`parlour serve`."""
+
+import asyncio
+import signal
+from contextlib import suppress
+
+import click
+import uvloop
+
+from parlour._hall.engine import Engine
+from parlour._hall.logs import configure_logging
+from parlour._hall.settings import Settings
+from parlour.errors import ParlourError
+from parlour_ops.stack.services import own_services, service_names
+
+
+@click.command()
+@click.argument("name")
+def serve(name: str) -> None:
+    """Run one service in the foreground, as `up` and compose do."""
+    if name not in own_services() and name not in service_names():
+        raise ParlourError("unknown-service", f"the services are {', '.join(service_names())}")
+    settings = Settings.from_environment()
+    configure_logging(name)
+    uvloop.run(_serve(name, settings))
+
+
+async def _serve(name: str, settings: Settings) -> None:
+    own = own_services().get(name)
+    service = asyncio.create_task(own.load()(settings) if own else Engine(name, settings).run())
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, service.cancel)
+    with suppress(asyncio.CancelledError):
+        await service

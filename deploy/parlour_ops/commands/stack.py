@@ -1,0 +1,80 @@
+"""`parlour up`, `down`, `status` and `logs`."""
+
+import os
+from typing import Final
+
+import click
+
+from parlour.errors import ParlourError
+from parlour_ops import arguments, hall
+from parlour_ops.home import Home
+from parlour_ops.output import print_json, print_line, print_table
+from parlour_ops.stack import control
+from parlour_ops.stack.ports import load_ports
+from parlour_ops.stack.programs import RABBITMQ, REDIS, install_missing
+
+_NOT_UP: Final = "no hall is running"
+
+
+@click.command()
+@click.option(
+    "--install", is_flag=True, help="First install RabbitMQ and Redis if they are missing."
+)
+def up(install: bool) -> None:
+    """Start a hall on this machine, and return when it is ready."""
+    home = Home.from_environment()
+    if install:
+        install_missing([RABBITMQ, REDIS])
+    before = load_ports(home)
+    if control.is_running(home):
+        click.echo("The hall is already running.")
+    else:
+        click.echo("Starting RabbitMQ, Redis and the services…")
+    port = control.start(home).broker
+    if before and before.broker != port:
+        click.echo(f"Port {before.broker} is taken: the accounts' URLs now need port {port}.")
+    print_line(f"The hall is open at amqp://127.0.0.1:{port}/, with its data in {home.path}")
+
+
+@click.command()
+def down() -> None:
+    """Stop the hall. Its data stays."""
+    was_running = control.stop(Home.from_environment())
+    click.echo("The hall is closed." if was_running else "No hall was running.")
+
+
+@click.command()
+@arguments.json_option
+def status(as_json: bool) -> None:
+    """Show each process of the hall, and fail unless all are well."""
+    home = Home.from_environment()
+    if not control.is_running(home):
+        if not hall.is_answering(home):
+            raise ParlourError("no-hall", _NOT_UP)
+        print_json([]) if as_json else click.echo("The hall answers, from its containers.")
+        return
+    reports = control.inspect(home)
+    if as_json:
+        print_json(reports)
+    else:
+        print_table(
+            ["Process", "State", "Pid>", "Restarts>"],
+            ([it.name, it.state, it.pid, it.restarts] for it in reports),
+        )
+    if unwell := [report.name for report in reports if report.state != "ready"]:
+        raise ParlourError("unwell", f"not ready: {', '.join(unwell)}; see `parlour logs`")
+
+
+@click.command()
+@click.argument("names", nargs=-1)
+@click.option("-n", "--lines", type=click.IntRange(0), default=20, help="How many of each log.")
+@click.option("-f", "--follow", is_flag=True, help="Keep printing as the logs grow.")
+def logs(names: tuple[str, ...], lines: int, follow: bool) -> None:
+    """Show the logs of the hall's processes, or of those in NAMES."""
+    found = {path.stem: path for path in sorted(Home.from_environment().path.glob("logs/*.log"))}
+    if not found:
+        raise ParlourError("no-hall", "there are no logs: no hall has run here")
+    if not found.keys() >= {name.lower() for name in names}:
+        raise ParlourError("unknown-service", f"the logs are {', '.join(found)}")
+    paths = [str(found[name.lower()]) for name in names or found]
+    os.execvp("tail", ["tail", "-n", str(lines), *["-F"] * follow, *paths])

@@ -1,0 +1,61 @@
+"""How commands reach a hall: through the broker, as its operator unless given a URL."""
+
+import logging
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, TypeVar
+
+import click
+import uvloop
+
+from parlour._hall.logs import quieten_amqp
+from parlour.client import Client
+from parlour.errors import ParlourError
+from parlour.messages import Done, Reply, Request
+from parlour.messages.accounts import AddAccount
+from parlour.messages.tables import ListTables, TablesListed
+from parlour_ops.home import Home, account_url, new_password
+
+T = TypeVar("T")
+ReplyT = TypeVar("ReplyT", bound=Reply)
+
+url_option = click.option(
+    "--url",
+    envvar="PARLOUR_URL",
+    default=lambda: Home.from_environment().operator_url(),
+    help="An account's URL. Default: PARLOUR_URL, or else the local hall's operator.",
+)
+
+
+def run(work: Coroutine[Any, Any, T]) -> T:
+    logging.basicConfig(level=logging.INFO, format="parlour: %(message)s")
+    quieten_amqp()
+    return uvloop.run(work)
+
+
+def with_client(url: str, work: Callable[[Client], Awaitable[T]]) -> T:
+    async def connected() -> T:
+        async with Client(url) as client:
+            return await work(client)
+
+    return run(connected())
+
+
+def ask(url: str, request: Request, reply: type[ReplyT]) -> ReplyT:
+    return with_client(url, lambda client: client.request(request, reply))
+
+
+def is_answering(home: Home) -> bool:
+    try:
+        with_client(
+            home.operator_url(), lambda it: it.request(ListTables(), TablesListed, timeout=3)
+        )
+    except ParlourError:
+        return False
+    return True
+
+
+async def add_account(client: Client, hall_url: str, name: str) -> str:
+    """Make an account, and return the URL to connect with."""
+    password = new_password()
+    await client.request(AddAccount(name=name, password=password), Done)
+    return account_url(hall_url, name, password)

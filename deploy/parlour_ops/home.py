@@ -1,0 +1,67 @@
+"""`PARLOUR_HOME`: where a hall keeps its secrets, data and logs."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Self
+
+import msgspec
+import platformdirs
+from yarl import URL
+
+from parlour.errors import ParlourError
+
+
+class Secrets(msgspec.Struct, frozen=True):
+    broker: str
+    redis: str
+    operator: str
+    format: int = 1
+
+
+class Home:
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().resolve()
+        self.operator_url_file = self.path / "operator.url"
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        return cls(Path(os.environ.get("PARLOUR_HOME") or platformdirs.user_data_dir("parlour")))
+
+    def folder(self, name: str) -> Path:
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (self.path / name).mkdir(mode=0o700, exist_ok=True)
+        return self.path / name
+
+    def write(self, path: Path, content: str | bytes) -> None:
+        """Replace a file in one step, readable by its owner alone."""
+        self.folder(".")
+        draft = path.with_name(f"{path.name}.{os.getpid()}")
+        draft.touch(mode=0o600)
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        draft.replace(path)
+
+    def secrets(self) -> Secrets:
+        """Generated the first time that they are needed."""
+        path = self.path / "secrets.json"
+        if not path.exists():
+            fresh = Secrets(new_password(), new_password(), new_password())
+            self.write(path, msgspec.json.encode(fresh))
+        return msgspec.json.decode(path.read_bytes(), type=Secrets)
+
+    def operator_url(self) -> str:
+        if not self.operator_url_file.exists():
+            raise ParlourError("no-hall", "no hall is running; start one with `parlour up`")
+        return self.operator_url_file.read_text().strip()
+
+
+def new_password() -> str:
+    return secrets.token_hex(16)
+
+
+def broker_url(name: str, password: str, port: int) -> str:
+    return account_url(f"amqp://127.0.0.1:{port}/", name, password)
+
+
+def account_url(hall_url: str, name: str, password: str) -> str:
+    return str(URL(hall_url).with_user(name).with_password(password))

@@ -1,0 +1,125 @@
+"""Playing a number of games between the same bots, in either shell."""
+
+import asyncio
+import os
+import re
+import secrets
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
+from typing import Any, Final
+
+import msgspec
+
+from parlour._agents.embedded import EmbeddedTable
+from parlour._agents.house import find_house_bot
+from parlour._agents.spec import BotSpec
+from parlour._names import house_player
+from parlour.client import Client
+from parlour.game import Game, Options
+from parlour.messages import Done
+from parlour.messages.accounts import RemoveAccount
+from parlour.messages.tables import (
+    CloseTable,
+    CreateTable,
+    GetRecord,
+    GetTable,
+    RecordFound,
+    TableFound,
+    TimeControl,
+)
+from parlour.record import Record
+from parlour_ops.hall import add_account
+
+_POLL: Final = 0.1
+_PATIENCE: Final = 120.0
+"""Seconds for which a hall may be away before the games are given up."""
+
+
+@dataclass(frozen=True)
+class Matches:
+    game: Game[Any]
+    options: Options
+    bots: Sequence[BotSpec]
+    time: TimeControl
+    seeds: Sequence[str | None]
+    """One for each game."""
+
+    def __post_init__(self) -> None:
+        self.game.start(len(self.bots), self.options)
+        for bot in self.bots:
+            if bot.is_house:
+                find_house_bot(self.game, bot.label)
+
+    def play_embedded(self, report: Callable[[Record], None]) -> None:
+        with EmbeddedTable(self.game, self.options, self.bots, self.time) as table:
+            for seed in self.seeds:
+                report(table.play(seed))
+
+    async def play_on_hall(
+        self, url: str, report: Callable[[Record], None], *, guests: int, parallel: int
+    ) -> None:
+        """The first `guests` bots each get a process and an account, for as long as it takes."""
+        async with Client(url) as client, AsyncExitStack() as cleanup:
+            seats: list[str | None] = [
+                await _start_guest(client, url, bot, cleanup)
+                if seat < guests
+                else house_player(bot.label)
+                for seat, bot in enumerate(self.bots)
+            ]
+            room = asyncio.Semaphore(parallel)
+            games = [asyncio.create_task(self._play(client, seats, it, room)) for it in self.seeds]
+            try:
+                for game in games:
+                    report(await game)
+            finally:
+                for game in games:
+                    game.cancel()
+                await asyncio.gather(*games, return_exceptions=True)
+
+    async def _play(
+        self, client: Client, seats: list[str | None], seed: str | None, room: asyncio.Semaphore
+    ) -> Record:
+        create = CreateTable(
+            game=self.game.name,
+            players=len(seats),
+            options=msgspec.to_builtins(self.options),
+            seats=seats,
+            time=self.time,
+            seed=seed,
+        )
+        async with room:
+            table = (await client.request(create, TableFound, timeout=_PATIENCE)).table
+            try:
+                while not table.played:
+                    await asyncio.sleep(_POLL)
+                    get = GetTable(table=table.id)
+                    table = (await client.request(get, TableFound, timeout=_PATIENCE)).table
+            except asyncio.CancelledError:
+                client.send(CloseTable(table=table.id))
+                raise
+        get_record = GetRecord(game_id=table.game_id or "")
+        return (await client.request(get_record, RecordFound, timeout=_PATIENCE)).record
+
+
+async def _start_guest(client: Client, url: str, bot: BotSpec, cleanup: AsyncExitStack) -> str:
+    stem = re.sub(r"\W", "_", bot.label)[:12]
+    name = f"{stem}-{secrets.token_hex(3)}"
+    guest_url = await add_account(client, url, name)
+    cleanup.push_async_callback(client.request, RemoveAccount(name=name), Done)
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-u", "-m", "parlour_ops", "bot", "run", "--quiet", "--", bot.text),
+        env={**os.environ, "PARLOUR_URL": guest_url},
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=sys.stderr,
+    )
+    cleanup.push_async_callback(_stop, process)
+    return name
+
+
+async def _stop(process: asyncio.subprocess.Process) -> None:
+    for end in (process.terminate, process.kill):
+        with suppress(ProcessLookupError, TimeoutError):
+            end()
+            await asyncio.wait_for(process.wait(), 5)

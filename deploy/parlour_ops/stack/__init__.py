@@ -1,0 +1,1 @@
+"""A whole hall as local processes, or as containers."""

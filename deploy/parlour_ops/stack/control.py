@@ -1,0 +1,143 @@
+"""Starting, inspecting and stopping a local hall."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Final, Literal
+
+import msgspec
+from filelock import FileLock
+
+from parlour._names import OPERATOR
+from parlour.errors import ParlourError
+from parlour_ops import hall
+from parlour_ops.home import Home, broker_url
+from parlour_ops.stack.plan import health_file
+from parlour_ops.stack.ports import USUAL_PORTS, Ports, is_listening, load_ports
+from parlour_ops.stack.programs import RABBITMQ, REDIS
+from parlour_ops.stack.roll import SUPERVISOR, Member, read_roll
+from parlour_ops.stack.services import service_names
+
+START_TIMEOUT: Final = 150.0
+STOP_TIMEOUT: Final = 20.0
+HEALTHY_FOR: Final = 5.0
+"""Seconds for which a touch of its health file vouches for a service."""
+MAX_FALSE_STARTS: Final = 3
+
+
+class Report(msgspec.Struct):
+    name: str
+    state: Literal["ready", "starting", "dead"]
+    pid: int
+    restarts: int
+
+
+def is_running(home: Home) -> bool:
+    return any(member.name == SUPERVISOR and member.is_alive for member in read_roll(home))
+
+
+def inspect(home: Home) -> list[Report]:
+    ports = load_ports(home) or USUAL_PORTS
+    servers = {"redis": ports.redis, "rabbitmq": ports.broker}
+
+    def is_ready(name: str) -> bool:
+        if name in servers:
+            return is_listening(servers[name])
+        with suppress(FileNotFoundError):
+            return time.time() - health_file(home, name).stat().st_mtime < HEALTHY_FOR
+        return name in (SUPERVISOR, "epmd")
+
+    return [
+        Report(
+            it.name,
+            "dead" if not it.is_alive else "ready" if is_ready(it.name) else "starting",
+            it.pid,
+            it.restarts,
+        )
+        for it in read_roll(home)
+    ]
+
+
+def start(home: Home) -> Ports:
+    """Start the hall unless it runs, and wait until it is ready."""
+    with _one_at_a_time(home):
+        if is_running(home):
+            return _wait_until_ready(home, None)
+        RABBITMQ.require()
+        REDIS.require()
+        _stop(home)  # whatever a supervisor that was killed has left
+        with (home.folder("logs") / f"{SUPERVISOR}.log").open("ab") as output:
+            supervisor = subprocess.Popen(
+                [sys.executable, "-P", "-m", "parlour_ops.stack.supervisor"],
+                env={**os.environ, "PARLOUR_HOME": str(home.path)},
+                cwd=home.path,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+            )
+        try:
+            return _wait_until_ready(home, supervisor)
+        except BaseException:
+            supervisor.terminate()
+            supervisor.wait()
+            _stop(home)
+            raise
+
+
+def stop(home: Home) -> bool:
+    """Returns whether anything was running."""
+    if not read_roll(home):
+        return False
+    with _one_at_a_time(home):
+        return _stop(home)
+
+
+def _one_at_a_time(home: Home) -> FileLock:
+    return FileLock(home.folder("run") / "control.lock")
+
+
+def _wait_until_ready(home: Home, supervisor: subprocess.Popen[bytes] | None) -> Ports:
+    deadline, expected = time.monotonic() + START_TIMEOUT, {*service_names(), "redis", "rabbitmq"}
+    while True:
+        reports = inspect(home)
+        waiting = expected - {report.name for report in reports if report.state == "ready"}
+        if not waiting and (ports := load_ports(home)):
+            url = broker_url(OPERATOR, home.secrets().operator, ports.broker)
+            home.write(home.operator_url_file, url)
+            if hall.is_answering(home):
+                return ports
+        failing = []
+        if supervisor is not None:
+            failing = [report.name for report in reports if report.restarts >= MAX_FALSE_STARTS]
+            failing += [SUPERVISOR] * (supervisor.poll() is not None)
+        if failing or time.monotonic() > deadline:
+            names = " ".join(failing or sorted(waiting))
+            raise ParlourError("unwell", f"the hall did not start; see `parlour logs {names}`")
+        time.sleep(0.2)
+
+
+def _stop(home: Home) -> bool:
+    was_running = any(member.is_alive for member in read_roll(home))
+    _end([member for member in read_roll(home) if member.name == SUPERVISOR])
+    members = read_roll(home)
+    _end([member for member in members if member.name not in ("redis", "rabbitmq", "epmd")])
+    _end([member for member in members if member.name != "epmd"])
+    _end(members)
+    if members:
+        home.operator_url_file.unlink(missing_ok=True)
+    (home.path / "run/roll.json").unlink(missing_ok=True)
+    return was_running
+
+
+def _end(members: Sequence[Member]) -> None:
+    for number in (signal.SIGTERM, signal.SIGKILL):
+        for member in members:
+            member.signal(number)
+        deadline = time.monotonic() + STOP_TIMEOUT
+        while any(member.is_alive for member in members) and time.monotonic() < deadline:
+            time.sleep(0.05)

@@ -1,0 +1,32 @@
+"""A bot with no SDK: `python plain_amqp.py URL TABLE` plays one game and prints the scores."""
+
+import json
+import sys
+from urllib.parse import quote
+
+import pika
+
+url, table = pika.URLParameters(sys.argv[1]), sys.argv[2]
+name = url.credentials.username
+channel = pika.BlockingConnection(url).channel()
+
+
+def send(routing_key, message):
+    body = json.dumps({"version": 1, "messages": [message]})
+    channel.basic_publish("parlour.commands", routing_key, body, pika.BasicProperties(user_id=name))
+
+
+send("tables", {"type": "join_table", "table": table})
+inbox = "inbox." + quote(name, safe="").replace("%", "+")
+for _, _, body in channel.consume(inbox, auto_ack=True):
+    for message in json.loads(body)["messages"]:
+        if message["type"] == "your_turn":
+            moves = [move for move in message["legal"] if isinstance(move, str)]
+            move = moves[-1] if moves else message["default"]
+            answer = {"game_id": message["game_id"], "turn": message["turn"], "move": move}
+            send(message["answer_to"], {"type": "play", **answer})
+        elif message["type"] in ("error", "you_were_ejected"):
+            sys.exit(message["message"])
+        elif message["type"] == "game_ended":
+            print(message["scores"])
+            sys.exit()

@@ -1,0 +1,1 @@
+"""The service that plays the house seats. Nothing in it is public."""

@@ -1,0 +1,51 @@
+"""The two games that this package registers."""
+
+from dataclasses import replace
+from typing import Annotated, Any, Final
+
+import msgspec
+
+from parlour import Game, Options
+from parlour_dominoes.bots import heuristic
+from parlour_dominoes.cards import PLAYERS
+from parlour_dominoes.contracts import RULES
+from parlour_dominoes.events import DealScored, Dealt, TrickWon, WentOut, conceal
+from parlour_dominoes.scoring import CONTRACTS, worst_deal
+from parlour_dominoes.state import Series
+from parlour_dominoes.view import GuillotineView
+
+SERIES: Final = PLAYERS * len(CONTRACTS)
+
+
+class DominoesOptions(Options, frozen=True):
+    deals: Annotated[int, msgspec.Meta(ge=1, le=1000)] = PLAYERS
+
+
+GUILLOTINE: Final[Game[Any]] = Game(
+    name="guillotine",
+    engine="dominoes",
+    players=range(PLAYERS, PLAYERS + 1),
+    default_players=PLAYERS,
+    options=Options,
+    events=(Dealt, TrickWon, WentOut, DealScored),
+    contracts=RULES,
+    start=lambda _players, _options: Series(SERIES, dominoes_only=False),
+    observe=lambda _players, _options, seat: GuillotineView(
+        seat=seat, deals=SERIES, dominoes_only=False
+    ),
+    conceal=conceal,
+    bots={"heuristic": heuristic},
+    worst_score=lambda _players, _options: PLAYERS * sum(map(worst_deal, CONTRACTS)),
+    lowest_wins=True,
+)
+
+DOMINOES: Final[Game[DominoesOptions]] = replace(
+    GUILLOTINE,
+    name="dominoes",
+    options=DominoesOptions,
+    start=lambda _players, options: Series(options.deals, dominoes_only=True),
+    observe=lambda _players, options, seat: GuillotineView(
+        seat=seat, deals=options.deals, dominoes_only=True
+    ),
+    worst_score=lambda _players, options: options.deals * worst_deal("dominoes"),
+)

@@ -1,0 +1,59 @@
+"""A series in words, for the terminal."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from parlour import Event, Moved
+from parlour_dominoes.cards import NATURAL_RANKS, SUIT_NAMES, SUITS
+from parlour_dominoes.events import DealScored, Dealt, TrickWon, WentOut
+from parlour_dominoes.scoring import CONTRACTS
+
+if TYPE_CHECKING:
+    from parlour_dominoes.view import GuillotineView
+
+
+def narrate(view: GuillotineView, event: Event) -> str:
+    match event:
+        case Dealt(dealer):
+            return f"Seat {dealer} deals."
+        case Moved(seat, "pass"):
+            return f"Seat {seat} passes."
+        case Moved(seat, move) if move in CONTRACTS:
+            return f"Seat {seat} picks {move.title()}."
+        case Moved(seat, card) if view.spinner and len(view.played) == 1:
+            return f"Seat {seat} plays {card}, the spinner."
+        case Moved(seat, card):
+            return f"Seat {seat} plays {card}{' and may carry on' * view.in_run}."
+        case TrickWon(seat, points):
+            return f"Seat {seat} takes {' '.join(view.last_trick)} for {points:+}."
+        case WentOut(seat, points):
+            return f"Seat {seat} is out, for {points:+}."
+        case DealScored(points):
+            return f"The deal scores {' '.join(f'{each:+}' for each in points)}."
+    return ""
+
+
+def render(view: GuillotineView) -> str:
+    contract = view.contract.title() if view.contract else "no contract yet"
+    lines = [f"Deal {view.deal} of {view.deals}: {contract}, dealt by seat {view.dealer}"]
+    for seat, hand in enumerate(view.hands):
+        cards = " ".join(["??"] * view.hand_sizes[seat] if hand is None else hand)
+        lines.append(
+            f"Seat {seat}  total {view.scores[seat]:4}  deal {view.points[seat]:+4}  {cards}"
+        )
+    if view.trick:
+        lines.append(f"Trick: {' '.join(view.trick)}")
+    if view.spinner:
+        lines += _columns(view)
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _columns(view: GuillotineView) -> list[str]:
+    lines = ["".join(f"{SUIT_NAMES[suit]:>10}" for suit in SUITS)]
+    for rank in reversed(NATURAL_RANKS):
+        cells = (rank + suit if rank + suit in view.columns[suit] else "." for suit in SUITS)
+        lines.append(
+            "".join(f"{cell:>10}" for cell in cells) + "  spinner" * (rank == view.spinner)
+        )
+    return lines

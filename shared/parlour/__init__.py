@@ -1,0 +1,44 @@
+"""What a bot or a game is written against. A hall is reached through `parlour.client`."""
+
+from parlour.errors import Breach, IllegalMove, ParlourError
+from parlour.events import Ejected, Event, Moved
+from parlour.game import CHANCE, OVER, Game, Options, Score, State, View
+from parlour.luck import Luck
+from parlour.moves import Amount, Legal, Pick, random_move
+from parlour.record import Ejection, Record, read_records
+from parlour.registry import find_game, game_names
+from parlour.sampling import deal_out, play_out
+from parlour.turn import Bot, Result, Turn
+from parlour.verification import verify
+
+__all__ = [
+    "CHANCE",
+    "OVER",
+    "Amount",
+    "Bot",
+    "Breach",
+    "Ejected",
+    "Ejection",
+    "Event",
+    "Game",
+    "IllegalMove",
+    "Legal",
+    "Luck",
+    "Moved",
+    "Options",
+    "ParlourError",
+    "Pick",
+    "Record",
+    "Result",
+    "Score",
+    "State",
+    "Turn",
+    "View",
+    "deal_out",
+    "find_game",
+    "game_names",
+    "play_out",
+    "random_move",
+    "read_records",
+    "verify",
+]

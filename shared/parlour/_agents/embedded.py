@@ -1,0 +1,84 @@
+"""The embedded shell: the referee driven directly, with no servers."""
+
+import secrets
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any, Self
+
+import msgspec
+
+from parlour._agents.agent import Agent
+from parlour._agents.house import find_house_bot, requested_house_bot
+from parlour._agents.python import PythonAgent
+from parlour._agents.spec import BotSpec
+from parlour._names import HALL, RESERVED, house_player
+from parlour._referee.journal import Attendee, Charter, Seating
+from parlour._referee.referee import Referee
+from parlour.game import Game, Options
+from parlour.luck import game_secret
+from parlour.messages.games import GameEnded, Play, YourTurn, YouWereEjected
+from parlour.messages.tables import TimeControl
+from parlour.record import Record
+
+
+def referee_game(charter: Charter, agents: Sequence[Agent]) -> Record:
+    """Play one game. `agents` are by seat; the house plays its own seats and any substitutes."""
+    referee = Referee(charter)
+    house = [PythonAgent(requested_house_bot) for _ in agents]
+    referee.resume()
+    while letters := referee.take_letters():
+        for player, message in letters:
+            agent = (house if player == HALL else agents)[message.seat or 0]
+            if isinstance(message, YourTurn):
+                referee.clock.start(time.monotonic())
+                answer, now = agent.answer(message), time.monotonic()
+                if isinstance(answer, Play):
+                    referee.play(player, answer.turn, answer.move, now)
+                else:
+                    referee.breach(player, answer.turn, answer.contract, answer.message, now)
+            elif isinstance(message, GameEnded | YouWereEjected):
+                agent.dismiss(message)
+    if referee.record is None:
+        raise RuntimeError("the referee asks nobody, and yet the game is not over")
+    return referee.record
+
+
+class EmbeddedTable:
+    """Bots that play game after game. Use it with `with`, which ends their processes."""
+
+    def __init__(
+        self, game: Game[Any], options: Options, bots: Sequence[BotSpec], control: TimeControl
+    ) -> None:
+        for bot in bots:
+            if bot.is_house:
+                find_house_bot(game, bot.label)
+        self._game = game
+        self._options = msgspec.to_builtins(options)
+        self._control = control
+        self._seating = Seating([Attendee(_player_name(bot)) for bot in bots])
+        self._agents = [bot.isolated_agent() for bot in bots]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for agent in self._agents:
+            agent.close()
+
+    def play(self, seed: str | None) -> Record:
+        charter = Charter(
+            id=secrets.token_hex(8),
+            game=self._game.name,
+            options=self._options,
+            seating=self._seating,
+            secret=game_secret(seed),
+            started=datetime.now(UTC),
+            time=self._control,
+            chosen_deal=seed is not None,
+        )
+        return referee_game(charter, self._agents)
+
+
+def _player_name(bot: BotSpec) -> str:
+    return house_player(bot.label) if bot.is_house else bot.label.replace(RESERVED, "parlour_")

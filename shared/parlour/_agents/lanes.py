@@ -1,0 +1,45 @@
+"""Where a bot thinks while the connection goes on breathing."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from parlour._agents.agent import Agent
+
+T = TypeVar("T")
+
+
+class Lane:
+    """An agent that answers on the event loop itself: for bots that are known to be quick."""
+
+    def __init__(self, agent: Agent) -> None:
+        self.agent = agent
+
+    def submit(self, work: Callable[[Agent], T], then: Callable[[T], None]) -> None:
+        """Do `work` after all earlier work, and call `then` on the event loop."""
+        then(work(self.agent))
+
+
+class ThreadLane(Lane):
+    """An agent with a thread. It is a daemon, so a bot that hangs holds up nothing else."""
+
+    def __init__(self, agent: Agent) -> None:
+        super().__init__(agent)
+        self._loop = asyncio.get_running_loop()
+        self._jobs: SimpleQueue[tuple[Callable[[Agent], Any], Callable[[Any], None]]] = (
+            SimpleQueue()
+        )
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def submit(self, work: Callable[[Agent], T], then: Callable[[T], None]) -> None:
+        self._jobs.put((work, then))
+
+    def _work(self) -> None:
+        while True:
+            work, then = self._jobs.get()
+            result = work(self.agent)
+            with suppress(RuntimeError):  # the loop closed while the bot was thinking
+                self._loop.call_soon_threadsafe(then, result)

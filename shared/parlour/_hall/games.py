@@ -1,0 +1,67 @@
+"""How games are kept in Redis, and what one service owes another about them.
+
+journal:GAME    list  the charter, then the entries, while the game is in play
+owners:ENGINE   hash  game -> REPLICA/EPOCH, which every commit of that game compares
+owed:ENGINE     hash  game -> the seating that its table wants
+owed:SERVICE    hash  game -> its table, from the game's end until its result is counted
+records         hash  game -> its record, deflated
+"""
+
+import zlib
+from typing import Final
+
+import msgspec
+
+from parlour._hall.nudges import Adopt, Wake
+from parlour._hall.routes import to_all_replicas, to_service
+from parlour._hall.store import Change, Store
+from parlour._hall.transaction import Transaction
+from parlour._referee.journal import Charter, Seating
+from parlour.record import Record
+from parlour.registry import find_game
+
+RECORDS: Final = "records"
+UNOWNED: Final = "/0"
+
+
+def journal_key(game_id: str) -> str:
+    return f"journal:{game_id}"
+
+
+def owners_key(engine: str) -> str:
+    return f"owners:{engine}"
+
+
+def owed_key(service: str) -> str:
+    return f"owed:{service}"
+
+
+def open_game(transaction: Transaction, charter: Charter) -> None:
+    engine = find_game(charter.game).engine
+    transaction.run("RPUSH", journal_key(charter.id), msgspec.json.encode(charter))
+    transaction.run("HSET", owners_key(engine), charter.id, UNOWNED)
+    transaction.post(to_service(engine), Adopt(game_id=charter.id))
+
+
+def reseat_game(transaction: Transaction, game: str, game_id: str, seating: Seating) -> None:
+    engine = find_game(game).engine
+    transaction.put(owed_key(engine), game_id, seating)
+    transaction.post(to_all_replicas(engine), Wake())
+
+
+def close_game(change: Change, charter: Charter, record: Record) -> None:
+    change.run("HSET", RECORDS, record.id, zlib.compress(record.to_json()))
+    change.run("HSET", owed_key(charter.report_to), record.id, msgspec.json.encode(record.table))
+    change.run("HDEL", owners_key(find_game(charter.game).engine), record.id)
+    change.run("DEL", journal_key(record.id))
+
+
+async def load_charter(store: Store, game_id: str) -> Charter | None:
+    """The charter of a game that is in play."""
+    stored = await store.redis.lindex(journal_key(game_id), 0)
+    return None if stored is None else msgspec.json.decode(stored, type=Charter)
+
+
+async def load_record(store: Store, game_id: str) -> Record | None:
+    stored = await store.redis.hget(RECORDS, game_id)
+    return None if stored is None else Record.from_json(zlib.decompress(stored))

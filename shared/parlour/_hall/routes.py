@@ -1,0 +1,58 @@
+"""The broker's exchanges and queues, and the ways to them."""
+
+import re
+from functools import lru_cache
+from typing import Final, NamedTuple
+from urllib.parse import quote
+
+COMMANDS: Final = "parlour.commands"
+"""The one exchange that players may write to. No inbox is ever bound to it."""
+SERVICES: Final = "parlour.services"
+DIRECT_REPLY: Final = "amq.rabbitmq.reply-to"
+TABLES: Final = "tables"
+
+INBOX_ARGUMENTS: Final = {
+    "x-single-active-consumer": True,
+    "x-max-length": 1000,
+    "x-max-length-bytes": 16 << 20,
+    "x-message-ttl": 600_000,
+}
+SERVICE_QUEUE_ARGUMENTS: Final = {
+    "x-max-length": 100_000,
+    "x-max-length-bytes": 64 << 20,
+    "x-message-ttl": 30_000,
+}
+
+_DIRECT_REPLY_KEY = re.compile(re.escape(DIRECT_REPLY) + r"\.[A-Za-z0-9+/=.]+")
+
+
+class Route(NamedTuple):
+    exchange: str
+    key: str
+    reply_to: str | None = None
+
+
+def inbox_queue(name: str) -> str:
+    """Percent-encoded, with `+` for `%`, since AMQP allows few characters in a queue's name."""
+    return "inbox." + quote(name, safe="").replace("%", "+")
+
+
+@lru_cache(maxsize=4096)
+def to_inbox(name: str) -> Route:
+    return Route("", inbox_queue(name))
+
+
+def to_sender(name: str, reply_to: str | None) -> Route:
+    """Any other `reply_to` would let a player make a service write into someone's inbox."""
+    if reply_to and _DIRECT_REPLY_KEY.fullmatch(reply_to):
+        return Route("", reply_to)
+    return to_inbox(name)
+
+
+def to_service(key: str) -> Route:
+    """To one replica: any, for a service's name, or the one that `key` names."""
+    return Route(SERVICES, key)
+
+
+def to_all_replicas(service: str) -> Route:
+    return Route(SERVICES, f"{service}.all")

@@ -1,0 +1,75 @@
+"""Redis, which is the truth. Everything is written by compare-and-commit in one round trip."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any, Final, TypeAlias
+
+from redis.asyncio import from_url
+
+from parlour.errors import ParlourError
+
+FORMAT: Final = 1
+"""Of the keys and of the values that carry no version of their own."""
+LAPSE: Final = 3.0
+"""Seconds without a heartbeat after which a replica counts as dead."""
+TIMEOUT: Final = 5.0
+
+Word: TypeAlias = str | bytes | int | float
+
+
+class Change:
+    """Commands that all run if every guard holds, and otherwise do not."""
+
+    def __init__(self) -> None:
+        self._guards: list[Word] = []
+        self.commands: list[Sequence[Word]] = []
+
+    def expect(self, key: str, field: str, value: str | bytes | None) -> None:
+        """Guard on a hash's field. None means that it is absent."""
+        self._guards += key, field, value or b""
+
+    def run(self, *command: Word) -> None:
+        self.commands.append(command)
+
+    def words(self) -> list[Word]:
+        words = [len(self._guards) // 3, *self._guards, len(self.commands)]
+        for command in self.commands:
+            words += len(command), *command
+        return words
+
+
+class Store:
+    def __init__(self, url: str) -> None:
+        # `from_url` does not retry; a retry after a lost reply would run a commit twice.
+        self.redis: Any = from_url(url, socket_timeout=TIMEOUT, socket_connect_timeout=TIMEOUT)
+        self._commit = self._script("commit.lua")
+        self._heartbeat = self._script("heartbeat.lua")
+
+    async def check_format(self) -> None:
+        await self.redis.set("format", FORMAT, nx=True)
+        found = int(await self.redis.get("format"))
+        if found != FORMAT:
+            raise ParlourError(
+                "bad-store", f"Redis holds format {found}, and this Parlour reads format {FORMAT}"
+            )
+
+    async def commit(self, changes: Sequence[Change]) -> list[bool]:
+        """Whether each change was applied. After a `RedisError`, that is unknown."""
+        if not changes:
+            return []
+        words = [word for change in changes for word in change.words()]
+        return [bool(flag) for flag in await self._commit(args=words)]
+
+    async def fields(self, key: str) -> dict[str, bytes]:
+        return {field.decode(): value for field, value in (await self.redis.hgetall(key)).items()}
+
+    async def beat(self, service: str, replica: str) -> set[str]:
+        """Say that this replica lives, and learn which others do."""
+        alive = await self._heartbeat(keys=[f"replicas:{service}"], args=[replica, LAPSE])
+        return {name.decode() for name in alive}
+
+    async def retire(self, service: str, replica: str) -> None:
+        await self.redis.zrem(f"replicas:{service}", replica)
+
+    def _script(self, name: str) -> Any:
+        return self.redis.register_script(files("parlour._hall").joinpath(name).read_text())

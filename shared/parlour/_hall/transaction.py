@@ -1,0 +1,53 @@
+"""Read, decide and write, for a service that keeps nothing in memory."""
+
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import msgspec
+
+from parlour._hall.bus import Bus
+from parlour._hall.routes import Route
+from parlour._hall.store import Change, Store
+from parlour.messages import Message
+
+T = TypeVar("T")
+
+
+class Transaction(Change):
+    """Commits only if no field that it read has changed since. It reads its own writes."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        self.posts: list[tuple[Route, Message]] = []
+        self._fields: dict[tuple[str, str], bytes | None] = {}
+
+    async def get(self, key: str, field: str, kind: type[T]) -> T | None:
+        if (key, field) not in self._fields:
+            self._fields[key, field] = await self.store.redis.hget(key, field)
+            self.expect(key, field, self._fields[key, field])
+        value = self._fields[key, field]
+        return None if value is None else msgspec.json.decode(value, type=kind)
+
+    def put(self, key: str, field: str, value: object) -> None:
+        encoded = self._fields[key, field] = msgspec.json.encode(value)
+        self.run("HSET", key, field, encoded)
+
+    def delete(self, key: str, field: str) -> None:
+        self._fields[key, field] = None
+        self.run("HDEL", key, field)
+
+    def post(self, route: Route, message: Message) -> None:
+        """Publish a message once the commit has succeeded."""
+        self.posts.append((route, message))
+
+
+async def transact(store: Store, bus: Bus, decide: Callable[[Transaction], Awaitable[T]]) -> T:
+    """Run `decide` until no other replica gets in its way; commit; and only then publish."""
+    while True:
+        transaction = Transaction(store)
+        result = await decide(transaction)
+        if not transaction.commands or all(await store.commit([transaction])):
+            for route, message in transaction.posts:
+                bus.post(route, message)
+            return result

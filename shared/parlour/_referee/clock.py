@@ -1,0 +1,60 @@
+"""A limit for each move, a bank for each seat, and an allowance for starting up."""
+
+from math import inf
+from typing import Final
+
+from parlour.messages.tables import TimeControl
+
+LAG: Final = 0.1
+"""Seconds on each move that are put down to the network."""
+REMINDER: Final = 3.0
+"""The longest that an open turn waits before it is sent again."""
+
+
+class Clock:
+    def __init__(self, control: TimeControl, players: int) -> None:
+        self.banks = [control.bank] * players
+        self.due = inf
+        """When the open turn next needs attention: a reminder or its end."""
+        self._control = control
+        self._starting = set(range(players))
+        self._seat = 0
+        self._since: float | None = None
+
+    def allow_startup(self, seat: int) -> None:
+        self._starting.add(seat)
+
+    def set_for(self, seat: int) -> None:
+        """Open a turn. Its time does not run until `start`."""
+        self._seat, self._since, self.due = seat, None, inf
+
+    def start(self, now: float) -> None:
+        if self._since is None:
+            self._since = now
+            self.schedule(now)
+
+    def schedule(self, now: float) -> None:
+        left = self.left(now)
+        self.due = now + (min(REMINDER, left / 2) if left > 2 * LAG else left + LAG)
+
+    def left(self, now: float) -> float:
+        return max(0.0, self._free() + self.banks[self._seat] - self._used(now))
+
+    def has_expired(self, now: float) -> bool:
+        return self._used(now) >= self._free() + self.banks[self._seat] + LAG
+
+    def stop(self, now: float) -> float:
+        """Charge the seat for its move, and return the seconds that it took."""
+        used = self._used(now)
+        over = used - self._free() - LAG
+        if over > 0:
+            self.banks[self._seat] = max(0.0, self.banks[self._seat] - over)
+        self._starting.discard(self._seat)
+        self.set_for(self._seat)
+        return used
+
+    def _free(self) -> float:
+        return self._control.move + (self._control.startup if self._seat in self._starting else 0)
+
+    def _used(self, now: float) -> float:
+        return 0.0 if self._since is None else max(0.0, now - self._since)

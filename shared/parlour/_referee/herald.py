@@ -1,0 +1,130 @@
+"""Tells each attendee of a game what they may know. Every event passes through `conceal` here."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+
+from parlour._names import HALL, house_bot_of
+from parlour._referee.journal import Attendee
+from parlour._referee.match import Match
+from parlour.game import View
+from parlour.luck import bot_seed
+from parlour.messages.games import EventsHappened, GameEnded, GameNotice, Setup, YourTurn
+from parlour.record import Record
+from parlour.registry import find_game
+
+_HOUSE = Attendee(HALL)
+
+
+class Letter(NamedTuple):
+    to: str
+    message: GameNotice
+
+
+class Herald:
+    def __init__(self, match: Match, answer_to: str) -> None:
+        self.letters: list[Letter] = []
+        self._match = match
+        self._answer_to = answer_to
+        self._announced = match.turn
+        self._views: dict[int | None, tuple[View, int]] = {}
+
+    def attendees(self) -> list[tuple[Attendee, int | None]]:
+        """Everyone but the house, each with their seat."""
+        seating = self._match.seating
+        return [
+            *(
+                (attendee, seat)
+                for seat, attendee in enumerate(seating.seats)
+                if not attendee.away and house_bot_of(attendee.name) is None
+            ),
+            *((spectator, None) for spectator in seating.spectators),
+        ]
+
+    def turn(self, time_left: float, since: int | None = None) -> YourTurn:
+        match, state = self._match, self._match.state
+        seat = state.actor
+        house_bot = match.house_bot(seat)
+        attendee = _HOUSE if house_bot else match.seating.seats[seat]
+        return YourTurn(
+            **self._news(attendee, seat, match.last_turns[seat] if since is None else since),
+            game=match.game.name,
+            turn=match.turn,
+            prompt=state.prompt(),
+            legal=state.legal(),
+            default=state.default_move(),
+            time_left=round(time_left, 3),
+            seed=bot_seed(match.charter.secret, seat, match.turn),
+            answer_to=self._answer_to,
+            house_bot=house_bot,
+        )
+
+    def ask(self, time_left: float, since: int | None = None) -> None:
+        mover = self._match.mover(self._match.state.actor)
+        self.letters.append(Letter(mover, self.turn(time_left, since)))
+
+    def update(self, attendee: Attendee, seat: int | None, since: int, time_left: float) -> None:
+        news = self._news(attendee, seat, since)
+        message = EventsHappened(**news, actor=self._match.state.actor, time_left=time_left)
+        self.letters.append(Letter(attendee.name, message))
+
+    def announce(self, time_left: float) -> None:
+        """Give the new events to those who follow the game live."""
+        for attendee, seat in self.attendees():
+            if attendee.live:
+                self.update(attendee, seat, self._announced, round(time_left, 3))
+        self._announced = self._match.turn
+
+    def announce_end(self, record: Record) -> None:
+        match = self._match
+        seats = range(len(match.players))
+        house = [(_HOUSE, seat) for seat in seats if match.house_bot(seat)]
+        for attendee, seat in self.attendees() + house:
+            since = self._announced if attendee.live or seat is None else match.last_turns[seat]
+            news = self._news(attendee, seat, since)
+            message = GameEnded(**news, scores=record.scores, aborted=record.aborted)
+            self.letters.append(Letter(attendee.name, message))
+
+    def _news(self, attendee: Attendee, seat: int | None, since: int) -> dict[str, Any]:
+        match = self._match
+        since = min(since, match.turn)
+        conceal = match.game.conceal
+        return {
+            "game_id": match.charter.id,
+            "seat": seat,
+            "first": since,
+            "events": [conceal(event, seat) for event in match.events[since:]],
+            "setup": None if since else self._setup(),
+            "view": self._view(seat) if attendee.views else None,
+        }
+
+    def _setup(self) -> Setup:
+        match, charter = self._match, self._match.charter
+        options = msgspec.to_builtins(match.options)
+        return Setup(match.game.name, options, match.players, charter.table, charter.chosen_deal)
+
+    def _view(self, seat: int | None) -> Any:
+        match = self._match
+        if seat not in self._views:
+            self._views[seat] = match.game.observe(len(match.players), match.options, seat), 0
+        view, seen = self._views[seat]
+        for event in match.events[seen:]:
+            view.see(match.game.conceal(event, seat))
+        self._views[seat] = view, match.turn
+        return msgspec.to_builtins(view)
+
+
+def ending(record: Record, seat: int | None, since: int) -> GameEnded:
+    """The end of a finished game, for someone who missed it."""
+    game = find_game(record.game)
+    since = min(since, len(record.events))
+    setup = Setup(record.game, record.options, record.players, record.table, record.chosen_deal)
+    return GameEnded(
+        game_id=record.id,
+        seat=seat,
+        first=since,
+        events=[game.conceal(event, seat) for event in game.read_events(record.events[since:])],
+        setup=None if since else setup,
+        scores=record.scores,
+        aborted=record.aborted,
+    )

@@ -1,0 +1,60 @@
+"""What is stored of a game in progress: its charter, then an entry for each step."""
+
+from datetime import datetime
+from typing import Any, Final
+
+import msgspec
+
+from parlour.messages.tables import TimeControl
+from parlour.record import Ejection
+
+FORMAT: Final = 1
+
+
+class Attendee(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A player, a house bot or a spectator."""
+
+    name: str
+    live: bool = False
+    views: bool = False
+    away: bool = False
+    """The seat is held under this name while a substitute plays it."""
+
+
+class Seating(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Who attends a game. A table sends the whole of it with each change."""
+
+    seats: list[Attendee]
+    spectators: list[Attendee] = []
+    closed: bool = False
+
+
+class Charter(msgspec.Struct, frozen=True, kw_only=True):
+    """Everything that is settled before a game's first event."""
+
+    format: int = FORMAT
+    id: str
+    game: str
+    options: dict[str, Any]
+    seating: Seating
+    secret: str
+    started: datetime
+    time: TimeControl = TimeControl()
+    strict: bool = True
+    table: str | None = None
+    chosen_deal: bool = False
+    report_to: str = "tables"
+    """The service that is owed the result."""
+
+
+class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One step: a move, an outcome of chance, an ejection or a change of seating."""
+
+    events: list[Any] = []
+    thinking_ms: int | None = None
+    """Present for a move, whose event comes first."""
+    bank: float | None = None
+    """What is left in the mover's bank, once it has been drawn on."""
+    substituted: bool = False
+    ejection: Ejection | None = None
+    seating: Seating | None = None

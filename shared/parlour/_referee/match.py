@@ -1,0 +1,89 @@
+"""The facts of one game, which are the sum of its journal."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from parlour._names import HALL, house_bot_of
+from parlour._referee.journal import Charter, Entry
+from parlour.events import Event
+from parlour.game import State
+from parlour.record import Ejection, Record
+from parlour.registry import find_game
+from parlour.verification import replay
+
+
+class Match:
+    def __init__(self, charter: Charter, journal: Iterable[Entry] = ()) -> None:
+        self.charter = charter
+        self.game = find_game(charter.game)
+        self.options: Any = self.game.read_options(charter.options)
+        self.seating = charter.seating
+        self.players = [attendee.name for attendee in charter.seating.seats]
+        self.events: list[Event] = []
+        self.ejections: dict[int, Ejection] = {}
+        self.banks = [charter.time.bank] * len(self.players)
+        self.last_turns = [0] * len(self.players)
+        """The turn that each seat's present player last answered."""
+        self._thinking_ms: list[int] = []
+        self._substituted = [0] * len(self.players)
+        for entry in journal:
+            self.add(msgspec.structs.replace(entry, events=self.game.read_events(entry.events)))
+        self.state = self.replayed()
+
+    @property
+    def turn(self) -> int:
+        """Every move adds an event, so their count numbers the turns without reuse."""
+        return len(self.events)
+
+    def replayed(self) -> State:
+        state = self.game.start(len(self.players), self.options)
+        replay(state, self.events)
+        return state
+
+    def add(self, entry: Entry) -> None:
+        """Take note of a step that the state has already made."""
+        if entry.thinking_ms is not None:
+            seat = entry.events[0].seat
+            self._thinking_ms.append(entry.thinking_ms)
+            self._substituted[seat] += entry.substituted
+            self.last_turns[seat] = self.turn
+            if entry.bank is not None:
+                self.banks[seat] = entry.bank
+        if entry.ejection is not None:
+            self.ejections[entry.ejection.seat] = entry.ejection
+            self.last_turns[entry.ejection.seat] = 0
+        if entry.seating is not None:
+            for seat, attendee in enumerate(entry.seating.seats):
+                if attendee.away != self.seating.seats[seat].away:
+                    self.last_turns[seat] = 0
+            self.seating = entry.seating
+        self.events += entry.events
+
+    def is_vacated(self, seat: int) -> bool:
+        return seat in self.ejections or self.seating.seats[seat].away
+
+    def house_bot(self, seat: int) -> str | None:
+        return self.game.substitute if self.is_vacated(seat) else house_bot_of(self.players[seat])
+
+    def mover(self, seat: int) -> str:
+        """The account whose moves count for a seat."""
+        return self.players[seat] if self.house_bot(seat) is None else HALL
+
+    def record(self, aborted: str | None) -> Record:
+        return Record(
+            id=self.charter.id,
+            game=self.game.name,
+            options=msgspec.to_builtins(self.options),
+            players=self.players,
+            scores=list(self.state.scores()),
+            ejections=list(self.ejections.values()),
+            substituted=self._substituted,
+            table=self.charter.table,
+            started=self.charter.started,
+            chosen_deal=self.charter.chosen_deal,
+            aborted=aborted,
+            thinking_ms=self._thinking_ms,
+            events=self.events,
+        )

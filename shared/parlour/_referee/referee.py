@@ -1,0 +1,206 @@
+"""Decides what follows from each command, for any game."""
+
+from collections.abc import Iterable
+from typing import Final
+
+from parlour._names import HALL
+from parlour._referee.clock import Clock
+from parlour._referee.contracts import CONTRACTS, MALFORMED, TIMEOUT
+from parlour._referee.herald import Herald, Letter
+from parlour._referee.journal import Charter, Entry, Seating
+from parlour._referee.match import Match
+from parlour.errors import IllegalMove
+from parlour.events import Ejected
+from parlour.game import CHANCE, OVER
+from parlour.luck import luck_from
+from parlour.messages.games import MoveRefused, YouWereEjected
+from parlour.record import Ejection, Record
+
+MISSED_TURNS: Final = 3
+"""A lenient table ejects a player who lets this many turns in a row run out."""
+
+
+class Referee:
+    """A shell gives it commands, stores `take_entries`, and only then sends `take_letters`.
+
+    A command that is late, repeated or from a stranger is ignored.
+    """
+
+    def __init__(
+        self, charter: Charter, journal: Iterable[Entry] = (), answer_to: str = ""
+    ) -> None:
+        self.match = Match(charter, journal)
+        self.clock = Clock(charter.time, len(self.match.players))
+        self.clock.banks = list(self.match.banks)
+        self.record: Record | None = None
+        """Set when the game is over."""
+        self._herald = Herald(self.match, answer_to)
+        self._luck = luck_from(charter.secret)
+        self._entries: list[Entry] = []
+        self._missed = [0] * len(self.match.players)
+
+    def take_entries(self) -> list[Entry]:
+        entries, self._entries = self._entries, []
+        return entries
+
+    def take_letters(self) -> list[Letter]:
+        letters, self._herald.letters = self._herald.letters, []
+        return letters
+
+    def resume(self) -> None:
+        """Begin, or go on after an outage: the open turn starts afresh."""
+        for seat in range(len(self.match.players)):
+            self.clock.allow_startup(seat)
+        self._advance()
+
+    def play(self, sender: str, turn: int, move: str, now: float) -> None:
+        if not self._is_asked(sender, turn):
+            return
+        seat = self.match.state.actor
+        try:
+            self._move(move, now, substituted=self.match.is_vacated(seat))
+        except IllegalMove as error:
+            self._object(Ejection(seat, error.code, error.message, move), now)
+        else:
+            self._missed[seat] = 0
+            self._advance()
+
+    def garbled(self, sender: str, turn: int, reason: str, now: float) -> None:
+        """An answer to a turn could not be read."""
+        if self._is_asked(sender, turn):
+            self._object(Ejection(self.match.state.actor, MALFORMED, reason), now)
+
+    def breach(self, sender: str, turn: int, contract: str, message: str, now: float) -> None:
+        """A client reports a contract that its own player broke."""
+        if contract not in CONTRACTS and contract not in self.match.game.contracts:
+            contract = MALFORMED
+        if self._is_asked(sender, turn):
+            self._penalise(Ejection(self.match.state.actor, contract, message), now)
+        elif self.record is None and sender in self.match.players:
+            seat = self.match.players.index(sender)
+            if not self.match.is_vacated(seat):
+                self._penalise(Ejection(seat, contract, message), now)
+
+    def tick(self, now: float) -> None:
+        """Send the open turn again, or end it, once `clock.due` has come."""
+        if self.record is not None or now < self.clock.due:
+            return
+        if not self.clock.has_expired(now):
+            self._herald.ask(self.clock.left(now))
+            self.clock.schedule(now)
+            return
+        seat = self.match.state.actor
+        self._missed[seat] += 1
+        if self.match.charter.strict or self._missed[seat] >= MISSED_TURNS:
+            self._penalise(Ejection(seat, TIMEOUT, "no move came within the time left"), now)
+        else:
+            self._play_default(now)
+
+    def sync(self, sender: str, since: int, now: float) -> None:
+        if self._is_asked(sender, self.match.turn):
+            self._herald.ask(self.clock.left(now), since)
+        elif self.record is None:
+            for attendee, seat in self._herald.attendees():
+                if attendee.name == sender:
+                    self._herald.update(attendee, seat, since, self.clock.left(now))
+
+    def reseat(self, seating: Seating, now: float) -> None:
+        """Players left or came back, spectators came or went, or the table closed."""
+        if self.record is not None or seating == self.match.seating:
+            return
+        if seating.closed:
+            self.abort("the table was closed")
+            return
+        actor = self.match.state.actor
+        before = set(self._herald.attendees())
+        was_vacated = self.match.is_vacated(actor)
+        self._log(Entry(seating=seating))
+        for attendee, seat in self._herald.attendees():
+            if attendee.live and (attendee, seat) not in before:
+                self._herald.update(attendee, seat, 0, self.clock.left(now))
+        if was_vacated != self.match.is_vacated(actor):
+            self._advance()
+
+    def abort(self, reason: str) -> None:
+        """End the game where it stands, with nobody to blame."""
+        if self.record is None:
+            self.match.state = self.match.replayed()  # a fault may have left half a move in it
+            self._finish(reason)
+
+    def _is_asked(self, sender: str, turn: int) -> bool:
+        match = self.match
+        return (
+            self.record is None and turn == match.turn and sender == match.mover(match.state.actor)
+        )
+
+    def _move(self, move: str, now: float, *, substituted: bool) -> None:
+        seat = self.match.state.actor
+        events = self.match.state.play(move)
+        thinking_ms = round(1000 * self.clock.stop(now))
+        bank = self.clock.banks[seat]
+        changed_bank = None if bank == self.match.banks[seat] else bank
+        self._log(Entry(events, thinking_ms, changed_bank, substituted))
+
+    def _play_default(self, now: float) -> None:
+        self._move(self.match.state.default_move(), now, substituted=True)
+        self._advance()
+
+    def _object(self, fault: Ejection, now: float) -> None:
+        match = self.match
+        mover = match.mover(fault.seat)
+        if match.charter.strict or mover == HALL:
+            self._penalise(fault, now)
+            return
+        refusal = MoveRefused(
+            game_id=match.charter.id,
+            seat=fault.seat,
+            turn=match.turn,
+            contract=fault.contract,
+            message=fault.message,
+        )
+        self._herald.letters.append(Letter(mover, refusal))
+
+    def _penalise(self, fault: Ejection, now: float) -> None:
+        match, seat = self.match, fault.seat
+        if match.mover(seat) == HALL:
+            self._play_default(now)
+            return
+        report = YouWereEjected(
+            game_id=match.charter.id,
+            seat=seat,
+            contract=fault.contract,
+            message=fault.message,
+            move=fault.move,
+            asked=self._herald.turn(self.clock.left(now), 0) if seat == match.state.actor else None,
+        )
+        events = [Ejected(seat, fault.contract), *match.state.withdraw(seat)]
+        self._herald.letters.append(Letter(match.players[seat], report))
+        self._log(Entry(events, ejection=fault))
+        self.clock.allow_startup(seat)
+        self._advance()
+
+    def _advance(self) -> None:
+        """Go on until somebody has to be asked."""
+        match, state = self.match, self.match.state
+        while self.record is None:
+            if state.actor == OVER:
+                self._finish(None)
+            elif state.actor == CHANCE:
+                self._log(Entry(state.resolve(state.draw(self._luck))))
+            else:
+                self.clock.set_for(state.actor)
+                if match.game.substitute is None and match.is_vacated(state.actor):
+                    self._move(state.default_move(), 0, substituted=True)
+                    continue
+                time_left = self.clock.left(0)
+                self._herald.announce(time_left)
+                self._herald.ask(time_left)
+                return
+
+    def _finish(self, aborted: str | None) -> None:
+        self.record = self.match.record(aborted)
+        self._herald.announce_end(self.record)
+
+    def _log(self, entry: Entry) -> None:
+        self.match.add(entry)
+        self._entries.append(entry)

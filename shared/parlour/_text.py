@@ -1,0 +1,15 @@
+"""Other people's text, made safe to show."""
+
+import re
+
+_WORD_START = re.compile(r"(?<!^)(?=[A-Z])")
+
+
+def printable(text: str, limit: int = 2000) -> str:
+    """`text` cut to `limit` characters, with whatever could steer a terminal spelled out."""
+    shown = "".join(char if char.isprintable() else repr(char)[1:-1] for char in text[:limit])
+    return shown + "…" if len(text) > limit else shown
+
+
+def snake_case(name: str) -> str:
+    return _WORD_START.sub("_", name).lower()

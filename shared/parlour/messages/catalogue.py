@@ -1,0 +1,11 @@
+"""Every message of the protocol, by direction."""
+
+from typing import TypeAlias
+
+from parlour.messages import Done, Error
+from parlour.messages.accounts import AccountCommand, AccountNotice
+from parlour.messages.games import GameCommand, GameNotice
+from parlour.messages.tables import TableCommand, TableNotice
+
+Command: TypeAlias = GameCommand | TableCommand | AccountCommand
+Notice: TypeAlias = Done | Error | GameNotice | TableNotice | AccountNotice

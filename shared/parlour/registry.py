@@ -1,0 +1,38 @@
+"""The games that are installed, found through their entry points."""
+
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+from parlour._text import printable
+from parlour.errors import ParlourError
+from parlour.game import Game
+
+
+@cache
+def _entry_points() -> dict[str, EntryPoint]:
+    return {point.name: point for point in entry_points(group="parlour.games")}
+
+
+def game_names() -> list[str]:
+    return sorted(_entry_points())
+
+
+@cache
+def _load(name: str) -> Game[Any]:
+    game: Game[Any] = _entry_points()[name].load()
+    return game
+
+
+def find_game(name: str) -> Game[Any]:
+    key = name.strip().lower()
+    if key not in _entry_points():
+        raise ParlourError(
+            "unknown-game",
+            f"there is no game '{printable(name, 40)}'; choose from {', '.join(game_names())}",
+        )
+    return _load(key)
+
+
+def engine_names() -> list[str]:
+    return sorted({find_game(name).engine for name in game_names()})

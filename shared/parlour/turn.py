@@ -1,0 +1,66 @@
+"""What a Python bot is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from typing import Any, Generic, TypeAlias, TypeVar, cast
+
+from parlour._witness import Witness
+from parlour.events import Event
+from parlour.game import Score, View
+from parlour.messages.games import YourTurn
+from parlour.moves import random_move
+
+ViewT = TypeVar("ViewT", bound=View)
+
+
+class Turn(Generic[ViewT]):
+    """One question to a bot, which answers with a move."""
+
+    def __init__(self, asked: YourTurn, witness: Witness) -> None:
+        self.game = asked.game
+        self.seat = asked.seat
+        self.prompt = asked.prompt
+        self.legal = asked.legal
+        self.default = asked.default
+        self.time_left = asked.time_left
+        self._asked = asked
+        self._witness = witness
+
+    @property
+    def moves(self) -> list[str]:
+        """The legal moves that are complete as they stand: all but a `Pick` or an `Amount`."""
+        return [move for move in self.legal if isinstance(move, str)]
+
+    @property
+    def view(self) -> ViewT:
+        """What this seat knows. Read it, but do not change it."""
+        return cast("ViewT", self._witness.view)
+
+    @property
+    def events(self) -> list[Event]:
+        """What happened since the seat's last turn, its own move included."""
+        return self._witness.read(self._asked.events)
+
+    @cached_property
+    def rng(self) -> Random:
+        """A generator that repeats when the game's seed does."""
+        return Random(self._asked.seed)
+
+    def random_move(self) -> str:
+        return random_move(self.legal, self.rng)
+
+
+@dataclass(frozen=True)
+class Result(Generic[ViewT]):
+    """The end of a game, given to a bot class that has a `game_over` method."""
+
+    seat: int
+    scores: list[Score]
+    events: list[Event]
+    """What happened since the seat's last turn."""
+    view: ViewT
+
+
+Bot: TypeAlias = Callable[[Turn[Any]], str]

@@ -1,0 +1,68 @@
+"""Replaying events through the rules, which checks every one of them."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from parlour._text import printable
+from parlour.errors import IllegalMove, ParlourError
+from parlour.events import Ejected, Event, Moved
+from parlour.game import CHANCE, OVER, State
+from parlour.record import Record
+from parlour.registry import find_game
+
+
+def verify(record: Record) -> None:
+    """Check every move and score of a record. Raises `ParlourError` at the first fault."""
+    game = find_game(record.game)
+    try:
+        events = game.read_events(record.events)
+    except msgspec.ValidationError as error:
+        raise _fault(f"an event is unreadable: {printable(str(error), 200)}") from None
+    state = game.start(game.read_players(len(record.players)), game.read_options(record.options))
+    replay(state, events)
+    if state.actor != OVER and record.aborted is None:
+        raise _fault("the events stop before the game is over")
+    if list(state.scores()) != record.scores:
+        raise _fault(f"the scores should be {list(state.scores())}, not {record.scores}")
+    ejected = [Ejected(each.seat, each.contract) for each in record.ejections]
+    if ejected != [event for event in events if isinstance(event, Ejected)]:
+        raise _fault("the list of ejections does not match the events")
+    if record.moves != sum(isinstance(event, Moved) for event in events):
+        raise _fault("there is not one thinking time for each move")
+
+
+def replay(state: State, events: Sequence[Event]) -> None:
+    """Bring a new state to where `events` leave it."""
+    position = 0
+    while position < len(events):
+        try:
+            expected = _apply(state, events[position])
+        except IllegalMove as error:
+            raise _fault(
+                f"event {position}, {_show(events[position])}: {error} ({error.code})"
+            ) from None
+        for event in expected:
+            if position == len(events) or events[position] != event:
+                raise _fault(f"event {position} should be {_show(event)}")
+            position += 1
+
+
+def _apply(state: State, event: Event) -> list[Event]:
+    if state.actor == OVER:
+        raise IllegalMove("out-of-turn", "the game is already over")
+    if state.actor == CHANCE:
+        return state.resolve(event)
+    if isinstance(event, Ejected) and 0 <= event.seat < len(state.scores()):
+        return [event, *state.withdraw(event.seat)]
+    if isinstance(event, Moved) and event.seat == state.actor:
+        return state.play(event.move)
+    raise IllegalMove("out-of-turn", f"seat {state.actor} is to move")
+
+
+def _show(event: Event) -> str:
+    return printable(msgspec.json.encode(event).decode(), 200)
+
+
+def _fault(message: str) -> ParlourError:
+    return ParlourError("bad-record", message)

@@ -1,0 +1,69 @@
+import pytest
+
+from parlour import game_names, read_records
+
+
+def test_json_has_a_line_for_each_game(shell):
+    games = shell.json_lines("play", "dominoes", "--bot", "random", "--games", 2)
+    assert len(games) == 2
+    assert games[0]["game"] == "dominoes"
+    assert games[0]["players"] == ["parlour.random", *["parlour.heuristic"] * 3]
+    assert (sum(games[0]["scores"]), games[0]["ejections"]) == (-160, [])
+    assert games[0]["moves"] > 64
+
+
+def test_arguments_may_be_typed_in_any_case(shell):
+    [game] = shell.json_lines("play", "Dominoes", "--bot", "RANDOM", "--option", "Deals = 2")
+    assert sum(game["scores"]) == -80
+
+
+def test_the_demo_plays_every_game_and_says_where(shell):
+    output = shell.run("demo").stdout
+    assert "embedded" in output
+    assert all(name in output for name in game_names())
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("play chess", "no game 'chess'"),
+        ("play dominoes --players 3", "for 4 players"),
+        ("play dominoes --option deals=0", "deals"),
+        ("play dominoes --option deal=2", "its options: deals"),
+        ("play dominoes --option deals", "KEY=VALUE"),
+        ("play dominoes --bot clever", "no bot 'clever'"),
+        ("play dominoes --bot missing.py", "no file 'missing.py'"),
+        ("play dominoes --bot cmd:no-such-program", "no program"),
+        ("play dominoes" + " --bot random" * 5, "5 bots"),
+        ("play dominoes --games 0", "--games"),
+        ("play dominoes --move-time nan", "--move-time"),
+        ("play dominoes --record no/such/folder", "No such file"),
+        ("play dominoes --stack", "parlour up"),
+        ("account list", "parlour up"),
+        ("status", "no hall"),
+        ("bot run random --url localhost", "amqp://NAME:PASSWORD"),
+        ("verify missing.jsonl", "does not exist"),
+        ("serve tables", "PARLOUR_BROKER_URL"),
+    ],
+)
+def test_a_mistake_gets_one_line_that_names_it(shell, words, cause):
+    assert cause in shell.refusal(*words.split())
+
+
+def test_records_are_added_to_their_file_and_verify_until_tampered_with(shell):
+    for _ in range(2):
+        shell.run("play", "dominoes", "--record", "games.jsonl")
+    assert shell.run("verify", "games.jsonl").stdout.count("verified") == 2
+    path = shell.folder / "games.jsonl"
+    path.write_text(path.read_text().replace('"points":-30', '"points":-31', 1))
+    assert "game 1: fault: event" in shell.run("verify", "games.jsonl", status=1).stdout
+
+
+def test_a_replay_shows_everything_or_one_seats_view(shell):
+    shell.run("play", "dominoes", "--option", "deals=1", "--record", "game.jsonl")
+    [record] = read_records(shell.folder / "game.jsonl")
+    hands = [" ".join(hand) for hand in record.events[0]["hands"]]
+    for words, shown in [([], hands), (["--seat", 2], hands[2:3]), (["--spectator"], [])]:
+        output = shell.run("replay", "game.jsonl", *words).stdout
+        assert [hand for hand in hands if hand in output] == shown
+        assert "clubs  diamonds    spades    hearts" in output

@@ -1,0 +1,108 @@
+"""A private hall, started with `parlour up` on ports of its own."""
+
+import asyncio
+import itertools
+import json
+import random
+import signal
+
+import redis
+
+from parlour.client import Client
+from parlour.messages.tables import GetRecord, GetTable, RecordFound, TableFound
+from parlour_ops import hall as operator
+from parlour_ops.home import Home
+from parlour_ops.stack import control
+from parlour_ops.stack.ports import load_ports
+from parlour_ops.stack.roll import read_roll
+from tests.support.shell import Shell, wait_for
+
+
+class Hall:
+    def __init__(self, folder, program=None):
+        self.home = Home(folder / "parlour home")
+        self.shell = Shell(folder, self.home.path, program)
+        self._numbers = itertools.count(1)
+        # Away from the usual ports, so that a developer's own hall keeps them.
+        first = random.SystemRandom().randrange(17_000, 25_000, 10)
+        names = "broker", "admin", "distribution", "epmd", "redis"
+        ports = dict(zip(names, itertools.count(first)))
+        self.home.write(self.home.path / "ports.json", json.dumps(ports))
+
+    def __enter__(self):
+        self.shell.run("up")
+        return self
+
+    def __exit__(self, *_):
+        self.shell.end_background()
+        self.shell.run("down")
+
+    @property
+    def url(self):
+        """The operator's."""
+        return self.home.operator_url()
+
+    @property
+    def ports(self):
+        return load_ports(self.home)
+
+    @property
+    def redis(self):
+        return redis.Redis("127.0.0.1", self.ports.redis, password=self.home.secrets().redis)
+
+    def wait_until_ready(self):
+        wait_for(lambda: all(it.state == "ready" for it in control.inspect(self.home)), 120)
+
+    def signal(self, name, number=signal.SIGKILL):
+        [member] = [member for member in read_roll(self.home) if member.name == name]
+        member.signal(number)
+
+    def log(self, name):
+        return (self.home.path / f"logs/{name}.log").read_text()
+
+    async def account(self, name="player"):
+        """A new account's name and URL."""
+        name = f"{name}{next(self._numbers)}"
+        async with Client(self.url) as client:
+            return name, await operator.add_account(client, self.url, name)
+
+    async def ask(self, request, reply=TableFound):
+        async with Client(self.url) as client:
+            return await client.request(request, reply, timeout=90)
+
+    async def record(self, table_id):
+        """Wait for a table's first game to end."""
+        async with Client(self.url) as client, asyncio.timeout(150):
+            while True:
+                found = await client.request(GetTable(table=table_id), TableFound, timeout=90)
+                if found.table.played:
+                    request = GetRecord(game_id=f"{table_id}-1")
+                    return (await client.request(request, RecordFound, timeout=90)).record
+                await asyncio.sleep(0.05)
+
+
+class Guest:
+    """A client whose inbox a test reads."""
+
+    def __init__(self, url):
+        self.heard = []
+        self._queue = asyncio.Queue()
+        self.client = Client(url, self._hear)
+
+    async def __aenter__(self):
+        await self.client.__aenter__()
+        return self
+
+    async def __aexit__(self, *_):
+        await self.client.__aexit__()
+
+    async def next(self, kind):
+        """Skips whatever else comes first."""
+        async with asyncio.timeout(60):
+            while not isinstance(notice := await self._queue.get(), kind):
+                pass
+        return notice
+
+    def _hear(self, notice):
+        self.heard.append(notice)
+        self._queue.put_nowait(notice)

@@ -1,0 +1,46 @@
+"""Installs the programs that the tests run, or prints the path of a second RabbitMQ."""
+
+import subprocess
+import sys
+
+from parlour import ParlourError
+from parlour_ops.stack.programs import RABBITMQ, REDIS, Program, install_missing
+
+
+def everywhere(package):
+    return dict.fromkeys(("conda", "apt-get", "dnf", "brew"), package)
+
+
+COMPOSE = Program("docker-compose", "docker-compose", everywhere("docker-compose"))
+NODE = Program("node", "node", everywhere("nodejs") | {"brew": "node"})
+JAVAC = Program(
+    "java",
+    "javac",
+    everywhere("openjdk") | {"apt-get": "default-jdk-headless", "dnf": "java-latest-openjdk-devel"},
+    ("/opt/homebrew/opt/openjdk/bin", "/usr/local/opt/openjdk/bin"),
+)
+GIT = Program("git", "git", everywhere("git"))
+
+
+def other_rabbitmq():
+    """3.10 if the usual one is a 4.x, and otherwise a 4.x."""
+    installation = RABBITMQ.require().resolve().parent.parent
+    release = "3.10" if any(installation.glob("plugins/rabbit-4.*")) else "4"
+    other = Program(f"rabbitmq-{release}", "rabbitmq-server", {})
+    server = other.prefix / "bin/rabbitmq-server"
+    if not server.exists():
+        print(f"Installing RabbitMQ {release} with micromamba into {other.prefix}", file=sys.stderr)
+        create = ["micromamba", "create", "-qy", "-p", other.prefix, "--override-channels"]
+        package = f"rabbitmq-server={release}"
+        subprocess.run([*create, "-c", "conda-forge", package], stdout=sys.stderr, check=True)
+    return server
+
+
+if __name__ == "__main__":
+    try:
+        if sys.argv[1:] == ["other-rabbitmq"]:
+            print(other_rabbitmq())
+        else:
+            install_missing([RABBITMQ, REDIS, COMPOSE, NODE, JAVAC, GIT])
+    except (ParlourError, FileNotFoundError) as error:
+        sys.exit(str(error))

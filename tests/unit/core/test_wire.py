@@ -1,0 +1,70 @@
+import json
+
+import jsonschema
+import msgspec
+import pytest
+
+from parlour import Moved, ParlourError
+from parlour._hall import routes, wire
+from parlour._hall.schema import schemas
+from parlour._names import account_name
+from parlour._referee.journal import Attendee, Seating
+from parlour._witness import Witness
+from parlour.messages.games import Setup
+from tests.support.shell import ROOT
+from tests.support.tables import NAMES, answer, begin, finish
+
+
+def test_long_lists_are_split_within_the_limits_and_keep_their_order():
+    messages = [b"%d" % number for number in range(2500)] + [b'"%b"' % (b"x" * 400_000)] * 5
+    bodies = list(wire.pack(messages))
+    assert all(len(body) <= wire.MAX_BODY_BYTES for body in bodies)
+    assert [bytes(item) for body in bodies for item in wire.unpack(body)] == messages
+
+
+def test_only_direct_reply_to_is_honoured():
+    assert routes.to_sender("ann", "inbox.bob").key == "inbox.ann"
+    assert routes.to_sender("ann", "amq.rabbitmq.reply-to.g1h2.ab+/=").key.startswith("amq.")
+
+
+def test_a_name_has_one_spelling():
+    assert account_name("  Zoe\u0308   O’Neil ") == "Zoë O'Neil"
+
+
+@pytest.mark.parametrize("name", ["", "-x", "a/b", "a+b", "a\x1b", ".*", "é" * 33, "Parlour.hall"])
+def test_names_that_could_mislead_are_refused(name):
+    with pytest.raises(ParlourError):
+        account_name(name)
+
+
+def test_a_client_ignores_events_and_options_that_it_does_not_know():
+    witness = Witness(Setup("dominoes", {"later": 1}, NAMES[:4], None, False), 0)
+    events = [{"type": "later"}, {"type": "moved", "seat": 1, "move": "KH", "later": 1}]
+    assert witness.read(events) == [Moved(1, "KH")]
+    assert witness.view.deal == 0
+
+
+def test_the_published_schemas_are_those_of_the_structs():
+    published = {it.name: it.read_text("utf-8") for it in (ROOT / "docs/schema").iterdir()}
+    assert published == schemas(), "run `make schema`"
+
+
+def test_real_messages_match_the_schemas():
+    def validator(file, root):
+        return jsonschema.Draft202012Validator(
+            json.loads(schemas()[file]) | {"$ref": f"#/$defs/{root}"}
+        )
+
+    notice, view = validator("protocol.json", "notice"), validator("dominoes.json", "view")
+    event = validator("dominoes.json", "event")
+    seats = [Attendee(name, live=name == "bob", views=True) for name in NAMES[:4]]
+    referee = begin(options={"deals": 1}, seating=Seating(seats))
+    answer(referee, "pass")
+    validator("protocol.json", "record").validate(json.loads(finish(referee).to_json()))
+    for _, message in referee.take_letters():
+        sent = json.loads(msgspec.json.encode(message))
+        notice.validate(sent)
+        for each in sent.get("events", []):
+            event.validate(each)
+        if "view" in sent:
+            view.validate(sent["view"])
