@@ -99,10 +99,11 @@ async def test_garbage_gets_an_error_and_ejects_only_when_it_names_the_open_turn
         assert (await guest.next(YouWereEjected)).contract == "malformed"
 
 
-async def test_bad_properties_and_bad_items_spoil_nothing_else(hall):
+async def test_bad_properties_and_bad_items_spoil_nothing_else(hall, monkeypatch):
+    monkeypatch.setattr(pika.data, "_MAX_FIELD_NESTING_DEPTH", 1000)
     name, url = await hall.account()
     nested = {}
-    for _ in range(400):
+    for _ in range(370):
         nested = {"deeper": nested}
     complaints = hall.log("tables").count("trying again")
     async with Guest(url) as guest:

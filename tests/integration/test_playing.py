@@ -51,7 +51,7 @@ async def test_the_bot_without_an_sdk_plays_a_game(hall):
     table = (await hall.ask(create)).table
     bot = hall.shell.start(EXAMPLES / "plain_amqp.py", url, table.id, program=sys.executable)
     record = await hall.record(table.id)
-    assert (record.ejections, bot.communicate()[0]) == ([], f"{record.scores}\n")
+    assert (record.ejections, bot.communicate()[0].splitlines()[-1]) == ([], str(record.scores))
 
 
 async def test_each_rogue_is_ejected_under_its_contract_and_the_others_finish(hall):

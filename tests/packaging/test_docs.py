@@ -1,0 +1,15 @@
+import doctest
+import re
+
+import pytest
+
+from tests.support.shell import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_sessions_run_and_its_links_lead_somewhere(page):
+    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
+        assert (page.parent / target).exists(), target
