@@ -7,6 +7,7 @@ PARLOUR := $(BIN)/parlour
 INSTALLED := .venv/installed
 DEVELOPING := .venv/developing
 GAME ?= guillotine
+DATA ?= ../shared/data
 
 .DEFAULT_GOAL := help
 .PHONY: $(shell sed -n 's/^\([a-z-]*\):.*/\1/p' Makefile)
@@ -56,6 +57,14 @@ test-long: $(DEVELOPING) ## Run the slow tests, then the services' tests on the 
 	$(BIN)/pytest -m long $(ARGS)
 	other="$$($(BIN)/python -m tests.support.programs other-rabbitmq)" && \
 		PARLOUR_RABBITMQ="$$other" $(BIN)/pytest tests/integration
+
+conformance: $(DEVELOPING) ## Replay the outside records in DATA=DIR
+	PARLOUR_DATA="$(DATA)" $(BIN)/pytest tests/conformance $(ARGS)
+
+bench: $(DEVELOPING) ## Run the benchmarks beside their peers; ARGS names some
+	$(BIN)/pip install --quiet --editable '.[bench]'
+	$(BIN)/python -m tests.support.programs
+	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 lint: $(DEVELOPING) ## Run ruff, mypy and import-linter
 	$(BIN)/ruff check .

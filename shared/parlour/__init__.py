@@ -8,6 +8,7 @@ from parlour.moves import Amount, Legal, Pick, random_move
 from parlour.record import Ejection, Record, read_records
 from parlour.registry import find_game, game_names
 from parlour.sampling import deal_out, play_out
+from parlour.search import best_move
 from parlour.turn import Bot, Result, Turn
 from parlour.verification import verify
 
@@ -34,6 +35,7 @@ __all__ = [
     "State",
     "Turn",
     "View",
+    "best_move",
     "deal_out",
     "find_game",
     "game_names",

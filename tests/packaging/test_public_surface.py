@@ -7,8 +7,8 @@ import pytest
 PUBLIC = {
     "parlour": """
         CHANCE OVER Amount Bot Breach Ejected Ejection Event Game IllegalMove Legal Luck Moved
-        Options ParlourError Pick Record Result Score State Turn View deal_out find_game
-        game_names play_out random_move read_records verify
+        Options ParlourError Pick Record Result Score State Turn View best_move deal_out
+        find_game game_names play_out random_move read_records verify
     """,
     "parlour.client": "Client",
     "parlour_dominoes": "DOMINOES GUILLOTINE DealScored Dealt GuillotineView TrickWon WentOut",

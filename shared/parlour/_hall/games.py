@@ -5,6 +5,7 @@ owners:ENGINE   hash  game -> REPLICA/EPOCH, which every commit of that game com
 owed:ENGINE     hash  game -> the seating that its table wants
 owed:SERVICE    hash  game -> its table, from the game's end until its result is counted
 records         hash  game -> its record, deflated
+sealed          set   games whose records only an operator may have, for now
 """
 
 import zlib
@@ -21,6 +22,7 @@ from parlour.record import Record
 from parlour.registry import find_game
 
 RECORDS: Final = "records"
+SEALED: Final = "sealed"
 UNOWNED: Final = "/0"
 
 
