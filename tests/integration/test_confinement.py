@@ -1,6 +1,7 @@
 """What an account cannot do, tried with a plain AMQP client on the tests' own hall."""
 
 import json
+from contextlib import suppress
 
 import pika
 import pytest
@@ -114,7 +115,8 @@ async def test_bad_properties_and_bad_items_spoil_nothing_else(hall, monkeypatch
             {"delivery_mode": 7},
             {"reply_to": "amq.rabbitmq.reply-to.AAAA.AAAA"},
         ]:
-            publish(url, "tables", body(7), user_id=name, **properties)
+            with suppress(ChannelClosedByBroker):  # some releases refuse some of these themselves
+                publish(url, "tables", body(7), user_id=name, **properties)
         publish(url, "tables", body(7, {"type": "list_tables", "id": "last"}), user_id=name)
         assert (await guest.next(TablesListed)).id == "last"
     assert hall.log("tables").count("trying again") == complaints
