@@ -34,13 +34,19 @@ replay: ## Show a record: FILE=games.jsonl
 up: $(INSTALLED) ## Start a hall as local processes, first installing RabbitMQ and Redis if need be
 	@$(PARLOUR) up --install $(ARGS)
 
-down status logs account table: $(INSTALLED)
+down status logs account table leaderboard records tournament compare tarot poker: $(INSTALLED)
 	@$(PARLOUR) $@ $(ARGS)
 down: ## Stop it, and keep its data
 status: ## Show its processes
 logs: ## Show their logs
 account: ## Keep accounts: ARGS="add alice bob"
 table: ## Keep tables: ARGS="create guillotine"
+leaderboard: ## Show the ratings: ARGS=tarot
+records: ## Get finished games: ARGS=export
+tournament: ## Run a tournament: ARGS="run class.toml"
+compare: ## Say which of two bots is stronger: ARGS="a.py b.py --game tarot"
+tarot: ## Score a deal of Tarot: ARGS="score --help"
+poker: ## Evaluate hands: ARGS="equity AhKh QsQd"
 
 compose-up: $(INSTALLED) ## Start a hall in containers
 	@$(PARLOUR) compose up

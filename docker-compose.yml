@@ -67,6 +67,7 @@ services:
       <<: *store
       PARLOUR_ADMIN_URL: http://parlour.hall:${PARLOUR_BROKER_PASSWORD:?use make compose-up}@rabbitmq:15672
       PARLOUR_OPERATOR_PASSWORD: ${PARLOUR_OPERATOR_PASSWORD:?use make compose-up}
+      PARLOUR_VISITOR_PASSWORD: ${PARLOUR_VISITOR_PASSWORD:?use make compose-up}
 
   bots:
     <<: *service

@@ -16,6 +16,7 @@ class Secrets(msgspec.Struct, frozen=True):
     broker: str
     redis: str
     operator: str
+    visitor: str
     format: int = 1
 
 
@@ -23,6 +24,7 @@ class Home:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
         self.operator_url_file = self.path / "operator.url"
+        self.web_url_file = self.path / "web.url"
 
     @classmethod
     def from_environment(cls) -> Self:
@@ -45,14 +47,31 @@ class Home:
         """Generated the first time that they are needed."""
         path = self.path / "secrets.json"
         if not path.exists():
-            fresh = Secrets(new_password(), new_password(), new_password())
+            fresh = Secrets(new_password(), new_password(), new_password(), new_password())
             self.write(path, msgspec.json.encode(fresh))
         return msgspec.json.decode(path.read_bytes(), type=Secrets)
 
     def operator_url(self) -> str:
-        if not self.operator_url_file.exists():
-            raise ParlourError("no-hall", "no hall is running; start one with `parlour up`")
-        return self.operator_url_file.read_text().strip()
+        return _read_url(self.operator_url_file)
+
+    def web_url(self) -> str:
+        """The address of the hall's pages, with a slash at its end."""
+        return _read_url(self.web_url_file)
+
+    def announce(self, operator_url: str, web_url: str) -> None:
+        """Tell later commands where the running hall is."""
+        self.write(self.operator_url_file, operator_url)
+        self.write(self.web_url_file, web_url)
+
+    def withdraw(self) -> None:
+        self.operator_url_file.unlink(missing_ok=True)
+        self.web_url_file.unlink(missing_ok=True)
+
+
+def _read_url(path: Path) -> str:
+    if not path.exists():
+        raise ParlourError("no-hall", "no hall is running; start one with `parlour up`")
+    return path.read_text().strip()
 
 
 def new_password() -> str:

@@ -141,6 +141,8 @@ class Game(Generic[OptionsT]):
     """Its house bots. `random` is uniform choice unless it is given here."""
     worst_score: Callable[[int, OptionsT], Score]
     """A score that nobody who plays on can do worse than: what a forfeit counts as."""
+    is_chosen: Callable[[OptionsT], bool] = lambda _: False
+    """Whether these options preset the cards, which makes a table unrated."""
     lowest_wins: bool = False
     measure: Literal["score", "wins"] = "score"
     """What tells a stronger player from a weaker one."""

@@ -19,6 +19,11 @@ JAVAC = Program(
     everywhere("openjdk") | {"apt-get": "default-jdk-headless", "dnf": "java-latest-openjdk-devel"},
     ("/opt/homebrew/opt/openjdk/bin", "/usr/local/opt/openjdk/bin"),
 )
+CHROMIUM = Program(
+    "chromium",
+    "chromium",
+    {"apt-get": "chromium", "dnf": "chromium", "brew": "chromium"},
+)
 GIT = Program("git", "git", everywhere("git"))
 
 
@@ -41,6 +46,6 @@ if __name__ == "__main__":
         if sys.argv[1:] == ["other-rabbitmq"]:
             print(other_rabbitmq())
         else:
-            install_missing([RABBITMQ, REDIS, COMPOSE, NODE, JAVAC, GIT])
+            install_missing([RABBITMQ, REDIS, COMPOSE, NODE, JAVAC, GIT, CHROMIUM])
     except (ParlourError, FileNotFoundError) as error:
         sys.exit(str(error))

@@ -24,9 +24,10 @@ def up() -> None:
     home = Home.from_environment()
     if control.is_running(home):
         raise ParlourError("hall-running", "a local hall is running; stop it with `parlour down`")
-    port = write_environment(home)
+    port, web_port = write_environment(home)
     _compose(home, "up", "--build", "--detach", "--wait")
-    home.write(home.operator_url_file, broker_url(OPERATOR, home.secrets().operator, port))
+    url = broker_url(OPERATOR, home.secrets().operator, port)
+    home.announce(url, f"http://127.0.0.1:{web_port}/")
     click.echo(f"The hall is open at amqp://127.0.0.1:{port}/")
 
 
@@ -37,21 +38,24 @@ def down() -> None:
     write_environment(home)
     _compose(home, "down")
     if not control.is_running(home):
-        home.operator_url_file.unlink(missing_ok=True)
+        home.withdraw()
 
 
-def write_environment(home: Home) -> int:
-    """Write the secrets for compose, once, and return the port that the broker is published on."""
+def write_environment(home: Home) -> tuple[int, int]:
+    """Write the secrets for compose, once, and return the broker's port and the pages'."""
     path, secrets = home.path / "compose.env", home.secrets()
     if not path.exists():
         home.write(
             path,
             f"PARLOUR_PORT={free_port(USUAL_PORTS.broker)}\n"
+            f"PARLOUR_WEB_PORT={free_port(USUAL_PORTS.web)}\n"
+            f"PARLOUR_VISITOR_PASSWORD={secrets.visitor}\n"
             f"PARLOUR_BROKER_PASSWORD={secrets.broker}\n"
             f"PARLOUR_REDIS_PASSWORD={secrets.redis}\n"
             f"PARLOUR_OPERATOR_PASSWORD={secrets.operator}\n",
         )
-    return int(path.read_text().partition("PARLOUR_PORT=")[2].split()[0])
+    values = dict(line.partition("=")[::2] for line in path.read_text().splitlines())
+    return int(values["PARLOUR_PORT"]), int(values["PARLOUR_WEB_PORT"])
 
 
 def _compose(home: Home, *words: str) -> None:

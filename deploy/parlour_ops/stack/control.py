@@ -108,7 +108,7 @@ def _wait_until_ready(home: Home, supervisor: subprocess.Popen[bytes] | None) ->
         waiting = expected - {report.name for report in reports if report.state == "ready"}
         if not waiting and (ports := load_ports(home)):
             url = broker_url(OPERATOR, home.secrets().operator, ports.broker)
-            home.write(home.operator_url_file, url)
+            home.announce(url, f"http://127.0.0.1:{ports.web}/")
             if hall.is_answering(home):
                 return ports
         failing = []
@@ -129,7 +129,7 @@ def _stop(home: Home) -> bool:
     _end([member for member in members if member.name != "epmd"])
     _end(members)
     if members:
-        home.operator_url_file.unlink(missing_ok=True)
+        home.withdraw()
     (home.path / "run/roll.json").unlink(missing_ok=True)
     return was_running
 

@@ -17,7 +17,7 @@ from parlour_ops.stack.ports import Ports
 from parlour_ops.stack.programs import RABBITMQ, REDIS
 from parlour_ops.stack.services import service_names
 
-STORELESS: Final = ("bots",)
+STORELESS: Final = ("bots", "web")
 """Services that are not given Redis's password, since they do not need it."""
 NO_BUSY_WAITING: Final = "+sbwt none +sbwtdcpu none +sbwtdio none"
 
@@ -50,6 +50,12 @@ def service(name: str, home: Home, ports: Ports) -> Process:
     if name == TABLES:
         environment["PARLOUR_ADMIN_URL"] = f"http://{HALL}:{secrets.broker}@127.0.0.1:{ports.admin}"
         environment["PARLOUR_OPERATOR_PASSWORD"] = secrets.operator
+        environment["PARLOUR_VISITOR_PASSWORD"] = secrets.visitor
+    if name == "web":
+        visitor = broker_url("parlour.visitor", secrets.visitor, ports.broker)
+        environment["PARLOUR_BROKER_URL"] = visitor
+        environment["PARLOUR_VISITOR_PASSWORD"] = secrets.visitor
+        environment["PARLOUR_WEB_ADDRESS"] = f"127.0.0.1:{ports.web}"
     return Process(name, [sys.executable, "-P", "-m", "parlour_ops", "serve", name], environment)
 
 

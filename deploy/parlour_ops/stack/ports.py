@@ -16,6 +16,7 @@ class Ports(msgspec.Struct, frozen=True):
     distribution: int = 25672
     epmd: int = 14369
     redis: int = 16379
+    web: int = 8080
 
 
 USUAL_PORTS: Final = Ports()
