@@ -1,0 +1,163 @@
+"""The messages of the arena, whose routing key is `ARENA`.
+
+Any account may ask about tournaments. Only an operator opens, starts, pauses or cancels one.
+"""
+
+from datetime import datetime
+from typing import Annotated, Any, Final, Literal, TypeAlias
+
+import msgspec
+
+from parlour.messages import Id, Reply, Request
+from parlour.messages.tables import MAX_SECONDS, TimeControl
+
+ARENA: Final = "arena"
+MAX_ENTRANTS: Final = 500
+MAX_DEALS: Final = 100_000
+
+Interval: TypeAlias = tuple[float, float]
+
+
+class Entrant(msgspec.Struct, frozen=True):
+    """`name` is for the standings. `player` is an account, or a house bot like `parlour.random`."""
+
+    name: Id
+    player: Id
+
+
+class Terms(msgspec.Struct, frozen=True, kw_only=True):
+    """What a tournament is. A deal is all the luck of one game, however many hands that has."""
+
+    name: Id
+    game: Id
+    players: int
+    options: dict[str, Any] = {}
+    entrants: Annotated[list[Entrant], msgspec.Meta(min_length=1, max_length=MAX_ENTRANTS)]
+    field: Id = "heuristic"
+    """The house bot for the seats that are left over."""
+    method: Literal["duplicate", "rotation"] = "duplicate"
+    deals: Annotated[int, msgspec.Meta(ge=1, le=MAX_DEALS)] = 100
+    time: TimeControl = TimeControl()
+    at_once: Annotated[int, msgspec.Meta(ge=1, le=100)] = 2
+    """On a hall, the most games that an entrant has in play."""
+    wait: Annotated[float, msgspec.Meta(ge=0, le=MAX_SECONDS)] = 60.0
+    """On a hall, the seconds after which it starts although somebody is not connected."""
+    stop_after: Annotated[float, msgspec.Meta(gt=0, le=30 * MAX_SECONDS)] | None = None
+    """The seconds of play after which no further deal is begun."""
+
+
+class Tournament(msgspec.Struct, kw_only=True):
+    """A tournament as anyone may see it."""
+
+    id: str
+    terms: Terms
+    opened: datetime
+    state: Literal["waiting", "playing", "paused", "done", "cancelled"]
+    games: int
+    played: int = 0
+    in_play: int = 0
+    absent: list[str] = []
+    """The names of the entrants who are not connected, until it has ended."""
+
+
+class Standing(msgspec.Struct, frozen=True, kw_only=True):
+    """One entrant's line. Its figures are for one game."""
+
+    place: int
+    name: str
+    mean: float
+    interval: Interval | None
+    """The 95 % interval of the mean, from the second deal on."""
+    places: tuple[int, int]
+    """The best and the worst place that the results leave open."""
+    apart: bool
+    """It is really stronger than the next in the list."""
+    score: float
+    """The plain mean of its scores."""
+    margin: float | None
+    """Where the measure is wins, its mean lead over the best other seat."""
+    games: int
+    forfeits: dict[str, int]
+    """By contract."""
+    thinking_ms: float
+    """The mean for a move."""
+
+
+class Standings(msgspec.Struct, frozen=True, kw_only=True):
+    """The strongest first, over the deals that every table has played."""
+
+    tournament: Tournament
+    measure: Literal["score", "wins"]
+    """A mean of wins is a share, from 0 to 1."""
+    lowest_wins: bool
+    """A lower mean is the better one."""
+    relative: bool
+    """A mean is the difference from the others who held the same seat."""
+    deals: int
+    voided: int
+    """Deals that count for nobody, since the referee aborted a game of them."""
+    rows: list[Standing]
+
+
+class OpenTournament(Request, kw_only=True):
+    """Open a tournament, which starts when its entrants are connected or `wait` is over."""
+
+    terms: Terms
+    seed: Id | None = None
+
+
+class StartTournament(Request, kw_only=True):
+    """Begin or go on at once, whoever is connected."""
+
+    tournament: Id
+
+
+class PauseTournament(Request, kw_only=True):
+    """Begin no further game until it is started again."""
+
+    tournament: Id
+
+
+class CancelTournament(Request, kw_only=True):
+    """End a tournament for good. The deals that are complete still count."""
+
+    tournament: Id
+
+
+class ListTournaments(Request, kw_only=True):
+    """Ask for the last 100 tournaments, the newest first."""
+
+
+class GetTournament(Request, kw_only=True):
+    """Ask for one tournament."""
+
+    tournament: Id
+
+
+class GetStandings(Request, kw_only=True):
+    """Ask for a tournament's standings so far."""
+
+    tournament: Id
+
+
+class TournamentFound(Reply, kw_only=True):
+    """A tournament, as the request left it."""
+
+    tournament: Tournament
+
+
+class TournamentsListed(Reply, kw_only=True):
+    """The tournaments that were asked for."""
+
+    tournaments: list[Tournament]
+
+
+class StandingsFound(Reply, kw_only=True):
+    """The standings that were asked for."""
+
+    standings: Standings
+
+
+ArenaOrder: TypeAlias = OpenTournament | StartTournament | PauseTournament | CancelTournament
+ArenaCommand: TypeAlias = ArenaOrder | ListTournaments | GetTournament | GetStandings
+ArenaNotice: TypeAlias = TournamentFound | TournamentsListed | StandingsFound
