@@ -26,10 +26,12 @@ play: $(INSTALLED) ## Have bots play: GAME=dominoes ARGS="--bot mybot.py"
 bot: $(INSTALLED) ## Write, check or run a bot: ARGS="new mybot.py"
 	@$(PARLOUR) bot $(ARGS)
 
-verify replay: $(INSTALLED)
+verify replay backup restore: $(INSTALLED)
 	@$(PARLOUR) $@ "$(FILE)" $(ARGS)
 verify: ## Check records: FILE=games.jsonl
 replay: ## Show a record: FILE=games.jsonl
+backup: ## Save a hall: FILE=hall.backup
+restore: ## Bring it back: FILE=hall.backup
 
 up: $(INSTALLED) ## Start a hall as local processes, first installing RabbitMQ and Redis if need be
 	@$(PARLOUR) up --install $(ARGS)

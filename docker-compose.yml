@@ -17,6 +17,7 @@ x-service: &service
 x-broker: &broker
   PARLOUR_BROKER_URL: amqp://parlour.hall:${PARLOUR_BROKER_PASSWORD:?use make compose-up}@rabbitmq:5672/
   PARLOUR_HEALTH_FILE: /tmp/healthy
+  PARLOUR_METRICS_ADDRESS: 0.0.0.0:9090
 
 x-store: &store
   <<: *broker
@@ -67,6 +68,7 @@ services:
       <<: *store
       PARLOUR_ADMIN_URL: http://parlour.hall:${PARLOUR_BROKER_PASSWORD:?use make compose-up}@rabbitmq:15672
       PARLOUR_OPERATOR_PASSWORD: ${PARLOUR_OPERATOR_PASSWORD:?use make compose-up}
+      PARLOUR_KEEP_DAYS: ${PARLOUR_KEEP_DAYS:-}
       PARLOUR_VISITOR_PASSWORD: ${PARLOUR_VISITOR_PASSWORD:?use make compose-up}
 
   bots:

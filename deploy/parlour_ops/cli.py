@@ -19,6 +19,8 @@ COMMANDS: Final = {
     "down": "stack:down",
     "status": "stack:status",
     "logs": "stack:logs",
+    "backup": "backup:backup",
+    "restore": "backup:restore",
     "compose": "compose:compose",
     "account": "account:account",
     "table": "table:table",

@@ -25,6 +25,7 @@ class Home:
         self.path = path.expanduser().resolve()
         self.operator_url_file = self.path / "operator.url"
         self.web_url_file = self.path / "web.url"
+        self._public_url_file = self.path / "public.url"
 
     @classmethod
     def from_environment(cls) -> Self:
@@ -58,14 +59,21 @@ class Home:
         """The address of the hall's pages, with a slash at its end."""
         return _read_url(self.web_url_file)
 
-    def announce(self, operator_url: str, web_url: str) -> None:
+    def url_for_players(self, hall_url: str) -> str:
+        """Where players reach the hall that a command reached at `hall_url`."""
+        if self._public_url_file.exists() and hall_url == self.operator_url():
+            return _read_url(self._public_url_file)
+        return hall_url
+
+    def announce(self, operator_url: str, web_url: str, public_url: str | None = None) -> None:
         """Tell later commands where the running hall is."""
         self.write(self.operator_url_file, operator_url)
         self.write(self.web_url_file, web_url)
+        self.write(self._public_url_file, public_url or operator_url)
 
     def withdraw(self) -> None:
-        self.operator_url_file.unlink(missing_ok=True)
-        self.web_url_file.unlink(missing_ok=True)
+        for path in (self.operator_url_file, self.web_url_file, self._public_url_file):
+            path.unlink(missing_ok=True)
 
 
 def _read_url(path: Path) -> str:

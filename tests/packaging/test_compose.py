@@ -37,7 +37,7 @@ def apart_from_addresses(environment):
     return {
         key: (URL(value).scheme, URL(value).user, URL(value).password) if "://" in value else value
         for key, value in environment.items()
-        if key != "PARLOUR_HEALTH_FILE"
+        if not key.endswith(("_FILE", "_ADDRESS"))
     }
 
 

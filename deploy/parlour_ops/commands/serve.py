@@ -9,7 +9,8 @@ import uvloop
 
 from parlour._hall.engine import Engine
 from parlour._hall.logs import configure_logging
-from parlour._hall.settings import Settings
+from parlour._hall.metrics import serve_metrics
+from parlour._hall.settings import Settings, setting
 from parlour.errors import ParlourError
 from parlour_ops.stack.services import own_services, service_names
 
@@ -22,6 +23,7 @@ def serve(name: str) -> None:
         raise ParlourError("unknown-service", f"the services are {', '.join(service_names())}")
     settings = Settings.from_environment()
     configure_logging(name)
+    serve_metrics(setting("PARLOUR_METRICS_ADDRESS"), settings.health_file)
     uvloop.run(_serve(name, settings))
 
 

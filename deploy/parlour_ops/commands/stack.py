@@ -4,36 +4,58 @@ import os
 from typing import Final
 
 import click
+from yarl import URL
 
 from parlour.errors import ParlourError
 from parlour_ops import arguments, hall
 from parlour_ops.home import Home
 from parlour_ops.output import print_json, print_line, print_table
 from parlour_ops.stack import control
+from parlour_ops.stack.layout import Layout, read_exposure, read_scale
 from parlour_ops.stack.ports import load_ports
 from parlour_ops.stack.programs import RABBITMQ, REDIS, install_missing
 
-_NOT_UP: Final = "no hall is running"
+_PEM: Final = click.Path(exists=True, dir_okay=False, resolve_path=True)
 
 
 @click.command()
 @click.option(
     "--install", is_flag=True, help="First install RabbitMQ and Redis if they are missing."
 )
-def up(install: bool) -> None:
+@click.option("--scale", multiple=True, metavar="SERVICE=N", help="Run N replicas of a service.")
+@click.option("--listen", metavar="ADDRESS", help="Also take players at this address, with TLS.")
+@click.option("--public-host", metavar="NAME", help="The name by which they reach this machine.")
+@click.option("--tls-cert", type=_PEM, help="A certificate for it. Default: one of the hall's own.")
+@click.option("--tls-key", type=_PEM, help="The key of that certificate.")
+@click.option(
+    "--keep-days",
+    type=click.IntRange(1, 36_500),
+    help="Delete finished games after so many days. Default: never.",
+)
+def up(
+    install: bool,
+    scale: tuple[str, ...],
+    listen: str | None,
+    public_host: str | None,
+    tls_cert: str | None,
+    tls_key: str | None,
+    keep_days: int | None,
+) -> None:
     """Start a hall on this machine, and return when it is ready."""
-    home = Home.from_environment()
+    home, exposure = Home.from_environment(), read_exposure(listen, public_host, tls_cert, tls_key)
+    layout = Layout(read_scale(scale), exposure, keep_days)
     if install:
         install_missing([RABBITMQ, REDIS])
     before = load_ports(home)
-    if control.is_running(home):
-        click.echo("The hall is already running.")
-    else:
+    if not control.is_running(home):
         click.echo("Starting RabbitMQ, Redis and the services…")
-    port = control.start(home).broker
-    if before and before.broker != port:
-        click.echo(f"Port {before.broker} is taken: the accounts' URLs now need port {port}.")
-    print_line(f"The hall is open at amqp://127.0.0.1:{port}/, with its data in {home.path}")
+    ports = control.start(home, layout)
+    if before:
+        old, new = (before.tls, ports.tls) if exposure else (before.broker, ports.broker)
+        if old != new:
+            click.echo(f"Port {old} is taken: the accounts' URLs now need port {new}.")
+    address = URL(home.url_for_players(home.operator_url())).with_user(None).with_query(None)
+    print_line(f"The hall is open at {address}, with its data in {home.path}")
 
 
 @click.command()
@@ -50,7 +72,7 @@ def status(as_json: bool) -> None:
     home = Home.from_environment()
     if not control.is_running(home):
         if not hall.is_answering(home):
-            raise ParlourError("no-hall", _NOT_UP)
+            raise ParlourError("no-hall", "no hall is running")
         print_json([]) if as_json else click.echo("The hall answers, from its containers.")
         return
     reports = control.inspect(home)

@@ -6,26 +6,31 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Final, Literal
 
 import msgspec
 from filelock import FileLock
 
+from parlour._hall.metrics import is_healthy
 from parlour._names import OPERATOR
 from parlour.errors import ParlourError
 from parlour_ops import hall
 from parlour_ops.home import Home, broker_url
+from parlour_ops.stack.layout import Exposure, Layout, load_layout, save_layout
 from parlour_ops.stack.plan import health_file
-from parlour_ops.stack.ports import USUAL_PORTS, Ports, is_listening, load_ports
+from parlour_ops.stack.ports import (
+    USUAL_PORTS,
+    Ports,
+    is_listening,
+    load_ports,
+    require_own_address,
+)
 from parlour_ops.stack.programs import RABBITMQ, REDIS
 from parlour_ops.stack.roll import SUPERVISOR, Member, read_roll
-from parlour_ops.stack.services import service_names
+from parlour_ops.stack.tls import certificate_files, public_url
 
 START_TIMEOUT: Final = 150.0
 STOP_TIMEOUT: Final = 20.0
-HEALTHY_FOR: Final = 5.0
-"""Seconds for which a touch of its health file vouches for a service."""
 MAX_FALSE_STARTS: Final = 3
 
 
@@ -47,9 +52,7 @@ def inspect(home: Home) -> list[Report]:
     def is_ready(name: str) -> bool:
         if name in servers:
             return is_listening(servers[name])
-        with suppress(FileNotFoundError):
-            return time.time() - health_file(home, name).stat().st_mtime < HEALTHY_FOR
-        return name in (SUPERVISOR, "epmd")
+        return name in (SUPERVISOR, "epmd") or is_healthy(health_file(home, name))
 
     return [
         Report(
@@ -62,14 +65,22 @@ def inspect(home: Home) -> list[Report]:
     ]
 
 
-def start(home: Home) -> Ports:
+def start(home: Home, layout: Layout) -> Ports:
     """Start the hall unless it runs, and wait until it is ready."""
     with _one_at_a_time(home):
         if is_running(home):
+            if layout not in (Layout(), load_layout(home)):
+                raise ParlourError(
+                    "hall-running", "the hall runs with other settings; stop it first"
+                )
             return _wait_until_ready(home, None)
         RABBITMQ.require()
         REDIS.require()
+        if layout.exposure:
+            require_own_address(layout.exposure.address)
+            certificate_files(home, layout.exposure)
         _stop(home)  # whatever a supervisor that was killed has left
+        save_layout(home, layout)
         with (home.folder("logs") / f"{SUPERVISOR}.log").open("ab") as output:
             supervisor = subprocess.Popen(
                 [sys.executable, "-P", "-m", "parlour_ops.stack.supervisor"],
@@ -102,13 +113,13 @@ def _one_at_a_time(home: Home) -> FileLock:
 
 
 def _wait_until_ready(home: Home, supervisor: subprocess.Popen[bytes] | None) -> Ports:
-    deadline, expected = time.monotonic() + START_TIMEOUT, {*service_names(), "redis", "rabbitmq"}
+    deadline, layout = time.monotonic() + START_TIMEOUT, load_layout(home)
+    expected = {*layout.processes(), "redis", "rabbitmq"}
     while True:
         reports = inspect(home)
         waiting = expected - {report.name for report in reports if report.state == "ready"}
         if not waiting and (ports := load_ports(home)):
-            url = broker_url(OPERATOR, home.secrets().operator, ports.broker)
-            home.announce(url, f"http://127.0.0.1:{ports.web}/")
+            _announce(home, ports, layout.exposure)
             if hall.is_answering(home):
                 return ports
         failing = []
@@ -119,6 +130,15 @@ def _wait_until_ready(home: Home, supervisor: subprocess.Popen[bytes] | None) ->
             names = " ".join(failing or sorted(waiting))
             raise ParlourError("unwell", f"the hall did not start; see `parlour logs {names}`")
         time.sleep(0.2)
+
+
+def _announce(home: Home, ports: Ports, exposure: Exposure | None) -> None:
+    url = broker_url(OPERATOR, home.secrets().operator, ports.broker)
+    if exposure is None:
+        home.announce(url, f"http://127.0.0.1:{ports.web}/")
+    else:
+        pages = f"https://{exposure.host}:{ports.web}/"
+        home.announce(url, pages, public_url(home, exposure, ports.tls))
 
 
 def _stop(home: Home) -> bool:

@@ -9,13 +9,16 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Final
 
+import msgspec
+
 from parlour._hall.routes import TABLES
 from parlour._names import HALL
 from parlour.errors import ParlourError
 from parlour_ops.home import Home, broker_url
-from parlour_ops.stack.ports import Ports
+from parlour_ops.stack.layout import Exposure, Layout, load_layout
+from parlour_ops.stack.ports import Ports, free_port
 from parlour_ops.stack.programs import RABBITMQ, REDIS
-from parlour_ops.stack.services import service_names
+from parlour_ops.stack.tls import certificate_files
 
 STORELESS: Final = ("bots", "web")
 """Services that are not given Redis's password, since they do not need it."""
@@ -31,32 +34,62 @@ class Process:
 
 def plan(home: Home, ports: Ports) -> list[Process]:
     """In the order in which they start. Writes the servers' configuration."""
-    services = [service(name, home, ports) for name in service_names()]
-    return [_redis(home, ports), *_rabbitmq(home, ports), *services]
+    layout, taken = load_layout(home), list(msgspec.structs.astuple(ports))
+    services, targets = [], []
+    for process, name in layout.processes().items():
+        taken.append(port := free_port(ports.redis + 1, taken))
+        services.append(service(name, home, ports, process, port))
+        targets.append({"targets": [f"127.0.0.1:{port}"], "labels": {"service": name}})
+    home.write(home.path / "metrics.json", msgspec.json.encode(targets))
+    redis = redis_server(home, ports.redis, home.folder("redis"))
+    return [redis, *_rabbitmq(home, ports, layout.exposure), *services]
 
 
 def health_file(home: Home, name: str) -> Path:
     return home.folder("run") / f"{name}.healthy"
 
 
-def service(name: str, home: Home, ports: Ports) -> Process:
-    secrets = home.secrets()
+def redis_url(home: Home, port: int) -> str:
+    return f"redis://:{home.secrets().redis}@127.0.0.1:{port}/0"
+
+
+def service(name: str, home: Home, ports: Ports, process: str = "", metrics: int = 0) -> Process:
+    process = process or name
     environment = {
-        "PARLOUR_BROKER_URL": broker_url(HALL, secrets.broker, ports.broker),
-        "PARLOUR_HEALTH_FILE": str(health_file(home, name)),
+        "PARLOUR_BROKER_URL": broker_url(HALL, home.secrets().broker, ports.broker),
+        "PARLOUR_HEALTH_FILE": str(health_file(home, process)),
+        "PARLOUR_METRICS_ADDRESS": f"127.0.0.1:{metrics}",
     }
     if name not in STORELESS:
-        environment["PARLOUR_REDIS_URL"] = f"redis://:{secrets.redis}@127.0.0.1:{ports.redis}/0"
+        environment["PARLOUR_REDIS_URL"] = redis_url(home, ports.redis)
     if name == TABLES:
-        environment["PARLOUR_ADMIN_URL"] = f"http://{HALL}:{secrets.broker}@127.0.0.1:{ports.admin}"
-        environment["PARLOUR_OPERATOR_PASSWORD"] = secrets.operator
-        environment["PARLOUR_VISITOR_PASSWORD"] = secrets.visitor
+        environment |= _tables_settings(home, ports, load_layout(home))
     if name == "web":
-        visitor = broker_url("parlour.visitor", secrets.visitor, ports.broker)
-        environment["PARLOUR_BROKER_URL"] = visitor
-        environment["PARLOUR_VISITOR_PASSWORD"] = secrets.visitor
-        environment["PARLOUR_WEB_ADDRESS"] = f"127.0.0.1:{ports.web}"
-    return Process(name, [sys.executable, "-P", "-m", "parlour_ops", "serve", name], environment)
+        environment |= _web_settings(home, ports, load_layout(home).exposure)
+    return Process(process, [sys.executable, "-P", "-m", "parlour_ops", "serve", name], environment)
+
+
+def _tables_settings(home: Home, ports: Ports, layout: Layout) -> dict[str, str]:
+    secrets = home.secrets()
+    return {
+        "PARLOUR_ADMIN_URL": f"http://{HALL}:{secrets.broker}@127.0.0.1:{ports.admin}",
+        "PARLOUR_OPERATOR_PASSWORD": secrets.operator,
+        "PARLOUR_VISITOR_PASSWORD": secrets.visitor,
+        "PARLOUR_KEEP_DAYS": str(layout.keep_days or ""),
+    }
+
+
+def _web_settings(home: Home, ports: Ports, exposure: Exposure | None) -> dict[str, str]:
+    password = home.secrets().visitor
+    settings = {
+        "PARLOUR_BROKER_URL": broker_url("parlour.visitor", password, ports.broker),
+        "PARLOUR_VISITOR_PASSWORD": password,
+        "PARLOUR_WEB_ADDRESS": f"{exposure.address if exposure else '127.0.0.1'}:{ports.web}",
+    }
+    if exposure:
+        certificate, key = certificate_files(home, exposure)
+        settings |= {"PARLOUR_TLS_CERT": str(certificate), "PARLOUR_TLS_KEY": str(key)}
+    return settings
 
 
 def _configure(home: Home, name: str, *lines: str) -> Path:
@@ -66,14 +99,25 @@ def _configure(home: Home, name: str, *lines: str) -> Path:
     return path
 
 
-def _redis(home: Home, ports: Ports) -> Process:
-    lines = "bind 127.0.0.1", f"port {ports.redis}", f"requirepass {home.secrets().redis}"
-    configuration = _configure(home, "redis.conf", *lines)
-    folder = home.folder("redis")
-    return Process("redis", [str(REDIS.require()), str(configuration), "--dir", str(folder)])
+def redis_server(home: Home, port: int, folder: Path) -> Process:
+    configuration = _configure(home, "redis.conf", f"requirepass {home.secrets().redis}")
+    where = "--bind", "127.0.0.1", "--port", str(port), "--dir", str(folder)
+    return Process("redis", [str(REDIS.require()), str(configuration), *where])
 
 
-def _rabbitmq(home: Home, ports: Ports) -> list[Process]:
+def _tls_listener(home: Home, port: int, exposure: Exposure | None) -> list[str]:
+    if exposure is None:
+        return []
+    certificate, key = certificate_files(home, exposure)
+    return [
+        f"listeners.ssl.1 = {exposure.address}:{port}",
+        f"ssl_options.certfile = {certificate}",
+        f"ssl_options.keyfile = {key}",
+        "ssl_options.verify = verify_none",
+    ]
+
+
+def _rabbitmq(home: Home, ports: Ports, exposure: Exposure | None) -> list[Process]:
     server = RABBITMQ.require()
     path = os.pathsep.join([str(server.parent), os.environ.get("PATH", "")])
     epmd = shutil.which("epmd", path=path)
@@ -90,6 +134,7 @@ def _rabbitmq(home: Home, ports: Ports) -> list[Process]:
         f"listeners.tcp.1 = 127.0.0.1:{ports.broker}",
         "management.tcp.ip = 127.0.0.1",
         f"management.tcp.port = {ports.admin}",
+        *_tls_listener(home, ports.tls, exposure),
     )
     home.write(folder / "enabled_plugins", "[rabbitmq_management].\n")
     erlang = {"ERL_EPMD_ADDRESS": "127.0.0.1", "ERL_EPMD_PORT": str(ports.epmd)}

@@ -7,6 +7,7 @@ from typing import Final
 
 import msgspec
 
+from parlour.errors import ParlourError
 from parlour_ops.home import Home
 
 
@@ -17,6 +18,7 @@ class Ports(msgspec.Struct, frozen=True):
     epmd: int = 14369
     redis: int = 16379
     web: int = 8080
+    tls: int = 5671
 
 
 USUAL_PORTS: Final = Ports()
@@ -48,6 +50,13 @@ def free_port(wanted: int, reserved: Collection[int] = ()) -> int:
                         probe.bind((address, port))
                 return port
     raise OSError(f"no port from {wanted} up is free")
+
+
+def require_own_address(address: str) -> None:
+    try:
+        socket.create_server((address, 0)).close()
+    except OSError:
+        raise ParlourError("bad-exposure", f"this machine has no address {address}") from None
 
 
 def is_listening(port: int) -> bool:

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
@@ -38,29 +39,38 @@ class Supervisor:
         self._home = home
         self._plan = plan(home, choose_ports(home))
         self._children: dict[str, _Child] = {}
+        self._is_on_roll = self._is_stopping = False
 
     def run(self) -> None:
-        while True:
+        signal.signal(signal.SIGTERM, self._stop)
+        while not self._is_stopping:
             for planned in self._plan:
-                child = self._children.get(planned.name)
-                if child is None:
-                    self._start(planned, 0)
-                elif child.process.poll() is not None:
-                    if time.monotonic() - child.started > RESTART_PAUSE:
-                        log.warning(
-                            "restarting", name=planned.name, status=child.process.returncode
-                        )
-                        self._start(planned, child.member.restarts + 1)
-                else:
-                    _rotate(self._log_file(planned))
+                with suppress(OSError):  # a full disk must not be the end of the restarts
+                    self._look_after(planned)
+            with suppress(OSError):
+                self._call_roll()
             time.sleep(0.2)
+
+    def _call_roll(self) -> None:
+        if not self._is_on_roll:
+            members = [child.member for child in self._children.values()]
+            write_roll(self._home, [*members, Member.of(SUPERVISOR, os.getpid())])
+            self._is_on_roll = True
+
+    def _look_after(self, planned: Process) -> None:
+        child = self._children.get(planned.name)
+        if child is None:
+            self._start(planned, 0)
+        elif child.process.poll() is None:
+            _rotate(self._log_file(planned))
+        elif time.monotonic() - child.started > RESTART_PAUSE:
+            self._start(planned, child.member.restarts + 1)
+            log.warning("restarted", name=planned.name, status=child.process.returncode)
 
     def _log_file(self, planned: Process) -> Path:
         return self._home.path / "logs" / f"{planned.name}.log"
 
     def _start(self, planned: Process, restarts: int) -> None:
-        # A SIGTERM in between would leave a child that is on no roll.
-        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})
         health_file(self._home, planned.name).unlink(missing_ok=True)
         with self._log_file(planned).open("ab") as output:
             process = subprocess.Popen(
@@ -68,17 +78,14 @@ class Supervisor:
                 env={**os.environ, **planned.environment},
                 stdout=output,
                 stderr=output,
-                preexec_fn=_accept_sigterm,
             )
         member = Member.of(planned.name, process.pid, restarts)
         self._children[planned.name] = _Child(process, member, time.monotonic())
-        members = [child.member for child in self._children.values()]
-        write_roll(self._home, [*members, Member.of(SUPERVISOR, os.getpid())])
-        _accept_sigterm()
+        self._is_on_roll = False
 
-
-def _accept_sigterm() -> None:
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGTERM})
+    def _stop(self, *_: object) -> None:
+        """Only at the end of a round, so that no child is left off the roll."""
+        self._is_stopping = True
 
 
 def _rotate(path: Path) -> None:

@@ -24,6 +24,8 @@ _entries: Final = msgspec.json.Decoder(Entry)
 class Custody:
     def __init__(self, store: Store, engine: str, replica: str) -> None:
         self.games: dict[str, Referee] = {}
+        self.moves = 0
+        """How many it has sent to be committed."""
         self._store = store
         self._owners = owners_key(engine)
         self._replica = replica
@@ -102,6 +104,7 @@ class Custody:
 
     def _change(self, game_id: str, referee: Referee) -> Change:
         change, entries = self.guarded(game_id), referee.take_entries()
+        self.moves += sum(entry.thinking_ms is not None for entry in entries)
         if referee.record is not None:
             close_game(change, referee.match.charter, referee.record)
             return change

@@ -8,6 +8,7 @@ from typing import Any, Final
 import msgspec
 import structlog
 
+from parlour._hall import metrics
 from parlour._hall.bus import Delivery
 from parlour._hall.custody import Custody
 from parlour._hall.games import owed_key, owners_key
@@ -22,6 +23,7 @@ from parlour._referee.journal import Seating
 from parlour._referee.referee import Referee
 from parlour.errors import ParlourError
 from parlour.messages.games import GameCommand, Play, ReportBreach, Sync, YouWereEjected
+from parlour.messages.operations import Vitals
 
 SURVEY: Final = 5.0
 """Seconds between looks for games without an owner, when no replica has died."""
@@ -32,6 +34,7 @@ log = structlog.get_logger()
 class Engine(Service):
     decoder = msgspec.json.Decoder(GameCommand | EngineNudge)
     is_public = False
+    counts_requests = False
 
     def __init__(self, name: str, settings: Settings) -> None:
         super().__init__(name, settings)
@@ -41,6 +44,9 @@ class Engine(Service):
         self._replicas: set[str] = set()
         self._next_survey = 0.0
         self._is_owed = False
+        self._connections = 1
+        self._moves = 0
+        self._counting_since = time.monotonic()
 
     async def run(self) -> None:
         ticking = asyncio.create_task(self._send_ticks())
@@ -71,6 +77,16 @@ class Engine(Service):
     def forget(self) -> None:
         self._custody.drop(self._touched)
         self._touched, self._next_survey = {}, 0.0
+        self._time.interrupt()
+
+    def vitals(self) -> Vitals:
+        now, tables = time.monotonic(), len(self._custody.games)
+        moves, self._moves = self._custody.moves - self._moves, self._custody.moves
+        seconds, self._counting_since = now - self._counting_since, now
+        metrics.MOVES.inc(moves)
+        metrics.TABLES.set(tables)
+        rate, backlog = round(moves / seconds, 1), round(self._time.delay, 3)
+        return Vitals(self.name, self.replica, tables, rate, backlog)
 
     def refuse(self, delivery: Delivery, error: ParlourError, fields: dict[str, Any]) -> None:
         super().refuse(delivery, error, fields)
@@ -81,9 +97,15 @@ class Engine(Service):
 
     def _decide(self, delivery: Delivery, message: GameCommand | EngineNudge) -> None:
         sender, now = delivery.sender, self._time.time_of(delivery.arrived)
+        if isinstance(message, Play):
+            referee = self._custody.games.get(message.game_id)
+            if referee is not None and referee.record is None:
+                turn = referee.match.turn
+                self._tell(message.game_id, Referee.play, sender, message.turn, message.move, now)
+                if referee.match.turn != turn:
+                    return
+        self.meter.charge(sender, delivery.arrived)
         match message:
-            case Play(game_id=game_id, turn=turn, move=move):
-                self._tell(game_id, Referee.play, sender, turn, move, now)
             case ReportBreach(game_id=game_id, turn=turn, contract=contract, message=text):
                 self._tell(game_id, Referee.breach, sender, turn, contract, text, now)
             case Sync(game_id=game_id, since=since):
@@ -110,6 +132,9 @@ class Engine(Service):
             referee.abort("a fault of the referee's")
 
     def _on_tick(self, sent: float) -> None:
+        if self._connections != self.bus.connections:
+            self._connections = self.bus.connections
+            self._time.interrupt()
         verdict, games = self._time.tick(sent, time.monotonic()), self._custody.games
         if verdict is Verdict.RECOVERED and games:
             log.warning("the hall was out; open turns start afresh", games=len(games))
@@ -140,6 +165,7 @@ class Engine(Service):
         for player, message in referee.take_letters():
             self.bus.post(to_inbox(player), message)
             if isinstance(message, YouWereEjected):
+                metrics.EJECTIONS.labels(message.contract).inc()
                 log.info("ejected", table=charter.table, player=player, contract=message.contract)
         referee.clock.start(time.monotonic())
         if referee.record is not None:

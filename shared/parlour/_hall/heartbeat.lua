@@ -1,7 +1,11 @@
 -- Notes that a replica lives, and returns all that do. Only Redis's own clock is trusted.
-local replicas, replica, lapse = KEYS[1], ARGV[1], tonumber(ARGV[2])
+local replica, vitals, lapse = ARGV[1], ARGV[2], tonumber(ARGV[3])
 local time = redis.call('TIME')
 local now = time[1] + time[2] / 1e6
-redis.call('ZADD', replicas, now, replica)
-redis.call('ZREMRANGEBYSCORE', replicas, '-inf', now - lapse)
-return redis.call('ZRANGE', replicas, 0, -1)
+redis.call('ZADD', 'replicas', now, replica)
+redis.call('HSET', 'vitals', replica, vitals)
+for _, lapsed in ipairs(redis.call('ZRANGEBYSCORE', 'replicas', '-inf', now - lapse)) do
+  redis.call('ZREM', 'replicas', lapsed)
+  redis.call('HDEL', 'vitals', lapsed)
+end
+return redis.call('ZRANGE', 'replicas', 0, -1)

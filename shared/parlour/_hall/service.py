@@ -13,17 +13,21 @@ import structlog
 from aio_pika.abc import AbstractChannel
 from redis import RedisError
 
-from parlour._hall import routes, wire
+from parlour._hall import metrics, routes, wire
 from parlour._hall.bus import Bus, Delivery
+from parlour._hall.meter import BYTES_PER_MESSAGE, Meter
 from parlour._hall.nudges import Nudge
 from parlour._hall.settings import Settings, setting
-from parlour._hall.store import Store
+from parlour._hall.store import TIMEOUT, Store
 from parlour._names import HALL
 from parlour.errors import ParlourError
 from parlour.messages import Error
+from parlour.messages.operations import Vitals
 
 SWEEP: Final = 1.0
 """Seconds between looks in Redis for work that no message announced."""
+FLOODERS: Final = "owed:suspensions"
+"""A hash of the accounts that the table manager is yet to suspend."""
 
 log = structlog.get_logger()
 
@@ -39,14 +43,20 @@ class Service(ABC):
     is_public: ClassVar[bool] = True
     """Whether players may publish to its shared queue, with its name as the routing key."""
 
+    counts_requests: ClassVar[bool] = True
+    """Whether every message counts towards a flood, or only those that it cannot read."""
+
     def __init__(self, name: str, settings: Settings) -> None:
         self.name = name
         self.replica = f"{name}.{secrets.token_hex(4)}"
         self.store = Store(setting("PARLOUR_REDIS_URL"))
         self.bus = Bus(settings.broker_url, self._declare, self._on_delivery)
+        self.meter = Meter()
+        self.backlog = 0.0
         self._settings = settings
         self._mailbox: list[Delivery] = []
         self._has_mail = asyncio.Event()
+        self._is_stopping = False
 
     @abstractmethod
     async def handle(self, received: Iterator[Received]) -> None:
@@ -59,12 +69,17 @@ class Service(ABC):
     def forget(self) -> None:  # noqa: B027
         """Redis failed: let go of whatever in memory it may not hold."""
 
+    def vitals(self) -> Vitals:
+        return Vitals(self.name, self.replica, backlog=round(self.backlog, 3))
+
     def hurry(self) -> None:
         """Have `handle` called again without waiting for a message."""
         self._has_mail.set()
 
     def refuse(self, delivery: Delivery, error: ParlourError, fields: dict[str, Any]) -> None:
         """Answer a message that could not be read, of which `fields` is what is left."""
+        metrics.REFUSALS.inc()
+        self.meter.charge(delivery.sender, delivery.arrived)
         request = fields.get("id")
         reply = Error(
             id=request[:64] if isinstance(request, str) else "",
@@ -76,37 +91,59 @@ class Service(ABC):
     async def run(self) -> None:
         await self.bus.open(patient=True)
         log.info("started", replica=self.replica)
+        working = asyncio.create_task(self._work())
         try:
-            while True:
-                try:
-                    await self._serve()
-                except RedisError as error:
-                    self.forget()
-                    await self._wait_for_store(error)
+            await asyncio.shield(working)
         finally:
+            # Told to stop, it finishes the cycle in hand, so what is committed is also announced.
+            self._is_stopping = True
+            self.hurry()
+            await asyncio.wait([working], timeout=TIMEOUT)
             with suppress(RedisError):
-                await self.store.retire(self.name, self.replica)
+                await self.store.retire(self.replica)
+            log.info("stopped", replica=self.replica)
             await self.bus.close()
             await self.store.redis.aclose()
+
+    async def _work(self) -> None:
+        while not self._is_stopping:
+            try:
+                await self._serve()
+            except RedisError as error:
+                self.forget()
+                await self._wait_for_store(error)
 
     async def _serve(self) -> None:
         await self.store.check_format()
         next_sweep = 0.0
-        while True:
+        while not self._is_stopping:
             if time.monotonic() >= next_sweep:
                 next_sweep = time.monotonic() + SWEEP
                 asyncio.get_running_loop().call_later(SWEEP + 0.01, self.hurry)
                 if self.bus.is_connected:
-                    await self.sweep(await self.store.beat(self.name, self.replica))
-                    self._settings.health_file.touch()
+                    await self._sweep()
             await self._has_mail.wait()
             self._has_mail.clear()
             deliveries, self._mailbox = self._mailbox, []
+            if deliveries:
+                metrics.BODIES.inc(len(deliveries))
+                self.backlog = time.monotonic() - deliveries[0].arrived
             await self.handle(self._read(deliveries))
 
+    async def _sweep(self) -> None:
+        vitals, self.backlog = self.vitals(), 0.0
+        metrics.BACKLOG.set(vitals.backlog)
+        while self.meter.flooders:
+            flooder = self.meter.flooders.pop()
+            log.warning("flooding", player=flooder)
+            await self.store.redis.hset(FLOODERS, flooder, msgspec.json.encode(self.name))
+        await self.sweep(await self.store.beat(vitals))
+        self._settings.health_file.touch()
+
     async def _wait_for_store(self, error: RedisError) -> None:
+        metrics.STORE_FAILURES.inc()
         log.error("play is stopped until Redis can write again", reason=str(error)[:200])
-        while True:
+        while not self._is_stopping:
             await asyncio.sleep(SWEEP / 2)
             self._mailbox.clear()
             with suppress(RedisError):
@@ -116,6 +153,9 @@ class Service(ABC):
 
     def _read(self, deliveries: list[Delivery]) -> Iterator[Received]:
         for delivery in deliveries:
+            if self.meter.is_banned(delivery.sender, delivery.arrived):
+                continue
+            weight = len(delivery.body) // BYTES_PER_MESSAGE
             try:
                 if len(delivery.body) > wire.MAX_BODY_BYTES and delivery.sender != HALL:
                     raise ParlourError(
@@ -123,8 +163,11 @@ class Service(ABC):
                     )
                 items = wire.unpack(delivery.body)
             except ParlourError as error:
+                self.meter.charge(delivery.sender, delivery.arrived, weight)
                 self.refuse(delivery, error, {})
                 continue
+            if self.counts_requests or not items:
+                self.meter.charge(delivery.sender, delivery.arrived, weight + max(1, len(items)))
             for item in items:
                 try:
                     message = wire.decode(item, self.decoder)

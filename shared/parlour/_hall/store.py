@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any, Final, TypeAlias
 
+import msgspec
 from redis.asyncio import from_url
 
 from parlour.errors import ParlourError
+from parlour.messages.operations import Vitals
 
 FORMAT: Final = 1
 """Of the keys and of the values that carry no version of their own."""
@@ -63,13 +65,18 @@ class Store:
     async def fields(self, key: str) -> dict[str, bytes]:
         return {field.decode(): value for field, value in (await self.redis.hgetall(key)).items()}
 
-    async def beat(self, service: str, replica: str) -> set[str]:
-        """Say that this replica lives, and learn which others do."""
-        alive = await self._heartbeat(keys=[f"replicas:{service}"], args=[replica, LAPSE])
-        return {name.decode() for name in alive}
+    async def beat(self, vitals: Vitals) -> set[str]:
+        """Say that this replica lives, and learn which others of its service do."""
+        alive = await self._heartbeat(args=[vitals.replica, msgspec.json.encode(vitals), LAPSE])
+        names = (name.decode() for name in alive)
+        return {name for name in names if name.rpartition(".")[0] == vitals.service}
 
-    async def retire(self, service: str, replica: str) -> None:
-        await self.redis.zrem(f"replicas:{service}", replica)
+    async def retire(self, replica: str) -> None:
+        await self.redis.pipeline().zrem("replicas", replica).hdel("vitals", replica).execute()
+
+    async def vitals(self) -> list[Vitals]:
+        stored = await self.fields("vitals")
+        return [msgspec.json.decode(stored[replica], type=Vitals) for replica in sorted(stored)]
 
     def _script(self, name: str) -> Any:
         return self.redis.register_script(files("parlour._hall").joinpath(name).read_text())

@@ -21,6 +21,12 @@ class Timekeeper:
     def __init__(self) -> None:
         self._last_tick = time.monotonic()
         self._stalled = False
+        self.delay = 0.0
+        """How long the last tick took to come round."""
+
+    def interrupt(self) -> None:
+        """Moves may have been lost, however short the outage was."""
+        self._stalled = True
 
     def time_of(self, arrived: float) -> float:
         """When a message joined the queue: it was ahead of the next tick."""
@@ -28,7 +34,8 @@ class Timekeeper:
 
     def tick(self, sent: float, now: float) -> Verdict:
         gap, self._last_tick = sent - self._last_tick, sent
-        if now - sent > STALL:
+        self.delay = now - sent
+        if self.delay > STALL:
             self._stalled = True
             return Verdict.STALLED
         was_out, self._stalled = self._stalled or gap > STALL, False

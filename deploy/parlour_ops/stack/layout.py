@@ -1,0 +1,87 @@
+"""What `parlour up` was asked for. Nothing of it carries over to the next `up`."""
+
+import ipaddress
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Final
+
+import msgspec
+
+from parlour.errors import ParlourError
+from parlour_ops.home import Home
+from parlour_ops.stack.services import service_names
+
+MAX_REPLICAS: Final = 8
+_HOST_NAME: Final = re.compile(r"(?=.{1,253}$)[a-z0-9-]{1,63}(\.[a-z0-9-]{1,63})*")
+
+
+class Exposure(msgspec.Struct, frozen=True):
+    """How players on other machines reach the hall, always through TLS."""
+
+    address: str
+    host: str
+    certificate: str | None = None
+    """With `key`, the operator's own. Otherwise the hall makes one."""
+    key: str | None = None
+
+
+class Layout(msgspec.Struct, frozen=True):
+    replicas: dict[str, int] = {}
+    exposure: Exposure | None = None
+    keep_days: int | None = None
+
+    def processes(self) -> dict[str, str]:
+        """The name of each replica's process, such as `tarot` and `tarot-2`, and its service."""
+        return {
+            service if number == 1 else f"{service}-{number}": service
+            for service in service_names()
+            for number in range(1, self.replicas.get(service, 1) + 1)
+        }
+
+
+def load_layout(home: Home) -> Layout:
+    with suppress(FileNotFoundError):
+        return msgspec.json.decode((home.path / "run/layout.json").read_bytes(), type=Layout)
+    return Layout()
+
+
+def save_layout(home: Home, layout: Layout) -> None:
+    home.write(home.folder("run") / "layout.json", msgspec.json.encode(layout))
+
+
+def read_scale(pairs: Sequence[str]) -> dict[str, int]:
+    replicas = {}
+    scalable = [name for name in service_names() if name != "web"]  # it has one port
+    for pair in (part for text in pairs for part in text.split(",")):
+        service, _, count = (part.strip().lower() for part in pair.partition("="))
+        if service not in scalable or count not in map(str, range(1, MAX_REPLICAS + 1)):
+            raise ParlourError(
+                "bad-scale",
+                f"--scale takes SERVICE=1 to {MAX_REPLICAS}, not '{pair}'; "
+                f"the services are {', '.join(scalable)}",
+            )
+        replicas[service] = int(count)
+    return replicas
+
+
+def read_exposure(
+    address: str | None, host: str | None, certificate: str | None, key: str | None
+) -> Exposure | None:
+    if not any((address, host, certificate, key)):
+        return None
+    if not (address and host) or bool(certificate) != bool(key):
+        raise ParlourError(
+            "bad-exposure", "--listen goes with --public-host, and --tls-cert with --tls-key"
+        )
+    try:
+        address = str(ipaddress.IPv4Address(address.strip()))
+    except ValueError:
+        raise ParlourError(
+            "bad-exposure", f"--listen takes an IPv4 address such as 0.0.0.0, not '{address}'"
+        ) from None
+    if not _HOST_NAME.fullmatch(host := host.strip().lower()):
+        raise ParlourError(
+            "bad-exposure", f"--public-host takes a bare host name or IPv4 address, not '{host}'"
+        )
+    return Exposure(address, host, certificate, key)
