@@ -1,0 +1,46 @@
+"""The game that this package registers."""
+
+from typing import Final
+
+from parlour import Game, Options
+from parlour_carcassonne import events
+from parlour_carcassonne.bots import heuristic
+from parlour_carcassonne.contracts import RULES
+from parlour_carcassonne.scoring import FOLLOWERS
+from parlour_carcassonne.state import Carcassonne
+from parlour_carcassonne.tiles import FEATURES
+from parlour_carcassonne.view import CarcassonneView
+
+
+class CarcassonneOptions(Options, frozen=True):
+    farmers: bool = True
+
+
+CARCASSONNE: Final[Game[CarcassonneOptions]] = Game(
+    name="carcassonne",
+    engine="carcassonne",
+    players=range(2, 6),
+    default_players=2,
+    options=CarcassonneOptions,
+    events=(
+        events.TileDrawn,
+        events.TileDiscarded,
+        events.RegionCompleted,
+        events.RegionCounted,
+        events.SeatWithdrawn,
+        events.GameScored,
+    ),
+    contracts=RULES,
+    start=lambda players, options: Carcassonne.start(players, farmers=options.farmers),
+    observe=lambda players, options, seat: CarcassonneView(
+        seat=seat,
+        farmers=options.farmers,
+        scores=[0] * players,
+        by_feature=[dict.fromkeys(FEATURES, 0) for _ in range(players)],
+        supplies=[FOLLOWERS] * players,
+    ),
+    conceal=events.conceal,
+    bots={"heuristic": heuristic},
+    worst_score=lambda _players, _options: 0,
+    measure="wins",
+)
