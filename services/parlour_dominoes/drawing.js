@@ -1,0 +1,94 @@
+// Guillotine and Dominoes in a browser.
+
+import { hand, held, row, suitName, suitSign } from "parlour_web/cards.js";
+import { moveButton } from "parlour_web/choices.js";
+import { h } from "parlour_web/dom.js";
+import { cardTable, dealScores, fact, lastTrick, plate, trick } from "parlour_web/felt.js";
+import { capital, sentence, signed } from "parlour_web/words.js";
+
+const CONTRACTS = {
+  parliament: "Each trick −5, KH −10",
+  spades: "Each spade +5, KH −10",
+  queens: "Each queen +10, KH −10",
+  royalty: "KH +20, QS +10",
+  dominoes: "First out −30, second −10",
+  guillotine: "Spades +5, queens and KH +10, first and last trick +5",
+};
+const RANKS_DOWNWARDS = ["A", "K", "Q", "J", "10", "9", "8", "7"];
+
+export const about = {
+  guillotine: {
+    title: "Guillotine",
+    blurb: "Six contracts, twenty-four deals. Points are bad.",
+    emblem: () => row(["QS", "KH", "AS"], { size: "large" }),
+  },
+  dominoes: {
+    title: "Dominoes",
+    blurb: "Build the suits out from the spinner, and go out first.",
+    emblem: () => row(["8D", "9D", "10D"], { size: "large" }),
+  },
+};
+
+export function draw(scene) {
+  const { view } = scene;
+  return cardTable(scene, {
+    heading: [
+      fact("Deal", `${view.deal} of ${view.deals}`),
+      view.contract && fact(capital(view.contract), h("span.stakes", sentence(CONTRACTS[view.contract], []))),
+    ],
+    seat: (seat) => [
+      plate(scene, seat, {
+        score: view.scores[seat],
+        detail: view.points[seat] !== 0 && `${signed(view.points[seat])} this deal`,
+        tags: [seat === view.dealer && "Dealer", view.contract === "dominoes" && view.hand_sizes[seat] === 0 && "Out"],
+      }),
+      seat !== scene.seat && held(view.hands[seat], view.hand_sizes[seat]),
+    ],
+    centre: centre(scene),
+    own: scene.seat !== null && hand(scene, view.hands[scene.seat] ?? []),
+  });
+}
+
+function centre(scene) {
+  if (scene.event.type === "deal_scored") return dealScores(scene, `Deal ${scene.view.deal}`, scene.view.points);
+  if (scene.view.contract === null) return contracts(scene);
+  return scene.view.contract === "dominoes" ? columns(scene) : tricks(scene);
+}
+
+function contracts(scene) {
+  const { used, dealer } = scene.view;
+  const choice = ([name, stakes]) => {
+    const title = used[dealer].includes(name) ? h("s", { "aria-label": `${name}, used` }, capital(name)) : h("span", capital(name));
+    return moveButton(scene, name, [title, h("small", sentence(stakes, []))]);
+  };
+  return h("div.contracts", { role: "group", "aria-label": "Contracts" }, Object.entries(CONTRACTS).map(choice));
+}
+
+function tricks(scene) {
+  const { view } = scene;
+  const seats = scene.names.length;
+  const leader = view.actor - view.trick.length + seats;
+  const plays = view.trick.map((card, index) => [(leader + index) % seats, card]);
+  return plays.length ? trick(scene, plays) : lastTrick(scene, view.last_trick, view.actor);
+}
+
+function columns(scene) {
+  const { view } = scene;
+  const cell = (suit, rank) => {
+    const card = rank + suit;
+    const isDown = view.columns[suit].includes(card);
+    const marks = { down: isDown, red: "DH".includes(suit), spinner: rank === view.spinner, open: view.spinner && scene.allows(card), latest: card === view.played.at(-1) };
+    return h("div.cell", { class: marks }, isDown ? [rank, suitSign(suit)] : h("span", { "aria-hidden": true }, rank));
+  };
+  const column = (suit) => h("div.column", { role: "group", "aria-label": suitName(suit) }, h("div.sign", suitSign(suit)), RANKS_DOWNWARDS.map((rank) => cell(suit, rank)));
+  return h(
+    "div.dominoes",
+    h("div.columns", Object.keys(view.columns).map(column)),
+    h(
+      "div.aside",
+      fact("Spinner", view.spinner ?? "To come"),
+      view.in_run && h("span.tag", "Ace run"),
+      scene.allows("pass") && moveButton(scene, "pass", "Pass", { primary: true }),
+    ),
+  );
+}

@@ -1,0 +1,81 @@
+"""The HTML around the scripts, and the content security policy that goes with it."""
+
+import hashlib
+import html
+from base64 import b64encode
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Final, NamedTuple
+
+import msgspec
+
+from parlour_web.assets import STATIC
+
+_TYPES: Final = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_HTML: Final = """\
+<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<link rel="icon" href="{icon}">
+{styles}
+<script type="importmap">{imports}</script>
+<script type="module" src="{main}"></script>
+</head>
+<body>
+<noscript>Parlour needs JavaScript.</noscript>
+<div id="page"></div>
+<script id="data" type="application/octet-stream">{data}</script>
+</body>
+</html>
+"""
+
+
+class Page(NamedTuple):
+    html: str
+    policy: str
+
+
+def served_page(title: str, main: str, assets: Mapping[str, Path], data: bytes) -> Page:
+    """A page that loads `assets` from under /static/, and may talk to its own host."""
+    addresses = {name: f"/static/{name}" for name in assets}
+    return _page(title, main, addresses, data, source="'self'", peer="'self'")
+
+
+def whole_page(title: str, main: str, assets: Mapping[str, Path], data: bytes) -> Page:
+    """A page that holds `assets`, and may talk to nobody."""
+    addresses = {name: _data_url(path) for name, path in assets.items()}
+    return _page(title, main, addresses, data, source="data:", peer="'none'")
+
+
+def _page(
+    title: str, main: str, addresses: dict[str, str], data: bytes, *, source: str, peer: str
+) -> Page:
+    scripts = {name: url for name, url in addresses.items() if name.endswith(".js")}
+    styles = (url for name, url in addresses.items() if name.endswith(".css"))
+    imports = msgspec.json.encode({"imports": scripts})
+    digest = b64encode(hashlib.sha256(imports).digest()).decode()
+    policy = (
+        f"default-src 'none'; script-src {source} 'sha256-{digest}'; style-src {source}; "
+        f"img-src data:; connect-src {peer}; base-uri 'none'; form-action 'none'; "
+        "require-trusted-types-for 'script'"
+    )
+    text = _HTML.format(
+        policy=policy,
+        title=html.escape(title),
+        icon=_data_url(STATIC / "icon.svg"),
+        styles="\n".join(f'<link rel="stylesheet" href="{url}">' for url in styles),
+        imports=imports.decode(),
+        main=scripts[main],
+        data=b64encode(data).decode(),
+    )
+    return Page(text, policy)
+
+
+def _data_url(path: Path) -> str:
+    return (
+        f"data:{_TYPES[path.suffix]};charset=utf-8;base64,{b64encode(path.read_bytes()).decode()}"
+    )

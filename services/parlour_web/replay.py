@@ -1,0 +1,130 @@
+"""A finished game as one HTML file, which needs no server."""
+
+import gzip
+from datetime import datetime
+from pathlib import Path
+from typing import Final
+
+import msgspec
+
+from parlour._referee.contracts import CONTRACTS
+from parlour.errors import ParlourError
+from parlour.game import Score
+from parlour.record import Record
+from parlour.registry import find_game
+from parlour_web.assets import drawing_of, game_assets, viewer_assets
+from parlour_web.frames import Camera
+from parlour_web.pages import Page, whole_page
+
+MAX_FRAMES: Final = 250_000
+"""Events times points of view."""
+
+
+class _Viewpoint(msgspec.Struct, frozen=True):
+    seat: int | None
+    concealed: bool
+
+
+class _Reel(msgspec.Struct, frozen=True):
+    viewpoint: _Viewpoint
+    frames: list[msgspec.Raw]
+
+
+class _Fault(msgspec.Struct, frozen=True):
+    seat: int
+    contract: str
+    rule: str
+    message: str | None
+    move: str | None
+
+
+class _Replay(msgspec.Struct, frozen=True, kw_only=True):
+    id: str
+    game: str
+    drawing: str
+    players: list[str]
+    scores: list[Score]
+    places: list[int]
+    started: datetime
+    aborted: str | None
+    withheld: bool
+    chosen_deal: bool
+    thinking_ms: list[int]
+    ejections: list[_Fault]
+    reels: list[_Reel]
+    """The page opens on the first."""
+    in_hall: bool
+
+
+def write_replay(
+    record: Record, out: Path | str, seat: int | None = None, concealed: bool = False
+) -> None:
+    """Write a verified record as a page.
+
+    It opens on the view of `seat`, or else with everything shown. If `concealed`, the file holds
+    nothing but what `seat`, or a spectator, saw.
+    """
+    page = replay_page(record, seat, concealed=concealed)
+    try:
+        Path(out).write_text(page.html, encoding="utf-8")
+    except OSError as error:
+        raise ParlourError("bad-file", f"cannot write {out}: {error.strerror}") from None
+
+
+def replay_page(
+    record: Record, seat: int | None = None, *, concealed: bool = False, in_hall: bool = False
+) -> Page:
+    viewpoints = [_Viewpoint(seat, concealed or seat is not None)]
+    if not concealed:
+        others = [_Viewpoint(None, False), _Viewpoint(None, True)]
+        others += [_Viewpoint(each, True) for each in range(len(record.players))]
+        viewpoints += [other for other in others if other != viewpoints[0]]
+    if len(viewpoints) * len(record.events) > MAX_FRAMES:
+        raise ParlourError(
+            "too-large",
+            f"a replay holds at most {MAX_FRAMES:,} frames, and this game has "
+            f"{len(record.events):,} for each of {len(viewpoints)} points of view",
+        )
+    replay = _Replay(
+        id=record.id,
+        game=record.game,
+        drawing=drawing_of(record.game),
+        players=record.players,
+        scores=record.scores,
+        places=record.places(),
+        started=record.started,
+        aborted=record.aborted,
+        withheld=record.withheld,
+        chosen_deal=record.chosen_deal,
+        thinking_ms=record.thinking_ms,
+        ejections=_faults(record, viewpoints[0] if concealed else None),
+        reels=[_reel(record, viewpoint) for viewpoint in viewpoints],
+        in_hall=in_hall,
+    )
+    return whole_page(
+        f"{record.game} {record.id} · Parlour",
+        "parlour_web/viewer.js",
+        viewer_assets() | game_assets(record.game),
+        gzip.compress(msgspec.json.encode(replay), compresslevel=6, mtime=0),
+    )
+
+
+def _reel(record: Record, viewpoint: _Viewpoint) -> _Reel:
+    game = find_game(record.game)
+    view = game.observe(len(record.players), game.read_options(record.options), viewpoint.seat)
+    camera = Camera(game.name, view)
+    events = game.read_events(msgspec.to_builtins(record.events))
+    if viewpoint.concealed:
+        events = [game.conceal(event, viewpoint.seat) for event in events]
+    return _Reel(viewpoint, [msgspec.Raw(msgspec.json.encode(camera.shoot(e))) for e in events])
+
+
+def _faults(record: Record, only: _Viewpoint | None) -> list[_Fault]:
+    """An offender's report can name cards, so a concealed replay has only its own seat's."""
+    rules = {**CONTRACTS, **find_game(record.game).contracts}
+    return [
+        _Fault(each.seat, each.contract, rules.get(each.contract, ""), each.message, each.move)
+        if only is None or only.seat == each.seat
+        else _Fault(each.seat, each.contract, rules.get(each.contract, ""), None, None)
+        for each in record.ejections
+    ]

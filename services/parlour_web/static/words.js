@@ -1,0 +1,44 @@
+// Names, numbers and the server's sentences, as people read them.
+
+import { h } from "parlour_web/dom.js";
+
+const HOUSE = "parlour.";
+const SYMBOLS = { C: "♣", D: "♦", H: "♥", S: "♠" };
+const SEAT_OR_CARD = /\b([Ss]eat \d+|(?:10|[1-9TJCQKA])[CDHS])\b/;
+
+export const isHouse = (player) => player.startsWith(HOUSE);
+export const housePlayer = (bot) => HOUSE + bot;
+export const shownName = (player) => (isHouse(player) ? player.slice(HOUSE.length) : player);
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const spelled = (code) => capital(code.replaceAll(/[-_]/g, " "));
+export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const signed = (value) => (value > 0 ? "+" : "") + number(value);
+export const ordinal = (place) => place + ({ one: "st", two: "nd", few: "rd" }[ORDINALS.select(place)] ?? "th");
+export const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
+const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
+
+export const number = (value) => NUMBERS.format(value).replace("-", "−");
+
+/** By seat. Those who share a name are told apart by their seats. */
+export function seatNames(players) {
+  const names = players.map(shownName);
+  return names.map((name, seat) => (names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} ${seat}`));
+}
+
+export function clockTime(seconds) {
+  const whole = Math.max(0, Math.ceil(seconds));
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+/** A sentence with names in place of seat numbers, and suits as their symbols. */
+export function sentence(text, names) {
+  return text.split(SEAT_OR_CARD).map((part, index) => {
+    if (index % 2 === 0) return part;
+    if (part.includes(" ")) return h("b", h("bdi", names[part.split(" ")[1]] ?? part));
+    const suit = part.at(-1);
+    const rank = part.slice(0, -1).replace("T", "10");
+    return h("span.card-name", { class: { red: "DH".includes(suit) } }, rank, SYMBOLS[suit], "\uFE0E");
+  });
+}
