@@ -1,0 +1,185 @@
+/* The kernel as Python sees it. Whatever is not plainly a hand goes to _cards.py, which reads it
+   or says what is wrong with it. */
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "evaluate.h"
+
+static PyObject *mapped;             /* keeps the tables alive */
+static PyObject *numbers[WORST + 1]; /* spares each call the making of its result */
+static PyObject *one_value;          /* an array("H"), which is repeated to make a longer one */
+static PyObject *cards_module;
+static bool with_avx2;
+
+static bool load_tables(void) {
+    PyObject *file = PyImport_ImportModule("parlour_poker._table_file");
+    PyObject *views = file ? PyObject_CallMethod(file, "load", NULL) : NULL;
+    Py_XDECREF(file);
+    if (!views || mapped) { /* another thread may have come first */
+        Py_XDECREF(views);
+        return views != NULL;
+    }
+    const uint16_t *parts[TABLE_COUNT];
+    for (int i = 0; i < TABLE_COUNT; i++) {
+        PyObject *view = PyTuple_GetItem(views, i);
+        if (!view) {
+            Py_DECREF(views);
+            return false;
+        }
+        parts[i] = PyMemoryView_GET_BUFFER(view)->buf;
+    }
+    adopt_tables(parts);
+    mapped = views;
+    return true;
+}
+
+INLINE bool have_tables(void) { return mapped || load_tables(); }
+
+/* DECK for all but an `int` that is a card. */
+INLINE uint8_t card_number(PyObject *item) {
+    if (!PyLong_CheckExact(item))
+        return DECK;
+    PyLongObject *number = (PyLongObject *)item;
+#if PY_VERSION_HEX >= 0x030C0000
+    size_t card = PyUnstable_Long_IsCompact(number) ? PyUnstable_Long_CompactValue(number) : DECK;
+#else
+    size_t card = (size_t)Py_SIZE(number) <= 1 ? Py_SIZE(number) * number->ob_digit[0] : DECK;
+#endif
+    return card < DECK ? card : DECK;
+}
+
+/* 0 unless it is a list, a tuple or bytes of `size` different cards. */
+INLINE unsigned plain_value(PyObject *hand, int size) {
+    if (PyList_CheckExact(hand) || PyTuple_CheckExact(hand)) {
+        if (Py_SIZE(hand) != size)
+            return 0;
+        PyObject **items = PySequence_Fast_ITEMS(hand);
+        uint8_t cards[7];
+        for (int i = 0; i < size; i++)
+            cards[i] = card_number(items[i]);
+        return checked_value(cards, 1, size);
+    }
+    if (PyBytes_CheckExact(hand) && Py_SIZE(hand) == size)
+        return checked_value((const uint8_t *)PyBytes_AS_STRING(hand), 1, size);
+    return 0;
+}
+
+INLINE PyObject *evaluate(PyObject *hand, int size) {
+    if (!have_tables())
+        return NULL;
+    unsigned value = plain_value(hand, size);
+    if (__builtin_expect(!value, 0)) {
+        PyObject *parsed = PyObject_CallMethod(cards_module, "parse_hand", "Oi", hand, size);
+        if (!parsed)
+            return NULL;
+        value = plain_value(parsed, size);
+        Py_DECREF(parsed);
+    }
+    if (!numbers[value])
+        numbers[value] = PyLong_FromLong(value);
+    return Py_XNewRef(numbers[value]);
+}
+
+static PyObject *eval5(PyObject *module, PyObject *hand) { return evaluate(hand, 5); }
+static PyObject *eval7(PyObject *module, PyObject *hand) { return evaluate(hand, 7); }
+
+static bool read_batch(const Py_buffer *view, Py_ssize_t size, Batch *batch) {
+    if (view->itemsize != 1) {
+        PyErr_Format(PyExc_ValueError, "a card is one byte, not %zd: use the type uint8",
+                     view->itemsize);
+        return false;
+    }
+    if (view->ndim != 2 && !(view->ndim == 1 && size)) {
+        PyErr_SetString(PyExc_ValueError, "hands have the shape (N, 5..7), or are flat with a size");
+        return false;
+    }
+    Py_ssize_t width = view->ndim == 2 ? view->shape[1] : size;
+    if (width < 5 || width > 7 || (size && size != width)) {
+        PyErr_Format(PyExc_ValueError, "each row needs %s cards, not %zd",
+                     size && size != width ? "`size`" : "5 to 7", width);
+        return false;
+    }
+    if (view->ndim == 1 && view->len % width) {
+        PyErr_Format(PyExc_ValueError, "row %zd: %zd cards are needed, not %zd", view->len / width,
+                     width, view->len % width);
+        return false;
+    }
+    Py_ssize_t step = view->strides ? view->strides[view->ndim - 1] : 1; /* ctypes gives none */
+    Py_ssize_t row_step = view->strides && view->ndim == 2 ? view->strides[0] : step * width;
+    *batch = (Batch){view->buf, view->len / width, row_step, step, (int)width};
+    return true;
+}
+
+static void refuse_row(Batch batch, Py_ssize_t row) {
+    char cards[7];
+    for (int i = 0; i < batch.size; i++)
+        cards[i] = batch.cards[row * batch.row_step + i * batch.card_step];
+    PyObject *parsed = PyObject_CallMethod(cards_module, "parse_row", "ny#i", row, cards,
+                                           (Py_ssize_t)batch.size, batch.size);
+    if (parsed)
+        PyErr_Format(PyExc_ValueError, "row %zd changed while it was read", row);
+    Py_XDECREF(parsed);
+}
+
+static PyObject *batch_values(Batch batch) {
+    PyObject *values = PySequence_Repeat(one_value, batch.rows);
+    Py_buffer out;
+    if (!values || PyObject_GetBuffer(values, &out, PyBUF_WRITABLE) < 0) {
+        Py_XDECREF(values);
+        return NULL;
+    }
+    Py_ssize_t done;
+    bool is_vectorised = with_avx2;
+    Py_BEGIN_ALLOW_THREADS
+    done = evaluate_batch(batch, out.buf, is_vectorised);
+    Py_END_ALLOW_THREADS
+    PyBuffer_Release(&out);
+    if (done < batch.rows) {
+        Py_CLEAR(values);
+        refuse_row(batch, done);
+    }
+    return values;
+}
+
+static PyObject *eval_many(PyObject *module, PyObject *arguments, PyObject *keywords) {
+    static char *names[] = {"", "size", NULL};
+    PyObject *hands;
+    Py_ssize_t size = 0;
+    Py_buffer view;
+    Batch batch;
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O|n:eval_many", names, &hands, &size) ||
+        !have_tables() || PyObject_GetBuffer(hands, &view, PyBUF_RECORDS_RO) < 0)
+        return NULL;
+    PyObject *values = read_batch(&view, size, &batch) ? batch_values(batch) : NULL;
+    PyBuffer_Release(&view);
+    return values;
+}
+
+static PyObject *use_avx2(PyObject *module, PyObject *wanted) {
+    with_avx2 = wanted == Py_True && has_avx2();
+    return PyBool_FromLong(with_avx2);
+}
+
+static PyMethodDef functions[] = {
+    {"eval5", eval5, METH_O,
+     "eval5(cards, /)\n--\n\nThe value of five cards, from 1, the royal flush, to 7,462."},
+    {"eval7", eval7, METH_O, "eval7(cards, /)\n--\n\nThe value of the best five of seven cards."},
+    {"eval_many", (PyCFunction)(void (*)(void))eval_many, METH_VARARGS | METH_KEYWORDS,
+     "eval_many(hands, /, size=0)\n--\n\n"
+     "The value of each row of an (N, 5..7) buffer of bytes, as an array('H').\n\n"
+     "A flat buffer needs the `size` of a hand."},
+    {"use_avx2", use_avx2, METH_O,
+     "use_avx2(wanted, /)\n--\n\nChoose the path of `eval_many`, and say whether it is AVX2."},
+    {NULL},
+};
+
+PyMODINIT_FUNC PyInit__kernel(void) {
+    static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "parlour_poker._kernel",
+                                     .m_size = -1, .m_methods = functions};
+    PyObject *arrays = PyImport_ImportModule("array");
+    one_value = arrays ? PyObject_CallMethod(arrays, "array", "s[i]", "H", 0) : NULL;
+    Py_XDECREF(arrays);
+    cards_module = one_value ? PyImport_ImportModule("parlour_poker._cards") : NULL;
+    with_avx2 = has_avx2();
+    return cards_module ? PyModule_Create(&definition) : NULL;
+}
