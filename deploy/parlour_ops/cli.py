@@ -24,6 +24,7 @@ COMMANDS: Final = {
     "compose": "compose:compose",
     "account": "account:account",
     "table": "table:table",
+    "tarot": "tarot:tarot",
     "serve": "serve:serve",
 }
 
