@@ -1,0 +1,49 @@
+"""The game that this package registers."""
+
+from typing import Final
+
+from parlour import Game
+from parlour_tarot.bots import cautious_random, heuristic
+from parlour_tarot.contracts import RULES
+from parlour_tarot.events import (
+    CallImposed,
+    ContractTaken,
+    DealScored,
+    Dealt,
+    DealVoided,
+    DogShown,
+    TrickWon,
+    conceal,
+)
+from parlour_tarot.options import TarotOptions, read_presets
+from parlour_tarot.scoring import LARGEST_UNIT
+from parlour_tarot.state import Series
+from parlour_tarot.variant import PLAYERS
+from parlour_tarot.view import TarotView
+
+
+def _start(players: int, options: TarotOptions) -> Series:
+    variant = options.variant(players)
+    presets = read_presets(variant, options)
+    return Series(variant, options.deals or players, options.redeal, presets, (0,) * players)
+
+
+def _worst_score(players: int, options: TarotOptions) -> int:
+    return -LARGEST_UNIT * (players - 1) * (options.deals or players)
+
+
+TAROT: Final[Game[TarotOptions]] = Game(
+    name="tarot",
+    engine="tarot",
+    players=PLAYERS,
+    default_players=4,
+    options=TarotOptions,
+    events=(Dealt, DealVoided, ContractTaken, CallImposed, DogShown, TrickWon, DealScored),
+    contracts=RULES,
+    start=_start,
+    observe=TarotView,
+    conceal=conceal,
+    bots={"random": cautious_random, "heuristic": heuristic},
+    worst_score=_worst_score,
+    is_chosen=lambda options: options.has_presets,
+)

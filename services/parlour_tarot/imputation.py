@@ -1,0 +1,79 @@
+"""Filling in the hidden cards of a deal, in keeping with all that has been seen."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Final
+
+from parlour import deal_out
+from parlour_tarot.cards import PETIT, cards_in, hand_of, sort_cards
+from parlour_tarot.counter import Counter
+from parlour_tarot.deal import Deal
+from parlour_tarot.variant import PETIT_GUARDS, is_petit_sec
+
+FREE_TRIES: Final = 8
+
+
+def impute(deal: Deal, counter: Counter, rng: Random) -> Deal:
+    """A copy in which nothing is hidden. Raises `ValueError` if no deal fits."""
+    for pins in _pins(counter, rng):
+        try:
+            whole = _fill(deal, _place_cards(counter, pins, rng))
+        except ValueError:
+            if pins:
+                continue
+            raise
+        # Nobody was dealt the Petit alone, or they would have shown it.
+        if not any(map(is_petit_sec, packets_as_dealt(whole)[:-1])):
+            return whole
+    raise ValueError("every deal that fits has a petit sec")
+
+
+def packets_as_dealt(whole: Deal) -> list[set[str]]:
+    """The hands as they were dealt, and then the dog."""
+    hands = [set(cards_in(hand)) for hand in whole.hands if hand]
+    for trick in (*whole.tricks, whole.trick):
+        for seat, card in enumerate(trick.cards, trick.leader):
+            hands[seat % len(hands)].add(card)
+    dog = set(whole.dog or ())
+    if whole.taker is not None:
+        hands[whole.taker] = hands[whole.taker].union(whole.discarded) - dog
+    return [*hands, dog]
+
+
+def _pins(counter: Counter, rng: Random) -> Iterator[dict[str, int]]:
+    """Cards to place by hand: none at first, and then each way of avoiding a petit sec."""
+    yield from [{}] * FREE_TRIES
+    ways = [
+        {card: place for card in (PETIT, guard) if counter.may_hold(place, card)}
+        for place in range(len(counter.sizes))
+        for guard in sort_cards(PETIT_GUARDS)
+    ]
+    rng.shuffle(ways)
+    yield from ways
+
+
+def _place_cards(counter: Counter, pins: dict[str, int], rng: Random) -> list[list[str]]:
+    known = [counter.known(place) for place in range(len(counter.sizes))]
+    placed = {card for cards in known for card in cards}
+    guessed = deal_out(
+        (card for card in counter.unplayed if card not in placed),
+        [size - len(cards) for size, cards in zip(counter.sizes, known, strict=True)],
+        lambda place, card: counter.may_hold(place, card) and pins.get(card, place) == place,
+        rng,
+    )
+    places = [cards + guess for cards, guess in zip(known, guessed, strict=True)]
+    if list(map(len, places)) != counter.sizes:
+        raise ValueError("a place is known to hold more cards than it has")
+    return places
+
+
+def _fill(deal: Deal, places: list[list[str]]) -> Deal:
+    whole = deal.copy()
+    whole.hands = [hand_of(cards) for cards in places[:-1]]
+    if deal.dog_shown:
+        whole.discarded = sort_cards(places[-1])
+    else:
+        whole.dog = sort_cards(places[-1])
+    if whole.step == "tricks":
+        whole.find_playable()
+    return whole
