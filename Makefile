@@ -6,6 +6,7 @@ BIN := .venv/bin
 PARLOUR := $(BIN)/parlour
 INSTALLED := .venv/installed
 DEVELOPING := .venv/developing
+BUILD := pyproject.toml setup.py $(wildcard services/parlour_poker/kernel/*)
 GAME ?= guillotine
 DATA ?= ../shared/data
 
@@ -17,7 +18,7 @@ help: ## List the targets
 
 install: $(INSTALLED) ## Set up .venv
 
-demo: $(INSTALLED) ## Have bots play every game; needs no server
+demo: $(INSTALLED) ## Run a short tournament of every game; needs no server
 	@$(PARLOUR) demo
 
 play: $(INSTALLED) ## Have bots play: GAME=dominoes ARGS="--bot mybot.py"
@@ -74,6 +75,10 @@ bench: $(DEVELOPING) ## Run the benchmarks beside their peers; ARGS names some
 	$(BIN)/python -m tests.support.programs
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
+chaos: $(DEVELOPING) ## Play every game at 100 tables while every process is killed and frozen
+	$(BIN)/python -m tests.support.programs
+	$(BIN)/python -m tests.chaos $(ARGS)
+
 lint: $(DEVELOPING) ## Run ruff, mypy and import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -87,10 +92,10 @@ $(BIN)/pip:
 	@sh deploy/check-tools.sh "$(PYTHON)"
 	$(PYTHON) -m venv .venv
 
-$(INSTALLED): pyproject.toml | $(BIN)/pip
+$(INSTALLED): $(BUILD) | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-$(DEVELOPING): pyproject.toml | $(BIN)/pip
+$(DEVELOPING): $(BUILD) | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	@touch $@ $(INSTALLED)

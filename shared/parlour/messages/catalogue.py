@@ -4,8 +4,12 @@ from typing import TypeAlias
 
 from parlour.messages import Done, Error
 from parlour.messages.accounts import AccountCommand, AccountNotice
+from parlour.messages.arena import ArenaCommand, ArenaNotice
 from parlour.messages.games import GameCommand, GameNotice
+from parlour.messages.operations import OperationsCommand, OperationsNotice
 from parlour.messages.tables import TableCommand, TableNotice
 
-Command: TypeAlias = GameCommand | TableCommand | AccountCommand
-Notice: TypeAlias = Done | Error | GameNotice | TableNotice | AccountNotice
+Command: TypeAlias = GameCommand | TableCommand | AccountCommand | OperationsCommand | ArenaCommand
+Notice: TypeAlias = (
+    Done | Error | GameNotice | TableNotice | AccountNotice | OperationsNotice | ArenaNotice
+)

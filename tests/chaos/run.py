@@ -1,0 +1,79 @@
+"""Keeps tables of every game in play while faults are inflicted, and then has them checked."""
+
+import asyncio
+from contextlib import AsyncExitStack, suppress
+from itertools import cycle
+
+from yarl import URL
+
+from parlour import find_game, game_names
+from parlour.client import Client
+from parlour.messages.results import GetStats, StatsFound
+from parlour.messages.tables import (
+    CreateTable,
+    GetRecord,
+    GetTable,
+    RecordFound,
+    TableFound,
+    TimeControl,
+)
+from tests.battery.cases import case_of
+from tests.chaos.checker import Checker
+from tests.chaos.players import forgetful_player, sdk_player
+from tests.chaos.wires import Wire
+
+ACCOUNTS = 12
+CLOCK = TimeControl(move=2, bank=30, startup=10)
+PATIENCE = 150
+
+
+async def run(hall, tables, rng, mischief, games=None):
+    """`mischief` is given the players' wires, and returns how many faults it inflicted."""
+    checker, opened, records, over = Checker(), [], [], asyncio.Event()
+    async with AsyncExitStack() as stack:
+        operator = await stack.enter_async_context(Client(hall.url))
+        names, wires = [], []
+        for _, player in zip(range(ACCOUNTS), cycle([forgetful_player, sdk_player]), strict=False):
+            name, url = await hall.account("chaos")
+            wires.append(await stack.enter_async_context(Wire(hall.ports.broker)))
+            await stack.enter_async_context(
+                player(str(URL(url).with_port(wires[-1].port)), checker.note)
+            )
+            names.append(name)
+
+        async def ask(request, reply=TableFound):
+            return await operator.request(request, reply, timeout=PATIENCE)
+
+        async def keep_table_busy(game):
+            players, options = case_of(game).TABLES[0]
+            while not over.is_set():
+                seats = rng.sample([*names, "parlour.random"], players)
+                create = CreateTable(
+                    game=game.name, players=players, options=options, seats=seats, time=CLOCK
+                )
+                table = (await ask(create)).table
+                opened.append(game_id := f"{table.id}-1")
+                while not table.played:
+                    await asyncio.sleep(1)
+                    table = (await ask(GetTable(table=table.id))).table
+                records.append((await ask(GetRecord(game_id=game_id), RecordFound)).record)
+
+        games = games or game_names()
+        busy = asyncio.gather(
+            *(keep_table_busy(find_game(games[n % len(games)])) for n in range(tables))
+        )
+        await asyncio.sleep(1)
+        faults = await mischief(wires)
+        over.set()
+        with suppress(TimeoutError):  # the checker counts what is unfinished
+            await asyncio.wait_for(busy, PATIENCE * 2)
+        counted = {}
+        for game in games:
+            for stats in (await ask(GetStats(game=game, players=names), StatsFound)).stats:
+                it = stats.results
+                counted[stats.player, game] = (
+                    it.wins + it.losses + it.ties + it.forfeits if it else 0
+                )
+    findings = checker.check(opened, records, counted)
+    findings.faults = faults
+    return findings
