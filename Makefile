@@ -6,7 +6,7 @@ BIN := .venv/bin
 PARLOUR := $(BIN)/parlour
 INSTALLED := .venv/installed
 DEVELOPING := .venv/developing
-BUILD := pyproject.toml setup.py $(wildcard services/parlour_poker/kernel/*)
+BUILD := pyproject.toml $(wildcard setup.py services/parlour_poker/kernel/*)
 GAME ?= guillotine
 DATA ?= ../shared/data
 

@@ -81,6 +81,42 @@ services:
     command: [parlour, serve, dominoes]
     environment: *store
 
+  tarot:
+    <<: *service
+    command: [parlour, serve, tarot]
+    environment: *store
+
+  carcassonne:
+    <<: *service
+    command: [parlour, serve, carcassonne]
+    environment: *store
+
+  holdem:
+    <<: *service
+    command: [parlour, serve, holdem]
+    environment: *store
+
+  poker:
+    <<: *service
+    command: [parlour, serve, poker]
+    environment: *store
+
+  arena:
+    <<: *service
+    command: [parlour, serve, arena]
+    environment: *store
+
+  web:
+    <<: *service
+    command: [parlour, serve, web]
+    environment:
+      <<: *broker
+      PARLOUR_BROKER_URL: amqp://parlour.visitor:${PARLOUR_VISITOR_PASSWORD:?use make compose-up}@rabbitmq:5672/
+      PARLOUR_VISITOR_PASSWORD: ${PARLOUR_VISITOR_PASSWORD:?use make compose-up}
+      PARLOUR_WEB_ADDRESS: 0.0.0.0:8080
+    ports:
+      - 127.0.0.1:${PARLOUR_WEB_PORT:-8080}:8080
+
 volumes:
   rabbitmq:
   redis:

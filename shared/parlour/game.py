@@ -143,6 +143,8 @@ class Game(Generic[OptionsT]):
     """A score that nobody who plays on can do worse than: what a forfeit counts as."""
     is_chosen: Callable[[OptionsT], bool] = lambda _: False
     """Whether these options preset the cards, which makes a table unrated."""
+    secret_options: frozenset[str] = frozenset()
+    """The options that only the record shows, such as a preset deal. No view may need them."""
     lowest_wins: bool = False
     measure: Literal["score", "wins"] = "score"
     """What tells a stronger player from a weaker one."""
@@ -175,6 +177,10 @@ class Game(Generic[OptionsT]):
                 "bad-option",
                 f"bad option for {self.name}: {printable(str(error), 200)} (its options: {known})",
             ) from None
+
+    def public_options(self, options: Mapping[str, object]) -> dict[str, Any]:
+        """The options as seats and spectators are told them."""
+        return {key: value for key, value in options.items() if key not in self.secret_options}
 
     def read_events(self, events: Sequence[Any]) -> list[Event]:
         """Events from their JSON form. Raises `msgspec.ValidationError`."""

@@ -128,7 +128,7 @@ def test_house_bots_keep_the_rules_and_their_record_verifies(game, players, opti
         with EmbeddedTable(game, game.read_options(options), bots, TimeControl()) as table:
             for seed in "abc":
                 record = Record.from_json(table.play(seed).to_json())
-                assert record.substituted == [0] * players
+                assert (record.substituted, record.aborted) == ([0] * players, None)
                 verify(record)
                 verify(record.copy_for(0))
 

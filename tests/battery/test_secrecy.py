@@ -9,8 +9,9 @@ import pytest
 from parlour import CHANCE, OVER, IllegalMove, Moved, find_game, random_move
 from parlour._referee.journal import Attendee, Seating
 from parlour._referee.referee import Referee
+from parlour.luck import luck_from
 from tests.battery.cases import case_of, every_table
-from tests.support.tables import NAMES, answer, charter
+from tests.support.tables import NAMES, answer, charter, finish
 
 HORIZON = 250
 """Steps from the start of a game within which twins are made."""
@@ -85,9 +86,32 @@ def compare_twins(game, players, options):
         assert compared == 8, "too few twins are legal"
 
 
+def bytes_sent_before(game, players, options, draws, future):
+    """All that anybody is sent before chance's number `draws`, from which `future` decides."""
+    names = [*NAMES[:players], "spectator"]
+    *seats, spectator = [Attendee(name, live=True, views=True) for name in names]
+    referee = Referee(charter(game.name, players, options, Seating(seats, [spectator])))
+    past, later, sent = luck_from("past"), luck_from(future), []
+    referee._luck = lambda number: (past if number < draws else later)(number)
+    referee.resume()
+    while sum(isinstance(it, game.events[0]) for it in referee.match.events) <= draws:
+        sent += [msgspec.json.encode(letter) for letter in referee.take_letters()]
+        answer(referee)
+    return sent, finish(referee).events
+
+
+def compare_futures(game, players, options):
+    for draws in (1, 10, 40):
+        sent, events = bytes_sent_before(game, players, options, draws, "one")
+        twin_sent, twin_events = bytes_sent_before(game, players, options, draws, "another")
+        assert sent
+        assert events != twin_events
+        assert sent == twin_sent, "a leak"
+
+
 @every_table
 def test_hidden_cards_change_no_byte_that_a_seat_or_spectator_is_sent(game, players, options):
-    compare_twins(game, players, options)
+    (compare_twins if case_of(game).twin else compare_futures)(game, players, options)
 
 
 def test_the_comparison_catches_a_game_that_conceals_nothing():

@@ -6,6 +6,7 @@ twin(steps, viewer, rng)
           `steps`, the outcomes of chance and the moves so far, with something changed that
           `viewer` (None for a spectator) may not know; or None if nothing is hidden now. It is
           written from the rules, without the game's `conceal` or views. It need not be legal.
+          It is None for a game whose only secret is chance to come, its first event class.
 """
 
 from importlib import import_module
