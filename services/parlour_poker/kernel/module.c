@@ -1,9 +1,6 @@
 /* The kernel as Python sees it. Whatever is not plainly a hand goes to _cards.py, which reads it
    or says what is wrong with it. */
-#define PY_SSIZE_T_CLEAN
-#include <Python.h>
-
-#include "evaluate.h"
+#include "module.h"
 
 static PyObject *mapped;             /* keeps the tables alive */
 static PyObject *numbers[WORST + 1]; /* spares each call the making of its result */
@@ -33,7 +30,7 @@ static bool load_tables(void) {
     return true;
 }
 
-INLINE bool have_tables(void) { return mapped || load_tables(); }
+bool have_tables(void) { return mapped || load_tables(); }
 
 /* DECK for all but an `int` that is a card. */
 INLINE uint8_t card_number(PyObject *item) {
@@ -181,5 +178,8 @@ PyMODINIT_FUNC PyInit__kernel(void) {
     Py_XDECREF(arrays);
     cards_module = one_value ? PyImport_ImportModule("parlour_poker._cards") : NULL;
     with_avx2 = has_avx2();
-    return cards_module ? PyModule_Create(&definition) : NULL;
+    PyObject *module = cards_module ? PyModule_Create(&definition) : NULL;
+    if (module && PyModule_AddFunctions(module, equity_functions) < 0)
+        Py_CLEAR(module);
+    return module;
 }

@@ -1,0 +1,146 @@
+"""Each player's share of the pot in hold'em, if all go to the showdown."""
+
+import math
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Final, NamedTuple
+
+from parlour_poker import _kernel
+from parlour_poker._cards import Cards
+from parlour_poker._spot import Spot, read_spot
+
+SAMPLES: Final = 1_000_000
+MAX_SAMPLES: Final = 10**9
+
+# Work is counted in steps, each of which takes roughly a nanosecond.
+QUICK: Final = 10**9
+MAX_STEPS: Final = 10**12
+_STEPS_OF_A_PART: Final = 2 * 10**6
+_STEPS_OF_A_RUNOUT: Final = {0: 25, 1: 75, 2: 250, 5: 100_000}
+"""For one player, by the cards to come."""
+_STEPS_OF_A_SWEPT_COMBO: Final = 10
+_STEPS_OF_A_SAMPLE: Final = 50
+"""For one player."""
+
+
+class Equity(NamedTuple):
+    """Fractions, one for each player."""
+
+    equity: tuple[float, ...]
+    """The share of the pot."""
+    win: tuple[float, ...]
+    """How often the player takes all of it."""
+    tie: tuple[float, ...]
+    """How often the player splits it."""
+    error: tuple[float, ...]
+    """The standard error of `equity`."""
+    exact: bool
+    samples: int
+    """0 if it is exact."""
+
+
+class Plan(NamedTuple):
+    """A calculation in parts, which may run in any order and on any thread."""
+
+    work: Callable[[int], list[float]]
+    parts: int
+    steps: int
+    seats: list[int]
+    """Which player each of the kernel's is."""
+    samples: int
+
+    def conclude(self, results: Sequence[list[float]]) -> Equity:
+        sums = [math.fsum(column) for column in zip(*results, strict=True)]
+        sets = 1 << len(self.seats)
+        outcomes, squares = sums[:sets], sums[sets:]
+        if not (total := math.fsum(outcomes)):
+            raise ValueError("no deal was found in which the ranges share no card")
+        rows = []
+        for player in range(len(self.seats)):
+            bit = 1 << self.seats.index(player)
+            shares = [1 / bits.bit_count() if bits & bit else 0 for bits in range(sets)]
+            share = sum(x * weight for x, weight in zip(shares, outcomes, strict=True)) / total
+            tie = sum(outcomes[bits] for bits in range(sets) if bits & bit and bits != bit)
+            spread = sum((shares[bits] - share) ** 2 * x for bits, x in enumerate(squares))
+            rows.append((share, outcomes[bit] / total, tie / total, math.sqrt(spread) / total))
+        pot_shares, wins, ties, errors = zip(*rows, strict=True)
+        return Equity(pot_shares, wins, ties, errors, not self.samples, self.samples)
+
+
+def equity(
+    hands: Sequence[Cards],
+    board: Cards = (),
+    dead: Cards = (),
+    *,
+    exact: bool | None = None,
+    samples: int = SAMPLES,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Equity:
+    """For 2 to 9 players, each with two cards or a range.
+
+    It is exact where that is quick and sampled otherwise, unless `exact` says which. The result
+    does not depend on `threads`, which is all cores by default.
+    """
+    if threads is not None and threads < 1:
+        raise ValueError(f"at least 1 thread is needed, not {threads}")
+    plan = make_plan(read_spot(hands, board, dead), exact, samples, seed)
+    if plan.parts == 1 or threads == 1:
+        return plan.conclude([plan.work(part) for part in range(plan.parts)])
+    from concurrent.futures import ThreadPoolExecutor  # slow to import
+
+    with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
+        return plan.conclude(list(pool.map(plan.work, range(plan.parts))))
+
+
+def make_plan(spot: Spot, exact: bool | None, samples: int, seed: int) -> Plan:
+    if not 1 <= samples <= MAX_SAMPLES:
+        raise ValueError(f"samples are 1 to {MAX_SAMPLES:,}, not {samples:,}")
+    if exact is not False:
+        plan = _exact_plan(spot)
+        if plan.steps <= (MAX_STEPS if exact else QUICK):
+            return plan
+        if exact:
+            raise ValueError("these ranges are too wide for an exact answer; let it be sampled")
+    return _sampling_plan(spot, samples, seed)
+
+
+def _exact_plan(spot: Spot) -> Plan:
+    # Parts divide the first range, so it is the widest.
+    seats, spot = _seated(spot, widest_first=True)
+    sizes, method = spot.sizes, _kernel.enumerate_deals
+    deals = math.prod(sizes)
+    symmetries = _kernel.count_symmetries(spot) if deals > 1 else 1
+    steps = -(-deals // symmetries) * len(sizes) * _STEPS_OF_A_RUNOUT[spot.to_come]
+    most_parts = sizes[0]
+    if len(sizes) == 2 and spot.board:
+        boards = math.comb(52 - len(spot.board) - len(spot.dead), spot.to_come)
+        if (swept := boards * (sum(sizes) + 50) * _STEPS_OF_A_SWEPT_COMBO) < steps:
+            method, steps, most_parts = _kernel.sweep_boards, swept, boards
+    parts = _count_parts(steps, most_parts)
+    return Plan(lambda part: method(spot, part, parts), parts, steps, seats, 0)
+
+
+def _sampling_plan(spot: Spot, samples: int, seed: int) -> Plan:
+    # Narrow ranges draw first, while their cards are still there.
+    seats, spot = _seated(spot, widest_first=False)
+    steps = samples * len(seats) * _STEPS_OF_A_SAMPLE
+    parts = _count_parts(steps, 1024)
+    return Plan(partial(_sample, spot, samples, seed, parts), parts, steps, seats, samples)
+
+
+def _sample(spot: Spot, samples: int, seed: int, parts: int, part: int) -> list[float]:
+    from random import Random  # slow to import
+
+    own_seed = Random(f"{seed} {part}").getrandbits(64)
+    return _kernel.sample_deals(spot, own_seed, (samples + part) // parts)
+
+
+def _seated(spot: Spot, *, widest_first: bool) -> tuple[list[int], Spot]:
+    seats = sorted(range(len(spot.ranges)), key=spot.sizes.__getitem__, reverse=widest_first)
+    return seats, spot._replace(ranges=tuple(spot.ranges[seat] for seat in seats))
+
+
+def _count_parts(steps: int, most: int) -> int:
+    return min(most, steps // _STEPS_OF_A_PART + 1)

@@ -1,0 +1,103 @@
+"""Ranges of hole cards, as players write them: `QQ+, ATs+, A5s-A2s:0.5, AhKh`."""
+
+import re
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Final, TypeAlias
+
+from parlour_poker._cards import ACE, DECK, RANKS, parse_hand, plain
+
+Combo: TypeAlias = tuple[int, int]
+"""The higher card first."""
+
+MAX_RANGE_TEXT: Final = 40_000
+MAX_NAMED: Final = 10_000
+"""Of combos, counting each as often as a range names it."""
+LIGHTEST: Final = 1e-6
+
+_RANKS: Final = RANKS.lower()
+_EVERY_COMBO: Final = tuple(combinations(reversed(DECK), 2))
+_SHAPE: Final = r"([2-9tjqka])([2-9tjqka])([so]?)"
+_SHAPES: Final = re.compile(rf"{_SHAPE}(?:(\+)|-{_SHAPE})?")
+_CARDS: Final = re.compile(r"(?:[2-9tjqka][cdhs]-?)+")
+_TERM: Final = re.compile(r"""[^\s,;()\[\]'"]+""")
+_GAP: Final = re.compile(r" (?=[-+:%])|(?<=[-:]) ")
+_WEIGHT: Final = re.compile(r"(\d+(?:\.\d*)?|\.\d+)(%?)")
+
+
+def parse_range(text: str) -> dict[Combo, float]:
+    """The weight of each pair of cards, the higher card first. A later term overrides."""
+    if len(text) > MAX_RANGE_TEXT:
+        raise ValueError(f"a range is at most {MAX_RANGE_TEXT:,} characters")
+    terms = _TERM.findall(_GAP.sub("", " ".join(text.replace("–", "-").split())))
+    weights: dict[Combo, float] = {}
+    named = 0
+    pending = ""  # the first of two cards that were written apart
+    for term in terms:
+        hands, colon, weight = term.partition(":")
+        hands, pending = pending + plain(hands), ""
+        if len(hands) == 2 and not colon and _CARDS.fullmatch(hands):
+            pending = hands
+            continue
+        combos = _combos(hands, term)
+        if (named := named + len(combos)) > MAX_NAMED:
+            raise ValueError(f"a range names at most {MAX_NAMED:,} pairs of cards")
+        weights.update(dict.fromkeys(combos, _weight(weight) if colon else 1.0))
+    if pending:
+        raise ValueError(f"a hand is 2 cards, and {terms[-1]!r} is one")
+    if not any(weights.values()):
+        raise ValueError(f"the range {text[:40]!r} is empty")
+    return {combo: weight for combo, weight in weights.items() if weight}
+
+
+def _combos(hands: str, term: str) -> Sequence[Combo]:
+    if hands in ("random", "any"):
+        return _EVERY_COMBO
+    if _CARDS.fullmatch(hands):
+        cards = parse_hand(hands, 2)
+        return [(max(cards), min(cards))]
+    if match := _SHAPES.fullmatch(hands):
+        kind, plus, last_kind = match[3], match[4], match[7]
+        first = _ranks(match[1], match[2])
+        last = _top(*first) if plus else _ranks(match[5], match[6]) if match[5] else first
+        steps = _steps(*sorted((first, last)))
+        if steps and last_kind in (None, "", kind) and not (kind and first[0] == first[1]):
+            return [combo for high, low in steps for combo in _suits(high, low, kind)]
+    raise ValueError(f"unknown hand {term[:40]!r}: write AhKh, QQ+, ATs+, A5s-A2s, KQo or random")
+
+
+def _ranks(one: str, other: str) -> tuple[int, int]:
+    ranks = _RANKS.index(one), _RANKS.index(other)
+    return max(ranks), min(ranks)
+
+
+def _top(high: int, low: int) -> tuple[int, int]:
+    """Where `+` ends: a pair rises to aces, and otherwise the kicker rises."""
+    return (ACE, ACE) if high == low else (high, high - 1)
+
+
+def _steps(least: tuple[int, int], most: tuple[int, int]) -> list[tuple[int, int]]:
+    """Between two hands that have the same top card, or the same gap."""
+    (high, low), (last_high, last_low) = least, most
+    if high - low == last_high - last_low:
+        return [(high + step, low + step) for step in range(last_low - low + 1)]
+    if high == last_high != last_low:
+        return [(high, kicker) for kicker in range(low, last_low + 1)]
+    return []
+
+
+def _suits(high: int, low: int, kind: str) -> list[Combo]:
+    return [
+        (4 * high + one, 4 * low + other)
+        for one in range(4)
+        for other in range(one if high == low else 4)
+        if kind != ("o" if one == other else "s")
+    ]
+
+
+def _weight(text: str) -> float:
+    if match := _WEIGHT.fullmatch(text):
+        weight = float(match[1]) / (100 if match[2] else 1)
+        if weight == 0 or LIGHTEST <= weight <= 1:
+            return weight
+    raise ValueError(f"a weight is 0, or {LIGHTEST:f} to 1, or a percentage, not {text[:40]!r}")

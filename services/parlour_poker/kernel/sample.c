@@ -1,0 +1,113 @@
+/* Random deals. Each player draws from what the earlier ones have left of the range, and the deal
+   is weighted by how much that was. This is as fair as dealing again after every clash of cards,
+   and does not stall when ranges overlap. */
+#include "equity.h"
+
+enum { TRIES = 32 };
+
+typedef struct {
+    uint32_t total, heaviest, holding[DECK];
+} Summary;
+
+/* SplitMix64. */
+INLINE uint64_t next_random(uint64_t *state) {
+    uint64_t bits = *state += UINT64_C(0x9E3779B97F4A7C15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
+    return bits ^ bits >> 31;
+}
+
+INLINE uint32_t below(uint32_t limit, uint64_t *state) {
+    return (unsigned __int128)next_random(state) * limit >> 64;
+}
+
+static Summary summarise(const Range *range) {
+    Summary summary = {0};
+    for (const Combo *combo = range->combos; combo < range->combos + range->count; combo++) {
+        summary.total += combo->weight;
+        summary.holding[combo->first] += combo->weight;
+        summary.holding[combo->second] += combo->weight;
+        if (combo->weight > summary.heaviest)
+            summary.heaviest = combo->weight;
+    }
+    return summary;
+}
+
+INLINE uint32_t weight_left(const Range *range, const Summary *summary, const uint8_t dealt[],
+                            int count) {
+    uint32_t left = summary->total;
+    for (int i = 0; i < count; i++) {
+        left -= summary->holding[dealt[i]];
+        for (int j = 0; j < i; j++)
+            left += range->weight[dealt[i]][dealt[j]];
+    }
+    return left;
+}
+
+/* A few blind tries nearly always succeed. Counting through the range always does. */
+INLINE Combo draw_combo(const Range *range, uint32_t heaviest, uint32_t left, uint64_t taken,
+                        uint64_t *state) {
+    for (int i = 0; i < TRIES; i++) {
+        Combo combo = range->combos[below(range->count, state)];
+        if (!(hole_cards(combo).cards & taken) &&
+            (combo.weight == heaviest || below(heaviest, state) < combo.weight))
+            return combo;
+    }
+    const Combo *combo = range->combos;
+    for (int64_t place = below(left, state);; combo++)
+        if (!(hole_cards(*combo).cards & taken) && (place -= combo->weight) < 0)
+            return *combo;
+}
+
+/* Returns the deal's weight, which is 0 if a player was left with no combo. */
+INLINE double deal_holes(const Spot *spot, const Summary summaries[], Hand holes[],
+                         uint64_t *taken, uint64_t *state) {
+    uint8_t dealt[2 * MAX_PLAYERS];
+    double weight = 1;
+    for (int p = 0; p < spot->players; p++) {
+        uint32_t left = weight_left(&spot->ranges[p], &summaries[p], dealt, 2 * p);
+        if (!left)
+            return 0;
+        Combo combo = draw_combo(&spot->ranges[p], summaries[p].heaviest, left, *taken, state);
+        dealt[2 * p] = combo.first;
+        dealt[2 * p + 1] = combo.second;
+        holes[p] = hole_cards(combo);
+        *taken |= holes[p].cards;
+        weight *= left;
+    }
+    return weight;
+}
+
+INLINE Hand complete_board(const Spot *spot, uint64_t taken, uint64_t *state) {
+    Hand board = spot->board;
+    for (int i = 0; i < spot->to_come; i++) {
+        Hand card;
+        do
+            card = tables.card[below(DECK, state)];
+        while (card.cards & taken);
+        taken |= card.cards;
+        board = add(board, card);
+    }
+    return board;
+}
+
+void sample_deals(const Spot *spot, uint64_t seed, int samples, double outcomes[],
+                  double squares[]) {
+    Summary summaries[MAX_PLAYERS];
+    for (int p = 0; p < spot->players; p++)
+        summaries[p] = summarise(&spot->ranges[p]);
+    while (samples-- > 0) {
+        Hand holes[MAX_PLAYERS];
+        uint64_t taken = spot->taken;
+        double weight = deal_holes(spot, summaries, holes, &taken, &seed);
+        if (!weight)
+            continue;
+        Hand board = complete_board(spot, taken, &seed);
+        unsigned values[MAX_PLAYERS] = {0};
+        for (int p = 0; p < spot->players; p++)
+            values[p] = hand_value(add(board, holes[p]), 7);
+        unsigned bits = winners(values, spot->players);
+        outcomes[bits] += weight;
+        squares[bits] += weight * weight;
+    }
+}
