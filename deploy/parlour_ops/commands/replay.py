@@ -1,6 +1,7 @@
 """`parlour replay`."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 
@@ -8,38 +9,95 @@ import click
 
 from parlour._text import printable
 from parlour.errors import ParlourError
-from parlour.events import Ejected
+from parlour.events import Ejected, Moved
 from parlour.record import Record, read_records
 from parlour.registry import find_game
 from parlour.verification import verify
+from parlour_ops.output import print_line
 from parlour_ops.results import Tally, shown_name
+from parlour_poker.holdem import HOLDEM, HandEnded, phh
+from parlour_poker.holdem.phh.history import is_phh
+from parlour_web.replay import write_replay
 
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option(
-    "--game", "number", type=click.IntRange(1, 10**9), default=1, help="Which game of FILE."
+    "--game",
+    "number",
+    type=click.IntRange(1, 10**9),
+    default=1,
+    help="Which game of FILE, or which hand of a .phhs file.",
 )
 @click.option("--seat", type=int, help="Show only what this seat saw.")
 @click.option("--spectator", is_flag=True, help="Show only what a spectator saw.")
 @click.option("--step", is_flag=True, help="Draw the table after every event, and wait for a key.")
-def replay(file: Path, number: int, seat: int | None, spectator: bool, step: bool) -> None:
-    """Show a game of FILE in the terminal."""
-    record = next(islice(read_records(file), number - 1, None), None)
-    if record is None:
-        raise ParlourError("bad-record", f"{file} has no game {number}")
-    verify(record)
-    if seat is not None and (spectator or not 0 <= seat < len(record.players)):
-        raise click.UsageError(f"give --spectator or a --seat from 0 to {len(record.players) - 1}")
+@click.option(
+    "--html",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="OUT",
+    help="Write it as one page for a browser instead.",
+)
+def replay(
+    file: Path, number: int, seat: int | None, spectator: bool, step: bool, html: Path | None
+) -> None:
+    """Show a game of FILE, which holds records or is a .phh or .phhs file."""
+    record = _read_hand(file, number) if is_phh(file) else _read_game(file, number)
+    check_viewer(record, seat, spectator)
+    concealed = spectator or seat is not None
+    if html:
+        if html.exists() and html.samefile(file):
+            raise click.UsageError("--html would overwrite FILE")
+        write_replay(record, html, seat, concealed)
+        print_line(f"Wrote {html}.")
+        return
     seats = (f"seat {each} is {shown_name(name)}" for each, name in enumerate(record.players))
-    click.echo(printable(f"{record.game}: {', '.join(seats)}"))
-    for frame in frames(record, seat, concealed=spectator or seat is not None, every_table=step):
+    print_line(f"{record.game}: {', '.join(seats)}")
+    for frame in frames(record, seat, concealed=concealed, every_table=step):
         click.echo(frame)
         if step:
             click.pause("")
     tally = Tally()
-    tally.add(record)
+    tally.add(record.copy_for(seat) if concealed else record)
     tally.print()
+
+
+def check_viewer(record: Record, seat: int | None, spectator: bool) -> None:
+    if seat is not None and (spectator or not 0 <= seat < len(record.players)):
+        raise click.UsageError(f"give --spectator or a --seat from 0 to {len(record.players) - 1}")
+
+
+def _read_game(file: Path, number: int) -> Record:
+    record = next(islice(read_records(file), number - 1, None), None)
+    if record is None:
+        raise ParlourError("bad-record", f"{file} has no game {number}")
+    verify(record)
+    return record
+
+
+def _read_hand(file: Path, number: int) -> Record:
+    """A history in the shape of a record, which is good only for showing."""
+    histories = phh.read_histories(file)
+    if number > len(histories):
+        raise ParlourError("bad-history", f"{file} has no hand {number}")
+    history = histories[number - 1]
+    outcome, seats = phh.check(history), range(len(history.starting_stacks or []))
+    if outcome.chip < 1:
+        print_line(f"Amounts are in chips of {outcome.chip:f}.")
+    last = outcome.events[-1]
+    return Record(
+        id=file.name,
+        game=HOLDEM.name,
+        options={"hands": 1},
+        players=history.players or [f"p{seat + 1}" for seat in seats],
+        scores=list(last.scores) if isinstance(last, HandEnded) else [0 for _ in seats],
+        ejections=[],
+        substituted=[0 for _ in seats],
+        started=datetime.fromtimestamp(file.stat().st_mtime, UTC),
+        aborted="its history stops early" if outcome.stacks is None else None,
+        thinking_ms=[0 for event in outcome.events if isinstance(event, Moved)],
+        events=outcome.events,
+    )
 
 
 def frames(

@@ -1,34 +1,60 @@
 """`parlour verify`."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
 from parlour import verification
 from parlour.errors import ParlourError
-from parlour.record import read_records
+from parlour.record import Record, read_records
 from parlour_ops.output import plural, print_line
+from parlour_poker.holdem import phh
+from parlour_poker.holdem.phh.history import is_phh
+
+ItemT = TypeVar("ItemT")
 
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def verify(file: Path) -> None:
-    """Check every move and score of the records in FILE."""
+    """Check every move and score of the records in FILE, or of a .phh or .phhs file's hands."""
+    if is_phh(file):
+        count = _verify_all(phh.read_histories(file), "hand", _verify_history)
+    else:
+        count = _verify_all(read_records(file), "game", _verify_record)
+    if not count:
+        raise ParlourError("bad-record", f"{file} holds no {'hand' if is_phh(file) else 'record'}")
+
+
+def _verify_all(items: Iterable[ItemT], noun: str, verdict_on: Callable[[ItemT], str]) -> int:
     number = faults = 0
-    for number, record in enumerate(read_records(file), 1):
+    for number, item in enumerate(items, 1):
         try:
-            verification.verify(record)
+            print_line(f"{noun} {number}: verified: {verdict_on(item)}")
         except ParlourError as error:
             faults += 1
-            print_line(f"game {number}: fault: {error}")
-            continue
-        verdict = f"{record.game}, {plural(record.moves, 'move')}, scores {record.scores}"
-        if record.aborted:
-            verdict += f"; aborted ({record.aborted})"
-        if record.withheld:
-            verdict += "; a player's copy, so the cards that stay secret could not be checked"
-        print_line(f"game {number}: verified: {verdict}")
-    if not number:
-        raise ParlourError("bad-record", f"{file} holds no record")
+            print_line(f"{noun} {number}: fault: {error}")
     if faults:
-        raise ParlourError("bad-record", f"faults in {faults} of {plural(number, 'game')}")
+        raise ParlourError("bad-record", f"faults in {faults} of {plural(number, noun)}")
+    return number
+
+
+def _verify_record(record: Record) -> str:
+    verification.verify(record)
+    verdict = f"{record.game}, {plural(record.moves, 'move')}, scores {record.scores}"
+    if record.aborted:
+        verdict += f"; aborted ({record.aborted})"
+    if record.withheld:
+        verdict += "; a player's copy, so the cards that stay secret could not be checked"
+    return verdict
+
+
+def _verify_history(history: phh.History) -> str:
+    outcome = phh.check(history)
+    verdict = f"holdem, {plural(len(history.actions or []), 'action')}"
+    if outcome.stacks is None:
+        return f"{verdict}; the history stops before the pot is won, so no stacks were checked"
+    verdict += f", stacks [{', '.join(f'{stack:f}' for stack in outcome.stacks)}]"
+    return f"{verdict}, before a rake of {outcome.rake:f}" if outcome.rake else verdict

@@ -1,0 +1,63 @@
+"""`parlour poker export`."""
+
+from pathlib import Path
+
+import click
+
+from parlour.errors import ParlourError
+from parlour.record import read_records
+from parlour_ops.commands.replay import check_viewer
+from parlour_ops.output import plural, print_line
+from parlour_poker.holdem import HOLDEM, phh
+from parlour_poker.holdem.phh.history import is_phh
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A .phhs file, or a .phh file for one hand. Default: print them.",
+)
+@click.option("--game", type=click.IntRange(1), help="Only this game of FILE.")
+@click.option("--hand", type=click.IntRange(1), help="Only this hand of each game.")
+@click.option("--seat", type=int, help="Leave out the cards that this seat never saw.")
+@click.option("--spectator", is_flag=True, help="Leave out every card that was not shown.")
+def export(
+    file: Path,
+    output: Path | None,
+    game: int | None,
+    hand: int | None,
+    seat: int | None,
+    spectator: bool,
+) -> None:
+    """Write the hold'em records in FILE as PHH hand histories."""
+    if output and not is_phh(output):
+        raise click.UsageError("the name of --output ends in .phhs, or in .phh for one hand")
+    histories: list[phh.History] = []
+    for number, record in enumerate(read_records(file), 1):
+        if record.game != HOLDEM.name or game not in (None, number):
+            continue
+        check_viewer(record, seat, spectator)
+        try:
+            hands = phh.export(record)
+            if spectator or seat is not None:
+                hands = phh.export(record.copy_for(seat))
+        except ParlourError as error:
+            raise ParlourError(error.code, f"{file}, game {number}: {error}") from None
+        histories += [history for history in hands if hand in (None, history.hand)]
+    if not histories:
+        such = " such" if game or hand else ""
+        raise ParlourError("bad-record", f"{file} holds no{such} hand of hold'em")
+    is_single = output.suffix.lower() == ".phh" if output else bool(hand) and len(histories) == 1
+    if is_single and len(histories) > 1:
+        raise click.UsageError(
+            f"a .phh file holds one hand, not {len(histories):,}: "
+            "name it .phhs, or choose with --game and --hand"
+        )
+    text = histories[0].to_toml() if is_single else phh.dumps(histories)
+    with click.open_file(output or "-", "w", encoding="utf-8", atomic=bool(output)) as stream:
+        stream.write(text)
+    if output:
+        print_line(f"Wrote {plural(len(histories), 'hand')} to {output}.")

@@ -1,0 +1,76 @@
+"""The file: TOML, with one hand in a `.phh` and a table for each hand in a `.phhs`."""
+
+import tomllib
+from collections.abc import Iterable
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, Final
+
+import msgspec
+
+from parlour import ParlourError
+from parlour._text import printable
+
+MAX_BYTES: Final = 32 << 20
+
+
+class History(msgspec.Struct, frozen=True, kw_only=True):
+    """The fields of one hand that Parlour uses. Lists are by player, from the button's left."""
+
+    variant: str
+    ante_trimming_status: bool = False
+    antes: list[Decimal] | None = None
+    blinds_or_straddles: list[Decimal] | None = None
+    min_bet: Decimal | None = None
+    starting_stacks: list[Decimal] | None = None
+    actions: list[str] | None = None
+    table: str | int | None = None
+    hand: str | int | None = None
+    seats: list[int] | None = None
+    seat_count: int | None = None
+    players: list[str] | None = None
+    finishing_stacks: list[Decimal] | None = None
+
+    def to_toml(self) -> str:
+        # For these types, JSON's notation is also TOML's.
+        encode = msgspec.json.Encoder(decimal_format="number").encode
+        return "".join(
+            f"{key} = {msgspec.json.format(encode(value), indent=0).decode()}\n"
+            for key, value in msgspec.structs.asdict(self).items()
+            if value is not None
+        )
+
+
+def is_phh(path: Path) -> bool:
+    return path.suffix.lower() in (".phh", ".phhs")
+
+
+def dumps(histories: Iterable[History]) -> str:
+    """The text of a `.phhs` file."""
+    return "\n".join(f"[{number}]\n{it.to_toml()}" for number, it in enumerate(histories, 1))
+
+
+def read_histories(path: Path | str) -> list[History]:
+    """The hands of a `.phh` or `.phhs` file, which `check` has yet to check."""
+    with Path(path).open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise ParlourError("too-large", f"{path} is longer than {MAX_BYTES >> 20} MiB")
+    try:
+        document = tomllib.loads(content.decode("utf-8-sig", "replace"), parse_float=Decimal)
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        raise fault(f"{path} is not TOML, as PHH must be: {printable(str(error), 200)}") from None
+    if not all(isinstance(value, dict) for value in document.values()):
+        return [_converted(document, str(path))]
+    return [_converted(it, f"{path}, [{printable(name, 40)}]") for name, it in document.items()]
+
+
+def fault(message: str) -> ParlourError:
+    return ParlourError("bad-history", message)
+
+
+def _converted(fields: dict[str, Any], place: str) -> History:
+    try:
+        return msgspec.convert(fields, History)
+    except msgspec.ValidationError as error:
+        raise fault(f"{place} is not a hand history: {printable(str(error), 200)}") from None

@@ -1,0 +1,99 @@
+"""A history's variant and amounts, checked and turned into whole chips."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Final, Self
+
+from parlour._text import printable
+from parlour_poker.holdem.events import Dealt
+from parlour_poker.holdem.phh.history import History, fault
+
+MAX_PLAYERS: Final = 23
+"""As many as a deck can serve."""
+MAX_AMOUNT: Final = 10**15
+MAX_PLACES: Final = 8
+AMOUNT: Final = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
+
+OTHER_VARIANTS: Final = {
+    "FT": "fixed-limit Texas hold'em",
+    "NS": "no-limit short-deck hold'em",
+    "PO": "pot-limit Omaha",
+    "FO/8": "fixed-limit Omaha high-low",
+    "F7S": "fixed-limit seven-card stud",
+    "F7S/8": "fixed-limit seven-card stud high-low",
+    "FR": "fixed-limit razz",
+    "N2L1D": "no-limit deuce-to-seven single draw",
+    "F2L3D": "fixed-limit deuce-to-seven triple draw",
+    "FB": "fixed-limit badugi",
+}
+_REQUIRED: Final = ("antes", "blinds_or_straddles", "min_bet", "starting_stacks", "actions")
+_BY_PLAYER: Final = ("antes", "blinds_or_straddles", "players", "finishing_stacks")
+_RAISE: Final = re.compile(rf"\s*\S+\s+cbr\s+({AMOUNT})", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Stakes:
+    chip: Decimal
+    """The last decimal place that any bet or stack uses."""
+    dealt: Dealt
+    """In chips, with no cards yet."""
+
+    @classmethod
+    def of(cls, history: History) -> Self:
+        _check_fields(history)
+        stacks, min_bet = history.starting_stacks or [], history.min_bet or Decimal(0)
+        antes, blinds = history.antes or [], history.blinds_or_straddles or []
+        raises = [Decimal(it[1]) for it in map(_RAISE.match, history.actions or []) if it]
+        # A negative blind is a newcomer's post, and an infinite stack one that is not known.
+        amounts = [*antes, *map(Decimal.copy_abs, blinds), min_bet, *raises]
+        amounts += [stack for stack in stacks if not stack.is_infinite() or stack < 0]
+        chip = _chip(amounts)
+        if not (min_bet and all(stacks)):
+            raise fault("min_bet and the starting stacks must be more than 0")
+        stacks = [min(stack, 2 * sum(amounts, chip)) for stack in stacks]
+        seats = list(range(len(stacks)))
+        if len(seats) == 2:
+            seats.reverse()  # the button posts the small blind
+        last_blind = max(reversed(range(len(seats))), key=blinds.__getitem__)
+        dealt = Dealt(
+            number=1,
+            button=len(seats) - 1,
+            big_blind=seats[last_blind] if blinds[last_blind] else len(seats) - 1,
+            stacks=tuple(int(stack / chip) for stack in stacks),
+            antes=tuple(int(antes[seat] / chip) for seat in seats),
+            blinds=tuple(int(abs(blinds[seat]) / chip) for seat in seats),
+            min_bet=int(min_bet / chip),
+            dead_antes=not history.ante_trimming_status,
+            holes=(None,) * len(seats),
+        )
+        return cls(chip, dealt)
+
+
+def _check_fields(history: History) -> None:
+    if (variant := history.variant.strip().upper()) != "NT":
+        name = OTHER_VARIANTS.get(variant, "unknown")
+        raise fault(
+            f"the variant {printable(variant, 20)} is {name}; "
+            "Parlour plays NT, no-limit Texas hold'em"
+        )
+    if missing := [name for name in _REQUIRED if getattr(history, name) is None]:
+        raise fault(f"the history lacks {', '.join(missing)}")
+    players = len(history.starting_stacks or [])
+    if not 2 <= players <= MAX_PLAYERS:
+        raise fault(f"a hand has 2 to {MAX_PLAYERS} starting_stacks, not {players}")
+    for name in _BY_PLAYER:
+        if (values := getattr(history, name)) is not None and len(values) != players:
+            raise fault(f"{name} has {len(values)} entries for {players} players")
+
+
+def _chip(amounts: Sequence[Decimal]) -> Decimal:
+    chips = [Decimal(10) ** -places for places in range(MAX_PLACES + 1)]
+    for amount in amounts:
+        if not (amount.is_finite() and 0 <= amount <= MAX_AMOUNT) or amount % chips[-1]:
+            raise fault(
+                f"the amount {printable(str(amount), 40)} is not from 0 to {MAX_AMOUNT:,}, "
+                f"with at most {MAX_PLACES} decimal places"
+            )
+    return next(chip for chip in chips if not any(amount % chip for amount in amounts))

@@ -1,0 +1,164 @@
+"""What a seat knows of a table."""
+
+from dataclasses import InitVar, dataclass, field
+from random import Random
+from typing import Final, Literal, TypeAlias
+
+from parlour import CHANCE, Event, Moved, View
+from parlour_poker.holdem import text
+from parlour_poker.holdem.cards import shuffled
+from parlour_poker.holdem.events import (
+    BetReturned,
+    BoardDealt,
+    Dealt,
+    HandEnded,
+    Hole,
+    Mucked,
+    PotWon,
+    Ranked,
+    Showed,
+)
+from parlour_poker.holdem.hand import Hand
+from parlour_poker.holdem.pots import Pot
+from parlour_poker.holdem.state import Table
+
+Street: TypeAlias = Literal["preflop", "flop", "turn", "river"]
+Status: TypeAlias = Literal["playing", "all-in", "folded", "mucked", "out"]
+
+STREETS: Final[dict[int, Street]] = {0: "preflop", 3: "flop", 4: "turn", 5: "river"}
+
+
+@dataclass(kw_only=True)
+class HoldemView(View):
+    """A table of hold'em. A finished hand stays on it until the next is dealt."""
+
+    table: InitVar[Table]
+    hands: int = 0
+    """How many the table plays at most."""
+    number: int = 0
+    """Of the hand on the table, from 1."""
+    button: int = 0
+    blinds: list[int] = field(default_factory=list)
+    """By seat, like the other lists, what it was due to post."""
+    min_bet: int = 0
+    street: Street = "preflop"
+    actor: int = CHANCE
+    to_call: int = 0
+    """What a call would cost the actor."""
+    board: list[str] = field(default_factory=list)
+    holes: list[Hole | None] = field(default_factory=list)
+    """Null where hidden."""
+    shown: list[bool] = field(default_factory=list)
+    statuses: list[Status] = field(default_factory=list)
+    """A seat is `out` when it has lost all its chips."""
+    stacks: list[int] = field(default_factory=list)
+    bets: list[int] = field(default_factory=list)
+    """In this round."""
+    last_moves: list[str | None] = field(default_factory=list)
+    """In this round."""
+    history: list[list[Moved]] = field(default_factory=list)
+    """This hand's moves, in a list for each street."""
+    pot: int = 0
+    """Every chip in the middle, this round's bets included."""
+    pots: list[Pot] = field(default_factory=list)
+    """The earlier rounds' chips: the main pot, and then the side pots."""
+    descriptions: list[str | None] = field(default_factory=list)
+    best_fives: list[tuple[str, ...] | None] = field(default_factory=list)
+    """Both known at the showdown."""
+    winnings: list[int] = field(default_factory=list)
+    """Taken from this hand's pots."""
+    scores: list[int] = field(default_factory=list)
+    """Won or lost in the finished hands."""
+
+    def __post_init__(self, table: Table) -> None:
+        self._table = table
+        self.hands, self.min_bet = table.options.hands, table.options.big_blind
+        self.stacks, self.scores = list(table.stacks), list(table.totals)
+        self._clear()
+
+    @property
+    def hand(self) -> list[str]:
+        return [] if self.seat is None else list(self.holes[self.seat] or ())
+
+    def see(self, event: Event) -> None:
+        if isinstance(event, Dealt):
+            self._table.begin_hand(event)
+            self._clear()
+            self.number, self.button, self.min_bet = event.number, event.button, event.min_bet
+            self.blinds = list(event.blinds)
+        hand = self._table.hand
+        if hand is None:
+            return
+        match event:
+            case Moved(seat, move):
+                # A hand history may hold a fold that a table would not offer.
+                hand.betting.fold() if move == "fold" else hand.betting.play(move)
+                self._table.moves += 1
+                self.last_moves[seat] = move
+                self.history[-1].append(event)
+            case BetReturned():
+                hand.betting.return_uncalled()
+            case BoardDealt(cards):
+                hand.deal_board(cards)
+                self.last_moves = [None] * len(self.stacks)
+                self.history.append([])
+            case Showed(seat, cards):
+                hand.show(seat, cards)
+            case Mucked(seat):
+                hand.muck(seat)
+            case Ranked(seat, cards, description):
+                self.best_fives[seat], self.descriptions[seat] = cards, description
+            case PotWon(_, seats, shares):
+                hand.betting.collect()
+                hand.pay(event)
+                for seat, share in zip(seats, shares, strict=True):
+                    self.winnings[seat] += share
+        self._table.actor = hand.betting.actor
+        if isinstance(event, HandEnded):
+            self.scores = list(self._table.end_hand(hand).scores)
+        self._read_off(hand, event)
+
+    def narrate(self, event: Event) -> str:
+        return text.narrate(self, event)
+
+    def render(self) -> str:
+        return text.render(self)
+
+    def imagine(self, rng: Random) -> Table:
+        table = self._table.copy()
+        if hand := table.hand:
+            known = hand.known_cards()
+            deck = (card for card in shuffled(rng) if card not in known)
+            for seat, stack in enumerate(hand.dealt.stacks):
+                if stack and hand.holes[seat] is None:
+                    hand.holes[seat] = next(deck), next(deck)
+        return table
+
+    def _clear(self) -> None:
+        seats = len(self.stacks)
+        self.blinds, self.bets, self.winnings = [0] * seats, [0] * seats, [0] * seats
+        self.holes, self.last_moves = [None] * seats, [None] * seats
+        self.descriptions, self.best_fives = [None] * seats, [None] * seats
+        self.shown, self.statuses, self.history = [False] * seats, ["playing"] * seats, [[]]
+
+    def _read_off(self, hand: Hand, event: Event) -> None:
+        betting, seats = hand.betting, range(len(self.stacks))
+        self.actor = self._table.actor
+        self.to_call = betting.to_call if self.actor >= 0 else 0
+        self.street, self.board = STREETS[len(hand.board)], list(hand.board)
+        self.holes, self.shown = hand.holes.copy(), [seat in hand.shown for seat in seats]
+        self.stacks, self.bets = betting.stacks.copy(), betting.bets.copy()
+        self.pot = betting.pot - sum(self.winnings)
+        if isinstance(event, PotWon):
+            self.pots = hand.pots()[: event.pot]
+        elif not isinstance(event, HandEnded):
+            self.pots = hand.pots()
+            self.statuses = [_status(hand, seat) for seat in seats]
+
+
+def _status(hand: Hand, seat: int) -> Status:
+    if seat not in hand.betting.live:
+        return "folded" if hand.dealt.stacks[seat] else "out"
+    if seat in hand.mucked:
+        return "mucked"
+    return "playing" if hand.betting.stacks[seat] else "all-in"

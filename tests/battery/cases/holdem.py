@@ -1,0 +1,52 @@
+from msgspec.structs import replace
+
+from parlour import Moved
+from parlour_poker.holdem import BoardDealt, Dealt
+from parlour_poker.holdem.cards import DECK
+from parlour_poker.holdem.hand import Hand
+
+TABLES = [
+    (3, {"hands": 8}),
+    (2, {"hands": 12, "stack": 40, "ante": 1}),
+    (6, {"hands": 10, "stack": [9, 300, 41, 2, 120, 77], "big_blind_ante": 2, "carry": True}),
+    (9, {"hands": 3, "ante": 1}),
+]
+MISTAKES = [
+    "fold",
+    "check",
+    "call",
+    "raise",
+    "raise 0",
+    "raise -4",
+    "raise 4.0",
+    "raise ４",
+    "Call",
+]
+
+
+def twin(steps, viewer, rng):
+    """Another seat was dealt other cards: one that has folded, or is in the hand still going."""
+    starts = [index for index, step in enumerate(steps) if isinstance(step, Dealt)]
+    start = rng.choice(starts)
+    end = next((index for index in starts if index > start), len(steps))
+    dealt, rest = steps[start], steps[start + 1 : end]
+    if end < len(steps):
+        hidden = [step.seat for step in rest if isinstance(step, Moved) and step.move == "fold"]
+    elif actor_after(dealt, rest) == 0:
+        return None  # the battery's ejection of seat 0 could take this hand to its showdown
+    else:
+        hidden = [seat for seat, hole in enumerate(dealt.holes) if hole]
+    if not (hidden := [seat for seat in hidden if seat != viewer]):
+        return None
+    board = [card for step in rest if isinstance(step, BoardDealt) for card in step.cards]
+    used = {*board, *(card for hole in dealt.holes for card in hole or ())}
+    holes = list(dealt.holes)
+    holes[rng.choice(hidden)] = tuple(rng.sample([card for card in DECK if card not in used], 2))
+    return [*steps[:start], replace(dealt, holes=tuple(holes)), *steps[start + 1 :]]
+
+
+def actor_after(dealt, steps):
+    hand = Hand.begin(dealt)
+    for step in steps:
+        hand.betting.play(step.move) if isinstance(step, Moved) else hand.deal_board(step.cards)
+    return hand.betting.actor
