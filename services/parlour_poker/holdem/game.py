@@ -30,9 +30,7 @@ HOLDEM: Final[Game[HoldemOptions]] = Game(
     events=(Dealt, BoardDealt, BetReturned, Showed, Mucked, Ranked, PotWon, HandEnded),
     contracts=RULES,
     start=Table.start,
-    observe=lambda players, options, seat: HoldemView(
-        seat=seat, table=Table.start(players, options)
-    ),
+    observe=HoldemView.start,
     conceal=conceal,
     conceal_after_end=conceal_after_end,
     bots={"heuristic": heuristic},

@@ -1,8 +1,8 @@
 """What a seat knows of a table."""
 
-from dataclasses import InitVar, dataclass, field
+from dataclasses import dataclass, field
 from random import Random
-from typing import Final, Literal, TypeAlias
+from typing import Final, Literal, Self, TypeAlias
 
 from parlour import CHANCE, Event, Moved, View
 from parlour_poker.holdem import text
@@ -19,6 +19,7 @@ from parlour_poker.holdem.events import (
     Showed,
 )
 from parlour_poker.holdem.hand import Hand
+from parlour_poker.holdem.options import HoldemOptions
 from parlour_poker.holdem.pots import Pot
 from parlour_poker.holdem.state import Table
 
@@ -32,8 +33,7 @@ STREETS: Final[dict[int, Street]] = {0: "preflop", 3: "flop", 4: "turn", 5: "riv
 class HoldemView(View):
     """A table of hold'em. A finished hand stays on it until the next is dealt."""
 
-    table: InitVar[Table]
-    hands: int = 0
+    hands: int
     """How many the table plays at most."""
     number: int = 0
     """Of the hand on the table, from 1."""
@@ -70,11 +70,11 @@ class HoldemView(View):
     scores: list[int] = field(default_factory=list)
     """Won or lost in the finished hands."""
 
-    def __post_init__(self, table: Table) -> None:
-        self._table = table
-        self.hands, self.min_bet = table.options.hands, table.options.big_blind
-        self.stacks, self.scores = list(table.stacks), list(table.totals)
-        self._clear()
+    @classmethod
+    def start(cls, players: int, options: HoldemOptions, seat: int | None) -> Self:
+        view = cls(seat=seat, hands=options.hands, min_bet=options.big_blind)
+        view._sit_at(Table.start(players, options))
+        return view
 
     @property
     def hand(self) -> list[str]:
@@ -133,6 +133,12 @@ class HoldemView(View):
                 if stack and hand.holes[seat] is None:
                     hand.holes[seat] = next(deck), next(deck)
         return table
+
+    def _sit_at(self, table: Table) -> None:
+        self._table = table
+        """The rules, given only what this seat saw. It is no field, so it stays out of the JSON."""
+        self.stacks, self.scores = list(table.stacks), list(table.totals)
+        self._clear()
 
     def _clear(self) -> None:
         seats = len(self.stacks)
