@@ -72,8 +72,8 @@ export function held(cards, count, draw = face) {
 }
 
 /**
- * One's own hand. A click plays the card, so that even a wrong one gets the rules' answer,
- * unless `picking` (see `picker`) is gathering several.
+ * One's own hand. A click plays a card, or asks why it may not be played, unless `picking`
+ * (see `picker`) is gathering several.
  */
 export function hand(scene, cards, { draw = face, picking = null } = {}) {
   const isAsked = picking || cards.some((card) => scene.allows(card)) || scene.allows("pass");
@@ -89,7 +89,7 @@ export function hand(scene, cards, { draw = face, picking = null } = {}) {
       "aria-pressed": isChosen,
       "aria-description": isAsked && !isLegal ? "not allowed now" : null,
       disabled: !isAsked,
-      onclick: () => (picking ? picking.toggle(card) : scene.play(card)),
+      onclick: () => (picking ? picking.toggle(card) : isLegal ? scene.play(card) : scene.explain(card)),
     };
     return h("button.card", props, draw(card));
   };

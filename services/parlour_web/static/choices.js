@@ -25,8 +25,9 @@ export function picker(scene, pick) {
     offers: (card) => pick.among.includes(card),
     has: (card) => chosen.has(card) || pick.fixed.includes(card),
     toggle(card) {
-      if (pick.fixed.includes(card)) return scene.explain(`${card} has to be one of them.`);
-      if (!pick.among.includes(card)) return scene.explain(`${card} may not be one of them.`, [pick.verb, ...[card, ...pick.fixed, ...pick.among].slice(0, pick.fixed.length + pick.count)].join(" "));
+      if (pick.fixed.includes(card)) return scene.object(`${card} has to be one of them.`);
+      const withIt = [...pick.fixed, ...pick.among.slice(0, pick.count)].with(-1, card);
+      if (!pick.among.includes(card)) return scene.explain([pick.verb, ...withIt].join(" "));
       if (!chosen.delete(card)) chosen.add(card);
       scene.redraw();
     },

@@ -11,6 +11,9 @@ export const develop = (frame, before) => ({ ...frame, view: { ...before?.view, 
 
 export const titleOf = (drawing, game) => drawing.about?.[game]?.title ?? spelled(game);
 
+/** What turns the server's sentences about a game into the page's. */
+export const narrator = (drawing, names) => (says) => sentence(drawing.retell?.(says) ?? says, names);
+
 /** All that a drawing knows. docs/web.md describes the fields. */
 export function sceneOf(frame, given) {
   const scene = {
@@ -42,10 +45,10 @@ function rove(event) {
 }
 
 /** `lines` are frames, or anything else with `says`. The latest is at the bottom. */
-export function log(lines, names, end = lines.length) {
+export function log(lines, tell, end = lines.length) {
   const start = Math.max(0, end - LOG_LINES);
   const line = ({ says, milestone, event }, index) =>
-    says && h("li", { key: start + index, class: { milestone, fault: event?.type === "ejected" } }, sentence(says, names));
+    says && h("li", { key: start + index, class: { milestone, fault: event?.type === "ejected" } }, tell(says));
   return h("ol.log", { "aria-label": "Moves", tabindex: 0, drawn: followEnd }, lines.slice(start, end).map(line));
 }
 

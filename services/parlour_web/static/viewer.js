@@ -2,8 +2,8 @@
 
 import { brand } from "parlour_web/brand.js";
 import { h, pageData, render } from "parlour_web/dom.js";
-import { develop, log, panel, sceneOf, stage, standings, titleOf } from "parlour_web/stage.js";
-import { number, seatNames, sentence, when } from "parlour_web/words.js";
+import { develop, log, narrator, panel, sceneOf, stage, standings, titleOf } from "parlour_web/stage.js";
+import { number, seatNames, when } from "parlour_web/words.js";
 
 const STEP_MS = 650;
 const MAX_MARKS = 120;
@@ -20,6 +20,7 @@ const replay = await pageData();
 const drawing = await import(replay.drawing);
 const names = seatNames(replay.players);
 const title = titleOf(drawing, replay.game);
+const tell = narrator(drawing, names);
 const memory = {};
 
 let reel = replay.reels[0];
@@ -112,7 +113,7 @@ function reason({ rule, message, move }) {
 function caption(frame) {
   const fault = faults.find(({ at }) => at === position);
   const took = thinking.has(position) && h("small", ` ${number(thinking.get(position))} ms`);
-  return h("p.caption", { role: "status", class: { fault } }, h("span", sentence(frame?.says ?? "Nothing was played.", names), " ", fault && reason(fault), took));
+  return h("p.caption", { role: "status", class: { fault } }, h("span", tell(frame?.says ?? "Nothing was played."), " ", fault && reason(fault), took));
 }
 
 function sidebar() {
@@ -126,7 +127,7 @@ function sidebar() {
     "aside.sidebar",
     panel("Result", standings(names, replay.scores, replay.places), notes.map((note) => note && h("p.note", note)), viewpoints()),
     faults.length > 0 && panel("Ejections", faults.map(ejection)),
-    panel("Moves", log(reel.frames, names, position + 1)),
+    panel("Moves", log(reel.frames, tell, position + 1)),
   );
 }
 

@@ -4,7 +4,7 @@ import { h } from "parlour_web/dom.js";
 
 const HOUSE = "parlour.";
 const SYMBOLS = { C: "♣", D: "♦", H: "♥", S: "♠" };
-const SEAT_OR_CARD = /\b([Ss]eat \d+|(?:10|[1-9TJCQKA])[CDHS])\b/;
+const SEATS_OR_CARD = /\b([Ss]eat \d+|[Ss]eats \d+(?:(?:, | and )\d+)+|(?:10|[1-9TJCQKA])[CDHS]|\d\d?T|EXC)\b/;
 
 export const isHouse = (player) => player.startsWith(HOUSE);
 export const housePlayer = (bot) => HOUSE + bot;
@@ -34,11 +34,16 @@ export function clockTime(seconds) {
 
 /** A sentence with names in place of seat numbers, and suits as their symbols. */
 export function sentence(text, names) {
-  return text.split(SEAT_OR_CARD).map((part, index) => {
+  const named = (part, index) => (index % 2 ? h("b", h("bdi", names[part] ?? `seat ${part}`)) : part);
+  return text.split(SEATS_OR_CARD).map((part, index) => {
     if (index % 2 === 0) return part;
-    if (part.includes(" ")) return h("b", h("bdi", names[part.split(" ")[1]] ?? part));
-    const suit = part.at(-1);
-    const rank = part.slice(0, -1).replace("T", "10");
-    return h("span.card-name", { class: { red: "DH".includes(suit) } }, rank, SYMBOLS[suit], "\uFE0E");
+    return part.includes(" ") ? part.replace(/\w+ /, "").split(/(\d+)/).map(named) : cardName(part);
   });
+}
+
+function cardName(card) {
+  const suit = card.at(-1);
+  if (card === "EXC" || suit === "T") return h("span.card-name.trump", card === "EXC" ? "Excuse" : card);
+  const rank = card.slice(0, -1).replace("T", "10");
+  return h("span.card-name", { class: { red: "DH".includes(suit) } }, rank, SYMBOLS[suit], "\uFE0E");
 }
