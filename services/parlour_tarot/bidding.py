@@ -10,8 +10,6 @@ MULTIPLIERS: Final = {"prise": 1, "garde": 2, "garde-sans": 4, "garde-contre": 6
 CONTRACTS: Final = tuple(MULTIPLIERS)
 WITH_DOG: Final = ("prise", "garde")
 """The contracts in which the dog is shown and picked up."""
-IMPOSED: Final = "garde"
-"""What a preset taker plays."""
 
 NEEDED_TO_CALL: Final[dict[str, tuple[str, ...]]] = (
     dict.fromkeys(KINGS, ())
@@ -24,6 +22,11 @@ NEEDED_TO_CALL: Final[dict[str, tuple[str, ...]]] = (
 
 def bids_after(contract: str | None) -> list[str]:
     return [PASS, *CONTRACTS[0 if contract is None else CONTRACTS.index(contract) + 1 :]]
+
+
+def duplicate_bid(seat: int, taker: int) -> str:
+    """In duplicate play a preset taker has a garde, and the others pass."""
+    return "garde" if seat == taker else PASS
 
 
 def callable_cards(hand: Collection[str]) -> list[str]:

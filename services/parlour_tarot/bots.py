@@ -4,7 +4,7 @@ from typing import Final
 
 from parlour import Pick, Turn
 from parlour_tarot.bidding import PASS, WITH_DOG
-from parlour_tarot.cardplay import choose_card
+from parlour_tarot.cardplay import ranked_cards
 from parlour_tarot.cards import hand_of
 from parlour_tarot.judgement import choose_bid, choose_call, choose_discard, choose_handful
 from parlour_tarot.moves import NO_HANDFUL, NO_SLAM
@@ -42,4 +42,4 @@ def heuristic(turn: Turn[TarotView]) -> str:
             # The bonus goes to the side that wins, which is the attack more often than not.
             is_attacking = view.seat in (view.taker, view.partner)
             return picks[-1].move(choose_handful(picks[-1])) if is_attacking else NO_HANDFUL
-    return choose_card(view, moves)
+    return ranked_cards(view, moves)[0]

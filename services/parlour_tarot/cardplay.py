@@ -1,6 +1,7 @@
 """A club player's choice of card, from what one seat has seen."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import Final
 
 from parlour_tarot.cards import (
@@ -23,10 +24,13 @@ PETIT_WORTH: Final = 12.0
 """Beside its points, an oudler moves the target."""
 
 
-def choose_card(view: TarotView, cards: Sequence[str]) -> str:
-    if EXCUSE in cards and len(view.hand) <= 2:
-        return EXCUSE  # In the last trick it would be lost.
-    return max(cards, key=_Reading(view).merit)
+def ranked_cards(view: TarotView, cards: Sequence[str]) -> list[str]:
+    """Best first, with only one of any cards that come to the same."""
+    reading = _Reading(view)
+    kinds: dict[object, str] = {}
+    for card in sorted(cards, key=reading.merit, reverse=True):
+        kinds.setdefault(reading.kind(card), card)
+    return list(kinds.values())
 
 
 class _Reading:
@@ -48,6 +52,8 @@ class _Reading:
 
     def merit(self, card: str) -> float:
         """The points that the trick is expected to bring, less the worth of keeping the card."""
+        if card == EXCUSE and len(self.view.hand) <= 2:
+            return inf  # In the last trick it would be lost.
         trick = self.trick.copy()
         trick.add(self.seat, card)
         if trick.led == NO_SUIT:
@@ -57,6 +63,14 @@ class _Reading:
         )
         merit = (2 * self._chance_of_winning(trick) - 1) * stake - self._worth_of_keeping(card)
         return merit if self.trick.cards else merit + self._worth_of_leading(card)
+
+    def kind(self, card: str) -> tuple[int, float, int]:
+        """The same for the low cards of a suit, and for trumps with no live card between them."""
+        suit = SUIT[card]
+        if suit < TRUMPS and POINTS[card] < 1:
+            return suit, POINTS[card], 0
+        live = (*self.unseen[suit], *self.trick.cards)
+        return suit, POINTS[card], sum(NUMBER[other] < NUMBER[card] for other in live)
 
     def _chances(self, card: str) -> list[float]:
         """By place, the chance that an unseen card is there."""

@@ -11,12 +11,12 @@ from typing import Literal, Self, TypeAlias
 from parlour import OVER, IllegalMove
 from parlour_tarot.bidding import (
     CONTRACTS,
-    IMPOSED,
     NEEDED_TO_CALL,
     PASS,
     WITH_DOG,
     bids_after,
     callable_cards,
+    duplicate_bid,
 )
 from parlour_tarot.cards import EXCUSE, SUIT, Hand, cards_in, hand_of, sort_cards
 from parlour_tarot.contracts import broken
@@ -78,7 +78,7 @@ class Deal:
     def impose(self, taker: int) -> None:
         """Make the bids of duplicate play."""
         while self.step == "bids":
-            self.bid(IMPOSED if self.actor == taker else PASS)
+            self.bid(duplicate_bid(self.actor, taker))
 
     def declare(self, slam: bool) -> None:
         if slam and self.slam is not None:

@@ -17,6 +17,7 @@ from parlour_tarot.events import (
 )
 from parlour_tarot.options import TarotOptions, read_presets
 from parlour_tarot.scoring import LARGEST_UNIT
+from parlour_tarot.search import search
 from parlour_tarot.state import Series
 from parlour_tarot.variant import PLAYERS
 from parlour_tarot.view import TarotView
@@ -43,7 +44,7 @@ TAROT: Final[Game[TarotOptions]] = Game(
     start=_start,
     observe=TarotView,
     conceal=conceal,
-    bots={"random": cautious_random, "heuristic": heuristic},
+    bots={"random": cautious_random, "heuristic": heuristic, "search": search},
     worst_score=_worst_score,
     is_chosen=lambda options: options.has_presets,
 )

@@ -29,8 +29,8 @@ def impute(deal: Deal, counter: Counter, rng: Random) -> Deal:
 
 
 def packets_as_dealt(whole: Deal) -> list[set[str]]:
-    """The hands as they were dealt, and then the dog."""
-    hands = [set(cards_in(hand)) for hand in whole.hands if hand]
+    """The hands as they were dealt, and then the dog. Of a hidden hand, only a part."""
+    hands = [set(cards_in(hand) if hand else ()) for hand in whole.hands]
     for trick in (*whole.tricks, whole.trick):
         for seat, card in enumerate(trick.cards, trick.leader):
             hands[seat % len(hands)].add(card)

@@ -20,10 +20,10 @@ from parlour_tarot.cards import (
 
 MASTER_TRUMP: Final = 16
 THRESHOLDS: Final = {
-    (3, False): {"prise": 55, "garde": 59, "garde-sans": 76, "garde-contre": 86},
-    (4, False): {"prise": 43, "garde": 47, "garde-sans": 63, "garde-contre": 72},
-    (5, False): {"prise": 43, "garde": 47, "garde-sans": 57, "garde-contre": 65},
-    (5, True): {"prise": 32, "garde": 36, "garde-sans": 48, "garde-contre": 56},
+    (3, False): {"prise": 41, "garde": 44, "garde-sans": 63, "garde-contre": 72},
+    (4, False): {"prise": 35, "garde": 38, "garde-sans": 52, "garde-contre": 60},
+    (5, False): {"prise": 39, "garde": 41, "garde-sans": 49, "garde-contre": 56},
+    (5, True): {"prise": 27, "garde": 30, "garde-sans": 41, "garde-contre": 49},
 }
 """The strength that each contract asks for, by the table size and whether there is a call."""
 

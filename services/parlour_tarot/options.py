@@ -10,7 +10,7 @@ from parlour import IllegalMove, Options, ParlourError
 from parlour_tarot.bidding import NEEDED_TO_CALL, callable_cards
 from parlour_tarot.cards import KINGS, read_card, sort_cards
 from parlour_tarot.contracts import broken
-from parlour_tarot.variant import Variant, is_petit_sec
+from parlour_tarot.variant import Variant, check_petit_sec
 
 MAX_DEALS: Final = 500
 
@@ -57,8 +57,8 @@ def read_presets(variant: Variant, options: TarotOptions) -> Presets:
         if options.deal is not None:
             packets = _read_deal(variant, options.deal)
         preset = "taker"
-        if options.taker not in (None, *range(variant.players)):
-            raise IllegalMove("bad-player", f"The seats are 0 to {variant.players - 1}.")
+        if options.taker is not None:
+            variant.check_seat(options.taker)
         preset = "call"
         if options.call is not None:
             call = read_card(options.call)
@@ -80,8 +80,7 @@ def _read_deal(variant: Variant, deal: str | tuple[int, ...]) -> list[tuple[str,
     else:
         packets = variant.packets(deal)
     variant.check_packets(packets)
-    if any(map(is_petit_sec, packets[:-1])):
-        raise IllegalMove("petit-sec", "A hand whose only trump is the Petit voids the deal.")
+    check_petit_sec(packets[:-1])
     return packets
 
 

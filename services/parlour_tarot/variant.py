@@ -1,6 +1,6 @@
 """What is settled before the cards are dealt, and the dealing."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
@@ -39,7 +39,7 @@ class Variant:
         deck, size = sorted(DECK, key=lambda _: rng.random()), self.hand_size
         return [sort_cards(deck[start : start + size]) for start in range(0, len(deck), size)]
 
-    def packets(self, owners: Sequence[int]) -> list[tuple[str, ...]]:
+    def packets(self, owners: Collection[int]) -> list[tuple[str, ...]]:
         """The packets from each card's owner. The dog is numbered after the last player."""
         if len(owners) != len(DECK):
             raise IllegalMove("bad-deal", f"A deal has 78 cards, not {len(owners)}.")
@@ -47,6 +47,10 @@ class Variant:
             tuple(card for card, owner in zip(DECK, owners, strict=True) if owner == place)
             for place in range(self.players + 1)
         ]
+
+    def check_seat(self, seat: int) -> None:
+        if type(seat) is not int or not 0 <= seat < self.players:
+            raise IllegalMove("bad-player", f"The seats are 0 to {self.players - 1}.")
 
     def check_packets(self, packets: Sequence[Collection[str]]) -> None:
         sizes = [len(packet) for packet in packets]
@@ -66,3 +70,8 @@ class Variant:
 def is_petit_sec(hand: Collection[str]) -> bool:
     """The Petit with no other trump and no Excuse, which voids the deal."""
     return PETIT in hand and PETIT_GUARDS.isdisjoint(hand)
+
+
+def check_petit_sec(hands: Iterable[Collection[str]]) -> None:
+    if any(map(is_petit_sec, hands)):
+        raise IllegalMove("petit-sec", "The Petit with no other trump or Excuse voids the deal.")

@@ -1,0 +1,135 @@
+"""Taking one event into a deal, which also gives the event in its normal form."""
+
+from collections.abc import Collection
+from random import Random
+
+from parlour import IllegalMove
+from parlour_tarot.cards import hand_of, read_card, sort_cards
+from parlour_tarot.contracts import broken
+from parlour_tarot.counter import Counter
+from parlour_tarot.deal import Deal
+from parlour_tarot.imputation import impute
+from parlour_tarot.library.events import (
+    BidEvent,
+    CallEvent,
+    CardEvent,
+    DealAllEvent,
+    DealEvent,
+    DeclarationEvent,
+    DiscardEvent,
+    DogEvent,
+    GameEvent,
+    HandfulEvent,
+    SetupEvent,
+)
+from parlour_tarot.library.players import player_name
+from parlour_tarot.variant import PLAYERS, Variant, check_petit_sec
+
+
+def set_up(event: SetupEvent) -> Variant:
+    if type(event.players) is not int or event.players not in PLAYERS:
+        raise IllegalMove("bad-setup", "Tarot is for three, four or five players.")
+    if event.with_call and event.players != 5:
+        raise IllegalMove("bad-setup", "A partner is called only at five players.")
+    return Variant(event.players, event.with_call, event.lead_called_suit, event.equal_split)
+
+
+def deal_cards(variant: Variant, event: DealEvent | DealAllEvent) -> tuple[Deal, GameEvent]:
+    if isinstance(event, DealAllEvent):
+        whole = variant.packets(event.owners if isinstance(event.owners, Collection) else ())
+        variant.check_packets(whole)
+        check_petit_sec(whole[:-1])
+        return Deal.begin(variant, 0, whole), DealAllEvent.of(whole)
+    cards, size = _read_cards(event.cards), 0
+    if event.player is not None:
+        variant.check_seat(event.player)
+        size = variant.hand_size
+    if not len(set(cards)) == len(cards) == size:
+        raise IllegalMove("bad-deal", f"This player is dealt {size} different cards.")
+    check_petit_sec([cards])
+    packets = [cards if place == event.player else None for place in range(variant.players + 1)]
+    return Deal.begin(variant, 0, packets), DealEvent(event.player, cards)
+
+
+def advance(before: Deal, event: GameEvent) -> tuple[Deal, GameEvent]:
+    """The deal after an event that is of the step's kind. `before` is left as it is."""
+    deal = before.copy()
+    match event:
+        case BidEvent(bid):
+            deal.bid(bid)
+            return deal, event
+        case DeclarationEvent(slam):
+            deal.declare(slam)
+            return deal, event
+        case CallEvent(card):
+            event = CallEvent(name := read_card(card))
+            deal.call(name)
+        case DogEvent(cards):
+            event = DogEvent(names := _read_cards(cards))
+            _check_dog(before, names)
+            deal.show_dog(names)
+        case DiscardEvent(cards):
+            event = DiscardEvent(names := _read_cards(cards))
+            deal.discard(names)
+            _check_unseen_hand(before, names)
+        case HandfulEvent(cards):
+            event = HandfulEvent(names := _read_cards(cards))
+            if deal.step != "handful":
+                raise IllegalMove(
+                    "wrong-step", "A handful is shown once, just before your first card."
+                )
+            deal.show_handful(names)
+            _check_unseen_hand(before, set(names) - set(deal.discarded_trumps(deal.actor)))
+        case CardEvent(card):
+            event = CardEvent(name := read_card(card))
+            if deal.step == "handful":
+                deal.show_handful(())
+            deal.play(name)
+            _check_unseen_card(before, name)
+    if None in deal.hands:
+        _check_some_deal_fits(deal, event)
+    return deal, event
+
+
+def _read_cards(cards: Collection[str | int]) -> tuple[str, ...]:
+    if not isinstance(cards, Collection):
+        raise broken("unknown-card", "Give a list of them.")
+    return sort_cards(map(read_card, cards.split() if isinstance(cards, str) else cards))
+
+
+def _check_dog(deal: Deal, cards: tuple[str, ...]) -> None:
+    size, counter = deal.variant.dog_size, Counter(deal)
+    if not len(set(cards)) == len(cards) == size:
+        raise IllegalMove("bad-dog", f"The dog has {size} different cards.")
+    for card in cards:
+        if not counter.may_hold(counter.aside, card):
+            raise IllegalMove("bad-dog", f"{card} was dealt to a player, and not to the dog.")
+
+
+def _check_unseen_hand(deal: Deal, cards: Collection[str]) -> None:
+    if deal.hands[deal.actor] is None and cards:
+        counter = Counter(deal)
+        for card in sort_cards(cards):
+            if not counter.may_hold(deal.actor, card):
+                detail = f"From what has been seen, {player_name(deal.actor)} cannot hold {card}."
+                raise broken("card-not-held", detail)
+
+
+def _check_unseen_card(deal: Deal, card: str) -> None:
+    """What a player is known to hold binds them as it would in an open hand."""
+    if deal.hands[deal.actor] is None:
+        _check_unseen_hand(deal, [card])
+        hand = hand_of({card, *Counter(deal).known(deal.actor)})
+        if card not in deal.trick.playable(hand):
+            raise deal.trick.refusal(hand, card)
+
+
+def _check_some_deal_fits(deal: Deal, event: GameEvent) -> None:
+    try:
+        impute(deal, Counter(deal), Random(0))
+    except ValueError:
+        if isinstance(event, CallEvent):
+            raise broken("call-not-allowed", "The taker cannot hold all of those.") from None
+        raise IllegalMove(
+            "contradiction", "No hand that fits what has been seen would allow this."
+        ) from None

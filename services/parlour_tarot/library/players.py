@@ -1,0 +1,20 @@
+"""libtarot's names for players."""
+
+from typing import Final
+
+from parlour import ParlourError
+from parlour._text import printable
+
+NAMES: Final = ("P1", "P2", "P3", "P4", "P5")
+
+
+def player_name(player: int) -> str:
+    if player not in range(len(NAMES)):
+        raise ParlourError("bad-player", "The players are numbered from 0 to 4.")
+    return NAMES[player]
+
+
+def player_number(name: str) -> int:
+    if (spelled := name.strip().upper()) not in NAMES:
+        raise ParlourError("bad-player", f"The players are P1 to P5, not '{printable(name, 20)}'.")
+    return NAMES.index(spelled)
