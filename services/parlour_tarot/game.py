@@ -47,4 +47,5 @@ TAROT: Final[Game[TarotOptions]] = Game(
     bots={"random": cautious_random, "heuristic": heuristic, "search": search},
     worst_score=_worst_score,
     is_chosen=lambda options: options.has_presets,
+    secret_options=frozenset({"deal"}),
 )
