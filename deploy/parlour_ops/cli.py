@@ -25,6 +25,8 @@ COMMANDS: Final = {
     "account": "account:account",
     "table": "table:table",
     "tarot": "tarot:tarot",
+    "leaderboard": "leaderboard:leaderboard",
+    "records": "records:records",
     "serve": "serve:serve",
 }
 
