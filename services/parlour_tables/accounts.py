@@ -14,17 +14,10 @@ import msgspec
 from parlour._hall.games import owed_key
 from parlour._hall.store import Change, Store
 from parlour._hall.transaction import Transaction
-from parlour._names import OPERATOR, account_name
+from parlour._names import OPERATOR, account_name, spelling
 from parlour._text import printable
 from parlour.errors import ParlourError
-from parlour.messages import Done
-from parlour.messages.accounts import (
-    AccountCommand,
-    AccountsListed,
-    AddAccount,
-    ListAccounts,
-    RemoveAccount,
-)
+from parlour.messages.accounts import AddAccount
 from parlour_tables.broker_admin import BrokerAdmin
 
 ACCOUNTS: Final = "accounts"
@@ -43,35 +36,38 @@ class Account(msgspec.Struct, frozen=True):
         return cls(name, base64.b64encode(salt + digest).decode())
 
 
-async def require_account(transaction: Transaction, name: str) -> None:
-    account = await transaction.get(ACCOUNTS, name.casefold(), Account)
-    if account is None or account.name != name:
-        raise _unknown(name)
-
-
-async def keep_accounts(
-    transaction: Transaction, sender: str, request: AccountCommand
-) -> Done | AccountsListed:
+def require_operator(sender: str) -> None:
     if sender != OPERATOR:
         raise ParlourError("forbidden", "only an operator keeps the accounts")
-    if isinstance(request, ListAccounts):
-        names = [account.name for account in await _all_accounts(transaction.store)]
-        return AccountsListed(id=request.id, names=sorted(names, key=str.casefold))
-    name = account_name(request.name)
-    account = await transaction.get(ACCOUNTS, name.casefold(), Account)
-    match request:
-        case AddAccount(password=password):
-            wanted = Account.with_password(name, password)
-            if account not in (None, wanted):
-                raise ParlourError("name-taken", f"there is already an account '{name}'")
-            transaction.put(ACCOUNTS, name.casefold(), wanted)
-        case RemoveAccount():
-            if account is None:
-                raise _unknown(name)
-            name = account.name
-            transaction.delete(ACCOUNTS, name.casefold())
+
+
+def account_field(typed: str) -> tuple[str, str]:
+    return ACCOUNTS, spelling(typed).casefold()
+
+
+async def find_account(transaction: Transaction, typed: str) -> str:
+    """An account's name as it is spelled."""
+    account = await transaction.get(*account_field(typed), Account)
+    if account is None:
+        raise ParlourError("unknown-account", f"there is no account '{printable(typed)}'")
+    return account.name
+
+
+async def add_account(transaction: Transaction, request: AddAccount) -> None:
+    wanted = Account.with_password(account_name(request.name), request.password)
+    if await transaction.get(*account_field(wanted.name), Account) not in (None, wanted):
+        raise ParlourError("name-taken", f"there is already an account '{wanted.name}'")
+    transaction.put(*account_field(wanted.name), wanted)
+    transaction.put(OWED, wanted.name, token_hex(8))
+
+
+def remove_account(transaction: Transaction, name: str) -> None:
+    transaction.delete(*account_field(name))
     transaction.put(OWED, name, token_hex(8))
-    return Done(id=request.id)
+
+
+async def account_names(store: Store) -> list[str]:
+    return sorted((account.name for account in await _all_accounts(store)), key=str.casefold)
 
 
 async def settle_accounts(store: Store, admin: BrokerAdmin) -> None:
@@ -99,7 +95,3 @@ async def restore_accounts(store: Store, admin: BrokerAdmin) -> None:
 async def _all_accounts(store: Store) -> list[Account]:
     stored = await store.fields(ACCOUNTS)
     return [msgspec.json.decode(each, type=Account) for each in stored.values()]
-
-
-def _unknown(name: str) -> ParlourError:
-    return ParlourError("unknown-account", f"there is no account '{printable(name)}'")

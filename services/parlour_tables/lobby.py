@@ -1,96 +1,135 @@
-"""The tables in Redis, and what each request does to them.
+"""The tables in Redis.
 
-tables       hash  table -> its StoredTable
-tables:open  set   the tables that are not done
+tables          hash  table -> its StoredTable
+tables:open     zset  the tables that are not done, as `dated` ids
+tables:of:NAME  zset  those of them at which an account holds a seat, watches or hosts
+tables:due      zset  table -> when it is to be filled with bots, or closed as idle
+vacancies       hash  game -> the public tables that wait with an empty seat, oldest first
 """
 
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
-from hashlib import blake2b
-from secrets import token_hex
 from typing import Final
 
 import msgspec
 
-from parlour._hall.games import open_game, owed_key, reseat_game
-from parlour._hall.routes import TABLES, to_inbox
+from parlour._hall.games import dated, open_game, reseat_game
+from parlour._hall.routes import to_inbox
+from parlour._hall.store import Store
 from parlour._hall.transaction import Transaction
 from parlour._text import printable
 from parlour.errors import ParlourError
-from parlour.messages.tables import (
-    CloseTable,
-    CreateTable,
-    GetTable,
-    JoinTable,
-    StartTable,
-    Table,
-    TableChanged,
-)
-from parlour_tables.accounts import require_account
+from parlour.messages.tables import TableChanged
 from parlour_tables.table import StoredTable
 
 ALL: Final = "tables"
 OPEN: Final = "tables:open"
+DUE: Final = "tables:due"
+VACANCIES: Final = "vacancies"
 
 
-async def create_table(transaction: Transaction, sender: str, request: CreateTable) -> Table:
-    # The id follows from the request's, so a request that is sent twice opens one table.
-    origin = f"{sender}\n{request.id or token_hex()}"
-    table_id = blake2b(origin.encode(), digest_size=6).hexdigest()
-    if existing := await transaction.get(ALL, table_id, StoredTable):
-        return existing.public
-    table = StoredTable.create(table_id, sender, request)
-    for name in table.players:
-        await require_account(transaction, name)
-    return _save(transaction, table)
+def tables_of(name: str) -> str:
+    return f"tables:of:{name}"
 
 
-async def change_table(
-    transaction: Transaction, sender: str, request: GetTable | JoinTable | StartTable | CloseTable
-) -> Table:
-    table = await _load(transaction, request.table)
-    match request:
-        case GetTable():
-            return table.public
-        case JoinTable():
-            table.join(sender, request)
-        case StartTable():
-            table.fill_with_bots(sender)
-        case CloseTable():
-            in_play = table.public.game_id if table.public.state == "playing" else None
-            table.close(sender)
-            if in_play:
-                reseat_game(transaction, table.public.game, in_play, table.seating())
-    return _save(transaction, table)
+def table_field(typed: str) -> tuple[str, str]:
+    return ALL, typed.strip().lower()
 
 
-async def list_tables(transaction: Transaction) -> list[Table]:
-    redis = transaction.store.redis
-    ids = sorted(await redis.smembers(OPEN))
-    stored = await redis.hmget(ALL, ids) if ids else []
-    return [msgspec.json.decode(each, type=StoredTable).public for each in stored]
+def decode_table(stored: bytes | None) -> StoredTable | None:
+    return None if stored is None else msgspec.json.decode(stored, type=StoredTable)
 
 
-async def count_result(transaction: Transaction, game_id: str) -> None:
-    """The debt is read and struck out in one commit, so a result counts exactly once."""
-    if table_id := await transaction.get(owed_key(TABLES), game_id, str):
-        transaction.delete(owed_key(TABLES), game_id)
-        table = await _load(transaction, table_id)
-        table.end_game()
-        _save(transaction, table)
+async def read_table(store: Store, table_id: str) -> StoredTable | None:
+    return decode_table(await store.redis.hget(*table_field(table_id)))
 
 
-async def _load(transaction: Transaction, table_id: str) -> StoredTable:
-    table = await transaction.get(ALL, table_id.strip().lower(), StoredTable)
-    if table is None:
+def admitted(table: StoredTable | None, sender: str, table_id: str) -> StoredTable:
+    """To a stranger, a private table is as one that does not exist."""
+    if table is None or not table.admits(sender):
         raise ParlourError("unknown-table", f"there is no table '{printable(table_id)}'")
     return table
 
 
-def _save(transaction: Transaction, table: StoredTable) -> Table:
-    if table.is_ready:
-        open_game(transaction, table.begin_game(datetime.now(UTC)))
-    transaction.put(ALL, table.public.id, table)
-    transaction.run("SREM" if table.public.state == "done" else "SADD", OPEN, table.public.id)
-    for name in table.players:
-        transaction.post(to_inbox(name), TableChanged(table=table.public))
-    return table.public
+class Lobby:
+    """The tables as one transaction sees them. However often one changes, it is written once."""
+
+    def __init__(self, transaction: Transaction) -> None:
+        self.transaction = transaction
+        self.now = datetime.now(UTC)
+        self._tables: dict[str, StoredTable | None] = {}
+        self._changed: dict[str, StoredTable] = {}
+        self._vacancy_changes: dict[str, dict[str, bool]] = {}
+        self._arrivals: Counter[str] = Counter()
+        self._attended: dict[str, int] = {}
+
+    async def load(self, table_id: str) -> StoredTable | None:
+        key, field = table_field(table_id)
+        if field not in self._tables:
+            self._tables[field] = await self.transaction.get(key, field, StoredTable)
+        return self._tables[field]
+
+    async def vacancies(self, game: str) -> list[StoredTable]:
+        ids = await self._vacant_ids(game)
+        await self.transaction.prefetch(table_field(it) for it in ids if it not in self._tables)
+        return [table for table_id in ids if (table := await self.load(table_id))]
+
+    async def attendance(self, name: str) -> int:
+        """How many tables an account is at."""
+        if name not in self._attended:
+            self._attended[name] = await self.transaction.store.redis.zcard(tables_of(name))
+        return self._attended[name] + self._arrivals[name]
+
+    @contextmanager
+    def changing(self, table: StoredTable) -> Iterator[None]:
+        """Whatever the block does to a table is stored and told, to its engine too.
+
+        The table may be new. If the block raises, it must have changed nothing.
+        """
+        is_new = table.public.id not in self._tables
+        before, present, seating = table.public, table.present, table.seating()
+        members = set() if is_new else table.members
+        was_vacant = table.has_vacancy and not is_new
+        yield
+        charter = table.advance(self.now)
+        after = table.public
+        self._tables[after.id] = self._changed[after.id] = table
+        self._index(table, members, was_vacant)
+        if is_new or after.version != before.version:
+            for name in present.union(table.present, table.named("reserved")):
+                self.transaction.post(to_inbox(name), TableChanged(table=after))
+        if charter is not None:
+            open_game(self.transaction, charter)
+        elif after.game_id and (wanted := table.seating()) and wanted != seating:
+            reseat_game(self.transaction, after.game, after.game_id, wanted)
+
+    async def save(self) -> None:
+        run = self.transaction.run
+        for table_id, table in self._changed.items():
+            self.transaction.put(ALL, table_id, table)
+            self._enter(OPEN, table, table.public.state != "done")
+            if table.due is None:
+                run("ZREM", DUE, table_id)
+            else:
+                run("ZADD", DUE, table.due.timestamp(), table_id)
+        for game in self._vacancy_changes:
+            self.transaction.put(VACANCIES, game, await self._vacant_ids(game))
+
+    async def _vacant_ids(self, game: str) -> list[str]:
+        stored = await self.transaction.get(VACANCIES, game, list[str]) or []
+        vacant = dict.fromkeys(stored, True) | self._vacancy_changes.get(game, {})
+        return [table_id for table_id, is_vacant in vacant.items() if is_vacant]
+
+    def _index(self, table: StoredTable, members: set[str], was_vacant: bool) -> None:
+        public, now_members = table.public, table.members
+        for name in members ^ now_members:
+            self._enter(tables_of(name), table, name in now_members)
+            self._arrivals[name] += 1 if name in now_members else -1
+        if table.has_vacancy != was_vacant and not public.private:
+            self._vacancy_changes.setdefault(public.game, {})[public.id] = table.has_vacancy
+
+    def _enter(self, index: str, table: StoredTable, belongs: bool) -> None:
+        member = dated(table.public.created, table.public.id)
+        self.transaction.run(*(("ZADD", index, 0, member) if belongs else ("ZREM", index, member)))

@@ -1,40 +1,82 @@
-"""Finished games, for those who played them."""
+"""Finished games, for those who may have them.
 
-from parlour._hall.games import load_charter, load_record
+finished:PLAYER   zset  their games, as `dated` ids, from when each is counted
+"""
+
+import msgspec
+from msgspec.structs import replace
+
+from parlour._hall.games import FINISHED, SEALED, SUMMARIES, dated, load_charter, load_record
 from parlour._hall.nudges import RelayedSync
-from parlour._hall.routes import to_all_replicas, to_inbox
+from parlour._hall.routes import Route, to_all_replicas, to_inbox
+from parlour._hall.store import Store
 from parlour._hall.transaction import Transaction
 from parlour._names import HALL, OPERATOR
 from parlour._referee.herald import ending
 from parlour._text import printable
 from parlour.errors import ParlourError
-from parlour.messages import Error
+from parlour.messages import Error, Message
 from parlour.messages.games import Sync
+from parlour.messages.results import GameSummary, ListRecords, RecordsListed
 from parlour.record import Record
 from parlour.registry import find_game
+from parlour_tables.lobby import read_table
+from parlour_tables.pages import read_page
 
 
-async def find_record(transaction: Transaction, sender: str, game_id: str) -> Record:
-    record = await load_record(transaction.store, game_id)
-    if record is not None and sender == OPERATOR:
+def index_game(transaction: Transaction, summary: GameSummary, *, public: bool) -> None:
+    transaction.put(SUMMARIES, summary.id, replace(summary, public=public))
+    for name in set(summary.players):
+        transaction.run("ZADD", f"{FINISHED}:{name}", 0, dated(summary.started, summary.id))
+
+
+async def list_records(store: Store, sender: str, request: ListRecords) -> RecordsListed:
+    game = find_game(request.game).name if request.game else None
+
+    async def select(ids: list[str]) -> list[GameSummary | None]:
+        found = await _visible(store, sender, ids)
+        return [it if it and game in (None, it.game) else None for it in found]
+
+    index = f"{FINISHED}:{request.player}" if request.player else FINISHED
+    games, after = await read_page(store, index, select, request.after, request.limit)
+    return RecordsListed(id=request.id, games=games, next=after)
+
+
+async def find_record(store: Store, sender: str, game_id: str) -> Record:
+    [summary] = await _visible(store, sender, [game_id])
+    record = await load_record(store, game_id) if summary else None
+    if record is None:
+        raise ParlourError("unknown-record", f"you have no finished game '{printable(game_id)}'")
+    if sender == OPERATOR:
         return record
-    if record is not None and sender in record.players:
-        return record.copy_for(record.players.index(sender))
-    raise ParlourError("unknown-record", f"you have no finished game '{printable(game_id)}'")
+    return record.copy_for(record.players.index(sender) if sender in record.players else None)
 
 
-async def sync(transaction: Transaction, sender: str, request: Sync) -> None:
+async def sync(store: Store, sender: str, request: Sync) -> list[tuple[Route, Message]]:
     """Pass the request on to the game's engine, or answer it from the record."""
-    if charter := await load_charter(transaction.store, request.game_id):
+    if charter := await load_charter(store, request.game_id):
         engines = to_all_replicas(find_game(charter.game).engine)
-        transaction.post(engines, RelayedSync(player=sender, sync=request))
-        return
-    record = await load_record(transaction.store, request.game_id)
-    players = record.players if record else []
-    seats = [seat for seat, name in enumerate(players) if sender in (name, HALL)]
-    if record is None or not seats:
-        error = Error(code="unknown-record", message="no such game", game_id=request.game_id)
-        transaction.post(to_inbox(sender), error)
-        return
-    for seat in seats:
-        transaction.post(to_inbox(sender), ending(record, seat, request.since))
+        return [(engines, RelayedSync(player=sender, sync=request))]
+    if record := await load_record(store, request.game_id):
+        seats: list[int | None] = [
+            seat for seat, name in enumerate(record.players) if sender in (name, HALL)
+        ]
+        if seats or await _could_watch(store, sender, record):
+            return [(to_inbox(sender), ending(record, it, request.since)) for it in seats or [None]]
+    error = Error(code="unknown-record", message="no such game", game_id=request.game_id)
+    return [(to_inbox(sender), error)]
+
+
+async def _could_watch(store: Store, sender: str, record: Record) -> bool:
+    table = await read_table(store, record.table) if record.table else None
+    return table is not None and table.admits(sender)
+
+
+async def _visible(store: Store, sender: str, ids: list[str]) -> list[GameSummary | None]:
+    reading = store.redis.pipeline().hmget(SUMMARIES, ids).smismember(SEALED, ids)
+    visible: list[GameSummary | None] = []
+    for stored, is_sealed in zip(*await reading.execute(), strict=True):
+        summary = msgspec.json.decode(stored or b"null", type=GameSummary | None)
+        may_have = summary and not is_sealed and (summary.public or sender in summary.players)
+        visible.append(summary if may_have or sender == OPERATOR else None)
+    return visible

@@ -1,35 +1,31 @@
 """The table manager's loop. It keeps nothing in memory, so any replica can take any request."""
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
+from typing import TypeVar
 
 import aiohttp
 import msgspec
 import structlog
 
-from parlour._hall.games import owed_key
 from parlour._hall.nudges import Wake
-from parlour._hall.routes import TABLES, to_sender
+from parlour._hall.routes import TABLES, to_sender, to_service
 from parlour._hall.service import Received, Service
 from parlour._hall.settings import Settings, setting
 from parlour._hall.transaction import Transaction, transact
-from parlour._names import HALL, OPERATOR
-from parlour.errors import ParlourError
-from parlour.messages import Error, Reply
+from parlour._names import HALL, OPERATOR, VISITOR
+from parlour.messages import Done, Reply
 from parlour.messages.accounts import AccountCommand
 from parlour.messages.games import Sync
-from parlour.messages.tables import (
-    CreateTable,
-    GetRecord,
-    GetTable,
-    ListTables,
-    RecordFound,
-    TableCommand,
-    TableFound,
-    TablesListed,
-)
-from parlour_tables import accounts, lobby, records
+from parlour.messages.tables import TableCommand, TableFound
+from parlour_tables import accounts, records, upkeep
 from parlour_tables.broker_admin import BrokerAdmin
+from parlour_tables.commands import Command
+from parlour_tables.lobby import Lobby
+from parlour_tables.queries import Enquiry, Query
+from parlour_tables.receipts import answer_commands
+
+T = TypeVar("T")
 
 log = structlog.get_logger()
 
@@ -48,73 +44,70 @@ class TableManager(Service):
     def __init__(self, settings: Settings, admin: BrokerAdmin) -> None:
         super().__init__(TABLES, settings)
         self._admin = admin
-        self._operator = accounts.Account.with_password(
-            OPERATOR, setting("PARLOUR_OPERATOR_PASSWORD")
-        )
+        self._own_accounts = [
+            accounts.Account.with_password(OPERATOR, setting("PARLOUR_OPERATOR_PASSWORD")),
+            accounts.Account.with_password(VISITOR, setting("PARLOUR_VISITOR_PASSWORD")),
+        ]
         self._prepared_connection = 0
 
     async def handle(self, received: Iterator[Received]) -> None:
         batch = list(received)
-        if requests := [each for each in batch if isinstance(each.message, TableCommand | Sync)]:
-            await transact(self.store, self.bus, partial(self._decide, requests))
+        if any(isinstance(it.message, Wake) for it in batch):
+            await self._count_results()
+        if commands := [it for it in batch if isinstance(it.message, Command)]:
+            await self._obey(commands)
+        queries = [it for it in batch if isinstance(it.message, Query)]
+        for query, reply in zip(
+            queries, await Enquiry(self.store).answer_all(queries), strict=True
+        ):
+            self._reply(query, reply)
         for delivery, message in batch:
-            if isinstance(message, AccountCommand):
-                reply = await transact(
-                    self.store, self.bus, partial(_reply, delivery.sender, message)
-                )
-                if await self._align_broker():  # else the client asks again
-                    self.bus.post(to_sender(delivery.sender, delivery.reply_to), reply)
-        if any(isinstance(each.message, Wake) for each in batch):
-            await transact(self.store, self.bus, self._count_results)
+            if isinstance(message, Sync):
+                for route, answer in await records.sync(self.store, delivery.sender, message):
+                    self.bus.post(route, answer)
 
     async def sweep(self, replicas: set[str]) -> None:
         await self._align_broker()
-        await transact(self.store, self.bus, self._count_results)
+        await self._count_results()
+        await self._in_lobby(upkeep.lapse_tables)
 
-    async def _decide(self, requests: list[Received], transaction: Transaction) -> None:
-        for delivery, message in requests:
-            if isinstance(message, Sync):
-                await records.sync(transaction, delivery.sender, message)
-            else:
-                reply = await _reply(delivery.sender, message, transaction)
-                transaction.post(to_sender(delivery.sender, delivery.reply_to), reply)
+    async def _obey(self, commands: list[Received]) -> None:
+        replies = await self._in_lobby(partial(answer_commands, commands))
+        # Only accounts are answered with `Done`. Without an answer, the client asks again.
+        is_aligned = any(isinstance(it, Done) for it in replies) and await self._align_broker()
+        for command, reply in zip(commands, replies, strict=True):
+            if isinstance(reply, TableFound):
+                name = type(command.message).__name__
+                log.info(name, table=reply.table.id, player=command.delivery.sender)
+            if is_aligned or not isinstance(reply, Done):
+                self._reply(command, reply)
 
-    async def _count_results(self, transaction: Transaction) -> None:
-        for game_id in await self.store.fields(owed_key(TABLES)):
-            await lobby.count_result(transaction, game_id)
+    async def _count_results(self) -> None:
+        if await self._in_lobby(upkeep.count_results):
+            self.bus.post(to_service(self.replica), Wake())
+
+    async def _in_lobby(self, work: Callable[[Lobby], Awaitable[T]]) -> T:
+        async def decide(transaction: Transaction) -> T:
+            lobby = Lobby(transaction)
+            result = await work(lobby)
+            await lobby.save()
+            return result
+
+        return await transact(self.store, self.bus, decide)
+
+    def _reply(self, request: Received, reply: Reply) -> None:
+        self.bus.post(to_sender(request.delivery.sender, request.delivery.reply_to), reply)
 
     async def _align_broker(self) -> bool:
         try:
             if self._prepared_connection != (connection := self.bus.connections):
                 await self._admin.put_inbox(HALL)
                 await accounts.restore_accounts(self.store, self._admin)
-                await self._admin.put_player(OPERATOR, self._operator.password_hash)
+                for account in self._own_accounts:
+                    await self._admin.put_player(account.name, account.password_hash)
                 self._prepared_connection = connection
             await accounts.settle_accounts(self.store, self._admin)
         except (aiohttp.ClientError, TimeoutError) as error:
             log.warning("the broker's management API is away", reason=type(error).__name__)
             return False
         return True
-
-
-async def _reply(
-    sender: str, request: TableCommand | AccountCommand, transaction: Transaction
-) -> Reply:
-    try:
-        if isinstance(request, AccountCommand):
-            return await accounts.keep_accounts(transaction, sender, request)
-        match request:
-            case ListTables():
-                return TablesListed(id=request.id, tables=await lobby.list_tables(transaction))
-            case GetRecord(game_id=game_id):
-                record = await records.find_record(transaction, sender, game_id)
-                return RecordFound(id=request.id, record=record)
-            case CreateTable():
-                table = await lobby.create_table(transaction, sender, request)
-            case _:
-                table = await lobby.change_table(transaction, sender, request)
-    except ParlourError as error:
-        return Error(id=request.id, code=error.code, message=error.message)
-    if not isinstance(request, GetTable):
-        log.info(type(request).__name__, table=table.id, player=sender)
-    return TableFound(id=request.id, table=table)

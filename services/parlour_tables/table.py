@@ -1,100 +1,169 @@
-"""The rules of a table: who may sit, start and close. No I/O."""
+"""A table and its life: waiting, playing, waiting again, done. No I/O."""
 
-from datetime import datetime
-from typing import Final, Self
+from datetime import datetime, timedelta
+from typing import Any, Final
 
 import msgspec
+from msgspec.structs import replace
 
-from parlour._agents.house import default_bot, find_house_bot
-from parlour._names import OPERATOR, house_bot_of, house_player
+from parlour._agents.house import default_bot
+from parlour._names import OPERATOR, house_player
 from parlour._referee.journal import Attendee, Charter, Seating
-from parlour.errors import ParlourError
 from parlour.luck import game_secret
-from parlour.messages.tables import CreateTable, JoinTable, Table, TimeControl
+from parlour.messages.tables import ChatLine, Seat, Table
 from parlour.registry import find_game
 
-PEOPLES_TIME: Final = TimeControl(move=60, bank=300, startup=60)
+EMPTY: Final = ("open", "reserved")
 
 
-class StoredTable(msgspec.Struct):
+class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
     """A table, with what only the hall may know of it."""
 
     public: Table
     seed: str | None
-    attendees: dict[str, Attendee] = {}
-
-    @classmethod
-    def create(cls, table_id: str, host: str, request: CreateTable) -> Self:
-        game = find_game(request.game)
-        players, options = game.read_players(request.players), game.read_options(request.options)
-        game.start(players, options)
-        if len(request.seats) > players:
-            raise ParlourError("bad-seat", f"there are only {players} seats")
-        names = [name for name in request.seats if name and house_bot_of(name) is None]
-        if len(set(names)) < len(names):
-            raise ParlourError("already-seated", "a player takes only one seat at a table")
-        if host != OPERATOR and set(names) - {host}:
-            raise ParlourError("forbidden", "only an operator may seat other players")
-        for name in request.seats:
-            if name and (bot := house_bot_of(name)) is not None:
-                find_house_bot(game, bot)
-        table = Table(
-            id=table_id,
-            game=game.name,
-            options=msgspec.to_builtins(options),
-            host=host,
-            state="waiting",
-            seats=[name or None for name in request.seats]
-            + [None] * (players - len(request.seats)),
-            strict=request.strict,
-            time=request.time or (TimeControl() if request.strict else PEOPLES_TIME),
-            chosen_deal=request.seed is not None,
-            games=request.games,
-        )
-        return cls(table, request.seed)
+    touched: datetime
+    idle_after: float
+    fill_after: float | None
+    fill_at: datetime | None = None
+    may_start: bool
+    """A game begins as soon as the seats are full."""
+    wishes: dict[str, Attendee] = {}
+    """How each account wants to hear of a game."""
+    invited: set[str] = set()
+    barred: set[str] = set()
+    excused: set[str] = set()
+    """Booted from the game in play, which then does not count for them."""
+    stopped_by: str | None = None
+    """Who cut the game in play short."""
+    chat: list[ChatLine] = []
 
     @property
     def players(self) -> list[str]:
-        """The accounts that sit here."""
-        return [name for name in self.public.seats if name and house_bot_of(name) is None]
+        return self.named("player")
+
+    @property
+    def spectators(self) -> list[str]:
+        return [name for name in self.public.spectators if name]
+
+    @property
+    def present(self) -> set[str]:
+        """Those who hear what happens here. An operator who hosts does so only while watching."""
+        return {*self.players, *self.spectators, *({self.public.host or OPERATOR} - {OPERATOR})}
+
+    @property
+    def members(self) -> set[str]:
+        """Those whose table this is, in the lobby's eyes."""
+        if self.public.state == "done":
+            return set()
+        return self.present.union(self.named("abandoned")) - self.barred
+
+    @property
+    def has_vacancy(self) -> bool:
+        table = self.public
+        return table.state == "waiting" and any(seat.kind in EMPTY for seat in table.seats)
 
     @property
     def is_ready(self) -> bool:
-        return self.public.state == "waiting" and None not in self.public.seats
+        return self.public.state == "waiting" and self.may_start and not self.has_vacancy
 
-    def join(self, name: str, request: JoinTable) -> None:
+    @property
+    def due(self) -> datetime | None:
+        """When `lapse` has something to do."""
+        if self.public.state != "waiting":
+            return None
+        idle_at = self.touched + timedelta(seconds=self.idle_after)
+        return min(idle_at, self.fill_at or idle_at)
+
+    def named(self, kind: str) -> list[str]:
+        return [seat.name for seat in self.public.seats if seat.kind == kind and seat.name]
+
+    def admits(self, name: str) -> bool:
+        return not self.public.private or name == OPERATOR or name in self.invited
+
+    def seat_for(self, name: str) -> int | None:
+        """The seat that is reserved for a name, or else the first open one."""
         seats = self.public.seats
-        if name in seats:
-            return
-        if house_bot_of(name) is not None:
-            raise ParlourError("forbidden", "the hall's own accounts do not play")
-        self._require_waiting()
-        if request.seat is not None and not 0 <= request.seat < len(seats):
-            raise ParlourError("bad-seat", f"the seats are 0 to {len(seats) - 1}")
-        seat = seats.index(None) if request.seat is None else request.seat
-        if seats[seat] is not None:
-            raise ParlourError("seat-taken", f"seat {seat} is taken")
-        seats[seat] = name
-        self.attendees[name] = Attendee(name, request.live, request.views)
+        if self.public.state == "waiting" and name not in self.barred:
+            for wanted in (Seat("reserved", name), Seat()):
+                if wanted in seats:
+                    return seats.index(wanted)
+        return None
 
-    def fill_with_bots(self, asker: str) -> None:
-        self._require_host(asker)
-        self._require_waiting()
-        bot = house_player(default_bot(find_game(self.public.game)))
-        self.public.seats = [name or bot for name in self.public.seats]
+    def change(self, **fields: Any) -> None:
+        """`public` is replaced, never altered, so a message that holds it keeps its moment."""
+        changed = replace(self.public, **fields)
+        if changed != self.public:
+            self.public = replace(changed, version=changed.version + 1)
 
-    def close(self, asker: str) -> None:
-        self._require_host(asker)
-        self.public.state = "done"
+    def put_seat(self, number: int, seat: Seat) -> None:
+        seats = list(self.public.seats)
+        seats[number] = seat
+        self.change(seats=seats)
 
-    def begin_game(self, now: datetime) -> Charter:
+    def start(self) -> None:
+        bot = Seat("bot", house_player(default_bot(find_game(self.public.game))))
+        self.change(seats=[bot if seat.kind in EMPTY else seat for seat in self.public.seats])
+        self.may_start = True
+
+    def close(self) -> None:
+        self.change(state="done")
+        self.chat = []
+
+    def lapse(self, now: datetime) -> None:
+        if self.due is not None and self.due <= now:
+            if self.due == self.fill_at:
+                self.start()
+            else:
+                self.close()
+
+    def advance(self, now: datetime) -> Charter | None:
+        """Draw the consequences of a change. Returns the game that begins, if one does."""
+        self.touched = now
+        if self.public.state == "waiting" and self.public.host is None:
+            self.close()
+        if self.fill_after is None or not (self.has_vacancy and self.players):
+            self.fill_at = None
+        elif self.fill_at is None:
+            self.fill_at = now + timedelta(seconds=self.fill_after)
+        return self._begin_game(now) if self.is_ready else None
+
+    def end_game(self) -> None:
+        self.change(played=self.public.played + 1)
+        self.excused, self.stopped_by = set(), None
+        if self.public.state == "done" or self.public.played == self.public.games:
+            self.close()
+        else:
+            seats = [Seat() if seat.kind == "abandoned" else seat for seat in self.public.seats]
+            self.change(state="waiting", seats=seats)
+
+    def seating(self) -> Seating | None:
+        """Who attends the game in play. None if it has been counted, or there is none."""
         table = self.public
-        table.state, table.game_id = "playing", f"{table.id}-{table.played + 1}"
+        if table.game_id != self._next_game_id:
+            return None
+        seats = [
+            self.wishes.get(seat.name, Attendee(seat.name))
+            if seat.kind == "player"
+            else Attendee(seat.name, away=seat.kind == "abandoned")
+            for seat in table.seats
+            if seat.name
+        ]
+        spectators = [self.wishes[name] for name in self.spectators]
+        return Seating(seats, spectators, closed=self.stopped_by is not None)
+
+    @property
+    def _next_game_id(self) -> str:
+        return f"{self.public.id}-{self.public.played + 1}"
+
+    def _begin_game(self, now: datetime) -> Charter:
+        self.change(state="playing", game_id=self._next_game_id)
+        self.may_start, table, seating = self.public.auto_start, self.public, self.seating()
+        assert seating is not None
         return Charter(
-            id=table.game_id,
+            id=self._next_game_id,
             game=table.game,
             options=table.options,
-            seating=self.seating(),
+            seating=seating,
             secret=game_secret(self.seed, table.played),
             started=now,
             time=table.time,
@@ -102,21 +171,3 @@ class StoredTable(msgspec.Struct):
             table=table.id,
             chosen_deal=table.chosen_deal,
         )
-
-    def end_game(self) -> None:
-        table = self.public
-        table.played += 1
-        is_last = table.state == "done" or table.played == table.games
-        table.state = "done" if is_last else "waiting"
-
-    def seating(self) -> Seating:
-        seats = [self.attendees.get(name, Attendee(name)) for name in self.public.seats if name]
-        return Seating(seats, closed=self.public.state == "done")
-
-    def _require_host(self, asker: str) -> None:
-        if asker not in (self.public.host, OPERATOR):
-            raise ParlourError("forbidden", "only the table's host may do that")
-
-    def _require_waiting(self) -> None:
-        if self.public.state != "waiting":
-            raise ParlourError("not-waiting", f"the table is {self.public.state}")

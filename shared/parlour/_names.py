@@ -11,15 +11,24 @@ RESERVED: Final = "parlour."
 HALL: Final = "parlour.hall"
 """The account of the services, the house bots among them."""
 OPERATOR: Final = "parlour.operator"
+VISITOR: Final = "parlour.visitor"
+"""The account that all who are not signed in share. It only watches."""
 
 MAX_NAME_BYTES: Final = 64
 _NAME = re.compile(r"\w[\w.' -]*")
 
 
+def spelling(typed: str) -> str:
+    """One spelling for the ways in which keyboards write the same name."""
+    return unicodedata.normalize("NFC", " ".join(typed.split())).replace("’", "'")
+
+
 def account_name(typed: str) -> str:
     """A name in its one spelling, if a player may have it."""
-    name = unicodedata.normalize("NFC", " ".join(typed.split())).replace("’", "'")
-    if not _NAME.fullmatch(name) or len(name.encode()) > MAX_NAME_BYTES:
+    name = spelling(typed)
+    # Accents and vowel signs that have no composed form are not among `\w`.
+    letters = name[:1] + "".join(it for it in name[1:] if unicodedata.category(it)[0] != "M")
+    if not _NAME.fullmatch(letters) or len(name.encode()) > MAX_NAME_BYTES:
         raise ParlourError(
             "bad-name",
             f"'{printable(typed, 70)}' cannot be a name: use letters, digits, spaces and . ' - _ "
@@ -28,6 +37,11 @@ def account_name(typed: str) -> str:
     if name.casefold().startswith(RESERVED):
         raise ParlourError("bad-name", f"names that start with '{RESERVED}' belong to the hall")
     return name
+
+
+def is_player(name: str) -> bool:
+    """Whether an account may sit: the hall's own do not."""
+    return not name.startswith(RESERVED)
 
 
 def house_player(bot: str) -> str:

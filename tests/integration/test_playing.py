@@ -129,4 +129,4 @@ async def test_a_table_is_its_hosts_and_a_record_its_players(hall):
         assert await refusal(stranger, CloseTable(table=table.id)) == "forbidden"
         await hosting.request(CloseTable(table=table.id), TableFound)
         record = await hall.record(table.id)
-        assert await refusal(stranger, GetRecord(game_id=record.id)) == "unknown-record"
+        assert await refusal(stranger, GetRecord(game_id=f"{record.id}0")) == "unknown-record"

@@ -24,8 +24,8 @@ class Hall:
         self.shell = Shell(folder, self.home.path, program)
         self._numbers = itertools.count(1)
         # Away from the usual ports, so that a developer's own hall keeps them.
-        first = random.SystemRandom().randrange(17_000, 25_000, 10)
-        names = "broker", "admin", "distribution", "epmd", "redis"
+        first = random.SystemRandom().randrange(17_000, 25_000, 40)
+        names = "broker", "admin", "distribution", "epmd", "redis", "web", "metrics"
         ports = dict(zip(names, itertools.count(first)))
         self.home.write(self.home.path / "ports.json", json.dumps(ports))
 

@@ -59,7 +59,7 @@ def list_tables(url: str) -> None:
     print_table(
         ["Table", "Game", "State", "Seats"],
         (
-            [it.id, it.game, it.state, ", ".join(shown_name(name or "(open)") for name in it.seats)]
+            [it.id, it.game, it.state, ", ".join(shown_name(s.name or "(open)") for s in it.seats)]
             for it in hall.ask(url, ListTables(), TablesListed).tables
         ),
     )

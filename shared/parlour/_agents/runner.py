@@ -4,21 +4,18 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Final, Self, TypeVar
-
-import msgspec
+from typing import Final, Self
 
 from parlour._agents.agent import Answer, Farewell
 from parlour._agents.lanes import Lane
 from parlour.client import Client
+from parlour.client._follower import NewsT, news_after
 from parlour.messages import Error
 from parlour.messages.catalogue import Notice
-from parlour.messages.games import GameEnded, News, Sync, YourTurn, YouWereEjected
+from parlour.messages.games import GameEnded, Sync, YourTurn, YouWereEjected
 
 SILENCE: Final = 2.5
 """The hall is asked after a game that is silent for twice as many seconds, and then less often."""
-
-NewsT = TypeVar("NewsT", bound=News)
 
 
 @dataclass
@@ -36,10 +33,7 @@ class _Chair:
     """How many periods of `SILENCE` have ended since its last turn."""
 
     def news_in(self, news: NewsT) -> NewsT:
-        """The message without the events that are known already."""
-        if news.first < self.known:
-            events = news.events[self.known - news.first :]
-            news = msgspec.structs.replace(news, first=self.known, events=events, setup=None)
+        news = news_after(news, self.known)
         self.known += len(news.events)
         return news
 

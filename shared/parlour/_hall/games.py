@@ -5,10 +5,13 @@ owners:ENGINE   hash  game -> REPLICA/EPOCH, which every commit of that game com
 owed:ENGINE     hash  game -> the seating that its table wants
 owed:SERVICE    hash  game -> its table, from the game's end until its result is counted
 records         hash  game -> its record, deflated
+summaries       hash  game -> its GameSummary
+finished        zset  every finished game, as a `dated` id
 sealed          set   games whose records only an operator may have, for now
 """
 
 import zlib
+from datetime import datetime
 from typing import Final
 
 import msgspec
@@ -18,10 +21,13 @@ from parlour._hall.routes import to_all_replicas, to_service
 from parlour._hall.store import Change, Store
 from parlour._hall.transaction import Transaction
 from parlour._referee.journal import Charter, Seating
+from parlour.messages.results import GameSummary
 from parlour.record import Record
 from parlour.registry import find_game
 
 RECORDS: Final = "records"
+SUMMARIES: Final = "summaries"
+FINISHED: Final = "finished"
 SEALED: Final = "sealed"
 UNOWNED: Final = "/0"
 
@@ -36,6 +42,11 @@ def owners_key(engine: str) -> str:
 
 def owed_key(service: str) -> str:
     return f"owed:{service}"
+
+
+def dated(when: datetime, name: str) -> str:
+    """A member of an index. All have the score 0, so Redis sorts them as text, which is by time."""
+    return f"{round(when.timestamp() * 1000):014}:{name}"
 
 
 def open_game(transaction: Transaction, charter: Charter) -> None:
@@ -53,9 +64,26 @@ def reseat_game(transaction: Transaction, game: str, game_id: str, seating: Seat
 
 def close_game(change: Change, charter: Charter, record: Record) -> None:
     change.run("HSET", RECORDS, record.id, zlib.compress(record.to_json()))
+    change.run("HSET", SUMMARIES, record.id, msgspec.json.encode(summarise(record)))
+    change.run("ZADD", FINISHED, 0, dated(record.started, record.id))
     change.run("HSET", owed_key(charter.report_to), record.id, msgspec.json.encode(record.table))
     change.run("HDEL", owners_key(find_game(charter.game).engine), record.id)
     change.run("DEL", journal_key(record.id))
+
+
+def summarise(record: Record) -> GameSummary:
+    return GameSummary(
+        id=record.id,
+        game=record.game,
+        table=record.table,
+        started=record.started,
+        players=record.players,
+        scores=record.scores,
+        ejected=[ejection.seat for ejection in record.ejections],
+        substituted=record.substituted,
+        chosen_deal=record.chosen_deal,
+        aborted=record.aborted,
+    )
 
 
 async def load_charter(store: Store, game_id: str) -> Charter | None:

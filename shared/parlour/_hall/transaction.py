@@ -1,6 +1,6 @@
 """Read, decide and write, for a service that keeps nothing in memory."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
 
 import msgspec
@@ -24,10 +24,19 @@ class Transaction(Change):
 
     async def get(self, key: str, field: str, kind: type[T]) -> T | None:
         if (key, field) not in self._fields:
-            self._fields[key, field] = await self.store.redis.hget(key, field)
-            self.expect(key, field, self._fields[key, field])
+            await self.prefetch([(key, field)])
         value = self._fields[key, field]
         return None if value is None else msgspec.json.decode(value, type=kind)
+
+    async def prefetch(self, places: Iterable[tuple[str, str]]) -> None:
+        """Read many keys' fields in one round trip, so that `get` needs none for them."""
+        unread = [place for place in dict.fromkeys(places) if place not in self._fields]
+        pipeline = self.store.redis.pipeline(transaction=False)
+        for key, field in unread:
+            pipeline.hget(key, field)
+        for place, value in zip(unread, await pipeline.execute(), strict=True):
+            self._fields[place] = value
+            self.expect(*place, value)
 
     def put(self, key: str, field: str, value: object) -> None:
         encoded = self._fields[key, field] = msgspec.json.encode(value)

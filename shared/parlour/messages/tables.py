@@ -1,16 +1,20 @@
 """The messages of the table manager."""
 
+from datetime import datetime
 from typing import Annotated, Any, Final, Literal, TypeAlias
 
 import msgspec
 
-from parlour.messages import Id, Message, Reply, Request
+from parlour.messages import Count, Id, Message, Reply, Request
+from parlour.messages.results import PageSize, ResultCommand, ResultNotice
 from parlour.record import Record
 
 MAX_GAMES: Final = 10_000
 MAX_SECONDS: Final = 86_400
+MAX_INVITED: Final = 1000
 
 _Seconds: TypeAlias = Annotated[float, msgspec.Meta(ge=0, le=MAX_SECONDS)]
+TableState: TypeAlias = Literal["waiting", "playing", "done"]
 
 
 class TimeControl(msgspec.Struct, frozen=True):
@@ -21,52 +25,123 @@ class TimeControl(msgspec.Struct, frozen=True):
     startup: _Seconds = 10.0
 
 
-class Table(msgspec.Struct, kw_only=True):
-    """A table as anyone may see it."""
+class Seat(msgspec.Struct, frozen=True):
+    """Only an open seat has no name. An abandoned one is held while a substitute plays it."""
+
+    kind: Literal["open", "bot", "player", "reserved", "abandoned"] = "open"
+    name: str | None = None
+
+
+class Table(msgspec.Struct, frozen=True, kw_only=True):
+    """A table as anyone who is admitted may see it."""
 
     id: str
+    version: int = 0
+    """Rises with each change, so the newer of two pictures can be told."""
     game: str
     options: dict[str, Any]
-    host: str
-    state: Literal["waiting", "playing", "done"]
-    seats: list[str | None]
+    host: str | None
+    state: TableState
+    seats: list[Seat]
+    spectators: list[str | None] = []
+    """Each keeps their number while they stay, so there may be gaps."""
     strict: bool
     time: TimeControl
     chosen_deal: bool
+    rated: bool
+    private: bool
+    auto_start: bool
+    created: datetime
     games: int
     played: int = 0
     game_id: str | None = None
     """The game in play, or else the last one."""
 
+    def seat_of(self, name: str) -> int | None:
+        """The seat that bears a name, whether it is taken, reserved or abandoned."""
+        return next((at for at, seat in enumerate(self.seats) if seat.name == name), None)
+
+
+class ChatLine(msgspec.Struct, frozen=True):
+    """Something said at a table. A table numbers its lines from 0."""
+
+    number: int
+    player: str
+    text: str
+    time: datetime
+
 
 class CreateTable(Request, kw_only=True):
-    """Open a table, which starts as soon as its seats are full."""
+    """Open a table, and be its host."""
 
     game: Id
     players: int | None = None
     options: dict[str, Any] = {}
     seats: Annotated[list[Id | None], msgspec.Meta(max_length=16)] = []
     """House bots such as `parlour.random`, the host, or null. An operator may seat anyone."""
+    reserved: Annotated[list[Id], msgspec.Meta(max_length=16)] = []
+    """The first open seats are kept for these."""
     games: Annotated[int, msgspec.Meta(ge=1, le=MAX_GAMES)] = 1
+    """The table is done after so many."""
     strict: bool = True
     time: TimeControl | None = None
     seed: Id | None = None
+    rated: bool = True
+    private: bool = False
+    """It exists only for its host, the operator, and those who are seated, awaited or invited."""
+    invited: Annotated[list[Id], msgspec.Meta(max_length=MAX_INVITED)] = []
+    auto_start: bool = True
+    """A game begins whenever the seats are full. Otherwise each waits for `start_table`."""
+    fill_after: _Seconds | None = None
+    """Once a player has waited so long, house bots take the empty seats."""
+    idle_after: Annotated[float, msgspec.Meta(ge=1, le=MAX_SECONDS)] = 3600.0
+    """The table is closed when it has waited so long with nothing done or said."""
+
+
+class FindSeat(Request, kw_only=True):
+    """Sit at one more public table of a game: the oldest that fits, or else a new one."""
+
+    game: Id
+    players: int | None = None
+    options: dict[str, Any] | None = None
+    strict: bool | None = None
+    """Here as in `players` and `options`, null accepts any table, and a new one is the default."""
+    fill_after: _Seconds = 10.0
+    """For a new table."""
+    live: bool = False
+    views: bool = False
 
 
 class ListTables(Request, kw_only=True):
-    """Ask for the tables that are not done."""
+    """Ask for a page of the tables that are not done, newest first."""
+
+    game: Id | None = None
+    state: Literal["waiting", "playing"] | None = None
+    player: Id | None = None
+    """Only where this account holds a seat, watches or hosts."""
+    vacant: bool = False
+    """Only where a seat is open, or reserved for the sender."""
+    after: Id | None = None
+    """The `next` of the page before."""
+    limit: PageSize = 100
 
 
-class GetTable(Request, kw_only=True):
+class TableRequest(Request, kw_only=True):
+    """A request about one table. The reply is `table_found`."""
+
+    table: Id
+
+
+class GetTable(TableRequest, kw_only=True):
     """Ask for one table."""
 
-    table: Id
+    chat_since: Count | None = None
+    """Ask too for the recent lines from this number on."""
 
 
-class JoinTable(Request, kw_only=True):
-    """Take an open seat."""
+class JoinTable(TableRequest, kw_only=True):
+    """Sit down, move to another seat, or come back to the seat that one left."""
 
-    table: Id
     seat: int | None = None
     live: bool = False
     """Hear of every event as it happens, not only on one's turn."""
@@ -74,20 +149,57 @@ class JoinTable(Request, kw_only=True):
     """Get a ready-made view with the events."""
 
 
-class StartTable(Request, kw_only=True):
-    """As the host, give the open seats to house bots and begin."""
+class WatchTable(TableRequest, kw_only=True):
+    """Become a spectator, who follows the game live. A player stands up to do so."""
 
-    table: Id
+    views: bool = False
 
 
-class CloseTable(Request, kw_only=True):
+class LeaveTable(TableRequest, kw_only=True):
+    """Go away. In mid-game, the seat is held while a substitute plays it."""
+
+
+class Say(TableRequest, kw_only=True):
+    """Chat with everyone at the table."""
+
+    text: str
+
+
+class SetSeat(TableRequest, kw_only=True):
+    """As the host, change a seat in which no player sits."""
+
+    seat: int
+    kind: Literal["open", "bot", "reserved"]
+    name: Id | None = None
+    """Whom it is reserved for, or which house bot."""
+
+
+class InvitePlayer(TableRequest, kw_only=True):
+    """As the host, admit someone to a private table, or let back someone who was booted."""
+
+    name: Id
+
+
+class BootPlayer(TableRequest, kw_only=True):
+    """As the host, send a player or a spectator away until they are invited back."""
+
+    name: Id
+
+
+class StartTable(TableRequest, kw_only=True):
+    """As the host, give the empty seats to house bots and begin."""
+
+
+class StopTable(TableRequest, kw_only=True):
+    """As the host, abort the game in play. The table then waits for `start_table`."""
+
+
+class CloseTable(TableRequest, kw_only=True):
     """As the host, end the table. A game in play is aborted."""
-
-    table: Id
 
 
 class GetRecord(Request, kw_only=True):
-    """Ask for the record of a finished game that one played."""
+    """Ask for the record of a finished game: one's own copy, or a spectator's if it is public."""
 
     game_id: Id
 
@@ -96,12 +208,17 @@ class TableFound(Reply, kw_only=True):
     """A table, as the request left it."""
 
     table: Table
+    chat: list[ChatLine] = []
+    """The recent lines, for one who arrives or asks for them."""
+    engine_ready: bool | None = None
+    """In answer to `get_table`, whether an engine for its game is running."""
 
 
 class TablesListed(Reply, kw_only=True):
-    """The tables that were asked for."""
+    """A page of tables. A page may be short, or empty, and yet have a `next`."""
 
     tables: list[Table]
+    next: str | None = None
 
 
 class RecordFound(Reply, kw_only=True):
@@ -111,12 +228,33 @@ class RecordFound(Reply, kw_only=True):
 
 
 class TableChanged(Message, kw_only=True):
-    """Sent to the players at a table."""
+    """Sent to those who are at a table, have just left it, or have just been asked to it."""
 
     table: Table
 
 
-TableCommand: TypeAlias = (
-    CreateTable | ListTables | GetTable | JoinTable | StartTable | CloseTable | GetRecord
+class Said(Message, kw_only=True):
+    """A line of chat, sent to everyone at the table."""
+
+    table: Id
+    line: ChatLine
+
+
+TableAction: TypeAlias = (
+    JoinTable
+    | WatchTable
+    | LeaveTable
+    | Say
+    | SetSeat
+    | InvitePlayer
+    | BootPlayer
+    | StartTable
+    | StopTable
+    | CloseTable
 )
-TableNotice: TypeAlias = TableFound | TablesListed | RecordFound | TableChanged
+TableCommand: TypeAlias = (
+    CreateTable | FindSeat | TableAction | ListTables | GetTable | GetRecord | ResultCommand
+)
+TableNotice: TypeAlias = (
+    TableFound | TablesListed | RecordFound | TableChanged | Said | ResultNotice
+)

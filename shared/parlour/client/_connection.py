@@ -16,8 +16,6 @@ from parlour.errors import ParlourError
 from parlour.messages import Error, Message, Reply, Request
 from parlour.messages.catalogue import Notice
 
-__all__ = ["Client"]
-
 _RESEND: Final = 1.0
 _notices: Final[msgspec.json.Decoder[Notice]] = msgspec.json.Decoder(Notice)
 

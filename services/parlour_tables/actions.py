@@ -1,0 +1,73 @@
+"""Who may do what at a table. An action that is refused changes nothing. No I/O."""
+
+from datetime import datetime
+
+from parlour._names import OPERATOR, VISITOR
+from parlour._referee.journal import Attendee
+from parlour.errors import ParlourError
+from parlour.messages.tables import (
+    BootPlayer,
+    CloseTable,
+    InvitePlayer,
+    JoinTable,
+    LeaveTable,
+    Say,
+    SetSeat,
+    StartTable,
+    StopTable,
+    TableAction,
+    WatchTable,
+)
+from parlour_tables import chat, seats
+from parlour_tables.table import StoredTable
+
+
+def require_rights(table: StoredTable, sender: str, action: TableAction) -> None:
+    if isinstance(action, WatchTable | LeaveTable):
+        return
+    require_account_of_ones_own(sender)
+    if isinstance(action, JoinTable) or sender in (table.public.host, OPERATOR):
+        return
+    if not isinstance(action, Say):
+        raise ParlourError("forbidden", "only the table's host may do that")
+    if sender not in table.present:
+        raise ParlourError("not-at-table", "only those who sit or watch here may chat")
+
+
+def require_account_of_ones_own(sender: str) -> None:
+    if sender == VISITOR:
+        raise ParlourError("forbidden", "a visitor only watches")
+
+
+def act(table: StoredTable, sender: str, action: TableAction, now: datetime) -> None:
+    """The sender has the rights, and a name in `action` is spelled as its account is."""
+    if table.public.state == "done":
+        if isinstance(action, LeaveTable | CloseTable):
+            return
+        raise ParlourError("table-done", "the table is done")
+    match action:
+        case JoinTable():
+            seats.sit(table, Attendee(sender, action.live, action.views), action.seat)
+        case WatchTable():
+            seats.watch(table, Attendee(sender, live=True, views=action.views))
+        case LeaveTable():
+            seats.leave(table, sender)
+        case Say():
+            chat.say(table, sender, action.text, now)
+        case SetSeat():
+            seats.set_seat(table, action)
+        case InvitePlayer():
+            seats.invite(table, action.name)
+        case BootPlayer():
+            seats.boot(table, action.name)
+        case StartTable():
+            seats.require_waiting(table)
+            table.start()
+        case StopTable():
+            if table.public.state != "playing":
+                raise ParlourError("not-playing", "no game is in play")
+            table.stopped_by, table.may_start = table.stopped_by or sender, False
+        case CloseTable():
+            if table.public.state == "playing":
+                table.stopped_by = table.stopped_by or sender
+            table.close()

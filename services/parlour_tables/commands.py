@@ -1,0 +1,141 @@
+"""What each request that changes something does."""
+
+from secrets import token_hex
+from typing import Final, TypeAlias
+
+from msgspec.structs import replace
+
+from parlour._hall.nudges import RelayedSync
+from parlour._hall.routes import to_all_replicas, to_inbox
+from parlour._names import OPERATOR, is_player
+from parlour._referee.journal import Attendee
+from parlour.errors import ParlourError
+from parlour.messages.accounts import AddAccount, RemoveAccount
+from parlour.messages.games import Sync
+from parlour.messages.tables import (
+    CreateTable,
+    FindSeat,
+    InvitePlayer,
+    JoinTable,
+    Said,
+    Say,
+    SetSeat,
+    TableAction,
+    WatchTable,
+)
+from parlour.registry import find_game
+from parlour_tables import accounts, actions, seats, stats
+from parlour_tables.founding import found_table, table_for
+from parlour_tables.lobby import Lobby, admitted, tables_of
+from parlour_tables.table import StoredTable
+from parlour_tables.upkeep import count_result
+
+MAX_TABLES: Final = 1000
+"""An account that is at so many tables can neither open nor be found another."""
+
+Command: TypeAlias = CreateTable | FindSeat | TableAction | AddAccount | RemoveAccount
+
+
+async def carry_out(lobby: Lobby, sender: str, request: Command) -> StoredTable | None:
+    """Returns the table that the request was about. A refusal raises, and changes nothing."""
+    match request:
+        case AddAccount():
+            accounts.require_operator(sender)
+            await accounts.add_account(lobby.transaction, request)
+        case RemoveAccount():
+            accounts.require_operator(sender)
+            await _remove(lobby, await accounts.find_account(lobby.transaction, request.name))
+        case CreateTable():
+            return await _create(lobby, sender, request)
+        case FindSeat():
+            return await _find_seat(lobby, sender, request)
+        case _:
+            return await _act(lobby, sender, request)
+    return None
+
+
+async def _create(lobby: Lobby, sender: str, request: CreateTable) -> StoredTable:
+    await _require_room(lobby, sender)
+    transaction = lobby.transaction
+    await transaction.prefetch(map(accounts.account_field, request.invited))
+    request = replace(
+        request,
+        seats=[
+            await accounts.find_account(transaction, name) if name and is_player(name) else name
+            for name in request.seats
+        ],
+        reserved=[await accounts.find_account(transaction, name) for name in request.reserved],
+        invited=[await accounts.find_account(transaction, name) for name in request.invited],
+    )
+    table = found_table(_new_id(), sender, request, lobby.now)
+    with lobby.changing(table):
+        return table
+
+
+async def _find_seat(lobby: Lobby, sender: str, request: FindSeat) -> StoredTable:
+    await _require_room(lobby, sender)
+    # A table that the hall opens is the operator's, so that no player is master of the others.
+    fresh = found_table(_new_id(), OPERATOR, table_for(request), lobby.now)
+    asked = [it for it in ("options", "strict") if getattr(request, it) is not None]
+    fitting = (
+        table
+        for table in await lobby.vacancies(fresh.public.game)
+        if sender not in table.players
+        and table.seat_for(sender) is not None
+        and request.players in (None, len(table.public.seats))
+        and all(getattr(table.public, it) == getattr(fresh.public, it) for it in asked)
+    )
+    table = next(fitting, fresh)
+    with lobby.changing(table):
+        seats.sit(table, Attendee(sender, request.live, request.views), None)
+    return table
+
+
+async def _act(lobby: Lobby, sender: str, action: TableAction) -> StoredTable:
+    table = admitted(await _load_settled(lobby, action.table), sender, action.table)
+    actions.require_rights(table, sender, action)
+    if isinstance(action, InvitePlayer) or (
+        isinstance(action, SetSeat) and action.kind == "reserved" and action.name
+    ):
+        name = await accounts.find_account(lobby.transaction, action.name or "")
+        action = replace(action, name=name)
+    seating = table.seating()
+    with lobby.changing(table):
+        actions.act(table, sender, action, lobby.now)
+    public = table.public
+    if isinstance(action, Say):
+        for name in table.present:
+            lobby.transaction.post(to_inbox(name), Said(table=public.id, line=table.chat[-1]))
+    elif isinstance(action, JoinTable | WatchTable) and seating and public.game_id:
+        # The engine greets only those who are new to it, and this may be a new connection.
+        greeting = RelayedSync(player=sender, sync=Sync(game_id=public.game_id))
+        lobby.transaction.post(to_all_replicas(find_game(public.game).engine), greeting)
+    return table
+
+
+async def _remove(lobby: Lobby, name: str) -> None:
+    for member in await lobby.transaction.store.redis.zrange(tables_of(name), 0, -1):
+        table = await _load_settled(lobby, member.decode().partition(":")[2])
+        if table is not None and table.public.state != "done":
+            with lobby.changing(table):
+                seats.leave(table, name)
+    stats.unrank(lobby.transaction, name)
+    accounts.remove_account(lobby.transaction, name)
+
+
+async def _load_settled(lobby: Lobby, table_id: str) -> StoredTable | None:
+    """A game that has ended is counted first, so that leaving after it is never a forfeit."""
+    table = await lobby.load(table_id)
+    if table is not None and table.public.state == "playing" and table.public.game_id:
+        await count_result(lobby, table.public.game_id)
+    return table
+
+
+async def _require_room(lobby: Lobby, sender: str) -> None:
+    actions.require_account_of_ones_own(sender)
+    if sender != OPERATOR and await lobby.attendance(sender) >= MAX_TABLES:
+        raise ParlourError("too-many-tables", f"you are at {MAX_TABLES} tables already")
+
+
+def _new_id() -> str:
+    return token_hex(6)

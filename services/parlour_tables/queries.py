@@ -1,0 +1,107 @@
+"""What each request that changes nothing is answered with."""
+
+from typing import TypeAlias
+
+from parlour._hall.service import Received
+from parlour._hall.store import LAPSE, Store
+from parlour._names import OPERATOR
+from parlour.errors import ParlourError
+from parlour.messages import Error, Reply
+from parlour.messages.accounts import AccountsListed, ListAccounts
+from parlour.messages.results import GetLeaderboard, GetStats, ListRecords, ResultCommand
+from parlour.messages.tables import (
+    GetRecord,
+    GetTable,
+    ListTables,
+    RecordFound,
+    Table,
+    TableFound,
+    TablesListed,
+)
+from parlour.registry import find_game
+from parlour_tables import accounts, records, stats
+from parlour_tables.lobby import ALL, OPEN, admitted, decode_table, table_field, tables_of
+from parlour_tables.pages import read_page
+from parlour_tables.table import StoredTable
+
+Query: TypeAlias = GetTable | ListTables | GetRecord | ListAccounts | ResultCommand
+
+
+class Enquiry:
+    """One batch of queries. Clients poll their tables, so those are read in one round trip."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._tables: dict[str, StoredTable | None] = {}
+        self._engines: dict[str, bool] = {}
+
+    async def answer_all(self, batch: list[Received]) -> list[Reply]:
+        ids = list({it.table for _, it in batch if isinstance(it, GetTable)})
+        if ids:
+            self._tables = dict(zip(ids, await self._read(ids), strict=True))
+        replies: list[Reply] = []
+        for delivery, request in batch:
+            try:
+                replies.append(await self._answer(delivery.sender, request))
+            except ParlourError as error:
+                replies.append(Error(id=request.id, code=error.code, message=error.message))
+        return replies
+
+    async def _answer(self, sender: str, request: Query) -> Reply:
+        match request:
+            case GetTable():
+                return await self._get_table(sender, request)
+            case ListTables():
+                return await self._list_tables(sender, request)
+            case GetStats() | GetLeaderboard():
+                return await stats.find_stats(self._store, request)
+            case ListRecords():
+                return await records.list_records(self._store, sender, request)
+            case GetRecord():
+                record = await records.find_record(self._store, sender, request.game_id)
+                return RecordFound(id=request.id, record=record)
+            case ListAccounts():
+                accounts.require_operator(sender)
+                names = await accounts.account_names(self._store)
+                return AccountsListed(id=request.id, names=names)
+
+    async def _get_table(self, sender: str, request: GetTable) -> TableFound:
+        table = admitted(self._tables[request.table], sender, request.table)
+        since = request.chat_since
+        hears = since is not None and (sender == OPERATOR or sender in table.present)
+        return TableFound(
+            id=request.id,
+            table=table.public,
+            chat=[line for line in table.chat if hears and line.number >= (since or 0)],
+            engine_ready=await self._is_running(find_game(table.public.game).engine),
+        )
+
+    async def _list_tables(self, sender: str, request: ListTables) -> TablesListed:
+        game = find_game(request.game).name if request.game else None
+
+        def is_wanted(table: StoredTable) -> bool:
+            return (
+                table.admits(sender)
+                and game in (None, table.public.game)
+                and request.state in (None, table.public.state)
+                and not (request.vacant and table.seat_for(sender) is None)
+            )
+
+        async def select(ids: list[str]) -> list[Table | None]:
+            return [it.public if it and is_wanted(it) else None for it in await self._read(ids)]
+
+        index = tables_of(request.player) if request.player else OPEN
+        tables, after = await read_page(self._store, index, select, request.after, request.limit)
+        return TablesListed(id=request.id, tables=tables, next=after)
+
+    async def _read(self, ids: list[str]) -> list[StoredTable | None]:
+        stored = await self._store.redis.hmget(ALL, [table_field(it)[1] for it in ids])
+        return list(map(decode_table, stored))
+
+    async def _is_running(self, engine: str) -> bool:
+        if engine not in self._engines:
+            redis = self._store.redis
+            seconds, microseconds = await redis.time()
+            since = seconds + microseconds / 1e6 - LAPSE
+            self._engines[engine] = await redis.zcount(f"replicas:{engine}", since, "+inf") > 0
+        return self._engines[engine]

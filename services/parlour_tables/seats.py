@@ -1,0 +1,139 @@
+"""Who may sit where. Each function checks all before it changes anything. No I/O.
+
+In mid-game a seat belongs to the name that it had at the deal, and to no other. That is why
+nobody can learn a second hand.
+"""
+
+from parlour._agents.house import default_bot, find_house_bot
+from parlour._names import OPERATOR, RESERVED, house_player, is_player, spelling
+from parlour._referee.journal import Attendee
+from parlour._text import printable
+from parlour.errors import ParlourError
+from parlour.messages.tables import MAX_INVITED, Seat, SetSeat
+from parlour.registry import find_game
+from parlour_tables.table import StoredTable
+
+
+def sit(table: StoredTable, who: Attendee, wanted: int | None) -> None:
+    if not is_player(who.name):
+        raise ParlourError("forbidden", "the hall's own accounts do not play")
+    _require_welcome(table, who.name)
+    own = table.public.seat_of(who.name)
+    number = own if wanted is None else _seat_number(table, wanted)
+    if number is None or number != own:
+        require_waiting(table)
+        number = table.seat_for(who.name) if number is None else number
+        if number is None:
+            raise ParlourError("table-full", "no seat is open")
+        if table.public.seats[number].kind != "open":
+            raise ParlourError("seat-taken", f"seat {number} is taken")
+        if own is not None:
+            table.put_seat(own, Seat())
+    _stop_watching(table, who.name)
+    table.put_seat(number, Seat("player", who.name))
+    _arrive(table, who)
+
+
+def watch(table: StoredTable, who: Attendee) -> None:
+    _require_welcome(table, who.name)
+    _stand(table, who.name)
+    spectators = [*table.public.spectators, None]
+    if who.name not in spectators:
+        spectators[spectators.index(None)] = who.name
+        _put_spectators(table, spectators)
+    _arrive(table, who)
+
+
+def leave(table: StoredTable, name: str) -> None:
+    """Also turns down a reservation. Whoever is not there has left already."""
+    if Seat("reserved", name) in table.public.seats:
+        table.put_seat(table.public.seats.index(Seat("reserved", name)), Seat())
+    _stand(table, name)
+    _stop_watching(table, name)
+    table.wishes.pop(name, None)
+    if table.public.host == name != OPERATOR:
+        table.change(host=next(filter(is_player, table.players + table.spectators), None))
+
+
+def boot(table: StoredTable, typed: str) -> None:
+    here = {*table.members, *table.named("reserved")} - {OPERATOR}
+    name = {it.casefold(): it for it in here}.get(spelling(typed).casefold())
+    if name is None:
+        raise ParlourError("not-at-table", f"'{printable(typed)}' is not at this table")
+    if table.public.state == "playing" and name in table.players:
+        table.excused.add(name)
+    leave(table, name)
+    table.invited.discard(name)
+    table.barred.add(name)
+
+
+def invite(table: StoredTable, name: str) -> None:
+    if table.public.private:
+        if len(table.invited) >= MAX_INVITED and name not in table.invited:
+            raise ParlourError("too-large", f"a table invites at most {MAX_INVITED} players")
+        table.invited.add(name)
+    table.barred.discard(name)
+
+
+def set_seat(table: StoredTable, request: SetSeat) -> None:
+    require_waiting(table)
+    number, name = _seat_number(table, request.seat), request.name
+    if table.public.seats[number].kind == "player":
+        raise ParlourError("seat-taken", f"a player sits in seat {number}; boot them first")
+    match request.kind:
+        case "open":
+            table.put_seat(number, Seat())
+        case "bot":
+            table.put_seat(number, bot_seat(table.public.game, name))
+        case "reserved":
+            if not name or not is_player(name):
+                raise ParlourError("bad-seat", "a seat is reserved for a player's name")
+            if table.public.seat_of(name) not in (None, number):
+                raise ParlourError("already-seated", f"'{name}' has a seat at this table")
+            invite(table, name)
+            table.put_seat(number, Seat("reserved", name))
+
+
+def bot_seat(game: str, name: str | None) -> Seat:
+    rules = find_game(game)
+    bot = name.strip().lower().removeprefix(RESERVED) if name else default_bot(rules)
+    find_house_bot(rules, bot)
+    return Seat("bot", house_player(bot))
+
+
+def require_waiting(table: StoredTable) -> None:
+    if table.public.state != "waiting":
+        raise ParlourError("not-waiting", f"the table is {table.public.state}")
+
+
+def _require_welcome(table: StoredTable, name: str) -> None:
+    if name in table.barred:
+        raise ParlourError("booted", "the host has sent you away from this table")
+
+
+def _seat_number(table: StoredTable, number: int) -> int:
+    if not 0 <= number < len(table.public.seats):
+        raise ParlourError("bad-seat", f"the seats are 0 to {len(table.public.seats) - 1}")
+    return number
+
+
+def _arrive(table: StoredTable, who: Attendee) -> None:
+    table.wishes[who.name] = who
+    if table.public.host is None and is_player(who.name):
+        table.change(host=who.name)
+
+
+def _stand(table: StoredTable, name: str) -> None:
+    if Seat("player", name) in table.public.seats:
+        left = Seat("abandoned", name) if table.public.state == "playing" else Seat()
+        table.put_seat(table.public.seats.index(Seat("player", name)), left)
+
+
+def _stop_watching(table: StoredTable, name: str) -> None:
+    _put_spectators(table, [None if it == name else it for it in table.public.spectators])
+
+
+def _put_spectators(table: StoredTable, spectators: list[str | None]) -> None:
+    while spectators and spectators[-1] is None:
+        spectators.pop()
+    table.change(spectators=spectators)

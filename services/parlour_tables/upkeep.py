@@ -1,0 +1,59 @@
+"""What is done without being asked: counting results, and filling or closing tables in time."""
+
+from typing import Final
+
+import msgspec
+
+from parlour._hall.games import SUMMARIES, owed_key
+from parlour._hall.routes import TABLES
+from parlour.messages.results import GameSummary
+from parlour_tables.lobby import DUE, Lobby, table_field
+from parlour_tables.outcomes import finishes
+from parlour_tables.records import index_game
+from parlour_tables.stats import count_game
+
+OWED: Final = owed_key(TABLES)
+BATCH: Final = 500
+"""How many results, or lapses, one commit takes."""
+
+
+async def count_results(lobby: Lobby) -> bool:
+    """Returns whether more may be owed."""
+    transaction = lobby.transaction
+    owed = await transaction.store.redis.hrandfield(OWED, BATCH, withvalues=True)
+    games = [game_id.decode() for game_id in owed[::2]]
+    tables = [table for stored in owed[1::2] if (table := msgspec.json.decode(stored))]
+    await transaction.prefetch(
+        [*((key, it) for it in games for key in (OWED, SUMMARIES)), *map(table_field, tables)]
+    )
+    for game_id in games:
+        await count_result(lobby, game_id)
+    return len(games) == BATCH
+
+
+async def count_result(lobby: Lobby, game_id: str) -> None:
+    """The debt is read and struck out in one commit, so a result counts exactly once."""
+    transaction = lobby.transaction
+    if await transaction.get(OWED, game_id, msgspec.Raw) is None:
+        return
+    transaction.delete(OWED, game_id)
+    summary = await transaction.get(SUMMARIES, game_id, GameSummary)
+    if summary is None:
+        return
+    table = await lobby.load(summary.table) if summary.table else None
+    index_game(transaction, summary, public=table is None or not table.public.private)
+    await count_game(transaction, summary.game, finishes(summary, table))
+    if table is not None:
+        with lobby.changing(table):
+            table.end_game()
+
+
+async def lapse_tables(lobby: Lobby) -> None:
+    redis = lobby.transaction.store.redis
+    due = [it.decode() for it in await redis.zrangebyscore(DUE, 0, lobby.now.timestamp(), 0, BATCH)]
+    await lobby.transaction.prefetch(map(table_field, due))
+    for table_id in due:
+        table = await lobby.load(table_id)
+        if table is not None and table.due is not None and table.due <= lobby.now:
+            with lobby.changing(table):
+                table.lapse(lobby.now)

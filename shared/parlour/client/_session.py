@@ -1,0 +1,128 @@
+"""An account's visit to a hall: its lobby, its tables and its results."""
+
+from collections.abc import AsyncIterator, Callable
+from typing import Any, Literal
+from weakref import WeakSet
+
+from msgspec.structs import replace
+
+from parlour.client._connection import Client
+from parlour.client._follower import split_game_id
+from parlour.client._handle import TableHandle
+from parlour.messages.catalogue import Notice
+from parlour.messages.results import (
+    GameSummary,
+    GetLeaderboard,
+    GetStats,
+    ListRecords,
+    RecordsListed,
+    Stats,
+    StatsFound,
+)
+from parlour.messages.tables import (
+    CreateTable,
+    FindSeat,
+    GetRecord,
+    ListTables,
+    RecordFound,
+    Said,
+    Table,
+    TableChanged,
+    TableFound,
+    TablesListed,
+)
+from parlour.record import Record
+
+
+class Session(Client):
+    """Use it with `async with`. It reconnects by itself.
+
+    An inbox feeds one connection at a time: the first, for as long as that lasts. A session
+    that only looks things up leaves it to the others with `inbox=False`.
+    """
+
+    def __init__(self, url: str, *, inbox: bool = True) -> None:
+        super().__init__(url, self._route if inbox else None)
+        self._listeners: dict[str, list[Callable[[Notice], None]]] = {}
+        self._handles: WeakSet[TableHandle] = WeakSet()
+
+    async def __aexit__(self, *_: object) -> None:
+        for handle in list(self._handles):
+            await handle.disconnect()
+        await super().__aexit__()
+
+    def table(self, table_id: str) -> TableHandle:
+        """A handle in the state `created`, to be given handlers and then connected."""
+        handle = TableHandle(self, table_id, self._listeners)
+        self._handles.add(handle)
+        return handle
+
+    async def create_table(self, game: str, **terms: Any) -> TableHandle:
+        """Open a table and be its host. The terms are the fields of `CreateTable`."""
+        return await self._obtain(CreateTable(game=game, **terms))
+
+    async def find_seat(self, game: str, **terms: Any) -> TableHandle:
+        """Sit at any public table of a game. The terms are the fields of `FindSeat`."""
+        return await self._obtain(FindSeat(game=game, **{"live": True, **terms}))
+
+    async def tables(
+        self,
+        *,
+        game: str | None = None,
+        state: Literal["waiting", "playing"] | None = None,
+        player: str | None = None,
+        vacant: bool = False,
+    ) -> AsyncIterator[Table]:
+        """The tables that are not done, newest first."""
+        request = ListTables(game=game, state=state, player=player, vacant=vacant)
+        while True:
+            page = await self.request(request, TablesListed)
+            for table in page.tables:
+                yield table
+            if page.next is None:
+                return
+            request = replace(request, after=page.next)
+
+    async def stats(self, game: str, player: str | None = None) -> Stats:
+        request = GetStats(game=game, players=[player or self.name])
+        return (await self.request(request, StatsFound)).stats[0]
+
+    async def leaderboard(self, game: str) -> AsyncIterator[Stats]:
+        """A game's players, the best first."""
+        request = GetLeaderboard(game=game)
+        while True:
+            page = await self.request(request, StatsFound)
+            for stats in page.stats:
+                yield stats
+            request = replace(request, offset=request.offset + request.limit)
+            if request.offset >= page.ranked:
+                return
+
+    async def games(
+        self, *, game: str | None = None, player: str | None = None
+    ) -> AsyncIterator[GameSummary]:
+        """The finished games whose records this account may have, newest first."""
+        request = ListRecords(game=game, player=player)
+        while True:
+            page = await self.request(request, RecordsListed)
+            for summary in page.games:
+                yield summary
+            if page.next is None:
+                return
+            request = replace(request, after=page.next)
+
+    async def record(self, game_id: str) -> Record:
+        return (await self.request(GetRecord(game_id=game_id), RecordFound)).record
+
+    async def _obtain(self, request: CreateTable | FindSeat) -> TableHandle:
+        return self.table((await self.request(request, TableFound)).table.id)
+
+    def _route(self, notice: Notice) -> None:
+        if isinstance(notice, TableChanged):
+            table_id = notice.table.id
+        elif isinstance(notice, Said):
+            table_id = notice.table
+        else:
+            table_id, _ = split_game_id(getattr(notice, "game_id", None) or "")
+        for listener in self._listeners.get(table_id, []):
+            listener(notice)
