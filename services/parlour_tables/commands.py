@@ -76,14 +76,14 @@ async def _find_seat(lobby: Lobby, sender: str, request: FindSeat) -> StoredTabl
     await _require_room(lobby, sender)
     # A table that the hall opens is the operator's, so that no player is master of the others.
     fresh = found_table(_new_id(), OPERATOR, table_for(request), lobby.now)
-    asked = [it for it in ("options", "strict") if getattr(request, it) is not None]
     fitting = (
         table
         for table in await lobby.vacancies(fresh.public.game)
         if sender not in table.players
         and table.seat_for(sender) is not None
         and request.players in (None, len(table.public.seats))
-        and all(getattr(table.public, it) == getattr(fresh.public, it) for it in asked)
+        and request.strict in (None, table.public.strict)
+        and (request.options is None or table.options == fresh.options)
     )
     table = next(fitting, fresh)
     with lobby.changing(table):

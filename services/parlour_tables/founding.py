@@ -21,11 +21,12 @@ def found_table(table_id: str, host: str, request: CreateTable, now: datetime) -
     players, options = game.read_players(request.players), game.read_options(request.options)
     game.start(players, options)
     chosen_deal = request.seed is not None or game.is_chosen(options)
+    all_options = msgspec.json.decode(msgspec.json.encode(options))
     seats = _seats(host, request, players)
     table = Table(
         id=table_id,
         game=game.name,
-        options=msgspec.json.decode(msgspec.json.encode(options)),
+        options=game.public_options(all_options),
         host=host,
         state="waiting",
         seats=seats,
@@ -41,6 +42,7 @@ def found_table(table_id: str, host: str, request: CreateTable, now: datetime) -
     invited = {host, *request.invited, *(seat.name for seat in seats if seat.name)}
     return StoredTable(
         public=table,
+        options=all_options,
         seed=request.seed,
         touched=now,
         idle_after=request.idle_after,

@@ -3,7 +3,7 @@
 from typing import TypeAlias
 
 from parlour._hall.service import Received
-from parlour._hall.store import LAPSE, Store
+from parlour._hall.store import Store
 from parlour._names import OPERATOR
 from parlour.errors import ParlourError
 from parlour.messages import Error, Reply
@@ -33,7 +33,7 @@ class Enquiry:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._tables: dict[str, StoredTable | None] = {}
-        self._engines: dict[str, bool] = {}
+        self._services: set[str] | None = None
 
     async def answer_all(self, batch: list[Received]) -> list[Reply]:
         ids = list({it.table for _, it in batch if isinstance(it, GetTable)})
@@ -99,9 +99,6 @@ class Enquiry:
         return list(map(decode_table, stored))
 
     async def _is_running(self, engine: str) -> bool:
-        if engine not in self._engines:
-            redis = self._store.redis
-            seconds, microseconds = await redis.time()
-            since = seconds + microseconds / 1e6 - LAPSE
-            self._engines[engine] = await redis.zcount(f"replicas:{engine}", since, "+inf") > 0
-        return self._engines[engine]
+        if self._services is None:
+            self._services = {it.service for it in await self._store.vitals()}
+        return engine in self._services

@@ -20,6 +20,8 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
     """A table, with what only the hall may know of it."""
 
     public: Table
+    options: dict[str, Any]
+    """With those that the game keeps secret."""
     seed: str | None
     touched: datetime
     idle_after: float
@@ -162,7 +164,7 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
         return Charter(
             id=self._next_game_id,
             game=table.game,
-            options=table.options,
+            options=self.options,
             seating=seating,
             secret=game_secret(self.seed, table.played),
             started=now,

@@ -25,7 +25,7 @@ class Hall:
         self._numbers = itertools.count(1)
         # Away from the usual ports, so that a developer's own hall keeps them.
         first = random.SystemRandom().randrange(17_000, 25_000, 40)
-        names = "broker", "admin", "distribution", "epmd", "redis", "web", "metrics"
+        names = "broker", "admin", "distribution", "epmd", "web", "tls", "redis"
         ports = dict(zip(names, itertools.count(first)))
         self.home.write(self.home.path / "ports.json", json.dumps(ports))
 
