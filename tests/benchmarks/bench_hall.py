@@ -1,0 +1,57 @@
+"""Four-seat Tarot on a hall beside boardgame.io, with every move committed to disk."""
+
+import resource
+import tempfile
+from pathlib import Path
+
+import uvloop
+
+from parlour_ops.stack.plan import redis_url
+from tests.benchmarks import boardgameio
+from tests.benchmarks.hall_load import load, make_accounts
+from tests.benchmarks.measuring import report
+from tests.support.hall import Hall
+
+
+def at_most(work, ours, peer, theirs, target, unit):
+    verdict = "met" if ours <= target * theirs else "MISSED"
+    print(
+        f"{work}: {ours:,.2f} {unit}; {peer}: {theirs:,.2f}; "
+        f"{ours / theirs:.2f} × against at most {target} ×: {verdict}",
+        flush=True,
+    )
+
+
+def main():
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 10_000), most))
+    with tempfile.TemporaryDirectory() as folder, Hall(Path(folder)) as hall:
+        store = redis_url(hall.home, hall.ports.redis).replace("/0", "/1")
+        accounts = uvloop.run(make_accounts(hall, 800))
+        four = dict(list(accounts.items())[:4])
+
+        def run(*arguments, **settings):
+            return uvloop.run(load(hall, *arguments, **settings))
+
+        in_memory = boardgameio.measure(200, 2)["rate"]
+        batched = run(four, 200, deals=6)
+        report(
+            "4 bots at 200 tables", batched.rate, "boardgame.io in memory", in_memory, 6, "moves/s"
+        )
+        live = run(four, 200, deals=3, live=True).rate
+        print(f"  all four following live: {live:,.0f} moves/s, {live / in_memory:.2f} ×")
+
+        on_redis = boardgameio.measure(200, 2, store)["rate"]
+        spread = run(accounts, 200, deals=2).rate
+        report(
+            "800 connections at 200 tables", spread, "boardgame.io on Redis", on_redis, 1, "moves/s"
+        )
+        live = run(accounts, 200, deals=1, live=True).rate
+        print(f"  all four following live: {live:,.0f} moves/s, {live / on_redis:.2f} ×")
+
+        theirs, ours = boardgameio.measure(1, 30, store)["median"], run(four, 1, deals=25).median
+        at_most("One table", ours * 1e3, "boardgame.io on Redis", theirs * 1e3, 1.2, "ms a move")
+
+        crowded = run(four, 2000, deals=1).cpu_per_move
+        usual = run(four, 200, deals=1).cpu_per_move
+        at_most("2,000 tables", crowded * 1e6, "200 tables", usual * 1e6, 1.2, "µs of CPU a move")
