@@ -54,7 +54,7 @@ async def fill(hall, accounts):
                 await asyncio.gather(
                     *(operator.request(create, TableFound, timeout=120) for _ in range(500))
                 )
-                while len(waiting) < opened:  # noqa: ASYNC110
+                while len(waiting) < opened:
                     await asyncio.sleep(0.1)
 
 
@@ -71,9 +71,7 @@ def main():
             )
         size = fmean(map(len, hall.redis.hvals(RECORDS)))
         total = hall.redis.info("memory")["used_memory"] / hall.redis.hlen(RECORDS)
-        print(
-            f"A finished deal of Tarot: {size:,.0f} bytes of record, {total:,.0f} with its table and indexes"
-        )
+        print(f"A finished deal: {size:,.0f} bytes, {total:,.0f} with its table and indexes")
         uvloop.run(fill(hall, accounts))
         print(
             f"With {TABLES:,} tables in mid-deal: tarot {megabytes(hall)['tarot']} MB (at most 400)"

@@ -7,7 +7,7 @@ from itertools import cycle
 from parlour_ops.stack.roll import read_roll
 
 FREEZES = (0.5, 2, 4, 7)
-"""Seconds: within a tick's patience, beyond it, beyond a heartbeat's lapse, beyond Redis's timeout."""
+"""Seconds: less than a stall, and more than a stall, a heartbeat's lapse, Redis's timeout."""
 CUT = 3
 
 

@@ -4,11 +4,11 @@ import asyncio
 from contextlib import AsyncExitStack, suppress
 from itertools import cycle
 
-from parlour.messages.results import GetStats, StatsFound
 from yarl import URL
 
 from parlour import find_game, game_names
 from parlour.client import Client
+from parlour.messages.results import GetStats, StatsFound
 from parlour.messages.tables import (
     CreateTable,
     GetRecord,

@@ -39,7 +39,7 @@ async def test_a_short_run_of_faults_breaks_no_promise(hall):
 async def test_the_checker_fails_an_engine_that_publishes_before_it_commits(hall):
     settings = service("dominoes", hall.home, hall.ports, "reckless").environment
     command = [sys.executable, "-m", "tests.chaos.reckless", "dominoes"]
-    reckless = subprocess.Popen(command, cwd=ROOT, env=os.environ | settings)  # noqa: ASYNC220
+    reckless = subprocess.Popen(command, cwd=ROOT, env=os.environ | settings)
 
     async def mischief(_):
         reckless.send_signal(signal.SIGUSR1)

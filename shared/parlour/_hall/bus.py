@@ -11,11 +11,11 @@ from typing import Final, NamedTuple, cast
 import aio_pika
 from aio_pika.abc import AbstractChannel
 from aiormq import Channel as RawChannel
-from aiormq import ProbableAuthenticationError, spec
+from aiormq import ProbableAuthenticationError
 from aiormq.abc import DeliveredMessage
 from yarl import URL
 
-from parlour._hall import wire
+from parlour._hall import frames, wire
 from parlour._hall.routes import Route
 from parlour._hall.tolerance import tolerate_bad_properties
 from parlour.errors import ParlourError
@@ -121,22 +121,9 @@ class Bus:
         while self._outbox or not self._closing:
             await self._wake.wait()
             self._wake.clear()
-            if channel.is_closed:
-                raise ConnectionError("the connection was closed")
             outbox, self._outbox = self._outbox, defaultdict(list)
-            for route, messages in outbox.items():
-                # With an id preset, aiormq does not spend time on making one.
-                properties = spec.Basic.Properties(
-                    user_id=self.user, reply_to=route.reply_to, message_id="-"
-                )
-                for body in wire.pack(messages):
-                    await channel.basic_publish(
-                        body,
-                        exchange=route.exchange,
-                        routing_key=route.key,
-                        properties=properties,
-                        wait=self._closing,
-                    )
+            bodies = ((route, body) for route in outbox for body in wire.pack(outbox[route]))
+            await frames.publish(channel, self.user, bodies, wait=self._closing)
 
     def _on_closed(self, closing: asyncio.Future[None]) -> None:
         if not closing.cancelled():

@@ -59,8 +59,13 @@ class Store:
         """Whether each change was applied. After a `RedisError`, that is unknown."""
         if not changes:
             return []
-        words = [word for change in changes for word in change.words()]
-        return [bool(flag) for flag in await self._commit(args=words)]
+        words = [
+            word if isinstance(word, bytes) else str(word).encode()
+            for change in changes
+            for word in change.words()
+        ]
+        packed = b"".join([len(word).to_bytes(4) + word for word in words])
+        return [bool(flag) for flag in await self._commit(args=[packed])]
 
     async def fields(self, key: str) -> dict[str, bytes]:
         return {field.decode(): value for field, value in (await self.redis.hgetall(key)).items()}

@@ -7,9 +7,19 @@ from parlour.messages.accounts import AccountCommand, AccountNotice
 from parlour.messages.arena import ArenaCommand, ArenaNotice
 from parlour.messages.games import GameCommand, GameNotice
 from parlour.messages.operations import OperationsCommand, OperationsNotice
+from parlour.messages.poker import PokerCommand, PokerNotice
 from parlour.messages.tables import TableCommand, TableNotice
 
-Command: TypeAlias = GameCommand | TableCommand | AccountCommand | OperationsCommand | ArenaCommand
+Command: TypeAlias = (
+    GameCommand | TableCommand | AccountCommand | OperationsCommand | ArenaCommand | PokerCommand
+)
 Notice: TypeAlias = (
-    Done | Error | GameNotice | TableNotice | AccountNotice | OperationsNotice | ArenaNotice
+    Done
+    | Error
+    | GameNotice
+    | TableNotice
+    | AccountNotice
+    | OperationsNotice
+    | ArenaNotice
+    | PokerNotice
 )
