@@ -15,6 +15,10 @@ from parlour.moves import random_move
 ViewT = TypeVar("ViewT", bound=View)
 
 
+class RefereeFault(Exception):
+    """Parlour's own code failed while it served a bot, which is therefore not to blame."""
+
+
 class Turn(Generic[ViewT]):
     """One question to a bot, which answers with a move."""
 
@@ -36,7 +40,10 @@ class Turn(Generic[ViewT]):
     @property
     def view(self) -> ViewT:
         """What this seat knows. Read it, but do not change it."""
-        return cast("ViewT", self._witness.view)
+        try:
+            return cast("ViewT", self._witness.view)
+        except Exception as error:
+            raise RefereeFault("the view could not follow the events") from error
 
     @property
     def events(self) -> list[Event]:

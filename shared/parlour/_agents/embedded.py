@@ -2,6 +2,7 @@
 
 import secrets
 import time
+import traceback
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, Self
@@ -23,10 +24,25 @@ from parlour.record import Record
 
 
 def referee_game(charter: Charter, agents: Sequence[Agent]) -> Record:
-    """Play one game. `agents` are by seat; the house plays its own seats and any substitutes."""
+    """Play one game. `agents` are by seat; the house plays its own seats and any substitutes.
+
+    A fault in the rules aborts the game with nobody ejected, as it does on a hall.
+    """
     referee = Referee(charter)
-    house = [PythonAgent(requested_house_bot) for _ in agents]
-    referee.resume()
+    house = [PythonAgent(requested_house_bot) for _ in charter.seating.seats]
+    try:
+        referee.resume()
+        _deliver(referee, agents, house)
+    except Exception:
+        traceback.print_exc()
+        referee.abort("a fault of the referee's")
+        _deliver(referee, agents, house)
+    if referee.record is None:
+        raise RuntimeError("the referee asks nobody, and yet the game is not over")
+    return referee.record
+
+
+def _deliver(referee: Referee, agents: Sequence[Agent], house: Sequence[Agent]) -> None:
     while letters := referee.take_letters():
         for player, message in letters:
             agent = (house if player == HALL else agents)[message.seat or 0]
@@ -39,9 +55,6 @@ def referee_game(charter: Charter, agents: Sequence[Agent]) -> Record:
                     referee.breach(player, answer.turn, answer.contract, answer.message, now)
             elif isinstance(message, GameEnded | YouWereEjected):
                 agent.dismiss(message)
-    if referee.record is None:
-        raise RuntimeError("the referee asks nobody, and yet the game is not over")
-    return referee.record
 
 
 class EmbeddedTable:

@@ -11,7 +11,7 @@ from parlour._text import printable
 from parlour._witness import Witness
 from parlour.errors import Breach
 from parlour.messages.games import MAX_MOVE, GameEnded, News, Play, YourTurn
-from parlour.turn import Result, Turn
+from parlour.turn import RefereeFault, Result, Turn
 
 
 def show_traceback(error: BaseException) -> None:
@@ -51,6 +51,9 @@ class PythonAgent:
             move = getattr(self._bot, "play", self._bot)(Turn(turn, witness))
         except Breach as error:
             return breach(turn, error.code, error.message)
+        except RefereeFault as error:
+            self._report(error)
+            move = turn.default
         except (Exception, SystemExit) as error:
             self._report(error)
             return breach(turn, CRASH, summary(error))
@@ -65,6 +68,8 @@ class PythonAgent:
                 witness = self._follow(farewell)
                 events, seat = witness.read(farewell.events), farewell.seat or 0
                 self._bot.game_over(Result(seat, farewell.scores, events, witness.view))
+            elif not isinstance(farewell, GameEnded) and hasattr(self._bot, "_on_ejection"):
+                self._bot._on_ejection()  # an adapter may have a thread to end
         except (Exception, SystemExit) as error:
             self._report(error)
         self._bot = self._witness = None

@@ -60,6 +60,8 @@ class Referee:
         try:
             self._move(move, now, substituted=self.match.is_vacated(seat))
         except IllegalMove as error:
+            if move in self.match.state.legal():
+                raise RuntimeError("the rules refuse a move that they offer") from error
             self._object(Ejection(seat, error.code, error.message, move), now)
         else:
             self._missed[seat] = 0
