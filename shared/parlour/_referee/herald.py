@@ -100,7 +100,7 @@ class Herald:
 
     def _setup(self) -> Setup:
         match, charter = self._match, self._match.charter
-        options = msgspec.to_builtins(match.options)
+        options = match.game.public_options(msgspec.to_builtins(match.options))
         return Setup(match.game.name, options, match.players, charter.table, charter.chosen_deal)
 
     def _view(self, seat: int | None) -> Any:
@@ -118,7 +118,8 @@ def ending(record: Record, seat: int | None, since: int) -> GameEnded:
     """The end of a finished game, for someone who missed it."""
     game = find_game(record.game)
     since = min(since, len(record.events))
-    setup = Setup(record.game, record.options, record.players, record.table, record.chosen_deal)
+    options = game.public_options(record.options)
+    setup = Setup(record.game, options, record.players, record.table, record.chosen_deal)
     return GameEnded(
         game_id=record.id,
         seat=seat,
