@@ -15,6 +15,7 @@ from redis import RedisError
 
 from parlour._hall import metrics, routes, wire
 from parlour._hall.bus import Bus, Delivery
+from parlour._hall.logs import whereabouts
 from parlour._hall.meter import BYTES_PER_MESSAGE, Meter
 from parlour._hall.nudges import Nudge
 from parlour._hall.settings import Settings, setting
@@ -67,7 +68,7 @@ class Service(ABC):
         """Do what Redis says is due. `replicas` are those of this service that live."""
 
     def forget(self) -> None:  # noqa: B027
-        """Redis failed: let go of whatever in memory it may not hold."""
+        """A cycle failed: let go of whatever in memory Redis may not hold."""
 
     def vitals(self) -> Vitals:
         return Vitals(self.name, self.replica, backlog=round(self.backlog, 3))
@@ -112,6 +113,12 @@ class Service(ABC):
             except RedisError as error:
                 self.forget()
                 await self._wait_for_store(error)
+            except ParlourError:
+                raise
+            except Exception as error:  # nothing of the cycle was stored, and its senders ask again
+                self.forget()
+                log.error("a cycle failed", fault=whereabouts(error))
+                await asyncio.sleep(SWEEP / 10)
 
     async def _serve(self) -> None:
         await self.store.check_format()
