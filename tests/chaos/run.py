@@ -27,13 +27,13 @@ CLOCK = TimeControl(move=2, bank=30, startup=10)
 PATIENCE = 150
 
 
-async def run(hall, tables, rng, mischief, games=None):
+async def run(hall, tables, rng, mischief, games=None, kinds=(forgetful_player, sdk_player)):
     """`mischief` is given the players' wires, and returns how many faults it inflicted."""
     checker, opened, records, over = Checker(), [], [], asyncio.Event()
     async with AsyncExitStack() as stack:
         operator = await stack.enter_async_context(Client(hall.url))
         names, wires = [], []
-        for _, player in zip(range(ACCOUNTS), cycle([forgetful_player, sdk_player]), strict=False):
+        for _, player in zip(range(ACCOUNTS), cycle(kinds), strict=False):
             name, url = await hall.account("chaos")
             wires.append(await stack.enter_async_context(Wire(hall.ports.broker)))
             await stack.enter_async_context(

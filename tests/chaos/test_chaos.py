@@ -10,6 +10,7 @@ import pytest
 from parlour import game_names
 from parlour_ops.stack.plan import health_file, service
 from tests.chaos.faults import inflict
+from tests.chaos.players import forgetful_player
 from tests.chaos.run import run
 from tests.support.shell import ROOT, wait_for
 
@@ -48,7 +49,7 @@ async def test_the_checker_fails_an_engine_that_publishes_before_it_commits(hall
 
     try:
         wait_for(health_file(hall.home, "reckless").exists)
-        findings = await run(hall, 20, Random(1), mischief, ["dominoes"])
+        findings = await run(hall, 20, Random(1), mischief, ["dominoes"], [forgetful_player])
     finally:
         reckless.kill()
     assert findings.breaches["lost or changed"] > 0
