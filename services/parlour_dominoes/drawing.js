@@ -45,7 +45,7 @@ export function draw(scene) {
       seat !== scene.seat && held(view.hands[seat], view.hand_sizes[seat]),
     ],
     centre: centre(scene),
-    own: scene.seat !== null && hand(scene, view.hands[scene.seat] ?? []),
+    own: scene.seat !== null && hand(scene, view.hands[scene.seat] ?? [], { isAsked: view.contract && scene.legal.length > 0 }),
   });
 }
 

@@ -1,6 +1,6 @@
 // No-limit hold'em in a browser.
 
-import { face, row } from "parlour_web/cards.js";
+import { BACK, face, row } from "parlour_web/cards.js";
 import { moveButton, sizer, wholeMoves } from "parlour_web/choices.js";
 import { h, range } from "parlour_web/dom.js";
 import { cardTable, fact, plate } from "parlour_web/felt.js";
@@ -9,7 +9,8 @@ import { capital, number, signed, spelled } from "parlour_web/words.js";
 const BOARD = 5;
 const POT_SHARES = { "½ pot": 1 / 2, "¾ pot": 3 / 4, Pot: 1 };
 
-const pokerFace = (card) => face(card.toUpperCase());
+/** A hand history may leave a card unknown. */
+const pokerFace = (card) => (card === "??" ? BACK : face(card.toUpperCase()));
 
 export const about = {
   holdem: {

@@ -75,8 +75,7 @@ export function held(cards, count, draw = face) {
  * One's own hand. A click plays a card, or asks why it may not be played, unless `picking`
  * (see `picker`) is gathering several.
  */
-export function hand(scene, cards, { draw = face, picking = null } = {}) {
-  const isAsked = picking || cards.some((card) => scene.allows(card)) || scene.allows("pass");
+export function hand(scene, cards, { draw = face, picking = null, isAsked = picking || cards.some(scene.allows) } = {}) {
   const button = (card) => {
     const isLegal = picking ? picking.offers(card) : scene.allows(card);
     const isChosen = picking ? picking.has(card) : scene.pending === card;

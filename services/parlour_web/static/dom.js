@@ -4,6 +4,8 @@
 const SVG = "http://www.w3.org/2000/svg";
 const PROPERTIES = new Set(["value", "checked", "selected"]);
 
+const drawnAs = new WeakMap();
+
 /**
  * An element, as in `h("button.primary", { onclick }, "Sit")`. Beside attributes and handlers it
  * takes `key` (its identity among its siblings), `style` (an object), `class` (names, each with
@@ -42,12 +44,12 @@ export function render(parent, ...children) {
 const identity = (shape) => (shape instanceof Shape ? `${shape.tag} ${shape.key ?? shape.props.class?.split(" ")[0]}` : "");
 
 function patchChildren(parent, shapes, afterwards) {
-  const spare = Map.groupBy(parent.childNodes, (node) => identity(node.shape));
+  const spare = Map.groupBy(parent.childNodes, (node) => identity(drawnAs.get(node)));
   const nodes = shapes.map((shape) => spare.get(identity(shape))?.shift() ?? create(shape, parent));
   for (const unused of spare.values()) for (const node of unused) node.remove();
   nodes.forEach((node, index) => {
     if (parent.childNodes[index] !== node) parent.insertBefore(node, parent.childNodes[index] ?? null);
-    if (node.shape !== shapes[index]) patch(node, shapes[index], afterwards);
+    if (drawnAs.get(node) !== shapes[index]) patch(node, shapes[index], afterwards);
   });
 }
 
@@ -58,8 +60,8 @@ function create(shape, parent) {
 }
 
 function patch(node, shape, afterwards) {
-  const old = node.shape;
-  node.shape = shape;
+  const old = drawnAs.get(node);
+  drawnAs.set(node, shape);
   if (!(shape instanceof Shape)) {
     node.data = shape;
     return;

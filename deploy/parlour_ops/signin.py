@@ -1,0 +1,87 @@
+"""The link that signs a browser in as the player at this machine."""
+
+import ipaddress
+import itertools
+from typing import Final
+
+import aiohttp
+import msgspec
+from cryptography import x509
+from cryptography.hazmat.primitives.hashes import SHA256
+from yarl import URL
+
+from parlour.client import Client
+from parlour.errors import ParlourError
+from parlour.messages import Done
+from parlour.messages.accounts import AccountsListed, AddAccount, ListAccounts
+from parlour_ops import hall
+from parlour_ops.home import Home, new_password
+from parlour_ops.stack.layout import load_layout
+from parlour_ops.stack.tls import certificate_files
+
+NAME: Final = "local"
+
+
+class _Player(msgspec.Struct, frozen=True):
+    name: str
+    password: str
+    format: int = 1
+
+
+def signin_link(home: Home) -> str:
+    """It works once, within an hour. The player's account is made the first time."""
+
+    async def ticket(operator: Client) -> str:
+        return await _ticket(home, await _local_player(home, operator))
+
+    # In the fragment, which browsers send to no server, so that no log or preview uses it up.
+    return f"{home.web_url()}#ticket={hall.with_client(home.operator_url(), ticket)}"
+
+
+async def _local_player(home: Home, operator: Client) -> _Player:
+    path = home.path / "player.json"
+    listed = await operator.request(ListAccounts(), AccountsListed)
+    taken = {name.casefold() for name in listed.names}
+    if not path.exists():
+        names = itertools.chain([NAME], (f"{NAME}{number}" for number in itertools.count(2)))
+        free = next(name for name in names if name not in taken)
+        home.write(path, msgspec.json.encode(_Player(free, new_password())))
+    player = msgspec.json.decode(path.read_bytes(), type=_Player)
+    if player.name not in taken:
+        await operator.request(AddAccount(name=player.name, password=player.password), Done)
+    return player
+
+
+async def _ticket(home: Home, player: _Player) -> str:
+    url, trust = _gateway(home)
+    claim = {"name": player.name, "password": player.password}
+    try:
+        async with (
+            aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(30)) as session,
+            session.post(url / "tickets", json=claim, ssl=trust) as response,
+        ):
+            if response.status == 401:
+                raise ParlourError(
+                    "refused",
+                    f"the account '{player.name}' is now someone else's; "
+                    f"delete {home.path / 'player.json'} to get a new one",
+                )
+            if not response.ok:
+                raise ParlourError("refused", f"no sign-in link: {await response.text()}")
+            return str((await response.json())["ticket"])
+    except (aiohttp.ClientError, TimeoutError):
+        raise ParlourError("unreachable", f"the web service at {url} does not answer") from None
+
+
+def _gateway(home: Home) -> tuple[URL, aiohttp.Fingerprint | bool]:
+    """Its address on this machine, where the public name may not lead, and how to know it."""
+    url, exposure = URL(home.web_url()), load_layout(home).exposure
+    if url.scheme == "http" or exposure is None:
+        return url, True
+    address = ipaddress.ip_address(exposure.address)
+    loopback = "127.0.0.1" if address.version == 4 else "::1"
+    [certificate, *_] = x509.load_pem_x509_certificates(
+        certificate_files(home, exposure)[0].read_bytes()
+    )
+    host = loopback if address.is_unspecified else exposure.address
+    return url.with_host(host), aiohttp.Fingerprint(certificate.fingerprint(SHA256()))

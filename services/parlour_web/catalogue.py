@@ -1,0 +1,38 @@
+"""What the hall's pages are told of the installed games."""
+
+from typing import Any
+
+import msgspec
+
+from parlour._agents.house import default_bot, house_bots
+from parlour.registry import find_game, game_names
+from parlour_web.assets import drawing_of
+
+
+class Offer(msgspec.Struct, frozen=True):
+    name: str
+    drawing: str
+    players: list[int]
+    default_players: int
+    bots: list[str]
+    default_bot: str
+    options: dict[str, Any]
+    """The JSON Schema of each, from which the page makes a form."""
+
+
+def catalogue() -> list[Offer]:
+    offers = []
+    for game in map(find_game, game_names()):
+        schemas = msgspec.json.schema_components([game.options])[1]
+        offers.append(
+            Offer(
+                game.name,
+                drawing_of(game.name),
+                list(game.players),
+                game.default_players,
+                list(house_bots(game)),
+                default_bot(game),
+                schemas[game.options.__name__]["properties"],
+            )
+        )
+    return offers

@@ -1,0 +1,155 @@
+"""The addresses that the gateway answers, and the guards on them."""
+
+import asyncio
+import gzip
+from collections import Counter
+from functools import partial
+from typing import Final
+
+import msgspec
+from aiohttp import WSMsgType, web
+from aiohttp.typedefs import Handler
+
+from parlour.errors import ParlourError
+from parlour.messages.tables import GetRecord, RecordFound
+from parlour.record import Record
+from parlour.registry import game_names
+from parlour_web.assets import game_assets, hall_assets, viewer_assets
+from parlour_web.catalogue import catalogue
+from parlour_web.door import Door
+from parlour_web.pages import Page, served_page
+from parlour_web.replay import replay_page
+from parlour_web.switchboard import Switchboard
+from parlour_web.tab import Tab
+from parlour_web.throttle import Throttle
+from parlour_web.visit import Visit, part_with
+
+MAX_MESSAGE_BYTES: Final = 16 << 10
+MAX_TABS: Final = 2000
+MAX_TABS_BY_ADDRESS: Final = 300
+RECORDS_AT_ONCE: Final = 30
+RECORD_SECONDS: Final = 60
+HEARTBEAT: Final = 30.0
+
+_PAGES: Final = "/{_:(tables/[^/]+|leaders(/[^/]+)?|tournaments(/[^/]+)?|players/[^/]+|sign-in)?}"
+_STATUSES: Final = {"refused": 401, "forbidden": 403, "too-fast": 429, "unreachable": 503}
+_HEADERS: Final = {
+    "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "private, no-cache",
+}
+
+
+class Gateway:
+    def __init__(self, switchboard: Switchboard) -> None:
+        self._switchboard = switchboard
+        self._door = Door(switchboard)
+        self._assets = viewer_assets() | hall_assets()
+        for name in game_names():
+            self._assets |= game_assets(name)
+        offers = gzip.compress(msgspec.json.encode(catalogue()))
+        self._page = served_page("Parlour", "parlour_web/hall/main.js", self._assets, offers)
+        self._sessions_of_tabs: dict[Tab, str] = {}
+        self._tabs_by_address: Counter[str | None] = Counter()
+        self._records = Throttle("replays", RECORDS_AT_ONCE, RECORD_SECONDS)
+        self._drawing_a_replay = asyncio.Lock()
+
+    def application(self) -> web.Application:
+        application = web.Application(middlewares=[_guard], client_max_size=MAX_MESSAGE_BYTES)
+        application.on_response_prepare.append(_add_headers)
+        application.add_routes(
+            [
+                web.get("/static/{name:.+}", self._asset),
+                web.get("/socket", self._socket),
+                web.post("/session", self._door.sign_in),
+                web.delete("/session", self._sign_out),
+                web.post("/tickets", self._door.issue_ticket),
+                web.get(r"/games/{id:[\w-]{1,64}}{extension:(\.html)?}", self._replay),
+                web.get(r"/games/{id:[\w-]{1,64}}.jsonl", self._record_file),
+                web.get(_PAGES, self._hall),
+            ]
+        )
+        return application
+
+    async def _hall(self, _: web.Request) -> web.Response:
+        return _html(self._page)
+
+    async def _asset(self, request: web.Request) -> web.FileResponse:
+        if request.match_info["name"] not in self._assets:
+            raise web.HTTPNotFound
+        return web.FileResponse(self._assets[request.match_info["name"]])
+
+    async def _sign_out(self, request: web.Request) -> web.Response:
+        for tab, session in self._sessions_of_tabs.items():
+            if session and session == self._door.session(request):
+                tab.drop()
+        return self._door.sign_out(request)
+
+    async def _socket(self, request: web.Request) -> web.WebSocketResponse:
+        address, transport = request.remote, request.transport
+        if transport is None or "Origin" not in request.headers:
+            raise ParlourError("forbidden", "only the hall's own pages may connect")
+        if (
+            len(self._sessions_of_tabs) >= MAX_TABS
+            or self._tabs_by_address[address] >= MAX_TABS_BY_ADDRESS
+        ):
+            raise ParlourError("too-fast", "too many pages are open")
+        socket = web.WebSocketResponse(
+            heartbeat=HEARTBEAT, max_msg_size=MAX_MESSAGE_BYTES, compress=False
+        )
+        tab = Tab(partial(socket.send_frame, opcode=WSMsgType.TEXT), transport.abort)
+        self._sessions_of_tabs[tab] = self._door.session(request)
+        self._tabs_by_address[address] += 1
+        try:
+            await socket.prepare(request)
+            line = await self._switchboard.line(self._door.who(request))
+            await Visit(socket, tab, line).run(request.query.get("table"))
+        except ParlourError as error:
+            await part_with(socket, tab, error)
+        finally:
+            del self._sessions_of_tabs[tab]
+            self._tabs_by_address -= Counter([address])
+        return socket
+
+    async def _replay(self, request: web.Request) -> web.Response:
+        record, name = await self._record(request), self._door.who(request).name
+        seat = record.players.index(name) if name in record.players else None
+        in_hall = not request.match_info["extension"]
+        async with self._drawing_a_replay:
+            return _html(await asyncio.to_thread(replay_page, record, seat, in_hall=in_hall))
+
+    async def _record_file(self, request: web.Request) -> web.Response:
+        record = await self._record(request)
+        return web.Response(body=record.to_json() + b"\n", content_type="application/jsonl")
+
+    async def _record(self, request: web.Request) -> Record:
+        self._records.charge(request.remote)
+        line = await self._switchboard.line(self._door.who(request))
+        return (await line.request(GetRecord(game_id=request.match_info["id"]), RecordFound)).record
+
+
+def _html(page: Page) -> web.Response:
+    policy = {"Content-Security-Policy": f"{page.policy}; frame-ancestors 'none'"}
+    return web.Response(text=page.html, content_type="text/html", headers=policy)
+
+
+@web.middleware
+async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        if not _is_own_origin(request):
+            raise ParlourError("forbidden", "only the hall's own pages may ask that")
+        return await handler(request)
+    except ParlourError as error:
+        return web.Response(text=error.message, status=_STATUSES.get(error.code, 400))
+
+
+def _is_own_origin(request: web.Request) -> bool:
+    """A browser names the origin of every WebSocket, and of every request that changes anything."""
+    own = (f"{scheme}://{request.host}".lower() for scheme in ("https", request.scheme))
+    return "Origin" not in request.headers or request.headers["Origin"].lower() in own
+
+
+async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)

@@ -1,0 +1,104 @@
+"""What a page and the gateway say to each other. It is private: both ship together."""
+
+from typing import Annotated, Final, TypeAlias
+
+import msgspec
+
+from parlour.game import Score
+from parlour.messages import Count, Message, Reply
+from parlour.messages.arena import GetStandings, ListTournaments
+from parlour.messages.games import MAX_MOVE
+from parlour.messages.results import ResultCommand
+from parlour.messages.tables import ChatLine, CreateTable, ListTables, Table, TableAction
+from parlour.moves import Legal
+from parlour_web.frames import Frame
+
+ArenaQuery: TypeAlias = ListTournaments | GetStandings
+Query: TypeAlias = ListTables | ResultCommand | ArenaQuery
+"""All that a visitor may ask."""
+
+_Move: TypeAlias = Annotated[str, msgspec.Meta(max_length=MAX_MOVE)]
+
+
+class Ask(Message, kw_only=True):
+    """Make a request of the hall, as the account of this page."""
+
+    number: Count
+    request: Query | CreateTable | TableAction
+
+
+class Move(Message, kw_only=True):
+    turn: Count
+    move: _Move
+
+
+class Explain(Message, kw_only=True):
+    """Ask why a move is not legal, without making it: a strict table would eject for that."""
+
+    move: _Move
+
+
+Order: TypeAlias = Ask | Move | Explain
+ORDERS: Final[msgspec.json.Decoder[Order]] = msgspec.json.Decoder(Order)
+
+
+class Welcome(Message, kw_only=True):
+    name: str | None
+    """None for a visitor."""
+
+
+class Answer(Message, kw_only=True):
+    number: int
+    reply: Reply
+
+
+class Trouble(Message, kw_only=True):
+    code: str
+    message: str
+
+
+class Refusal(Message, kw_only=True):
+    """A move was not made, or would not be."""
+
+    message: str
+
+
+class Seating(Message, kw_only=True):
+    table: Table
+
+
+class Chat(Message, kw_only=True):
+    lines: list[ChatLine]
+
+
+class OpenTurn(msgspec.Struct, frozen=True):
+    number: int
+    prompt: str
+    legal: list[Legal]
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    scores: list[Score]
+    places: list[int]
+    aborted: str | None
+
+
+class Remark(msgspec.Struct, frozen=True):
+    says: str
+    milestone: bool
+
+
+class Progress(Message, kw_only=True):
+    """Frames, and how the game stands after them."""
+
+    game_id: str
+    seat: int | None
+    players: list[str]
+    earlier: list[Remark] | None = None
+    """Present when the page is to start afresh: what was said before these frames."""
+    frames: list[Frame]
+    ejected: list[int]
+    actor: int
+    time_left: float
+    turn: OpenTurn | None
+    outcome: Outcome | None

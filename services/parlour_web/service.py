@@ -1,0 +1,55 @@
+"""Serves the pages, for as long as the visitors' account can reach the hall."""
+
+import asyncio
+import os
+import ssl
+from contextlib import suppress
+from typing import Final
+
+import structlog
+from aiohttp import web
+
+from parlour._hall.service import SWEEP
+from parlour._hall.settings import Settings, setting
+from parlour.errors import ParlourError
+from parlour_web.gateway import Gateway
+from parlour_web.switchboard import Switchboard
+
+TENDING: Final = 2.0
+
+log = structlog.get_logger()
+
+
+async def serve(settings: Settings) -> None:
+    host, _, port = setting("PARLOUR_WEB_ADDRESS").rpartition(":")
+    switchboard = Switchboard(settings.broker_url)
+    runner = web.AppRunner(Gateway(switchboard).application(), access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, host.strip("[]"), int(port), ssl_context=_tls()).start()
+        log.info("started")
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(_report_health(switchboard, settings))
+            while True:
+                await asyncio.sleep(TENDING)
+                await switchboard.tend()
+    finally:
+        await switchboard.close()
+        await runner.cleanup()
+
+
+async def _report_health(switchboard: Switchboard, settings: Settings) -> None:
+    while True:
+        with suppress(ParlourError):
+            if not (await switchboard.line(switchboard.visitor)).is_lost:
+                settings.health_file.touch()
+        await asyncio.sleep(SWEEP)
+
+
+def _tls() -> ssl.SSLContext | None:
+    certificate, key = os.environ.get("PARLOUR_TLS_CERT"), os.environ.get("PARLOUR_TLS_KEY")
+    if not (certificate and key):
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.load_cert_chain(certificate, key)
+    return context

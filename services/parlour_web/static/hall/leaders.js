@@ -1,0 +1,29 @@
+import { h } from "parlour_web/dom.js";
+import { grid, pages, sheet } from "parlour_web/hall/parts.js";
+import { playerLink, STATS, statsCells } from "parlour_web/hall/player.js";
+import { panel } from "parlour_web/stage.js";
+
+export function leadersPage(hall, game = [...hall.games.keys()][0]) {
+  const leaders = pages(hall, async (after) => {
+    const offset = after ?? 0;
+    const { stats, ranked } = await hall.line.ask("get_leaderboard", { game, offset });
+    return [stats, stats.length && offset + stats.length < ranked ? offset + stats.length : null];
+  });
+  const tab = ({ name, title }) => h("a.button.small", { href: `/leaders/${name}`, class: { primary: name === game }, "aria-current": name === game && "page" }, title);
+  const row = (stats) => [stats.player, stats.ranking, playerLink(stats.player), ...statsCells(stats)];
+  return {
+    title: () => "Leaderboards",
+    refresh: leaders.refresh,
+    draw: () =>
+      sheet(
+        "Leaderboards",
+        h("nav.controls", { "aria-label": "Games" }, [...hall.games.values()].map(tab)),
+        panel(
+          hall.titleOf(game),
+          grid(["Rank", "Player", ...STATS], leaders.items?.map(row), "Nobody has finished a rated game yet."),
+          leaders.moreButton(),
+          h("p.note", "A rating is the estimate of skill, less three times its uncertainty. A newcomer has 0."),
+        ),
+      ),
+  };
+}

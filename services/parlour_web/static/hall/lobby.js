@@ -1,0 +1,70 @@
+// The lobby: the games on offer, the tables that are open, and the games lately finished.
+
+import { h } from "parlour_web/dom.js";
+import { openTable, playTheHouse, tableForm } from "parlour_web/hall/founding.js";
+import { grid, pages, select } from "parlour_web/hall/parts.js";
+import { finishedGames } from "parlour_web/hall/player.js";
+import { panel } from "parlour_web/stage.js";
+import { plural, shownName } from "parlour_web/words.js";
+
+const PAGE = 25;
+
+export function lobbyPage(hall) {
+  let filter = "";
+  let founding = null;
+  const tables = pages(hall, async (after) => {
+    const listed = await hall.line.ask("list_tables", { game: filter || null, after, limit: PAGE });
+    return [listed.tables, listed.next];
+  });
+  const finished = finishedGames(hall, {}, 8);
+  const found = (game) => {
+    founding = game;
+    hall.redraw();
+  };
+
+  function offer(game) {
+    const { name, title, players } = game;
+    const play = () => hall.attempt(() => playTheHouse(hall, game));
+    const controls = hall.line.name
+      ? [h("button.primary", { onclick: play, "aria-label": `Play ${title}` }, "Play"), h("button", { onclick: () => found(game), "aria-label": `New table of ${title}` }, "New table")]
+      : hall.line.name === null && h("a.button", { href: "/sign-in" }, "Sign in to play");
+    const seats = players.length > 1 ? `${players[0]} to ${players.at(-1)} players` : plural(players[0], "player");
+    return h("article.offer", { key: name }, h("div.emblem", { "aria-hidden": true }, game.emblem?.()), h("h3", title), h("p.note", game.blurb, game.blurb && h("br"), seats), h("div.controls", controls));
+  }
+
+  function row(table) {
+    const { name } = hall.line;
+    const open = table.seats.filter((seat) => seat.kind === "open").length;
+    const isOwn = name && table.seats.some((seat) => seat.name === name);
+    const state = table.state === "playing" ? "Playing" : open ? `${plural(open, "seat")} open` : "Waiting";
+    const verb = isOwn ? "Your seat" : name && open && table.state === "waiting" ? "Join" : "Watch";
+    return [
+      table.id,
+      [h("b", hall.titleOf(table.game)), table.private && [" ", h("span.tag", "Private")]],
+      table.seats.filter((seat) => seat.name).map((seat, index) => [index > 0 && ", ", h("bdi", shownName(seat.name))]),
+      [state, table.games > 1 && ` · game ${table.played + 1} of ${table.games}`],
+      table.spectators.filter(Boolean).length,
+      h("a.button.small", { href: `/tables/${table.id}`, class: { primary: isOwn } }, verb),
+    ];
+  }
+
+  const onchange = (event) => {
+    filter = event.target.value;
+    hall.attempt(tables.refresh);
+  };
+  const games = [["", "All games"], ...[...hall.games.values()].map((game) => [game.name, game.title])];
+
+  return {
+    refresh: () => Promise.all([tables.refresh(), finished.refresh()]),
+    draw: () =>
+      h(
+        "main.sheet",
+        h("h1", "Take a seat"),
+        h("p.quiet.lead", "Play the house’s bots at once, or open a table for friends and their bots."),
+        h("div.offers", [...hall.games.values()].map(offer)),
+        panel("Tables", select({ "aria-label": "Game", class: { filter: true }, onchange }, games, filter), grid(["Game", "Players", "State", "~Watching>", ">"], tables.items?.map(row), "No table is open."), tables.moreButton()),
+        panel("Finished games", finished.draw()),
+        founding && tableForm(founding, (terms) => openTable(hall, terms), () => found(null)),
+      ),
+  };
+}

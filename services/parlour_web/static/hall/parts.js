@@ -1,0 +1,55 @@
+// The pieces of the hall's lists and forms.
+
+import { h } from "parlour_web/dom.js";
+
+export const field = (label, control) => h("label.field", label, control);
+
+export const check = (label, props) => h("label.check", h("input", { type: "checkbox", ...props }), label);
+
+/** `choices` are [value, label]. */
+export function select(props, choices, chosen) {
+  return h("select", props, choices.map(([value, label]) => h("option", { key: value, value, selected: value === chosen }, label)));
+}
+
+/** A heading that ends in `>` is of figures, and one that starts with `~` is left out on a phone. */
+export function grid(headings, rows, empty) {
+  if (!rows) return h("p.quiet", "Loading…");
+  if (rows.length === 0) return h("p.quiet", empty);
+  const kind = (column) => ({ class: { figure: headings[column].endsWith(">"), spare: headings[column].startsWith("~") } });
+  return h(
+    "table.grid",
+    h("thead", h("tr", headings.map((heading, column) => h("th", kind(column), heading.replaceAll(/[~>]/g, ""))))),
+    h("tbody", rows.map(([key, ...cells]) => h("tr", { key }, cells.map((cell, column) => h("td", kind(column), cell))))),
+  );
+}
+
+export const sheet = (title, ...content) => h("main.sheet", h("h1", title), content);
+
+/** A list that the hall gives page by page. `read(after)` resolves to [items, next]. */
+export function pages(hall, read) {
+  let wanted = 1;
+  const list = {
+    items: null,
+    hasMore: false,
+    async refresh() {
+      const items = [];
+      let after = null;
+      let count = 0;
+      do {
+        const [page, next] = await read(after);
+        items.push(...page);
+        after = next ?? null;
+        count += page.length > 0;
+      } while (after !== null && count < wanted);
+      Object.assign(list, { items, hasMore: after !== null });
+    },
+    moreButton() {
+      const onclick = () => {
+        wanted += 1;
+        hall.attempt(list.refresh);
+      };
+      return list.hasMore && h("button.more", { onclick }, "Show more");
+    },
+  };
+  return list;
+}

@@ -1,0 +1,34 @@
+import { h } from "parlour_web/dom.js";
+import { session } from "parlour_web/hall/line.js";
+import { field } from "parlour_web/hall/parts.js";
+
+export function signInPage(hall) {
+  let isWaiting = false;
+  async function signIn({ name, password }) {
+    isWaiting = true;
+    hall.redraw();
+    await session("POST", { name: name.value, password: password.value }).finally(() => (isWaiting = false));
+    const then = new URLSearchParams(location.search).get("then") ?? "";
+    location.assign(/^\/\w/.test(then) ? then : "/");
+  }
+  const onsubmit = (event) => {
+    event.preventDefault();
+    hall.attempt(() => signIn(event.target.elements));
+  };
+  return {
+    title: () => "Sign in",
+    draw: () =>
+      h(
+        "main.sheet.narrow",
+        h("h1", "Sign in"),
+        h(
+          "form.panel",
+          { onsubmit },
+          field("Name", h("input", { name: "name", autocomplete: "username", autocapitalize: "off", autofocus: true })),
+          field("Password", h("input", { name: "password", type: "password", autocomplete: "current-password" })),
+          h("button.primary", { disabled: isWaiting }, "Sign in"),
+          h("p.note", "The hall’s operator makes accounts. If you were given a URL, paste all of it as the password."),
+        ),
+      ),
+  };
+}

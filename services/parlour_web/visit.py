@@ -1,0 +1,86 @@
+"""One page's WebSocket, from its opening to its end."""
+
+import asyncio
+from contextlib import suppress
+from typing import Final
+
+from aiohttp import WSMsgType, web
+
+from parlour._hall import routes, wire
+from parlour._names import VISITOR
+from parlour.errors import ParlourError
+from parlour.messages import Error, Reply
+from parlour.messages.arena import ARENA
+from parlour_web import protocol
+from parlour_web.feed import Feed
+from parlour_web.line import Line
+from parlour_web.tab import Tab
+from parlour_web.throttle import Throttle
+
+ORDERS_AT_ONCE: Final = 200
+ORDER_SECONDS: Final = 4
+MAX_OPEN_REQUESTS: Final = 16
+
+
+class Visit:
+    def __init__(self, socket: web.WebSocketResponse, tab: Tab, line: Line) -> None:
+        self._socket = socket
+        self._tab = tab
+        self._line = line
+        self._feed: Feed | None = None
+        self._orders = Throttle("messages", ORDERS_AT_ONCE, ORDER_SECONDS)
+        self._requests: set[asyncio.Task[None]] = set()
+
+    async def run(self, table_id: str | None) -> None:
+        """Raises `ParlourError` if the table cannot be shown, or the page misbehaves."""
+        line, tab = self._line, self._tab
+        line.tabs.add(tab)
+        writing = asyncio.create_task(tab.keep_writing())
+        try:
+            tab.send(protocol.Welcome(name=None if line.name == VISITOR else line.name))
+            if table_id is not None:
+                self._feed = await line.show(table_id, tab)
+            async for message in self._socket:
+                if message.type is WSMsgType.TEXT:
+                    self._orders.charge()
+                    self._obey(wire.decode(message.data, protocol.ORDERS))
+        finally:
+            for task in (writing, *self._requests):
+                task.cancel()
+            line.tabs.discard(tab)
+            line.use()
+            if self._feed is not None:
+                self._feed.tabs.discard(tab)
+
+    def _obey(self, order: protocol.Order) -> None:
+        match order:
+            case protocol.Ask():
+                if len(self._requests) >= MAX_OPEN_REQUESTS:
+                    raise ParlourError("too-fast", "too many requests at once")
+                task = asyncio.create_task(self._answer(order))
+                self._requests.add(task)
+                task.add_done_callback(self._requests.discard)
+            case protocol.Move() if self._feed:
+                self._feed.play(order)
+            case protocol.Explain() if self._feed:
+                if objection := self._feed.objection_to(order.move):
+                    self._tab.send(protocol.Refusal(message=objection))
+
+    async def _answer(self, ask: protocol.Ask) -> None:
+        request = ask.request
+        try:
+            # Visitors share an account, so one who left a table would leave it for them all.
+            if self._line.name == VISITOR and not isinstance(request, protocol.Query):
+                raise ParlourError("forbidden", "a visitor only watches; sign in first")
+            to = ARENA if isinstance(request, protocol.ArenaQuery) else routes.TABLES
+            reply = await self._line.request(request, Reply, to)
+        except ParlourError as error:
+            reply = Error(code=error.code, message=error.message)
+        self._tab.send(protocol.Answer(number=ask.number, reply=reply))
+
+
+async def part_with(socket: web.WebSocketResponse, tab: Tab, error: ParlourError) -> None:
+    tab.send(protocol.Trouble(code=error.code, message=error.message))
+    with suppress(ConnectionError, TimeoutError):
+        await asyncio.wait_for(tab.flush(), 1)
+    await socket.close(drain=False)
