@@ -7,6 +7,7 @@ from parlour_carcassonne import events
 from parlour_carcassonne.bots import heuristic
 from parlour_carcassonne.contracts import RULES
 from parlour_carcassonne.scoring import FOLLOWERS
+from parlour_carcassonne.search import search
 from parlour_carcassonne.state import Carcassonne
 from parlour_carcassonne.tiles import FEATURES
 from parlour_carcassonne.view import CarcassonneView
@@ -40,7 +41,7 @@ CARCASSONNE: Final[Game[CarcassonneOptions]] = Game(
         supplies=[FOLLOWERS] * players,
     ),
     conceal=events.conceal,
-    bots={"heuristic": heuristic},
+    bots={"heuristic": heuristic, "search": search},
     worst_score=lambda _players, _options: 0,
     measure="wins",
 )
