@@ -5,8 +5,9 @@ from typing import Final
 
 from parlour import Amount, Turn
 from parlour_poker import eval7
+from parlour_poker.holdem.betting import Betting
 from parlour_poker.holdem.cards import BOARD, NUMBERS
-from parlour_poker.holdem.view import HoldemView
+from parlour_poker.holdem.view import HoldemView, hand_in_play
 
 SAMPLES: Final = 100
 BET: Final = 0.75
@@ -14,24 +15,31 @@ BET: Final = 0.75
 
 
 def heuristic(turn: Turn[HoldemView]) -> str:
-    view, offer = turn.view, turn.legal[-1]
-    rivals = sum(status in ("playing", "all-in") for status in view.statuses) - 1
-    equity = _equity(view.hand, view.board, rivals, turn.rng)
-    to_call, to_raise = thresholds(view.to_call, view.pot, rivals)
-    if equity >= to_raise and isinstance(offer, Amount):
-        return sized(offer, max(view.bets), view.pot + view.to_call, BET)
-    return "call" if view.to_call and equity >= to_call else turn.default
+    view = turn.view
+    betting = hand_in_play(view).betting
+    return by_equity(_equity(view.hand, view.board, len(betting.live) - 1, turn.rng), betting)
 
 
-def thresholds(to_call: int, pot: int, rivals: int) -> tuple[float, float]:
-    """The equity that a call needs, and the equity that a raise does."""
-    odds, fair_share = to_call / (pot + to_call or 1), 1 / (rivals + 1)
+def by_equity(equity: float, betting: Betting) -> str:
+    to_call, to_raise = thresholds(betting)
+    if equity >= to_raise and isinstance(offer := betting.legal()[-1], Amount):
+        return sized(offer, BET, betting)
+    if not betting.to_call:
+        return "check"
+    return "call" if equity >= to_call else "fold"
+
+
+def thresholds(betting: Betting) -> tuple[float, float]:
+    """The equity that the actor needs to call, and to raise."""
+    odds = betting.to_call / (betting.pot + betting.to_call)
+    fair_share = 1 / len(betting.live)
     return odds, fair_share + (1 - fair_share) * (0.2 + odds / 2)
 
 
-def sized(offer: Amount, high: int, pot: int, part: float) -> str:
+def sized(offer: Amount, part: float, betting: Betting) -> str:
     """The legal raise that is nearest to a part of the pot as it stands after a call."""
-    return offer.move(max(offer.least, min(high + round(part * pot), offer.most)))
+    amount = betting.high + round(part * (betting.pot + betting.to_call))
+    return offer.move(max(offer.least, min(amount, offer.most)))
 
 
 def _equity(hole: list[str], board: list[str], rivals: int, rng: Random) -> float:

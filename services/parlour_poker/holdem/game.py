@@ -18,6 +18,7 @@ from parlour_poker.holdem.events import (
     conceal_after_end,
 )
 from parlour_poker.holdem.options import HoldemOptions
+from parlour_poker.holdem.search import search
 from parlour_poker.holdem.state import Table
 from parlour_poker.holdem.view import HoldemView
 
@@ -33,7 +34,7 @@ HOLDEM: Final[Game[HoldemOptions]] = Game(
     observe=HoldemView.start,
     conceal=conceal,
     conceal_after_end=conceal_after_end,
-    bots={"heuristic": heuristic},
+    bots={"heuristic": heuristic, "search": search},
     substitute=None,
     worst_score=lambda players, options: (
         -max(options.stacks(players)) * (1 if options.carry else options.hands)

@@ -162,6 +162,12 @@ class HoldemView(View):
             self.statuses = [_status(hand, seat) for seat in seats]
 
 
+def hand_in_play(view: HoldemView) -> Hand:
+    """For the house bots, which may read it but not change it."""
+    assert view._table.hand is not None
+    return view._table.hand
+
+
 def _status(hand: Hand, seat: int) -> Status:
     if seat not in hand.betting.live:
         return "folded" if hand.dealt.stacks[seat] else "out"
