@@ -8,18 +8,18 @@
 
 #define AVX2 __attribute__((target("avx2")))
 
-enum { LANES = 32, BLOCK = 256, BASE = 37 };
+enum {
+    LANES = 32,   /* hands in a vector */
+    BLOCK = 512,  /* hands whose flushes are mended together */
+    AHEAD = 4096, /* bytes that are prefetched */
+    BASE = 37,    /* seven digits in this base add up within a byte */
+};
 typedef __m256i Bytes;
 
 typedef struct {
     Bytes digit[4]; /* by rank: the column's two digits in BASE, then the row's */
     Bytes pairing;  /* interleaves the cards of two neighbouring hands */
 } Shuffles;
-
-typedef struct {
-    _Alignas(32) uint32_t keys[BLOCK];
-    uint32_t flushes[BLOCK / LANES]; /* a bit for each hand */
-} Block;
 
 bool has_avx2(void) { return __builtin_cpu_supports("avx2"); }
 
@@ -43,7 +43,7 @@ AVX2 INLINE Shuffles make_shuffles(int size) {
     return shuffles;
 }
 
-/* Leaves in `cards[i]` the i-th card of 32 hands. Reads a little of the 33rd and 34th. */
+/* Leaves in `cards[i]` the i-th card of 32 hands. Reads up to six bytes beyond them. */
 AVX2 INLINE void transpose(const uint8_t *hands, int size, Bytes pairing, Bytes cards[8]) {
     Bytes twos[8], fours[8], eights[8];
     for (int i = 0; i < 8; i++) {
@@ -95,6 +95,8 @@ AVX2 INLINE void store_keys(const Bytes cards[8], int size, const Bytes digit[4]
         Bytes ranks = _mm256_srli_epi16(cards[i], 2) & _mm256_set1_epi8(15);
         for (int d = 0; d < 4; d++)
             sums[d] = _mm256_add_epi8(sums[d], _mm256_shuffle_epi8(digit[d], ranks));
+        /* Or GCC puts off the additions, and runs out of registers. */
+        __asm__("" : "+x"(sums[0]), "+x"(sums[1]), "+x"(sums[2]), "+x"(sums[3]));
     }
     Bytes columns[2] = {_mm256_unpacklo_epi8(sums[0], sums[1]),
                         _mm256_unpackhi_epi8(sums[0], sums[1])};
@@ -108,31 +110,65 @@ AVX2 INLINE void store_keys(const Bytes cards[8], int size, const Bytes digit[4]
     }
 }
 
+/* Notes the hands' keys and flushes, and returns false if one of them is bad. */
+AVX2 INLINE bool read_hands(const uint8_t *hands, int size, const Shuffles *shuffles,
+                            uint32_t keys[LANES], uint32_t *flushes) {
+    for (int line = 0; line < 4; line++)
+        __builtin_prefetch((const void *)((uintptr_t)hands + AHEAD + 64 * line));
+    Bytes cards[8];
+    transpose(hands, size, shuffles->pairing, cards);
+    if (!are_sound(cards, size))
+        return false;
+    *flushes = find_flushes(cards, size);
+    store_keys(cards, size, shuffles->digit, keys);
+    return true;
+}
+
+INLINE void look_up(RankTable table, const uint32_t keys[LANES], uint16_t values[LANES]) {
+#pragma GCC unroll 32
+    for (int i = 0; i < LANES; i++)
+        values[i] = rank_value(table, keys[i]);
+}
+
+/* The table has 0 for the three suits with fewer than five cards. */
+INLINE unsigned flush_value(const uint8_t *hand, int size) {
+    uint64_t cards = 0;
+    unsigned value = 0;
+    for (int i = 0; i < size; i++)
+        cards |= tables.card[hand[i]].cards;
+    for (int suit = 0; suit < SUITS; suit++)
+        value |= tables.flushes[in_suit(cards, suit)];
+    return value;
+}
+
+INLINE void mend_flushes(const uint8_t *hands, int size, const uint32_t flushes[],
+                         uint16_t values[]) {
+    for (int i = 0; i < BLOCK; i += 2 * LANES) {
+        uint64_t left = (uint64_t)flushes[i / LANES + 1] << 32 | flushes[i / LANES];
+        for (; left; left &= left - 1) {
+            int row = i + __builtin_ctzll(left);
+            values[row] = flush_value(hands + row * size, size);
+        }
+    }
+}
+
 AVX2 INLINE ptrdiff_t evaluate_blocks(Batch batch, uint16_t *values, int size) {
     const Shuffles shuffles = make_shuffles(size);
     const RankTable table = tables.by_size[size];
     ptrdiff_t done = 0;
     for (; done + BLOCK + 2 <= batch.rows; done += BLOCK) {
         const uint8_t *hands = batch.cards + done * size;
-        Block block;
-        for (int i = 0; i < BLOCK; i += LANES) {
-            Bytes cards[8];
-            transpose(hands + i * size, size, shuffles.pairing, cards);
-            if (!are_sound(cards, size))
+        _Alignas(32) uint32_t keys[BLOCK];
+        uint32_t flushes[BLOCK / LANES];
+        /* The loads lag a step behind the shuffles, so that the processor does both at once. */
+        for (int i = 0; i <= BLOCK; i += LANES) {
+            if (i < BLOCK &&
+                !read_hands(hands + i * size, size, &shuffles, keys + i, &flushes[i / LANES]))
                 return done;
-            block.flushes[i / LANES] = find_flushes(cards, size);
-            store_keys(cards, size, shuffles.digit, block.keys + i);
+            if (i > 0)
+                look_up(table, keys + i - LANES, values + done + i - LANES);
         }
-#pragma GCC unroll 8
-        for (int i = 0; i < BLOCK; i++)
-            values[done + i] = rank_value(table, block.keys[i]);
-        for (int i = 0; i < BLOCK; i += 2 * LANES) {
-            uint64_t left = (uint64_t)block.flushes[i / LANES + 1] << 32 | block.flushes[i / LANES];
-            for (; left; left &= left - 1) {
-                int row = i + __builtin_ctzll(left);
-                values[done + row] = checked_value(hands + row * size, 1, size);
-            }
-        }
+        mend_flushes(hands, size, flushes, values + done);
     }
     return done;
 }

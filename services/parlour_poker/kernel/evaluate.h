@@ -37,8 +37,9 @@ INLINE Hand add(Hand hand, Hand more) {
 
 INLINE unsigned in_suit(uint64_t cards, int suit) { return cards >> 16 * suit & SUIT_MASK; }
 
+/* The key's upper half is the row. The cast drops it, and leaves the column. */
 INLINE unsigned rank_value(RankTable table, uint32_t key) {
-    return table.values[table.starts[key >> 16] + (key & 0xFFFF)];
+    return table.values[(uint16_t)(table.starts[key >> 16] + key)];
 }
 
 /* Of `size` different cards that were added to NO_HAND. */
