@@ -16,7 +16,8 @@ MAX_SAMPLES: Final = 10**9
 # Work is counted in steps, each of which takes roughly a nanosecond.
 QUICK: Final = 10**9
 MAX_STEPS: Final = 10**12
-_STEPS_OF_A_PART: Final = 2 * 10**6
+_STEPS_OF_A_PART: Final = 5 * 10**6
+_MAX_PARTS: Final = 1024
 _STEPS_OF_A_RUNOUT: Final = {0: 25, 1: 75, 2: 250, 5: 100_000}
 """For one player, by the cards to come."""
 _STEPS_OF_A_SWEPT_COMBO: Final = 10
@@ -46,19 +47,19 @@ class Plan(NamedTuple):
     work: Callable[[int], list[float]]
     parts: int
     steps: int
-    seats: list[int]
-    """Which player each of the kernel's is."""
+    players: tuple[int, ...]
+    """As in the spot."""
     samples: int
 
     def conclude(self, results: Sequence[list[float]]) -> Equity:
         sums = [math.fsum(column) for column in zip(*results, strict=True)]
-        sets = 1 << len(self.seats)
+        sets = 1 << len(self.players)
         outcomes, squares = sums[:sets], sums[sets:]
         if not (total := math.fsum(outcomes)):
             raise ValueError("no deal was found in which the ranges share no card")
         rows = []
-        for player in range(len(self.seats)):
-            bit = 1 << self.seats.index(player)
+        for player in range(len(self.players)):
+            bit = 1 << self.players.index(player)
             shares = [1 / bits.bit_count() if bits & bit else 0 for bits in range(sets)]
             share = sum(x * weight for x, weight in zip(shares, outcomes, strict=True)) / total
             tie = sum(outcomes[bits] for bits in range(sets) if bits & bit and bits != bit)
@@ -107,27 +108,22 @@ def make_plan(spot: Spot, exact: bool | None, samples: int, seed: int) -> Plan:
 
 
 def _exact_plan(spot: Spot) -> Plan:
-    # Parts divide the first range, so it is the widest.
-    seats, spot = _seated(spot, widest_first=True)
     sizes, method = spot.sizes, _kernel.enumerate_deals
-    deals = math.prod(sizes)
-    symmetries = _kernel.count_symmetries(spot) if deals > 1 else 1
-    steps = -(-deals // symmetries) * len(sizes) * _STEPS_OF_A_RUNOUT[spot.to_come]
-    most_parts = sizes[0]
+    if (pieces := math.prod(sizes)) > 1:
+        pieces = pieces // _kernel.count_symmetries(spot) + 1
+    steps = pieces * len(sizes) * _STEPS_OF_A_RUNOUT[spot.to_come]
     if len(sizes) == 2 and spot.board:
         boards = math.comb(52 - len(spot.board) - len(spot.dead), spot.to_come)
         if (swept := boards * (sum(sizes) + 50) * _STEPS_OF_A_SWEPT_COMBO) < steps:
-            method, steps, most_parts = _kernel.sweep_boards, swept, boards
-    parts = _count_parts(steps, most_parts)
-    return Plan(lambda part: method(spot, part, parts), parts, steps, seats, 0)
+            method, steps, pieces = _kernel.sweep_boards, swept, boards
+    parts = _count_parts(steps, pieces)
+    return Plan(lambda part: method(spot, part, parts), parts, steps, spot.players, 0)
 
 
 def _sampling_plan(spot: Spot, samples: int, seed: int) -> Plan:
-    # Narrow ranges draw first, while their cards are still there.
-    seats, spot = _seated(spot, widest_first=False)
-    steps = samples * len(seats) * _STEPS_OF_A_SAMPLE
-    parts = _count_parts(steps, 1024)
-    return Plan(partial(_sample, spot, samples, seed, parts), parts, steps, seats, samples)
+    steps = samples * len(spot.players) * _STEPS_OF_A_SAMPLE
+    parts = _count_parts(steps, samples)
+    return Plan(partial(_sample, spot, samples, seed, parts), parts, steps, spot.players, samples)
 
 
 def _sample(spot: Spot, samples: int, seed: int, parts: int, part: int) -> list[float]:
@@ -137,10 +133,5 @@ def _sample(spot: Spot, samples: int, seed: int, parts: int, part: int) -> list[
     return _kernel.sample_deals(spot, own_seed, (samples + part) // parts)
 
 
-def _seated(spot: Spot, *, widest_first: bool) -> tuple[list[int], Spot]:
-    seats = sorted(range(len(spot.ranges)), key=spot.sizes.__getitem__, reverse=widest_first)
-    return seats, spot._replace(ranges=tuple(spot.ranges[seat] for seat in seats))
-
-
-def _count_parts(steps: int, most: int) -> int:
-    return min(most, steps // _STEPS_OF_A_PART + 1)
+def _count_parts(steps: int, pieces: int) -> int:
+    return min(steps // _STEPS_OF_A_PART + 1, pieces, _MAX_PARTS)

@@ -13,8 +13,11 @@ _COMBO: Final = struct.Struct("=III")
 
 class Spot(NamedTuple):
     ranges: tuple[bytes, ...]
+    """The narrowest first, so that a sample deals it while its cards are still there."""
     board: bytes
     dead: bytes
+    players: tuple[int, ...]
+    """Whose each range is."""
 
     @property
     def sizes(self) -> list[int]:
@@ -45,7 +48,8 @@ def read_spot(hands: Sequence[Cards], board: Cards, dead: Cards) -> Spot:
         blockers = known & {card for combo in ranges[player] for card in combo}
         names = " ".join(map(card_name, sorted(blockers)))
         raise ValueError(f"nothing is left of hand {player + 1} without {names}")
-    return Spot(packed, bytes(shown), bytes(gone))
+    players = tuple(sorted(range(len(packed)), key=lambda player: len(packed[player])))
+    return Spot(tuple(packed[player] for player in players), bytes(shown), bytes(gone), players)
 
 
 def _read_range(hand: Cards) -> dict[Combo, float]:

@@ -63,31 +63,39 @@ static bool is_least(Combo combo, const Symmetries *symmetries, Symmetries *kept
 
 typedef struct {
     const Spot *spot;
+    Part part;
+    int divider;   /* the parts take turns at the deals as far as this player */
+    int64_t found; /* of those deals */
     Hand holes[MAX_PLAYERS];
     double *outcomes;
-} Deal;
+} Dealer;
 
-static void deal_to(int player, Deal *deal, Part part, uint64_t dealt, double weight,
+static void deal_to(int player, Dealer *dealer, uint64_t dealt, double weight,
                     const Symmetries *symmetries) {
-    if (player == deal->spot->players) {
-        run_out(deal->spot, deal->holes, weight, deal->outcomes);
+    if (player == dealer->spot->players) {
+        run_out(dealer->spot, dealer->holes, weight, dealer->outcomes);
         return;
     }
-    const Range *range = &deal->spot->ranges[player];
-    for (int i = 0, found = 0; i < range->count; i++) {
+    const Range *range = &dealer->spot->ranges[player];
+    for (int i = 0; i < range->count; i++) {
         Combo combo = range->combos[i];
-        Hand hole = deal->holes[player] = hole_cards(combo);
+        Hand hole = dealer->holes[player] = hole_cards(combo);
         Symmetries kept;
-        if (hole.cards & dealt || !is_least(combo, symmetries, &kept) ||
-            found++ % part.count != part.index)
+        if (hole.cards & dealt || !is_least(combo, symmetries, &kept))
+            continue;
+        if (player == dealer->divider && dealer->found++ % dealer->part.count != dealer->part.index)
             continue;
         int images = symmetries->count / kept.count;
-        deal_to(player + 1, deal, (Part){0, 1}, dealt | hole.cards, weight * combo.weight * images,
-                &kept);
+        deal_to(player + 1, dealer, dealt | hole.cards, weight * combo.weight * images, &kept);
     }
 }
 
 void enumerate_deals(const Spot *spot, Part part, double outcomes[]) {
     Symmetries symmetries = find_symmetries(spot);
-    deal_to(0, &(Deal){.spot = spot, .outcomes = outcomes}, part, 0, 1, &symmetries);
+    Dealer dealer = {.spot = spot, .part = part, .outcomes = outcomes};
+    /* Every part walks the deals up to the divider, so it is the first with enough for all. */
+    int64_t deals = spot->ranges[0].count, enough = (int64_t)part.count * symmetries.count;
+    while (deals < enough && dealer.divider + 1 < spot->players)
+        deals *= spot->ranges[++dealer.divider].count;
+    deal_to(0, &dealer, 0, 1, &symmetries);
 }

@@ -31,8 +31,9 @@ static bool read_range(PyObject *packed, uint64_t taken, Range *range) {
 
 /* The spot borrows the combos from `fields`, and the caller frees it. */
 static Spot *read_spot(PyObject *fields) {
-    PyObject *ranges, *board, *dead;
-    if (!have_tables() || !PyArg_ParseTuple(fields, "O!SS", &PyTuple_Type, &ranges, &board, &dead))
+    PyObject *ranges, *board, *dead, *owners;
+    if (!have_tables() ||
+        !PyArg_ParseTuple(fields, "O!SSO", &PyTuple_Type, &ranges, &board, &dead, &owners))
         return NULL;
     Py_ssize_t players = Py_SIZE(ranges);
     Spot *spot = PyMem_Calloc(1, sizeof(Spot) + players * sizeof(Range));
