@@ -1,0 +1,98 @@
+"""The evaluator's loop. It stores nothing, so any replica can take any request."""
+
+import asyncio
+import os
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Final
+
+import msgspec
+import structlog
+
+from parlour._hall.logs import whereabouts
+from parlour._hall.routes import Route, to_sender
+from parlour._hall.service import Received, Service
+from parlour._hall.settings import Settings
+from parlour.errors import ParlourError
+from parlour.messages import Error, Reply
+from parlour.messages.poker import POKER, PokerCommand
+from parlour_poker._desk import Desk, is_brief
+from parlour_poker._kernel import eval5
+
+MAX_OPEN: Final = 32
+"""Of one account's requests that are not brief."""
+
+log = structlog.get_logger()
+
+
+async def serve(settings: Settings) -> None:
+    eval5(range(5))  # loads the tables before anyone waits for them
+    threads = os.cpu_count() or 1
+    with ThreadPoolExecutor(threads) as pool:
+        await Evaluator(settings, pool, threads).run()
+
+
+@dataclass
+class _Open:
+    request: PokerCommand
+    route: Route
+
+
+@dataclass
+class _Account:
+    desk: Desk
+    requests: dict[asyncio.Task[None], _Open]
+
+
+class Evaluator(Service):
+    decoder = msgspec.json.Decoder(PokerCommand)
+
+    def __init__(self, settings: Settings, pool: Executor, threads: int) -> None:
+        super().__init__(POKER, settings)
+        self._pool = pool
+        self._threads = threads
+        self._accounts: dict[str, _Account] = {}
+
+    async def handle(self, received: Iterator[Received]) -> None:
+        for delivery, request in received:
+            if delivery.sender not in self._accounts:
+                self._accounts[delivery.sender] = _Account(Desk(self._pool, self._threads), {})
+            account = self._accounts[delivery.sender]
+            asked = _Open(request, to_sender(delivery.sender, delivery.reply_to))
+            if is_brief(request):
+                await self._answer(account.desk, asked)
+            else:
+                self._begin(account, asked)
+
+    async def sweep(self, replicas: set[str]) -> None:
+        self._accounts = {name: each for name, each in self._accounts.items() if each.requests}
+
+    def _begin(self, account: _Account, asked: _Open) -> None:
+        for earlier in account.requests.values():
+            if asked.request.id and earlier.request == asked.request:
+                earlier.route = asked.route  # sent again, perhaps from a new connection
+                return
+        if len(account.requests) >= MAX_OPEN:
+            message = f"an account has at most {MAX_OPEN} batches and equities open at once"
+            self.bus.post(asked.route, Error(id=asked.request.id, code="busy", message=message))
+            return
+        task = asyncio.create_task(self._answer(account.desk, asked))
+        account.requests[task] = asked
+        task.add_done_callback(account.requests.pop)
+
+    async def _answer(self, desk: Desk, asked: _Open) -> None:
+        reply = await _reply(desk, asked.request)
+        self.bus.post(asked.route, reply)
+
+
+async def _reply(desk: Desk, request: PokerCommand) -> Reply:
+    try:
+        return await desk.answer(request)
+    except ValueError as error:
+        return Error(id=request.id, code="bad-cards", message=str(error))
+    except ParlourError as error:
+        return Error(id=request.id, code=error.code, message=error.message)
+    except Exception as error:
+        log.error("a request failed", fault=whereabouts(error))
+        return Error(id=request.id, code="failed", message="the evaluator failed; see its log")
