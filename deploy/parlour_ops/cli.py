@@ -27,6 +27,7 @@ COMMANDS: Final = {
     "tarot": "tarot:tarot",
     "leaderboard": "leaderboard:leaderboard",
     "records": "records:records",
+    "poker": "poker:poker",
     "serve": "serve:serve",
 }
 
