@@ -1,7 +1,7 @@
 """Ranges of hole cards, as players write them: `QQ+, ATs+, A5s-A2s:0.5, AhKh`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Final, TypeAlias
 
@@ -19,7 +19,8 @@ _RANKS: Final = RANKS.lower()
 _EVERY_COMBO: Final = tuple(combinations(reversed(DECK), 2))
 _SHAPE: Final = r"([2-9tjqka])([2-9tjqka])([so]?)"
 _SHAPES: Final = re.compile(rf"{_SHAPE}(?:(\+)|-{_SHAPE})?")
-_CARDS: Final = re.compile(r"(?:[2-9tjqka][cdhs]-?)+")
+_CARD: Final = r"[2-9tjqka][cdhs]"
+_CARDS: Final = re.compile(rf"(?:{_CARD}-?)+")
 _TERM: Final = re.compile(r"""[^\s,;()\[\]'"]+""")
 _GAP: Final = re.compile(r" (?=[-+:%])|(?<=[-:]) ")
 _WEIGHT: Final = re.compile(r"(\d+(?:\.\d*)?|\.\d+)(%?)")
@@ -29,25 +30,29 @@ def parse_range(text: str) -> dict[Combo, float]:
     """The weight of each pair of cards, the higher card first. A later term overrides."""
     if len(text) > MAX_RANGE_TEXT:
         raise ValueError(f"a range is at most {MAX_RANGE_TEXT:,} characters")
-    terms = _TERM.findall(_GAP.sub("", " ".join(text.replace("–", "-").split())))
     weights: dict[Combo, float] = {}
     named = 0
-    pending = ""  # the first of two cards that were written apart
-    for term in terms:
+    for term in _terms(text):
         hands, colon, weight = term.partition(":")
-        hands, pending = pending + plain(hands), ""
-        if len(hands) == 2 and not colon and _CARDS.fullmatch(hands):
-            pending = hands
-            continue
-        combos = _combos(hands, term)
+        combos = _combos(plain(hands), term)
         if (named := named + len(combos)) > MAX_NAMED:
             raise ValueError(f"a range names at most {MAX_NAMED:,} pairs of cards")
         weights.update(dict.fromkeys(combos, _weight(weight) if colon else 1.0))
-    if pending:
-        raise ValueError(f"a hand is 2 cards, and {terms[-1]!r} is one")
     if not any(weights.values()):
         raise ValueError(f"the range {text[:40]!r} is empty")
     return {combo: weight for combo, weight in weights.items() if weight}
+
+
+def _terms(text: str) -> Iterator[str]:
+    """Two cards that are written apart make one term."""
+    words = iter(_TERM.findall(_GAP.sub("", " ".join(text.replace("–", "-").split()))))
+    for word in words:
+        if not re.fullmatch(_CARD, plain(word)):
+            yield word
+        elif re.match(_CARD, plain(second := next(words, ""))):
+            yield word + second
+        else:
+            raise ValueError(f"a hand is 2 cards, and {word!r} is one")
 
 
 def _combos(hands: str, term: str) -> Sequence[Combo]:

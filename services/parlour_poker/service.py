@@ -10,12 +10,12 @@ from typing import Final
 import msgspec
 import structlog
 
+from parlour._hall.bus import Delivery
 from parlour._hall.logs import whereabouts
-from parlour._hall.routes import Route, to_sender
+from parlour._hall.routes import to_sender
 from parlour._hall.service import Received, Service
 from parlour._hall.settings import Settings
 from parlour.errors import ParlourError
-from parlour.messages import Error, Reply
 from parlour.messages.poker import POKER, PokerCommand
 from parlour_poker._desk import Desk, is_brief
 from parlour_poker._kernel import eval5
@@ -36,7 +36,7 @@ async def serve(settings: Settings) -> None:
 @dataclass
 class _Open:
     request: PokerCommand
-    route: Route
+    delivery: Delivery
 
 
 @dataclass
@@ -47,6 +47,7 @@ class _Account:
 
 class Evaluator(Service):
     decoder = msgspec.json.Decoder(PokerCommand)
+    counts_requests = False  # asking fast is what it is for, so only refusals count
 
     def __init__(self, settings: Settings, pool: Executor, threads: int) -> None:
         super().__init__(POKER, settings)
@@ -59,7 +60,7 @@ class Evaluator(Service):
             if delivery.sender not in self._accounts:
                 self._accounts[delivery.sender] = _Account(Desk(self._pool, self._threads), {})
             account = self._accounts[delivery.sender]
-            asked = _Open(request, to_sender(delivery.sender, delivery.reply_to))
+            asked = _Open(request, delivery)
             if is_brief(request):
                 await self._answer(account.desk, asked)
             else:
@@ -71,28 +72,29 @@ class Evaluator(Service):
     def _begin(self, account: _Account, asked: _Open) -> None:
         for earlier in account.requests.values():
             if asked.request.id and earlier.request == asked.request:
-                earlier.route = asked.route  # sent again, perhaps from a new connection
+                earlier.delivery = asked.delivery  # sent again, perhaps from a new connection
                 return
         if len(account.requests) >= MAX_OPEN:
             message = f"an account has at most {MAX_OPEN} batches and equities open at once"
-            self.bus.post(asked.route, Error(id=asked.request.id, code="busy", message=message))
+            self.refuse(asked.delivery, ParlourError("busy", message), {"id": asked.request.id})
             return
         task = asyncio.create_task(self._answer(account.desk, asked))
         account.requests[task] = asked
         task.add_done_callback(account.requests.pop)
 
     async def _answer(self, desk: Desk, asked: _Open) -> None:
-        reply = await _reply(desk, asked.request)
-        self.bus.post(asked.route, reply)
+        try:
+            reply = await desk.answer(asked.request)
+        except Exception as error:
+            self.refuse(asked.delivery, _refusal(error), {"id": asked.request.id})
+        else:
+            self.bus.post(to_sender(asked.delivery.sender, asked.delivery.reply_to), reply)
 
 
-async def _reply(desk: Desk, request: PokerCommand) -> Reply:
-    try:
-        return await desk.answer(request)
-    except ValueError as error:
-        return Error(id=request.id, code="bad-cards", message=str(error))
-    except ParlourError as error:
-        return Error(id=request.id, code=error.code, message=error.message)
-    except Exception as error:
-        log.error("a request failed", fault=whereabouts(error))
-        return Error(id=request.id, code="failed", message="the evaluator failed; see its log")
+def _refusal(error: Exception) -> ParlourError:
+    if isinstance(error, ParlourError):
+        return error
+    if isinstance(error, ValueError):
+        return ParlourError("bad-cards", str(error))
+    log.error("a request failed", fault=whereabouts(error))
+    return ParlourError("failed", "the evaluator failed; its log says where")

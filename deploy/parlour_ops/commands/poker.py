@@ -7,12 +7,11 @@ import click
 
 import parlour_poker
 from parlour.errors import ParlourError
+from parlour_ops.arguments import json_option
 from parlour_ops.commands.poker_export import export
 from parlour_ops.output import plural, print_json, print_line, print_table
 from parlour_poker._answers import described_hand, equity_result
 from parlour_poker._equity import MAX_SAMPLES, SAMPLES
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
 
 
 @click.group()
