@@ -11,10 +11,10 @@ from typing import Final, Self, TypeGuard
 
 from parlour_carcassonne.assume import ensures, requires
 from parlour_carcassonne.board import Board, Claim
-from parlour_carcassonne.grid import coordinates
+from parlour_carcassonne.grid import EAST, SOUTH, coordinates
 from parlour_carcassonne.moves import placement_at, tile_at
 from parlour_carcassonne.scoring import points
-from parlour_carcassonne.tiles import COUNTS, FACES, Feature, Tile
+from parlour_carcassonne.tiles import BOUND_SIDES, COUNTS, FACES, OUTLINES, Feature, Tile
 
 
 class Follower(StrEnum):
@@ -120,8 +120,13 @@ class Graph:
         return self._laid
 
     def _takes_all(self, tiles: list[Tile]) -> bool:
-        fits = self._laid.fits
-        return all(fits(tile.kind, placement_of(tile)) for tile in tiles)
+        """The dearest check, so it makes no call for each tile."""
+        gaps = self._laid.gaps
+        for tile in tiles:
+            need = gaps.get(tile.x * EAST + tile.y * SOUTH)
+            if need is None or OUTLINES[tile.kind][tile.rotation] & BOUND_SIDES[need] != need:
+                return False
+        return True
 
     def _is_free(self, position: object) -> bool:
         board = self._board

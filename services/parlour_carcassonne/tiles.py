@@ -138,16 +138,18 @@ KINDS: Final = {kind: faces[0].segments for kind, faces in FACES.items()}
 START: Final = Tile("D", 0, 0, 0)
 DECK: Final = "".join(kind * (count - (kind == START.kind)) for kind, count in COUNTS.items())
 
-
-def meets(outline: int, need: int) -> bool:
-    """Whether an outline agrees with a square's need, in which a free side is 0."""
-    return outline & 3 * ((need | need >> 1) & 0b01010101) == need
+OUTLINES: Final = {
+    kind: {rotation: face.outline for rotation, face in zip(ROTATIONS, faces, strict=True)}
+    for kind, faces in FACES.items()
+}
+BOUND_SIDES: Final = tuple(3 * ((need | need >> 1) & 0b01010101) for need in range(256))
+"""A square's *need* is an outline with 0 for each free side. This masks the other sides."""
 
 
 @cache
 def fitting_turns(kind: str) -> tuple[tuple[int, ...], ...]:
     """For each need that a square can have, the quarter turns at which the kind meets it."""
     return tuple(
-        tuple(turns for turns, face in enumerate(FACES[kind]) if meets(face.outline, need))
-        for need in range(256)
+        tuple(turns for turns, face in enumerate(FACES[kind]) if face.outline & bound == need)
+        for need, bound in enumerate(BOUND_SIDES)
     )

@@ -106,9 +106,12 @@ def wingedsheep(checkout):
     from wingedsheep.carcassonne.carcassonne_game_state import CarcassonneGameState
     from wingedsheep.carcassonne.tile_sets.supplementary_rules import SupplementaryRule
     from wingedsheep.carcassonne.tile_sets.tile_sets import TileSet
+    from wingedsheep.carcassonne.utils import points_collector
     from wingedsheep.carcassonne.utils.action_util import ActionUtil
     from wingedsheep.carcassonne.utils.state_updater import StateUpdater
 
+    points_collector.int = lambda array: array.item()  # NumPy no longer converts an array of one
+    points_collector.print = lambda *_: None
     rng = Random(0)
 
     def playout():

@@ -1,3 +1,5 @@
+import dataclasses
+
 import msgspec
 import pytest
 from msgspec.structs import replace
@@ -8,7 +10,7 @@ from parlour._referee.journal import Attendee, Entry, Seating
 from parlour._referee.referee import Referee
 from parlour.messages.games import EventsHappened, GameEnded, MoveRefused, YourTurn, YouWereEjected
 from parlour.messages.tables import TimeControl
-from tests.support.tables import NAMES, answer, begin, finish
+from tests.support.tables import NAMES, answer, begin, charter, finish
 
 TIME = TimeControl(move=1, bank=4, startup=10)
 
@@ -169,3 +171,10 @@ def test_a_referee_restored_from_its_journal_goes_on_as_the_first_would():
     assert replace(asked_again, time_left=0) == replace(asked, time_left=0)
     assert second.clock.banks == first.clock.banks
     assert finish(second).to_json() == finish(first).to_json()
+
+
+def test_a_secret_option_is_left_out_of_what_a_seat_is_told():
+    referee = Referee(charter(options={"deals": 2}))
+    referee.match.game = dataclasses.replace(referee.match.game, secret_options=("deals",))
+    referee.resume()
+    assert referee.take_letters()[0].message.setup.options == {}
