@@ -28,6 +28,8 @@ COMMANDS: Final = {
     "leaderboard": "leaderboard:leaderboard",
     "records": "records:records",
     "poker": "poker:poker",
+    "tournament": "tournament:tournament",
+    "compare": "compare:compare",
     "serve": "serve:serve",
 }
 
