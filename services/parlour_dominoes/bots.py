@@ -1,5 +1,7 @@
 """The `heuristic` house bot: duck what costs, take what pays, and keep the others blocked."""
 
+from functools import cache
+
 from parlour import Turn
 from parlour_dominoes.cards import (
     DECK,
@@ -8,7 +10,6 @@ from parlour_dominoes.cards import (
     NATURAL_RANKS,
     PLAYERS,
     TRICK_ORDER,
-    rank_of,
     suit_of,
 )
 from parlour_dominoes.dominoes import starts_run
@@ -25,19 +26,19 @@ def heuristic(turn: Turn[GuillotineView]) -> str:
         return max(moves, key=lambda contract: _suitability(contract, view.hand))
     if view.contract == "dominoes":
         cards = [move for move in moves if move != "pass"]
-        return max(cards, key=lambda card: _domino_merit(card, view))
+        return max(cards, key=lambda card: domino_merit(card, view.hand, view.spinner))
     contract = view.contract
     return min(moves, key=lambda card: _trick_cost(card, contract, view))
 
 
-def _height(card: str) -> float:
+def height(card: str) -> float:
     """From 0 for a seven to 1 for an ace, in the order of tricks."""
     return TRICK_ORDER[card] % HAND / (HAND - 1)
 
 
 def _suitability(contract: str, hand: list[str]) -> float:
     """Strong hands suit Parliament; the weaker a hand, the dearer the contract that it affords."""
-    strength = sum(map(_height, hand)) - HAND / 2
+    strength = sum(map(height, hand)) - HAND / 2
     if contract == "parliament":
         return 2 * strength
     if contract == "dominoes":
@@ -57,24 +58,27 @@ def _trick_cost(card: str, contract: str, view: GuillotineView) -> float:
     higher = sum(TRICK_ORDER[other] > TRICK_ORDER[card] for other in rivals)
     chance = (winning_card(trick) == card) * (1 - to_come / 4.5) ** higher
     danger = scoring.card_points(card) * 0.4 + (-3 if scoring.each_trick else 3)
-    return chance * stake - danger * (0.2 + _height(card))
+    return chance * stake - danger * (0.2 + height(card))
 
 
-def _domino_merit(card: str, view: GuillotineView) -> float:
+def domino_merit(card: str, hand: list[str], spinner: str | None) -> float:
     """Open the way for one's own cards, and as little as possible for the others'."""
-    rank = NATURAL_ORDER[card] % HAND
-    if view.spinner is None:
-        return -sum(abs(NATURAL_ORDER[held] % HAND - rank) for held in view.hand)
-    spinner = NATURAL_RANKS.index(view.spinner)
-    beyond = [
+    if spinner is None:
+        rank = NATURAL_ORDER[card] % HAND
+        return -sum(abs(NATURAL_ORDER[held] % HAND - rank) for held in hand)
+    beyond = _cards_beyond(card, spinner)
+    own = len(beyond.intersection(hand))
+    return 3 * own - (len(beyond) - own) + 2 * starts_run(card, spinner)
+
+
+@cache
+def _cards_beyond(card: str, spinner: str) -> frozenset[str]:
+    """Those that cannot be played before this one."""
+    rank, centre = NATURAL_ORDER[card] % HAND, NATURAL_RANKS.index(spinner)
+    return frozenset(
         other
         for other in DECK
         if suit_of(other) == suit_of(card)
         and other != card
-        and (
-            rank_of(card) == view.spinner
-            or (NATURAL_ORDER[other] % HAND - rank) * (rank - spinner) > 0
-        )
-    ]
-    own = sum(other in view.hand for other in beyond)
-    return 3 * own - (len(beyond) - own) + 2 * starts_run(card, view.spinner)
+        and (rank == centre or (NATURAL_ORDER[other] % HAND - rank) * (rank - centre) > 0)
+    )

@@ -11,6 +11,7 @@ from parlour_dominoes.cards import PLAYERS
 from parlour_dominoes.contracts import RULES
 from parlour_dominoes.events import DealScored, Dealt, TrickWon, WentOut, conceal
 from parlour_dominoes.scoring import CONTRACTS, worst_deal
+from parlour_dominoes.search import search
 from parlour_dominoes.state import Series
 from parlour_dominoes.view import GuillotineView
 
@@ -34,7 +35,7 @@ GUILLOTINE: Final[Game[Any]] = Game(
         seat=seat, deals=SERIES, dominoes_only=False
     ),
     conceal=conceal,
-    bots={"heuristic": heuristic},
+    bots={"heuristic": heuristic, "search": search},
     worst_score=lambda _players, _options: PLAYERS * sum(map(worst_deal, CONTRACTS)),
     lowest_wins=True,
 )

@@ -51,12 +51,21 @@ def deal_out(
     return hands
 
 
-def play_out(state: State, rng: Random) -> list[Event]:
-    """Play `state` to its end with random moves, and return the events."""
+def play_out(
+    state: State,
+    rng: Random,
+    *,
+    policy: Callable[[State, Random], str] | None = None,
+    until: Callable[[State], bool] | None = None,
+) -> list[Event]:
+    """Play `state` to its end, or `until` that holds of it, and return the events.
+
+    `policy` makes every seat's moves, which are otherwise random.
+    """
     events: list[Event] = []
-    while state.actor != OVER:
+    while state.actor != OVER and not (until and until(state)):
         if state.actor == CHANCE:
             events += state.resolve(state.draw(lambda _: rng))
         else:
-            events += state.play(random_move(state.legal(), rng))
+            events += state.play(policy(state, rng) if policy else random_move(state.legal(), rng))
     return events
