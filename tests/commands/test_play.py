@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from parlour import game_names, read_records
@@ -17,10 +19,12 @@ def test_arguments_may_be_typed_in_any_case(shell):
     assert sum(game["scores"]) == -80
 
 
-def test_the_demo_plays_every_game_and_says_where(shell):
-    output = shell.run("demo").stdout
+def test_the_demo_ends_on_the_standings_of_every_game_and_the_path_of_the_report(shell):
+    output = shell.run("demo", "--seconds", 1, "--workers", 2).stdout
     assert "embedded" in output
-    assert all(name in output for name in game_names())
+    assert output.count("95 % interval") == len(game_names())
+    report = Path(output.splitlines()[-1].removeprefix("Report: ")).read_text("utf-8")
+    assert all(name in output and name in report for name in game_names())
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ class Terms(msgspec.Struct, frozen=True, kw_only=True):
     players: int
     options: dict[str, Any] = {}
     entrants: Annotated[list[Entrant], msgspec.Meta(min_length=1, max_length=MAX_ENTRANTS)]
-    field: Id = "heuristic"
+    field: Id = "parlour.heuristic"
     """The house bot for the seats that are left over."""
     method: Literal["duplicate", "rotation"] = "duplicate"
     deals: Annotated[int, msgspec.Meta(ge=1, le=MAX_DEALS)] = 100
@@ -58,6 +58,10 @@ class Tournament(msgspec.Struct, kw_only=True):
     in_play: int = 0
     absent: list[str] = []
     """The names of the entrants who are not connected, until it has ended."""
+
+    @property
+    def has_ended(self) -> bool:
+        return self.state in ("done", "cancelled")
 
 
 class Standing(msgspec.Struct, frozen=True, kw_only=True):

@@ -1,0 +1,43 @@
+"""A local bot on a hall: a process and an account, for as long as a command needs them."""
+
+import asyncio
+import os
+import re
+import sys
+from contextlib import AsyncExitStack, suppress
+from hashlib import blake2b
+
+from parlour._agents.spec import BotSpec
+from parlour.client import Client
+from parlour.messages import Done
+from parlour.messages.accounts import RemoveAccount
+from parlour_ops.hall import add_account
+
+
+def guest_name(bot: BotSpec, key: str) -> str:
+    """The same for the same key."""
+    stem = re.sub(r"\W", "_", bot.label)[:12]
+    return f"{stem}-{blake2b(key.encode(errors='replace'), digest_size=3).hexdigest()}"
+
+
+async def start_guest(
+    client: Client, url: str, name: str, bot: BotSpec, cleanup: AsyncExitStack
+) -> None:
+    """The process is spared a Ctrl-C, so that the command can let it finish its games."""
+    guest_url = await add_account(client, url, name)
+    cleanup.push_async_callback(client.request, RemoveAccount(name=name), Done)
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-u", "-m", "parlour_ops", "bot", "run", "--quiet", "--", bot.text),
+        env={**os.environ, "PARLOUR_URL": guest_url},
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=sys.stderr,
+        start_new_session=True,
+    )
+    cleanup.push_async_callback(_stop, process)
+
+
+async def _stop(process: asyncio.subprocess.Process) -> None:
+    for end in (process.terminate, process.kill):
+        with suppress(ProcessLookupError, TimeoutError):
+            end()
+            await asyncio.wait_for(process.wait(), 5)

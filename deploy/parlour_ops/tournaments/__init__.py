@@ -1,0 +1,1 @@
+"""Tournaments from the command line: their files, the two shells, and their standings."""

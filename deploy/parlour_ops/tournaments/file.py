@@ -1,0 +1,197 @@
+"""A tournament's TOML file. Any fault is refused with its key."""
+
+import tomllib
+from collections import Counter
+from collections.abc import Collection, Sequence
+from contextlib import chdir
+from dataclasses import dataclass
+from difflib import get_close_matches
+from glob import glob
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, Final, Self
+
+import msgspec
+
+from parlour._agents.house import default_bot, house_bot_names
+from parlour._agents.spec import BotSpec
+from parlour._names import account_name, house_player
+from parlour._text import printable
+from parlour.errors import ParlourError
+from parlour.messages.arena import Terms
+from parlour.messages.tables import TimeControl
+from parlour.registry import find_game
+from parlour_arena.terms import blaming, checked
+from parlour_ops import arguments
+from parlour_ops.guests import guest_name
+
+MAX_BYTES: Final = 1 << 20
+KEYS: Final = (*Terms.__struct_fields__, "seed")
+EVERYONE: Final = "*"
+
+
+@dataclass(frozen=True)
+class TournamentFile:
+    terms: Terms
+    seed: str | None
+    bots: Sequence[BotSpec | None]
+    """By entrant; None for an account, whose owner connects its bot."""
+    folder: Path
+    """Where the paths in it start, and its bots run."""
+
+    @classmethod
+    def read(cls, path: Path, accounts: Collection[str] | None = None) -> Self:
+        """`accounts` are those of the hall, if it is to be played on one."""
+        with blaming(str(path)):
+            values, folder = _tidy(_parse(path), KEYS), path.resolve().parent
+            seed = _seed(values.pop("seed", None))
+            values.setdefault("name", path.stem)
+            values.setdefault("method", "rotation" if accounts is None else "duplicate")
+            with blaming("entrants"), chdir(folder):
+                entries = _entries(values.get("entrants"), accounts)
+                bots = [_bot(text, accounts) for _, text in entries]
+                values["entrants"] = [
+                    {
+                        "name": name,
+                        "player": _player(f"{values['name']}/{name}", text, bot, accounts),
+                    }
+                    for (name, text), bot in zip(_named(entries, bots), bots, strict=True)
+                ]
+            return cls(checked(_terms(values)), seed, bots, folder)
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with the terms, the seed, or the text of a Python bot."""
+        bots = [
+            (bot.text, (self.folder / bot.file).read_bytes() if bot.file else b"")
+            for bot in self.bots
+            if bot is not None
+        ]
+        return blake2b(
+            msgspec.json.encode([self.terms, self.seed, bots], order="sorted")
+        ).hexdigest()
+
+
+def name_in(path: Path) -> str:
+    with blaming(str(path)):
+        return str(_tidy(_parse(path), KEYS).get("name", path.stem))
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise _fault(f"a tournament's file is at most {MAX_BYTES >> 20} MiB")
+    try:
+        return tomllib.loads(data.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise _fault(f"not TOML in UTF-8: {printable(str(error), 200)}") from None
+
+
+def _tidy(table: object, keys: Sequence[str]) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise _fault(f"must be a table with any of {', '.join(keys)}")
+    values: dict[str, Any] = {}
+    for typed, value in table.items():
+        key = typed.strip().lower().replace("-", "_")
+        if key not in keys:
+            close = get_close_matches(key[:100], keys, 1)
+            hint = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(keys)}"
+            raise _fault(f"{printable(typed, 40)}: there is no such key; {hint}")
+        if key in values:
+            raise _fault(f"{key}: it is given twice")
+        values[key] = value.strip() if isinstance(value, str) else value
+    return values
+
+
+def _terms(values: dict[str, Any]) -> Terms:
+    with blaming("game"):
+        game = find_game(str(values.get("game", "")))
+    with blaming("time"):
+        values["time"] = _tidy(values.get("time", {}), TimeControl.__struct_fields__)
+    with blaming("options"):
+        options = values.get("options", {})
+        if not isinstance(options, dict):
+            raise _fault("must be a table")
+        pairs = [
+            f"{key}={value if isinstance(value, str) else msgspec.json.encode(value).decode()}"
+            for key, value in options.items()
+        ]
+        values["options"] = msgspec.to_builtins(arguments.read_options(game, pairs))
+    values.setdefault("players", game.default_players)
+    values["name"], values["method"] = str(values["name"]), str(values["method"]).lower()
+    values["field"] = house_player(str(values.get("field", default_bot(game))).lower())
+    if values["method"] not in ("duplicate", "rotation"):
+        raise _fault("method: it is duplicate or rotation")
+    try:
+        return msgspec.convert(values, Terms, strict=False)
+    except msgspec.ValidationError as error:
+        reason, _, key = str(error).partition(" - at `$.")
+        raise _fault(f"{key.rstrip('`')}: {reason}") from None
+
+
+def _seed(seed: object) -> str | None:
+    if seed is not None and (type(seed) not in (int, str) or len(str(seed)) > 64):
+        raise _fault("seed: it is a whole number, or a text of up to 64 characters")
+    return None if seed is None else str(seed)
+
+
+def _entries(entrants: object, accounts: Collection[str] | None) -> list[tuple[str | None, str]]:
+    """Each entrant's name, if it was given one, and its text, with patterns spelled out."""
+    try:
+        typed = msgspec.convert(entrants, list[str] | dict[str, str])
+    except msgspec.ValidationError:
+        typed = []
+    if not typed:
+        raise _fault('write a list such as ["mybot.py", "heuristic"], or a table of name = "bot"')
+    if isinstance(typed, dict):
+        return [(name.strip(), text.strip()) for name, text in typed.items()]
+    return [(None, each) for text in typed for each in _matches(text.strip(), accounts)]
+
+
+def _matches(text: str, accounts: Collection[str] | None) -> list[str]:
+    if text == EVERYONE and accounts is not None:
+        found = list(accounts)
+    elif "*" in text and text.endswith(".py") and not text.lower().startswith("cmd:"):
+        found = sorted(glob(text))  # noqa: PTH207 (`Path.glob` refuses an absolute pattern)
+    else:
+        return [text]
+    if not found:
+        raise _fault(f"nothing matches '{printable(text, 200)}'")
+    return found
+
+
+def _bot(text: str, accounts: Collection[str] | None) -> BotSpec | None:
+    is_spec = text.lower().startswith("cmd:") or text.endswith(".py")
+    if accounts is None or is_spec or text.lower() in house_bot_names():
+        return BotSpec.parse(text)
+    return None
+
+
+def _named(
+    entries: Sequence[tuple[str | None, str]], bots: Sequence[BotSpec | None]
+) -> list[tuple[str, str]]:
+    """Files of one name are told apart by their folders, and whatever else repeats is numbered."""
+    labels = [bot.label if bot else text for (_, text), bot in zip(entries, bots, strict=True)]
+    seen, named = Counter[str](), []
+    for (given, text), bot, label in zip(entries, bots, labels, strict=True):
+        if bot and bot.file and labels.count(label) > 1 and bot.file.parent.name:
+            label = printable(bot.file.parent.name, 40)
+        seen[label] += 1
+        numbered = label if bot is None or seen[label] == 1 else f"{label} {seen[label]}"
+        named.append((numbered if given is None else given, text))
+    return named
+
+
+def _player(key: str, text: str, bot: BotSpec | None, accounts: Collection[str] | None) -> str:
+    if bot is not None:
+        return house_player(bot.label) if bot.is_house else guest_name(bot, f"{key}/{text}")
+    wanted = account_name(text)
+    for account in accounts or ():
+        if account.casefold() == wanted.casefold():
+            return account
+    raise _fault(f"there is no account '{printable(text, 70)}'; `parlour account add` makes one")
+
+
+def _fault(reason: str) -> ParlourError:
+    return ParlourError("bad-tournament", reason)

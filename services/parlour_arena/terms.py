@@ -1,0 +1,62 @@
+"""What a tournament's terms must satisfy before anything starts."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final
+
+import msgspec
+
+from parlour._agents.house import find_house_bot
+from parlour._names import house_bot_of
+from parlour._text import printable
+from parlour.errors import ParlourError
+from parlour.messages.arena import Terms
+from parlour.registry import find_game
+from parlour_arena.schedule import Schedule
+
+MAX_GAMES: Final = 200_000
+_NAME: Final = re.compile(r"\w[\w.' -]{0,63}")
+
+
+@contextmanager
+def blaming(key: str) -> Iterator[None]:
+    """Name the key at fault in any error."""
+    try:
+        yield
+    except ParlourError as error:
+        raise ParlourError(error.code, f"{key}: {error.message}") from None
+
+
+def checked(terms: Terms) -> Terms:
+    """The terms, with the game's name and options spelled out in full."""
+    if not _NAME.fullmatch(terms.name):
+        raise _fault("name", "use up to 64 letters, digits, spaces and . ' - _")
+    with blaming("game"):
+        game = find_game(terms.game)
+    with blaming("players"):
+        game.read_players(terms.players)
+    with blaming("options"):
+        options = game.read_options(terms.options)
+        game.start(terms.players, options)
+    with blaming("field"):
+        find_house_bot(game, house_bot_of(terms.field) or "")
+    for entrant in terms.entrants:
+        if not entrant.name.strip() or not entrant.name.isprintable():
+            raise _fault("entrants", f"'{printable(entrant.name)}' cannot be a name")
+        if (bot := house_bot_of(entrant.player)) is not None:
+            with blaming("entrants"):
+                find_house_bot(game, bot)
+    accounts = [it.player for it in terms.entrants if house_bot_of(it.player) is None]
+    for names in (accounts, [entrant.name for entrant in terms.entrants]):
+        for name, count in Counter(names).items():
+            if count > 1:
+                raise _fault("entrants", f"'{printable(name)}' is entered twice")
+    if (games := terms.deals * Schedule.of(terms).games_per_deal) > MAX_GAMES:
+        raise _fault("deals", f"that makes {games:,} games, and the limit is {MAX_GAMES:,}")
+    return msgspec.structs.replace(terms, game=game.name, options=msgspec.to_builtins(options))
+
+
+def _fault(key: str, reason: str) -> ParlourError:
+    return ParlourError("bad-tournament", f"{key}: {reason}")

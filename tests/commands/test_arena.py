@@ -1,0 +1,169 @@
+import csv
+import io
+import json
+import signal
+from collections import Counter
+
+import psutil
+import pytest
+
+from parlour import read_records, verify
+from tests.support.rogues import ROGUES, rogue_spec
+from tests.support.shell import EXAMPLES, wait_for
+
+SMALL = "--game", "dominoes", "--option", "deals=1", "--seed", 1
+
+
+@pytest.fixture
+def shell(shell):
+    shell.environment["PARLOUR_WORKERS"] = "2"
+    yield shell
+    shell.end_background()
+
+
+def cup(shell, entrants, *lines):
+    head = ['game = "dominoes"', "seed = 1", "options.deals = 1"]
+    named = ", ".join(f"{json.dumps(name)} = {json.dumps(bot)}" for name, bot in entrants.items())
+    return shell.write("cup.toml", "\n".join([*head, f"entrants = {{{named}}}", *lines]))
+
+
+def results(standings):
+    return [{**row, "thinking_ms": 0} for row in standings["rows"]]
+
+
+def journal(shell):
+    return next(shell.folder.glob("home/tournaments/*/outcomes.jsonl"), None)
+
+
+def wait_for_games(shell, count):
+    wait_for(lambda: journal(shell) and journal(shell).read_bytes().count(b"\n") >= count)
+
+
+def gated_bot(shell):
+    """It plays five games in each process, and then waits for a file `open`."""
+    return shell.write(
+        "gated.py",
+        """
+        import os, time
+        games = 0
+        class Bot:
+            def __init__(self):
+                global games
+                games += 1
+                while games > 5 and not os.path.exists("open"):
+                    time.sleep(0.02)
+            def play(self, turn):
+                return turn.default
+        """,
+    )
+
+
+def test_the_example_ends_on_standings_that_come_in_every_form(shell):
+    words = "tournament", "run", EXAMPLES / "friendly.toml", "--record", "games.jsonl"
+    output = shell.run(*words).stdout
+    assert "100 deals in rotation" in output
+    assert "Report: " in output.splitlines()[-1]
+    [standings] = shell.json_lines("tournament", "standings", "Friendly")
+    assert standings["rows"][0]["name"] == "heuristic"
+    assert sum(row["mean"] for row in standings["rows"]) == pytest.approx(-40)
+    sheet = csv.DictReader(io.StringIO(shell.run("tournament", "standings", "--csv", "-").stdout))
+    assert [float(row["mean"]) for row in sheet] == [row["mean"] for row in standings["rows"]]
+    records = list(read_records(shell.folder / "games.jsonl"))
+    verify(records[0])
+    assert set(Counter(str(record.events[0]) for record in records).values()) == {4}
+    assert "400/400" in shell.run("tournament", "status").stdout
+
+
+def test_a_name_stays_text_in_the_report_and_the_spreadsheet(shell):
+    file = cup(shell, {"<script>": "random", "=1+1": "heuristic"}, "deals = 3")
+    shell.run("tournament", "run", file, "--html", "cup.html", "--csv", "cup.csv")
+    report = (shell.folder / "cup.html").read_text("utf-8")
+    assert ("<script" in report, "&lt;script&gt;" in report, "<svg" in report) == (
+        False,
+        True,
+        True,
+    )
+    assert ",'=1+1," in (shell.folder / "cup.csv").read_text()
+
+
+def test_a_killed_tournament_resumes_to_the_result_of_an_unbroken_one(shell):
+    file = cup(shell, {"gated": gated_bot(shell), "dice": "random"}, "deals = 10", "time.move = 99")
+    running = shell.start("tournament", "run", file)
+    wait_for_games(shell, 10)
+    assert "another process" in shell.run("tournament", "run", file, status=1).stderr
+    workers = psutil.Process(running.pid).children(recursive=True)
+    running.kill()
+    shell.write("open", "")
+    assert not psutil.wait_procs(workers, 60)[1] or all(map(is_zombie, workers))
+    with journal(shell).open("ab") as torn:
+        torn.write(b'{"deal":9,"tab')
+    [resumed] = shell.json_lines("tournament", "run", file)
+    [unbroken] = shell.json_lines("tournament", "run", file, "--workers", 1)
+    assert resumed["tournament"]["id"] != unbroken["tournament"]["id"]
+    assert (resumed["tournament"]["played"], results(resumed)) == (40, results(unbroken))
+
+
+def is_zombie(process):
+    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+
+
+def test_an_interrupted_tournament_whose_bot_has_changed_must_be_cancelled(shell):
+    file = cup(shell, {"gated": gated_bot(shell)}, "deals = 10", "time.move = 99")
+    running = shell.start("tournament", "run", file)
+    wait_for_games(shell, 10)
+    running.send_signal(signal.SIGINT)
+    assert "Traceback" not in running.communicate()[0]
+    assert shell.json_lines("tournament", "status", file)[0]["state"] == "paused"
+    shell.write("gated.py", "def play(turn): return turn.default")
+    assert "has changed" in shell.refusal("tournament", "run", file)
+    shell.run("tournament", "cancel", file)
+    [standings] = shell.json_lines("tournament", "standings")
+    assert (standings["tournament"]["state"], standings["deals"] > 0) == ("cancelled", True)
+
+
+def test_rogues_forfeit_every_game_and_the_hung_ones_are_not_waited_for(shell):
+    names = "raises", "hangs", "cmd-babbles", "cmd-exits"
+    entrants = {"honest": "heuristic"} | {name: rogue_spec(shell, name) for name in names}
+    file = cup(shell, entrants, "deals = 20", 'method = "duplicate"')
+    with (shell.folder / file).open("a") as text:
+        text.write("\ntime = {move = 0.5, bank = 0, startup = 0}")
+    [standings] = shell.json_lines("tournament", "run", file)
+    rows = {row["name"]: row for row in standings["rows"]}
+    assert (rows["honest"]["games"], rows["honest"]["forfeits"]) == (20, {})
+    for name in names:
+        assert (rows[name]["score"], sum(rows[name]["forfeits"].values())) == (0, 20)
+        if ROGUES[name][1] == "timeout":
+            assert rows[name]["forfeits"]["absent"] >= 10
+    assert "hangs forfeits under" in journal(shell).with_name("bots.log").read_text()
+
+
+def test_compare_names_the_stronger_bot_whichever_comes_first_and_however_many_workers(shell):
+    [first] = shell.json_lines("compare", "heuristic", "random", *SMALL)
+    assert first["verdict"] == "a"
+    assert 0 < first["interval"][0] < first["difference"] < first["interval"][1]
+    [second] = shell.json_lines("compare", "random", "heuristic", *SMALL, "--workers", 1)
+    assert (second["verdict"], second["deals"]) == ("b", first["deals"])
+    assert second["difference"] == pytest.approx(-first["difference"])
+    sentence = shell.run("compare", "random", "heuristic", *SMALL).stdout
+    assert sentence.startswith("heuristic is stronger than random at dominoes, by ")
+
+
+def test_compare_leaves_equal_bots_undecided_at_its_limit(shell):
+    field = "--field", EXAMPLES / "lowest.py", "--move-time", 30
+    [result] = shell.json_lines("compare", "random", "random", *SMALL, *field, "--max-deals", 25)
+    assert (result["verdict"], result["deals"], result["difference"]) == ("undecided", 25, 0)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("tournament run missing.toml", "No such file"),
+        ("tournament run missing.toml --stack", "parlour up"),
+        ("tournament standings", "no tournament yet"),
+        ("tournament cancel cup", "no tournament 'cup'"),
+        ("compare random clever --game dominoes", "no bot 'clever'"),
+        ("compare random random --game dominoes --players 2", "for 4 players"),
+    ],
+)
+def test_a_mistake_gets_one_line_that_names_it(shell, words, cause):
+    assert cause in shell.refusal(*words.split())

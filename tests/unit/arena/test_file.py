@@ -1,0 +1,78 @@
+import pytest
+
+from parlour import ParlourError
+from parlour_ops.tournaments.file import TournamentFile
+from tests.support.shell import EXAMPLES
+
+GAME = 'game = "dominoes"\n'
+CLEAN = GAME + 'entrants = ["random", "heuristic"]\n'
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, accounts=None):
+        (tmp_path / "cup.toml").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return TournamentFile.read(tmp_path / "cup.toml", accounts)
+
+    return read
+
+
+def test_the_method_is_rotation_when_embedded_and_duplicate_on_a_hall(read):
+    assert (read(CLEAN).terms.method, read(CLEAN, []).terms.method) == ("rotation", "duplicate")
+
+
+def test_a_file_as_people_type_it_means_the_same_as_a_clean_one(read):
+    typed = '\ufeff\r\nGame = " Dominoes"\r\nENTRANTS = ["Random ", "heuristic",]\r\n'
+    typed += 'Deals = "100"\r\nat-once = 2\r\nmethod = "Rotation"\r\n[Options]\r\nDeals = "4"\r\n'
+    assert read(typed).fingerprint == read(CLEAN).fingerprint
+
+
+def test_paths_start_at_the_file_and_namesakes_are_told_apart(read, tmp_path):
+    for student in ("ann", "bob"):
+        (tmp_path / student).mkdir()
+        (tmp_path / student / "bot.py").touch()
+    entrants = read(GAME + 'entrants = ["*/bot.py", "random", "random"]').terms.entrants
+    assert [it.name for it in entrants] == ["ann", "bob", "random", "random 2"]
+    assert len({it.player for it in entrants}) == 3
+
+
+def test_on_a_hall_entrants_are_accounts_in_any_case_or_all_of_them(read):
+    [entrant] = read(GAME + '[entrants]\n"Team Z" = "zoë west"', ["Zoë West"]).terms.entrants
+    assert (entrant.name, entrant.player) == ("Team Z", "Zoë West")
+    terms = TournamentFile.read(EXAMPLES / "class.toml", ["ann", "bob"]).terms
+    assert [it.name for it in terms.entrants] == ["ann", "bob", "heuristic", "random"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("game = ", "not TOML"),
+        (CLEAN.encode("utf-16"), "UTF-8"),
+        pytest.param("a = " + "[" * 5000, "not TOML", id="deep"),
+        pytest.param("#" * 2_000_000, "at most 1 MiB", id="long"),
+        ('entrants = ["random"]', "game: there is no game"),
+        (GAME, "entrants: write a list"),
+        (GAME + "entrants = [1]", "entrants: write a list"),
+        (GAME + 'entrants = ["ann", "Ann"]', "entrants: 'ann' is entered twice"),
+        (GAME + 'entrants = ["bob"]', "entrants: there is no account 'bob'"),
+        (GAME + 'entrants = ["lost.py"]', "entrants: there is no file 'lost.py'"),
+        (GAME + 'entrants = ["*.py"]', "entrants: nothing matches"),
+        pytest.param(GAME + f"entrants = {['random'] * 501}", "entrants: .* <= 500", id="crowd"),
+        (CLEAN + "deal = 5", "deal: there is no such key; did you mean deals"),
+        (CLEAN + "deals = 5\nDeals = 6", "deals: it is given twice"),
+        (CLEAN + "deals = 0", "deals: Expected `int` >= 1"),
+        (CLEAN + "deals = 2.5", "deals: Expected `int`"),
+        (CLEAN + 'deals = 100000\nmethod = "rotation"', "deals: that makes 400,000 games"),
+        (CLEAN + "players = 3", "players: dominoes is for 4"),
+        (CLEAN + 'method = "swiss"', "method: it is duplicate or rotation"),
+        (CLEAN + 'field = "clever"', "field: dominoes has no house bot"),
+        (CLEAN + 'name = "../up"', "name: use"),
+        (CLEAN + "seed = 1.5", "seed: it is"),
+        (CLEAN + "time = 2", "time: must be a table"),
+        (CLEAN + "[time]\nmove = nan", "time.move: Expected"),
+        (CLEAN + "[options]\ncolour = 1", "options: .*its options: deals"),
+    ],
+)
+def test_a_fault_is_refused_with_its_key_and_the_reason(read, text, cause):
+    with pytest.raises(ParlourError, match=f"cup.toml: .*{cause}"):
+        read(text, ["ann"])
