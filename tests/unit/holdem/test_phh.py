@@ -107,7 +107,10 @@ def test_an_illegal_history_is_refused_with_the_action_and_the_rule(actions, rul
         ({"antes": amounts("0 0")}, "antes has 2 entries for 3 players"),
         ({"starting_stacks": amounts("200")}, "2 to 23"),
         ({"starting_stacks": amounts("200 0 200")}, "more than 0"),
-        *(({"antes": amounts(f"0 0 {it}")}, "the amount") for it in ["-1", "nan", "1e999", "1e-9"]),
+        *(
+            ({"antes": amounts(f"0 0 {it}")}, "the amount")
+            for it in ["-1", "nan", "1e999", "1e-9999999"]
+        ),
         ({"actions": [""] * 50_001}, "at most 50,000 actions"),
     ],
 )

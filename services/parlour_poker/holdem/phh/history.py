@@ -52,12 +52,12 @@ def dumps(histories: Iterable[History]) -> str:
 
 def read_histories(path: Path | str) -> list[History]:
     """The hands of a `.phh` or `.phhs` file, which `check` has yet to check."""
-    with Path(path).open("rb") as file:
+    with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise ParlourError("too-large", f"{path} is longer than {MAX_BYTES >> 20} MiB")
     try:
-        document = tomllib.loads(content.decode("utf-8-sig", "replace"), parse_float=Decimal)
+        document = tomllib.loads(content, parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
         raise fault(f"{path} is not TOML, as PHH must be: {printable(str(error), 200)}") from None
     if not all(isinstance(value, dict) for value in document.values()):

@@ -14,7 +14,7 @@ MAX_PLAYERS: Final = 23
 """As many as a deck can serve."""
 MAX_AMOUNT: Final = 10**15
 MAX_PLACES: Final = 8
-AMOUNT: Final = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
+AMOUNT: Final = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
 
 OTHER_VARIANTS: Final = {
     "FT": "fixed-limit Texas hold'em",
@@ -30,7 +30,7 @@ OTHER_VARIANTS: Final = {
 }
 _REQUIRED: Final = ("antes", "blinds_or_straddles", "min_bet", "starting_stacks", "actions")
 _BY_PLAYER: Final = ("antes", "blinds_or_straddles", "players", "finishing_stacks")
-_RAISE: Final = re.compile(rf"\s*\S+\s+cbr\s+({AMOUNT})", re.IGNORECASE)
+_RAISE: Final = re.compile(rf"\s*p[0-9]+\s+cbr\s+({AMOUNT})", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -89,11 +89,12 @@ def _check_fields(history: History) -> None:
 
 
 def _chip(amounts: Sequence[Decimal]) -> Decimal:
-    chips = [Decimal(10) ** -places for places in range(MAX_PLACES + 1)]
     for amount in amounts:
-        if not (amount.is_finite() and 0 <= amount <= MAX_AMOUNT) or amount % chips[-1]:
+        is_in_range = amount.is_finite() and 0 <= amount <= MAX_AMOUNT
+        if not is_in_range or amount != round(amount, MAX_PLACES):
             raise fault(
                 f"the amount {printable(str(amount), 40)} is not from 0 to {MAX_AMOUNT:,}, "
                 f"with at most {MAX_PLACES} decimal places"
             )
+    chips = (Decimal(10) ** -places for places in range(MAX_PLACES + 1))
     return next(chip for chip in chips if not any(amount % chip for amount in amounts))
