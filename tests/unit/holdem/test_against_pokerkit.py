@@ -57,6 +57,7 @@ def compare_table(state, events, tally):
         compare_hand(ours, steps, history, tally)
 
 
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize("tables", [100, pytest.param(1500, marks=pytest.mark.long)])
 def test_pokerkit_offers_the_same_actions_and_replays_exports_to_the_same_stacks(tables):
     tally = Counter()

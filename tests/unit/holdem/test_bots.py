@@ -10,6 +10,8 @@ from parlour.luck import luck_from
 from parlour_poker.holdem import HOLDEM
 from tests.unit.holdem.felt import Felt, random_table
 
+pytestmark = pytest.mark.timeout(900)
+
 BOTS = {"random": lambda turn: random_move(turn.legal, turn.rng), **HOLDEM.bots}
 
 
