@@ -1,17 +1,20 @@
 """How commands reach a hall: through the broker, as its operator unless given a URL."""
 
 import logging
-from collections.abc import Awaitable, Callable, Coroutine
+import re
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import AsyncExitStack
 from typing import Any, TypeVar
 
 import click
 import uvloop
 
 from parlour._hall.logs import quieten_amqp
-from parlour.client import Client
+from parlour.client import Client, Session
 from parlour.errors import ParlourError
 from parlour.messages import Done, Reply, Request
-from parlour.messages.accounts import AddAccount
+from parlour.messages.accounts import AddAccount, RemoveAccount
 from parlour.messages.tables import ListTables, TablesListed
 from parlour_ops.home import Home, account_url, new_password
 
@@ -44,10 +47,18 @@ def ask(url: str, request: Request, reply: type[ReplyT]) -> ReplyT:
     return with_client(url, lambda client: client.request(request, reply))
 
 
+def collect(url: str, listing: Callable[[Session], AsyncIterator[T]]) -> list[T]:
+    async def connected() -> list[T]:
+        async with Session(url, inbox=False) as session:
+            return [item async for item in listing(session)]
+
+    return run(connected())
+
+
 def is_answering(home: Home) -> bool:
     try:
         with_client(
-            home.operator_url(), lambda it: it.request(ListTables(), TablesListed, timeout=3)
+            home.operator_url(), lambda it: it.request(ListTables(limit=1), TablesListed, timeout=3)
         )
     except ParlourError:
         return False
@@ -59,3 +70,14 @@ async def add_account(client: Client, hall_url: str, name: str) -> str:
     password = new_password()
     await client.request(AddAccount(name=name, password=password), Done)
     return account_url(hall_url, name, password)
+
+
+async def add_guest(
+    client: Client, hall_url: str, label: str, cleanup: AsyncExitStack
+) -> tuple[str, str]:
+    """The name and URL of an account that lasts as long as `cleanup` does."""
+    stem = re.sub(r"\W", "_", label)[:12]
+    name = f"{stem}-{secrets.token_hex(3)}"
+    url = await add_account(client, hall_url, name)
+    cleanup.push_async_callback(client.request, RemoveAccount(name=name), Done)
+    return name, url

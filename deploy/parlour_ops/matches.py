@@ -2,8 +2,6 @@
 
 import asyncio
 import os
-import re
-import secrets
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, suppress
@@ -18,8 +16,6 @@ from parlour._agents.spec import BotSpec
 from parlour._names import house_player
 from parlour.client import Client
 from parlour.game import Game, Options
-from parlour.messages import Done
-from parlour.messages.accounts import RemoveAccount
 from parlour.messages.tables import (
     CloseTable,
     CreateTable,
@@ -30,9 +26,11 @@ from parlour.messages.tables import (
     TimeControl,
 )
 from parlour.record import Record
-from parlour_ops.hall import add_account
+from parlour_ops.hall import add_guest
 
 _POLL: Final = 0.1
+_POLLS_A_SECOND: Final = 500
+"""Of all tables together."""
 _PATIENCE: Final = 120.0
 """Seconds for which a hall may be away before the games are given up."""
 
@@ -69,7 +67,10 @@ class Matches:
                 for seat, bot in enumerate(self.bots)
             ]
             room = asyncio.Semaphore(parallel)
-            games = [asyncio.create_task(self._play(client, seats, it, room)) for it in self.seeds]
+            poll = max(_POLL, min(parallel, len(self.seeds)) / _POLLS_A_SECOND)
+            games = [
+                asyncio.create_task(self._play(client, seats, it, room, poll)) for it in self.seeds
+            ]
             try:
                 for game in games:
                     report(await game)
@@ -79,7 +80,12 @@ class Matches:
                 await asyncio.gather(*games, return_exceptions=True)
 
     async def _play(
-        self, client: Client, seats: list[str | None], seed: str | None, room: asyncio.Semaphore
+        self,
+        client: Client,
+        seats: list[str | None],
+        seed: str | None,
+        room: asyncio.Semaphore,
+        poll: float,
     ) -> Record:
         create = CreateTable(
             game=self.game.name,
@@ -88,12 +94,13 @@ class Matches:
             seats=seats,
             time=self.time,
             seed=seed,
+            rated=False,
         )
         async with room:
             table = (await client.request(create, TableFound, timeout=_PATIENCE)).table
             try:
                 while not table.played:
-                    await asyncio.sleep(_POLL)
+                    await asyncio.sleep(poll)
                     get = GetTable(table=table.id)
                     table = (await client.request(get, TableFound, timeout=_PATIENCE)).table
             except asyncio.CancelledError:
@@ -104,10 +111,7 @@ class Matches:
 
 
 async def _start_guest(client: Client, url: str, bot: BotSpec, cleanup: AsyncExitStack) -> str:
-    stem = re.sub(r"\W", "_", bot.label)[:12]
-    name = f"{stem}-{secrets.token_hex(3)}"
-    guest_url = await add_account(client, url, name)
-    cleanup.push_async_callback(client.request, RemoveAccount(name=name), Done)
+    name, guest_url = await add_guest(client, url, bot.label, cleanup)
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-u", "-m", "parlour_ops", "bot", "run", "--quiet", "--", bot.text),
         env={**os.environ, "PARLOUR_URL": guest_url},

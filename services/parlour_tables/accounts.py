@@ -53,6 +53,12 @@ async def find_account(transaction: Transaction, typed: str) -> str:
     return account.name
 
 
+async def spelled(store: Store, typed: str) -> str:
+    """For a filter: as its account spells a name, or else as it was typed."""
+    account = await Transaction(store).get(*account_field(typed), Account)
+    return spelling(typed) if account is None else account.name
+
+
 async def add_account(transaction: Transaction, request: AddAccount) -> None:
     wanted = Account.with_password(account_name(request.name), request.password)
     if await transaction.get(*account_field(wanted.name), Account) not in (None, wanted):

@@ -2,6 +2,8 @@
 
 from typing import TypeAlias
 
+from msgspec.structs import replace
+
 from parlour._hall.service import Received
 from parlour._hall.store import Store
 from parlour._names import OPERATOR
@@ -48,6 +50,8 @@ class Enquiry:
         return replies
 
     async def _answer(self, sender: str, request: Query) -> Reply:
+        if isinstance(request, ListTables | ListRecords) and request.player:
+            request = replace(request, player=await accounts.spelled(self._store, request.player))
         match request:
             case GetTable():
                 return await self._get_table(sender, request)

@@ -37,7 +37,7 @@ def test_four_bots_under_four_accounts_finish_a_series_whose_record_verifies(hal
     for bot in bots:
         assert "the scores are" in bot.communicate()[0]
         assert bot.returncode == 0
-    record = shell.run("table", "record", f"{table}-1", "--url", urls[3]).stdout
+    record = shell.run("records", "export", f"{table}-1", "--url", urls[3]).stdout
     assert '"ejections":[],"substituted":[0,0,0,0]' in record
     assert "verified: guillotine" in shell.run("verify", shell.write("r.jsonl", record)).stdout
     logs = "".join(hall.log(name) for name in ("dominoes", "tables", "bots"))

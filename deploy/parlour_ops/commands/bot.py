@@ -9,20 +9,22 @@ from pathlib import Path
 from typing import Final
 
 import click
+from msgspec import to_builtins
 
-from parlour._agents.lanes import ThreadLane
+from parlour._agents.lanes import QUICK_BOTS, Lane, ThreadLane
 from parlour._agents.runner import Runner
 from parlour._agents.spec import BotSpec
 from parlour.errors import ParlourError
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import GameEnded, MoveRefused, YouWereEjected
-from parlour.messages.tables import GetTable, JoinTable, TableFound
+from parlour.messages.tables import FindSeat, GetTable, JoinTable, TableFound
 from parlour.record import Record
 from parlour.registry import find_game, game_names
 from parlour_ops import arguments, hall
 from parlour_ops.matches import Matches
 from parlour_ops.output import plural, print_line
 from parlour_ops.results import print_ejections
+from parlour_ops.seeker import Seeker
 
 STARTERS: Final = {
     "python": ("bot.py", "{}"),
@@ -90,24 +92,75 @@ def check(spec: str, games: tuple[str, ...], move_time: float | None) -> None:
 @click.argument("spec")
 @click.option("--url", envvar="PARLOUR_URL", required=True, help="From `parlour account add`.")
 @click.option("--table", "tables", multiple=True, help="Join this table, and stop when it is done.")
+@click.option("--game", "games", multiple=True, help="Find games of this, one after another.")
+@click.option(
+    "--at-once", type=click.IntRange(1, 1000), default=1, help="Tables of each --game. Default: 1."
+)
+@click.option(
+    "--wait",
+    type=click.IntRange(0, 3000),
+    default=10,
+    metavar="SECONDS",
+    help="At a new table, until house bots fill in. Default: 10.",
+)
+@arguments.players_option
+@arguments.options_option
 @click.option("--quiet", is_flag=True, help="Print nothing but the bot's own output.")
-def run(spec: str, url: str, tables: tuple[str, ...], quiet: bool) -> None:
+def run(
+    spec: str,
+    url: str,
+    tables: tuple[str, ...],
+    games: tuple[str, ...],
+    at_once: int,
+    wait: int,
+    players: int | None,
+    options: tuple[str, ...],
+    quiet: bool,
+) -> None:
     """Connect the bot SPEC to a hall, where it plays every seat that its account holds."""
-    hall.run(_run(BotSpec.parse(spec), url, tables, quiet))
+    if tables and games:
+        raise click.UsageError("give either --table or --game")
+    if not games and (at_once > 1 or players is not None or options):
+        raise click.UsageError("--at-once, --players and --option go with --game")
+    wishes = [
+        FindSeat(
+            game=game.name,
+            players=players,
+            options=to_builtins(arguments.read_options(game, options)) if options else None,
+            fill_after=wait,
+        )
+        for game in map(find_game, games)
+    ]
+    seeker = Seeker(url, wishes, at_once) if wishes else None
+    hall.run(_run(BotSpec.parse(spec), url, tables, seeker, quiet))
 
 
-async def _run(spec: BotSpec, url: str, tables: tuple[str, ...], quiet: bool) -> None:
-    make_agent, stop = spec.agent_maker(), asyncio.Event()
-    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
-    watch = (lambda _: None) if quiet else _comment
-    async with Runner(url, lambda _: ThreadLane(make_agent()), watch) as runner:
+async def _run(
+    spec: BotSpec, url: str, tables: tuple[str, ...], seeker: Seeker | None, quiet: bool
+) -> None:
+    def watch(notice: Notice) -> None:
+        if seeker:
+            seeker.notice(notice)
+        if not quiet:
+            _comment(notice)
+
+    make_agent = spec.agent_maker()
+    lane = Lane if spec.is_house and spec.label in QUICK_BOTS else ThreadLane
+    async with Runner(url, lambda _: lane(make_agent()), watch) as runner:
+        work = asyncio.create_task(seeker.seek() if seeker else _sit_through(runner, tables))
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, work.cancel)
         if not quiet:
             print_line(f"Connected as {runner.client.name}.")
-        for table in tables:
-            await runner.client.request(JoinTable(table=table), TableFound)
-        while not stop.is_set() and not (tables and await _are_done(runner, tables)):
-            with suppress(TimeoutError):
-                await asyncio.wait_for(stop.wait(), 0.5)
+        with suppress(asyncio.CancelledError):
+            await work
+
+
+async def _sit_through(runner: Runner, tables: tuple[str, ...]) -> None:
+    """Without tables, for ever."""
+    for table in tables:
+        await runner.client.request(JoinTable(table=table), TableFound)
+    while not (tables and await _are_done(runner, tables)):  # noqa: ASYNC110
+        await asyncio.sleep(0.5)
 
 
 async def _are_done(runner: Runner, tables: tuple[str, ...]) -> bool:

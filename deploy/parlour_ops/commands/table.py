@@ -1,28 +1,40 @@
 """`parlour table`."""
 
+from contextlib import AsyncExitStack
+from typing import Any
+
 import click
 import msgspec
 
+from parlour._names import OPERATOR, RESERVED, house_player
+from parlour.client import Session
+from parlour.errors import ParlourError
+from parlour.messages.results import MAX_PAGE, GetStats, StatsFound
 from parlour.messages.tables import (
     MAX_GAMES,
+    BootPlayer,
     CloseTable,
     CreateTable,
-    GetRecord,
-    ListTables,
-    RecordFound,
+    GetTable,
+    InvitePlayer,
+    Seat,
     StartTable,
+    Table,
     TableFound,
-    TablesListed,
+    TableRequest,
 )
 from parlour.registry import find_game
 from parlour_ops import arguments, hall
-from parlour_ops.output import print_json, print_line, print_table
+from parlour_ops.commentary import STATS_HEADINGS, Commentator, shown_seat, stats_cells
+from parlour_ops.output import plural, print_json, print_line, print_table
 from parlour_ops.results import shown_name
+
+table_argument = click.argument("table_id", metavar="TABLE")
 
 
 @click.group()
 def table() -> None:
-    """Open, list and close a hall's tables."""
+    """Open, look at and run a hall's tables."""
 
 
 @table.command()
@@ -31,6 +43,13 @@ def table() -> None:
 @arguments.options_option
 @click.option("--games", type=click.IntRange(1, MAX_GAMES), default=1, help="How many it plays.")
 @arguments.move_time_option
+@click.option("--bot", "bots", multiple=True, help="A house bot for the next seat.")
+@click.option("--reserve", multiple=True, metavar="NAME", help="Keep a seat for this account.")
+@click.option("--invite", multiple=True, metavar="NAME", help="Admit it to a private table.")
+@click.option("--private", is_flag=True, help="Hide it from all but the reserved and invited.")
+@click.option("--lenient", is_flag=True, help="For people: refuse illegal moves, eject for none.")
+@click.option("--unrated", is_flag=True, help="Keep its games out of the statistics.")
+@arguments.json_option
 @hall.url_option
 def create(
     game: str,
@@ -38,6 +57,13 @@ def create(
     options: tuple[str, ...],
     games: int,
     move_time: float | None,
+    bots: tuple[str, ...],
+    reserve: tuple[str, ...],
+    invite: tuple[str, ...],
+    private: bool,
+    lenient: bool,
+    unrated: bool,
+    as_json: bool,
     url: str,
 ) -> None:
     """Open a table of GAME and print its id. It starts when its seats are full."""
@@ -46,44 +72,151 @@ def create(
         game=rules.name,
         players=players,
         options=msgspec.to_builtins(arguments.read_options(rules, options)),
+        seats=[house_player(bot.removeprefix(RESERVED)) for bot in bots],
+        reserved=list(reserve),
+        invited=list(invite),
         games=games,
-        time=arguments.time_control(move_time),
+        strict=not lenient,
+        time=None if move_time is None else arguments.time_control(move_time),
+        private=private,
+        rated=not unrated,
     )
-    print_line(hall.ask(url, request, TableFound).table.id)
+    _carry_out(url, request, as_json, "{0.id}")
 
 
 @table.command("list")
+@click.option("--game", help="Only tables of this game.")
+@click.option("--state", type=click.Choice(["waiting", "playing"], case_sensitive=False))
+@click.option("--player", metavar="NAME", help="Only where this account sits, watches or hosts.")
+@click.option("--vacant", is_flag=True, help="Only tables with an open seat.")
+@arguments.json_option
 @hall.url_option
-def list_tables(url: str) -> None:
-    """Show the tables that are waiting or playing."""
+def list_tables(as_json: bool, url: str, **filters: Any) -> None:
+    """Show the tables that are waiting or playing, newest first."""
+    tables = hall.collect(url, lambda session: session.tables(**filters))
+    if as_json:
+        for each in tables:
+            print_json(each)
+        return
     print_table(
         ["Table", "Game", "State", "Seats"],
-        (
-            [it.id, it.game, it.state, ", ".join(shown_name(s.name or "(open)") for s in it.seats)]
-            for it in hall.ask(url, ListTables(), TablesListed).tables
-        ),
+        ([it.id, it.game, it.state, ", ".join(map(shown_seat, it.seats))] for it in tables),
     )
 
 
 @table.command()
-@click.argument("table_id", metavar="TABLE")
+@table_argument
+@arguments.json_option
 @hall.url_option
-def start(table_id: str, url: str) -> None:
-    """Give the open seats to house bots, and begin."""
-    print_line(f"Playing {hall.ask(url, StartTable(table=table_id), TableFound).table.game_id}.")
+def show(table_id: str, as_json: bool, url: str) -> None:
+    """Show a table: its terms, who is there with their statistics, and its recent chat."""
+    found = hall.ask(url, GetTable(table=table_id, chat_since=0), TableFound)
+    it = found.table
+    if as_json:
+        print_json(it)
+        return
+    people = [(str(at), shown_seat(seat), seat.name) for at, seat in enumerate(it.seats)]
+    people += [("watching", name, name) for name in it.spectators if name]
+    request = GetStats(game=it.game, players=[name or "" for *_, name in people[:MAX_PAGE]])
+    stats = hall.ask(url, request, StatsFound).stats
+    print_line(_terms(it))
+    print_table(
+        ["Seat", "Player", *STATS_HEADINGS],
+        ([*who[:2], *stats_cells(each)] for who, each in zip(people, stats, strict=False)),
+    )
+    for line in found.chat:
+        print_line(f"<{line.player}> {line.text}")
 
 
 @table.command()
-@click.argument("table_id", metavar="TABLE")
+@table_argument
+@arguments.json_option
 @hall.url_option
-def close(table_id: str, url: str) -> None:
+def start(table_id: str, as_json: bool, url: str) -> None:
+    """Give the empty seats to house bots, and begin."""
+    _carry_out(url, StartTable(table=table_id), as_json, "Playing {0.game_id}.")
+
+
+@table.command()
+@table_argument
+@click.argument("name")
+@arguments.json_option
+@hall.url_option
+def boot(table_id: str, name: str, as_json: bool, url: str) -> None:
+    """Send a player or a spectator away. In mid-game, a house bot takes over."""
+    _carry_out(url, BootPlayer(table=table_id, name=name), as_json, "Booted {1.name} from {0.id}.")
+
+
+@table.command()
+@table_argument
+@click.argument("name")
+@arguments.json_option
+@hall.url_option
+def invite(table_id: str, name: str, as_json: bool, url: str) -> None:
+    """Admit someone to a private table, or let back someone who was booted."""
+    request = InvitePlayer(table=table_id, name=name)
+    _carry_out(url, request, as_json, "Invited {1.name} to {0.id}.")
+
+
+@table.command()
+@table_argument
+@arguments.json_option
+@hall.url_option
+def close(table_id: str, as_json: bool, url: str) -> None:
     """End a table. A game in play is aborted."""
-    print_line(f"Closed {hall.ask(url, CloseTable(table=table_id), TableFound).table.id}.")
+    _carry_out(url, CloseTable(table=table_id), as_json, "Closed {0.id}.")
 
 
 @table.command()
-@click.argument("game_id")
+@table_argument
+@arguments.json_option
 @hall.url_option
-def record(game_id: str, url: str) -> None:
-    """Print the record of a finished game."""
-    print_json(hall.ask(url, GetRecord(game_id=game_id), RecordFound).record)
+def watch(table_id: str, as_json: bool, url: str) -> None:
+    """Follow a table as a spectator, until it is done."""
+    hall.run(_watch(url, table_id, as_json))
+
+
+async def _watch(url: str, table_id: str, as_json: bool) -> None:
+    async with AsyncExitStack() as cleanup:
+        session = await cleanup.enter_async_context(Session(url, inbox=False))
+        found = await session.request(GetTable(table=table_id), TableFound)
+        if Seat("player", session.name) in found.table.seats:
+            raise ParlourError("already-seated", "you sit at this table; watch as someone else")
+        if session.name == OPERATOR:  # whose one inbox could feed only one watcher
+            name, url = await hall.add_guest(session, url, "operator", cleanup)
+            await session.request(InvitePlayer(table=table_id, name=name), TableFound)
+        watcher = await cleanup.enter_async_context(Session(url))
+        handle = await cleanup.enter_async_context(watcher.table(table_id))
+        await handle.watch()
+        commentator = Commentator()
+        async for event in handle:
+            if as_json:
+                print_json(event)
+            else:
+                for sentence in commentator.tell(event):
+                    print_line(sentence)
+            if handle.place is None:
+                raise ParlourError("booted", "the host has sent you away from this table")
+
+
+def _carry_out(url: str, request: CreateTable | TableRequest, as_json: bool, text: str) -> None:
+    """`text` is formatted with the table and the request."""
+    found = hall.ask(url, request, TableFound).table
+    if as_json:
+        print_json(found)
+    else:
+        print_line(text.format(found, request))
+
+
+def _terms(it: Table) -> str:
+    words = [
+        it.state,
+        f"{it.played} of {plural(it.games, 'game')} played",
+        "strict" if it.strict else "lenient",
+        "rated" if it.rated else "unrated",
+        *(["private"] if it.private else []),
+        *(["the host chose the deal"] if it.chosen_deal else []),
+        f"{it.time.move:g} s a move",
+        f"hosted by {shown_name(it.host or 'nobody')}",
+    ]
+    return f"{it.id}, {it.game}: {', '.join(words)}"

@@ -5,9 +5,12 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 from parlour._agents.agent import Agent
+
+QUICK_BOTS: Final = ("random", "heuristic")
+"""These house bots think for less time than handing a turn to a thread would take."""
 
 T = TypeVar("T")
 

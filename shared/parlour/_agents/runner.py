@@ -13,6 +13,7 @@ from parlour.client._follower import NewsT, news_after
 from parlour.messages import Error
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import GameEnded, Sync, YourTurn, YouWereEjected
+from parlour.messages.tables import Table, TableChanged
 
 SILENCE: Final = 2.5
 """The hall is asked after a game that is silent for twice as many seconds, and then less often."""
@@ -84,9 +85,13 @@ class Runner:
                 self._leave((game_id, seat), chair.news_in(notice) if chair else notice)
             case YouWereEjected(game_id=game_id, seat=seat):
                 self._leave((game_id, seat), notice)
+            case TableChanged(table=Table(game_id=str(game_id)) as table):
+                seat = table.seat_of(self.client.name)
+                if seat is not None and table.seats[seat].kind == "abandoned":
+                    self._leave((game_id, seat), _lost(game_id, seat, "the seat was given up"))
             case Error(game_id=str(game_id)):
                 for key in [key for key in self._chairs if key[0] == game_id]:
-                    self._leave(key, _lost(game_id, key[1]))
+                    self._leave(key, _lost(game_id, key[1], "the hall has lost it"))
         self._watch(notice)
 
     def _on_turn(self, turn: YourTurn) -> None:
@@ -134,7 +139,5 @@ class Runner:
                     self.client.send(Sync(game_id=game_id, since=chair.known))
 
 
-def _lost(game_id: str, seat: int | None) -> GameEnded:
-    return GameEnded(
-        game_id=game_id, seat=seat, first=0, events=[], scores=[], aborted="the hall has lost it"
-    )
+def _lost(game_id: str, seat: int | None, why: str) -> GameEnded:
+    return GameEnded(game_id=game_id, seat=seat, first=0, events=[], scores=[], aborted=why)

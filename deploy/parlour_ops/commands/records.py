@@ -1,0 +1,79 @@
+"""`parlour records`."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import Final
+
+import click
+
+from parlour._names import is_player
+from parlour.client import Session
+from parlour.messages.results import GameSummary
+from parlour_ops import arguments, hall
+from parlour_ops.output import print_json, print_table
+from parlour_ops.results import shown_name
+
+_AT_ONCE: Final = 16
+
+game_option = click.option("--game", help="Only games of this kind.")
+player_option = click.option(
+    "--player", metavar="NAME", help="Whose games. Default: one's own, and an operator's all."
+)
+
+
+@click.group()
+def records() -> None:
+    """List and download a hall's finished games."""
+
+
+@records.command("list")
+@game_option
+@player_option
+@arguments.json_option
+@hall.url_option
+def list_records(game: str | None, player: str | None, as_json: bool, url: str) -> None:
+    """Show the finished games, newest first."""
+    games = hall.collect(url, lambda session: _games(session, game, player))
+    if as_json:
+        for summary in games:
+            print_json(summary)
+        return
+    print_table(
+        ["Id", "Game", "Started", "Scores"],
+        ([it.id, it.game, f"{it.started.astimezone():%F %R}", _scores(it)] for it in games),
+    )
+
+
+@records.command()
+@click.argument("game_ids", metavar="[ID]...", nargs=-1)
+@game_option
+@player_option
+@click.option("--json", is_flag=True, expose_value=False, help="Records are JSON in any case.")
+@hall.url_option
+def export(game_ids: tuple[str, ...], game: str | None, player: str | None, url: str) -> None:
+    """Print the records of finished games, a line each, oldest first; or those of the IDs."""
+    if game_ids and (game or player):
+        raise click.UsageError("give either ids, or --game and --player")
+
+    async def download() -> None:
+        async with Session(url, inbox=False) as session:
+            ids = [typed.strip() for typed in game_ids]
+            ids = ids or [it.id async for it in _games(session, game, player)][::-1]
+            for start in range(0, len(ids), _AT_ONCE):
+                some = map(session.record, ids[start : start + _AT_ONCE])
+                for record in await asyncio.gather(*some):
+                    print_json(record)
+
+    hall.run(download())
+
+
+def _games(session: Session, game: str | None, player: str | None) -> AsyncIterator[GameSummary]:
+    own = session.name if is_player(session.name) else None
+    return session.games(game=game, player=player or own)
+
+
+def _scores(summary: GameSummary) -> str:
+    if summary.aborted:
+        return f"{', '.join(map(shown_name, summary.players))}; aborted: {summary.aborted}"
+    seats = zip(summary.players, summary.scores, strict=True)
+    return ", ".join(f"{shown_name(name)} {score}" for name, score in seats)

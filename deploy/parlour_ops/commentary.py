@@ -1,0 +1,77 @@
+"""A table and its events, in words."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from msgspec.structs import astuple
+
+from parlour._witness import Witness
+from parlour.client import (
+    ChatEvent,
+    ErrorEvent,
+    GameEvent,
+    HostEvent,
+    SeatEvent,
+    SpectatorEvent,
+    StateEvent,
+    TableEvent,
+)
+from parlour.events import Ejected
+from parlour.messages.games import GameEnded, News
+from parlour.messages.results import Stats
+from parlour.messages.tables import Seat
+from parlour_ops.results import shown_name
+
+STATS_HEADINGS: Final = ["Rank>", "Rating>", "Wins>", "Losses>", "Ties>", "Forfeits>", "Best>"]
+
+
+def stats_cells(stats: Stats) -> list[object]:
+    """A dash is none yet."""
+    rating = None if stats.rating is None else f"{stats.rating:.1f}"
+    results = astuple(stats.results) if stats.results else [None] * 4
+    cells = stats.ranking, rating, *results, stats.high_score
+    return ["-" if cell is None else cell for cell in cells]
+
+
+def shown_seat(seat: Seat) -> str:
+    if seat.name is None:
+        return "(open)"
+    return seat.name if seat.kind == "player" else f"{shown_name(seat.name)} ({seat.kind})"
+
+
+class Commentator:
+    def __init__(self) -> None:
+        self._witness: Witness | None = None
+
+    def tell(self, event: TableEvent) -> Iterator[str]:
+        match event:
+            case StateEvent(new=state) if state != "connected":
+                yield f"The table is {state}."
+            case SeatEvent(number=number, new=seat):
+                yield f"Seat {number}: {shown_seat(seat)}."
+            case SpectatorEvent(old=old, new=new):
+                yield from [f"{old} stops watching."] if old else []
+                yield from [f"{new} is watching."] if new else []
+            case HostEvent(new=str(host)):
+                yield f"{host} is now the host."
+            case ChatEvent(line=line):
+                yield f"<{line.player}> {line.text}"
+            case ErrorEvent(message=message):
+                yield f"Trouble: {message}."
+            case GameEvent(notice=News() as news):
+                yield from self._narrate(news)
+
+    def _narrate(self, news: News) -> Iterator[str]:
+        if news.setup is not None:
+            self._witness = Witness(news.setup, news.seat)
+            yield f"{news.game_id}: {', '.join(map(shown_name, news.setup.players))}"
+        assert self._witness is not None
+        view = self._witness.view
+        for event in self._witness.read(news.events):
+            view.see(event)
+            if isinstance(event, Ejected):
+                yield f"Seat {event.seat} is ejected, under the contract {event.contract}."
+            else:
+                yield view.narrate(event)
+        if isinstance(news, GameEnded):
+            yield f"Aborted: {news.aborted}." if news.aborted else f"The scores are {news.scores}."
