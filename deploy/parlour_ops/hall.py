@@ -1,10 +1,12 @@
 """How commands reach a hall: through the broker, as its operator unless given a URL."""
 
+import asyncio
 import logging
 import re
 import secrets
+import signal
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from typing import Any, TypeVar
 
 import click
@@ -33,6 +35,14 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     logging.basicConfig(level=logging.INFO, format="parlour: %(message)s")
     quieten_amqp()
     return uvloop.run(work)
+
+
+async def until_stopped(work: Coroutine[Any, Any, None]) -> None:
+    """Ctrl-C or SIGTERM is the usual end of `work`, which gets to tidy up."""
+    task = asyncio.create_task(work)
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    with suppress(asyncio.CancelledError):
+        await task
 
 
 def with_client(url: str, work: Callable[[Client], Awaitable[T]]) -> T:

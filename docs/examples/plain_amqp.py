@@ -1,4 +1,4 @@
-"""A bot with no SDK: `python plain_amqp.py URL TABLE` plays one game and prints the scores."""
+"""A bot with no SDK: `python plain_amqp.py URL GAME` plays one game and prints the scores."""
 
 import json
 import sys
@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import pika
 
-url, table = pika.URLParameters(sys.argv[1]), sys.argv[2]
+url, game = pika.URLParameters(sys.argv[1]), sys.argv[2]
 name = url.credentials.username
 channel = pika.BlockingConnection(url).channel()
 
@@ -16,7 +16,7 @@ def send(routing_key, message):
     channel.basic_publish("parlour.commands", routing_key, body, pika.BasicProperties(user_id=name))
 
 
-send("tables", {"type": "join_table", "table": table})
+send("tables", {"type": "find_seat", "game": game, "hosted": False, "fill_after": 1})
 inbox = "inbox." + quote(name, safe="").replace("%", "+")
 for _, _, body in channel.consume(inbox, auto_ack=True):
     for message in json.loads(body)["messages"]:

@@ -51,7 +51,8 @@ def act(table: StoredTable, sender: str, action: TableAction, now: datetime) -> 
         case WatchTable():
             seats.watch(table, Attendee(sender, live=True, views=action.views))
         case LeaveTable():
-            seats.leave(table, sender)
+            if table.public.state == "waiting" or not action.if_waiting:
+                seats.leave(table, sender)
         case Say():
             chat.say(table, sender, action.text, now)
         case SetSeat():

@@ -25,7 +25,7 @@ from parlour.messages.tables import (
 )
 from parlour.registry import find_game
 from parlour_tables import accounts, actions, seats, stats
-from parlour_tables.founding import found_table, table_for
+from parlour_tables.founding import found_for_seeker, found_table
 from parlour_tables.lobby import Lobby, admitted, tables_of
 from parlour_tables.table import StoredTable
 from parlour_tables.upkeep import count_result
@@ -74,12 +74,12 @@ async def _create(lobby: Lobby, sender: str, request: CreateTable) -> StoredTabl
 
 async def _find_seat(lobby: Lobby, sender: str, request: FindSeat) -> StoredTable:
     await _require_room(lobby, sender)
-    # A table that the hall opens is the operator's, so that no player is master of the others.
-    fresh = found_table(_new_id(), OPERATOR, table_for(request), lobby.now)
+    fresh = found_for_seeker(_new_id(), request, lobby.now)
     fitting = (
         table
         for table in await lobby.vacancies(fresh.public.game)
-        if sender not in table.players
+        if (request.hosted or table.is_halls)
+        and sender not in table.players
         and table.seat_for(sender) is not None
         and request.players in (None, len(table.public.seats))
         and request.strict in (None, table.public.strict)
@@ -88,6 +88,8 @@ async def _find_seat(lobby: Lobby, sender: str, request: FindSeat) -> StoredTabl
     table = next(fitting, fresh)
     with lobby.changing(table):
         seats.sit(table, Attendee(sender, request.live, request.views), None)
+        if table.is_halls:
+            table.fill_within(request.fill_after, lobby.now)
     return table
 
 

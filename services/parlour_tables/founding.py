@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Final
 
 import msgspec
+from msgspec.structs import replace
 
 from parlour._names import OPERATOR, is_player
 from parlour.errors import ParlourError
@@ -52,15 +53,16 @@ def found_table(table_id: str, host: str, request: CreateTable, now: datetime) -
     )
 
 
-def table_for(request: FindSeat) -> CreateTable:
-    """What is opened when no table fits."""
-    return CreateTable(
+def found_for_seeker(table_id: str, request: FindSeat, now: datetime) -> StoredTable:
+    """It is the operator's, so that no player is master of the others."""
+    terms = CreateTable(
         game=request.game,
         players=request.players,
         options=request.options or {},
         strict=request.strict is not False,
         fill_after=request.fill_after,
     )
+    return replace(found_table(table_id, OPERATOR, terms, now), is_halls=True)
 
 
 def _seats(host: str, request: CreateTable, players: int) -> list[Seat]:

@@ -27,6 +27,8 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
     idle_after: float
     fill_after: float | None
     fill_at: datetime | None = None
+    is_halls: bool = False
+    """The hall opened it, for those who asked for any seat."""
     may_start: bool
     """A game begins as soon as the seats are full."""
     wishes: dict[str, Attendee] = {}
@@ -107,6 +109,10 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
         self.change(seats=[bot if seat.kind in EMPTY else seat for seat in self.public.seats])
         self.may_start = True
 
+    def fill_within(self, seconds: float, now: datetime) -> None:
+        latest = now + timedelta(seconds=seconds)
+        self.fill_at = min(self.fill_at or latest, latest)
+
     def close(self) -> None:
         self.change(state="done")
         self.chat = []
@@ -126,7 +132,7 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
         if self.fill_after is None or not (self.has_vacancy and self.players):
             self.fill_at = None
         elif self.fill_at is None:
-            self.fill_at = now + timedelta(seconds=self.fill_after)
+            self.fill_within(self.fill_after, now)
         return self._begin_game(now) if self.is_ready else None
 
     def end_game(self) -> None:

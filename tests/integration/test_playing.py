@@ -6,6 +6,7 @@ import pytest
 from parlour import ParlourError, verify
 from parlour.client import Client
 from parlour.messages.games import EventsHappened, GameEnded, MoveRefused, Play, Sync, YourTurn
+from parlour.messages.results import ListRecords, RecordsListed
 from parlour.messages.tables import (
     CloseTable,
     CreateTable,
@@ -18,7 +19,7 @@ from parlour.messages.tables import (
 )
 from tests.support.hall import Guest
 from tests.support.rogues import ROGUES, rogue_spec
-from tests.support.shell import EXAMPLES
+from tests.support.shell import EXAMPLES, wait_for
 
 HOUSE = ["parlour.random"] * 3
 PATIENT = TimeControl(move=60)
@@ -46,12 +47,19 @@ def test_four_bots_under_four_accounts_finish_a_series_whose_record_verifies(hal
 
 
 async def test_the_bot_without_an_sdk_plays_a_game(hall):
-    _, url = await hall.account("plain é")
-    create = CreateTable(game="dominoes", seats=[None, *HOUSE], time=PATIENT)
-    table = (await hall.ask(create)).table
-    bot = hall.shell.start(EXAMPLES / "plain_amqp.py", url, table.id, program=sys.executable)
-    record = await hall.record(table.id)
-    assert (record.ejections, bot.communicate()[0].splitlines()[-1]) == ([], str(record.scores))
+    name, url = await hall.account("plain é")
+    bot = hall.shell.start(EXAMPLES / "plain_amqp.py", url, "dominoes", program=sys.executable)
+    printed = bot.communicate()[0].splitlines()[-1]
+    wait_for(lambda: hall.redis.exists(f"finished:{name}"))
+    [game] = (await hall.ask(ListRecords(player=name), RecordsListed)).games
+    assert (game.ejected, printed) == ([], str(game.scores))
+
+
+async def test_the_clients_example_hosts_and_plays_a_game(hall):
+    name, url = await hall.account()
+    example = hall.shell.start(EXAMPLES / "table_client.py", url, program=sys.executable)
+    first, *_, last = example.communicate()[0].splitlines()
+    assert (first, last.endswith("forfeits=0)")) == (f"seat 0: {name}", True)
 
 
 async def test_each_rogue_is_ejected_under_its_contract_and_the_others_finish(hall):
@@ -110,7 +118,7 @@ async def test_a_person_follows_live_is_refused_kindly_and_can_catch_up(hall):
         assert (await guest.next(GameEnded)).events == [e for it in live for e in it.events]
 
 
-async def test_a_table_is_its_hosts_and_a_record_its_players(hall):
+async def test_a_table_is_its_hosts_and_opens_once_however_often_it_is_asked_for(hall):
     (host, host_url), (other, other_url) = await hall.account(), await hall.account()
 
     async def refusal(client, request):

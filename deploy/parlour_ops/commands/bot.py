@@ -2,7 +2,6 @@
 
 import asyncio
 import shlex
-import signal
 from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
@@ -101,7 +100,7 @@ def check(spec: str, games: tuple[str, ...], move_time: float | None) -> None:
     type=click.IntRange(0, 3000),
     default=10,
     metavar="SECONDS",
-    help="At a new table, until house bots fill in. Default: 10.",
+    help="For other players, until house bots fill in. Default: 10.",
 )
 @arguments.players_option
 @arguments.options_option
@@ -132,7 +131,7 @@ def run(
         for game in map(find_game, games)
     ]
     seeker = Seeker(url, wishes, at_once) if wishes else None
-    hall.run(_run(BotSpec.parse(spec), url, tables, seeker, quiet))
+    hall.run(hall.until_stopped(_run(BotSpec.parse(spec), url, tables, seeker, quiet)))
 
 
 async def _run(
@@ -147,12 +146,9 @@ async def _run(
     make_agent = spec.agent_maker()
     lane = Lane if spec.is_house and spec.label in QUICK_BOTS else ThreadLane
     async with Runner(url, lambda _: lane(make_agent()), watch) as runner:
-        work = asyncio.create_task(seeker.seek() if seeker else _sit_through(runner, tables))
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, work.cancel)
         if not quiet:
             print_line(f"Connected as {runner.client.name}.")
-        with suppress(asyncio.CancelledError):
-            await work
+        await (seeker.seek() if seeker else _sit_through(runner, tables))
 
 
 async def _sit_through(runner: Runner, tables: tuple[str, ...]) -> None:

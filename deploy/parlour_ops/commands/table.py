@@ -173,7 +173,7 @@ def close(table_id: str, as_json: bool, url: str) -> None:
 @hall.url_option
 def watch(table_id: str, as_json: bool, url: str) -> None:
     """Follow a table as a spectator, until it is done."""
-    hall.run(_watch(url, table_id, as_json))
+    hall.run(hall.until_stopped(_watch(url, table_id, as_json)))
 
 
 async def _watch(url: str, table_id: str, as_json: bool) -> None:

@@ -107,7 +107,9 @@ class FindSeat(Request, kw_only=True):
     strict: bool | None = None
     """Here as in `players` and `options`, null accepts any table, and a new one is the default."""
     fill_after: _Seconds = 10.0
-    """For a new table."""
+    """At a table that the hall opened, house bots fill in after so long at the latest."""
+    hosted: bool = True
+    """Accept tables that people opened too, which begin only when their hosts see fit."""
     live: bool = False
     views: bool = False
 
@@ -157,6 +159,9 @@ class WatchTable(TableRequest, kw_only=True):
 
 class LeaveTable(TableRequest, kw_only=True):
     """Go away. In mid-game, the seat is held while a substitute plays it."""
+
+    if_waiting: bool = False
+    """Stay if a game has begun meanwhile, rather than forfeit it."""
 
 
 class Say(TableRequest, kw_only=True):
