@@ -82,9 +82,12 @@ def _find_names(text: str, column: str | None) -> tuple[list[_Row], list[int]]:
 
 
 def _rows(text: str, delimiter: str) -> list[_Row]:
+    """Without blank rows and comments. A `#` that has neighbours heads a column of numbers."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     rows = ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
-    return [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("#")]
+    return [
+        (line, cells) for line, cells in rows if any(cells[1:]) or re.match("[^#]", "".join(cells))
+    ]
 
 
 def _name_columns(cells: list[str], column: str | None) -> list[int]:

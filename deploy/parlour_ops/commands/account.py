@@ -1,8 +1,6 @@
 """`parlour account`."""
 
 import csv
-import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Final, TextIO
 
@@ -61,7 +59,7 @@ def add(
             raise ParlourError("name-taken", f"the name '{name}' is taken; nothing was added")
     public_url = Home.from_environment().url_for_players(url)
 
-    with _create_private(out) if out else nullcontext(sys.stdout) as file:
+    with _create_private(out) if out else click.open_file("-", "w", "utf-8") as file:
         # No name begins with a character that a spreadsheet takes for a formula.
         sheet = csv.writer(file, lineterminator="\n") if roster or out else None
 

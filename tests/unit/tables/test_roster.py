@@ -25,6 +25,7 @@ def read(tmp_path):
         "Students;;\n;;\nId;Last name;First name\n1;West;Zoë\n2;O'Neill;Seán\n;;\n",
         "sep=;\nNom;Prénom;Note\nWest;Zoë;12,5\nNom;Prénom;Note\nO'Neill;Seán;14\n",
         "E-mail\tFull Name\rz@example.org\tZoë West\rs@example.org\tSeán O'Neill\r",
+        "# exported today\n#,Name\n1,Zoë West\n2,Seán O'Neill\n",
         "Zoë West,,\nSeán O'Neill,,\n,,\n",
     ],
 )
