@@ -8,14 +8,17 @@ from parlour_tarot.bots import heuristic
 from parlour_tarot.cardplay import ranked_cards
 from parlour_tarot.playout import play_open
 from parlour_tarot.reckoning import reckon
+from parlour_tarot.scoring import SIGNS
 from parlour_tarot.state import Series
 from parlour_tarot.view import TarotView
 
 CANDIDATES: Final = 4
-BUDGET: Final = 40_000
+BUDGET: Final = 14_000
 """Cards played in imagination for one decision. A count, so that seeded games repeat."""
 OVERHEAD: Final = 30
 """Imagining, copying and scoring a deal cost about as much as this many cards."""
+TRUST: Final = 1.5
+"""The points by which a card must beat the heuristic's, since a few samples are mostly luck."""
 
 
 def search(turn: Turn[TarotView]) -> str:
@@ -27,8 +30,11 @@ def search(turn: Turn[TarotView]) -> str:
 
     def worth(state: State, rng: Random) -> float:
         assert isinstance(state, Series)
-        assert state.deal is not None, "the last card of a deal is never a choice"
-        play_open(state.deal, rng)
-        return reckon(state.deal).points[turn.seat]
+        deal = state.deal
+        assert deal is not None, "the last card of a deal is never a choice"
+        is_favourite = deal.player_of(cards[0]) is not None
+        play_open(deal, rng)
+        bill = reckon(deal).bill
+        return SIGNS[deal.sides()[turn.seat]] * bill.unit / bill.multiplier + TRUST * is_favourite
 
     return best_move(view, cards, worth, turn.rng, samples)
