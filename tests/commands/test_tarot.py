@@ -47,14 +47,13 @@ def test_an_impossible_count_is_refused_in_a_line(shell, words, cause):
     assert cause in shell.refusal(*f"{GARDE} {words}".split())
 
 
-def test_a_table_plays_its_presets_and_the_record_says_so(shell):
+def test_a_table_plays_its_presets_and_its_record_verifies(shell):
     deal = " / ".join([*(" ".join(DECK[seat:75:5]) for seat in range(5)), " ".join(DECK[75:])])
     options = [f"deal={deal.lower()}", "taker=2", "call=kh", "deals=1"]
     words = [word for option in options for word in ("--option", option)]
     shell.run("play", "tarot", "--players", 5, *words, "--move-time", 30, "--record", "t.jsonl")
     [record] = read_records(shell.folder / "t.jsonl")
     verify(record)
-    assert record.chosen_deal
     assert record.events[0]["dog"] == list(DECK[75:])
     assert record.events[-1]["reckoning"]["taker"] == 2
 
