@@ -37,11 +37,12 @@ restore: ## Bring it back: FILE=hall.backup
 up: $(INSTALLED) ## Start a hall as local processes, first installing RabbitMQ and Redis if need be
 	@$(PARLOUR) up --install $(ARGS)
 
-down status logs account table leaderboard records tournament compare tarot poker: $(INSTALLED)
+down status logs web account table leaderboard records tournament compare tarot poker: $(INSTALLED)
 	@$(PARLOUR) $@ $(ARGS)
 down: ## Stop it, and keep its data
 status: ## Show its processes
 logs: ## Show their logs
+web: ## Print a link that signs a browser in
 account: ## Keep accounts: ARGS="add alice bob"
 table: ## Keep tables: ARGS="create guillotine"
 leaderboard: ## Show the ratings: ARGS=tarot

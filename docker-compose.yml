@@ -112,7 +112,6 @@ services:
     environment:
       <<: *broker
       PARLOUR_BROKER_URL: amqp://parlour.visitor:${PARLOUR_VISITOR_PASSWORD:?use make compose-up}@rabbitmq:5672/
-      PARLOUR_VISITOR_PASSWORD: ${PARLOUR_VISITOR_PASSWORD:?use make compose-up}
       PARLOUR_WEB_ADDRESS: 0.0.0.0:8080
     ports:
       - 127.0.0.1:${PARLOUR_WEB_PORT:-8080}:8080

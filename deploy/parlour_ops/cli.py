@@ -19,6 +19,7 @@ COMMANDS: Final = {
     "down": "stack:down",
     "status": "stack:status",
     "logs": "stack:logs",
+    "web": "web:web",
     "backup": "backup:backup",
     "restore": "backup:restore",
     "compose": "compose:compose",

@@ -157,7 +157,7 @@ async def test_an_open_hall_with_replicas_hands_over_and_survives_a_round_trip(t
         hall.shell.run("account", "add", "latecomer")
         assert "--replace" in hall.shell.refusal("restore", "hall.backup")
         hall.shell.run("restore", "hall.backup", "--replace")
-        assert hall.shell.run("account", "list").stdout == "Zoë\n"
+        assert hall.shell.run("account", "list").stdout == "local\nZoë\n"
         assert hall.shell.run("records", "export").stdout == records != ""
         async with Guest(url) as guest:
             resumed = await guest.next(YourTurn)

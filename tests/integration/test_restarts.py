@@ -83,7 +83,7 @@ async def test_a_hall_keeps_its_data_across_down_and_copes_with_taken_ports(hall
             second.home.path / "ports.json", (hall.home.path / "ports.json").read_bytes()
         )
         assert f"Port {hall.ports.broker} is taken" in second.shell.run("up").stdout
-        assert second.shell.run("account", "list").stdout.split() == [name]
+        assert second.shell.run("account", "list").stdout.split() == ["local", name]
         assert await second.record(record.table) == record
         assert "game ended" in second.shell.run("logs", "dominoes").stdout
 

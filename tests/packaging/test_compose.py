@@ -9,7 +9,7 @@ from yarl import URL
 from parlour_ops.commands.compose import write_environment
 from parlour_ops.home import Home
 from parlour_ops.stack.plan import NO_BUSY_WAITING, plan
-from parlour_ops.stack.ports import USUAL_PORTS
+from parlour_ops.stack.ports import USUAL_PORTS, free_port
 from parlour_ops.stack.services import service_names
 from tests.support.programs import COMPOSE
 from tests.support.shell import ROOT, Shell
@@ -73,6 +73,8 @@ def test_compose_up_hands_docker_the_secrets_and_saves_the_operators_url(home, t
     docker = tmp_path / "docker"
     docker.write_text('#!/bin/sh\necho "$@"\n')
     docker.chmod(0o755)
+    closed = free_port(26_500)  # this docker starts nothing, so the hall will not answer
+    home.write(home.path / "compose.env", f"PARLOUR_PORT={closed}\nPARLOUR_WEB_PORT={closed}\n")
     shell = Shell(ROOT, home.path)
     shell.environment["PATH"] = str(tmp_path)
     assert f"--env-file {home.path}/compose.env up" in shell.run("compose", "up").stdout

@@ -8,6 +8,7 @@ import click
 
 from parlour._names import OPERATOR
 from parlour.errors import ParlourError
+from parlour_ops.commands.stack import print_pages
 from parlour_ops.home import Home, broker_url
 from parlour_ops.stack import control
 from parlour_ops.stack.ports import USUAL_PORTS, free_port
@@ -29,6 +30,7 @@ def up() -> None:
     url = broker_url(OPERATOR, home.secrets().operator, port)
     home.announce(url, f"http://127.0.0.1:{web_port}/")
     click.echo(f"The hall is open at amqp://127.0.0.1:{port}/")
+    print_pages(home)
 
 
 @compose.command()

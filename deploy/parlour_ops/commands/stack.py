@@ -10,6 +10,7 @@ from parlour.errors import ParlourError
 from parlour_ops import arguments, hall
 from parlour_ops.home import Home
 from parlour_ops.output import print_json, print_line, print_table
+from parlour_ops.signin import signin_link
 from parlour_ops.stack import control
 from parlour_ops.stack.layout import Layout, read_exposure, read_scale
 from parlour_ops.stack.ports import load_ports
@@ -56,6 +57,15 @@ def up(
             click.echo(f"Port {old} is taken: the accounts' URLs now need port {new}.")
     address = URL(home.url_for_players(home.operator_url())).with_user(None).with_query(None)
     print_line(f"The hall is open at {address}, with its data in {home.path}")
+    print_pages(home)
+
+
+def print_pages(home: Home) -> None:
+    print_line(f"Watch at {home.web_url()}")
+    try:
+        print_line(f"Play at  {signin_link(home)} (it works once; `parlour web` gives another)")
+    except ParlourError as error:  # the hall is open all the same
+        print_line(f"There is no sign-in link: {error}")
 
 
 @click.command()

@@ -83,7 +83,6 @@ def _web_settings(home: Home, ports: Ports, exposure: Exposure | None) -> dict[s
     password = home.secrets().visitor
     settings = {
         "PARLOUR_BROKER_URL": broker_url("parlour.visitor", password, ports.broker),
-        "PARLOUR_VISITOR_PASSWORD": password,
         "PARLOUR_WEB_ADDRESS": f"{exposure.address if exposure else '127.0.0.1'}:{ports.web}",
     }
     if exposure:

@@ -1,6 +1,5 @@
 """The broker's exchanges and queues, and the ways to them."""
 
-import re
 from functools import lru_cache
 from typing import Final, NamedTuple
 from urllib.parse import quote
@@ -23,8 +22,6 @@ SERVICE_QUEUE_ARGUMENTS: Final = {
     "x-message-ttl": 30_000,
 }
 
-_DIRECT_REPLY_KEY = re.compile(re.escape(DIRECT_REPLY) + r"\.[A-Za-z0-9+/=.]+")
-
 
 class Route(NamedTuple):
     exchange: str
@@ -43,10 +40,8 @@ def to_inbox(name: str) -> Route:
 
 
 def to_sender(name: str, reply_to: str | None) -> Route:
-    """Any other `reply_to` would let a player make a service write into someone's inbox."""
-    if reply_to and _DIRECT_REPLY_KEY.fullmatch(reply_to):
-        return Route("", reply_to)
-    return to_inbox(name)
+    """`reply_to` must be one that the broker made, as in what a `Service` hands on."""
+    return Route("", reply_to) if reply_to else to_inbox(name)
 
 
 def to_service(key: str) -> Route:

@@ -15,6 +15,7 @@ from redis import RedisError
 
 from parlour._hall import metrics, routes, wire
 from parlour._hall.bus import Bus, Delivery
+from parlour._hall.direct_reply import brokers_node, node_of
 from parlour._hall.logs import whereabouts
 from parlour._hall.meter import BYTES_PER_MESSAGE, Meter
 from parlour._hall.nudges import Nudge
@@ -58,6 +59,7 @@ class Service(ABC):
         self._mailbox: list[Delivery] = []
         self._has_mail = asyncio.Event()
         self._is_stopping = False
+        self._node: bytes | None = None
 
     @abstractmethod
     async def handle(self, received: Iterator[Received]) -> None:
@@ -186,6 +188,8 @@ class Service(ABC):
                     yield Received(delivery, message)
 
     def _on_delivery(self, delivery: Delivery) -> None:
+        if delivery.reply_to and not (self._node and node_of(delivery.reply_to) == self._node):
+            delivery = delivery._replace(reply_to=None)
         self._mailbox.append(delivery)
         self._has_mail.set()
 
@@ -198,6 +202,7 @@ class Service(ABC):
         if self.is_public:
             await shared.bind(commands, self.name)
         own = await channel.declare_queue(exclusive=True, arguments=limits)
+        self._node = await brokers_node(channel, own)
         await own.bind(commands, self.replica)
         await own.bind(services, self.replica)
         await own.bind(services, routes.to_all_replicas(self.name).key)

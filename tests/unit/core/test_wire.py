@@ -5,7 +5,8 @@ import msgspec
 import pytest
 
 from parlour import Moved, ParlourError
-from parlour._hall import routes, wire
+from parlour._hall import wire
+from parlour._hall.direct_reply import node_of
 from parlour._hall.schema import schemas
 from parlour._names import account_name
 from parlour._referee.journal import Attendee, Seating
@@ -22,9 +23,11 @@ def test_long_lists_are_split_within_the_limits_and_keep_their_order():
     assert [bytes(item) for body in bodies for item in wire.unpack(body)] == messages
 
 
-def test_only_direct_reply_to_is_honoured():
-    assert routes.to_sender("ann", "inbox.bob").key == "inbox.ann"
-    assert routes.to_sender("ann", "amq.rabbitmq.reply-to.g1h2.ab+/=").key.startswith("amq.")
+@pytest.mark.parametrize(
+    "key", ["inbox.bob", "amq.rabbitmq.reply-to.AAAA.AAAA", "amq.rabbitmq.reply-to.A=A.AAAA"]
+)
+def test_a_made_up_reply_to_names_no_node(key):
+    assert not node_of(key)
 
 
 def test_a_name_has_one_spelling():
