@@ -15,7 +15,11 @@ ACE: Final = 12
 MAX_TEXT: Final = 1000
 
 _NAMES: Final = tuple(rank + suit for rank in RANKS for suit in SUITS)
-_NUMBERS: Final = {name.lower(): card for card, name in enumerate(_NAMES)}
+_NUMBERS: Final = {
+    spelling: card
+    for card, name in enumerate(_NAMES)
+    for spelling in (name.lower(), name.replace("T", "10"))
+}
 # Phones follow a suit's symbol with a selector of its style.
 _PLAIN: Final = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
 _WORD: Final = re.compile(r"""[^\s,;/|()\[\]'"-]+""")
@@ -63,7 +67,7 @@ def _read(text: str) -> Iterable[int]:
         raise ValueError(f"cards are written in at most {MAX_TEXT} characters")
     for word in _WORD.findall(text.translate(_PLAIN)):
         for name in _CARD.findall(word):
-            if (card := _NUMBERS.get(plain(name))) is None:
+            if (card := _NUMBERS.get(name.lower())) is None:
                 place = f" in {word[:40]!r}" if word != name else ""
                 raise ValueError(f"unknown card {name!r}{place}: write cards like Ks, 10d or 4♥")
             yield card

@@ -1,8 +1,9 @@
 """One account's requests. Long ones are done in slices, taking turns with all others."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import contextmanager
 from typing import Final, TypeVar
 
 from parlour.errors import ParlourError
@@ -89,11 +90,9 @@ class Desk:
         answers: list[Answer] = []
         for start in range(0, len(items), at_once):
             async with self._loop_turn:
-                try:
-                    for item in items[start : start + at_once]:
+                for item in items[start : start + at_once]:
+                    with _naming(len(answers), of=len(items)):
                         answers.append(work(item))
-                except ValueError as error:
-                    raise ValueError(f"row {len(answers)}: {error}") from None
                 await asyncio.sleep(0)
         return answers
 
@@ -107,7 +106,11 @@ class Desk:
             raise ParlourError(
                 "too-much-work", "ask for fewer spots or samples, or not for an exact answer"
             )
-        return [_answers.equity_result(each.conclude(await self._run(each))) for each in plans]
+        results = []
+        for row, each in enumerate(plans):
+            with _naming(row, of=len(plans)):
+                results.append(_answers.equity_result(each.conclude(await self._run(each))))
+        return results
 
     async def _run(self, plan: Plan) -> list[list[float]]:
         parts = iter(range(plan.parts))
@@ -121,3 +124,11 @@ class Desk:
 
         await asyncio.gather(*(take_parts() for _ in range(min(self._threads, plan.parts))))
         return results
+
+
+@contextmanager
+def _naming(row: int, *, of: int) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"row {row}: {error}" if of > 1 else str(error)) from None

@@ -103,7 +103,7 @@ async def test_a_refusal_names_the_fault(client, poker):
     for call, code, complaint in [
         (poker.evaluate_many([FULL_HOUSE, "As As"]), "bad-cards", "^row 1: the card As is rep"),
         (poker.showdown(["AhKh", "AhQd"], "2c3c4c"), "bad-cards", "the card Ah is repeated"),
-        (poker.equity(["AA"] * 3), "bad-cards", "no deal"),
+        (poker.equity_many([SHORT, EquitySpot(["AA"] * 3)]), "bad-cards", "^row 1: no deal"),
         (poker.equity(["random"] * 2, exact=True), "too-much-work", "exact"),
         (poker.equity(["random"] * 9, samples=10**8), "too-much-work", "samples"),
         (poker.evaluate_many([FULL_HOUSE] * 1001), "malformed", "1000"),
