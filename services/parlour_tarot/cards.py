@@ -52,7 +52,7 @@ def sort_cards(cards: Iterable[str]) -> tuple[str, ...]:
 
 def hand_of(cards: Iterable[str]) -> Hand:
     hand: Hand = [[], [], [], [], [], []]
-    for card in sort_cards(cards):
+    for card in sorted(cards, key=NUMBER.__getitem__):
         hand[SUIT[card]].append(card)
     return hand
 

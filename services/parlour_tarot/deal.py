@@ -145,7 +145,7 @@ class Deal:
     def find_playable(self) -> None:
         hand = self.hands[self.actor]
         self.playable = self.trick.playable(hand) if hand else []
-        if self.called and not self.tricks:
+        if self.called and not (self.tricks or self.trick.cards):
             self.playable = [card for card in self.playable if not self._is_barred_lead(card)]
 
     def hand_size(self, seat: int) -> int:
@@ -208,8 +208,9 @@ class Deal:
         trick = self.trick
         self.tricks.append(trick)
         if len(self.tricks) < self.variant.hand_size:
-            self.actor, self.trick = trick.winner, Trick.led_by(trick.winner)
-            self.find_playable()
+            self.actor = leader = trick.winner
+            self.trick, hand = Trick(leader, [], leader), self.hands[leader]
+            self.playable = cards_in(hand) if hand else []
             return
         if trick.cards[0] == EXCUSE:
             # Led by a side that has won every other trick, the Excuse wins this one.

@@ -61,7 +61,8 @@ class Series(State):
             raise broken("unknown-move", "Nobody is to move.")
         if deal.step != "tricks":
             was_bidding = deal.step == "bids"
-            return [Moved(seat, make_move(deal, move)), *self._advance(deal, was_bidding)]
+            moved = Moved(seat, make_move(deal, move))
+            return [moved, *self._advance(deal, was_bidding)]
         trick = deal.play(move)
         self.actor = deal.actor
         if trick is None:

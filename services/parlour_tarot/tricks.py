@@ -51,11 +51,10 @@ class Trick:
     def add(self, seat: int, card: str) -> None:
         self.cards.append(card)
         suit = SUIT[card]
-        if suit == NO_SUIT:
-            return
         if self.led == NO_SUIT:
-            self.led = suit
-        if (suit == self.led or suit == TRUMPS) and NUMBER[card] > self.best:
+            if suit != NO_SUIT:
+                self.led, self.best, self.winner = suit, NUMBER[card], seat
+        elif (suit == self.led or suit == TRUMPS) and NUMBER[card] > self.best:
             self.best, self.winner = NUMBER[card], seat
 
     def playable(self, hand: Hand) -> list[str]:

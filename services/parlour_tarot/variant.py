@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from random import Random
 from typing import Final
 
@@ -36,8 +37,11 @@ class Variant:
 
     def shuffle(self, rng: Random) -> list[tuple[str, ...]]:
         """The packets of a random deal: a hand for each seat, and then the dog."""
-        deck, size = sorted(DECK, key=lambda _: rng.random()), self.hand_size
-        return [sort_cards(deck[start : start + size]) for start in range(0, len(deck), size)]
+        # Sorting by random keys is quicker than `rng.shuffle`, which playouts feel.
+        keys, size = [rng.random() for _ in DECK], self.hand_size
+        order = sorted(range(len(DECK)), key=keys.__getitem__)
+        packets = (sorted(order[start : start + size]) for start in range(0, len(DECK), size))
+        return [itemgetter(*numbers)(DECK) for numbers in packets]
 
     def packets(self, owners: Collection[int]) -> list[tuple[str, ...]]:
         """The packets from each card's owner. The dog is numbered after the last player."""

@@ -2,6 +2,7 @@
 
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +13,7 @@ from parlour_tarot import (
     CallEvent,
     CardEvent,
     DealAllEvent,
+    DealEvent,
     Dealt,
     DeclarationEvent,
     DiscardEvent,
@@ -90,9 +92,11 @@ def test_an_imputed_deal_replays_legally_and_leaves_the_view_unchanged(
         assert list(seen.copy_as(0)) == list(whole.copy_as(0))
 
 
-def test_a_petit_sec_is_avoided_even_when_chance_does_not_do_it(monkeypatch):
-    monkeypatch.setattr(imputation, "FREE_TRIES", 0)
-    game = TarotGame(
-        [SetupEvent(3), DealAllEvent.of([DECK[54:], DECK[:24], DECK[24:48], DECK[48:54]])]
-    )
-    assert game.copy_as(1).impute(Random(0)).hand(1) == list(DECK[:24])
+@pytest.mark.parametrize("free_tries", [0, imputation.FREE_TRIES])
+def test_no_petit_sec_is_imputed_even_where_it_is_likely(monkeypatch, free_tries):
+    monkeypatch.setattr(imputation, "FREE_TRIES", free_tries)
+    game, rng = TarotGame([SetupEvent(5), DealEvent(0, cards("2T-16T"))]), Random(0)
+    for _ in range(50):
+        whole = game.impute(rng)
+        hands = [whole.hand(seat) for seat in range(5)]
+        assert not any(hand[-1] == "1T" for hand in hands)

@@ -1,5 +1,3 @@
-from random import Random
-
 import pytest
 
 from parlour_tarot import (
@@ -21,6 +19,7 @@ from parlour_tarot import (
     player_name,
     player_number,
 )
+from tests.support.tables import begin
 from tests.unit.tarot.notation import cards, packets, refused
 
 SUITS = [
@@ -209,7 +208,7 @@ def test_a_game_seen_from_one_seat_refuses_what_no_deal_allows():
         taken("garde", "", "KH", "", "", "").copy_as(1).add(CallEvent("QS"))
 
 
-def test_imputation_never_deals_a_petit_sec():
-    game = TarotGame([SetupEvent(5), DealEvent(0, cards("2T-16T"))])
-    rng = Random(0)
-    assert all(game.impute(rng).step == "bids" for _ in range(100))
+def test_a_preset_deal_is_not_sent_to_the_seats():
+    [(_, turn)] = begin("tarot", 5, {"deal": OWNERS, "taker": 1}).take_letters()
+    assert turn.setup.options["taker"] == 1
+    assert "deal" not in turn.setup.options
