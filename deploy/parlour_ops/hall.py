@@ -79,7 +79,8 @@ async def add_account(client: Client, hall_url: str, name: str) -> str:
     """Make an account, and return the URL to connect with."""
     password = new_password()
     await client.request(AddAccount(name=name, password=password), Done)
-    return account_url(hall_url, name, password)
+    # A URL may hold an apostrophe, but a shell into which it is pasted takes it for a quote.
+    return account_url(hall_url, name, password).replace("'", "%27")
 
 
 async def add_guest(

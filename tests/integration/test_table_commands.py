@@ -13,6 +13,7 @@ def test_a_teacher_enrols_a_class_whose_bot_finds_games_and_is_ranked(hall):
     keys = shell.folder / "keys.csv"
     urls = {it["Name"]: it["URL"] for it in csv.DictReader(keys.read_text("utf-8-sig").split("\n"))}
     assert (list(urls), keys.stat().st_mode & 0o777) == (["Zoë Dupré", "Seán O'Neill"], 0o600)
+    assert "'" not in urls["Seán O'Neill"]
     again = shell.run("account", "add", "--from", "class.csv")
     assert (again.stdout, again.stderr.count("has an account already")) == (
         "Name,Password,URL\n",
