@@ -57,7 +57,8 @@ def export(
             "name it .phhs, or choose with --game and --hand"
         )
     text = histories[0].to_toml() if is_single else phh.dumps(histories)
-    with click.open_file(output or "-", "w", encoding="utf-8", atomic=bool(output)) as stream:
-        stream.write(text)
     if output:
+        output.write_text(text, encoding="utf-8")
         print_line(f"Wrote {plural(len(histories), 'hand')} to {output}.")
+    else:
+        click.echo(text.encode(), nl=False)
