@@ -1,20 +1,16 @@
 """Answers the turns that engines send to the house. It keeps nothing that it cannot ask for."""
 
 import asyncio
-from typing import Final
 
 import structlog
 
 from parlour._agents.house import requested_house_bot
-from parlour._agents.lanes import Lane, ThreadLane
+from parlour._agents.lanes import QUICK_BOTS, Lane, ThreadLane
 from parlour._agents.python import PythonAgent
 from parlour._agents.runner import Runner
 from parlour._hall.logs import whereabouts
 from parlour._hall.service import SWEEP
 from parlour._hall.settings import Settings
-
-QUICK_BOTS: Final = ("random", "heuristic")
-"""These think for less time than handing a turn to a thread would take."""
 
 log = structlog.get_logger()
 

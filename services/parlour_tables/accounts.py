@@ -10,14 +10,16 @@ from secrets import token_hex
 from typing import Final, Self
 
 import msgspec
+from msgspec.structs import replace
 
 from parlour._hall.games import owed_key
+from parlour._hall.service import FLOODERS
 from parlour._hall.store import Change, Store
 from parlour._hall.transaction import Transaction
 from parlour._names import OPERATOR, account_name, spelling
 from parlour._text import printable
 from parlour.errors import ParlourError
-from parlour.messages.accounts import AddAccount
+from parlour.messages.accounts import AccountsListed, AddAccount, ListAccounts
 from parlour_tables.broker_admin import BrokerAdmin
 
 ACCOUNTS: Final = "accounts"
@@ -27,6 +29,7 @@ OWED: Final = owed_key(ACCOUNTS)
 class Account(msgspec.Struct, frozen=True):
     name: str
     password_hash: str
+    suspended: bool = False
 
     @classmethod
     def with_password(cls, name: str, password: str) -> Self:
@@ -38,7 +41,7 @@ class Account(msgspec.Struct, frozen=True):
 
 def require_operator(sender: str) -> None:
     if sender != OPERATOR:
-        raise ParlourError("forbidden", "only an operator keeps the accounts")
+        raise ParlourError("forbidden", "only an operator may do that")
 
 
 def account_field(typed: str) -> tuple[str, str]:
@@ -72,15 +75,32 @@ def remove_account(transaction: Transaction, name: str) -> None:
     transaction.put(OWED, name, token_hex(8))
 
 
-async def account_names(store: Store) -> list[str]:
-    return sorted((account.name for account in await _all_accounts(store)), key=str.casefold)
+async def set_suspended(transaction: Transaction, name: str, suspended: bool) -> None:
+    if account := await transaction.get(*account_field(name), Account):
+        transaction.put(*account_field(name), replace(account, suspended=suspended))
+        transaction.put(OWED, account.name, token_hex(8))
+
+
+async def suspend_flooders(transaction: Transaction) -> list[str]:
+    """The visitors' account is not among the players', so it is only ever slowed down."""
+    flooders = list(await transaction.store.fields(FLOODERS))
+    for name in flooders:
+        transaction.delete(FLOODERS, name)
+        await set_suspended(transaction, name, True)
+    return flooders
+
+
+async def list_accounts(store: Store, request: ListAccounts) -> AccountsListed:
+    found = sorted(await _all_accounts(store), key=lambda account: account.name.casefold())
+    suspended = [account.name for account in found if account.suspended]
+    return AccountsListed(id=request.id, names=[it.name for it in found], suspended=suspended)
 
 
 async def settle_accounts(store: Store, admin: BrokerAdmin) -> None:
     """Carry the accounts that have changed over to the broker."""
     for name, token in (await store.fields(OWED)).items():
         account = await Transaction(store).get(ACCOUNTS, name.casefold(), Account)
-        if account is not None and account.name == name:
+        if account is not None and account.name == name and not account.suspended:
             await admin.put_player(name, account.password_hash)
         else:
             await admin.delete_player(name)
@@ -94,7 +114,7 @@ async def restore_accounts(store: Store, admin: BrokerAdmin) -> None:
     """Give the broker the accounts that it lacks, as when its own data is new."""
     known = await admin.user_names()
     for account in await _all_accounts(store):
-        if account.name not in known:
+        if account.name not in known and not account.suspended:
             await admin.put_player(account.name, account.password_hash)
 
 

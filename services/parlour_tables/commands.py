@@ -10,7 +10,7 @@ from parlour._hall.routes import to_all_replicas, to_inbox
 from parlour._names import OPERATOR, is_player
 from parlour._referee.journal import Attendee
 from parlour.errors import ParlourError
-from parlour.messages.accounts import AddAccount, RemoveAccount
+from parlour.messages.accounts import AddAccount, RemoveAccount, ResumeAccount
 from parlour.messages.games import Sync
 from parlour.messages.tables import (
     CreateTable,
@@ -33,7 +33,9 @@ from parlour_tables.upkeep import count_result
 MAX_TABLES: Final = 1000
 """An account that is at so many tables can neither open nor be found another."""
 
-Command: TypeAlias = CreateTable | FindSeat | TableAction | AddAccount | RemoveAccount
+Command: TypeAlias = (
+    CreateTable | FindSeat | TableAction | AddAccount | RemoveAccount | ResumeAccount
+)
 
 
 async def carry_out(lobby: Lobby, sender: str, request: Command) -> StoredTable | None:
@@ -45,6 +47,10 @@ async def carry_out(lobby: Lobby, sender: str, request: Command) -> StoredTable 
         case RemoveAccount():
             accounts.require_operator(sender)
             await _remove(lobby, await accounts.find_account(lobby.transaction, request.name))
+        case ResumeAccount():
+            accounts.require_operator(sender)
+            name = await accounts.find_account(lobby.transaction, request.name)
+            await accounts.set_suspended(lobby.transaction, name, False)
         case CreateTable():
             return await _create(lobby, sender, request)
         case FindSeat():

@@ -2,7 +2,8 @@
 
 tables          hash  table -> its StoredTable
 tables:open     zset  the tables that are not done, as `dated` ids
-tables:of:NAME  zset  those of them at which an account holds a seat, watches or hosts
+tables:done     zset  the others, dated by when they were closed
+tables:of:NAME  zset  the open ones at which an account holds a seat, watches or hosts
 tables:due      zset  table -> when it is to be filled with bots, or closed as idle
 vacancies       hash  game -> the public tables that wait with an empty seat, oldest first
 """
@@ -26,6 +27,7 @@ from parlour_tables.table import StoredTable
 
 ALL: Final = "tables"
 OPEN: Final = "tables:open"
+DONE: Final = "tables:done"
 DUE: Final = "tables:due"
 VACANCIES: Final = "vacancies"
 
@@ -110,6 +112,8 @@ class Lobby:
         for table_id, table in self._changed.items():
             self.transaction.put(ALL, table_id, table)
             self._enter(OPEN, table, table.public.state != "done")
+            if table.public.state == "done":
+                run("ZADD", DONE, 0, dated(self.now, table_id))
             if table.due is None:
                 run("ZREM", DUE, table_id)
             else:

@@ -9,7 +9,8 @@ from parlour._hall.store import Store
 from parlour._names import OPERATOR
 from parlour.errors import ParlourError
 from parlour.messages import Error, Reply
-from parlour.messages.accounts import AccountsListed, ListAccounts
+from parlour.messages.accounts import ListAccounts
+from parlour.messages.operations import GetStatus, StatusFound
 from parlour.messages.results import GetLeaderboard, GetStats, ListRecords, ResultCommand
 from parlour.messages.tables import (
     GetRecord,
@@ -26,7 +27,7 @@ from parlour_tables.lobby import ALL, OPEN, admitted, decode_table, table_field,
 from parlour_tables.pages import read_page
 from parlour_tables.table import StoredTable
 
-Query: TypeAlias = GetTable | ListTables | GetRecord | ListAccounts | ResultCommand
+Query: TypeAlias = GetTable | ListTables | GetRecord | ListAccounts | GetStatus | ResultCommand
 
 
 class Enquiry:
@@ -66,8 +67,10 @@ class Enquiry:
                 return RecordFound(id=request.id, record=record)
             case ListAccounts():
                 accounts.require_operator(sender)
-                names = await accounts.account_names(self._store)
-                return AccountsListed(id=request.id, names=names)
+                return await accounts.list_accounts(self._store, request)
+            case GetStatus():
+                accounts.require_operator(sender)
+                return StatusFound(id=request.id, replicas=await self._store.vitals())
 
     async def _get_table(self, sender: str, request: GetTable) -> TableFound:
         table = admitted(self._tables[request.table], sender, request.table)

@@ -1,6 +1,8 @@
 """The table manager's loop. It keeps nothing in memory, so any replica can take any request."""
 
+import os
 from collections.abc import Awaitable, Callable, Iterator
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import TypeVar
 
@@ -14,9 +16,11 @@ from parlour._hall.service import Received, Service
 from parlour._hall.settings import Settings, setting
 from parlour._hall.transaction import Transaction, transact
 from parlour._names import HALL, OPERATOR, VISITOR
+from parlour.errors import ParlourError
 from parlour.messages import Done, Reply
 from parlour.messages.accounts import AccountCommand
 from parlour.messages.games import Sync
+from parlour.messages.operations import GetStatus
 from parlour.messages.tables import TableCommand, TableFound
 from parlour_tables import accounts, records, upkeep
 from parlour_tables.broker_admin import BrokerAdmin
@@ -24,6 +28,7 @@ from parlour_tables.commands import Command
 from parlour_tables.lobby import Lobby
 from parlour_tables.queries import Enquiry, Query
 from parlour_tables.receipts import answer_commands
+from parlour_tables.retention import forget_before
 
 T = TypeVar("T")
 
@@ -39,7 +44,7 @@ async def serve(settings: Settings) -> None:
 
 
 class TableManager(Service):
-    decoder = msgspec.json.Decoder(TableCommand | AccountCommand | Sync | Wake)
+    decoder = msgspec.json.Decoder(TableCommand | AccountCommand | GetStatus | Sync | Wake)
 
     def __init__(self, settings: Settings, admin: BrokerAdmin) -> None:
         super().__init__(TABLES, settings)
@@ -49,6 +54,10 @@ class TableManager(Service):
             accounts.Account.with_password(VISITOR, setting("PARLOUR_VISITOR_PASSWORD")),
         ]
         self._prepared_connection = 0
+        days = os.environ.get("PARLOUR_KEEP_DAYS") or "0"
+        if not (days.isascii() and days.isdigit() and len(days) <= 5):
+            raise ParlourError("bad-setting", "PARLOUR_KEEP_DAYS is a whole number of days")
+        self._keep = timedelta(days=int(days))
 
     async def handle(self, received: Iterator[Received]) -> None:
         batch = list(received)
@@ -67,9 +76,14 @@ class TableManager(Service):
                     self.bus.post(route, answer)
 
     async def sweep(self, replicas: set[str]) -> None:
+        for name in await transact(self.store, self.bus, accounts.suspend_flooders):
+            log.warning("suspended for flooding", player=name)
         await self._align_broker()
         await self._count_results()
         await self._in_lobby(upkeep.lapse_tables)
+        if self._keep:
+            cutoff = datetime.now(UTC) - self._keep
+            await transact(self.store, self.bus, partial(forget_before, cutoff))
 
     async def _obey(self, commands: list[Received]) -> None:
         replies = await self._in_lobby(partial(answer_commands, commands))

@@ -94,7 +94,7 @@ async def test_a_bot_that_hangs_at_one_table_plays_on_at_the_others(hall):
     ]
     assert [(await hall.record(table)).ejections for table in others] == [[]] * 5
     await hall.ask(CloseTable(table=stuck))
-    assert (await hall.record(stuck)).aborted == "the table was closed"
+    assert (await hall.record(stuck)).aborted == "the host stopped it"
 
 
 async def test_a_person_follows_live_is_refused_kindly_and_can_catch_up(hall):

@@ -75,7 +75,7 @@ async def test_a_hall_keeps_its_data_across_down_and_copes_with_taken_ports(hall
         name, _ = await second.account()
         create = CreateTable(game="dominoes", seats=["parlour.random"] * 4)
         record = await second.record((await second.ask(create)).table.id)
-        pids = [it["pid"] for it in second.shell.json_lines("status")[0]]
+        pids = [it["pid"] for it in second.shell.json_lines("status")[0]["processes"]]
         second.signal("supervisor")
         second.shell.run("down")
         assert not any(map(is_running, pids))

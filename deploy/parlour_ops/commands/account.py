@@ -11,7 +11,7 @@ from parlour._names import account_name
 from parlour.client import Client
 from parlour.errors import ParlourError
 from parlour.messages import Done
-from parlour.messages.accounts import AccountsListed, ListAccounts, RemoveAccount
+from parlour.messages.accounts import AccountsListed, ListAccounts, RemoveAccount, ResumeAccount
 from parlour_ops import hall
 from parlour_ops.home import Home
 from parlour_ops.output import plural, print_line
@@ -89,8 +89,18 @@ def _create_private(path: Path) -> TextIO:
 @hall.url_option
 def list_accounts(url: str) -> None:
     """Print the name of every account."""
-    for name in hall.ask(url, ListAccounts(), AccountsListed).names:
-        print_line(name)
+    listed = hall.ask(url, ListAccounts(), AccountsListed)
+    for name in listed.names:
+        print_line(f"{name} (suspended)" if name in listed.suspended else name)
+
+
+@account.command()
+@click.argument("name")
+@hall.url_option
+def resume(name: str, url: str) -> None:
+    """Let an account that was suspended for flooding connect again."""
+    hall.ask(url, ResumeAccount(name=account_name(name)), Done)
+    print_line(f"Resumed {account_name(name)}.")
 
 
 @account.command()

@@ -1,12 +1,14 @@
 """`parlour up`, `down`, `status` and `logs`."""
 
 import os
+from contextlib import suppress
 from typing import Final
 
 import click
 from yarl import URL
 
 from parlour.errors import ParlourError
+from parlour.messages.operations import GetStatus, StatusFound, Vitals
 from parlour_ops import arguments, hall
 from parlour_ops.home import Home
 from parlour_ops.output import print_json, print_line, print_table
@@ -78,23 +80,40 @@ def down() -> None:
 @click.command()
 @arguments.json_option
 def status(as_json: bool) -> None:
-    """Show each process of the hall, and fail unless all are well."""
+    """Show the hall's processes and replicas, and fail unless all are well."""
     home = Home.from_environment()
-    if not control.is_running(home):
-        if not hall.is_answering(home):
-            raise ParlourError("no-hall", "no hall is running")
-        print_json([]) if as_json else click.echo("The hall answers, from its containers.")
-        return
-    reports = control.inspect(home)
+    reports = control.inspect(home)  # none for a hall in containers
+    if not reports and not home.operator_url_file.exists():
+        raise ParlourError("no-hall", "no hall is running")
+    replicas: list[Vitals] = []
+    with suppress(ParlourError):
+        replicas = hall.with_client(
+            home.operator_url(), lambda it: it.request(GetStatus(), StatusFound, timeout=5)
+        ).replicas
     if as_json:
-        print_json(reports)
+        print_json({"processes": reports, "replicas": replicas})
     else:
+        _print_status(reports, replicas)
+    if unwell := [report.name for report in reports if report.state != "ready"]:
+        raise ParlourError("unwell", f"not ready: {', '.join(unwell)}; see `parlour logs`")
+    if not replicas:
+        raise ParlourError("unwell", "the hall does not answer")
+
+
+def _print_status(reports: list[control.Report], replicas: list[Vitals]) -> None:
+    if reports:
         print_table(
             ["Process", "State", "Pid>", "Restarts>"],
             ([it.name, it.state, it.pid, it.restarts] for it in reports),
         )
-    if unwell := [report.name for report in reports if report.state != "ready"]:
-        raise ParlourError("unwell", f"not ready: {', '.join(unwell)}; see `parlour logs`")
+        click.echo()
+    print_table(
+        ["Replica", "Tables>", "Moves/s>", "Backlog>"],
+        (
+            [it.replica, it.tables, f"{it.moves_per_second:,.0f}", f"{it.backlog * 1000:,.0f} ms"]
+            for it in replicas
+        ),
+    )
 
 
 @click.command()

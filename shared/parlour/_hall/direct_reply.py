@@ -4,6 +4,7 @@ Any other name would let a player have a service write into someone's inbox. A m
 better: publishing to one makes RabbitMQ 3.10 close the service's connection.
 """
 
+import asyncio
 import base64
 import binascii
 import re
@@ -33,7 +34,7 @@ def node_of(key: str | None) -> bytes | None:
 async def brokers_node(channel: AbstractChannel, empty: AbstractQueue) -> bytes | None:
     """Have the broker make a key, by sending a request to a queue that nobody else reaches."""
     raw = await channel.get_underlay_channel()
-    await raw.basic_consume(DIRECT_REPLY, lambda _: None, no_ack=True)
+    await raw.basic_consume(DIRECT_REPLY, lambda _: asyncio.sleep(0), no_ack=True)
     request = spec.Basic.Properties(reply_to=DIRECT_REPLY)
     await raw.basic_publish(b"", routing_key=empty.name, properties=request)
     return node_of((await empty.get(no_ack=True)).reply_to)

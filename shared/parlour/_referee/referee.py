@@ -111,7 +111,7 @@ class Referee:
         if self.record is not None or seating == self.match.seating:
             return
         if seating.closed:
-            self.abort("the table was closed")
+            self.abort("the host stopped it")
             return
         actor = self.match.state.actor
         before = set(self._herald.attendees())

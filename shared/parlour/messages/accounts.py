@@ -20,6 +20,12 @@ class RemoveAccount(Request, kw_only=True):
     name: Id
 
 
+class ResumeAccount(Request, kw_only=True):
+    """Let an account that was suspended for flooding connect again."""
+
+    name: Id
+
+
 class ListAccounts(Request, kw_only=True):
     """Ask for the names of all accounts."""
 
@@ -28,7 +34,8 @@ class AccountsListed(Reply, kw_only=True):
     """The names that were asked for."""
 
     names: list[str]
+    suspended: list[str] = []
 
 
-AccountCommand: TypeAlias = AddAccount | RemoveAccount | ListAccounts
+AccountCommand: TypeAlias = AddAccount | RemoveAccount | ResumeAccount | ListAccounts
 AccountNotice: TypeAlias = AccountsListed

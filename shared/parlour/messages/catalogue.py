@@ -6,12 +6,12 @@ from parlour.messages import Done, Error
 from parlour.messages.accounts import AccountCommand, AccountNotice
 from parlour.messages.arena import ArenaCommand, ArenaNotice
 from parlour.messages.games import GameCommand, GameNotice
-from parlour.messages.operations import OperationsCommand, OperationsNotice
+from parlour.messages.operations import GetStatus, StatusFound
 from parlour.messages.poker import PokerCommand, PokerNotice
 from parlour.messages.tables import TableCommand, TableNotice
 
 Command: TypeAlias = (
-    GameCommand | TableCommand | AccountCommand | OperationsCommand | ArenaCommand | PokerCommand
+    GameCommand | TableCommand | AccountCommand | GetStatus | ArenaCommand | PokerCommand
 )
 Notice: TypeAlias = (
     Done
@@ -19,7 +19,7 @@ Notice: TypeAlias = (
     | GameNotice
     | TableNotice
     | AccountNotice
-    | OperationsNotice
+    | StatusFound
     | ArenaNotice
     | PokerNotice
 )

@@ -1,10 +1,8 @@
-"""The messages with which an operator looks after a hall."""
-
-from typing import TypeAlias
+"""The messages with which an operator sees how a hall is doing."""
 
 import msgspec
 
-from parlour.messages import Id, Reply, Request
+from parlour.messages import Reply, Request
 
 
 class Vitals(msgspec.Struct, frozen=True):
@@ -23,17 +21,7 @@ class GetStatus(Request, kw_only=True):
     """Ask how the hall is doing."""
 
 
-class ResumeAccount(Request, kw_only=True):
-    """Let an account that was suspended for flooding connect again."""
-
-    name: Id
-
-
 class StatusFound(Reply, kw_only=True):
     """Every living replica of the services that use Redis."""
 
     replicas: list[Vitals]
-
-
-OperationsCommand: TypeAlias = GetStatus | ResumeAccount
-OperationsNotice: TypeAlias = StatusFound

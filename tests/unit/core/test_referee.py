@@ -154,7 +154,7 @@ def test_sync_gives_the_rest_to_attendees_alone():
 def test_closing_the_table_aborts_the_game():
     referee = begin()
     referee.reseat(replace(seating(), closed=True), 0)
-    assert referee.record.aborted == "the table was closed"
+    assert referee.record.aborted == "the host stopped it"
 
 
 def test_a_referee_restored_from_its_journal_goes_on_as_the_first_would():

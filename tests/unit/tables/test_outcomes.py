@@ -67,7 +67,7 @@ def test_an_aborted_game_counts_only_against_whoever_stopped_it_or_was_ejected()
     stopped = table(strict=False)
     stopped.stopped_by = "bob"
     stopped.put_seat(0, Seat("abandoned", "ann"))
-    summary = game([0, 50, 90, 120], aborted="the table was closed", ejected=[3])
+    summary = game([0, 50, 90, 120], aborted="the host stopped it", ejected=[3])
     assert outcomes(summary, stopped) == [None, "forfeits", None, "forfeits"]
 
 

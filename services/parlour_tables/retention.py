@@ -1,0 +1,34 @@
+"""Deleting old games and tables, on a hall whose operator has asked for that."""
+
+from datetime import datetime
+from typing import Final
+
+import msgspec
+
+from parlour._hall.games import FINISHED, RECORDS, SEALED, SUMMARIES, dated, owed_key
+from parlour._hall.routes import TABLES
+from parlour._hall.transaction import Transaction
+from parlour.messages.results import GameSummary
+from parlour_tables.lobby import ALL, DONE
+
+BATCH: Final = 500
+
+
+async def forget_before(cutoff: datetime, transaction: Transaction) -> None:
+    """A game that is sealed, or whose result is yet to be counted, waits."""
+    redis, end = transaction.store.redis, f"({dated(cutoff, '')}"
+    for member in await redis.zrangebylex(FINISHED, "-", end, 0, BATCH):
+        game_id = member.decode().partition(":")[2]
+        if await redis.sismember(SEALED, game_id) or await transaction.get(
+            owed_key(TABLES), game_id, msgspec.Raw
+        ):
+            continue
+        summary = await transaction.get(SUMMARIES, game_id, GameSummary)
+        players = summary.players if summary else []
+        for index in (FINISHED, *(f"{FINISHED}:{name}" for name in players)):
+            transaction.run("ZREM", index, member)
+        transaction.delete(RECORDS, game_id)
+        transaction.delete(SUMMARIES, game_id)
+    for member in await redis.zrangebylex(DONE, "-", end, 0, BATCH):
+        transaction.run("ZREM", DONE, member)
+        transaction.delete(ALL, member.decode().partition(":")[2])
