@@ -13,6 +13,8 @@ COMMANDS: Final = {
     "demo": "demo:demo",
     "play": "play:play",
     "bot": "bot:bot",
+    "compare": "compare:compare",
+    "tournament": "tournament:tournament",
     "verify": "verify:verify",
     "replay": "replay:replay",
     "up": "stack:up",
@@ -25,12 +27,10 @@ COMMANDS: Final = {
     "compose": "compose:compose",
     "account": "account:account",
     "table": "table:table",
-    "tarot": "tarot:tarot",
     "leaderboard": "leaderboard:leaderboard",
     "records": "records:records",
+    "tarot": "tarot:tarot",
     "poker": "poker:poker",
-    "tournament": "tournament:tournament",
-    "compare": "compare:compare",
     "serve": "serve:serve",
 }
 

@@ -7,11 +7,35 @@ import pytest
 PUBLIC = {
     "parlour": """
         CHANCE OVER Amount Bot Breach Ejected Ejection Event Game IllegalMove Legal Luck Moved
-        Options ParlourError Pick Record Result Score State Turn View best_move deal_out
-        find_game game_names play_out random_move read_records verify
+        Options ParlourError Pick Record Result Score State Turn View best_move deal_out find_game
+        game_names play_out random_move read_records verify
     """,
-    "parlour.client": "Client",
+    "parlour.client": """
+        BlockingSession BlockingTable ChatEvent Client ErrorEvent GameEvent HostEvent Place
+        PlayerEvent SeatEvent ServerEvent Session SpectatorEvent StateEvent StatsEvent TableEvent
+        TableHandle
+    """,
+    "parlour_carcassonne": """
+        CARCASSONNE Administrator CarcassonneView Claim CompletedRegion Follower GameScored Graph
+        Player RefereeFault RegionCompleted RegionCounted SeatWithdrawn Segment Tile TileDiscarded
+        TileDrawn Turn Violation
+    """,
     "parlour_dominoes": "DOMINOES GUILLOTINE DealScored Dealt GuillotineView TrickWon WentOut",
+    "parlour_poker": """
+        BestFive Equity HandInfo best5 card_name equity eval5 eval7 eval_many hand_description
+        hand_info parse_cards parse_range
+    """,
+    "parlour_poker.client": "PokerClient",
+    "parlour_poker.holdem": """
+        HOLDEM BetReturned BoardDealt Dealt HandEnded HoldemView Mucked PotWon Ranked Showed
+    """,
+    "parlour_poker.holdem.phh": "History Outcome check dumps export read_histories",
+    "parlour_tarot": """
+        DECK TAROT BidEvent Bill CallEvent CallImposed CardEvent ContractTaken Counter DealAllEvent
+        DealEvent DealScored DealVoided Dealt DeclarationEvent DiscardEvent DogEvent DogShown
+        GameEvent HandfulEvent Outcome Reckoning Revelation SetupEvent TarotGame TarotView TrickWon
+        card_number player_name player_number score
+    """,
 }
 
 
