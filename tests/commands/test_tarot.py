@@ -60,3 +60,8 @@ def test_a_table_plays_its_presets_and_its_record_verifies(shell):
 
 def test_a_bad_preset_is_refused_before_the_table_starts(shell):
     assert "preset call" in shell.refusal("play", "tarot", "--players", 5, "--option", "call=QD")
+
+
+def test_a_record_says_that_its_deal_was_preset(shell):
+    shell.run("play", "tarot", "--option", "taker=1", "--option", "deals=1", "--record", "r.jsonl")
+    assert '"chosen_deal":true' in (shell.folder / "r.jsonl").read_text()

@@ -68,6 +68,7 @@ class EmbeddedTable:
                 find_house_bot(game, bot.label)
         self._game = game
         self._options = msgspec.to_builtins(options)
+        self._is_chosen = game.is_chosen(options)
         self._control = control
         self._seating = Seating([Attendee(_player_name(bot)) for bot in bots])
         self._agents = [bot.isolated_agent() for bot in bots]
@@ -88,7 +89,7 @@ class EmbeddedTable:
             secret=game_secret(seed),
             started=datetime.now(UTC),
             time=self._control,
-            chosen_deal=seed is not None,
+            chosen_deal=seed is not None or self._is_chosen,
         )
         return referee_game(charter, self._agents)
 
