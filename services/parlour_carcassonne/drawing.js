@@ -25,6 +25,8 @@ export const about = {
 
 export const retell = (says) => says.replace(/follower on (\w+)(:\w+)?/, "follower on a $1");
 
+export const dwell = ({ type }) => ({ region_completed: 3, region_counted: 2 })[type];
+
 export function draw(scene) {
   const { view } = scene;
   const lens = (scene.memory.lens ??= new Lens(scene.redraw));

@@ -29,6 +29,8 @@ export const about = {
   },
 };
 
+export const dwell = ({ type }) => ({ deal_scored: 4 })[type];
+
 export function draw(scene) {
   const { view } = scene;
   return cardTable(scene, {
@@ -78,7 +80,7 @@ function columns(scene) {
     const card = rank + suit;
     const isDown = view.columns[suit].includes(card);
     const marks = { down: isDown, red: "DH".includes(suit), spinner: rank === view.spinner, open: view.spinner && scene.allows(card), latest: card === view.played.at(-1) };
-    return h("div.cell", { class: marks }, isDown ? [rank, suitSign(suit)] : h("span", { "aria-hidden": true }, rank));
+    return h("div.cell", { class: marks, onclick: marks.open && (() => scene.play(card)) }, isDown ? [rank, suitSign(suit)] : h("span", { "aria-hidden": true }, rank));
   };
   const column = (suit) => h("div.column", { role: "group", "aria-label": suitName(suit) }, h("div.sign", suitSign(suit)), RANKS_DOWNWARDS.map((rank) => cell(suit, rank)));
   return h(

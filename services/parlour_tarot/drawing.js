@@ -35,6 +35,11 @@ export const about = {
   },
 };
 
+export function dwell({ type, move = "" }) {
+  if (move.startsWith("no-")) return 0.3;
+  return move.startsWith("handful") ? 5 : { deal_scored: 9, deal_voided: 4, dog_shown: 5 }[type];
+}
+
 export function draw(scene) {
   const { view } = scene;
   const picks = scene.legal.filter((entry) => entry.type === "pick");
@@ -48,7 +53,7 @@ export function draw(scene) {
       seat !== scene.seat && held(view.hands[seat], view.hand_sizes[seat], tarotFace),
     ],
     centre: [centre(scene), picks.length > 1 && sizes(scene, picks), h("div.actions", choices(scene), picking?.button(pick.verb === "discard" ? "Discard" : "Show a handful"))],
-    own: scene.seat !== null && hand(scene, view.hands[scene.seat] ?? [], { draw: tarotFace, picking }),
+    own: scene.seat !== null && hand(scene, view.hands[scene.seat] ?? [], { draw: tarotFace, long: true, picking }),
   });
 }
 

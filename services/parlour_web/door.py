@@ -119,4 +119,5 @@ def _credentials(claim: _Claim) -> Credentials:
 
 def _cookie(request: web.Request) -> str:
     """Browsers share cookies between the ports of a host, and so between its halls."""
-    return f"parlour-{request.url.port}"
+    port = request.host.rpartition(":")[2]
+    return f"parlour-{port}" if port.isascii() and port.isdecimal() else "parlour"

@@ -29,6 +29,7 @@ class Feed:
 
     def admit(self, tab: Tab) -> None:
         self.tabs.add(tab)
+        self.last_shown = time.monotonic()
         tab.send(Seating(table=self.table))
         tab.send(Chat(lines=list(self._chat)))
         if self._showing is not None:

@@ -27,6 +27,9 @@ from parlour_web.visit import Visit, part_with
 MAX_MESSAGE_BYTES: Final = 16 << 10
 MAX_TABS: Final = 2000
 MAX_TABS_BY_ADDRESS: Final = 300
+MESSAGES_AT_ONCE: Final = 600
+MESSAGE_SECONDS: Final = 4
+"""By address, and well below what would have the hall ban the account that visitors share."""
 RECORDS_AT_ONCE: Final = 30
 RECORD_SECONDS: Final = 60
 HEARTBEAT: Final = 30.0
@@ -52,6 +55,7 @@ class Gateway:
         self._page = served_page("Parlour", "parlour_web/hall/main.js", self._assets, offers)
         self._sessions_of_tabs: dict[Tab, str] = {}
         self._tabs_by_address: Counter[str | None] = Counter()
+        self._messages = Throttle("messages", MESSAGES_AT_ONCE, MESSAGE_SECONDS)
         self._records = Throttle("replays", RECORDS_AT_ONCE, RECORD_SECONDS)
         self._drawing_a_replay = asyncio.Lock()
 
@@ -104,7 +108,8 @@ class Gateway:
         try:
             await socket.prepare(request)
             line = await self._switchboard.line(self._door.who(request))
-            await Visit(socket, tab, line).run(request.query.get("table"))
+            visit = Visit(socket, tab, line, partial(self._messages.charge, address))
+            await visit.run(request.query.get("table"))
         except ParlourError as error:
             await part_with(socket, tab, error)
         finally:

@@ -98,16 +98,20 @@ class Line:
         """Have `tab` follow a table: from the account's seat, or else as a spectator."""
         table = (await self.request(GetTable(table=table_id), TableFound)).table
         feed = self._feeds.setdefault(table.id, Feed(table, self._send))
-        feed.last_shown = time.monotonic()
-        await self._listen_if_needed()
-        if table.state != "done":
-            is_seated = Seat("player", self.name) in table.seats
-            arrival = (
-                JoinTable(table=table.id, live=True) if is_seated else WatchTable(table=table.id)
-            )
-            await self.request(arrival, TableFound)
         feed.admit(tab)
+        await self._listen_if_needed()
+        is_seated = Seat("player", self.name) in table.seats
+        # At a strict table a bot may hold the seat, and joining again would change what it hears.
+        if table.state != "done" and not (is_seated and table.strict):
+            joining = JoinTable(table=table.id, live=True)
+            await self.request(joining if is_seated else WatchTable(table=table.id), TableFound)
         return feed
+
+    def release(self, tab: Tab) -> None:
+        self.use()
+        self.tabs.discard(tab)
+        for feed in self._feeds.values():
+            feed.tabs.discard(tab)
 
     async def tend(self) -> None:
         """Called every few seconds: let go of what no tab shows, and refresh the rest."""

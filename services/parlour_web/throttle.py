@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable
+from math import ceil
 from typing import Final
 
 from parlour.errors import ParlourError
@@ -23,11 +24,11 @@ class Throttle:
         self._paid_up: dict[Hashable, float] = {}
         """When each key has its whole burst again."""
 
-    def charge(self, key: Hashable = None) -> None:
+    def charge(self, key: Hashable) -> None:
         now = self._clock()
         paid_up = max(now, self._paid_up.get(key, now)) + self._cost
         if (wait := paid_up - now - self._seconds) > self._cost / 1000:
-            raise ParlourError("too-fast", f"too many {self._what}; wait {wait + 0.5:.0f} s")
+            raise ParlourError("too-fast", f"too many {self._what}; wait {ceil(wait)} s")
         self._paid_up.pop(key, None)
         self._paid_up[key] = paid_up
         if len(self._paid_up) > MAX_KEYS:

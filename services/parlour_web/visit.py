@@ -1,6 +1,7 @@
 """One page's WebSocket, from its opening to its end."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Final
 
@@ -15,20 +16,20 @@ from parlour_web import protocol
 from parlour_web.feed import Feed
 from parlour_web.line import Line
 from parlour_web.tab import Tab
-from parlour_web.throttle import Throttle
 
-ORDERS_AT_ONCE: Final = 200
-ORDER_SECONDS: Final = 4
 MAX_OPEN_REQUESTS: Final = 16
 
 
 class Visit:
-    def __init__(self, socket: web.WebSocketResponse, tab: Tab, line: Line) -> None:
+    def __init__(
+        self, socket: web.WebSocketResponse, tab: Tab, line: Line, charge: Callable[[], None]
+    ) -> None:
+        """`charge` is called for each message, and raises when there have been too many."""
         self._socket = socket
         self._tab = tab
         self._line = line
         self._feed: Feed | None = None
-        self._orders = Throttle("messages", ORDERS_AT_ONCE, ORDER_SECONDS)
+        self._charge = charge
         self._requests: set[asyncio.Task[None]] = set()
 
     async def run(self, table_id: str | None) -> None:
@@ -37,20 +38,18 @@ class Visit:
         line.tabs.add(tab)
         writing = asyncio.create_task(tab.keep_writing())
         try:
+            self._charge()
             tab.send(protocol.Welcome(name=None if line.name == VISITOR else line.name))
             if table_id is not None:
                 self._feed = await line.show(table_id, tab)
             async for message in self._socket:
                 if message.type is WSMsgType.TEXT:
-                    self._orders.charge()
+                    self._charge()
                     self._obey(wire.decode(message.data, protocol.ORDERS))
         finally:
             for task in (writing, *self._requests):
                 task.cancel()
-            line.tabs.discard(tab)
-            line.use()
-            if self._feed is not None:
-                self._feed.tabs.discard(tab)
+            line.release(tab)
 
     def _obey(self, order: protocol.Order) -> None:
         match order:

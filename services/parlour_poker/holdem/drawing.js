@@ -22,6 +22,8 @@ export const about = {
 
 export const retell = (says) => says.replaceAll(/\b[2-9TJQKA][cdhs]\b/g, (card) => card.toUpperCase());
 
+export const dwell = ({ type }) => ({ showed: 1.5, pot_won: 3 })[type];
+
 export function draw(scene) {
   const { view } = scene;
   return cardTable(scene, {

@@ -75,7 +75,7 @@ export function held(cards, count, draw = face) {
  * One's own hand. A click plays a card, or asks why it may not be played, unless `picking`
  * (see `picker`) is gathering several.
  */
-export function hand(scene, cards, { draw = face, picking = null, isAsked = picking || cards.some(scene.allows) } = {}) {
+export function hand(scene, cards, { draw = face, long = false, picking = null, isAsked = picking || cards.some(scene.allows) } = {}) {
   const button = (card) => {
     const isLegal = picking ? picking.offers(card) : scene.allows(card);
     const isChosen = picking ? picking.has(card) : scene.pending === card;
@@ -92,5 +92,5 @@ export function hand(scene, cards, { draw = face, picking = null, isAsked = pick
     };
     return h("button.card", props, draw(card));
   };
-  return h("div.cards.hand", { role: "group", "aria-label": "Your hand", class: { long: cards.length > 13 } }, cards.map(button));
+  return h("div.cards.hand", { role: "group", "aria-label": "Your hand", class: { long } }, cards.map(button));
 }

@@ -34,7 +34,7 @@ export function cardTable(scene, { heading, seat, centre, own, clockwise = true 
   const side = (name, seats) => h(`div.${name}`, seats.map(place));
   return h(
     "div.card-table",
-    { class: { widdershins: !clockwise, crowded: others.length > 4 } },
+    { class: { widdershins: !clockwise, crowded: others.length > 6 } },
     h("div.heading", heading),
     h("div.others", side("first-side", others.slice(0, flank)), side("far-side", others.slice(flank, others.length - flank)), side("last-side", others.slice(others.length - flank))),
     h("div.centre", centre),

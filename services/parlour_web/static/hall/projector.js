@@ -4,7 +4,6 @@ import { develop } from "parlour_web/stage.js";
 
 const MAX_LAG_MS = 9000;
 const KEPT_LINES = 400;
-const LONG_LOOK = 3;
 
 export class Projector {
   /** The latest `progress` whose frames have begun to be shown. */
@@ -14,9 +13,9 @@ export class Projector {
   #queue = [];
   #timer = null;
 
-  /** `pace()` is the time for one frame, in milliseconds. */
-  constructor(pace, redraw) {
-    Object.assign(this, { pace, redraw });
+  /** `pace()` is the time for a frame, in milliseconds, and `dwell(event)` a multiple of it. */
+  constructor(pace, dwell, redraw) {
+    Object.assign(this, { pace, dwell, redraw });
   }
 
   /** A turn or an outcome is shown only once everything that led to it has been. */
@@ -48,11 +47,16 @@ export class Projector {
     this.#timer = null;
     while (this.#queue.length > 0 && this.#timer === null) {
       this.#show(this.#queue.shift());
-      const weight = this.frame?.milestone && this.frame.event.type !== "dealt" ? LONG_LOOK : 1;
-      const wait = document.hidden ? 0 : Math.min(weight * this.pace(), (weight * MAX_LAG_MS) / (this.#queue.length + 1));
+      const wait = document.hidden || !this.frame ? 0 : this.dwell(this.frame.event) * Math.min(this.pace(), this.#budget() / (this.#queue.length + 1));
       if (wait >= 30) this.#timer = setTimeout(() => this.#advance(), wait);
     }
     this.redraw();
+  }
+
+  /** The time for what is queued. A player's clock is running, so it takes little of that. */
+  #budget() {
+    const { turn, deadline } = this.#queue.at(-1)?.game ?? {};
+    return turn ? Math.min(MAX_LAG_MS, (deadline - performance.now()) / 8) : MAX_LAG_MS;
   }
 
   #show({ game, frame, earlier }) {

@@ -9,7 +9,7 @@ const VISITOR = "parlour.visitor";
 const KINDS = { bot: "House bot", reserved: "Reserved", abandoned: "Away" };
 
 /** `act(type, fields)` makes a handler that asks that of this table. */
-export function seatList({ hall, table, act }) {
+export function seatList({ hall, table, act, hasArrived }) {
   const { name } = hall.line;
   const isHost = name !== null && name === table.host;
   const isWaiting = table.state === "waiting";
@@ -34,7 +34,8 @@ export function seatList({ hall, table, act }) {
     );
   const spectator = (who) => (who === VISITOR ? h("span", "visitors") : h("span", playerLink(who), isHost && who !== name && [" ", h("button.link", { onclick: act("boot_player", { name: who }), "aria-label": `Boot ${who}` }, "✕")]));
   const spectators = table.spectators.filter(Boolean);
-  return [h("ul.seats", table.seats.map(line)), spectators.length > 0 && h("p.note.scores.spectators", "Watching:", spectators.map(spectator))];
+  const isPresent = [table.host, ...spectators, ...table.seats.map((seat) => seat.kind === "player" && seat.name)].includes(name ?? VISITOR);
+  return [h("ul.seats", table.seats.map(line)), !isPresent && table.state !== "done" && hasArrived && h("p.fault", "You are not at this table."), spectators.length > 0 && h("p.note.scores.spectators", "Watching:", spectators.map(spectator))];
 }
 
 function botMenu(game, seat, act) {

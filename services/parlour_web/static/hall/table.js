@@ -1,23 +1,24 @@
 // A live table: the game, the seats and the chat.
 
 import { h } from "parlour_web/dom.js";
-import { openTable } from "parlour_web/hall/founding.js";
+import { chatAt } from "parlour_web/hall/chat.js";
+import { afterwards, ending, waitingRoom } from "parlour_web/hall/interludes.js";
 import { confirms, pace, preferences } from "parlour_web/hall/preferences.js";
 import { Projector } from "parlour_web/hall/projector.js";
 import { hostControls, seatList, terms } from "parlour_web/hall/seats.js";
-import { followEnd, log, narrator, panel, sceneOf, stage, standings } from "parlour_web/stage.js";
+import { log, narrator, panel, sceneOf, stage } from "parlour_web/stage.js";
 import { isHouse, seatNames } from "parlour_web/words.js";
 
-const CHAT_LINES = 200;
-const SILENCE_MS = 6000;
+/** Until then, silence may mean only that the gateway is still joining the table. */
+const ARRIVAL_MS = 3000;
 
 export function tablePage(hall, id) {
-  const projector = new Projector(pace, hall.redraw);
+  const projector = new Projector(pace, (event) => hall.games.get(table.game).drawing.dwell?.(event) ?? 1, hall.redraw);
+  const chat = chatAt(hall, id);
   const act = (type, fields) => () => hall.attempt(() => hall.line.ask(type, { table: id, ...fields }));
   const memory = {};
   let table = null;
-  let chat = [];
-  let since = 0;
+  let welcomed = 0;
   let dismissed = null;
   /** What has been done about the open turn. */
   let attempt = {};
@@ -25,17 +26,14 @@ export function tablePage(hall, id) {
 
   document.onkeydown = () => (usesKeys = true);
   document.onpointerdown = () => (usesKeys = false);
-  setInterval(() => table?.state === "playing" && hall.redraw(), 1000);
+  setInterval(() => table?.state !== "done" && hall.redraw(), 1000);
 
   function hear(message) {
-    if (message.type === "welcome") attempt = {};
-    if (message.type === "seating") [table, since] = [message.table, performance.now()];
+    if (message.type === "welcome") [attempt, welcomed] = [{}, performance.now()];
+    if (message.type === "seating") table = message.table;
     if (message.type === "progress") projector.add(message);
     if (message.type === "refusal") Object.assign(attempt, { objection: message.message, isSent: false, pending: null });
-    if (message.type === "chat") {
-      const lines = new Map([...chat, ...message.lines].map((line) => [line.number, line]));
-      chat = [...lines.values()].sort((one, other) => one.number - other.number).slice(-CHAT_LINES);
-    }
+    if (message.type === "chat") chat.add(message.lines);
   }
 
   function openTurn() {
@@ -99,71 +97,27 @@ export function tablePage(hall, id) {
     attempt.hasFocus = true;
   }
 
-  function ending({ game_id, outcome, players, seat }) {
-    const again = { game: table.game, players: players.length, options: table.options, time: table.time, private: table.private, rated: table.rated };
-    const seats = players.map((player) => (isHouse(player) || player === hall.line.name ? player : null));
-    const reserved = players.filter((_, at) => seats[at] === null);
-    const dismiss = () => {
-      dismissed = game_id;
-      hall.redraw();
-    };
-    return h(
-      "div.curtain",
-      h(
-        "div.slate.ending",
-        h("h3", outcome.aborted ? `Cut short: ${outcome.aborted}` : outcome.places[seat] === 1 ? "You win" : "The game is over"),
-        standings(seatNames(players), outcome.scores, outcome.places),
-        h(
-          "div.controls",
-          table.state === "done" && seat !== null && h("button.primary", { onclick: () => hall.attempt(() => openTable(hall, { ...again, seats, reserved })) }, "Play again"),
-          h("a.button", { href: `/games/${game_id}` }, "Replay"),
-          h("button", { onclick: dismiss }, "See the table"),
-        ),
-      ),
-    );
-  }
-
-  function idle(game) {
-    const isDeaf = table.state === "playing" && performance.now() - since > SILENCE_MS;
-    const news = { done: "This table is closed.", playing: isDeaf && "Nothing is coming through. Is a bot connected under your name? An account is heard on one connection at a time." };
-    const place = { hall, table, act };
-    return h(
-      "section.stage",
-      h("div.slate.waiting", h("div.emblem", { "aria-hidden": true }, game.emblem?.()), h("h3", game.title), terms(table), table.state === "waiting" ? [seatList(place), hostControls(place)] : h("p", news[table.state])),
-    );
-  }
-
-  function chatPanel() {
-    const onsubmit = (event) => {
-      event.preventDefault();
-      const { text } = event.target.elements;
-      const said = text.value;
-      hall.attempt(async () => {
-        await hall.line.ask("say", { table: id, text: said });
-        if (text.value === said) text.value = "";
-      });
-    };
-    const line = ({ number, player, text }) => h("li", { key: number }, h("b", h("bdi", player)), " ", h("bdi", text));
-    const form = h("form.inline", { onsubmit }, h("input", { name: "text", required: true, maxlength: 500, autocomplete: "off", "aria-label": "Say something", placeholder: "Say something" }), h("button", "Send"));
-    return panel("Chat", h("ol.log.chat", { role: "log", "aria-label": "Chat", tabindex: 0, drawn: followEnd }, chat.map(line)), table.state !== "done" && (hall.line.name ? form : h("p.note", "Sign in to chat.")));
-  }
-
   function draw() {
     if (!table) return h("main.sheet", hall.line.hasGivenUp && h("a", { href: "/" }, "Back to the lobby"));
     const game = hall.games.get(table.game);
-    const place = { hall, table, act };
+    const place = { hall, table, act, hasArrived: performance.now() - welcomed > ARRIVAL_MS };
     const turn = openTurn();
     const scene = projector.frame && currentScene(turn);
     const tell = scene && narrator(game.drawing, scene.names);
-    const isOver = scene && projector.isUpToDate && projector.game.outcome && dismissed !== projector.game.game_id;
+    const ended = scene && projector.isUpToDate && projector.game.outcome && projector.game;
+    const dismiss = () => {
+      dismissed = ended.game_id;
+      hall.redraw();
+    };
+    const curtain = ended && dismissed !== ended.game_id && ending(place, ended, dismiss);
     return h(
       "main.room",
-      h("div.floor", scene ? [stage(game.drawing, scene, isOver && ending(projector.game)), caption(turn, tell)] : idle(game)),
+      h("div.floor", scene ? [stage(game.drawing, scene, curtain), ended && !curtain ? h("p.caption", afterwards(place, ended)) : caption(turn, tell)] : waitingRoom(place)),
       h(
         "aside.sidebar",
         (scene || table.state !== "waiting") && panel(game.title, seatList(place), terms(table), hostControls(place)),
         scene && panel("Moves", log(projector.lines, tell)),
-        chatPanel(),
+        chat.draw(table),
         preferences(Boolean(hall.line.name)),
       ),
     );

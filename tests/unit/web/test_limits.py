@@ -1,0 +1,91 @@
+import asyncio
+import json
+
+import pytest
+
+from parlour import ParlourError
+from parlour_web import passes, throttle
+from parlour_web.passes import Passes
+from parlour_web.switchboard import Credentials
+from parlour_web.tab import MAX_BACKLOG_BYTES, Tab
+from parlour_web.throttle import Throttle
+
+ANN, BOB = Credentials("ann", "secret"), Credentials("bob", "secret")
+
+
+class Clock:
+    now = 0.0
+
+    def __call__(self):
+        return self.now
+
+
+def test_a_throttle_allows_its_burst_and_then_one_at_a_time():
+    limit = Throttle("tries", 3, 30, clock := Clock())
+    for _ in range(3):
+        limit.charge("ann")
+    with pytest.raises(ParlourError, match="too many tries; wait 10 s"):
+        limit.charge("ann")
+    limit.charge("bob")
+    clock.now = 10
+    limit.charge("ann")
+    with pytest.raises(ParlourError):
+        limit.charge("ann")
+
+
+def test_what_is_refunded_does_not_count():
+    limit = Throttle("tries", 1, 30, Clock())
+    for _ in range(5):
+        limit.charge("ann")
+        limit.refund("ann")
+    limit.charge("ann")
+    with pytest.raises(ParlourError):
+        limit.charge("ann")
+
+
+def test_a_throttle_remembers_only_so_many(monkeypatch):
+    monkeypatch.setattr(throttle, "MAX_KEYS", 2)
+    limit = Throttle("tries", 1, 30, Clock())
+    for key in "abca":
+        limit.charge(key)
+    with pytest.raises(ParlourError):
+        limit.charge("c")
+
+
+def test_a_pass_ends_when_it_is_withdrawn_or_too_old():
+    tickets = Passes(60, clock := Clock())
+    used, kept = tickets.issue(ANN), tickets.issue(ANN)
+    assert [tickets.withdraw(used), tickets.withdraw(used), tickets.holder(kept)] == [
+        ANN,
+        None,
+        ANN,
+    ]
+    clock.now = 60
+    assert tickets.withdraw(kept) is None
+
+
+def test_an_account_that_signs_in_again_and_again_pushes_out_only_itself():
+    sessions = Passes(60)
+    bobs = sessions.issue(BOB)
+    oldest, *rest = (sessions.issue(ANN) for _ in range(passes.PER_ACCOUNT + 1))
+    assert (sessions.holder(oldest), sessions.holder(bobs)) == (None, BOB)
+    assert all(map(sessions.holder, rest))
+
+
+async def test_a_tab_that_cannot_keep_up_is_dropped_and_the_others_get_everything():
+    written, dropped = [], []
+
+    async def write(data):
+        written.extend(json.loads(data))
+
+    stalled = Tab(lambda _: asyncio.Event().wait(), lambda: dropped.append("stalled"))
+    quick = Tab(write, lambda: dropped.append("quick"))
+    writers = [asyncio.create_task(tab.keep_writing()) for tab in (stalled, quick)]
+    message = json.dumps("x" * (MAX_BACKLOG_BYTES // 10)).encode()
+    for _ in range(11):
+        for tab in (stalled, quick):
+            tab.send_encoded(message)
+        await asyncio.sleep(0)
+    for writer in writers:
+        writer.cancel()
+    assert (dropped, len(written)) == (["stalled"], 11)
