@@ -9,17 +9,32 @@ import { capital } from "parlour_web/words.js";
 
 const ROTATIONS = [0, 90, 180, 270];
 const MARGIN = 1.15;
-const PANS = { ArrowLeft: [-SIZE, 0], ArrowRight: [SIZE, 0], ArrowUp: [0, -SIZE], ArrowDown: [0, SIZE] };
+const PANS = {
+  ArrowLeft: [-SIZE, 0],
+  ArrowRight: [SIZE, 0],
+  ArrowUp: [0, -SIZE],
+  ArrowDown: [0, SIZE],
+};
 const EMBLEM = [
-  [{ feature: "city", edges: ["N", "E"], pennant: true }, { feature: "road", edges: ["S", "W"] }],
-  [{ feature: "city", edges: ["W"] }, { feature: "road", edges: ["E", "S"] }],
+  [
+    { feature: "city", edges: ["N", "E"], pennant: true },
+    { feature: "road", edges: ["S", "W"] },
+  ],
+  [
+    { feature: "city", edges: ["W"] },
+    { feature: "road", edges: ["E", "S"] },
+  ],
 ];
 
 export const about = {
   carcassonne: {
     title: "Carcassonne",
     blurb: "Lay tiles, and claim cities, roads and farms.",
-    emblem: () => h("div.land", EMBLEM.map((segments) => picture(segments, 0))),
+    emblem: () =>
+      h(
+        "div.land",
+        EMBLEM.map((segments) => picture(segments, 0)),
+      ),
   },
 };
 
@@ -31,24 +46,45 @@ export function draw(scene) {
   const { view } = scene;
   const lens = (scene.memory.lens ??= new Lens(scene.redraw));
   const placing = placement(scene);
-  const keys = { r: placing.turn, "+": () => lens.zoom(1.3), "-": () => lens.zoom(1 / 1.3), 0: () => lens.fit() };
-  const onkeydown = (event) => {
+  const keys = {
+    r: placing.turn,
+    "+": () => lens.zoom(1.3),
+    "-": () => lens.zoom(1 / 1.3),
+    0: () => lens.fit(),
+  };
+  // On the window, so that the keys work wherever the last click left the focus.
+  window.onkeydown = (event) => {
     const pan = event.shiftKey && PANS[event.key];
     const action = pan ? () => lens.pan(...pan) : keys[event.key.toLowerCase()];
-    if (!action || event.ctrlKey || event.metaKey) return;
+    if (!action || event.ctrlKey || event.metaKey || event.target.matches("input[name], select"))
+      return;
     event.preventDefault();
     action();
   };
-  const button = (sign, label, key) => h("button.icon", { "aria-label": label, title: `${label} (${key})`, onclick: keys[key] }, sign);
+  const button = (sign, label, key) =>
+    h("button.icon", { "aria-label": label, title: `${label} (${key})`, onclick: keys[key] }, sign);
   const player = (_, seat) => {
     const badge = h("svg.badge", { viewBox: "-15 -15 30 30" }, follower(seat));
-    return plate(scene, seat, { score: view.scores[seat], detail: `${view.supplies[seat]} in hand`, badge, faded: view.withdrawn.includes(seat) });
+    return plate(scene, seat, {
+      score: view.scores[seat],
+      detail: `${view.supplies[seat]} in hand`,
+      badge,
+      faded: view.withdrawn.includes(seat),
+    });
   };
   return h(
     "div.carcassonne",
-    { onkeydown },
     h("div.plates", scene.names.map(player)),
-    h("div.map", board(scene, lens, placing), h("div.zoom", button("+", "Zoom in", "+"), button("−", "Zoom out", "-"), button("▣", "Show the whole board", "0"))),
+    h(
+      "div.map",
+      board(scene, lens, placing),
+      h(
+        "div.zoom",
+        button("+", "Zoom in", "+"),
+        button("−", "Zoom out", "-"),
+        button("▣", "Show the whole board", "0"),
+      ),
+    ),
     tray(scene, placing),
   );
 }
@@ -56,7 +92,9 @@ export function draw(scene) {
 /** The drawn tile on its way to the board: a square is chosen, and then one of its rotations. */
 function placement(scene) {
   const { draft } = scene;
-  const offers = scene.legal.filter((move) => move.startsWith("tile ")).map((move) => move.split(" "));
+  const offers = scene.legal
+    .filter((move) => move.startsWith("tile "))
+    .map((move) => move.split(" "));
   const squares = Map.groupBy(offers, ([, x, y]) => `${x} ${y}`);
   const rotations = () => squares.get(draft.square)?.map((words) => Number(words[3])) ?? ROTATIONS;
   const turnTo = (wanted) => {
@@ -80,8 +118,10 @@ function placement(scene) {
 }
 
 const claims = (scene) => scene.legal.filter((move) => move.startsWith("follower "));
-const onSquare = (x, y, [across, down] = [0, 0]) => `translate(${x * SIZE + across} ${y * SIZE + down})`;
-const squareOutline = (kind) => h(`rect.${kind}`, { x: 3, y: 3, width: SIZE - 6, height: SIZE - 6, rx: 6 });
+const onSquare = (x, y, [across, down] = [0, 0]) =>
+  `translate(${x * SIZE + across} ${y * SIZE + down})`;
+const squareOutline = (kind) =>
+  h(`rect.${kind}`, { x: 3, y: 3, width: SIZE - 6, height: SIZE - 6, rx: 6 });
 
 function pressable(label, press) {
   const onkeydown = (event) => {
@@ -99,29 +139,65 @@ function board(scene, lens, placing) {
     const tile = view.tiles.find((each) => each.x === x && each.y === y);
     return onSquare(x, y, standOf(view.kinds[tile.kind], tile.rotation, position));
   };
-  const tile = ({ kind, x, y, rotation }) => h("g", { key: `${x} ${y}`, transform: onSquare(x, y) }, picture(view.kinds[kind], rotation));
+  const tile = ({ kind, x, y, rotation }) =>
+    h("g", { key: `${x} ${y}`, transform: onSquare(x, y) }, picture(view.kinds[kind], rotation));
   const square = (name) => {
     const isChosen = name === placing.square;
-    const props = { key: name, transform: onSquare(...name.split(" ")), "data-square": name, "data-choice": true, "aria-pressed": isChosen };
-    const content = isChosen ? picture(view.kinds[view.drawn], placing.rotation) : h("path.plus", { d: "M50 38v24M38 50h24" });
-    return h("g.square", { ...props, ...pressable(`Square ${name}`, () => placing.choose(name)) }, content, squareOutline("outline"));
+    const props = {
+      key: name,
+      transform: onSquare(...name.split(" ")),
+      "data-square": name,
+      "data-choice": true,
+      "aria-pressed": isChosen,
+    };
+    const content = isChosen
+      ? picture(view.kinds[view.drawn], placing.rotation)
+      : h("path.plus", { d: "M50 38v24M38 50h24" });
+    return h(
+      "g.square",
+      { ...props, ...pressable(`Square ${name}`, () => placing.choose(name)) },
+      content,
+      squareOutline("outline"),
+    );
   };
   const spot = (move, index) => {
     const onclick = () => lens.wasDragged || scene.play(move);
     const transform = stand({ ...last, position: move.split(" ")[1] });
-    return h("g.spot", { key: move, transform, onclick, class: { chosen: scene.pending === move } }, h("circle", { r: 12 }), h("text", { y: 5 }, index + 1));
+    return h(
+      "g.spot",
+      { key: move, transform, onclick, class: { chosen: scene.pending === move } },
+      h("circle", { r: 12 }),
+      h("text", { y: 5 }, index + 1),
+    );
   };
   const onclick = (click) => {
     const { x, y } = pointOf(click.currentTarget, click);
     if (!lens.wasDragged) placing.choose(`${Math.floor(x / SIZE)} ${Math.floor(y / SIZE)}`);
   };
-  const gain = (claim) => event.seats.includes(claim.seat) && h("text.gain", { transform: stand(claim), y: -12 }, `+${event.points}`);
+  const gain = (claim) =>
+    event.seats.includes(claim.seat) &&
+    h("text.gain", { transform: stand(claim), y: -12 }, `+${event.points}`);
   return h(
     "svg.board",
-    { ...lens.props(extent(view.tiles)), onclick, role: "group", tabindex: 0, "aria-label": `The board, with ${view.tiles.length} tiles` },
+    {
+      ...lens.props(extent(view.tiles)),
+      onclick,
+      role: "group",
+      tabindex: 0,
+      "aria-label": `The board, with ${view.tiles.length} tiles`,
+    },
     h("g.tiles", view.tiles.map(tile)),
     h("g.latest", { transform: onSquare(last.x, last.y) }, squareOutline("outline")),
-    h("g.followers", view.followers.map((claim) => h("g", { transform: `${stand(claim)} scale(1.3)` }, follower(claim.seat, claim.position.startsWith("field"))))),
+    h(
+      "g.followers",
+      view.followers.map((claim) =>
+        h(
+          "g",
+          { transform: `${stand(claim)} scale(1.3)` },
+          follower(claim.seat, claim.position.startsWith("field")),
+        ),
+      ),
+    ),
     h("g.offers", placing.squares.map(square), claims(scene).map(spot)),
     event.points !== undefined && event.followers.map(gain),
   );
@@ -139,16 +215,35 @@ function extent(tiles) {
 function tray(scene, placing) {
   const { view } = scene;
   const left = Object.values(view.remaining).reduce((sum, count) => sum + count);
-  const claim = (move, index) => moveButton(scene, move, [h("span.spot-number", index + 1), capital(move.split(/[ :]/)[1])]);
+  const claim = (move, index) =>
+    moveButton(scene, move, [h("span.spot-number", index + 1), capital(move.split(/[ :]/)[1])]);
   return h(
     "div.tray",
     fact("Tiles left", left),
-    view.drawn && h("div.drawn", { role: "img", "aria-label": `Tile ${view.drawn}, turned ${placing.rotation}°` }, picture(view.kinds[view.drawn], placing.rotation)),
+    view.drawn &&
+      h(
+        "div.drawn",
+        { role: "img", "aria-label": `Tile ${view.drawn}, turned ${placing.rotation}°` },
+        picture(view.kinds[view.drawn], placing.rotation),
+      ),
     h(
       "div.actions",
       placing.squares.length > 0 && [
-        h("button.move", { key: "turn", onclick: placing.turn, disabled: !placing.canTurn, title: "Turn the tile (R)" }, "↻ Turn"),
-        placing.square ? moveButton(scene, `tile ${placing.square} ${placing.rotation}`, "Place", { primary: true }) : "Choose a square",
+        h(
+          "button.move",
+          {
+            key: "turn",
+            onclick: placing.turn,
+            disabled: !placing.canTurn,
+            title: "Turn the tile (R)",
+          },
+          "↻ Turn",
+        ),
+        placing.square
+          ? moveButton(scene, `tile ${placing.square} ${placing.rotation}`, "Place", {
+              primary: true,
+            })
+          : "Choose a square",
       ],
       claims(scene).map(claim),
       scene.allows("pass") && moveButton(scene, "pass", "No follower", { primary: true }),

@@ -50,7 +50,12 @@ export class Lens {
     const { x, y, width, height } = this.#box ?? this.#whole;
     const scale = Math.min(WIDEST, Math.max(NARROWEST, width / factor)) / width;
     const fixed = about ?? { x: x + width / 2, y: y + height / 2 };
-    this.#box = { x: fixed.x + (x - fixed.x) * scale, y: fixed.y + (y - fixed.y) * scale, width: width * scale, height: height * scale };
+    this.#box = {
+      x: fixed.x + (x - fixed.x) * scale,
+      y: fixed.y + (y - fixed.y) * scale,
+      width: width * scale,
+      height: height * scale,
+    };
     this.redraw();
   }
 
@@ -68,7 +73,8 @@ export class Lens {
     this.#pointers.set(event.pointerId, event);
     this.#travelled += apart(before, event);
     if (!this.wasDragged) return;
-    if (other) return this.zoom(apart(event, other) / apart(before, other) || 1, pointOf(board, other));
+    if (other)
+      return this.zoom(apart(event, other) / apart(before, other) || 1, pointOf(board, other));
     const [from, to] = [pointOf(board, before), pointOf(board, event)];
     this.pan(from.x - to.x, from.y - to.y);
   }
@@ -76,4 +82,5 @@ export class Lens {
 
 const apart = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
 
-export const pointOf = (board, event) => new DOMPoint(event.clientX, event.clientY).matrixTransform(board.getScreenCTM().inverse());
+export const pointOf = (board, event) =>
+  new DOMPoint(event.clientX, event.clientY).matrixTransform(board.getScreenCTM().inverse());

@@ -36,23 +36,32 @@ export function draw(scene) {
   return cardTable(scene, {
     heading: [
       fact("Deal", `${view.deal} of ${view.deals}`),
-      view.contract && fact(capital(view.contract), h("span.stakes", sentence(CONTRACTS[view.contract], []))),
+      view.contract &&
+        fact(capital(view.contract), h("span.stakes", sentence(CONTRACTS[view.contract], []))),
     ],
     seat: (seat) => [
       plate(scene, seat, {
         score: view.scores[seat],
         detail: view.points[seat] !== 0 && `${signed(view.points[seat])} this deal`,
-        tags: [seat === view.dealer && "Dealer", view.contract === "dominoes" && view.hand_sizes[seat] === 0 && "Out"],
+        tags: [
+          seat === view.dealer && "Dealer",
+          view.contract === "dominoes" && view.hand_sizes[seat] === 0 && "Out",
+        ],
       }),
       seat !== scene.seat && held(view.hands[seat], view.hand_sizes[seat]),
     ],
     centre: centre(scene),
-    own: scene.seat !== null && hand(scene, view.hands[scene.seat] ?? [], { isAsked: view.contract && scene.legal.length > 0 }),
+    own:
+      scene.seat !== null &&
+      hand(scene, view.hands[scene.seat] ?? [], {
+        isAsked: view.contract && scene.legal.length > 0,
+      }),
   });
 }
 
 function centre(scene) {
-  if (scene.event.type === "deal_scored") return dealScores(scene, `Deal ${scene.view.deal}`, scene.view.points);
+  if (scene.event.type === "deal_scored")
+    return dealScores(scene, `Deal ${scene.view.deal}`, scene.view.points);
   if (scene.view.contract === null) return contracts(scene);
   return scene.view.contract === "dominoes" ? columns(scene) : tricks(scene);
 }
@@ -60,10 +69,16 @@ function centre(scene) {
 function contracts(scene) {
   const { used, dealer } = scene.view;
   const choice = ([name, stakes]) => {
-    const title = used[dealer].includes(name) ? h("s", { "aria-label": `${name}, used` }, capital(name)) : h("span", capital(name));
+    const title = used[dealer].includes(name)
+      ? h("s", { "aria-label": `${name}, used` }, capital(name))
+      : h("span", capital(name));
     return moveButton(scene, name, [title, h("small", sentence(stakes, []))]);
   };
-  return h("div.contracts", { role: "group", "aria-label": "Contracts" }, Object.entries(CONTRACTS).map(choice));
+  return h(
+    "div.contracts",
+    { role: "group", "aria-label": "Contracts" },
+    Object.entries(CONTRACTS).map(choice),
+  );
 }
 
 function tricks(scene) {
@@ -79,10 +94,26 @@ function columns(scene) {
   const cell = (suit, rank) => {
     const card = rank + suit;
     const isDown = view.columns[suit].includes(card);
-    const marks = { down: isDown, red: "DH".includes(suit), spinner: rank === view.spinner, open: view.spinner && scene.allows(card), latest: card === view.played.at(-1) };
-    return h("div.cell", { class: marks, onclick: marks.open && (() => scene.play(card)) }, isDown ? [rank, suitSign(suit)] : h("span", { "aria-hidden": true }, rank));
+    const marks = {
+      down: isDown,
+      red: "DH".includes(suit),
+      spinner: rank === view.spinner,
+      open: view.spinner && scene.allows(card),
+      latest: card === view.played.at(-1),
+    };
+    return h(
+      "div.cell",
+      { class: marks, onclick: marks.open && (() => scene.play(card)) },
+      isDown ? [rank, suitSign(suit)] : h("span", { "aria-hidden": true }, rank),
+    );
   };
-  const column = (suit) => h("div.column", { role: "group", "aria-label": suitName(suit) }, h("div.sign", suitSign(suit)), RANKS_DOWNWARDS.map((rank) => cell(suit, rank)));
+  const column = (suit) =>
+    h(
+      "div.column",
+      { role: "group", "aria-label": suitName(suit) },
+      h("div.sign", suitSign(suit)),
+      RANKS_DOWNWARDS.map((rank) => cell(suit, rank)),
+    );
   return h(
     "div.dominoes",
     h("div.columns", Object.keys(view.columns).map(column)),

@@ -7,23 +7,45 @@ import { cardTable, dealScores, fact, lastTrick, plate, trick } from "parlour_we
 import { number, plural, sentence, signed, spelled } from "parlour_web/words.js";
 
 const BIDS = ["pass", "prise", "garde", "garde-sans", "garde-contre"];
-const ITEMS = { contract: "Contract", petit_au_bout: "Petit au bout", handfuls: "Handfuls", slam: "Slam" };
+const ITEMS = {
+  contract: "Contract",
+  petit_au_bout: "Petit au bout",
+  handfuls: "Handfuls",
+  slam: "Slam",
+};
 const OUDLERS = ["1T", "21T"];
 const STAR = "M0-10 2.9-3.6 9.5-3.1 4.6 1.6 5.9 8.1 0 4.8-5.9 8.1-4.6 1.6-9.5-3.1-2.9-3.6Z";
 
-const star = (x, y, size) => h("path.star", { d: STAR, transform: `translate(${x} ${y}) scale(${size / 20})` });
+const star = (x, y, size) =>
+  h("path.star", { d: STAR, transform: `translate(${x} ${y}) scale(${size / 20})` });
 
 /** A trump is its number in a sunburst, and the Excuse a lute. The three oudlers bear a star. */
 const tarotFace = remembered((card) => {
   if (card === "EXC") {
-    const lute = h("g", { transform: "translate(60 98) rotate(28)" }, h("path", { d: "M-6-56h12l-2 34C34-2 26 30 0 30S-34-2-4-22Z" }), h("circle.hollow", { r: 7, cy: 2 }), h("path.string", { d: "M0-48V19M-8 19H8" }));
+    const lute = h(
+      "g",
+      { transform: "translate(60 98) rotate(28)" },
+      h("path", { d: "M-6-56h12l-2 34C34-2 26 30 0 30S-34-2-4-22Z" }),
+      h("circle.hollow", { r: 7, cy: 2 }),
+      h("path.string", { d: "M0-48V19M-8 19H8" }),
+    );
     return blank("the Excuse", "trump", corner("EX"), star(21, 54, 27), lute);
   }
   if (!card.endsWith("T")) return face(card);
   const rank = card.slice(0, -1);
-  const rays = range(16).map((ray) => h("path.ray", { d: "M-4-24 0-34 4-24Z", transform: `rotate(${ray * 22.5})` }));
-  const sun = h("g", { transform: "translate(58 100)" }, rays, h("circle", { r: 23 }), h("text.numeral", { y: 9 }, rank));
-  const mark = OUDLERS.includes(card) ? star(21, 54, 27) : h("path", { d: "M11 44h20v6h-7v16h-6V50h-7Z" });
+  const rays = range(16).map((ray) =>
+    h("path.ray", { d: "M-4-24 0-34 4-24Z", transform: `rotate(${ray * 22.5})` }),
+  );
+  const sun = h(
+    "g",
+    { transform: "translate(58 100)" },
+    rays,
+    h("circle", { r: 23 }),
+    h("text.numeral", { y: 9 }, rank),
+  );
+  const mark = OUDLERS.includes(card)
+    ? star(21, 54, 27)
+    : h("path", { d: "M11 44h20v6h-7v16h-6V50h-7Z" });
   return blank(`trump ${rank}`, "trump", corner(rank), mark, sun);
 });
 
@@ -49,19 +71,35 @@ export function draw(scene) {
     clockwise: false,
     heading: heading(view),
     seat: (seat) => [
-      plate(scene, seat, { score: view.scores[seat], detail: progress(view, seat), tags: roles(view, seat) }),
+      plate(scene, seat, {
+        score: view.scores[seat],
+        detail: progress(view, seat),
+        tags: roles(view, seat),
+      }),
       seat !== scene.seat && held(view.hands[seat], view.hand_sizes[seat], tarotFace),
     ],
-    centre: [centre(scene), picks.length > 1 && sizes(scene, picks), h("div.actions", choices(scene), picking?.button(pick.verb === "discard" ? "Discard" : "Show a handful"))],
-    own: scene.seat !== null && hand(scene, view.hands[scene.seat] ?? [], { draw: tarotFace, long: true, picking }),
+    centre: [
+      centre(scene),
+      picks.length > 1 && sizes(scene, picks),
+      h(
+        "div.actions",
+        choices(scene),
+        picking?.button(pick.verb === "discard" ? "Discard" : "Show a handful"),
+      ),
+    ],
+    own:
+      scene.seat !== null &&
+      hand(scene, view.hands[scene.seat] ?? [], { draw: tarotFace, long: true, picking }),
   });
 }
 
 function heading(view) {
-  const cards = (label, list) => list?.length > 0 && fact(label, h("span.listed", sentence(list.join(" "), [])));
+  const cards = (label, list) =>
+    list?.length > 0 && fact(label, h("span.listed", sentence(list.join(" "), [])));
   return [
     fact("Deal", `${view.deal} of ${view.deals}`),
-    view.contract && fact(view.step === "bids" ? "Highest bid" : "Contract", spelled(view.contract)),
+    view.contract &&
+      fact(view.step === "bids" ? "Highest bid" : "Contract", spelled(view.contract)),
     cards("Called", view.called && [view.called]),
     view.step !== "discard" && cards("Dog", view.dog),
     cards("Discard", view.discard),
@@ -76,21 +114,40 @@ function progress(view, seat) {
 
 function roles(view, seat) {
   const isTaker = view.step !== "bids" && seat === view.taker;
-  return [isTaker ? "Taker" : seat === view.partner ? "Partner" : seat === view.dealer && "Dealer", seat === view.slam && "Slam"];
+  return [
+    isTaker ? "Taker" : seat === view.partner ? "Partner" : seat === view.dealer && "Dealer",
+    seat === view.slam && "Slam",
+  ];
 }
 
 function centre(scene) {
   const { view, event } = scene;
-  const labelled = (label, cards) => h("div.exhibit", row(cards, { size: cards.length > 6 ? "small.fanned" : "small", draw: tarotFace }), h("p", label));
+  const labelled = (label, cards) =>
+    h(
+      "div.exhibit",
+      row(cards, { size: cards.length > 6 ? "small.fanned" : "small", draw: tarotFace }),
+      h("p", label),
+    );
   if (event.type === "deal_scored") return bill(scene, view.reckoning);
-  if (event.type === "deal_voided") return event.hand.length ? labelled("Petit sec: the deal is void", event.hand) : h("h3", "All pass");
+  if (event.type === "deal_voided")
+    return event.hand.length
+      ? labelled("Petit sec: the deal is void", event.hand)
+      : h("h3", "All pass");
   if (view.tricks.length === 0 && view.step !== "tricks" && view.step !== "handful") {
     return labelled("The dog", view.dog ?? range(view.dog_size).map(() => null));
   }
-  const handfuls = view.tricks.length === 0 && view.handfuls.map((cards, seat) => cards.length > 0 && labelled(["Handful of ", h("bdi", scene.names[seat])], cards));
+  const handfuls =
+    view.tricks.length === 0 &&
+    view.handfuls.map(
+      (cards, seat) =>
+        cards.length > 0 && labelled(["Handful of ", h("bdi", scene.names[seat])], cards),
+    );
   const last = view.tricks.at(-1);
   if (!view.trick && last) return lastTrick(scene, last.cards, last.winner, tarotFace);
-  const plays = view.trick?.cards.map((card, index) => [(view.trick.leader + index) % view.players, card]);
+  const plays = view.trick?.cards.map((card, index) => [
+    (view.trick.leader + index) % view.players,
+    card,
+  ]);
   return [handfuls, plays && trick(scene, plays, { draw: tarotFace, clockwise: false })];
 }
 
@@ -98,8 +155,17 @@ function choices(scene) {
   const { step } = scene.view;
   if (scene.legal.length === 0 || step === "tricks") return null;
   if (step === "bids") return BIDS.map((bid) => moveButton(scene, bid));
-  const label = (move) => (step === "call" ? h("span", sentence(spelled(move), [])) : move === "slam" ? "Announce a slam" : spelled(move));
-  return wholeMoves(scene).map((move) => moveButton(scene, move, label(move), { primary: move.startsWith("no-") && scene.legal.every((entry) => !entry.type) }));
+  const label = (move) =>
+    step === "call"
+      ? h("span", sentence(spelled(move), []))
+      : move === "slam"
+        ? "Announce a slam"
+        : spelled(move);
+  return wholeMoves(scene).map((move) =>
+    moveButton(scene, move, label(move), {
+      primary: move.startsWith("no-") && scene.legal.every((entry) => !entry.type),
+    }),
+  );
 }
 
 /** With enough trumps, a player may show a handful of more than one size. */
@@ -109,7 +175,11 @@ function sizes(scene, picks) {
       scene.draft.pick = index;
       scene.redraw();
     };
-    return h("button.preset", { "aria-pressed": index === (scene.draft.pick ?? 0), onclick }, `${pick.count + pick.fixed.length} trumps`);
+    return h(
+      "button.preset",
+      { "aria-pressed": index === (scene.draft.pick ?? 0), onclick },
+      `${pick.count + pick.fixed.length} trumps`,
+    );
   };
   return h("div.presets", picks.map(size));
 }
@@ -120,6 +190,11 @@ function bill(scene, { outcome, bill, points }) {
     scene,
     `${spelled(outcome.contract)} ${bill.made ? "made" : "down"} by ${bill.margin}`,
     points,
-    h("p.note", `${number(outcome.points)} points, of ${bill.target} needed with ${plural(outcome.oudlers, "oudler")}`, h("br"), items.map(([item, label]) => `${label} ${signed(bill[item])}`).join(" · ")),
+    h(
+      "p.note",
+      `${number(outcome.points)} points, of ${bill.target} needed with ${plural(outcome.oudlers, "oudler")}`,
+      h("br"),
+      items.map(([item, label]) => `${label} ${signed(bill[item])}`).join(" · "),
+    ),
   );
 }

@@ -1,6 +1,10 @@
+from datetime import UTC, datetime
+
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
+from parlour.client import Client
+from parlour.messages.tables import CloseTable, ListTables, TableFound, TablesListed
 from tests.browser.people import PATIENCE, People
 from tests.support.programs import CHROMIUM
 
@@ -24,8 +28,19 @@ async def browser(_browser):
 
 
 @pytest_asyncio.fixture(loop_scope="module")
-async def people(browser, hall):
+async def tidy_hall(hall):
+    """The hall is shared, so the tables that a test leaves open are closed after it."""
+    began = datetime.now(UTC)
+    yield hall
+    async with Client(hall.url) as operator:
+        for table in (await operator.request(ListTables(), TablesListed, timeout=90)).tables:
+            if table.created >= began:
+                await operator.request(CloseTable(table=table.id), TableFound, timeout=90)
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def people(browser, tidy_hall):
     """A test also fails if a script does, or if the content security policy stops anything."""
-    people = People(browser, hall)
+    people = People(browser, tidy_hall)
     yield people
     assert [fault for person in people.everyone for fault in person.faults] == []

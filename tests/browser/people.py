@@ -88,8 +88,11 @@ class Person:
         return [float(text.replace("−", "-").replace(",", "")) for _, text in sorted(rows)]
 
     async def say(self, text):
-        await self.page.get_by_label("Say something").fill(text)
+        field = self.page.get_by_label("Say something")
+        await field.click()
+        await self.page.keyboard.insert_text(text)
         await self.button("Send").click()
+        await expect(field).to_be_empty()
 
     def _hear(self, payload):
         self.heard += json.loads(payload)

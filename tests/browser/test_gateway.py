@@ -11,7 +11,7 @@ from playwright.async_api import expect
 from yarl import URL
 
 from parlour._names import OPERATOR, VISITOR
-from parlour.messages.tables import CloseTable, CreateTable, GetTable
+from parlour.messages.tables import CreateTable, GetTable
 from parlour_ops.home import account_url
 from parlour_ops.signin import signin_link
 from parlour_web import assets, door
@@ -24,9 +24,9 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
 @pytest_asyncio.fixture(loop_scope="module")
-async def http(hall):
+async def http(tidy_hall):
     jar = aiohttp.CookieJar(unsafe=True)
-    async with aiohttp.ClientSession(hall.home.web_url(), cookie_jar=jar) as session:
+    async with aiohttp.ClientSession(tidy_hall.home.web_url(), cookie_jar=jar) as session:
         yield session
 
 
@@ -126,7 +126,7 @@ async def test_a_game_without_a_drawing_is_played_in_the_plain_view(
 
 
 @pytest.mark.long
-async def test_a_browser_that_stops_reading_is_dropped_while_the_table_plays_on(hall):
+async def test_a_browser_that_stops_reading_is_dropped_while_the_table_plays_on(hall, tidy_hall):
     bots = ["parlour.random"] * 4
     table = (await hall.ask(CreateTable(game="guillotine", seats=bots, games=1000))).table.id
     async with own_gateway(hall) as server, aiohttp.ClientSession() as http:
@@ -138,7 +138,6 @@ async def test_a_browser_that_stops_reading_is_dropped_while_the_table_plays_on(
         played = (await hall.ask(GetTable(table=table))).table.played
         while (await hall.ask(GetTable(table=table))).table.played == played:
             assert (await reading.receive()).type is aiohttp.WSMsgType.TEXT
-        await hall.ask(CloseTable(table=table))
 
 
 @pytest.mark.long

@@ -4,14 +4,15 @@ import re
 import aiohttp
 import pytest
 from playwright.async_api import expect
-from yarl import URL
 
 from parlour._names import HALL
 from parlour.client import Client
 from parlour.messages.arena import ARENA, Entrant, OpenTournament, Terms, TournamentFound
-from parlour.messages.tables import CloseTable
+from parlour.messages.games import YourTurn
+from parlour.messages.tables import CreateTable
 from parlour_ops.signin import signin_link
 from tests.browser.people import PHONE
+from tests.support.hall import Guest
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -30,7 +31,6 @@ async def test_the_link_signs_in_once_and_one_click_begins_a_game(people, hall):
     await second.page.goto(link)
     await expect(second.page.get_by_role("alert")).to_contain_text("used or out of date")
     await expect(second.page.get_by_role("link", name="Sign in", exact=True)).to_be_visible()
-    await hall.ask(CloseTable(table=URL(first.page.url).name))
 
 
 async def test_an_account_s_url_signs_in_and_signing_out_reaches_every_tab(people, hall):
@@ -159,3 +159,14 @@ async def test_a_visitor_reads_a_tournament_s_standings_with_their_intervals(peo
     await expect(visitor.page.locator(".whisker i")).to_have_count(2)
     row = visitor.page.get_by_role("row").filter(has_text="<b>keen</b>")
     await expect(row).to_contain_text(re.compile(r"\d to [−+]?\d"))
+
+
+async def test_the_lobby_takes_no_turn_from_a_bot_of_the_same_account(people, hall):
+    name, url = await hall.account()
+    author = await people.visitor()
+    await author.page.request.post("/session", data={"password": url})
+    await author.page.goto("/")
+    await expect(author.button("Play Dominoes")).to_be_visible()
+    async with Guest(url) as bot:
+        await hall.ask(CreateTable(game="dominoes", seats=[name, *["parlour.random"] * 3]))
+        assert (await bot.next(YourTurn)).seat == 0

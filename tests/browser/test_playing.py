@@ -196,3 +196,36 @@ async def test_a_tile_is_turned_placed_and_claimed_on_a_board_that_pans_and_zoom
     await expect(page.locator(".followers .of-0")).to_have_count(1)
     frames = [frame for it in ann.heard for frame in it.get("frames", ())]
     assert {"type": "moved", "seat": 0, "move": turned} in [frame["event"] for frame in frames]
+
+
+async def test_two_fingers_zoom_the_board(people):
+    ann = await people.player(device=PHONE)
+    await people.table("carcassonne", ann, "heuristic")
+    await ann.turn()
+    board, screen = ann.page.locator(".board"), await ann.page.context.new_cdp_session(ann.page)
+    box = await board.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    for kind, spread in (("touchStart", 30), ("touchMove", 45), ("touchMove", 60)):
+        fingers = [{"x": x - spread, "y": y, "id": 0}, {"x": x + spread, "y": y, "id": 1}]
+        await screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    await expect(board).to_have_attribute("viewBox", re.compile(r" 2[45]\d[.\d]*$"))
+
+
+async def test_the_moves_of_bots_are_shown_one_by_one_before_the_next_turn(people):
+    ann = await people.player()
+    await people.table("dominoes", ann, "random", "random", "random", deals=1)
+    await ann.turn()
+    await ann.page.get_by_text("Preferences").click()
+    await ann.page.get_by_label("Show moves").select_option("Brisk")
+    await ann.page.evaluate(
+        """() => {
+          const caption = document.querySelector(".caption");
+          window.captions = new Set();
+          new MutationObserver(() => captions.add(caption.textContent))
+            .observe(caption, { subtree: true, childList: true, characterData: true });
+        }"""
+    )
+    await ann.move()
+    await ann.turn()
+    captions = await ann.page.evaluate("[...captions].join()")
+    assert re.search(r"random 1 p.*random 2 p.*Your turn", captions)

@@ -3,5 +3,10 @@ import { h } from "parlour_web/dom.js";
 
 /** The name at the top of every page. It is a link where there is a hall to go to. */
 export function brand(href) {
-  return h(href ? "a.brand" : "span.brand", { href }, h("svg", { viewBox: "0 0 100 100", "aria-hidden": true }, pip("S", 50, 50, 100)), "Parlour");
+  return h(
+    href ? "a.brand" : "span.brand",
+    { href },
+    h("svg", { viewBox: "0 0 100 100", "aria-hidden": true }, pip("S", 50, 50, 100)),
+    "Parlour",
+  );
 }

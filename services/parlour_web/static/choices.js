@@ -33,8 +33,17 @@ export function picker(scene, pick) {
     },
     button(label) {
       const isReady = chosen.size === pick.count;
-      const props = { disabled: !isReady, "data-move": isReady && move(), "data-choice": isReady, onclick: () => scene.play(move()) };
-      return h("button.move.primary", props, `${label} (${chosen.size + pick.fixed.length} of ${pick.count + pick.fixed.length})`);
+      const props = {
+        disabled: !isReady,
+        "data-move": isReady && move(),
+        "data-choice": isReady,
+        onclick: () => scene.play(move()),
+      };
+      return h(
+        "button.move.primary",
+        props,
+        `${label} (${chosen.size + pick.fixed.length} of ${pick.count + pick.fixed.length})`,
+      );
     },
   };
 }
@@ -51,18 +60,43 @@ export function sizer(scene, amount, label, presets = []) {
   const input = (type) => {
     const oninput = (event) => resize(event.target.valueAsNumber);
     const value = Number.isNaN(size) ? "" : size;
-    return h(`input.${type}`, { type, min: least, max: most, step: 1, value, oninput, "aria-label": `${label}, from ${least} to ${most}` });
+    return h(`input.${type}`, {
+      type,
+      min: least,
+      max: most,
+      step: 1,
+      value,
+      oninput,
+      "aria-label": `${label}, from ${least} to ${most}`,
+    });
   };
-  const preset = ([name, value]) => h("button.preset", { type: "button", "aria-pressed": value === size, onclick: () => resize(value) }, name);
+  const preset = ([name, value]) =>
+    h(
+      "button.preset",
+      { type: "button", "aria-pressed": value === size, onclick: () => resize(value) },
+      name,
+    );
   const onsubmit = (event) => {
     event.preventDefault();
     scene.play(`${verb} ${size}`);
   };
-  const submit = { disabled: !isLegal, "data-move": isLegal && `${verb} ${size}`, "data-choice": isLegal };
+  const submit = {
+    disabled: !isLegal,
+    "data-move": isLegal && `${verb} ${size}`,
+    "data-choice": isLegal,
+  };
   return h(
     "form.sizer",
     { onsubmit },
-    least < most && [h("div.presets", presets.filter(([, value]) => least <= value && value <= most).map(preset)), input("range"), input("number")],
-    h("button.move.primary", submit, isLegal ? `${label} ${number(size)}` : `${number(least)} to ${number(most)}`),
+    least < most && [
+      h("div.presets", presets.filter(([, value]) => least <= value && value <= most).map(preset)),
+      input("range"),
+      input("number"),
+    ],
+    h(
+      "button.move.primary",
+      submit,
+      isLegal ? `${label} ${number(size)}` : `${number(least)} to ${number(most)}`,
+    ),
   );
 }

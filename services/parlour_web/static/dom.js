@@ -41,14 +41,16 @@ export function render(parent, ...children) {
   for (const call of afterwards) call();
 }
 
-const identity = (shape) => (shape instanceof Shape ? `${shape.tag} ${shape.key ?? shape.props.class?.split(" ")[0]}` : "");
+const identity = (shape) =>
+  shape instanceof Shape ? `${shape.tag} ${shape.key ?? shape.props.class?.split(" ")[0]}` : "";
 
 function patchChildren(parent, shapes, afterwards) {
   const spare = Map.groupBy(parent.childNodes, (node) => identity(drawnAs.get(node)));
   const nodes = shapes.map((shape) => spare.get(identity(shape))?.shift() ?? create(shape, parent));
   for (const unused of spare.values()) for (const node of unused) node.remove();
   nodes.forEach((node, index) => {
-    if (parent.childNodes[index] !== node) parent.insertBefore(node, parent.childNodes[index] ?? null);
+    if (parent.childNodes[index] !== node)
+      parent.insertBefore(node, parent.childNodes[index] ?? null);
     if (drawnAs.get(node) !== shapes[index]) patch(node, shapes[index], afterwards);
   });
 }
@@ -68,7 +70,8 @@ function patch(node, shape, afterwards) {
   }
   patchChildren(node, shape.children, afterwards);
   for (const name in { ...old?.style, ...shape.style }) {
-    if (old?.style[name] !== shape.style[name]) node.style.setProperty(name, shape.style[name] ?? "");
+    if (old?.style[name] !== shape.style[name])
+      node.style.setProperty(name, shape.style[name] ?? "");
   }
   for (const name in { ...old?.props, ...shape.props }) {
     if (old?.props[name] !== shape.props[name]) set(node, name, shape.props[name]);
@@ -98,6 +101,10 @@ export const range = (length) => Array.from({ length }, (_, index) => index);
 
 /** What the server put into the page. */
 export async function pageData() {
-  const packed = Uint8Array.from(atob(document.getElementById("data").text), (c) => c.charCodeAt(0));
-  return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  const packed = Uint8Array.from(atob(document.getElementById("data").text), (c) =>
+    c.charCodeAt(0),
+  );
+  return new Response(
+    new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")),
+  ).json();
 }

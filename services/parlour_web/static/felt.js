@@ -15,9 +15,22 @@ export function plate(scene, seat, { score, detail, tags = [], badge, faded = fa
     "div.plate",
     { class: { acting: isActor, faded }, "data-seat": seat, "aria-current": isActor },
     badge ?? h("span.seat-number", { title: `Seat ${seat}` }, seat),
-    h("div.who", h("bdi.name", { title: scene.names[seat] }, scene.names[seat]), h("span.figures", score !== undefined && h("b.score", number(score)), detail && h("span.detail", detail))),
-    left !== null && h("span.clock", { class: { hurry: left < HURRY }, role: "timer" }, clockTime(left)),
-    labels.length > 0 && h("div.tags", labels.map((label) => h("span.tag", label))),
+    h(
+      "div.who",
+      h("bdi.name", { title: scene.names[seat] }, scene.names[seat]),
+      h(
+        "span.figures",
+        score !== undefined && h("b.score", number(score)),
+        detail && h("span.detail", detail),
+      ),
+    ),
+    left !== null &&
+      h("span.clock", { class: { hurry: left < HURRY }, role: "timer" }, clockTime(left)),
+    labels.length > 0 &&
+      h(
+        "div.tags",
+        labels.map((label) => h("span.tag", label)),
+      ),
   );
 }
 
@@ -36,7 +49,12 @@ export function cardTable(scene, { heading, seat, centre, own, clockwise = true 
     "div.card-table",
     { class: { widdershins: !clockwise, crowded: others.length > 6 } },
     h("div.heading", heading),
-    h("div.others", side("first-side", others.slice(0, flank)), side("far-side", others.slice(flank, others.length - flank)), side("last-side", others.slice(others.length - flank))),
+    h(
+      "div.others",
+      side("first-side", others.slice(0, flank)),
+      side("far-side", others.slice(flank, others.length - flank)),
+      side("last-side", others.slice(others.length - flank)),
+    ),
     h("div.centre", centre),
     h("div.near-side", place(bottom), own),
   );
@@ -48,20 +66,37 @@ export function trick(scene, plays, { draw = face, clockwise = true } = {}) {
   const lay = ([seat, card]) => {
     const angle = ((clockwise ? 2 : -2) * Math.PI * seats.indexOf(seat)) / seats.length;
     const style = { "--x": (-Math.sin(angle)).toFixed(2), "--y": Math.cos(angle).toFixed(2) };
-    return h("div.laid", { key: card, style }, h("span.card", draw(card)), h("bdi.by", scene.names[seat]));
+    return h(
+      "div.laid",
+      { key: card, style },
+      h("span.card", draw(card)),
+      h("bdi.by", scene.names[seat]),
+    );
   };
-  return h("div.trick", { role: "group", "aria-label": "The trick", class: { wide: seats.length > 4 } }, plays.map(lay));
+  return h(
+    "div.trick",
+    { role: "group", "aria-label": "The trick", class: { wide: seats.length > 4 } },
+    plays.map(lay),
+  );
 }
 
 /** What lies in the place of a trick until the next is led. */
 export function lastTrick(scene, cards, winner, draw = face) {
-  return h("div.trick.taken", cards.length > 0 && [row(cards, { draw }), h("p", "Taken by ", h("b", h("bdi", scene.names[winner])))]);
+  return h(
+    "div.trick.taken",
+    cards.length > 0 && [
+      row(cards, { draw }),
+      h("p", "Taken by ", h("b", h("bdi", scene.names[winner]))),
+    ],
+  );
 }
 
 export function dealScores(scene, title, points, ...remarks) {
-  const line = (name, seat) => h("tr", h("td", h("bdi", name)), h("td.figure", signed(points[seat])));
+  const line = (name, seat) =>
+    h("tr", h("td", h("bdi", name)), h("td.figure", signed(points[seat])));
   return h("div.slate", h("h3", title), remarks, h("table", h("tbody", scene.names.map(line))));
 }
 
 /** A labelled fact for a heading. */
-export const fact = (label, ...value) => h("span.fact", { key: label }, h("small", label), h("b", value));
+export const fact = (label, ...value) =>
+  h("span.fact", { key: label }, h("small", label), h("b", value));

@@ -7,12 +7,16 @@ const LOG_LINES = 80;
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 /** A frame as it is sent holds only what has changed. This adds its whole `view`. */
-export const develop = (frame, before) => ({ ...frame, view: { ...before?.view, ...frame.changes } });
+export const develop = (frame, before) => ({
+  ...frame,
+  view: { ...before?.view, ...frame.changes },
+});
 
 export const titleOf = (drawing, game) => drawing.about?.[game]?.title ?? spelled(game);
 
 /** What turns the server's sentences about a game into the page's. */
-export const narrator = (drawing, names) => (says) => sentence(drawing.retell?.(says) ?? says, names);
+export const narrator = (drawing, names) => (says) =>
+  sentence(drawing.retell?.(says) ?? says, names);
 
 /** All that a drawing knows. docs/web.md describes the fields. */
 export function sceneOf(frame, given) {
@@ -33,13 +37,19 @@ export function sceneOf(frame, given) {
 }
 
 export function stage(drawing, scene, ...overlays) {
-  return h("section.stage", { "aria-label": "The table", onkeydown: rove }, scene && drawing.draw(scene), overlays);
+  return h(
+    "section.stage",
+    { "aria-label": "The table", onkeydown: rove },
+    scene && drawing.draw(scene),
+    overlays,
+  );
 }
 
 /** The arrow keys go from one legal choice to the next. */
 function rove(event) {
   const choices = [...event.currentTarget.querySelectorAll("[data-choice]")];
-  if (!(event.key in STEPS) || event.defaultPrevented || event.target.matches("input") || !choices.length) return;
+  if (!(event.key in STEPS) || event.shiftKey || event.target.matches("input") || !choices.length)
+    return;
   event.preventDefault();
   choices.at((choices.indexOf(event.target) + STEPS[event.key]) % choices.length).focus();
 }
@@ -48,8 +58,17 @@ function rove(event) {
 export function log(lines, tell, end = lines.length) {
   const start = Math.max(0, end - LOG_LINES);
   const line = ({ says, milestone, event }, index) =>
-    says && h("li", { key: start + index, class: { milestone, fault: event?.type === "ejected" } }, tell(says));
-  return h("ol.log", { "aria-label": "Moves", tabindex: 0, drawn: followEnd }, lines.slice(start, end).map(line));
+    says &&
+    h(
+      "li",
+      { key: start + index, class: { milestone, fault: event?.type === "ejected" } },
+      tell(says),
+    );
+  return h(
+    "ol.log",
+    { "aria-label": "Moves", tabindex: 0, drawn: followEnd },
+    lines.slice(start, end).map(line),
+  );
 }
 
 /** Scroll to the last line whenever there is a new one. */
@@ -61,8 +80,15 @@ export function followEnd(list) {
 export function standings(names, scores, places) {
   const seats = [...names.keys()].sort((one, other) => places[one] - places[other]);
   const line = (seat) =>
-    h("tr", { class: { winner: places[seat] === 1 }, "data-seat": seat }, h("td.place", ordinal(places[seat])), h("td", h("bdi", names[seat])), h("td.figure", number(scores[seat])));
+    h(
+      "tr",
+      { class: { winner: places[seat] === 1 }, "data-seat": seat },
+      h("td.place", ordinal(places[seat])),
+      h("td", h("bdi", names[seat])),
+      h("td.figure", number(scores[seat])),
+    );
   return h("table.standings", { "aria-label": "Final scores" }, h("tbody", seats.map(line)));
 }
 
-export const panel = (title, ...content) => h("section.panel", { key: title }, h("h2", title), content);
+export const panel = (title, ...content) =>
+  h("section.panel", { key: title }, h("h2", title), content);

@@ -2,7 +2,16 @@
 
 import { brand } from "parlour_web/brand.js";
 import { h, pageData, render } from "parlour_web/dom.js";
-import { develop, log, narrator, panel, sceneOf, stage, standings, titleOf } from "parlour_web/stage.js";
+import {
+  develop,
+  log,
+  narrator,
+  panel,
+  sceneOf,
+  stage,
+  standings,
+  titleOf,
+} from "parlour_web/stage.js";
 import { number, seatNames, when } from "parlour_web/words.js";
 
 const STEP_MS = 650;
@@ -30,8 +39,16 @@ let timer = null;
 const end = reel.frames.length - 1;
 const positionsOf = (test) => reel.frames.flatMap((frame, index) => (test(frame) ? [index] : []));
 const milestones = positionsOf((frame) => frame.milestone);
-const thinking = new Map(positionsOf(({ event }) => event.type === "moved").map((at, move) => [at, replay.thinking_ms[move]]));
-const faults = positionsOf(({ event }) => event.type === "ejected").map((at, index) => ({ at, ...replay.ejections[index] }));
+const thinking = new Map(
+  positionsOf(({ event }) => event.type === "moved").map((at, move) => [
+    at,
+    replay.thinking_ms[move],
+  ]),
+);
+const faults = positionsOf(({ event }) => event.type === "ejected").map((at, index) => ({
+  at,
+  ...replay.ejections[index],
+}));
 
 function frames() {
   let before;
@@ -66,7 +83,11 @@ const KEYS = {
 };
 
 document.onkeydown = (event) => {
-  const isTaken = event.target.matches(event.key === " " ? "button, select" : "select") || event.altKey || event.metaKey;
+  const isTaken =
+    event.target.matches(event.key === " " ? "button, select" : "select") ||
+    event.altKey ||
+    event.metaKey ||
+    event.shiftKey;
   if (isTaken || event.defaultPrevented || !(event.key in KEYS)) return;
   event.preventDefault();
   KEYS[event.key]();
@@ -82,24 +103,64 @@ function viewpoints() {
     reel = replay.reels[event.target.selectedIndex];
     redraw();
   };
-  return h("label.field", "Point of view", h("select", { onchange, disabled: replay.reels.length === 1 }, replay.reels.map((each) => h("option", viewpointName(each.viewpoint)))));
+  return h(
+    "label.field",
+    "Point of view",
+    h(
+      "select",
+      { onchange, disabled: replay.reels.length === 1 },
+      replay.reels.map((each) => h("option", viewpointName(each.viewpoint))),
+    ),
+  );
 }
 
 function timeline() {
   const button = (icon, label, onclick) =>
-    h("button.icon", { key: icon === "pause" ? "play" : icon, "aria-label": label, title: label, onclick, class: { primary: onclick === playOrPause } }, h("svg", { viewBox: "0 0 24 24" }, h("path", { d: ICONS[icon] })));
+    h(
+      "button.icon",
+      {
+        key: icon === "pause" ? "play" : icon,
+        "aria-label": label,
+        title: label,
+        onclick,
+        class: { primary: onclick === playOrPause },
+      },
+      h("svg", { viewBox: "0 0 24 24" }, h("path", { d: ICONS[icon] })),
+    );
   const at = (index) => ({ left: `${(100 * index) / Math.max(1, end)}%` });
   const flag = (fault) => {
     const label = `${names[fault.seat]} is ejected: ${fault.contract}`;
-    return h("button.flag", { style: at(fault.at), title: label, "aria-label": label, onclick: () => go(fault.at) }, "!");
+    return h(
+      "button.flag",
+      { style: at(fault.at), title: label, "aria-label": label, onclick: () => go(fault.at) },
+      "!",
+    );
   };
   return h(
     "div.timeline",
-    h("div.transport", button("first", "To the start", KEYS.Home), button("back", "One step back", KEYS.ArrowLeft), timer ? button("pause", "Pause", playOrPause) : button("play", "Play", playOrPause), button("forward", "One step on", KEYS.ArrowRight), button("last", "To the end", KEYS.End)),
+    h(
+      "div.transport",
+      button("first", "To the start", KEYS.Home),
+      button("back", "One step back", KEYS.ArrowLeft),
+      timer ? button("pause", "Pause", playOrPause) : button("play", "Play", playOrPause),
+      button("forward", "One step on", KEYS.ArrowRight),
+      button("last", "To the end", KEYS.End),
+    ),
     h(
       "div.track",
-      h("div.marks", milestones.length <= MAX_MARKS && milestones.map((index) => h("i", { style: at(index) })), faults.map(flag)),
-      h("input", { type: "range", min: 0, max: end, value: position, "aria-label": "Position in the game", oninput: (event) => go(event.target.valueAsNumber) }),
+      h(
+        "div.marks",
+        milestones.length <= MAX_MARKS && milestones.map((index) => h("i", { style: at(index) })),
+        faults.map(flag),
+      ),
+      h("input", {
+        type: "range",
+        min: 0,
+        max: end,
+        value: position,
+        "aria-label": "Position in the game",
+        oninput: (event) => go(event.target.valueAsNumber),
+      }),
     ),
     h("span.count", `${number(position + 1)} / ${number(end + 1)}`),
   );
@@ -107,13 +168,21 @@ function timeline() {
 
 function reason({ rule, message, move }) {
   const detail = message && message !== "withheld" && message.replace(rule, "").trim();
-  return [rule, detail && h("span.detail", " ", detail), move && [" The move was ", h("code", move), "."]];
+  return [
+    rule,
+    detail && h("span.detail", " ", detail),
+    move && [" The move was ", h("code", move), "."],
+  ];
 }
 
 function caption(frame) {
   const fault = faults.find(({ at }) => at === position);
   const took = thinking.has(position) && h("small", ` ${number(thinking.get(position))} ms`);
-  return h("p.caption", { role: "status", class: { fault } }, h("span", tell(frame?.says ?? "Nothing was played."), " ", fault && reason(fault), took));
+  return h(
+    "p.caption",
+    { role: "status", class: { fault } },
+    h("span", tell(frame?.says ?? "Nothing was played."), " ", fault && reason(fault), took),
+  );
 }
 
 function sidebar() {
@@ -122,10 +191,26 @@ function sidebar() {
     replay.chosen_deal && "The host chose the deal.",
     replay.withheld && "This copy leaves out what the rules keep secret after the end.",
   ];
-  const ejection = (fault) => h("p", h("button.link", { onclick: () => go(fault.at) }, h("bdi", names[fault.seat]), `, ${fault.contract}`), ". ", reason(fault));
+  const ejection = (fault) =>
+    h(
+      "p",
+      h(
+        "button.link",
+        { onclick: () => go(fault.at) },
+        h("bdi", names[fault.seat]),
+        `, ${fault.contract}`,
+      ),
+      ". ",
+      reason(fault),
+    );
   return h(
     "aside.sidebar",
-    panel("Result", standings(names, replay.scores, replay.places), notes.map((note) => note && h("p.note", note)), viewpoints()),
+    panel(
+      "Result",
+      standings(names, replay.scores, replay.places),
+      notes.map((note) => note && h("p.note", note)),
+      viewpoints(),
+    ),
     faults.length > 0 && panel("Ejections", faults.map(ejection)),
     panel("Moves", log(reel.frames, tell, position + 1)),
   );
@@ -133,13 +218,28 @@ function sidebar() {
 
 function redraw() {
   const frame = frames()[position];
-  const absences = names.map((_, seat) => faults.some((fault) => fault.seat === seat && fault.at <= position) && "Ejected");
-  const scene = frame && sceneOf(frame, { seat: reel.viewpoint.seat, names, absences, memory, redraw });
-  const saved = (extension, label) => h("a", { href: `/games/${encodeURIComponent(replay.id)}.${extension}`, download: true }, label);
+  const absences = names.map(
+    (_, seat) => faults.some((fault) => fault.seat === seat && fault.at <= position) && "Ejected",
+  );
+  const scene =
+    frame && sceneOf(frame, { seat: reel.viewpoint.seat, names, absences, memory, redraw });
+  const saved = (extension, label) =>
+    h("a", { href: `/games/${encodeURIComponent(replay.id)}.${extension}`, download: true }, label);
   render(
     document.getElementById("page"),
-    h("header.masthead", brand(replay.in_hall && "/"), h("h1", `${title} replay`), h("time.quiet", when(replay.started)), replay.in_hall && h("nav.end", saved("html", "Save this page"), saved("jsonl", "Save the record"))),
-    h("main.room", h("div.floor", stage(drawing, scene), caption(frame), frame && timeline()), sidebar()),
+    h(
+      "header.masthead",
+      brand(replay.in_hall && "/"),
+      h("h1", `${title} replay`),
+      h("time.quiet", when(replay.started)),
+      replay.in_hall &&
+        h("nav.end", saved("html", "Save this page"), saved("jsonl", "Save the record")),
+    ),
+    h(
+      "main.room",
+      h("div.floor", stage(drawing, scene), caption(frame), frame && timeline()),
+      sidebar(),
+    ),
   );
 }
 

@@ -4,7 +4,8 @@ import { h } from "parlour_web/dom.js";
 
 const HOUSE = "parlour.";
 const SYMBOLS = { C: "♣", D: "♦", H: "♥", S: "♠" };
-const SEATS_OR_CARD = /\b([Ss]eat \d+|[Ss]eats \d+(?:(?:, | and )\d+)+|(?:10|[1-9TJCQKA])[CDHS]|\d\d?T|EXC)\b/;
+const SEATS_OR_CARD =
+  /\b([Ss]eat \d+|[Ss]eats \d+(?:(?:, | and )\d+)+|(?:10|[1-9TJCQKA])[CDHS]|\d\d?T|EXC)\b/;
 
 export const isHouse = (player) => player.startsWith(HOUSE);
 export const housePlayer = (bot) => HOUSE + bot;
@@ -13,8 +14,10 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const spelled = (code) => capital(code.replaceAll(/[-_]/g, " "));
 export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const signed = (value) => (value > 0 ? "+" : "") + number(value);
-export const ordinal = (place) => place + ({ one: "st", two: "nd", few: "rd" }[ORDINALS.select(place)] ?? "th");
-export const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+export const ordinal = (place) =>
+  place + ({ one: "st", two: "nd", few: "rd" }[ORDINALS.select(place)] ?? "th");
+export const when = (time) =>
+  new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
 const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
@@ -24,7 +27,9 @@ export const number = (value) => NUMBERS.format(value).replace("-", "−");
 /** By seat. Those who share a name are told apart by their seats. */
 export function seatNames(players) {
   const names = players.map(shownName);
-  return names.map((name, seat) => (names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} ${seat}`));
+  return names.map((name, seat) =>
+    names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} ${seat}`,
+  );
 }
 
 export function clockTime(seconds) {
@@ -34,7 +39,8 @@ export function clockTime(seconds) {
 
 /** A sentence with names in place of seat numbers, and suits as their symbols. */
 export function sentence(text, names) {
-  const named = (part, index) => (index % 2 ? h("b", h("bdi", names[part] ?? `seat ${part}`)) : part);
+  const named = (part, index) =>
+    index % 2 ? h("b", h("bdi", names[part] ?? `seat ${part}`)) : part;
   return text.split(SEATS_OR_CARD).map((part, index) => {
     if (index % 2 === 0) return part;
     return part.includes(" ") ? part.replace(/\w+ /, "").split(/(\d+)/).map(named) : cardName(part);
@@ -43,7 +49,14 @@ export function sentence(text, names) {
 
 function cardName(card) {
   const suit = card.at(-1);
-  if (card === "EXC" || suit === "T") return h("span.card-name.trump", card === "EXC" ? "Excuse" : card);
+  if (card === "EXC" || suit === "T")
+    return h("span.card-name.trump", card === "EXC" ? "Excuse" : card);
   const rank = card.slice(0, -1).replace("T", "10");
-  return h("span.card-name", { class: { red: "DH".includes(suit) } }, rank, SYMBOLS[suit], "\uFE0E");
+  return h(
+    "span.card-name",
+    { class: { red: "DH".includes(suit) } },
+    rank,
+    SYMBOLS[suit],
+    "\uFE0E",
+  );
 }

@@ -20,13 +20,33 @@ export function chatAt(hall, id) {
   return {
     add(more) {
       const byNumber = new Map([...lines, ...more].map((line) => [line.number, line]));
-      lines = [...byNumber.values()].sort((one, other) => one.number - other.number).slice(-KEPT_LINES);
+      lines = [...byNumber.values()]
+        .sort((one, other) => one.number - other.number)
+        .slice(-KEPT_LINES);
     },
     draw(table) {
-      const line = ({ number, player, text }) => h("li", { key: number }, h("b", h("bdi", player)), " ", h("bdi", text));
-      const input = h("input", { name: "text", required: true, maxlength: MAX_LINE, autocomplete: "off", "aria-label": "Say something", placeholder: "Say something" });
-      const form = hall.line.name ? h("form.inline", { onsubmit }, input, h("button", "Send")) : h("p.note", "Sign in to chat.");
-      return panel("Chat", h("ol.log.chat", { role: "log", "aria-label": "Chat", tabindex: 0, drawn: followEnd }, lines.map(line)), table.state !== "done" && form);
+      const line = ({ number, player, text }) =>
+        h("li", { key: number }, h("b", h("bdi", player)), " ", h("bdi", text));
+      const input = h("input", {
+        name: "text",
+        required: true,
+        maxlength: MAX_LINE,
+        autocomplete: "off",
+        "aria-label": "Say something",
+        placeholder: "Say something",
+      });
+      const form = hall.line.name
+        ? h("form.inline", { onsubmit }, input, h("button", "Send"))
+        : h("p.note", "Sign in to chat.");
+      return panel(
+        "Chat",
+        h(
+          "ol.log.chat",
+          { role: "log", "aria-label": "Chat", tabindex: 0, drawn: followEnd },
+          lines.map(line),
+        ),
+        table.state !== "done" && form,
+      );
     },
   };
 }

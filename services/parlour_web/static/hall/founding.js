@@ -13,15 +13,29 @@ export async function openTable(hall, terms) {
 }
 
 export function playTheHouse(hall, game) {
-  const seats = [hall.line.name, ...Array(game.default_players - 1).fill(housePlayer(game.default_bot))];
+  const seats = [
+    hall.line.name,
+    ...Array(game.default_players - 1).fill(housePlayer(game.default_bot)),
+  ];
   return openTable(hall, { game: game.name, players: seats.length, seats, time: LEISURE });
 }
 
 function optionField([name, schema]) {
   const props = { name: `option:${name}` };
   if (schema.type === "boolean") return check(spelled(name), { ...props, checked: schema.default });
-  if (schema.enum) return field(spelled(name), select(props, schema.enum.map((value) => [value, spelled(String(value))]), schema.default));
-  return field(spelled(name), h("input", { ...props, placeholder: String(schema.default ?? ""), autocomplete: "off" }));
+  if (schema.enum)
+    return field(
+      spelled(name),
+      select(
+        props,
+        schema.enum.map((value) => [value, spelled(String(value))]),
+        schema.default,
+      ),
+    );
+  return field(
+    spelled(name),
+    h("input", { ...props, placeholder: String(schema.default ?? ""), autocomplete: "off" }),
+  );
 }
 
 /** An option left empty keeps its default. The hall checks the rest. */
@@ -53,15 +67,27 @@ export function tableForm(game, open, close) {
     };
     open(terms).catch((error) => (form.elements.problem.value = capital(error.message)));
   };
-  const whole = (label, name, value, min) => field(label, h("input", { type: "number", name, value, min, required: true }));
+  const whole = (label, name, value, min) =>
+    field(label, h("input", { type: "number", name, value, min, required: true }));
   return h(
     "dialog",
-    { onclose: close, drawn: (dialog, isNew) => isNew && dialog.showModal(), "aria-label": "New table" },
+    {
+      onclose: close,
+      drawn: (dialog, isNew) => isNew && dialog.showModal(),
+      "aria-label": "New table",
+    },
     h(
       "form.terms",
       { onsubmit },
       h("h3", `A table of ${game.title}`),
-      field("Players", select({ name: "players" }, game.players.map((count) => [count, count]), game.default_players)),
+      field(
+        "Players",
+        select(
+          { name: "players" },
+          game.players.map((count) => [count, count]),
+          game.default_players,
+        ),
+      ),
       whole("Games", "games", 1, 1),
       whole("Seconds for a move", "move", 60, 1),
       whole("Seconds in the bank", "bank", 300, 0),
@@ -70,7 +96,11 @@ export function tableForm(game, open, close) {
       Object.keys(game.options).length > 0 && h("h2", "The game’s options"),
       Object.entries(game.options).map(optionField),
       h("output.fault", { name: "problem" }),
-      h("div.controls", h("button", { type: "button", onclick: close }, "Cancel"), h("button.primary", "Open the table")),
+      h(
+        "div.controls",
+        h("button", { type: "button", onclick: close }, "Cancel"),
+        h("button.primary", "Open the table"),
+      ),
     ),
   );
 }

@@ -9,8 +9,22 @@ export function leadersPage(hall, game = [...hall.games.keys()][0]) {
     const { stats, ranked } = await hall.line.ask("get_leaderboard", { game, offset });
     return [stats, stats.length && offset + stats.length < ranked ? offset + stats.length : null];
   });
-  const tab = ({ name, title }) => h("a.button.small", { href: `/leaders/${name}`, class: { primary: name === game }, "aria-current": name === game && "page" }, title);
-  const row = (stats) => [stats.player, stats.ranking, playerLink(stats.player), ...statsCells(stats)];
+  const tab = ({ name, title }) =>
+    h(
+      "a.button.small",
+      {
+        href: `/leaders/${name}`,
+        class: { primary: name === game },
+        "aria-current": name === game && "page",
+      },
+      title,
+    );
+  const row = (stats) => [
+    stats.player,
+    stats.ranking,
+    playerLink(stats.player),
+    ...statsCells(stats),
+  ];
   return {
     title: () => "Leaderboards",
     refresh: leaders.refresh,
@@ -20,9 +34,16 @@ export function leadersPage(hall, game = [...hall.games.keys()][0]) {
         h("nav.controls", { "aria-label": "Games" }, [...hall.games.values()].map(tab)),
         panel(
           hall.titleOf(game),
-          grid(["Rank", "Player", ...STATS], leaders.items?.map(row), "Nobody has finished a rated game yet."),
+          grid(
+            ["Rank", "Player", ...STATS],
+            leaders.items?.map(row),
+            "Nobody has finished a rated game yet.",
+          ),
           leaders.moreButton(),
-          h("p.note", "A rating is the estimate of skill, less three times its uncertainty. A newcomer has 0."),
+          h(
+            "p.note",
+            "A rating is the estimate of skill, less three times its uncertainty. A newcomer has 0.",
+          ),
         ),
       ),
   };

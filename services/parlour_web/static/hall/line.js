@@ -43,15 +43,18 @@ export class Line {
     };
     this.#socket.onclose = () => {
       this.isOpen = false;
-      for (const { reject } of this.#requests.values()) reject(new Error("the connection was lost"));
+      for (const { reject } of this.#requests.values())
+        reject(new Error("the connection was lost"));
       this.#requests.clear();
-      if (!this.hasGivenUp) setTimeout(() => this.#connect(), RETRY_MS[this.#failures++] ?? RETRY_MS.at(-1));
+      if (!this.hasGivenUp)
+        setTimeout(() => this.#connect(), RETRY_MS[this.#failures++] ?? RETRY_MS.at(-1));
       this.redraw();
     };
   }
 
   #receive(message) {
-    if (message.type === "welcome") Object.assign(this, { name: message.name, isOpen: true, trouble: null });
+    if (message.type === "welcome")
+      Object.assign(this, { name: message.name, isOpen: true, trouble: null });
     else if (message.type === "trouble") this.trouble = message;
     else this.#failures = 0;
     if (message.type === "answer") {

@@ -26,22 +26,48 @@ export function lobbyPage(hall) {
     const { name, title, players } = game;
     const play = () => hall.attempt(() => playTheHouse(hall, game));
     const controls = hall.line.name
-      ? [h("button.primary", { onclick: play, "aria-label": `Play ${title}` }, "Play"), h("button", { onclick: () => found(game), "aria-label": `New table of ${title}` }, "New table")]
+      ? [
+          h("button.primary", { onclick: play, "aria-label": `Play ${title}` }, "Play"),
+          h(
+            "button",
+            { onclick: () => found(game), "aria-label": `New table of ${title}` },
+            "New table",
+          ),
+        ]
       : hall.line.name === null && h("a.button", { href: "/sign-in" }, "Sign in to play");
-    const seats = players.length > 1 ? `${players[0]} to ${players.at(-1)} players` : plural(players[0], "player");
-    return h("article.offer", { key: name }, h("div.emblem", { "aria-hidden": true }, game.emblem?.()), h("h3", title), h("p.note", game.blurb, game.blurb && h("br"), seats), h("div.controls", controls));
+    const seats =
+      players.length > 1
+        ? `${players[0]} to ${players.at(-1)} players`
+        : plural(players[0], "player");
+    return h(
+      "article.offer",
+      { key: name },
+      h("div.emblem", { "aria-hidden": true }, game.emblem?.()),
+      h("h3", title),
+      h("p.note", game.blurb, game.blurb && h("br"), seats),
+      h("div.controls", controls),
+    );
   }
 
   function row(table) {
     const { name } = hall.line;
     const open = table.seats.filter((seat) => seat.kind === "open").length;
+    const company = Map.groupBy(
+      table.seats.filter((seat) => seat.name),
+      (seat) => seat.name,
+    );
     const isOwn = name && table.seats.some((seat) => seat.name === name);
-    const state = table.state === "playing" ? "Playing" : open ? `${plural(open, "seat")} open` : "Waiting";
+    const state =
+      table.state === "playing" ? "Playing" : open ? `${plural(open, "seat")} open` : "Waiting";
     const verb = isOwn ? "Your seat" : name && open && table.state === "waiting" ? "Join" : "Watch";
     return [
       table.id,
       [h("b", hall.titleOf(table.game)), table.private && [" ", h("span.tag", "Private")]],
-      table.seats.filter((seat) => seat.name).map((seat, index) => [index > 0 && ", ", h("bdi", shownName(seat.name))]),
+      [...company].map(([player, seats], index) => [
+        index > 0 && ", ",
+        h("bdi", shownName(player)),
+        seats.length > 1 && `\u00A0×${seats.length}`,
+      ]),
       [state, table.games > 1 && ` · game ${table.played + 1} of ${table.games}`],
       table.spectators.filter(Boolean).length,
       h("a.button.small", { href: `/tables/${table.id}`, class: { primary: isOwn } }, verb),
@@ -52,7 +78,10 @@ export function lobbyPage(hall) {
     filter = event.target.value;
     hall.attempt(tables.refresh);
   };
-  const games = [["", "All games"], ...[...hall.games.values()].map((game) => [game.name, game.title])];
+  const games = [
+    ["", "All games"],
+    ...[...hall.games.values()].map((game) => [game.name, game.title]),
+  ];
 
   return {
     refresh: () => Promise.all([tables.refresh(), finished.refresh()]),
@@ -60,11 +89,28 @@ export function lobbyPage(hall) {
       h(
         "main.sheet",
         h("h1", "Take a seat"),
-        h("p.quiet.lead", "Play the house’s bots at once, or open a table for friends and their bots."),
+        h(
+          "p.quiet.lead",
+          "Play the house’s bots at once, or open a table for friends and their bots.",
+        ),
         h("div.offers", [...hall.games.values()].map(offer)),
-        panel("Tables", select({ "aria-label": "Game", class: { filter: true }, onchange }, games, filter), grid(["Game", "Players", "State", "~Watching>", ">"], tables.items?.map(row), "No table is open."), tables.moreButton()),
+        panel(
+          "Tables",
+          select({ "aria-label": "Game", class: { filter: true }, onchange }, games, filter),
+          grid(
+            ["Game", "Players", "State", "~Watching>", ">"],
+            tables.items?.map(row),
+            "No table is open.",
+          ),
+          tables.moreButton(),
+        ),
         panel("Finished games", finished.draw()),
-        founding && tableForm(founding, (terms) => openTable(hall, terms), () => found(null)),
+        founding &&
+          tableForm(
+            founding,
+            (terms) => openTable(hall, terms),
+            () => found(null),
+          ),
       ),
   };
 }

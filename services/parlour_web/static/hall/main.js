@@ -12,7 +12,14 @@ import { tournamentsPage } from "parlour_web/hall/tournaments.js";
 import { titleOf } from "parlour_web/stage.js";
 import { capital } from "parlour_web/words.js";
 
-const PAGES = { "": lobbyPage, tables: tablePage, leaders: leadersPage, tournaments: tournamentsPage, players: playerPage, "sign-in": signInPage };
+const PAGES = {
+  "": lobbyPage,
+  tables: tablePage,
+  leaders: leadersPage,
+  tournaments: tournamentsPage,
+  players: playerPage,
+  "sign-in": signInPage,
+};
 const MENU = { "": "Lobby", leaders: "Leaderboards", tournaments: "Tournaments" };
 const POLL_MS = 3000;
 
@@ -22,7 +29,10 @@ let isDue = false;
 
 async function loadGame(offer) {
   const drawing = await import(offer.drawing);
-  return [offer.name, { ...offer, ...drawing.about?.[offer.name], drawing, title: titleOf(drawing, offer.name) }];
+  return [
+    offer.name,
+    { ...offer, ...drawing.about?.[offer.name], drawing, title: titleOf(drawing, offer.name) },
+  ];
 }
 
 /** What every page is given. */
@@ -59,7 +69,10 @@ let isRefreshing = false;
 async function refresh() {
   if (!page.refresh || isRefreshing || document.hidden || !hall.line.isOpen) return;
   isRefreshing = true;
-  failure = await page.refresh().then(() => null, (error) => error.message);
+  failure = await page.refresh().then(
+    () => null,
+    (error) => error.message,
+  );
   isRefreshing = false;
   hall.redraw();
 }
@@ -82,23 +95,43 @@ function account({ name, trouble }) {
   const leave = h("button.small", { onclick: () => hall.attempt(signOut) }, "Sign out");
   if (name) return [playerLink(name), leave];
   if (trouble?.code === "refused") return leave;
-  return name === null && section !== "sign-in" && h("a.button.small.primary", { href: `/sign-in?then=${encodeURIComponent(location.pathname)}` }, "Sign in");
+  return (
+    name === null &&
+    section !== "sign-in" &&
+    h(
+      "a.button.small.primary",
+      { href: `/sign-in?then=${encodeURIComponent(location.pathname)}` },
+      "Sign in",
+    )
+  );
 }
 
 function banner({ isOpen, name, trouble }) {
-  const lost = trouble?.message ?? (!isOpen && name !== undefined && "the connection is lost; trying again");
+  const lost =
+    trouble?.message ?? (!isOpen && name !== undefined && "the connection is lost; trying again");
   const text = complaint ?? (lost || failure);
-  const dismiss = complaint && h("button.small", { onclick: () => hall.attempt(() => {}) }, "Dismiss");
-  return text && h("p.banner", { role: "alert" }, h("span", capital(text), !text.endsWith(".") && "."), dismiss);
+  const dismiss =
+    complaint && h("button.small", { onclick: () => hall.attempt(() => {}) }, "Dismiss");
+  return (
+    text &&
+    h("p.banner", { role: "alert" }, h("span", capital(text), !text.endsWith(".") && "."), dismiss)
+  );
 }
 
 function draw() {
   isDue = false;
-  const link = ([path, label]) => h("a", { href: `/${path}`, "aria-current": path === section && "page" }, label);
+  const link = ([path, label]) =>
+    h("a", { href: `/${path}`, "aria-current": path === section && "page" }, label);
   document.title = [page.title?.(), "Parlour"].filter(Boolean).join(" · ");
   render(
     document.getElementById("page"),
-    h("header.masthead", { class: { "at-table": section === "tables" } }, brand("/"), h("nav.menu", Object.entries(MENU).map(link)), h("nav.end", { "aria-label": "Account" }, account(hall.line))),
+    h(
+      "header.masthead",
+      { class: { "at-table": section === "tables" } },
+      brand("/"),
+      h("nav.menu", Object.entries(MENU).map(link)),
+      h("nav.end", { "aria-label": "Account" }, account(hall.line)),
+    ),
     banner(hall.line),
     page.draw(),
   );

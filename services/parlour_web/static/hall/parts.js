@@ -4,22 +4,46 @@ import { h } from "parlour_web/dom.js";
 
 export const field = (label, control) => h("label.field", label, control);
 
-export const check = (label, props) => h("label.check", h("input", { type: "checkbox", ...props }), label);
+export const check = (label, props) =>
+  h("label.check", h("input", { type: "checkbox", ...props }), label);
 
 /** `choices` are [value, label]. */
 export function select(props, choices, chosen) {
-  return h("select", props, choices.map(([value, label]) => h("option", { key: value, value, selected: value === chosen }, label)));
+  return h(
+    "select",
+    props,
+    choices.map(([value, label]) =>
+      h("option", { key: value, value, selected: value === chosen }, label),
+    ),
+  );
 }
 
 /** A heading that ends in `>` is of figures, and one that starts with `~` is left out on a phone. */
 export function grid(headings, rows, empty) {
   if (!rows) return h("p.quiet", "Loading…");
   if (rows.length === 0) return h("p.quiet", empty);
-  const kind = (column) => ({ class: { figure: headings[column].endsWith(">"), spare: headings[column].startsWith("~") } });
+  const kind = (column) => ({
+    class: { figure: headings[column].endsWith(">"), spare: headings[column].startsWith("~") },
+  });
   return h(
     "table.grid",
-    h("thead", h("tr", headings.map((heading, column) => h("th", kind(column), heading.replaceAll(/[~>]/g, ""))))),
-    h("tbody", rows.map(([key, ...cells]) => h("tr", { key }, cells.map((cell, column) => h("td", kind(column), cell))))),
+    h(
+      "thead",
+      h(
+        "tr",
+        headings.map((heading, column) => h("th", kind(column), heading.replaceAll(/[~>]/g, ""))),
+      ),
+    ),
+    h(
+      "tbody",
+      rows.map(([key, ...cells]) =>
+        h(
+          "tr",
+          { key },
+          cells.map((cell, column) => h("td", kind(column), cell)),
+        ),
+      ),
+    ),
   );
 }
 

@@ -7,12 +7,16 @@ import { number, shownName, when } from "parlour_web/words.js";
 
 export const STATS = ["Rating>", "Won>", "Lost>", "~Tied>", "~Forfeited>", "~Best score>"];
 
-export const playerLink = (player) => h("a.player", { href: `/players/${encodeURIComponent(player)}` }, h("bdi", shownName(player)));
+export const playerLink = (player) =>
+  h("a.player", { href: `/players/${encodeURIComponent(player)}` }, h("bdi", shownName(player)));
 
 /** The cells under `STATS`. A dash is "none yet", which is not zero. */
 export function statsCells({ rating, results, high_score }) {
   const figures = [results?.wins, results?.losses, results?.ties, results?.forfeits, high_score];
-  return [rating === null ? "–" : rating.toFixed(1).replace("-", "−"), ...figures.map((figure) => (figure === null || figure === undefined ? "–" : number(figure)))];
+  return [
+    rating === null ? "–" : rating.toFixed(1).replace("-", "−"),
+    ...figures.map((figure) => (figure === null || figure === undefined ? "–" : number(figure))),
+  ];
 }
 
 export function finishedGames(hall, filter, limit) {
@@ -23,13 +27,31 @@ export function finishedGames(hall, filter, limit) {
   const row = (game) => [
     game.id,
     [h("b", hall.titleOf(game.game)), game.aborted && [" ", h("span.tag", "Cut short")]],
-    h("span.scores", game.players.map((player, seat) => h("span", playerLink(player), " ", number(game.scores[seat]), game.ejected.includes(seat) && h("span.fault", " ejected")))),
+    h(
+      "span.scores",
+      game.players.map((player, seat) =>
+        h(
+          "span",
+          playerLink(player),
+          " ",
+          h("b", number(game.scores[seat])),
+          game.ejected.includes(seat) && h("span.fault", " ejected"),
+        ),
+      ),
+    ),
     when(game.started),
     h("a.button.small", { href: `/games/${game.id}` }, "Replay"),
   ];
   return {
     refresh: games.refresh,
-    draw: () => [grid(["Game", "Scores", "~Started", ">"], games.items?.map(row), "No game has been finished yet."), games.moreButton()],
+    draw: () => [
+      grid(
+        ["Game", "Scores", "~Started", ">"],
+        games.items?.map(row),
+        "No game has been finished yet.",
+      ),
+      games.moreButton(),
+    ],
   };
 }
 
@@ -38,13 +60,24 @@ export function playerPage(hall, player) {
   let stats = null;
   async function readStats() {
     const found = [];
-    for (const game of hall.games.keys()) found.push(await hall.line.ask("get_stats", { game, players: [player] }));
+    for (const game of hall.games.keys())
+      found.push(await hall.line.ask("get_stats", { game, players: [player] }));
     stats = found;
   }
-  const row = ({ stats: [own], ranked }) => [own.game, h("a", { href: `/leaders/${own.game}` }, hall.titleOf(own.game)), own.ranking ? `${own.ranking} of ${ranked}` : "–", ...statsCells(own)];
+  const row = ({ stats: [own], ranked }) => [
+    own.game,
+    h("a", { href: `/leaders/${own.game}` }, hall.titleOf(own.game)),
+    own.ranking ? `${own.ranking} of ${ranked}` : "–",
+    ...statsCells(own),
+  ];
   return {
     title: () => shownName(player),
     refresh: () => Promise.all([readStats(), finished.refresh()]),
-    draw: () => sheet(h("bdi", shownName(player)), panel("Statistics", grid(["Game", "Rank>", ...STATS], stats?.map(row))), panel("Games", finished.draw())),
+    draw: () =>
+      sheet(
+        h("bdi", shownName(player)),
+        panel("Statistics", grid(["Game", "Rank>", ...STATS], stats?.map(row))),
+        panel("Games", finished.draw()),
+      ),
   };
 }

@@ -3,7 +3,12 @@
 import { h } from "parlour_web/dom.js";
 import { check, field, select } from "parlour_web/hall/parts.js";
 
-const PACES = [["900", "Slow"], ["500", "Steady"], ["200", "Brisk"], ["0", "At once"]];
+const PACES = [
+  ["900", "Slow"],
+  ["500", "Steady"],
+  ["200", "Brisk"],
+  ["0", "At once"],
+];
 
 export const pace = () => Number(localStorage.pace ?? 500);
 export const confirms = () => localStorage.confirms === "true";
@@ -12,7 +17,18 @@ export function preferences(isPlayer) {
   return h(
     "details.panel",
     h("summary", "Preferences"),
-    field("Show moves", select({ onchange: (event) => (localStorage.pace = event.target.value) }, PACES, String(pace()))),
-    isPlayer && check("Confirm before playing", { checked: confirms(), onchange: (event) => (localStorage.confirms = event.target.checked) }),
+    field(
+      "Show moves",
+      select(
+        { onchange: (event) => (localStorage.pace = event.target.value) },
+        PACES,
+        String(pace()),
+      ),
+    ),
+    isPlayer &&
+      check("Confirm before playing", {
+        checked: confirms(),
+        onchange: (event) => (localStorage.confirms = event.target.checked),
+      }),
   );
 }

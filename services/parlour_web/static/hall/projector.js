@@ -31,7 +31,11 @@ export class Projector {
     const game = { ...progress, deadline: performance.now() + 1000 * progress.time_left };
     const [first, ...rest] = progress.frames;
     const last = this.#queue.at(-1);
-    if (first || progress.earlier) this.#queue.push({ game, frame: first, earlier: progress.earlier }, ...rest.map((frame) => ({ game, frame })));
+    if (first || progress.earlier)
+      this.#queue.push(
+        { game, frame: first, earlier: progress.earlier },
+        ...rest.map((frame) => ({ game, frame })),
+      );
     else if (last) last.game = game;
     else this.game = game;
     if (this.#timer === null) this.#advance();
@@ -47,7 +51,11 @@ export class Projector {
     this.#timer = null;
     while (this.#queue.length > 0 && this.#timer === null) {
       this.#show(this.#queue.shift());
-      const wait = document.hidden || !this.frame ? 0 : this.dwell(this.frame.event) * Math.min(this.pace(), this.#budget() / (this.#queue.length + 1));
+      const wait =
+        document.hidden || !this.frame
+          ? 0
+          : this.dwell(this.frame.event) *
+            Math.min(this.pace(), this.#budget() / (this.#queue.length + 1));
       if (wait >= 30) this.#timer = setTimeout(() => this.#advance(), wait);
     }
     this.redraw();

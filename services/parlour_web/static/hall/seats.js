@@ -13,15 +13,36 @@ export function seatList({ hall, table, act, hasArrived }) {
   const { name } = hall.line;
   const isHost = name !== null && name === table.host;
   const isWaiting = table.state === "waiting";
-  const button = (label, onclick, primary) => h("button.small", { key: label, onclick, class: { primary } }, label);
+  const button = (label, onclick, primary) =>
+    h("button.small", { key: label, onclick, class: { primary } }, label);
 
   function controls(seat, at) {
     if (!name || table.state === "done") return null;
-    if (seat.name === name && seat.kind === "player") return button("Stand up", unlessRegretted(table, act("watch_table"), "Stand up? A house bot plays for you, and you forfeit unless you come back."));
-    if (seat.name === name) return button(seat.kind === "abandoned" ? "Return to your seat" : "Sit here", act("join_table", { live: true }), true);
-    if (seat.kind === "open") return [button("Sit here", act("join_table", { seat: at, live: true }), true), isHost && botMenu(hall.games.get(table.game), at, act)];
-    if (isHost && seat.kind === "player") return button("Boot", act("boot_player", { name: seat.name }));
-    return isHost && isWaiting && button("Open the seat", act("set_seat", { seat: at, kind: "open" }));
+    if (seat.name === name && seat.kind === "player")
+      return button(
+        "Stand up",
+        unlessRegretted(
+          table,
+          act("watch_table"),
+          "Stand up? A house bot plays for you, and you forfeit unless you come back.",
+        ),
+      );
+    if (seat.name === name)
+      return button(
+        seat.kind === "abandoned" ? "Return to your seat" : "Sit here",
+        act("join_table", { live: true }),
+        true,
+      );
+    if (seat.kind === "open")
+      return [
+        button("Sit here", act("join_table", { seat: at, live: true }), true),
+        isHost && botMenu(hall.games.get(table.game), at, act),
+      ];
+    if (isHost && seat.kind === "player")
+      return button("Boot", act("boot_player", { name: seat.name }));
+    return (
+      isHost && isWaiting && button("Open the seat", act("set_seat", { seat: at, kind: "open" }))
+    );
   }
 
   const line = (seat, at) =>
@@ -29,26 +50,65 @@ export function seatList({ hall, table, act, hasArrived }) {
       "li",
       { key: at, "data-seat": at },
       h("span.seat-number", at),
-      h("span.occupant", seat.name ? playerLink(seat.name) : h("span.quiet", "Open"), [KINDS[seat.kind], seat.name === table.host && seat.name && "Host"].map((word) => word && h("small", word))),
+      h(
+        "span.occupant",
+        seat.name ? playerLink(seat.name) : h("span.quiet", "Open"),
+        [KINDS[seat.kind], seat.name === table.host && seat.name && "Host"].map(
+          (word) => word && h("small", word),
+        ),
+      ),
       h("span.controls", controls(seat, at)),
     );
-  const spectator = (who) => (who === VISITOR ? h("span", "visitors") : h("span", playerLink(who), isHost && who !== name && [" ", h("button.link", { onclick: act("boot_player", { name: who }), "aria-label": `Boot ${who}` }, "✕")]));
+  const spectator = (who) =>
+    who === VISITOR
+      ? h("span", "visitors")
+      : h(
+          "span",
+          playerLink(who),
+          isHost &&
+            who !== name && [
+              " ",
+              h(
+                "button.link",
+                { onclick: act("boot_player", { name: who }), "aria-label": `Boot ${who}` },
+                "✕",
+              ),
+            ],
+        );
   const spectators = table.spectators.filter(Boolean);
-  const isPresent = [table.host, ...spectators, ...table.seats.map((seat) => seat.kind === "player" && seat.name)].includes(name ?? VISITOR);
-  return [h("ul.seats", table.seats.map(line)), !isPresent && table.state !== "done" && hasArrived && h("p.fault", "You are not at this table."), spectators.length > 0 && h("p.note.scores.spectators", "Watching:", spectators.map(spectator))];
+  const isPresent = [
+    table.host,
+    ...spectators,
+    ...table.seats.map((seat) => seat.kind === "player" && seat.name),
+  ].includes(name ?? VISITOR);
+  return [
+    h("ul.seats", table.seats.map(line)),
+    !isPresent &&
+      table.state !== "done" &&
+      hasArrived &&
+      h("p.fault", "You are not at this table."),
+    spectators.length > 0 && h("p.note.scores.spectators", "Watching:", spectators.map(spectator)),
+  ];
 }
 
 function botMenu(game, seat, act) {
   const onchange = (event) => act("set_seat", { seat, kind: "bot", name: event.target.value })();
-  return select({ "aria-label": `Add a bot to seat ${seat}`, class: { small: true }, onchange }, [["", "Add a bot"], ...game.bots.map((bot) => [bot, bot])], "");
+  return select(
+    { "aria-label": `Add a bot to seat ${seat}`, class: { small: true }, onchange },
+    [["", "Add a bot"], ...game.bots.map((bot) => [bot, bot])],
+    "",
+  );
 }
 
-const unlessRegretted = (table, action, question) => () => (table.state !== "playing" || confirm(question)) && action();
+const unlessRegretted = (table, action, question) => () =>
+  (table.state !== "playing" || confirm(question)) && action();
 
 export function hostControls({ hall, table, act }) {
   if (!hall.line.name || table.state === "done") return null;
   const isHost = hall.line.name === table.host;
-  const isSeated = table.seats.some((seat) => seat.name === hall.line.name && seat.kind === "player");
+  const isSeated = table.seats.some(
+    (seat) => seat.name === hall.line.name && seat.kind === "player",
+  );
   const leave = () =>
     hall.attempt(async () => {
       await hall.line.ask("leave_table", { table: table.id });
@@ -62,12 +122,51 @@ export function hostControls({ hall, table, act }) {
   const isWaiting = table.state === "waiting";
   const isFull = table.seats.every((seat) => seat.kind === "player" || seat.kind === "bot");
   return [
-    isHost && isWaiting && h("form.inline", { onsubmit: invite }, h("input", { name: "guest", required: true, placeholder: "A player’s name", "aria-label": "A player to invite" }), h("button", "Invite")),
+    isHost &&
+      isWaiting &&
+      h(
+        "form.inline",
+        { onsubmit: invite },
+        h("input", {
+          name: "guest",
+          required: true,
+          placeholder: "A player’s name",
+          "aria-label": "A player to invite",
+        }),
+        h("button", "Invite"),
+      ),
     h(
       "div.controls",
-      isHost && isWaiting && h("button.primary", { onclick: act("start_table") }, isFull ? "Start" : "Fill with bots and start"),
-      h("button", { class: { small: !isWaiting }, onclick: isSeated ? unlessRegretted(table, leave, "Leave? You forfeit unless you come back.") : leave }, "Leave"),
-      isHost && h("button", { class: { small: !isWaiting }, onclick: unlessRegretted(table, act("close_table"), "Close the table, and end this game?") }, "Close the table"),
+      isHost &&
+        isWaiting &&
+        h(
+          "button.primary",
+          { onclick: act("start_table") },
+          isFull ? "Start" : "Fill with bots and start",
+        ),
+      h(
+        "button",
+        {
+          class: { small: !isWaiting },
+          onclick: isSeated
+            ? unlessRegretted(table, leave, "Leave? You forfeit unless you come back.")
+            : leave,
+        },
+        "Leave",
+      ),
+      isHost &&
+        h(
+          "button",
+          {
+            class: { small: !isWaiting },
+            onclick: unlessRegretted(
+              table,
+              act("close_table"),
+              "Close the table, and end this game?",
+            ),
+          },
+          "Close the table",
+        ),
     ),
   ];
 }
@@ -75,13 +174,20 @@ export function hostControls({ hall, table, act }) {
 export function terms(table) {
   const options = Object.entries(table.options).filter(([, value]) => value);
   const words = [
-    table.games > 1 && (table.state === "done" ? plural(table.played, "game") : `Game ${table.played + 1} of ${table.games}`),
+    table.games > 1 &&
+      (table.state === "done"
+        ? plural(table.played, "game")
+        : `Game ${table.played + 1} of ${table.games}`),
     table.rated ? "Rated" : "Unrated",
     table.private && "Private",
     table.strict && "Strict",
     table.chosen_deal && "The host chose the deal",
     `${number(table.time.move)} s a move, ${number(table.time.bank)} s in the bank`,
-    ...(table.state === "waiting" ? options.map(([name, value]) => (value === true ? spelled(name) : `${spelled(name)} ${value}`)) : []),
+    ...(table.state === "waiting"
+      ? options.map(([name, value]) =>
+          value === true ? spelled(name) : `${spelled(name)} ${value}`,
+        )
+      : []),
   ];
   return h("p.note", words.filter(Boolean).join(" · "));
 }

@@ -7,7 +7,9 @@ export function signInPage(hall) {
   async function signIn({ name, password }) {
     isWaiting = true;
     hall.redraw();
-    await session("POST", { name: name.value, password: password.value }).finally(() => (isWaiting = false));
+    await session("POST", { name: name.value, password: password.value }).finally(
+      () => (isWaiting = false),
+    );
     const then = new URLSearchParams(location.search).get("then") ?? "";
     location.assign(/^\/\w/.test(then) ? then : "/");
   }
@@ -24,10 +26,24 @@ export function signInPage(hall) {
         h(
           "form.panel",
           { onsubmit },
-          field("Name", h("input", { name: "name", autocomplete: "username", autocapitalize: "off", autofocus: true })),
-          field("Password", h("input", { name: "password", type: "password", autocomplete: "current-password" })),
+          field(
+            "Name",
+            h("input", {
+              name: "name",
+              autocomplete: "username",
+              autocapitalize: "off",
+              autofocus: true,
+            }),
+          ),
+          field(
+            "Password",
+            h("input", { name: "password", type: "password", autocomplete: "current-password" }),
+          ),
           h("button.primary", { disabled: isWaiting }, "Sign in"),
-          h("p.note", "The hall’s operator makes accounts. If you were given a URL, paste all of it as the password."),
+          h(
+            "p.note",
+            "The hall’s operator makes accounts. If you were given a URL, paste all of it as the password.",
+          ),
         ),
       ),
   };

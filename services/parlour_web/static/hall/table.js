@@ -13,9 +13,14 @@ import { isHouse, seatNames } from "parlour_web/words.js";
 const ARRIVAL_MS = 3000;
 
 export function tablePage(hall, id) {
-  const projector = new Projector(pace, (event) => hall.games.get(table.game).drawing.dwell?.(event) ?? 1, hall.redraw);
+  const projector = new Projector(
+    pace,
+    (event) => hall.games.get(table.game).drawing.dwell?.(event) ?? 1,
+    hall.redraw,
+  );
   const chat = chatAt(hall, id);
-  const act = (type, fields) => () => hall.attempt(() => hall.line.ask(type, { table: id, ...fields }));
+  const act = (type, fields) => () =>
+    hall.attempt(() => hall.line.ask(type, { table: id, ...fields }));
   const memory = {};
   let table = null;
   let welcomed = 0;
@@ -24,15 +29,16 @@ export function tablePage(hall, id) {
   let attempt = {};
   let usesKeys = false;
 
-  document.onkeydown = () => (usesKeys = true);
-  document.onpointerdown = () => (usesKeys = false);
+  addEventListener("keydown", () => (usesKeys = true));
+  addEventListener("pointerdown", () => (usesKeys = false));
   setInterval(() => table?.state !== "done" && hall.redraw(), 1000);
 
   function hear(message) {
     if (message.type === "welcome") [attempt, welcomed] = [{}, performance.now()];
     if (message.type === "seating") table = message.table;
     if (message.type === "progress") projector.add(message);
-    if (message.type === "refusal") Object.assign(attempt, { objection: message.message, isSent: false, pending: null });
+    if (message.type === "refusal")
+      Object.assign(attempt, { objection: message.message, isSent: false, pending: null });
     if (message.type === "chat") chat.add(message.lines);
   }
 
@@ -64,9 +70,14 @@ export function tablePage(hall, id) {
     return sceneOf(frame, {
       seat: game.seat,
       names: seatNames(game.players),
-      absences: game.players.map((_, seat) => (game.ejected.includes(seat) ? "Ejected" : away(seat) && "Away")),
+      absences: game.players.map((_, seat) =>
+        game.ejected.includes(seat) ? "Ejected" : away(seat) && "Away",
+      ),
       actor: isUpToDate ? game.actor : frame.view.actor,
-      secondsLeft: isUpToDate && game.actor >= 0 && !isHouse(game.players[game.actor]) ? projector.secondsLeft : null,
+      secondsLeft:
+        isUpToDate && game.actor >= 0 && !isHouse(game.players[game.actor])
+          ? projector.secondsLeft
+          : null,
       legal: turn?.legal ?? [],
       pending: turn && attempt.pending,
       draft: turn ? attempt.draft : {},
@@ -80,25 +91,41 @@ export function tablePage(hall, id) {
 
   function caption(turn, tell) {
     const line = (props, ...content) => h("p.caption", { role: "status", ...props }, content);
-    if (attempt.objection) return line({ class: { fault: true } }, h("span", tell(attempt.objection)));
+    if (attempt.objection)
+      return line({ class: { fault: true } }, h("span", tell(attempt.objection)));
     if (turn && attempt.pending) {
-      const buttons = [h("button.small.primary", { onclick: () => play(attempt.pending) }, "Confirm"), h("button.small", { onclick: () => revise() }, "Cancel")];
-      return line({ class: { asking: true } }, h("span", "Play ", tell(attempt.pending), "?"), buttons);
+      const buttons = [
+        h("button.small.primary", { onclick: () => play(attempt.pending) }, "Confirm"),
+        h("button.small", { onclick: () => revise() }, "Cancel"),
+      ];
+      return line(
+        { class: { asking: true } },
+        h("span", "Play ", tell(attempt.pending), "?"),
+        buttons,
+      );
     }
-    if (turn) return line({ class: { asking: true }, "data-turn": turn.number, drawn: takeFocus }, h("span", h("b", "Your turn: "), turn.prompt, "."));
+    if (turn)
+      return line(
+        { class: { asking: true }, "data-turn": turn.number, drawn: takeFocus },
+        h("span", h("b", "Your turn: "), turn.prompt, "."),
+      );
     return line({}, h("span", tell(projector.frame.says)));
   }
 
   /** A player at the keyboard finds the focus on a legal move, unless they are typing elsewhere. */
   function takeFocus() {
     const focused = document.activeElement;
-    const isFree = focused === document.body || (focused.closest(".stage") && !focused.matches("input, [data-choice]"));
-    if (usesKeys && !attempt.hasFocus && isFree) document.querySelector(".stage [data-choice]")?.focus({ preventScroll: true });
+    const isFree =
+      focused === document.body ||
+      (focused.closest(".stage") && !focused.matches("input, [data-choice]"));
+    if (usesKeys && !attempt.hasFocus && isFree)
+      document.querySelector(".stage [data-choice]")?.focus({ preventScroll: true });
     attempt.hasFocus = true;
   }
 
   function draw() {
-    if (!table) return h("main.sheet", hall.line.hasGivenUp && h("a", { href: "/" }, "Back to the lobby"));
+    if (!table)
+      return h("main.sheet", hall.line.hasGivenUp && h("a", { href: "/" }, "Back to the lobby"));
     const game = hall.games.get(table.game);
     const place = { hall, table, act, hasArrived: performance.now() - welcomed > ARRIVAL_MS };
     const turn = openTurn();
@@ -112,10 +139,19 @@ export function tablePage(hall, id) {
     const curtain = ended && dismissed !== ended.game_id && ending(place, ended, dismiss);
     return h(
       "main.room",
-      h("div.floor", scene ? [stage(game.drawing, scene, curtain), ended && !curtain ? h("p.caption", afterwards(place, ended)) : caption(turn, tell)] : waitingRoom(place)),
+      h(
+        "div.floor",
+        scene
+          ? [
+              stage(game.drawing, scene, curtain),
+              ended && !curtain ? h("p.caption", afterwards(place, ended)) : caption(turn, tell),
+            ]
+          : waitingRoom(place),
+      ),
       h(
         "aside.sidebar",
-        (scene || table.state !== "waiting") && panel(game.title, seatList(place), terms(table), hostControls(place)),
+        (scene || table.state !== "waiting") &&
+          panel(game.title, seatList(place), terms(table), hostControls(place)),
         scene && panel("Moves", log(projector.lines, tell)),
         chat.draw(table),
         preferences(Boolean(hall.line.name)),
@@ -123,5 +159,9 @@ export function tablePage(hall, id) {
     );
   }
 
-  return { hear, draw, title: () => table && `${openTurn() ? "Your turn · " : ""}${hall.titleOf(table.game)}` };
+  return {
+    hear,
+    draw,
+    title: () => table && `${openTurn() ? "Your turn · " : ""}${hall.titleOf(table.game)}`,
+  };
 }
