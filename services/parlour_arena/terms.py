@@ -1,6 +1,5 @@
 """What a tournament's terms must satisfy before anything starts."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,7 +16,6 @@ from parlour.registry import find_game
 from parlour_arena.schedule import Schedule
 
 MAX_GAMES: Final = 200_000
-_NAME: Final = re.compile(r"\w[\w.' -]{0,63}")
 
 
 @contextmanager
@@ -31,8 +29,7 @@ def blaming(key: str) -> Iterator[None]:
 
 def checked(terms: Terms) -> Terms:
     """The terms, with the game's name and options spelled out in full."""
-    if not _NAME.fullmatch(terms.name):
-        raise _fault("name", "use up to 64 letters, digits, spaces and . ' - _")
+    _check_name("name", terms.name)
     with blaming("game"):
         game = find_game(terms.game)
     with blaming("players"):
@@ -43,8 +40,7 @@ def checked(terms: Terms) -> Terms:
     with blaming("field"):
         find_house_bot(game, house_bot_of(terms.field) or "")
     for entrant in terms.entrants:
-        if not entrant.name.strip() or not entrant.name.isprintable():
-            raise _fault("entrants", f"'{printable(entrant.name)}' cannot be a name")
+        _check_name("entrants", entrant.name)
         if (bot := house_bot_of(entrant.player)) is not None:
             with blaming("entrants"):
                 find_house_bot(game, bot)
@@ -56,6 +52,13 @@ def checked(terms: Terms) -> Terms:
     if (games := terms.deals * Schedule.of(terms).games_per_deal) > MAX_GAMES:
         raise _fault("deals", f"that makes {games:,} games, and the limit is {MAX_GAMES:,}")
     return msgspec.structs.replace(terms, game=game.name, options=msgspec.to_builtins(options))
+
+
+def _check_name(key: str, name: str) -> None:
+    if not name.strip() or not name.isprintable():
+        raise _fault(
+            key, f"'{printable(name)}' cannot be a name: it is empty, or cannot be printed"
+        )
 
 
 def _fault(key: str, reason: str) -> ParlourError:

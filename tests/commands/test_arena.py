@@ -148,6 +148,12 @@ def test_compare_names_the_stronger_bot_whichever_comes_first_and_however_many_w
     assert sentence.startswith("heuristic is stronger than random at dominoes, by ")
 
 
+def test_the_guides_bot_that_looks_ahead_keeps_the_contracts(shell):
+    words = "compare", EXAMPLES / "lookahead.py", "random", *SMALL, "--move-time", 30
+    [result] = shell.json_lines(*words, "--max-deals", 5)
+    assert (result["deals"], result["forfeits"]) == (5, {"a": {}, "b": {}})
+
+
 def test_compare_leaves_equal_bots_undecided_at_its_limit(shell):
     field = "--field", EXAMPLES / "lowest.py", "--move-time", 30
     [result] = shell.json_lines("compare", "random", "random", *SMALL, *field, "--max-deals", 25)
@@ -167,3 +173,15 @@ def test_compare_leaves_equal_bots_undecided_at_its_limit(shell):
 )
 def test_a_mistake_gets_one_line_that_names_it(shell, words, cause):
     assert cause in shell.refusal(*words.split())
+
+
+@pytest.mark.long
+@pytest.mark.timeout(1800)
+@pytest.mark.parametrize("pair", ["heuristic random", "search heuristic"])
+@pytest.mark.parametrize(
+    "table",
+    ["dominoes", "guillotine", "tarot --option deals=1", "carcassonne", "holdem --players 2"],
+)
+def test_each_house_bot_beats_the_one_below_it(shell, table, pair):
+    [result] = shell.json_lines("compare", *pair.split(), "--game", *table.split(), "--seed", 1)
+    assert (result["verdict"], result["forfeits"]) == ("a", {"a": {}, "b": {}})

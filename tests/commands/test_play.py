@@ -19,12 +19,13 @@ def test_arguments_may_be_typed_in_any_case(shell):
     assert sum(game["scores"]) == -80
 
 
-def test_the_demo_ends_on_the_standings_of_every_game_and_the_path_of_the_report(shell):
-    output = shell.run("demo", "--seconds", 1, "--workers", 2).stdout
+@pytest.mark.parametrize("named", [["dominoes"], pytest.param([], marks=pytest.mark.long)], ids=str)
+def test_the_demo_ends_on_the_standings_of_each_game_and_the_path_of_the_report(shell, named):
+    output = shell.run("demo", *named, "--seconds", 1, "--workers", 2).stdout
     assert "embedded" in output
-    assert output.count("95 % interval") == len(game_names())
+    assert output.count("95 % interval") == len(named or game_names())
     report = Path(output.splitlines()[-1].removeprefix("Report: ")).read_text("utf-8")
-    assert all(name in output and name in report for name in game_names())
+    assert all(name in output and name in report for name in named or game_names())
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """`parlour demo`."""
 
+import time
 from secrets import token_hex
 from typing import Any, Final
 
@@ -9,7 +10,7 @@ from parlour._agents.house import default_bot, house_bots
 from parlour._agents.spec import BotSpec
 from parlour._names import house_player
 from parlour.game import Game
-from parlour.messages.arena import Entrant, Terms
+from parlour.messages.arena import Entrant, Standings, Terms
 from parlour.registry import find_game, game_names
 from parlour_arena.terms import checked
 from parlour_arena.workers import Workers
@@ -31,22 +32,26 @@ SHORT_GAMES: Final[dict[str, dict[str, Any]]] = {
 
 
 @click.command()
+@click.argument("names", metavar="[GAME]...", nargs=-1)
 @click.option(
     "--seconds",
     type=click.IntRange(1, 3600),
-    default=25,
-    help="For how long new deals are begun, over all the games. Default: 25.",
+    default=30,
+    help="For how long new deals are begun, over all the games. Default: 30.",
 )
 @workers_option
-def demo(seconds: int, workers: int) -> None:
-    """Have the house bots play a short tournament of every game."""
+def demo(names: tuple[str, ...], seconds: int, workers: int) -> None:
+    """Have the house bots play a short tournament of every game, or of those named."""
+    games = [find_game(name) for name in names or game_names()]
     home = Home.from_environment()
     on_hall = hall.is_answering(home)
     click.echo("Playing on the running hall." if on_hall else "Playing embedded: no hall is up.")
-    games, results = [find_game(name) for name in game_names()], []
+    results: list[Standings] = []
+    deadline = time.monotonic() + seconds
     with Workers(workers) as embedded:
         for game in games:
-            file = _tournament(game, seconds / len(games), home)
+            share = (deadline - time.monotonic()) / (len(games) - len(results))
+            file = _tournament(game, max(0.1, share), home)
             if on_hall:
                 results.append(HostedArena(home.operator_url()).run(file))
             else:
@@ -69,7 +74,7 @@ def _tournament(game: Game[Any], seconds: float, home: Home) -> TournamentFile:
         entrants=[Entrant(bot, house_player(bot)) for bot in bots],
         field=house_player(default_bot(game)),
         method="rotation",
-        deals=10_000,
+        deals=100,
         at_once=4,
         stop_after=seconds,
     )

@@ -1,5 +1,6 @@
 """`parlour tournament`."""
 
+import re
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -78,8 +79,8 @@ def run(
             result = arenas.hosted.run(file, keep)
         else:
             result = arenas.embedded.run(file, files.enter_context(Workers(workers)), keep)
-    report = f"{result.tournament.terms.name}-{result.tournament.id}.html"
-    _show(result, as_json, csv, html or Home.from_environment().folder("reports") / report)
+    stem = re.sub(r"\W+", "-", f"{file.terms.name[:40]} {result.tournament.id}")
+    _show(result, as_json, csv, html or Home.from_environment().folder("reports") / f"{stem}.html")
 
 
 @tournament.command()

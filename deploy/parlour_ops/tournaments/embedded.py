@@ -40,7 +40,7 @@ class EmbeddedArena:
         """Play it, or what is left of it. `keep` is given each game's record."""
         folder = self._unfinished(file) or self._open(file)
         tournament, bots = folder.tournament(), [bot for bot in file.bots if bot is not None]
-        with chdir(file.folder), progress_bar("games") as show:
+        with chdir(file.folder), progress_bar("games", file.terms.stop_after) as show:
             show(file.terms.name, tournament.played, tournament.games)
             for played, game in enumerate(folder.play(bots, workers), tournament.played + 1):
                 show(file.terms.name, played, tournament.games)

@@ -1,21 +1,19 @@
 """A tournament's TOML file. Any fault is refused with its key."""
 
 import tomllib
-from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import chdir
 from dataclasses import dataclass
 from difflib import get_close_matches
-from glob import glob
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any, Final, Self
 
 import msgspec
 
-from parlour._agents.house import default_bot, house_bot_names
+from parlour._agents.house import default_bot
 from parlour._agents.spec import BotSpec
-from parlour._names import account_name, house_player
+from parlour._names import house_player
 from parlour._text import printable
 from parlour.errors import ParlourError
 from parlour.messages.arena import Terms
@@ -23,11 +21,10 @@ from parlour.messages.tables import TimeControl
 from parlour.registry import find_game
 from parlour_arena.terms import blaming, checked
 from parlour_ops import arguments
-from parlour_ops.guests import guest_name
+from parlour_ops.tournaments.entries import read_entries
 
 MAX_BYTES: Final = 1 << 20
 KEYS: Final = (*Terms.__struct_fields__, "seed")
-EVERYONE: Final = "*"
 
 
 @dataclass(frozen=True)
@@ -48,15 +45,11 @@ class TournamentFile:
             values.setdefault("name", path.stem)
             values.setdefault("method", "rotation" if accounts is None else "duplicate")
             with blaming("entrants"), chdir(folder):
-                entries = _entries(values.get("entrants"), accounts)
-                bots = [_bot(text, accounts) for _, text in entries]
-                values["entrants"] = [
-                    {
-                        "name": name,
-                        "player": _player(f"{values['name']}/{name}", text, bot, accounts),
-                    }
-                    for (name, text), bot in zip(_named(entries, bots), bots, strict=True)
-                ]
+                entries = read_entries(values.get("entrants"), accounts)
+            values["entrants"] = [
+                {"name": entry.name, "player": entry.player(values["name"])} for entry in entries
+            ]
+            bots = [entry.bot for entry in entries]
             return cls(checked(_terms(values)), seed, bots, folder)
 
     @property
@@ -134,63 +127,6 @@ def _seed(seed: object) -> str | None:
     if seed is not None and (type(seed) not in (int, str) or len(str(seed)) > 64):
         raise _fault("seed: it is a whole number, or a text of up to 64 characters")
     return None if seed is None else str(seed)
-
-
-def _entries(entrants: object, accounts: Collection[str] | None) -> list[tuple[str | None, str]]:
-    """Each entrant's name, if it was given one, and its text, with patterns spelled out."""
-    try:
-        typed = msgspec.convert(entrants, list[str] | dict[str, str])
-    except msgspec.ValidationError:
-        typed = []
-    if not typed:
-        raise _fault('write a list such as ["mybot.py", "heuristic"], or a table of name = "bot"')
-    if isinstance(typed, dict):
-        return [(name.strip(), text.strip()) for name, text in typed.items()]
-    return [(None, each) for text in typed for each in _matches(text.strip(), accounts)]
-
-
-def _matches(text: str, accounts: Collection[str] | None) -> list[str]:
-    if text == EVERYONE and accounts is not None:
-        found = list(accounts)
-    elif "*" in text and text.endswith(".py") and not text.lower().startswith("cmd:"):
-        found = sorted(glob(text))  # noqa: PTH207 (`Path.glob` refuses an absolute pattern)
-    else:
-        return [text]
-    if not found:
-        raise _fault(f"nothing matches '{printable(text, 200)}'")
-    return found
-
-
-def _bot(text: str, accounts: Collection[str] | None) -> BotSpec | None:
-    is_spec = text.lower().startswith("cmd:") or text.endswith(".py")
-    if accounts is None or is_spec or text.lower() in house_bot_names():
-        return BotSpec.parse(text)
-    return None
-
-
-def _named(
-    entries: Sequence[tuple[str | None, str]], bots: Sequence[BotSpec | None]
-) -> list[tuple[str, str]]:
-    """Files of one name are told apart by their folders, and whatever else repeats is numbered."""
-    labels = [bot.label if bot else text for (_, text), bot in zip(entries, bots, strict=True)]
-    seen, named = Counter[str](), []
-    for (given, text), bot, label in zip(entries, bots, labels, strict=True):
-        if bot and bot.file and labels.count(label) > 1 and bot.file.parent.name:
-            label = printable(bot.file.parent.name, 40)
-        seen[label] += 1
-        numbered = label if bot is None or seen[label] == 1 else f"{label} {seen[label]}"
-        named.append((numbered if given is None else given, text))
-    return named
-
-
-def _player(key: str, text: str, bot: BotSpec | None, accounts: Collection[str] | None) -> str:
-    if bot is not None:
-        return house_player(bot.label) if bot.is_house else guest_name(bot, f"{key}/{text}")
-    wanted = account_name(text)
-    for account in accounts or ():
-        if account.casefold() == wanted.casefold():
-            return account
-    raise _fault(f"there is no account '{printable(text, 70)}'; `parlour account add` makes one")
 
 
 def _fault(reason: str) -> ParlourError:

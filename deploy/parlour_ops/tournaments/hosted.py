@@ -133,7 +133,7 @@ class _Host:
                 f"`parlour tournament start {tournament.id}` starts it at once.",
                 err=True,
             )
-        with progress_bar("games") as show:
+        with progress_bar("games", terms.stop_after) as show:
             while not tournament.has_ended:
                 absent = f", {len(tournament.absent)} not connected" if tournament.absent else ""
                 show(

@@ -10,8 +10,13 @@ from parlour._text import printable
 
 
 @contextmanager
-def progress_bar(unit: str) -> Iterator[Callable[[str, int, int], None]]:
-    """Gives a function that takes a title, how much is done, and of how much."""
+def progress_bar(
+    unit: str, seconds: float | None = None
+) -> Iterator[Callable[[str, int, int], None]]:
+    """Gives a function that takes a title, how much is done, and of how much.
+
+    For work that is cut off after `seconds`, the bar shows how much is likely to fit in them.
+    """
     console = Console(stderr=True)
     with Progress(
         TextColumn("{task.description}", markup=False),
@@ -28,8 +33,11 @@ def progress_bar(unit: str) -> Iterator[Callable[[str, int, int], None]]:
 
         def show(title: str, done: int, total: int) -> None:
             if not progress.task_ids:  # begun here, so that a resumed run's speed is its own
-                progress.add_task("", completed=done)
-            [task] = progress.task_ids
-            progress.update(task, description=printable(title, 50), completed=done, total=total)
+                progress.add_task(printable(title, 50), completed=done, total=total)
+            [task] = progress.tasks
+            if seconds and task.speed:
+                left = max(0, seconds - (task.elapsed or 0))
+                total = min(total, done + 1 + round(task.speed * left))
+            progress.update(task.id, description=printable(title, 50), completed=done, total=total)
 
         yield show
