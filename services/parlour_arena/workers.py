@@ -50,6 +50,7 @@ class Workers:
         self._idle: list[Connection] = []
 
     def __enter__(self) -> Self:
+        self._handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -59,6 +60,7 @@ class Workers:
                 process.terminate()
         for process in self._processes.values():
             process.join()
+        signal.signal(signal.SIGTERM, self._handler)
 
     def play(
         self, scheduler: Scheduler, entrants: Sequence[BotSpec], field: BotSpec
@@ -121,7 +123,8 @@ class _Stable:
 
 
 def _work(pipe: Connection, kept: int) -> None:
-    signal.signal(signal.SIGTERM, _leave)
+    # Not `SystemExit`, which an agent takes for its bot's crash.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     stable = _Stable(kept)
     try:
         with suppress(EOFError, ConnectionError, KeyboardInterrupt):  # the parent is done, or dead
@@ -134,8 +137,3 @@ def _work(pipe: Connection, kept: int) -> None:
     finally:
         sys.stderr = io.StringIO()
         stable.shrink(0)
-
-
-def _leave(*_: object) -> None:
-    """An agent takes `SystemExit` for its bot's crash, and would play on."""
-    raise KeyboardInterrupt

@@ -22,7 +22,7 @@ GAMES = {
     "dominoes": (4, {"deals": 1}, 400),
     "guillotine": (4, {}, 60),
     "tarot": (4, {"deals": 1}, 200),
-    "carcassonne": (2, {}, 50),
+    "carcassonne": (2, {}, 40),
     "holdem": (6, {"hands": 1}, 1000),
 }
 

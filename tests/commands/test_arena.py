@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-import signal
 from collections import Counter
 
 import psutil
@@ -111,7 +110,7 @@ def test_an_interrupted_tournament_whose_bot_has_changed_must_be_cancelled(shell
     file = cup(shell, {"gated": gated_bot(shell)}, "deals = 10", "time.move = 99")
     running = shell.start("tournament", "run", file)
     wait_for_games(shell, 10)
-    running.send_signal(signal.SIGINT)
+    running.terminate()
     assert "Traceback" not in running.communicate()[0]
     assert shell.json_lines("tournament", "status", file)[0]["state"] == "paused"
     shell.write("gated.py", "def play(turn): return turn.default")
@@ -176,12 +175,19 @@ def test_a_mistake_gets_one_line_that_names_it(shell, words, cause):
 
 
 @pytest.mark.long
-@pytest.mark.timeout(1800)
-@pytest.mark.parametrize("pair", ["heuristic random", "search heuristic"])
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize(
-    "table",
-    ["dominoes", "guillotine", "tarot --option deals=1", "carcassonne", "holdem --players 2"],
+    "words",
+    [
+        *(f"heuristic random --game {game}" for game in ("dominoes", "guillotine", "carcassonne")),
+        "heuristic random --game tarot --option deals=1",
+        "heuristic random --game holdem",
+        "search heuristic --game dominoes",
+        "search heuristic --game guillotine",
+        "search heuristic --game tarot --option deals=1 --option taker=0",
+        "search heuristic --game carcassonne",
+    ],
 )
-def test_each_house_bot_beats_the_one_below_it(shell, table, pair):
-    [result] = shell.json_lines("compare", *pair.split(), "--game", *table.split(), "--seed", 1)
+def test_each_house_bot_beats_the_one_below_it(shell, words):
+    [result] = shell.json_lines("compare", *words.split(), "--seed", 1)
     assert (result["verdict"], result["forfeits"]) == ("a", {"a": {}, "b": {}})

@@ -1,6 +1,5 @@
 import asyncio
 import json
-import signal
 from collections import Counter
 from contextlib import AsyncExitStack
 
@@ -99,7 +98,7 @@ def test_a_file_gives_the_same_standings_on_a_hall_though_its_command_is_interru
     before = set(hall.redis.keys("outcomes:*"))
     watching = shell.start(*run, "--stack")
     wait_for(lambda: set(hall.redis.keys("outcomes:*")) - before)
-    watching.send_signal(signal.SIGINT)
+    watching.terminate()
     assert "Run it again to resume" in watching.communicate()[0]
     [hosted] = shell.json_lines(*run, "--stack", "--record", "games.jsonl")
     for row in (*embedded["rows"], *hosted["rows"]):
