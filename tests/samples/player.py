@@ -1,0 +1,50 @@
+"""The samples' one player, who speaks plain AMQP and keeps a transcript."""
+
+import json
+from secrets import token_hex
+
+from parlour._hall.routes import inbox_queue
+from tests.support.plain import body, connect, properties
+
+NAME, PASSWORD = "Zoë", "only-ever-used-in-the-samples"
+
+
+class Transcriber:
+    def __init__(self, url):
+        self.transcript = []
+        self._channel = connect(url).channel()
+        self._inbox = self._channel.consume(inbox_queue(NAME), auto_ack=True, inactivity_timeout=60)
+        self._unread = []
+
+    def request(self, message):
+        request_id = token_hex(4)
+        self._send("tables", message | {"id": request_id})
+        return self._next(lambda it: it.get("id") == request_id)
+
+    def play(self, game_id, moves=10_000):
+        """Make default moves, and return the turn or the end that follows them."""
+        answered = -1
+        for move in range(moves + 1):
+            news = self._next(
+                lambda it, answered=answered: (
+                    it.get("game_id") == game_id and it.get("turn", 10**9) > answered
+                )
+            )
+            if news["type"] != "your_turn" or move == moves:
+                break
+            answered = news["turn"]
+            play = {"type": "play", "game_id": game_id, "turn": answered, "move": news["default"]}
+            self._send(news["answer_to"], play)
+        return news
+
+    def _send(self, key, message):
+        self.transcript.append({"sent": body(message)})
+        self._channel.basic_publish("parlour.commands", key, body(message), properties(NAME))
+
+    def _next(self, is_wanted):
+        while not (wanted := [it for it in self._unread if is_wanted(it)]):
+            _, _, received = next(self._inbox)
+            self.transcript.append({"received": received.decode()})
+            self._unread += json.loads(received)["messages"]
+        self._unread.remove(wanted[0])
+        return wanted[0]
