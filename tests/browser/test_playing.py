@@ -23,6 +23,7 @@ def moves_of(record, seat):
     return [event.move for event in events if isinstance(event, Moved) and event.seat == seat]
 
 
+@pytest.mark.timeout(600)
 @pytest.mark.parametrize("game", SMALLEST)
 async def test_a_game_is_played_to_its_end_by_clicking_with_a_reload_on_the_way(people, hall, game):
     bots, options = SMALLEST[game]
