@@ -60,13 +60,13 @@ compose-down: $(INSTALLED) ## Stop them, and keep their volumes
 
 test: $(DEVELOPING) ## Run the tests, first installing the programs that they need
 	$(BIN)/python -m tests.support.programs
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 test-long: $(DEVELOPING) ## Run the slow tests, then the services' tests on the other RabbitMQ
 	$(BIN)/python -m tests.support.programs
 	$(BIN)/pytest -m long $(ARGS)
 	other="$$($(BIN)/python -m tests.support.programs other-rabbitmq)" && \
-		PARLOUR_RABBITMQ="$$other" $(BIN)/pytest tests/integration
+		PARLOUR_RABBITMQ="$$other" $(BIN)/pytest -n 2 tests/integration
 
 conformance: $(DEVELOPING) ## Replay the outside records in DATA=DIR
 	PARLOUR_DATA="$(DATA)" $(BIN)/pytest tests/conformance $(ARGS)

@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 import json
-import random
+import os
 import signal
 
 import redis
@@ -17,14 +17,17 @@ from parlour_ops.stack.ports import load_ports
 from parlour_ops.stack.roll import read_roll
 from tests.support.shell import Shell, wait_for
 
+# Away from the usual ports, which a developer's own hall keeps, and from the other workers'.
+_START = 17_000 + 1000 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw7").removeprefix("gw"))
+_FIRST_PORTS = itertools.cycle(range(_START, _START + 1000, 40))
+
 
 class Hall:
     def __init__(self, folder, program=None):
         self.home = Home(folder / "parlour home")
         self.shell = Shell(folder, self.home.path, program)
         self._numbers = itertools.count(1)
-        # Away from the usual ports, so that a developer's own hall keeps them.
-        first = random.SystemRandom().randrange(17_000, 25_000, 40)
+        first = next(_FIRST_PORTS)
         names = "broker", "admin", "distribution", "epmd", "web", "tls", "redis"
         ports = dict(zip(names, itertools.count(first)))
         self.home.write(self.home.path / "ports.json", json.dumps(ports))
