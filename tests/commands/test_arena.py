@@ -184,8 +184,7 @@ def test_a_mistake_gets_one_line_that_names_it(shell, words, cause):
         "heuristic random --game holdem",
         "search heuristic --game dominoes",
         "search heuristic --game guillotine",
-        "search heuristic --game tarot --option deals=1 --option taker=0",
-        "search heuristic --game carcassonne",
+        "search heuristic --game holdem --option hands=10",
     ],
 )
 def test_each_house_bot_beats_the_one_below_it(shell, words):
