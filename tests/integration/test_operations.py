@@ -160,7 +160,7 @@ async def test_retention_deletes_what_is_older_than_its_cutoff_and_nothing_else(
     )
     assert set(await store.fields("tables")) == {"new"}
     assert await store.redis.zcard("finished:parlour.random") == 2
-    await store.redis.aclose()
+    await store.close()
 
 
 @pytest.mark.timeout(400)

@@ -1,6 +1,7 @@
 """`parlour serve`."""
 
 import asyncio
+import gc
 import signal
 from contextlib import suppress
 
@@ -24,6 +25,8 @@ def serve(name: str) -> None:
     settings = Settings.from_environment()
     configure_logging(name)
     serve_metrics(setting("PARLOUR_METRICS_ADDRESS"), settings.health_file)
+    gc.freeze()
+    gc.set_threshold(20_000)  # messages are freed by their counts, and long before a collection
     uvloop.run(_serve(name, settings))
 
 

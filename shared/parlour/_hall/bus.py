@@ -80,6 +80,12 @@ class Bus:
             self._outbox[route].append(wire.encode(message))
             self._wake.set()
 
+    async def flush(self) -> None:
+        """Let what has been posted go out before more work holds up the event loop."""
+        if self._outbox:
+            await asyncio.sleep(0)  # for `_publish`
+            await asyncio.sleep(0)  # for aiormq's writer
+
     async def _stay_connected(self, first: asyncio.Future[None], patient: bool) -> None:
         complaint = None
         while not self._closing:

@@ -1,22 +1,22 @@
 -- Applies each change whose guards all hold, and returns a flag for each change.
--- ARGV[1] is words, each after its length in four bytes: one argument costs the client far less.
--- They repeat: guard count, (key, field, value)..., command count, (word count, words...)...
+-- They come packed in ARGV[1], which costs the client far less than an argument for each word.
+-- A change is two counts, then its guards and its commands; each of those is a list of words.
 local packed, at, applied = ARGV[1], 1, {}
-local function word()
-  local value
-  value, at = struct.unpack('>I4c0', packed, at)
-  return value
+local function words()
+  local list, count = {}, nil
+  count, at = struct.unpack('>I4', packed, at)
+  for index = 1, count do list[index], at = struct.unpack('>I4c0', packed, at) end
+  return unpack(list)
 end
 while at <= #packed do
-  local holds = true
-  for _ = 1, tonumber(word()) do
-    local key, field, value = word(), word(), word()
+  local holds, guards, commands = true, nil, nil
+  guards, commands, at = struct.unpack('>I4I4', packed, at)
+  for _ = 1, guards do
+    local key, field, value = words()
     holds = holds and (redis.call('HGET', key, field) or '') == value
   end
-  for _ = 1, tonumber(word()) do
-    local command = {}
-    for index = 1, tonumber(word()) do command[index] = word() end
-    if holds then redis.call(unpack(command)) end
+  for _ = 1, commands do
+    if holds then redis.call(words()) else words() end
   end
   applied[#applied + 1] = holds and 1 or 0
 end

@@ -15,9 +15,9 @@ from parlour._referee.referee import Referee
 
 ADOPTIONS: Final = 200
 """Games loaded in one cycle, so that a takeover does not starve the heartbeat."""
-_ENTRIES_PER_COMMAND: Final = 1000  # Lua unpacks only so many words at once
 
 log = structlog.get_logger()
+_encode: Final = msgspec.json.Encoder().encode
 _entries: Final = msgspec.json.Decoder(Entry)
 
 
@@ -104,13 +104,12 @@ class Custody:
 
     def _change(self, game_id: str, referee: Referee) -> Change:
         change, entries = self.guarded(game_id), referee.take_entries()
-        self.moves += sum(entry.thinking_ms is not None for entry in entries)
+        for entry in entries:
+            self.moves += entry.thinking_ms is not None
+            if referee.record is None:
+                change.run("RPUSH", journal_key(game_id), _encode(entry))
         if referee.record is not None:
             close_game(change, referee.match.charter, referee.record)
-            return change
-        for start in range(0, len(entries), _ENTRIES_PER_COMMAND):
-            some = entries[start : start + _ENTRIES_PER_COMMAND]
-            change.run("RPUSH", journal_key(game_id), *map(msgspec.json.encode, some))
         return change
 
     def _restore(self, game_id: str, title: str, journal: list[bytes]) -> None:

@@ -27,6 +27,8 @@ from parlour.messages.operations import Vitals
 
 SURVEY: Final = 5.0
 """Seconds between looks for games without an owner, when no replica has died."""
+STRIDE: Final = 100
+"""Games in one commit, so that their players think while the engine goes on with the others."""
 
 log = structlog.get_logger()
 
@@ -60,12 +62,18 @@ class Engine(Service):
             self._tell(referee.match.charter.id, Referee.resume)
         for delivery, message in received:
             self._decide(delivery, message)
-        settled = await self._reseat() if self._is_owed else []
-        touched, self._touched = self._touched, {}
-        for referee in await self._custody.commit(touched, settled):
-            self._publish(referee)
+            if len(self._touched) >= STRIDE:
+                await self._settle([])
+        await self._settle(await self._reseat() if self._is_owed else [])
         if self._custody.wants_more:
             self.hurry()
+
+    async def _settle(self, also: list[Change]) -> None:
+        """Commit, and only then publish."""
+        touched, self._touched = self._touched, {}
+        for referee in await self._custody.commit(touched, also):
+            self._publish(referee)
+        await self.bus.flush()
 
     async def sweep(self, replicas: set[str]) -> None:
         if not self._replicas <= replicas or time.monotonic() >= self._next_survey:

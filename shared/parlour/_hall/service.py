@@ -106,7 +106,7 @@ class Service(ABC):
                 await self.store.retire(self.replica)
             log.info("stopped", replica=self.replica)
             await self.bus.close()
-            await self.store.redis.aclose()
+            await self.store.close()
 
     async def _work(self) -> None:
         while not self._is_stopping:

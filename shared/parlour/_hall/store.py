@@ -1,10 +1,13 @@
 """Redis, which is the truth. Everything is written by compare-and-commit in one round trip."""
 
+import asyncio
+import struct
 from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any, Final, TypeAlias
 
 import msgspec
+from redis import RedisError
 from redis.asyncio import from_url
 
 from parlour.errors import ParlourError
@@ -16,6 +19,8 @@ LAPSE: Final = 3.0
 """Seconds without a heartbeat after which a replica counts as dead."""
 TIMEOUT: Final = 5.0
 
+_COUNTS: Final = struct.Struct(">II")
+
 Word: TypeAlias = str | bytes | int | float
 
 
@@ -23,29 +28,42 @@ class Change:
     """Commands that all run if every guard holds, and otherwise do not."""
 
     def __init__(self) -> None:
-        self._guards: list[Word] = []
-        self.commands: list[Sequence[Word]] = []
+        self._guards: list[bytes] = []
+        self.commands: list[bytes] = []
 
     def expect(self, key: str, field: str, value: str | bytes | None) -> None:
         """Guard on a hash's field. None means that it is absent."""
-        self._guards += key, field, value or b""
+        self._guards.append(_pack((key, field, value or b"")))
 
     def run(self, *command: Word) -> None:
-        self.commands.append(command)
+        self.commands.append(_pack(command))
 
-    def words(self) -> list[Word]:
-        words = [len(self._guards) // 3, *self._guards, len(self.commands)]
-        for command in self.commands:
-            words += len(command), *command
-        return words
+    def packed(self) -> bytes:
+        """As commit.lua reads it."""
+        counts = _COUNTS.pack(len(self._guards), len(self.commands))
+        return b"".join([counts, *self._guards, *self.commands])
+
+
+def _pack(words: Sequence[Word]) -> bytes:
+    parts = [len(words).to_bytes(4)]
+    for word in words:
+        encoded = word if isinstance(word, bytes) else str(word).encode()
+        parts += len(encoded).to_bytes(4), encoded
+    return b"".join(parts)
 
 
 class Store:
     def __init__(self, url: str) -> None:
         # `from_url` does not retry; a retry after a lost reply would run a commit twice.
         self.redis: Any = from_url(url, socket_timeout=TIMEOUT, socket_connect_timeout=TIMEOUT)
-        self._commit = self._script("commit.lua")
-        self._heartbeat = self._script("heartbeat.lua")
+        # A move waits for its commit, which is spared the pool and a task for each timeout.
+        self._writer: Any = from_url(url, single_connection_client=True, socket_timeout=None)
+        self._commit = self._writer.register_script(_script("commit.lua"))
+        self._heartbeat = self.redis.register_script(_script("heartbeat.lua"))
+
+    async def close(self) -> None:
+        await self.redis.aclose()
+        await self._writer.aclose()
 
     async def check_format(self) -> None:
         await self.redis.set("format", FORMAT, nx=True)
@@ -59,13 +77,12 @@ class Store:
         """Whether each change was applied. After a `RedisError`, that is unknown."""
         if not changes:
             return []
-        words = [
-            word if isinstance(word, bytes) else str(word).encode()
-            for change in changes
-            for word in change.words()
-        ]
-        packed = b"".join([len(word).to_bytes(4) + word for word in words])
-        return [bool(flag) for flag in await self._commit(args=[packed])]
+        packed = b"".join([change.packed() for change in changes])
+        try:
+            async with asyncio.timeout(TIMEOUT):
+                return [bool(flag) for flag in await self._commit(args=[packed])]
+        except TimeoutError:
+            raise RedisError("Redis does not answer") from None
 
     async def fields(self, key: str) -> dict[str, bytes]:
         return {field.decode(): value for field, value in (await self.redis.hgetall(key)).items()}
@@ -83,5 +100,6 @@ class Store:
         stored = await self.fields("vitals")
         return [msgspec.json.decode(stored[replica], type=Vitals) for replica in sorted(stored)]
 
-    def _script(self, name: str) -> Any:
-        return self.redis.register_script(files("parlour._hall").joinpath(name).read_text())
+
+def _script(name: str) -> str:
+    return files("parlour._hall").joinpath(name).read_text()

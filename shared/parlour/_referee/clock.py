@@ -20,6 +20,8 @@ class Clock:
         self._starting = set(range(players))
         self._seat = 0
         self._since: float | None = None
+        self._free = control.move
+        """The seconds of the open turn that cost nothing from the bank."""
 
     def allow_startup(self, seat: int) -> None:
         self._starting.add(seat)
@@ -27,6 +29,7 @@ class Clock:
     def set_for(self, seat: int) -> None:
         """Open a turn. Its time does not run until `start`."""
         self._seat, self._since, self.due = seat, None, inf
+        self._free = self._control.move + self._control.startup * (seat in self._starting)
 
     def start(self, now: float) -> None:
         if self._since is None:
@@ -38,23 +41,20 @@ class Clock:
         self.due = now + (min(REMINDER, left / 2) if left > 2 * LAG else left + LAG)
 
     def left(self, now: float) -> float:
-        return max(0.0, self._free() + self.banks[self._seat] - self._used(now))
+        return max(0.0, self._free + self.banks[self._seat] - self._used(now))
 
     def has_expired(self, now: float) -> bool:
-        return self._used(now) >= self._free() + self.banks[self._seat] + LAG
+        return self._used(now) >= self._free + self.banks[self._seat] + LAG
 
     def stop(self, now: float) -> float:
         """Charge the seat for its move, and return the seconds that it took."""
         used = self._used(now)
-        over = used - self._free() - LAG
+        over = used - self._free - LAG
         if over > 0:
             self.banks[self._seat] = max(0.0, self.banks[self._seat] - over)
         self._starting.discard(self._seat)
-        self.set_for(self._seat)
+        self._since, self.due = None, inf
         return used
-
-    def _free(self) -> float:
-        return self._control.move + (self._control.startup if self._seat in self._starting else 0)
 
     def _used(self, now: float) -> float:
         return 0.0 if self._since is None else max(0.0, now - self._since)

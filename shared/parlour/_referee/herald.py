@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from parlour._names import HALL, house_bot_of
+from parlour._names import HALL
 from parlour._referee.journal import Attendee
 from parlour._referee.match import Match
+from parlour.events import Event
 from parlour.game import View
 from parlour.luck import bot_seed
 from parlour.messages.games import EventsHappened, GameEnded, GameNotice, Setup, YourTurn
@@ -29,25 +30,19 @@ class Herald:
         self._announced = match.turn
         self._views: dict[int | None, tuple[View, int]] = {}
 
-    def attendees(self) -> list[tuple[Attendee, int | None]]:
-        """Everyone but the house, each with their seat."""
-        seating = self._match.seating
-        return [
-            *(
-                (attendee, seat)
-                for seat, attendee in enumerate(seating.seats)
-                if not attendee.away and house_bot_of(attendee.name) is None
-            ),
-            *((spectator, None) for spectator in seating.spectators),
-        ]
-
     def turn(self, time_left: float, since: int | None = None) -> YourTurn:
         match, state = self._match, self._match.state
         seat = state.actor
         house_bot = match.house_bot(seat)
         attendee = _HOUSE if house_bot else match.seating.seats[seat]
+        first = match.last_turns[seat] if since is None else min(since, match.turn)
         return YourTurn(
-            **self._news(attendee, seat, match.last_turns[seat] if since is None else since),
+            game_id=match.charter.id,
+            seat=seat,
+            first=first,
+            events=self._events(seat, first),
+            setup=None if first else self._setup(),
+            view=self._view(seat) if attendee.views else None,
             game=match.game.name,
             turn=match.turn,
             prompt=state.prompt(),
@@ -70,16 +65,15 @@ class Herald:
 
     def announce(self, time_left: float) -> None:
         """Give the new events to those who follow the game live."""
-        for attendee, seat in self.attendees():
-            if attendee.live:
-                self.update(attendee, seat, self._announced, round(time_left, 3))
+        for attendee, seat in self._match.followers:
+            self.update(attendee, seat, self._announced, round(time_left, 3))
         self._announced = self._match.turn
 
     def announce_end(self, record: Record) -> None:
         match = self._match
         seats = range(len(match.players))
         house = [(_HOUSE, seat) for seat in seats if match.house_bot(seat)]
-        for attendee, seat in self.attendees() + house:
+        for attendee, seat in match.attendees + house:
             since = self._announced if attendee.live or seat is None else match.last_turns[seat]
             news = self._news(attendee, seat, since)
             message = GameEnded(**news, scores=record.scores, aborted=record.aborted)
@@ -88,15 +82,18 @@ class Herald:
     def _news(self, attendee: Attendee, seat: int | None, since: int) -> dict[str, Any]:
         match = self._match
         since = min(since, match.turn)
-        conceal = match.game.conceal
         return {
             "game_id": match.charter.id,
             "seat": seat,
             "first": since,
-            "events": [conceal(event, seat) for event in match.events[since:]],
+            "events": self._events(seat, since),
             "setup": None if since else self._setup(),
             "view": self._view(seat) if attendee.views else None,
         }
+
+    def _events(self, seat: int | None, since: int) -> list[Event]:
+        conceal = self._match.game.conceal
+        return [conceal(event, seat) for event in self._match.events[since:]]
 
     def _setup(self) -> Setup:
         match, charter = self._match, self._match.charter

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from parlour._names import HALL, house_bot_of
-from parlour._referee.journal import Charter, Entry
+from parlour._referee.journal import Attendee, Charter, Entry
 from parlour.events import Event
 from parlour.game import State
 from parlour.record import Ejection, Record
@@ -22,20 +22,18 @@ class Match:
         self.seating = charter.seating
         self.players = [attendee.name for attendee in charter.seating.seats]
         self.events: list[Event] = []
+        self.turn = 0
+        """Every move adds an event, so their count numbers the turns without reuse."""
         self.ejections: dict[int, Ejection] = {}
         self.banks = [charter.time.bank] * len(self.players)
         self.last_turns = [0] * len(self.players)
         """The turn that each seat's present player last answered."""
         self._thinking_ms: list[int] = []
         self._substituted = [0] * len(self.players)
+        self._assign_seats()
         for entry in journal:
             self.add(msgspec.structs.replace(entry, events=self.game.read_events(entry.events)))
         self.state = self.replayed()
-
-    @property
-    def turn(self) -> int:
-        """Every move adds an event, so their count numbers the turns without reuse."""
-        return len(self.events)
 
     def replayed(self) -> State:
         state = self.game.start(len(self.players), self.options)
@@ -59,17 +57,34 @@ class Match:
                 if attendee.away != self.seating.seats[seat].away:
                     self.last_turns[seat] = 0
             self.seating = entry.seating
+        if entry.ejection or entry.seating:
+            self._assign_seats()
         self.events += entry.events
+        self.turn = len(self.events)
 
     def is_vacated(self, seat: int) -> bool:
         return seat in self.ejections or self.seating.seats[seat].away
 
     def house_bot(self, seat: int) -> str | None:
-        return self.game.substitute if self.is_vacated(seat) else house_bot_of(self.players[seat])
+        return self._house_bots[seat]
 
     def mover(self, seat: int) -> str:
         """The account whose moves count for a seat."""
-        return self.players[seat] if self.house_bot(seat) is None else HALL
+        return self.players[seat] if self._house_bots[seat] is None else HALL
+
+    def _assign_seats(self) -> None:
+        self._house_bots = [
+            self.game.substitute if self.is_vacated(seat) else house_bot_of(name)
+            for seat, name in enumerate(self.players)
+        ]
+        self.attendees: list[tuple[Attendee, int | None]] = [
+            (attendee, seat)
+            for seat, attendee in enumerate(self.seating.seats)
+            if not attendee.away and house_bot_of(attendee.name) is None
+        ]
+        """Everyone but the house, each with their seat."""
+        self.attendees += ((spectator, None) for spectator in self.seating.spectators)
+        self.followers = [each for each in self.attendees if each[0].live]
 
     def record(self, aborted: str | None) -> Record:
         return Record(

@@ -102,7 +102,7 @@ class Referee:
         if self._is_asked(sender, self.match.turn):
             self._herald.ask(self.clock.left(now), since)
         elif self.record is None:
-            for attendee, seat in self._herald.attendees():
+            for attendee, seat in self.match.attendees:
                 if attendee.name == sender:
                     self._herald.update(attendee, seat, since, self.clock.left(now))
 
@@ -114,10 +114,10 @@ class Referee:
             self.abort("the host stopped it")
             return
         actor = self.match.state.actor
-        before = set(self._herald.attendees())
+        before = set(self.match.attendees)
         was_vacated = self.match.is_vacated(actor)
         self._log(Entry(seating=seating))
-        for attendee, seat in self._herald.attendees():
+        for attendee, seat in self.match.attendees:
             if attendee.live and (attendee, seat) not in before:
                 self._herald.update(attendee, seat, 0, self.clock.left(now))
         if was_vacated != self.match.is_vacated(actor):
