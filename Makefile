@@ -60,11 +60,13 @@ compose-down: $(INSTALLED) ## Stop them, and keep their volumes
 
 test: $(DEVELOPING) ## Run the tests, first installing the programs that they need
 	$(BIN)/python -m tests.support.programs
+	@$(BIN)/python -m compileall -q shared services deploy
 	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 test-long: $(DEVELOPING) ## Run the slow tests, then the services' tests on the other RabbitMQ
 	$(BIN)/python -m tests.support.programs
-	$(BIN)/pytest -m long $(ARGS)
+	@$(BIN)/python -m compileall -q shared services deploy
+	$(BIN)/pytest -n 2 -m long $(ARGS)
 	other="$$($(BIN)/python -m tests.support.programs other-rabbitmq)" && \
 		PARLOUR_RABBITMQ="$$other" $(BIN)/pytest -n 2 tests/integration
 

@@ -6,6 +6,7 @@ import re
 import sys
 from contextlib import AsyncExitStack, suppress
 from hashlib import blake2b
+from secrets import token_hex
 
 from parlour._agents.spec import BotSpec
 from parlour.client import Client
@@ -14,18 +15,24 @@ from parlour.messages.accounts import RemoveAccount
 from parlour_ops.hall import add_account
 
 
-def guest_name(bot: BotSpec, key: str) -> str:
-    """The same for the same key."""
-    stem = re.sub(r"\W", "_", bot.label)[:12]
+def guest_name(label: str, key: str | None = None) -> str:
+    """The same for the same key, and without one a new name."""
+    stem, key = re.sub(r"\W", "_", label)[:12], key or token_hex()
     return f"{stem}-{blake2b(key.encode(errors='replace'), digest_size=3).hexdigest()}"
+
+
+async def add_guest(client: Client, url: str, name: str, cleanup: AsyncExitStack) -> str:
+    """The URL of an account that lasts as long as `cleanup` does."""
+    guest_url = await add_account(client, url, name)
+    cleanup.push_async_callback(client.request, RemoveAccount(name=name), Done)
+    return guest_url
 
 
 async def start_guest(
     client: Client, url: str, name: str, bot: BotSpec, cleanup: AsyncExitStack
 ) -> None:
     """The process is spared a Ctrl-C, so that the command can let it finish its games."""
-    guest_url = await add_account(client, url, name)
-    cleanup.push_async_callback(client.request, RemoveAccount(name=name), Done)
+    guest_url = await add_guest(client, url, name, cleanup)
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-u", "-m", "parlour_ops", "bot", "run", "--quiet", "--", bot.text),
         env={**os.environ, "PARLOUR_URL": guest_url},

@@ -2,11 +2,9 @@
 
 import asyncio
 import logging
-import re
-import secrets
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import AsyncExitStack, suppress
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import click
@@ -16,7 +14,7 @@ from parlour._hall.logs import quieten_amqp
 from parlour.client import Client, Session
 from parlour.errors import ParlourError
 from parlour.messages import Done, Reply, Request
-from parlour.messages.accounts import AddAccount, RemoveAccount
+from parlour.messages.accounts import AddAccount
 from parlour.messages.tables import ListTables, TablesListed
 from parlour_ops.home import Home, account_url, new_password
 
@@ -81,14 +79,3 @@ async def add_account(client: Client, hall_url: str, name: str) -> str:
     await client.request(AddAccount(name=name, password=password), Done)
     # A URL may hold an apostrophe, but a shell into which it is pasted takes it for a quote.
     return account_url(hall_url, name, password).replace("'", "%27")
-
-
-async def add_guest(
-    client: Client, hall_url: str, label: str, cleanup: AsyncExitStack
-) -> tuple[str, str]:
-    """The name and URL of an account that lasts as long as `cleanup` does."""
-    stem = re.sub(r"\W", "_", label)[:12]
-    name = f"{stem}-{secrets.token_hex(3)}"
-    url = await add_account(client, hall_url, name)
-    cleanup.push_async_callback(client.request, RemoveAccount(name=name), Done)
-    return name, url

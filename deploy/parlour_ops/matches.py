@@ -1,10 +1,8 @@
 """Playing a number of games between the same bots, in either shell."""
 
 import asyncio
-import os
-import sys
 from collections.abc import Callable, Sequence
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from typing import Any, Final
 
@@ -26,7 +24,7 @@ from parlour.messages.tables import (
     TimeControl,
 )
 from parlour.record import Record
-from parlour_ops.hall import add_guest
+from parlour_ops.guests import guest_name, start_guest
 
 _POLL: Final = 0.1
 _POLLS_A_SECOND: Final = 500
@@ -60,12 +58,10 @@ class Matches:
     ) -> None:
         """The first `guests` bots each get a process and an account, for as long as it takes."""
         async with Client(url) as client, AsyncExitStack() as cleanup:
-            seats: list[str | None] = [
-                await _start_guest(client, url, bot, cleanup)
-                if seat < guests
-                else house_player(bot.label)
-                for seat, bot in enumerate(self.bots)
-            ]
+            seats: list[str | None] = [house_player(bot.label) for bot in self.bots]
+            for seat, bot in enumerate(self.bots[:guests]):
+                seats[seat] = name = guest_name(bot.label)
+                await start_guest(client, url, name, bot, cleanup)
             room = asyncio.Semaphore(parallel)
             poll = max(_POLL, min(parallel, len(self.seeds)) / _POLLS_A_SECOND)
             games = [
@@ -108,22 +104,3 @@ class Matches:
                 raise
         get_record = GetRecord(game_id=table.game_id or "")
         return (await client.request(get_record, RecordFound, timeout=_PATIENCE)).record
-
-
-async def _start_guest(client: Client, url: str, bot: BotSpec, cleanup: AsyncExitStack) -> str:
-    name, guest_url = await add_guest(client, url, bot.label, cleanup)
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-u", "-m", "parlour_ops", "bot", "run", "--quiet", "--", bot.text),
-        env={**os.environ, "PARLOUR_URL": guest_url},
-        stdin=asyncio.subprocess.DEVNULL,
-        stdout=sys.stderr,
-    )
-    cleanup.push_async_callback(_stop, process)
-    return name
-
-
-async def _stop(process: asyncio.subprocess.Process) -> None:
-    for end in (process.terminate, process.kill):
-        with suppress(ProcessLookupError, TimeoutError):
-            end()
-            await asyncio.wait_for(process.wait(), 5)

@@ -24,7 +24,9 @@ def moves_of(record, seat):
 
 
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize("game", SMALLEST)
+@pytest.mark.parametrize(
+    "game", [pytest.param(it, marks=[pytest.mark.long] * (it == "guillotine")) for it in SMALLEST]
+)
 async def test_a_game_is_played_to_its_end_by_clicking_with_a_reload_on_the_way(people, hall, game):
     bots, options = SMALLEST[game]
     ann = await people.player()

@@ -36,6 +36,7 @@ async def test_a_short_run_of_faults_breaks_no_promise(hall):
     assert findings.breaches.total() == 0, str(findings)
 
 
+@pytest.mark.long
 @pytest.mark.timeout(500)
 async def test_the_checker_fails_an_engine_that_publishes_before_it_commits(hall):
     settings = service("dominoes", hall.home, hall.ports, "reckless").environment

@@ -163,6 +163,7 @@ async def test_retention_deletes_what_is_older_than_its_cutoff_and_nothing_else(
     await store.close()
 
 
+@pytest.mark.long
 @pytest.mark.timeout(400)
 async def test_an_open_hall_with_replicas_hands_over_and_survives_a_round_trip(tmp_path):
     hall = Hall(tmp_path)

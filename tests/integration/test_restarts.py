@@ -70,6 +70,8 @@ async def test_a_bot_that_is_restarted_resumes_its_seat(hall):
     assert (record.ejections, record.substituted) == ([], [0] * 4)
 
 
+@pytest.mark.long
+@pytest.mark.timeout(400)
 async def test_a_hall_keeps_its_data_across_down_and_copes_with_taken_ports(hall, tmp_path):
     with Hall(tmp_path) as second:
         name, _ = await second.account()

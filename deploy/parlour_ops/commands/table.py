@@ -26,6 +26,7 @@ from parlour.messages.tables import (
 from parlour.registry import find_game
 from parlour_ops import arguments, hall
 from parlour_ops.commentary import STATS_HEADINGS, Commentator, shown_seat, stats_cells
+from parlour_ops.guests import add_guest, guest_name
 from parlour_ops.output import plural, print_json, print_line, print_table
 from parlour_ops.results import shown_name
 
@@ -183,7 +184,8 @@ async def _watch(url: str, table_id: str, as_json: bool) -> None:
         if Seat("player", session.name) in found.table.seats:
             raise ParlourError("already-seated", "you sit at this table; watch as someone else")
         if session.name == OPERATOR:  # whose one inbox could feed only one watcher
-            name, url = await hall.add_guest(session, url, "operator", cleanup)
+            name = guest_name("operator")
+            url = await add_guest(session, url, name, cleanup)
             await session.request(InvitePlayer(table=table_id, name=name), TableFound)
         watcher = await cleanup.enter_async_context(Session(url))
         handle = await cleanup.enter_async_context(watcher.table(table_id))

@@ -28,7 +28,7 @@ class Entry(NamedTuple):
             return self.account
         if self.bot.is_house:
             return house_player(self.bot.label)
-        return guest_name(self.bot, f"{tournament}/{self.name}/{self.bot.text}")
+        return guest_name(self.bot.label, f"{tournament}/{self.name}/{self.bot.text}")
 
 
 def read_entries(entrants: object, accounts: Collection[str] | None) -> list[Entry]:
