@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from contextvars import ContextVar
 from enum import StrEnum
 from functools import lru_cache
@@ -68,10 +67,7 @@ class Graph:
     @requires("graph-tile-not-placeable", lambda self, tile: self.takes_tile(tile))
     @ensures("tile-inserted", lambda graph, self, tile: tile in graph)
     def insert_tile(self, tile: Tile) -> Self:
-        graph = self.copy()
-        graph._laid.lay(tile.kind, placement_of(tile))
-        graph._awaiting = tile_at(tile.kind, placement_of(tile))
-        return graph
+        return self._with_tile(tile)
 
     @ensures("listed-followers-fit", lambda found, self: all(starmap(self.takes_follower, found)))
     def potential_locations_for_followers(self) -> list[tuple[Tile, str]]:
@@ -91,10 +87,7 @@ class Graph:
         "position-taken", lambda graph, self, tile, position, follower: not graph._is_free(position)
     )
     def place_follower(self, tile: Tile, position: str, follower: Follower) -> Self:
-        graph = self.copy()
-        graph._laid.claim(Claim(COLOURS.index(follower), *coordinates(self._laid.last), position))
-        graph._awaiting = None
-        return graph
+        return self._with_follower(position, follower)
 
     def complete_regions(self) -> list[CompletedRegion]:
         """Those that the last insert completed, with or without followers."""
@@ -118,6 +111,19 @@ class Graph:
         for seat in ELIMINATED.get():
             self._laid.evict(seat)
         return self._laid
+
+    def _with_tile(self, tile: Tile) -> Self:
+        """For a placement that another contract has just checked."""
+        graph = self.copy()
+        graph._laid.lay(tile.kind, placement_of(tile))
+        graph._awaiting = tile_at(tile.kind, placement_of(tile))
+        return graph
+
+    def _with_follower(self, position: str, follower: Follower) -> Self:
+        graph = self.copy()
+        graph._laid.claim(Claim(COLOURS.index(follower), *coordinates(self._laid.last), position))
+        graph._awaiting = None
+        return graph
 
     def _takes_all(self, tiles: list[Tile]) -> bool:
         """The dearest check, so it makes no call for each tile."""
@@ -145,8 +151,8 @@ class CompletedRegion:
         self.feature: Feature = board.regions[root].feature
 
     def followers(self) -> list[tuple[Follower, int]]:
-        seats = Counter(claim.seat for claim in self._board.regions[self._root].claims)
-        return [(COLOURS[seat], count) for seat, count in sorted(seats.items())]
+        seats = [claim.seat for claim in self._board.regions[self._root].claims]
+        return [(COLOURS[seat], seats.count(seat)) for seat in sorted(set(seats))]
 
     def score(self) -> int:
         return points(self._board, self._board.regions[self._root])

@@ -92,12 +92,12 @@ class Liaison:
             self._tile = tile_at(self._drawn, placement)
             if is_news:
                 self.placed_tile(self._tile)
-            self._graph = self._graph.insert_tile(self._tile)
+            self._graph = self._graph._with_tile(self._tile)
         elif move != PASS:
             position = move.removeprefix(FOLLOWER)
             if is_news:
                 self.placed_follower(self._tile, COLOURS[seat], position)
-            self._graph = self._graph.place_follower(self._tile, position, COLOURS[seat])
+            self._graph = self._graph._with_follower(position, COLOURS[seat])
 
     def _dues(self) -> list[tuple[int, int]]:
         """The player's score and followers for each region just completed, by the graph."""

@@ -9,6 +9,7 @@ import time
 from collections import Counter
 from contextlib import ExitStack
 from random import Random
+from statistics import median
 from unittest.mock import patch
 
 from parlour import play_out
@@ -22,7 +23,7 @@ METHODS = [
     for name, method in vars(cls).items()
     if hasattr(method, "clauses")
 ]
-GAMES = 20
+GAMES = 100
 
 
 class Dabbler(Player):
@@ -45,21 +46,22 @@ def refereed_game(seed):
     assert (administrator.record.aborted, administrator.record.ejections) == (None, [])
 
 
-def checked_games():
-    for seed in range(GAMES):
-        refereed_game(seed)
-    return GAMES
+def checked_game(seed):
+    """Its seconds."""
+    start = time.perf_counter()
+    refereed_game(seed)
+    return time.perf_counter() - start
 
 
-def unchecked_games():
+def unchecked_game(seed):
     with ExitStack() as patches:
         for cls, name, method in METHODS:
             patches.enter_context(patch.object(cls, name, method.__wrapped__))
         patches.enter_context(patch("parlour_carcassonne.turn.ORDER.may_end", lambda _: True))
-        return checked_games()
+        return checked_game(seed)
 
 
-def literal_games():
+def literal_game(seed):
     """With the dear contracts as the specification words them."""
 
     def every_tile_inserts(graph, tiles):
@@ -72,7 +74,7 @@ def literal_games():
         patch.object(Graph, "_takes_all", every_tile_inserts),
         patch.object(Graph, "takes_tile", is_listed),
     ):
-        return checked_games()
+        return checked_game(seed)
 
 
 def cost_of_each_contract():
@@ -95,7 +97,8 @@ def cost_of_each_contract():
                 patches.enter_context(
                     patch.object(clause, "holds", timed(clause.code, clause.holds))
                 )
-        checked_games()
+        for seed in range(GAMES):
+            refereed_game(seed)
     timer = min(-time.perf_counter() + time.perf_counter() for _ in range(1000))
     return {code: (n / GAMES, (seconds[code] - n * timer) / GAMES) for code, n in checks.items()}
 
@@ -138,10 +141,14 @@ def playouts():
 
 
 def contracts():
-    best = rates({"with": checked_games, "without": unchecked_games, "literal": literal_games})
-    added, literal = (best["without"] / best[it] - 1 for it in ("with", "literal"))
+    """Game by game, since a machine's speed drifts by more than the contracts cost."""
+    games = [
+        [play(seed) for play in (unchecked_game, checked_game, literal_game)]
+        for seed in range(GAMES)
+    ]
+    added, literal = (median(game[it] / game[0] for game in games) - 1 for it in (1, 2))
     print(
-        f"Carcassonne, a refereed game: {1000 / best['with']:.1f} ms; contracts add "
+        f"Carcassonne, a refereed game: {1000 * median(game[1] for game in games):.1f} ms; contracts add "
         f"{added:.0%} against a limit of 25%: {'met' if added <= 0.25 else 'MISSED'}; "
         f"checked as the specification words them, they add {literal:.0%}"
     )
