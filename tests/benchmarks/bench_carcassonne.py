@@ -47,7 +47,8 @@ def refereed_game(seed):
 
 
 def checked_game(seed):
-    """Its seconds."""
+    """Its seconds, after a game in which the interpreter gets used to any patches."""
+    refereed_game(seed)
     start = time.perf_counter()
     refereed_game(seed)
     return time.perf_counter() - start
@@ -147,15 +148,16 @@ def contracts():
         for seed in range(GAMES)
     ]
     added, literal = (median(game[it] / game[0] for game in games) - 1 for it in (1, 2))
+    milliseconds = 1000 * median(game[1] for game in games)
     print(
-        f"Carcassonne, a refereed game: {1000 * median(game[1] for game in games):.1f} ms; contracts add "
+        f"Carcassonne, a refereed game: {milliseconds:.1f} ms; contracts add "
         f"{added:.0%} against a limit of 25%: {'met' if added <= 0.25 else 'MISSED'}; "
         f"checked as the specification words them, they add {literal:.0%}"
     )
     costs = cost_of_each_contract()
     for code in sorted(costs, key=lambda code: -costs[code][1]):
         checks, seconds = costs[code]
-        share = seconds * best["without"]
+        share = seconds / median(game[0] for game in games)
         print(f"  {code:30}{checks:6.0f} checks {1e6 * seconds:6.0f} µs a game {share:6.1%}")
 
 

@@ -1,6 +1,7 @@
 """The gateway's guards, and gateways of the test's own with something changed."""
 
 import asyncio
+import socket
 from contextlib import asynccontextmanager
 
 import aiohttp
@@ -126,13 +127,20 @@ async def test_a_game_without_a_drawing_is_played_in_the_plain_view(
 
 
 @pytest.mark.long
-async def test_a_browser_that_stops_reading_is_dropped_while_the_table_plays_on(hall, tidy_hall):
+async def test_a_browser_that_stops_reading_is_dropped_while_the_table_plays_on(
+    hall, tidy_hall, monkeypatch
+):
+    monkeypatch.setattr("parlour_web.tab.MAX_BACKLOG_BYTES", 1 << 18)
     bots = ["parlour.random"] * 4
     table = (await hall.ask(CreateTable(game="guillotine", seats=bots, games=1000))).table.id
     async with own_gateway(hall) as server, aiohttp.ClientSession() as http:
         url = server.make_url(f"/socket?table={table}")
         stalled, reading = [await http.ws_connect(url, origin=str(url.origin())) for _ in range(2)]
         stalled._conn.transport.pause_reading()
+        # One table would take minutes to fill the system's own buffers.
+        server.runner.server.connections[0].transport.get_extra_info("socket").setsockopt(
+            socket.SOL_SOCKET, socket.SO_SNDBUF, 4096
+        )
         while len(server.runner.server.connections) == 2:
             assert (await reading.receive()).type is aiohttp.WSMsgType.TEXT
         played = (await hall.ask(GetTable(table=table))).table.played
