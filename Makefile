@@ -89,7 +89,7 @@ lint: $(DEVELOPING) ## Run ruff, mypy and import-linter
 	$(BIN)/lint-imports --no-logo
 
 schema: $(INSTALLED) ## Write docs/schema from the structs
-	$(BIN)/python -m parlour._hall.schema docs/schema
+	$(BIN)/python -m docs.generate.schemas docs/schema
 
 $(BIN)/pip:
 	@sh deploy/check-tools.sh "$(PYTHON)"

@@ -5,7 +5,7 @@ from typing import Final
 
 from msgspec.structs import astuple
 
-from parlour._witness import Witness
+from parlour._view_builder import ViewBuilder, narrate
 from parlour.client import (
     ChatEvent,
     ErrorEvent,
@@ -16,7 +16,6 @@ from parlour.client import (
     StateEvent,
     TableEvent,
 )
-from parlour.events import Ejected
 from parlour.messages.games import GameEnded, News
 from parlour.messages.results import Stats
 from parlour.messages.tables import Seat
@@ -39,9 +38,9 @@ def shown_seat(seat: Seat) -> str:
     return seat.name if seat.kind == "player" else f"{shown_name(seat.name)} ({seat.kind})"
 
 
-class Commentator:
+class EventNarrator:
     def __init__(self) -> None:
-        self._witness: Witness | None = None
+        self._builder: ViewBuilder | None = None
 
     def tell(self, event: TableEvent) -> Iterator[str]:
         match event:
@@ -57,21 +56,18 @@ class Commentator:
             case ChatEvent(line=line):
                 yield f"<{line.player}> {line.text}"
             case ErrorEvent(message=message):
-                yield f"Trouble: {message}."
+                yield f"Problem: {message}."
             case GameEvent(notice=News() as news):
                 yield from self._narrate(news)
 
     def _narrate(self, news: News) -> Iterator[str]:
         if news.setup is not None:
-            self._witness = Witness(news.setup, news.seat)
+            self._builder = ViewBuilder(news.setup, news.seat)
             yield f"{news.game_id}: {', '.join(map(shown_name, news.setup.players))}"
-        assert self._witness is not None
-        view = self._witness.view
-        for event in self._witness.read(news.events):
+        assert self._builder is not None
+        view = self._builder.view
+        for event in self._builder.read(news.events):
             view.see(event)
-            if isinstance(event, Ejected):
-                yield f"Seat {event.seat} is ejected, under the contract {event.contract}."
-            else:
-                yield view.narrate(event)
+            yield narrate(view, event)
         if isinstance(news, GameEnded):
             yield f"Aborted: {news.aborted}." if news.aborted else f"The scores are {news.scores}."

@@ -1,22 +1,16 @@
 """How commands reach a hall: through the broker, as its operator unless given a URL."""
 
-import asyncio
-import logging
-import signal
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import suppress
-from typing import Any, TypeVar
+from collections.abc import AsyncIterator, Callable
+from typing import TypeVar
 
 import click
-import uvloop
 
-from parlour._hall.logs import quieten_amqp
-from parlour.client import Client, Session
+from parlour._remote import run_client, with_client
+from parlour.client import Session
 from parlour.errors import ParlourError
-from parlour.messages import Done, Reply, Request
-from parlour.messages.accounts import AddAccount
+from parlour.messages import Reply, Request
 from parlour.messages.tables import ListTables, TablesListed
-from parlour_ops.home import Home, account_url, new_password
+from parlour_ops.home import Home
 
 T = TypeVar("T")
 ReplyT = TypeVar("ReplyT", bound=Reply)
@@ -29,28 +23,6 @@ url_option = click.option(
 )
 
 
-def run(work: Coroutine[Any, Any, T]) -> T:
-    logging.basicConfig(level=logging.INFO, format="parlour: %(message)s")
-    quieten_amqp()
-    return uvloop.run(work)
-
-
-async def until_stopped(work: Coroutine[Any, Any, None]) -> None:
-    """Ctrl-C or SIGTERM is the usual end of `work`, which gets to tidy up."""
-    task = asyncio.create_task(work)
-    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-    with suppress(asyncio.CancelledError):
-        await task
-
-
-def with_client(url: str, work: Callable[[Client], Awaitable[T]]) -> T:
-    async def connected() -> T:
-        async with Client(url) as client:
-            return await work(client)
-
-    return run(connected())
-
-
 def ask(url: str, request: Request, reply: type[ReplyT]) -> ReplyT:
     return with_client(url, lambda client: client.request(request, reply))
 
@@ -60,7 +32,7 @@ def collect(url: str, listing: Callable[[Session], AsyncIterator[T]]) -> list[T]
         async with Session(url, inbox=False) as session:
             return [item async for item in listing(session)]
 
-    return run(connected())
+    return run_client(connected())
 
 
 def is_answering(home: Home) -> bool:
@@ -71,11 +43,3 @@ def is_answering(home: Home) -> bool:
     except ParlourError:
         return False
     return True
-
-
-async def add_account(client: Client, hall_url: str, name: str) -> str:
-    """Make an account, and return the URL to connect with."""
-    password = new_password()
-    await client.request(AddAccount(name=name, password=password), Done)
-    # A URL may hold an apostrophe, but a shell into which it is pasted takes it for a quote.
-    return account_url(hall_url, name, password).replace("'", "%27")

@@ -1,14 +1,14 @@
 """`PARLOUR_HOME`: where a hall keeps its secrets, data and logs."""
 
 import os
-import secrets
 from pathlib import Path
 from typing import Self
 
 import msgspec
 import platformdirs
-from yarl import URL
 
+from parlour._protocol import account_url, new_password
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 
 
@@ -78,17 +78,9 @@ class Home:
 
 def _read_url(path: Path) -> str:
     if not path.exists():
-        raise ParlourError("no-hall", "no hall is running; start one with `parlour up`")
+        raise ParlourError(ErrorCode.NO_HALL, "no hall is running; start one with `parlour up`")
     return path.read_text().strip()
-
-
-def new_password() -> str:
-    return secrets.token_hex(16)
 
 
 def broker_url(name: str, password: str, port: int) -> str:
     return account_url(f"amqp://127.0.0.1:{port}/", name, password)
-
-
-def account_url(hall_url: str, name: str, password: str) -> str:
-    return str(URL(hall_url).with_user(name).with_password(password))

@@ -1,4 +1,4 @@
-"""Printing for people. Whatever users named or wrote stays text."""
+"""Printing to the terminal. Control characters in users' text are escaped."""
 
 from collections.abc import Iterable, Sequence
 
@@ -33,7 +33,3 @@ def print_line(text: str, *, err: bool = False) -> None:
 
 def print_json(value: object) -> None:
     click.echo(msgspec.json.encode(value))
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

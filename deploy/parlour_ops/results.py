@@ -5,10 +5,13 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from parlour._names import house_bot_of
+from parlour._protocol import house_bot_of
+from parlour._text import plural
+from parlour.messages.arena import Standings
 from parlour.record import Record
 from parlour.registry import find_game
-from parlour_ops.output import plural, print_line, print_table
+from parlour_arena.standings_text import cells, meaning, title
+from parlour_ops.output import print_line, print_table
 
 
 def shown_name(player: str) -> str:
@@ -64,3 +67,10 @@ class Tally:
 
 def _mean(scores: Sequence[float]) -> str:
     return str(scores[0]) if len(scores) == 1 else f"{fmean(scores):.1f}"
+
+
+def print_standings(standings: Standings) -> None:
+    print_line(title(standings))
+    if standings.rows:
+        print_line(meaning(standings))
+        print_table(*cells(standings))

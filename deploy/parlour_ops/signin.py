@@ -10,12 +10,14 @@ from cryptography import x509
 from cryptography.hazmat.primitives.hashes import SHA256
 from yarl import URL
 
+from parlour._protocol import new_password
+from parlour._remote import with_client
 from parlour.client import Client
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done
 from parlour.messages.accounts import AccountsListed, AddAccount, ListAccounts
-from parlour_ops import hall
-from parlour_ops.home import Home, new_password
+from parlour_ops.home import Home
 from parlour_ops.stack.layout import load_layout
 from parlour_ops.stack.tls import certificate_files
 
@@ -35,7 +37,7 @@ def signin_link(home: Home) -> str:
         return await _ticket(home, await _local_player(home, operator))
 
     # In the fragment, which browsers send to no server, so that no log or preview uses it up.
-    return f"{home.web_url()}#ticket={hall.with_client(home.operator_url(), ticket)}"
+    return f"{home.web_url()}#ticket={with_client(home.operator_url(), ticket)}"
 
 
 async def _local_player(home: Home, operator: Client) -> _Player:
@@ -62,15 +64,17 @@ async def _ticket(home: Home, player: _Player) -> str:
         ):
             if response.status == 401:
                 raise ParlourError(
-                    "refused",
+                    ErrorCode.REFUSED,
                     f"the account '{player.name}' is now someone else's; "
                     f"delete {home.path / 'player.json'} to get a new one",
                 )
             if not response.ok:
-                raise ParlourError("refused", f"no sign-in link: {await response.text()}")
+                raise ParlourError(ErrorCode.REFUSED, f"no sign-in link: {await response.text()}")
             return str((await response.json())["ticket"])
     except (aiohttp.ClientError, TimeoutError):
-        raise ParlourError("unreachable", f"the web service at {url} does not answer") from None
+        raise ParlourError(
+            ErrorCode.UNREACHABLE, f"the web service at {url} does not answer"
+        ) from None
 
 
 def _gateway(home: Home) -> tuple[URL, aiohttp.Fingerprint | bool]:

@@ -1,4 +1,4 @@
-"""A game as the arena plans it, what it keeps of the record, and what that counts as."""
+"""A planned game, what the arena keeps of its record, and how that is scored."""
 
 from collections.abc import Sequence
 from typing import Final, Self
@@ -58,7 +58,7 @@ class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
         return cls(*where, record.scores, moves, thinking, forfeits, record.aborted is not None)
 
 
-class Yardstick:
+class Measure:
     """Turns a game into the measure that its rules name. Its lists are by seat."""
 
     def __init__(self, terms: Terms) -> None:

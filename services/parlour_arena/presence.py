@@ -1,27 +1,14 @@
 """Who is connected: an account whose inbox has a reader."""
 
-import asyncio
 import time
-from collections.abc import Collection, Iterable
-from contextlib import suppress
-from typing import Final
+from collections.abc import Iterable
 
-import aio_pika
-from aio_pika.abc import AbstractChannel, AbstractConnection
-from aiormq import AMQPError, ChannelInvalidStateError, ChannelNotFoundEntity
-
-from parlour._hall.routes import inbox_queue
-
-PATIENCE: Final = 2.0
+from parlour._amqp import InboxProbe
 
 
 class Presence:
-    """It has a connection of its own, since asking after an unknown inbox closes the channel."""
-
-    def __init__(self, url: str) -> None:
-        self._url = url
-        self._connection: AbstractConnection | None = None
-        self._channel: AbstractChannel | None = None
+    def __init__(self, probe: InboxProbe) -> None:
+        self._probe = probe
         self._missed_since: dict[str, float | None] = {}
 
     def is_connected(self, account: str) -> bool:
@@ -35,33 +22,9 @@ class Presence:
     def forget(self) -> None:
         self._missed_since = {}
 
-    async def survey(self, accounts: Iterable[str]) -> None:
-        readers, now = await self.readers(set(accounts)), time.monotonic()
+    async def refresh(self, accounts: Iterable[str]) -> None:
+        readers, now = await self._probe.readers(set(accounts)), time.monotonic()
         self._missed_since = {
             name: None if count else self._missed_since.get(name) or now
             for name, count in (readers or {}).items()
         }
-
-    async def readers(self, accounts: Collection[str]) -> dict[str, int | None] | None:
-        """For each inbox its readers, or None if there is none. None while the broker is away."""
-        try:
-            return {name: await asyncio.wait_for(self._count(name), PATIENCE) for name in accounts}
-        except (AMQPError, ChannelInvalidStateError, OSError, RuntimeError):
-            await self.close()
-            return None
-
-    async def close(self) -> None:
-        connection, self._connection, self._channel = self._connection, None, None
-        if connection is not None:
-            with suppress(Exception):
-                await asyncio.wait_for(connection.close(), PATIENCE)
-
-    async def _count(self, account: str) -> int | None:
-        self._connection = self._connection or await aio_pika.connect(self._url)
-        self._channel = self._channel or await self._connection.channel(publisher_confirms=False)
-        try:
-            queue = await self._channel.declare_queue(inbox_queue(account), passive=True)
-        except ChannelNotFoundEntity:
-            self._channel = None
-            return None
-        return queue.declaration_result.consumer_count

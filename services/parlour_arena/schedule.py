@@ -67,7 +67,7 @@ class _Round:
     def tables(self, deal: int) -> list[Seats]:
         while len(self._deals) <= deal:
             groups = self._groups()
-            self._mend(groups)
+            self._rebalance(groups)
             self._deals.append([self._seat(group) for group in groups])
         return self._deals[deal]
 
@@ -83,7 +83,7 @@ class _Round:
             groups.append(group)
         return groups
 
-    def _mend(self, groups: list[list[int]]) -> None:
+    def _rebalance(self, groups: list[list[int]]) -> None:
         """The last groups got whoever was left: let them trade members where that helps."""
         for late in groups[:-4:-1]:
             for other in groups:

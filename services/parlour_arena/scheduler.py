@@ -7,28 +7,27 @@ from typing import Final, Self
 
 import msgspec
 
-from parlour._agents.house import default_bot
-from parlour._names import house_player
-from parlour._referee.contracts import TIMEOUT
-from parlour._referee.journal import Attendee, Charter, Seating
+from parlour._house_bots import default_bot
+from parlour._protocol import house_player
+from parlour._referee import TIMEOUT, Attendee, GameSpec, Seating
 from parlour.luck import game_secret
 from parlour.messages.arena import ARENA, Terms
 from parlour.registry import find_game
 from parlour_arena.outcome import Fixture, Outcome
 from parlour_arena.schedule import Schedule
 
-LEAD: Final = 16
-"""Deals by which play may run ahead of a slow table, beyond those that fill the room."""
-STRIKES: Final = 3
-REST: Final = 60.0
-"""Seconds that an entrant sits out after `STRIKES` timeouts in a row; it doubles each time."""
+MAX_DEALS_AHEAD: Final = 16
+"""Deals by which play may run ahead of a slow table, beyond those that may be in play."""
+TIMEOUTS_BEFORE_REST: Final = 3
+REST_SECONDS: Final = 60.0
+"""How long an entrant sits out after so many timeouts in a row. It doubles each time."""
 
 
 def game_id(tournament_id: str, deal: int, table: int) -> str:
     return f"{tournament_id}-{deal + 1}-{table + 1}"
 
 
-class Laggard(msgspec.Struct):
+class TimeoutStreak(msgspec.Struct):
     """An entrant whose last game ended in a timeout."""
 
     timeouts: int = 0
@@ -49,7 +48,7 @@ class Scheduler(msgspec.Struct):
     played: int = 0
     waiting: list[Fixture] = []
     playing: dict[str, Fixture] = {}
-    laggards: dict[int, Laggard] = {}
+    laggards: dict[int, TimeoutStreak] = {}
 
     @classmethod
     def create(cls, tournament_id: str, terms: Terms, seed: str | None) -> Self:
@@ -104,10 +103,10 @@ class Scheduler(msgspec.Struct):
             if outcome.forfeits.get(fixture.seats.index(entrant)) != TIMEOUT:
                 self.laggards.pop(entrant, None)
                 continue
-            laggard = self.laggards.setdefault(entrant, Laggard())
+            laggard = self.laggards.setdefault(entrant, TimeoutStreak())
             laggard.timeouts += 1
-            if laggard.timeouts >= STRIKES and now >= laggard.rests_until:
-                laggard.rests_until = now + REST * 2**laggard.rests
+            if laggard.timeouts >= TIMEOUTS_BEFORE_REST and now >= laggard.rests_until:
+                laggard.rests_until = now + REST_SECONDS * 2**laggard.rests
                 laggard.rests += 1
 
     def resume(self, outcomes: Sequence[Outcome]) -> None:
@@ -120,6 +119,10 @@ class Scheduler(msgspec.Struct):
                 self.waiting += [it for it in self._draw(deal) if (deal, it.table) not in done]
         self.drawn = self.begun
 
+    def stop_if_due(self, seconds_played: float) -> None:
+        if self.terms.stop_after and self.begun and seconds_played >= self.terms.stop_after:
+            self.cut_short()
+
     def cut_short(self) -> None:
         """Finish the deals that have begun, and no other."""
         self.deals = self.drawn = self.begun
@@ -128,12 +131,12 @@ class Scheduler(msgspec.Struct):
     def game_id(self, game: Fixture | Outcome) -> str:
         return game_id(self.id, game.deal, game.table)
 
-    def charter(self, fixture: Fixture) -> Charter:
+    def game_spec(self, fixture: Fixture) -> GameSpec:
         terms = self.terms
         names = [terms.field if it is None else terms.entrants[it].player for it in fixture.seats]
         for seat in fixture.absent:
             names[seat] = house_player(default_bot(find_game(terms.game)))
-        return Charter(
+        return GameSpec(
             id=self.game_id(fixture),
             game=terms.game,
             options=terms.options,
@@ -148,7 +151,7 @@ class Scheduler(msgspec.Struct):
     def _candidates(self, room: int) -> Iterator[Fixture]:
         yield from self.waiting.copy()
         oldest = min(self.open_deals, default=self.drawn)
-        horizon = min(self.deals, oldest + LEAD + room // self.schedule.games_per_deal)
+        horizon = min(self.deals, oldest + MAX_DEALS_AHEAD + room // self.schedule.games_per_deal)
         while self.drawn < horizon:
             fixtures = self._draw(self.drawn)
             self.waiting += fixtures

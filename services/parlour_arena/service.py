@@ -11,14 +11,21 @@ from typing import Final
 import msgspec
 import structlog
 
-from parlour._hall.games import owed_key
-from parlour._hall.nudges import Wake
-from parlour._hall.routes import to_sender
-from parlour._hall.service import Received, Service
-from parlour._hall.settings import Settings
-from parlour._hall.transaction import Transaction, transact
-from parlour._names import OPERATOR
+from parlour._amqp import InboxProbe
+from parlour._protocol import OPERATOR, to_sender
+from parlour._service import (
+    Received,
+    Replica,
+    Service,
+    Settings,
+    Transaction,
+    Wake,
+    owed_key,
+    transact,
+    wire_replica,
+)
 from parlour._text import printable
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Error, Reply
 from parlour.messages.arena import (
@@ -31,10 +38,10 @@ from parlour.messages.arena import (
     StartTournament,
     TournamentFound,
 )
-from parlour_arena.contest import ALL, CONTESTS, OPEN, Contest, accounts_of
-from parlour_arena.noticeboard import Noticeboard
 from parlour_arena.presence import Presence
+from parlour_arena.queries import TournamentQueries
 from parlour_arena.scheduler import Scheduler
+from parlour_arena.stored_tournament import ALL, OPEN, TOURNAMENTS, StoredTournament, accounts_of
 from parlour_arena.terms import checked
 
 MAX_OPEN: Final = 20
@@ -43,20 +50,21 @@ log = structlog.get_logger()
 
 
 async def serve(settings: Settings) -> None:
-    presence = Presence(settings.broker_url)
+    probe = InboxProbe(settings.broker_url)
     try:
-        await Arena(settings, presence).run()
+        await ArenaService(wire_replica(ARENA, settings), probe).run()
     finally:
-        await presence.close()
+        await probe.close()
 
 
-class Arena(Service):
+class ArenaService(Service):
     decoder = msgspec.json.Decoder(ArenaCommand | Wake)
 
-    def __init__(self, settings: Settings, presence: Presence) -> None:
-        super().__init__(ARENA, settings)
-        self._presence = presence
-        self._board = Noticeboard(self.store, presence)
+    def __init__(self, replica: Replica, probe: InboxProbe) -> None:
+        super().__init__(replica)
+        self._probe = probe
+        self._presence = Presence(probe)
+        self._queries = TournamentQueries(self.store, self._presence)
 
     async def handle(self, received: Iterator[Received]) -> None:
         is_owed = False
@@ -70,7 +78,7 @@ class Arena(Service):
             await self._advance_all()
 
     async def sweep(self, replicas: set[str]) -> None:
-        await self._survey()
+        await self._refresh_presence()
         await self._advance_all()
 
     def forget(self) -> None:
@@ -79,73 +87,80 @@ class Arena(Service):
     async def _reply(self, sender: str, request: ArenaCommand) -> Reply:
         try:
             if not isinstance(request, ArenaOrder):
-                return await self._board.answer(request)
+                return await self._queries.answer(request)
             if sender != OPERATOR:
-                raise ParlourError("forbidden", "only an operator runs tournaments")
-            tournament_id = await transact(self.store, self.bus, partial(self._obey, request))
+                raise ParlourError(ErrorCode.FORBIDDEN, "only an operator runs tournaments")
+            tournament_id = await transact(self.store, self.bus, partial(self._carry_out, request))
         except ParlourError as error:
             return Error(id=request.id, code=error.code, message=error.message)
         log.info(type(request).__name__, tournament=tournament_id)
-        await self._survey()
-        contest = await transact(self.store, self.bus, partial(self._advance, tournament_id))
-        return TournamentFound(id=request.id, tournament=contest.public(self._presence))
+        await self._refresh_presence()
+        stored = await transact(self.store, self.bus, partial(self._advance, tournament_id))
+        return TournamentFound(id=request.id, tournament=stored.public(self._presence))
 
-    async def _obey(self, order: ArenaOrder, transaction: Transaction) -> str:
+    async def _carry_out(self, order: ArenaOrder, transaction: Transaction) -> str:
         if isinstance(order, OpenTournament):
-            contest = await self._open(order, transaction)
+            stored = await self._open(order, transaction)
         else:
-            contest = await Contest.load(transaction, order.tournament)
+            stored = await StoredTournament.load(transaction, order.tournament)
         match order:
             case StartTournament():
-                contest.start(time.time())
+                stored.start(time.time())
             case PauseTournament():
-                contest.pause()
+                stored.pause()
             case CancelTournament():
-                contest.cancel(transaction)
-        transaction.put(CONTESTS, contest.scheduler.id, contest)
-        return contest.scheduler.id
+                stored.cancel(transaction)
+        transaction.put(TOURNAMENTS, stored.scheduler.id, stored)
+        return stored.scheduler.id
 
-    async def _open(self, order: OpenTournament, transaction: Transaction) -> Contest:
+    async def _open(self, order: OpenTournament, transaction: Transaction) -> StoredTournament:
         # The id follows from the request's, so a request that is sent twice opens one tournament.
         tournament_id = blake2b((order.id or token_hex()).encode(), digest_size=4).hexdigest()
-        if existing := await transaction.get(CONTESTS, tournament_id, Contest):
+        if existing := await transaction.get(TOURNAMENTS, tournament_id, StoredTournament):
             return existing
         terms = checked(order.terms)
         if await self.store.redis.scard(OPEN) >= MAX_OPEN:
-            raise ParlourError("too-many", f"a hall has at most {MAX_OPEN} unfinished tournaments")
-        readers = await self._presence.readers(accounts_of(terms).values())
+            raise ParlourError(
+                ErrorCode.TOO_MANY, f"a hall has at most {MAX_OPEN} unfinished tournaments"
+            )
+        readers = await self._probe.readers(accounts_of(terms).values())
         if readers is None:
-            raise ParlourError("unreachable", "the arena cannot look up accounts; try again")
+            raise ParlourError(
+                ErrorCode.UNREACHABLE, "the arena cannot look up accounts; try again"
+            )
         for name in (name for name, count in readers.items() if count is None):
             raise ParlourError(
-                "unknown-account", f"entrants: there is no account '{printable(name)}'"
+                ErrorCode.UNKNOWN_ACCOUNT, f"entrants: there is no account '{printable(name)}'"
             )
         transaction.run("SADD", OPEN, tournament_id)
         transaction.run("LPUSH", ALL, tournament_id)
-        return Contest(Scheduler.create(tournament_id, terms, order.seed), datetime.now(UTC))
+        return StoredTournament(
+            Scheduler.create(tournament_id, terms, order.seed), datetime.now(UTC)
+        )
 
     async def _open_ids(self) -> list[str]:
         return sorted(each.decode() for each in await self.store.redis.smembers(OPEN))
 
-    async def _survey(self) -> None:
-        contests = [
-            await Contest.load(Transaction(self.store), it) for it in await self._open_ids()
+    async def _refresh_presence(self) -> None:
+        stored = [
+            await StoredTournament.load(Transaction(self.store), it)
+            for it in await self._open_ids()
         ]
-        await self._presence.survey(
-            name for it in contests for name in accounts_of(it.scheduler.terms).values()
+        await self._presence.refresh(
+            name for it in stored for name in accounts_of(it.scheduler.terms).values()
         )
 
     async def _advance_all(self) -> None:
         for tournament_id in await self._open_ids():
             await transact(self.store, self.bus, partial(self._advance, tournament_id))
 
-    async def _advance(self, tournament_id: str, transaction: Transaction) -> Contest:
-        contest, now = await Contest.load(transaction, tournament_id), time.time()
-        before = msgspec.json.encode(contest)
+    async def _advance(self, tournament_id: str, transaction: Transaction) -> StoredTournament:
+        stored, now = await StoredTournament.load(transaction, tournament_id), time.time()
+        before = msgspec.json.encode(stored)
         for game_id in await self.store.fields(owed_key(ARENA)):
-            if game_id in contest.scheduler.playing:
-                await contest.count(transaction, game_id, now)
-        contest.advance(transaction, self._presence, now)
-        if msgspec.json.encode(contest) != before:  # an idle tournament costs no write
-            transaction.put(CONTESTS, tournament_id, contest)
-        return contest
+            if game_id in stored.scheduler.playing:
+                await stored.count(transaction, game_id, now)
+        stored.advance(transaction, self._presence, now)
+        if msgspec.json.encode(stored) != before:  # an idle tournament costs no write
+            transaction.put(TOURNAMENTS, tournament_id, stored)
+        return stored

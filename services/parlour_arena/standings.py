@@ -8,7 +8,7 @@ import numpy as np
 
 from parlour.messages.arena import Interval, Standing, Standings, Tournament
 from parlour_arena.intervals import LEAST_SCATTER_OF_WINS, Sample, really_above
-from parlour_arena.outcome import Outcome, Yardstick
+from parlour_arena.outcome import Measure, Outcome
 from parlour_arena.schedule import Schedule
 
 
@@ -40,7 +40,7 @@ class _Account:
 
 
 def standings(tournament: Tournament, outcomes: Iterable[Outcome]) -> Standings:
-    terms, yardstick = tournament.terms, Yardstick(tournament.terms)
+    terms, measure = tournament.terms, Measure(tournament.terms)
     schedule = Schedule.of(terms)
     by_deal: defaultdict[int, list[Outcome]] = defaultdict(list)
     for outcome in sorted(outcomes, key=lambda it: (it.deal, it.table)):
@@ -50,16 +50,16 @@ def standings(tournament: Tournament, outcomes: Iterable[Outcome]) -> Standings:
     relative = terms.method == "duplicate"
     accounts = [_Account(len(deals)) for _ in terms.entrants]
     for number, games in enumerate(deals):
-        _enter(accounts, number, games, yardstick, relative)
+        _enter(accounts, number, games, measure, relative)
     names = [entrant.name for entrant in terms.entrants]
     return Standings(
         tournament=tournament,
-        measure=yardstick.measure,
-        lowest_wins=yardstick.lowest_wins,
+        measure=measure.measure,
+        lowest_wins=measure.lowest_wins,
         relative=relative,
         deals=len(deals),
         voided=len(complete) - len(deals),
-        rows=_rank(names, accounts, yardstick, relative) if deals else [],
+        rows=_rank(names, accounts, measure, relative) if deals else [],
     )
 
 
@@ -67,24 +67,24 @@ def _enter(
     accounts: Sequence[_Account],
     deal: int,
     games: Sequence[Outcome],
-    yardstick: Yardstick,
+    measure: Measure,
     relative: bool,
 ) -> None:
-    marks = [yardstick.as_played(game) for game in games]
+    marks = [measure.as_played(game) for game in games]
     totals = [sum(column) for column in zip(*marks, strict=True)]
     for game, mark in zip(games, marks, strict=True):
-        earned, scores = yardstick.earned(game), yardstick.scores(game)
+        earned, scores = measure.earned(game), measure.scores(game)
         for seat, entrant in enumerate(game.seats):
             if entrant is None:
                 continue
             account = accounts[entrant]
             others = (totals[seat] - mark[seat]) / (len(games) - 1) if relative else 0
-            account.totals[deal] += yardstick.sign * (earned[seat] - others)
+            account.totals[deal] += measure.sign * (earned[seat] - others)
             account.scores.append(scores[seat])
             account.moves += game.moves[seat]
             account.thinking_ms += game.thinking_ms[seat]
-            if yardstick.measure == "wins":
-                account.margins.append(yardstick.margin(game, seat))
+            if measure.measure == "wins":
+                account.margins.append(measure.margin(game, seat))
             if game.forfeits:
                 account.spoilt[deal] = True
             if seat in game.forfeits:
@@ -92,9 +92,9 @@ def _enter(
 
 
 def _rank(
-    names: Sequence[str], accounts: Sequence[_Account], yardstick: Yardstick, relative: bool
+    names: Sequence[str], accounts: Sequence[_Account], measure: Measure, relative: bool
 ) -> list[Standing]:
-    are_wins = yardstick.measure == "wins"
+    are_wins = measure.measure == "wins"
     samples = [account.sample(LEAST_SCATTER_OF_WINS * are_wins) for account in accounts]
     above, means = really_above(samples), [round(sample.mean, 9) for sample in samples]
     order = sorted(range(len(names)), key=lambda it: (-means[it], names[it].casefold()))
@@ -102,14 +102,14 @@ def _rank(
     def shown(interval: Interval | None) -> Interval | None:
         if interval is None:
             return None
-        low, high = sorted(yardstick.sign * end + 0.0 for end in interval)
+        low, high = sorted(measure.sign * end + 0.0 for end in interval)
         return (max(-1.0 if relative else 0.0, low), min(1.0, high)) if are_wins else (low, high)
 
     return [
         Standing(
             place=1 + sum(mean > means[it] for mean in means),
             name=names[it],
-            mean=yardstick.sign * samples[it].mean + 0.0,  # the sum is never minus zero
+            mean=measure.sign * samples[it].mean + 0.0,  # the sum is never minus zero
             interval=shown(samples[it].interval),
             places=(1 + int(above[:, it].sum()), len(names) - int(above[it].sum())),
             apart=following is not None and bool(above[it, following]),

@@ -7,9 +7,10 @@ from typing import Final
 
 import msgspec
 
-from parlour._agents.house import find_house_bot
-from parlour._names import house_bot_of
+from parlour._house_bots import find_house_bot
+from parlour._protocol import house_bot_of
 from parlour._text import printable
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.arena import Terms
 from parlour.registry import find_game
@@ -19,7 +20,7 @@ MAX_GAMES: Final = 200_000
 
 
 @contextmanager
-def blaming(key: str) -> Iterator[None]:
+def prefix_errors(key: str) -> Iterator[None]:
     """Name the key at fault in any error."""
     try:
         yield
@@ -30,19 +31,19 @@ def blaming(key: str) -> Iterator[None]:
 def checked(terms: Terms) -> Terms:
     """The terms, with the game's name and options spelled out in full."""
     _check_name("name", terms.name)
-    with blaming("game"):
+    with prefix_errors("game"):
         game = find_game(terms.game)
-    with blaming("players"):
+    with prefix_errors("players"):
         game.read_players(terms.players)
-    with blaming("options"):
+    with prefix_errors("options"):
         options = game.read_options(terms.options)
         game.start(terms.players, options)
-    with blaming("field"):
+    with prefix_errors("field"):
         find_house_bot(game, house_bot_of(terms.field) or "")
     for entrant in terms.entrants:
         _check_name("entrants", entrant.name)
         if (bot := house_bot_of(entrant.player)) is not None:
-            with blaming("entrants"):
+            with prefix_errors("entrants"):
                 find_house_bot(game, bot)
     accounts = [it.player for it in terms.entrants if house_bot_of(it.player) is None]
     for names in (accounts, [entrant.name for entrant in terms.entrants]):
@@ -62,4 +63,4 @@ def _check_name(key: str, name: str) -> None:
 
 
 def _fault(key: str, reason: str) -> ParlourError:
-    return ParlourError("bad-tournament", f"{key}: {reason}")
+    return ParlourError(ErrorCode.BAD_TOURNAMENT, f"{key}: {reason}")

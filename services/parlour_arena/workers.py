@@ -13,10 +13,10 @@ from typing import Final, NamedTuple, Self, cast
 
 import psutil
 
-from parlour._agents.agent import Agent
-from parlour._agents.embedded import referee_game
-from parlour._agents.spec import BotSpec
-from parlour._referee.journal import Charter
+from parlour._bots import Agent, BotSpec
+from parlour._embedded import referee_game
+from parlour._referee import GameSpec
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.record import Ejection
 from parlour_arena.outcome import Fixture, Outcome
@@ -35,7 +35,7 @@ class Played(NamedTuple):
 
 
 class _Job(NamedTuple):
-    charter: Charter
+    spec: GameSpec
     fixture: Fixture
     bots: list[BotSpec]
     """By seat."""
@@ -70,11 +70,13 @@ class Workers:
             try:
                 for fixture in scheduler.begin(time.time(), self._count, self._count):
                     bots = [field if it is None else entrants[it] for it in fixture.seats]
-                    self._take_idle().send(_Job(scheduler.charter(fixture), fixture, bots))
+                    self._take_idle().send(_Job(scheduler.game_spec(fixture), fixture, bots))
                 ready = cast("list[Connection]", wait(list(self._processes), timeout=1))
                 games: list[Played] = [pipe.recv() for pipe in ready]
             except (EOFError, ConnectionError):
-                raise ParlourError("worker-died", "a process that plays games has died") from None
+                raise ParlourError(
+                    ErrorCode.WORKER_DIED, "a process that plays games has died"
+                ) from None
             self._idle += ready
             for game in games:
                 scheduler.count(game.outcome, time.time())
@@ -89,7 +91,7 @@ class Workers:
         ours, theirs = context.Pipe()
         kept = psutil.virtual_memory().available // BOT_BYTES // self._count
         process = context.Process(target=_work, args=(theirs, kept))
-        # Ignored from its birth on, so that Ctrl-C reaches the parent alone.
+        # Ignored from its start, so that Ctrl-C reaches the parent alone.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
             process.start()
@@ -100,7 +102,7 @@ class Workers:
         return ours
 
 
-class _Stable:
+class _AgentCache:
     """A worker's bots. Their processes live on between games, the last `size` that played."""
 
     def __init__(self, size: int) -> None:
@@ -125,13 +127,13 @@ class _Stable:
 def _work(pipe: Connection, kept: int) -> None:
     # Not `SystemExit`, which an agent takes for its bot's crash.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    stable = _Stable(kept)
+    stable = _AgentCache(kept)
     try:
         with suppress(EOFError, ConnectionError, KeyboardInterrupt):  # the parent is done, or dead
             while True:
                 job: _Job = pipe.recv()
                 with redirect_stderr(io.StringIO()) as log:
-                    record = referee_game(job.charter, stable.agents(job))
+                    record = referee_game(job.spec, stable.agents(job))
                 outcome = Outcome.of(job.fixture, record)
                 pipe.send(Played(outcome, record.to_json(), record.ejections, log.getvalue()))
     finally:

@@ -4,29 +4,25 @@ import asyncio
 
 import structlog
 
-from parlour._agents.house import requested_house_bot
-from parlour._agents.lanes import QUICK_BOTS, Lane, ThreadLane
-from parlour._agents.python import PythonAgent
-from parlour._agents.runner import Runner
-from parlour._hall.logs import whereabouts
-from parlour._hall.service import SWEEP
-from parlour._hall.settings import Settings
+from parlour._bots import PythonAgent
+from parlour._house_bots import requested_house_bot
+from parlour._remote import BotClient, InlineExecutor, executor_for
+from parlour._service import SWEEP_SECONDS, Settings, fault_location
 
 log = structlog.get_logger()
 
 
 async def serve(settings: Settings) -> None:
-    async with Runner(settings.broker_url, _make_lane) as runner:
+    async with BotClient(settings.broker_url, _make_executor) as runner:
         log.info("started")
         while True:
             if runner.client.is_connected:
                 settings.health_file.touch()
-            await asyncio.sleep(SWEEP)
+            await asyncio.sleep(SWEEP_SECONDS)
 
 
-def _make_lane(bot: str | None) -> Lane:
+def _make_executor(bot: str | None) -> InlineExecutor:
     def report(error: BaseException) -> None:
-        log.error("a house bot failed", player=bot, fault=whereabouts(error))
+        log.error("a house bot failed", player=bot, fault=fault_location(error))
 
-    agent = PythonAgent(requested_house_bot, report)
-    return Lane(agent) if bot in QUICK_BOTS else ThreadLane(agent)
+    return executor_for(PythonAgent(requested_house_bot, report), bot)

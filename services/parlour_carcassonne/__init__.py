@@ -2,8 +2,8 @@
 
 from parlour.turn import RefereeFault
 from parlour_carcassonne.administrator import Administrator
-from parlour_carcassonne.assume import Violation
 from parlour_carcassonne.board import Claim
+from parlour_carcassonne.checks import Violation
 from parlour_carcassonne.events import (
     GameScored,
     RegionCompleted,

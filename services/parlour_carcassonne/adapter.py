@@ -4,40 +4,35 @@ The player runs in a thread of its own. Its tile goes to the referee as soon as 
 violation as soon as it is committed, whatever the player does next.
 """
 
-from __future__ import annotations
-
 import ctypes
 import threading
 from collections.abc import Callable, Sequence
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, Final, TypeAlias
+from typing import Final, Self, TypeAlias
 
 from parlour import OVER, Breach, Event, Moved, Result, Turn
-from parlour._agents.python import show_traceback, summary
-from parlour._referee.contracts import CRASH, TIMEOUT
+from parlour._bots import show_traceback, summary
+from parlour._referee import CRASH, TIMEOUT
 from parlour.turn import RefereeFault
-from parlour_carcassonne.assume import Violation, referees_fault
+from parlour_carcassonne.checks import Violation, referees_fault
 from parlour_carcassonne.graph import COLOURS, Graph
-from parlour_carcassonne.liaison import Crash, Liaison
 from parlour_carcassonne.moves import PASS
+from parlour_carcassonne.player_calls import Crash, PlayerCalls
 from parlour_carcassonne.view import CarcassonneView
 
-if TYPE_CHECKING:
-    from parlour_carcassonne.player import Player
-
-PARTING: Final = 5.0
+GAME_OVER_SECONDS: Final = 5.0
 """Seconds that a player has to hear of the end of a game."""
 ABORTED: Final = "The game was stopped before its end, and nobody wins."
 
-Job: TypeAlias = Callable[[Liaison], None]
+Job: TypeAlias = Callable[[PlayerCalls], None]
 
 
 class Adapter:
     """With `keeps_time` it ends a turn that runs out, where no shell can do that."""
 
-    def __init__(self, player: Player, *, keeps_time: bool = False) -> None:
+    def __init__(self, player: object, *, keeps_time: bool = False) -> None:
         self.fault: RefereeFault | None = None
-        """After one, the player's picture of the game may be false, so it is asked no more."""
+        """After one, the player's knowledge of the game may be false, so it is asked no more."""
         self._player = player
         self._keeps_time = keeps_time
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
@@ -45,6 +40,12 @@ class Adapter:
         self._thread: threading.Thread | None = None
         self._placed: Moved | None = None
         """The player's tile, while its turn has not been heard to the end."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
 
     def play(self, turn: Turn[CarcassonneView]) -> str:
         if self.fault:
@@ -58,33 +59,34 @@ class Adapter:
     def game_over(self, result: Result[CarcassonneView]) -> None:
         is_finished = result.view.actor == OVER
         message = final_message(result.scores, result.view.withdrawn) if is_finished else ABORTED
-        self._submit(result.view, lambda liaison: liaison.hear(result.events))
-        self._submit(result.view, lambda liaison: liaison.inform(message))
-        self.stop(PARTING)
+        self._submit(result.view, lambda calls: calls.hear(result.events))
+        self._submit(result.view, lambda calls: calls.inform(message))
+        self.stop(GAME_OVER_SECONDS)
         for late in [self._outcomes.get() for _ in range(self._outcomes.qsize())]:
             if not isinstance(late, str):
                 show_traceback(late.error if isinstance(late, Crash) else late)
 
-    def stop(self, patience: float = 0.2) -> None:
-        if self._thread is None:
+    def stop(self, seconds: float = 0.2) -> None:
+        thread, self._thread = self._thread, None
+        if thread is None:
             return
         self._jobs.put(None)
-        self._thread.join(patience)
-        if self._thread.is_alive():
+        thread.join(seconds)
+        if thread.is_alive():
             # A player that spins would otherwise slow the process down for good.
-            thread = ctypes.c_ulong(self._thread.ident or 0)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(SystemExit))
+            ident = ctypes.c_ulong(thread.ident or 0)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(SystemExit))
 
     def _ask(self, turn: Turn[CarcassonneView]) -> str:
         view, events = turn.view, turn.events
         placed, self._placed = self._placed, None
-        self._submit(view, lambda liaison: liaison.hear(events))
+        self._submit(view, lambda calls: calls.hear(events))
         # A lenient table or a substitute may have made either half of a turn for the player.
         rest = self._next_move(turn) if placed else PASS
         if view.step == "follower":
             return self._vetted(rest, turn) if placed and _is_last(placed, events) else PASS
         supply = view.supplies[turn.seat]
-        self._submit(view, lambda liaison: liaison.take_turn(supply))
+        self._submit(view, lambda calls: calls.take_turn(supply))
         self._placed = Moved(turn.seat, self._next_move(turn))
         return self._vetted(self._placed.move, turn)
 
@@ -110,8 +112,8 @@ class Adapter:
     def _submit(self, view: CarcassonneView, job: Job) -> None:
         if self._thread is None:
             graph = Graph(farmers=view.farmers)
-            liaison = Liaison(self._player, view.seat or 0, self._outcomes.put, graph)
-            self._thread = threading.Thread(target=_work, args=(liaison, self._jobs), daemon=True)
+            calls = PlayerCalls(self._player, view.seat or 0, self._outcomes.put, graph)
+            self._thread = threading.Thread(target=_work, args=(calls, self._jobs), daemon=True)
             self._thread.start()
         self._jobs.put(job)
 
@@ -120,12 +122,12 @@ def _is_last(placed: Moved, events: Sequence[Event]) -> bool:
     return [event for event in events if isinstance(event, Moved)] == [placed]
 
 
-def _work(liaison: Liaison, jobs: SimpleQueue[Job | None]) -> None:
+def _work(calls: PlayerCalls, jobs: SimpleQueue[Job | None]) -> None:
     while job := jobs.get():
         try:
-            job(liaison)
+            job(calls)
         except Exception as error:  # the player's own are caught where it is called
-            liaison.fail(referees_fault(error))
+            calls.fail(referees_fault(error))
 
 
 def final_message(scores: Sequence[float], eliminated: Sequence[int]) -> str:

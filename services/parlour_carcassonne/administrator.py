@@ -3,20 +3,19 @@
 import secrets
 from datetime import UTC, datetime
 
-from parlour import ParlourError, Record
-from parlour._agents.agent import Answer, Farewell
-from parlour._agents.embedded import referee_game
-from parlour._agents.python import PythonAgent
-from parlour._names import house_player
-from parlour._referee.journal import Attendee, Charter, Seating
+from parlour import ErrorCode, ParlourError, Record
+from parlour._bots import Answer, PythonAgent
+from parlour._embedded import referee_game
+from parlour._protocol import house_player
+from parlour._referee import Attendee, GameSpec, Seating
 from parlour.luck import game_secret
-from parlour.messages.games import YourTurn, YouWereEjected
+from parlour.messages.games import YourTurn
 from parlour.messages.tables import MAX_SECONDS, TimeControl
 from parlour_carcassonne.adapter import ABORTED, Adapter, final_message
-from parlour_carcassonne.assume import Order, in_order
+from parlour_carcassonne.checks import Order, in_order
 from parlour_carcassonne.graph import COLOURS, Follower
-from parlour_carcassonne.liaison import elimination
 from parlour_carcassonne.player import Player
+from parlour_carcassonne.player_calls import elimination
 
 
 @in_order("administrator-order", Order("register+ . run_game"))
@@ -27,7 +26,9 @@ class Administrator:
         self, *, farmers: bool = True, seed: int | str | None = None, move_time: float = 5.0
     ) -> None:
         if not 0 < move_time <= MAX_SECONDS:
-            raise ParlourError("bad-option", f"move_time is above 0 and at most {MAX_SECONDS}")
+            raise ParlourError(
+                ErrorCode.BAD_OPTION, f"move_time is above 0 and at most {MAX_SECONDS}"
+            )
         self.record: Record | None = None
         """The game, once it has been run."""
         self._farmers = bool(farmers)
@@ -49,7 +50,7 @@ class Administrator:
         agents = [_Seat(player) for player in self._players]
         if len(names) == 1:
             names.append(house_player("heuristic"))
-        charter = Charter(
+        spec = GameSpec(
             id=secrets.token_hex(8),
             game="carcassonne",
             options={"farmers": self._farmers},
@@ -59,7 +60,7 @@ class Administrator:
             time=TimeControl(move=self._move_time, bank=0, startup=0),
             chosen_deal=self._seed is not None,
         )
-        record = self.record = referee_game(charter, agents)
+        record = self.record = referee_game(spec, agents)
         eliminated = [ejection.seat for ejection in record.ejections]
         return "\n".join(
             [
@@ -73,15 +74,10 @@ class _Seat(PythonAgent):
     def __init__(self, player: Player) -> None:
         self._adapter = Adapter(player, keeps_time=True)
         super().__init__(lambda _: self._adapter)
-        self._bot = self._adapter  # so that it hears of an end that comes before its first turn
+        self._begin(self._adapter)  # so that it hears of an end that comes before its first turn
 
     def answer(self, turn: YourTurn) -> Answer:
         answer = super().answer(turn)
         if self._adapter.fault:
             raise self._adapter.fault  # here the adapter is the referee's own, and ends the game
         return answer
-
-    def dismiss(self, farewell: Farewell) -> None:
-        if isinstance(farewell, YouWereEjected):
-            self._adapter.stop()
-        super().dismiss(farewell)

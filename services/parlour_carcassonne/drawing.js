@@ -1,10 +1,10 @@
 // Carcassonne in a browser.
 
-import { Lens, pointOf } from "parlour_carcassonne/lens.js";
+import { Viewport, pointOf } from "parlour_carcassonne/zoom.js";
 import { follower, picture, SIZE, standOf } from "parlour_carcassonne/tiles.js";
 import { moveButton } from "parlour_web/choices.js";
 import { h } from "parlour_web/dom.js";
-import { fact, plate } from "parlour_web/felt.js";
+import { fact, plate } from "parlour_web/card-table.js";
 import { capital } from "parlour_web/words.js";
 
 const ROTATIONS = [0, 90, 180, 270];
@@ -44,18 +44,18 @@ export const dwell = ({ type }) => ({ region_completed: 3, region_counted: 2 })[
 
 export function draw(scene) {
   const { view } = scene;
-  const lens = (scene.memory.lens ??= new Lens(scene.redraw));
+  const viewport = (scene.memory.viewport ??= new Viewport(scene.redraw));
   const placing = placement(scene);
   const keys = {
     r: placing.turn,
-    "+": () => lens.zoom(1.3),
-    "-": () => lens.zoom(1 / 1.3),
-    0: () => lens.fit(),
+    "+": () => viewport.zoom(1.3),
+    "-": () => viewport.zoom(1 / 1.3),
+    0: () => viewport.fit(),
   };
   // On the window, so that the keys work wherever the last click left the focus.
   window.onkeydown = (event) => {
     const pan = event.shiftKey && PANS[event.key];
-    const action = pan ? () => lens.pan(...pan) : keys[event.key.toLowerCase()];
+    const action = pan ? () => viewport.pan(...pan) : keys[event.key.toLowerCase()];
     if (!action || event.ctrlKey || event.metaKey || event.target.matches("input[name], select"))
       return;
     event.preventDefault();
@@ -77,7 +77,7 @@ export function draw(scene) {
     h("div.plates", scene.names.map(player)),
     h(
       "div.map",
-      board(scene, lens, placing),
+      board(scene, viewport, placing),
       h(
         "div.zoom",
         button("+", "Zoom in", "+"),
@@ -132,7 +132,7 @@ function pressable(label, press) {
   return { role: "button", tabindex: 0, "aria-label": label, onkeydown };
 }
 
-function board(scene, lens, placing) {
+function board(scene, viewport, placing) {
   const { view, event } = scene;
   const last = view.tiles.at(-1);
   const stand = ({ x, y, position }) => {
@@ -161,7 +161,7 @@ function board(scene, lens, placing) {
     );
   };
   const spot = (move, index) => {
-    const onclick = () => lens.wasDragged || scene.play(move);
+    const onclick = () => viewport.wasDragged || scene.play(move);
     const transform = stand({ ...last, position: move.split(" ")[1] });
     return h(
       "g.spot",
@@ -172,7 +172,7 @@ function board(scene, lens, placing) {
   };
   const onclick = (click) => {
     const { x, y } = pointOf(click.currentTarget, click);
-    if (!lens.wasDragged) placing.choose(`${Math.floor(x / SIZE)} ${Math.floor(y / SIZE)}`);
+    if (!viewport.wasDragged) placing.choose(`${Math.floor(x / SIZE)} ${Math.floor(y / SIZE)}`);
   };
   const gain = (claim) =>
     event.seats.includes(claim.seat) &&
@@ -180,7 +180,7 @@ function board(scene, lens, placing) {
   return h(
     "svg.board",
     {
-      ...lens.props(extent(view.tiles)),
+      ...viewport.props(extent(view.tiles)),
       onclick,
       role: "group",
       tabindex: 0,

@@ -5,12 +5,12 @@ from typing import Final
 from parlour import Game, Options
 from parlour_carcassonne import events
 from parlour_carcassonne.bots import heuristic
-from parlour_carcassonne.contracts import RULES
 from parlour_carcassonne.scoring import FOLLOWERS
 from parlour_carcassonne.search import search
 from parlour_carcassonne.state import Carcassonne
 from parlour_carcassonne.tiles import FEATURES
 from parlour_carcassonne.view import CarcassonneView
+from parlour_carcassonne.violations import RULES
 
 
 class CarcassonneOptions(Options, frozen=True):

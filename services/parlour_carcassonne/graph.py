@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import starmap
 from typing import Final, Self, TypeGuard
 
-from parlour_carcassonne.assume import ensures, requires
 from parlour_carcassonne.board import Board, Claim
+from parlour_carcassonne.checks import ensures, requires
 from parlour_carcassonne.grid import EAST, SOUTH, coordinates
 from parlour_carcassonne.moves import placement_at, tile_at
 from parlour_carcassonne.scoring import points
@@ -126,7 +126,7 @@ class Graph:
         return graph
 
     def _takes_all(self, tiles: list[Tile]) -> bool:
-        """The dearest check, so it makes no call for each tile."""
+        """The costliest check, so it makes no call for each tile."""
         gaps = self._laid.gaps
         for tile in tiles:
             need = gaps.get(tile.x * EAST + tile.y * SOUTH)

@@ -4,6 +4,7 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
+from typing import Self
 
 import parlour
 from parlour_carcassonne.adapter import Adapter
@@ -42,7 +43,10 @@ class Player(ABC):
     def game_over(self, result: parlour.Result[CarcassonneView]) -> None:
         self.__adapter.game_over(result)
 
-    def _on_ejection(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         self.__adapter.stop()
 
     @cached_property

@@ -5,7 +5,6 @@ from typing import Self
 
 from parlour import CHANCE, OVER, Event, IllegalMove, Luck, Moved, State
 from parlour_carcassonne.board import Board, Claim
-from parlour_carcassonne.contracts import broken
 from parlour_carcassonne.events import (
     GameScored,
     RegionCompleted,
@@ -18,6 +17,7 @@ from parlour_carcassonne.grid import coordinates
 from parlour_carcassonne.moves import FOLLOWER, PASS, read_placement, tile_move
 from parlour_carcassonne.scoring import FOLLOWERS, majority, points
 from parlour_carcassonne.tiles import COUNTS, DECK
+from parlour_carcassonne.violations import broken
 
 
 def next_seat(seat: int, players: int, withdrawn: tuple[int, ...]) -> int:

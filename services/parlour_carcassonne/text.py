@@ -1,8 +1,6 @@
 """A game in words and a board in characters, for the terminal."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from parlour import Event, Moved
 from parlour_carcassonne.board import Claim
@@ -16,9 +14,7 @@ from parlour_carcassonne.events import (
 )
 from parlour_carcassonne.moves import FOLLOWER, PASS
 from parlour_carcassonne.tiles import FACES, HALF_SIDES, ROTATIONS, Tile
-
-if TYPE_CHECKING:
-    from parlour_carcassonne.view import CarcassonneView
+from parlour_carcassonne.view_fields import CarcassonneFields
 
 LEGEND: Final = "█ city  * pennant  ─ road  Ω cloister  · field  0-4 a seat's follower"
 
@@ -40,7 +36,7 @@ _EXITS: Final = ("N", "S", "NS", "E", "W", "EW", "NE", "ES", "SW", "NW", "NES", 
 _JUNCTIONS: Final = dict(zip((*_EXITS, "NESW"), "│││───└┌┐┘├┬┤┴┼", strict=True))
 
 
-def narrate(view: CarcassonneView, event: Event) -> str:
+def narrate(view: CarcassonneFields, event: Event) -> str:
     match event:
         case TileDrawn(seat, kind):
             return f"Seat {seat} draws tile {kind}."
@@ -64,7 +60,7 @@ def narrate(view: CarcassonneView, event: Event) -> str:
     return ""
 
 
-def render(view: CarcassonneView) -> str:
+def render(view: CarcassonneFields) -> str:
     lines = [*_board(view), LEGEND]
     for seat, score in enumerate(view.scores):
         supply = "withdrawn" if seat in view.withdrawn else f"followers {view.supplies[seat]}"
@@ -113,7 +109,7 @@ def _city(sides: tuple[str, ...]) -> list[tuple[int, int]]:
     return cells + corners + inner + ([] if is_bend else [_MIDDLE])
 
 
-def _board(view: CarcassonneView) -> list[str]:
+def _board(view: CarcassonneFields) -> list[str]:
     claims = {(claim.x, claim.y): claim for claim in view.followers}
     pictures = {(it.x, it.y): picture(it, claims.get((it.x, it.y))) for it in view.tiles}
     columns, rows = (range(min(axis), max(axis) + 1) for axis in zip(*pictures, strict=True))

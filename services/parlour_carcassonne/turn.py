@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Final
 
-from parlour_carcassonne.assume import Order, Violation, Watcher, always, in_order, requires
-from parlour_carcassonne.contracts import RULES
+from parlour_carcassonne.checks import Order, Violation, Watcher, always, in_order, requires
 from parlour_carcassonne.graph import Follower, Graph, placement_of
 from parlour_carcassonne.moves import FOLLOWER, PASS, tile_move
 from parlour_carcassonne.tiles import Tile
+from parlour_carcassonne.violations import RULES
 
 ORDER: Final = Order("others* . place_tile . others* [. place_follower] . others*")
 

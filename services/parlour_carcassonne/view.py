@@ -1,10 +1,9 @@
 """What everybody knows of a game."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
-from typing import Literal
 
-from parlour import CHANCE, OVER, Event, Moved, View
+from parlour import CHANCE, OVER, Event, Moved
 from parlour_carcassonne import text
 from parlour_carcassonne.board import Board, Claim
 from parlour_carcassonne.events import (
@@ -17,37 +16,12 @@ from parlour_carcassonne.events import (
 )
 from parlour_carcassonne.moves import FOLLOWER, PASS, read_placement, tile_at
 from parlour_carcassonne.state import Carcassonne, next_seat
-from parlour_carcassonne.tiles import COUNTS, DECK, KINDS, START, Feature, Segment, Tile
+from parlour_carcassonne.view_fields import CarcassonneFields
 
 
 @dataclass(kw_only=True)
-class CarcassonneView(View):
+class CarcassonneView(CarcassonneFields):
     """The table. x grows to the east and y to the south, and rotations are clockwise."""
-
-    farmers: bool
-    scores: list[int]
-    by_feature: list[dict[Feature, int]]
-    """By seat, its score split into road, city, cloister and field."""
-    supplies: list[int]
-    """By seat, the followers in hand."""
-    actor: int = CHANCE
-    mover: int = 0
-    """Whose turn it is, even while the tile is being drawn."""
-    step: Literal["tile", "follower"] | None = None
-    """What the actor is asked for."""
-    drawn: str | None = None
-    """The kind in the actor's hand. Null once it is placed."""
-    tiles: list[Tile] = field(default_factory=lambda: [START])
-    """In the order placed."""
-    followers: list[Claim] = field(default_factory=list)
-    """Those on the board. A position is named as its tile lies, after rotation."""
-    remaining: dict[str, int] = field(default_factory=lambda: {k: DECK.count(k) for k in COUNTS})
-    """How many of each kind are still to be drawn."""
-    discarded: list[str] = field(default_factory=list)
-    withdrawn: list[int] = field(default_factory=list)
-    """The seats that were ejected."""
-    kinds: dict[str, tuple[Segment, ...]] = field(default_factory=KINDS.copy)
-    """What each kind looks like at rotation 0."""
 
     def see(self, event: Event) -> None:
         match event:

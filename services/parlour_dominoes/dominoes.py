@@ -6,9 +6,9 @@ from typing import Final, Self
 
 from parlour import Event
 from parlour_dominoes.cards import DECK, NATURAL_ORDER, PLAYERS, SUIT_NAMES, rank_of, suit_of
-from parlour_dominoes.contracts import broken
 from parlour_dominoes.events import WentOut
 from parlour_dominoes.scoring import GOING_OUT
+from parlour_dominoes.violations import broken
 
 NEIGHBOURS: Final = {
     card: frozenset(

@@ -3,7 +3,7 @@
 import { hand, held, row, suitName, suitSign } from "parlour_web/cards.js";
 import { moveButton } from "parlour_web/choices.js";
 import { h } from "parlour_web/dom.js";
-import { cardTable, dealScores, fact, lastTrick, plate, trick } from "parlour_web/felt.js";
+import { cardTable, dealScores, fact, lastTrick, plate, trick } from "parlour_web/card-table.js";
 import { capital, sentence, signed } from "parlour_web/words.js";
 
 const CONTRACTS = {

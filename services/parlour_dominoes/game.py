@@ -8,12 +8,12 @@ import msgspec
 from parlour import Game, Options
 from parlour_dominoes.bots import heuristic
 from parlour_dominoes.cards import PLAYERS
-from parlour_dominoes.contracts import RULES
 from parlour_dominoes.events import DealScored, Dealt, TrickWon, WentOut, conceal
 from parlour_dominoes.scoring import CONTRACTS, worst_deal
 from parlour_dominoes.search import search
 from parlour_dominoes.state import Series
 from parlour_dominoes.view import GuillotineView
+from parlour_dominoes.violations import RULES
 
 SERIES: Final = PLAYERS * len(CONTRACTS)
 

@@ -5,11 +5,11 @@ from typing import Self
 
 from parlour import CHANCE, OVER, Event, IllegalMove, Luck, Moved, State
 from parlour_dominoes.cards import DECK, HAND, NATURAL_ORDER, PLAYERS, sort_hand
-from parlour_dominoes.contracts import broken
 from parlour_dominoes.dominoes import Dominoes
 from parlour_dominoes.events import DealScored, Dealt
 from parlour_dominoes.scoring import CONTRACTS
 from parlour_dominoes.tricks import Tricks
+from parlour_dominoes.violations import broken
 
 
 @dataclass(slots=True)

@@ -1,19 +1,13 @@
 """A series in words, for the terminal."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from parlour import Event, Moved
 from parlour_dominoes.cards import NATURAL_RANKS, SUIT_NAMES, SUITS
 from parlour_dominoes.events import DealScored, Dealt, TrickWon, WentOut
 from parlour_dominoes.scoring import CONTRACTS
-
-if TYPE_CHECKING:
-    from parlour_dominoes.view import GuillotineView
+from parlour_dominoes.view_fields import GuillotineFields
 
 
-def narrate(view: GuillotineView, event: Event) -> str:
+def narrate(view: GuillotineFields, event: Event) -> str:
     match event:
         case Dealt(dealer):
             return f"Seat {dealer} deals."
@@ -34,7 +28,7 @@ def narrate(view: GuillotineView, event: Event) -> str:
     return ""
 
 
-def render(view: GuillotineView) -> str:
+def render(view: GuillotineFields) -> str:
     contract = view.contract.title() if view.contract else "no contract yet"
     lines = [f"Deal {view.deal} of {view.deals}: {contract}, dealt by seat {view.dealer}"]
     for seat, hand in enumerate(view.hands):
@@ -49,7 +43,7 @@ def render(view: GuillotineView) -> str:
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _columns(view: GuillotineView) -> list[str]:
+def _columns(view: GuillotineFields) -> list[str]:
     lines = ["".join(f"{SUIT_NAMES[suit]:>10}" for suit in SUITS)]
     for rank in reversed(NATURAL_RANKS):
         cells = (rank + suit if rank + suit in view.columns[suit] else "." for suit in SUITS)

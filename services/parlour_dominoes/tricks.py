@@ -6,9 +6,9 @@ from typing import Self
 
 from parlour import Event
 from parlour_dominoes.cards import HAND, PLAYERS, SUIT_NAMES, TRICK_ORDER, suit_of
-from parlour_dominoes.contracts import broken
 from parlour_dominoes.events import TrickWon
 from parlour_dominoes.scoring import STAKES, TRICK_CONTRACTS
+from parlour_dominoes.violations import broken
 
 
 def winning_card(trick: Sequence[str]) -> str:

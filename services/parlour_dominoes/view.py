@@ -1,51 +1,21 @@
 """What a seat knows of a series."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
 
-from parlour import CHANCE, OVER, Event, Moved, View, deal_out
+from parlour import CHANCE, OVER, Event, Moved, deal_out
 from parlour_dominoes import text
 from parlour_dominoes.cards import DECK, HAND, PLAYERS, SUITS, rank_of, sort_hand, suit_of
 from parlour_dominoes.dominoes import Dominoes, fits, starts_run
 from parlour_dominoes.events import DealScored, Dealt, TrickWon, WentOut
 from parlour_dominoes.state import Series
 from parlour_dominoes.tricks import Tricks
-
-
-def _by_seat() -> list[list[str]]:
-    return [[] for _ in range(PLAYERS)]
+from parlour_dominoes.view_fields import GuillotineFields, lists_by_seat
 
 
 @dataclass(kw_only=True)
-class GuillotineView(View):
+class GuillotineView(GuillotineFields):
     """A series of Guillotine, or of Dominoes alone. Lists of four are by seat."""
-
-    deals: int
-    dominoes_only: bool
-    deal: int = 0
-    """The number of the deal on the table, from 1."""
-    dealer: int = 0
-    actor: int = CHANCE
-    contract: str | None = None
-    used: list[list[str]] = field(default_factory=_by_seat)
-    """The contracts that each seat has picked."""
-    hands: list[list[str] | None] = field(default_factory=lambda: [None] * PLAYERS)
-    """Sorted for the contract in play; null where hidden."""
-    hand_sizes: list[int] = field(default_factory=lambda: [0] * PLAYERS)
-    played: list[str] = field(default_factory=list)
-    """The cards of this deal so far, in order."""
-    lacks: list[list[str]] = field(default_factory=_by_seat)
-    """Cards that a seat has shown it does not hold, by not following suit or by passing."""
-    trick: list[str] = field(default_factory=list)
-    last_trick: list[str] = field(default_factory=list)
-    spinner: str | None = None
-    columns: dict[str, list[str]] = field(default_factory=dict)
-    """The Dominoes table: for each suit, its cards from low to high."""
-    in_run: bool = False
-    points: list[int] = field(default_factory=lambda: [0] * PLAYERS)
-    """Scored in this deal."""
-    scores: list[int] = field(default_factory=lambda: [0] * PLAYERS)
-    """The totals of the finished deals."""
 
     @property
     def hand(self) -> list[str]:
@@ -116,7 +86,7 @@ class GuillotineView(View):
         self.dealer = self.actor = dealt.dealer
         self.hands = [None if hand is None else list(hand) for hand in dealt.hands]
         self.hand_sizes, self.points = [HAND] * PLAYERS, [0] * PLAYERS
-        self.played, self.trick, self.last_trick, self.lacks = [], [], [], _by_seat()
+        self.played, self.trick, self.last_trick, self.lacks = [], [], [], lists_by_seat()
         self.spinner, self.in_run = None, False
         self._set_contract("dominoes" if self.dominoes_only else None)
 

@@ -22,7 +22,7 @@ VERSION: Final = 1
 _SIGNATURE: Final = b"PARLOURP"
 _HEADER: Final = struct.Struct("=8sII")
 _LENGTH: Final = struct.Struct("=I")
-_PATIENCE: Final = 30
+_LOCK_SECONDS: Final = 30
 """Seconds to wait for another process that is writing the file."""
 
 
@@ -55,7 +55,7 @@ def _rebuild(file: Path) -> memoryview | None:
     from filelock import FileLock  # slow to import, and needed once
 
     file.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(file.with_suffix(".lock"), timeout=_PATIENCE):
+    with FileLock(file.with_suffix(".lock"), timeout=_LOCK_SECONDS):
         if _map(file) is None:
             draft = file.with_suffix(".draft")
             draft.write_bytes(_encode())

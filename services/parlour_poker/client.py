@@ -6,8 +6,9 @@ from array import array
 from collections.abc import Iterable, Sequence
 from typing import Any, Final, TypeVar
 
-from parlour._hall import wire
+from parlour._protocol import MAX_BODY_BYTES, encode_json
 from parlour.client import Client
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Reply, Request, poker
 from parlour.messages.poker import (
@@ -125,8 +126,8 @@ class PokerClient:
 
 def _fitting(request: Request) -> Request:
     """The hall does not read a body that is too large, so its refusal would name no request."""
-    if len(wire.encode(request)) > wire.MAX_BODY_BYTES - 128:
-        raise ParlourError("too-large", f"a request is at most {wire.MAX_BODY_BYTES} bytes")
+    if len(encode_json(request)) > MAX_BODY_BYTES - 128:
+        raise ParlourError(ErrorCode.TOO_LARGE, f"a request is at most {MAX_BODY_BYTES} bytes")
     return request
 
 

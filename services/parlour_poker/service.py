@@ -10,14 +10,13 @@ from typing import Final
 import msgspec
 import structlog
 
-from parlour._hall.bus import Delivery
-from parlour._hall.logs import whereabouts
-from parlour._hall.routes import to_sender
-from parlour._hall.service import Received, Service
-from parlour._hall.settings import Settings
+from parlour._amqp import Delivery
+from parlour._protocol import to_sender
+from parlour._service import Received, Replica, Service, Settings, fault_location, wire_replica
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.poker import POKER, PokerCommand
-from parlour_poker._desk import Desk, is_brief
+from parlour_poker._account_queue import AccountQueue, is_brief
 from parlour_poker._kernel import eval5
 
 MAX_OPEN: Final = 32
@@ -30,7 +29,7 @@ async def serve(settings: Settings) -> None:
     eval5(range(5))  # loads the tables before anyone waits for them
     threads = os.cpu_count() or 1
     with ThreadPoolExecutor(threads) as pool:
-        await Evaluator(settings, pool, threads).run()
+        await Evaluator(wire_replica(POKER, settings), pool, threads).run()
 
 
 @dataclass
@@ -41,7 +40,7 @@ class _Open:
 
 @dataclass
 class _Account:
-    desk: Desk
+    queue: AccountQueue
     requests: dict[asyncio.Task[None], _Open]
 
 
@@ -49,8 +48,8 @@ class Evaluator(Service):
     decoder = msgspec.json.Decoder(PokerCommand)
     counts_requests = False  # asking fast is what it is for, so only refusals count
 
-    def __init__(self, settings: Settings, pool: Executor, threads: int) -> None:
-        super().__init__(POKER, settings)
+    def __init__(self, replica: Replica, pool: Executor, threads: int) -> None:
+        super().__init__(replica)
         self._pool = pool
         self._threads = threads
         self._accounts: dict[str, _Account] = {}
@@ -58,11 +57,13 @@ class Evaluator(Service):
     async def handle(self, received: Iterator[Received]) -> None:
         for delivery, request in received:
             if delivery.sender not in self._accounts:
-                self._accounts[delivery.sender] = _Account(Desk(self._pool, self._threads), {})
+                self._accounts[delivery.sender] = _Account(
+                    AccountQueue(self._pool, self._threads), {}
+                )
             account = self._accounts[delivery.sender]
             asked = _Open(request, delivery)
             if is_brief(request):
-                await self._answer(account.desk, asked)
+                await self._answer(account.queue, asked)
             else:
                 self._begin(account, asked)
 
@@ -76,15 +77,17 @@ class Evaluator(Service):
                 return
         if len(account.requests) >= MAX_OPEN:
             message = f"an account has at most {MAX_OPEN} batches and equities open at once"
-            self.refuse(asked.delivery, ParlourError("busy", message), {"id": asked.request.id})
+            self.refuse(
+                asked.delivery, ParlourError(ErrorCode.BUSY, message), {"id": asked.request.id}
+            )
             return
-        task = asyncio.create_task(self._answer(account.desk, asked))
+        task = asyncio.create_task(self._answer(account.queue, asked))
         account.requests[task] = asked
         task.add_done_callback(account.requests.pop)
 
-    async def _answer(self, desk: Desk, asked: _Open) -> None:
+    async def _answer(self, queue: AccountQueue, asked: _Open) -> None:
         try:
-            reply = await desk.answer(asked.request)
+            reply = await queue.answer(asked.request)
         except Exception as error:
             self.refuse(asked.delivery, _refusal(error), {"id": asked.request.id})
         else:
@@ -95,6 +98,6 @@ def _refusal(error: Exception) -> ParlourError:
     if isinstance(error, ParlourError):
         return error
     if isinstance(error, ValueError):
-        return ParlourError("bad-cards", str(error))
-    log.error("a request failed", fault=whereabouts(error))
-    return ParlourError("failed", "the evaluator failed; its log says where")
+        return ParlourError(ErrorCode.BAD_CARDS, str(error))
+    log.error("a request failed", fault=fault_location(error))
+    return ParlourError(ErrorCode.FAILED, "the evaluator failed; its log says where")

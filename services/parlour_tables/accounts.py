@@ -1,7 +1,7 @@
 """Players' accounts. Redis holds them, and the broker's users are made to match.
 
 accounts        hash  name in lower case -> its Account
-owed:accounts   hash  name -> a token, until the broker has been brought into line
+owed:accounts   hash  name -> a token, until the broker's user has been updated
 """
 
 import base64
@@ -12,12 +12,10 @@ from typing import Final, Self
 import msgspec
 from msgspec.structs import replace
 
-from parlour._hall.games import owed_key
-from parlour._hall.service import FLOODERS
-from parlour._hall.store import Change, Store
-from parlour._hall.transaction import Transaction
-from parlour._names import OPERATOR, account_name, spelling
+from parlour._protocol import OPERATOR, account_name, spelling
+from parlour._service import FLOODERS, Change, Store, Transaction, owed_key
 from parlour._text import printable
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.accounts import AccountsListed, AddAccount, ListAccounts
 from parlour_tables.broker_admin import BrokerAdmin
@@ -41,7 +39,7 @@ class Account(msgspec.Struct, frozen=True):
 
 def require_operator(sender: str) -> None:
     if sender != OPERATOR:
-        raise ParlourError("forbidden", "only an operator may do that")
+        raise ParlourError(ErrorCode.FORBIDDEN, "only an operator may do that")
 
 
 def account_field(typed: str) -> tuple[str, str]:
@@ -52,7 +50,7 @@ async def find_account(transaction: Transaction, typed: str) -> str:
     """An account's name as it is spelled."""
     account = await transaction.get(*account_field(typed), Account)
     if account is None:
-        raise ParlourError("unknown-account", f"there is no account '{printable(typed)}'")
+        raise ParlourError(ErrorCode.UNKNOWN_ACCOUNT, f"there is no account '{printable(typed)}'")
     return account.name
 
 
@@ -65,7 +63,7 @@ async def spelled(store: Store, typed: str) -> str:
 async def add_account(transaction: Transaction, request: AddAccount) -> None:
     wanted = Account.with_password(account_name(request.name), request.password)
     if await transaction.get(*account_field(wanted.name), Account) not in (None, wanted):
-        raise ParlourError("name-taken", f"there is already an account '{wanted.name}'")
+        raise ParlourError(ErrorCode.NAME_TAKEN, f"there is already an account '{wanted.name}'")
     transaction.put(*account_field(wanted.name), wanted)
     transaction.put(OWED, wanted.name, token_hex(8))
 
@@ -97,7 +95,7 @@ async def list_accounts(store: Store, request: ListAccounts) -> AccountsListed:
 
 
 async def settle_accounts(store: Store, admin: BrokerAdmin) -> None:
-    """Carry the accounts that have changed over to the broker."""
+    """Update the broker's users for the accounts that have changed."""
     for name, token in (await store.fields(OWED)).items():
         account = await Transaction(store).get(ACCOUNTS, name.casefold(), Account)
         if account is not None and account.name == name and not account.suspended:

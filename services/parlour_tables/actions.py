@@ -2,8 +2,9 @@
 
 from datetime import datetime
 
-from parlour._names import OPERATOR, VISITOR
-from parlour._referee.journal import Attendee
+from parlour._protocol import OPERATOR, VISITOR
+from parlour._referee import Attendee
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.tables import (
     BootPlayer,
@@ -25,18 +26,18 @@ from parlour_tables.table import StoredTable
 def require_rights(table: StoredTable, sender: str, action: TableAction) -> None:
     if isinstance(action, WatchTable | LeaveTable):
         return
-    require_account_of_ones_own(sender)
+    refuse_visitor(sender)
     if isinstance(action, JoinTable) or sender in (table.public.host, OPERATOR):
         return
     if not isinstance(action, Say):
-        raise ParlourError("forbidden", "only the table's host may do that")
+        raise ParlourError(ErrorCode.FORBIDDEN, "only the table's host may do that")
     if sender not in table.present:
-        raise ParlourError("not-at-table", "only those who sit or watch here may chat")
+        raise ParlourError(ErrorCode.NOT_AT_TABLE, "only those who sit or watch here may chat")
 
 
-def require_account_of_ones_own(sender: str) -> None:
+def refuse_visitor(sender: str) -> None:
     if sender == VISITOR:
-        raise ParlourError("forbidden", "a visitor only watches")
+        raise ParlourError(ErrorCode.FORBIDDEN, "a visitor only watches")
 
 
 def act(table: StoredTable, sender: str, action: TableAction, now: datetime) -> None:
@@ -44,7 +45,7 @@ def act(table: StoredTable, sender: str, action: TableAction, now: datetime) -> 
     if table.public.state == "done":
         if isinstance(action, LeaveTable | CloseTable):
             return
-        raise ParlourError("table-done", "the table is done")
+        raise ParlourError(ErrorCode.TABLE_DONE, "the table is done")
     match action:
         case JoinTable():
             seats.sit(table, Attendee(sender, action.live, action.views), action.seat)
@@ -66,7 +67,7 @@ def act(table: StoredTable, sender: str, action: TableAction, now: datetime) -> 
             table.start()
         case StopTable():
             if table.public.state != "playing":
-                raise ParlourError("not-playing", "no game is in play")
+                raise ParlourError(ErrorCode.NOT_PLAYING, "no game is in play")
             table.stopped_by, table.may_start = table.stopped_by or sender, False
         case CloseTable():
             if table.public.state == "playing":

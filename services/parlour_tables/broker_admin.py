@@ -7,7 +7,7 @@ from urllib.parse import quote
 import aiohttp
 from yarl import URL
 
-from parlour._hall.routes import COMMANDS, INBOX_ARGUMENTS, inbox_queue
+from parlour._protocol import COMMANDS, INBOX_ARGUMENTS, inbox_queue
 
 
 class BrokerAdmin:

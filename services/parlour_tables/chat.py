@@ -4,6 +4,7 @@ import unicodedata
 from datetime import datetime, timedelta
 from typing import Final
 
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.tables import ChatLine
 from parlour_tables.table import StoredTable
@@ -11,18 +12,19 @@ from parlour_tables.table import StoredTable
 MAX_LINE: Final = 500
 HISTORY: Final = 50
 BURST: Final = 5
-PERIOD: Final = timedelta(seconds=10)
+BURST_PERIOD: Final = timedelta(seconds=10)
 
 
 def say(table: StoredTable, name: str, typed: str, now: datetime) -> None:
     text = " ".join(typed.split())
     if not 0 < len(text) <= MAX_LINE:
-        raise ParlourError("bad-chat", f"a line of chat has 1 to {MAX_LINE} characters")
+        raise ParlourError(ErrorCode.BAD_CHAT, f"a line of chat has 1 to {MAX_LINE} characters")
     if any(unicodedata.category(char) == "Cc" for char in text):
-        raise ParlourError("bad-chat", "a line of chat has no control characters")
-    if sum(it.player == name and now - it.time < PERIOD for it in table.chat) >= BURST:
+        raise ParlourError(ErrorCode.BAD_CHAT, "a line of chat has no control characters")
+    if sum(it.player == name and now - it.time < BURST_PERIOD for it in table.chat) >= BURST:
         raise ParlourError(
-            "too-fast", f"you may say {BURST} lines at a table in {PERIOD.seconds} seconds"
+            ErrorCode.TOO_FAST,
+            f"you may say {BURST} lines at a table in {BURST_PERIOD.seconds} seconds",
         )
     number = table.chat[-1].number + 1 if table.chat else 0
     table.chat = [*table.chat, ChatLine(number, name, text, now)][-HISTORY:]

@@ -5,10 +5,10 @@ from typing import Final, TypeAlias
 
 from msgspec.structs import replace
 
-from parlour._hall.nudges import RelayedSync
-from parlour._hall.routes import to_all_replicas, to_inbox
-from parlour._names import OPERATOR, is_player
-from parlour._referee.journal import Attendee
+from parlour._protocol import OPERATOR, is_player, to_all_replicas, to_inbox
+from parlour._referee import Attendee
+from parlour._service import RelayedSync
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.accounts import AddAccount, RemoveAccount, ResumeAccount
 from parlour.messages.games import Sync
@@ -25,7 +25,7 @@ from parlour.messages.tables import (
 )
 from parlour.registry import find_game
 from parlour_tables import accounts, actions, seats, stats
-from parlour_tables.founding import found_for_seeker, found_table
+from parlour_tables.creation import new_hall_table, new_table
 from parlour_tables.lobby import Lobby, admitted, tables_of
 from parlour_tables.table import StoredTable
 from parlour_tables.upkeep import count_result
@@ -73,14 +73,14 @@ async def _create(lobby: Lobby, sender: str, request: CreateTable) -> StoredTabl
         reserved=[await accounts.find_account(transaction, name) for name in request.reserved],
         invited=[await accounts.find_account(transaction, name) for name in request.invited],
     )
-    table = found_table(_new_id(), sender, request, lobby.now)
+    table = new_table(_new_id(), sender, request, lobby.now)
     with lobby.changing(table):
         return table
 
 
 async def _find_seat(lobby: Lobby, sender: str, request: FindSeat) -> StoredTable:
     await _require_room(lobby, sender)
-    fresh = found_for_seeker(_new_id(), request, lobby.now)
+    fresh = new_hall_table(_new_id(), request, lobby.now)
     fitting = (
         table
         for table in await lobby.vacancies(fresh.public.game)
@@ -115,9 +115,9 @@ async def _act(lobby: Lobby, sender: str, action: TableAction) -> StoredTable:
         for name in table.present:
             lobby.transaction.post(to_inbox(name), Said(table=public.id, line=table.chat[-1]))
     elif isinstance(action, JoinTable | WatchTable) and seating and public.game_id:
-        # The engine greets only those who are new to it, and this may be a new connection.
-        greeting = RelayedSync(player=sender, sync=Sync(game_id=public.game_id))
-        lobby.transaction.post(to_all_replicas(find_game(public.game).engine), greeting)
+        # The engine sends the game only to those who are new to it, and this may be a reconnection.
+        sync = RelayedSync(player=sender, sync=Sync(game_id=public.game_id))
+        lobby.transaction.post(to_all_replicas(find_game(public.game).engine), sync)
     return table
 
 
@@ -140,9 +140,9 @@ async def _load_settled(lobby: Lobby, table_id: str) -> StoredTable | None:
 
 
 async def _require_room(lobby: Lobby, sender: str) -> None:
-    actions.require_account_of_ones_own(sender)
+    actions.refuse_visitor(sender)
     if sender != OPERATOR and await lobby.attendance(sender) >= MAX_TABLES:
-        raise ParlourError("too-many-tables", f"you are at {MAX_TABLES} tables already")
+        raise ParlourError(ErrorCode.TOO_MANY_TABLES, f"you are at {MAX_TABLES} tables already")
 
 
 def _new_id() -> str:

@@ -16,11 +16,10 @@ from typing import Final
 
 import msgspec
 
-from parlour._hall.games import dated, open_game, reseat_game
-from parlour._hall.routes import to_inbox
-from parlour._hall.store import Store
-from parlour._hall.transaction import Transaction
+from parlour._protocol import to_inbox
+from parlour._service import Store, Transaction, dated, open_game, reseat_game
 from parlour._text import printable
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.tables import TableChanged
 from parlour_tables.table import StoredTable
@@ -49,9 +48,9 @@ async def read_table(store: Store, table_id: str) -> StoredTable | None:
 
 
 def admitted(table: StoredTable | None, sender: str, table_id: str) -> StoredTable:
-    """To a stranger, a private table is as one that does not exist."""
+    """A private table looks like an unknown one to those whom it does not admit."""
     if table is None or not table.admits(sender):
-        raise ParlourError("unknown-table", f"there is no table '{printable(table_id)}'")
+        raise ParlourError(ErrorCode.UNKNOWN_TABLE, f"there is no table '{printable(table_id)}'")
     return table
 
 
@@ -95,15 +94,15 @@ class Lobby:
         members = set() if is_new else table.members
         was_vacant = table.has_vacancy and not is_new
         yield
-        charter = table.advance(self.now)
+        spec = table.advance(self.now)
         after = table.public
         self._tables[after.id] = self._changed[after.id] = table
         self._index(table, members, was_vacant)
         if is_new or after.version != before.version:
             for name in present.union(table.present, table.named("reserved")):
                 self.transaction.post(to_inbox(name), TableChanged(table=after))
-        if charter is not None:
-            open_game(self.transaction, charter)
+        if spec is not None:
+            open_game(self.transaction, spec)
         elif after.game_id and (wanted := table.seating()) and wanted != seating:
             reseat_game(self.transaction, after.game, after.game_id, wanted)
 

@@ -4,9 +4,8 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from parlour._hall.service import Received
-from parlour._hall.store import Store
-from parlour._names import OPERATOR
+from parlour._protocol import OPERATOR
+from parlour._service import Received, Store
 from parlour.errors import ParlourError
 from parlour.messages import Error, Reply
 from parlour.messages.accounts import ListAccounts
@@ -24,13 +23,13 @@ from parlour.messages.tables import (
 from parlour.registry import find_game
 from parlour_tables import accounts, records, stats
 from parlour_tables.lobby import ALL, OPEN, admitted, decode_table, table_field, tables_of
-from parlour_tables.pages import read_page
+from parlour_tables.paging import read_page
 from parlour_tables.table import StoredTable
 
 Query: TypeAlias = GetTable | ListTables | GetRecord | ListAccounts | GetStatus | ResultCommand
 
 
-class Enquiry:
+class QueryBatch:
     """One batch of queries. Clients poll their tables, so those are read in one round trip."""
 
     def __init__(self, store: Store) -> None:

@@ -8,20 +8,21 @@ from typing import Final
 
 import msgspec
 
-from parlour._hall.service import Received
+from parlour._service import Received
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done, Error, Reply
 from parlour.messages.tables import FindSeat, JoinTable, TableFound, TableRequest, WatchTable
 from parlour_tables.commands import Command, carry_out
 from parlour_tables.lobby import Lobby, table_field
 
-KEPT: Final = 600
+KEPT_SECONDS: Final = 600
 
 
 class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     table: str | None = None
     refusal: Error | None = None
-    """Kept too, lest a repeat succeed after its sender was told that nothing had changed."""
+    """Kept too, so that a repeat cannot succeed after its sender was told of a refusal."""
 
 
 async def answer_commands(batch: list[Received], lobby: Lobby) -> list[Reply]:
@@ -50,12 +51,14 @@ async def _answer(
         receipt = await _attempt(lobby, sender, request)
         if place:
             lobby.transaction.put(*place, receipt)
-            lobby.transaction.run("EXPIRE", place[0], KEPT)
+            lobby.transaction.run("EXPIRE", place[0], KEPT_SECONDS)
     table = await lobby.load(receipt.table) if receipt.table else None
     if table is None:
         return receipt.refusal or Done(id=request.id)
     if not table.admits(sender):
-        return Error(id=request.id, code="unknown-table", message="you are not admitted any more")
+        return Error(
+            id=request.id, code=ErrorCode.UNKNOWN_TABLE, message="you are not admitted any more"
+        )
     has_arrived = isinstance(request, JoinTable | WatchTable | FindSeat) and sender in table.present
     return TableFound(id=request.id, table=table.public, chat=table.chat if has_arrived else [])
 

@@ -6,14 +6,21 @@ finished:PLAYER   zset  their games, as `dated` ids, from when each is counted
 import msgspec
 from msgspec.structs import replace
 
-from parlour._hall.games import FINISHED, SEALED, SUMMARIES, dated, load_charter, load_record
-from parlour._hall.nudges import RelayedSync
-from parlour._hall.routes import Route, to_all_replicas, to_inbox
-from parlour._hall.store import Store
-from parlour._hall.transaction import Transaction
-from parlour._names import HALL, OPERATOR
-from parlour._referee.herald import ending
+from parlour._protocol import HALL, OPERATOR, Route, to_all_replicas, to_inbox
+from parlour._referee import ending
+from parlour._service import (
+    FINISHED,
+    SEALED,
+    SUMMARIES,
+    RelayedSync,
+    Store,
+    Transaction,
+    dated,
+    load_record,
+    load_spec,
+)
 from parlour._text import printable
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Error, Message
 from parlour.messages.games import Sync
@@ -21,7 +28,7 @@ from parlour.messages.results import GameSummary, ListRecords, RecordsListed
 from parlour.record import Record
 from parlour.registry import find_game
 from parlour_tables.lobby import read_table
-from parlour_tables.pages import read_page
+from parlour_tables.paging import read_page
 
 
 def index_game(transaction: Transaction, summary: GameSummary, *, public: bool) -> None:
@@ -46,7 +53,9 @@ async def find_record(store: Store, sender: str, game_id: str) -> Record:
     [summary] = await _visible(store, sender, [game_id])
     record = await load_record(store, game_id) if summary else None
     if record is None:
-        raise ParlourError("unknown-record", f"you have no finished game '{printable(game_id)}'")
+        raise ParlourError(
+            ErrorCode.UNKNOWN_RECORD, f"you have no finished game '{printable(game_id)}'"
+        )
     if sender == OPERATOR:
         return record
     return record.copy_for(record.players.index(sender) if sender in record.players else None)
@@ -54,8 +63,8 @@ async def find_record(store: Store, sender: str, game_id: str) -> Record:
 
 async def sync(store: Store, sender: str, request: Sync) -> list[tuple[Route, Message]]:
     """Pass the request on to the game's engine, or answer it from the record."""
-    if charter := await load_charter(store, request.game_id):
-        engines = to_all_replicas(find_game(charter.game).engine)
+    if spec := await load_spec(store, request.game_id):
+        engines = to_all_replicas(find_game(spec.game).engine)
         return [(engines, RelayedSync(player=sender, sync=request))]
     if record := await load_record(store, request.game_id):
         seats: list[int | None] = [
@@ -63,7 +72,7 @@ async def sync(store: Store, sender: str, request: Sync) -> list[tuple[Route, Me
         ]
         if seats or await _could_watch(store, sender, record):
             return [(to_inbox(sender), ending(record, it, request.since)) for it in seats or [None]]
-    error = Error(code="unknown-record", message="no such game", game_id=request.game_id)
+    error = Error(code=ErrorCode.UNKNOWN_RECORD, message="no such game", game_id=request.game_id)
     return [(to_inbox(sender), error)]
 
 

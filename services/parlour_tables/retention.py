@@ -5,9 +5,8 @@ from typing import Final
 
 import msgspec
 
-from parlour._hall.games import FINISHED, RECORDS, SEALED, SUMMARIES, dated, owed_key
-from parlour._hall.routes import TABLES
-from parlour._hall.transaction import Transaction
+from parlour._protocol import TABLES
+from parlour._service import FINISHED, RECORDS, SEALED, SUMMARIES, Transaction, dated, owed_key
 from parlour.messages.results import GameSummary
 from parlour_tables.lobby import ALL, DONE
 

@@ -4,10 +4,11 @@ In mid-game a seat belongs to the name that it had at the deal, and to no other.
 nobody can learn a second hand.
 """
 
-from parlour._agents.house import default_bot, find_house_bot
-from parlour._names import OPERATOR, RESERVED, house_player, is_player, spelling
-from parlour._referee.journal import Attendee
+from parlour._house_bots import default_bot, find_house_bot
+from parlour._protocol import OPERATOR, RESERVED, house_player, is_player, spelling
+from parlour._referee import Attendee
 from parlour._text import printable
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.tables import MAX_INVITED, Seat, SetSeat
 from parlour.registry import find_game
@@ -16,7 +17,7 @@ from parlour_tables.table import StoredTable
 
 def sit(table: StoredTable, who: Attendee, wanted: int | None) -> None:
     if not is_player(who.name):
-        raise ParlourError("forbidden", "the hall's own accounts do not play")
+        raise ParlourError(ErrorCode.FORBIDDEN, "the hall's own accounts do not play")
     _require_welcome(table, who.name)
     own = table.public.seat_of(who.name)
     number = own if wanted is None else _seat_number(table, wanted)
@@ -24,9 +25,9 @@ def sit(table: StoredTable, who: Attendee, wanted: int | None) -> None:
         require_waiting(table)
         number = table.seat_for(who.name) if number is None else number
         if number is None:
-            raise ParlourError("table-full", "no seat is open")
+            raise ParlourError(ErrorCode.TABLE_FULL, "no seat is open")
         if table.public.seats[number].kind != "open":
-            raise ParlourError("seat-taken", f"seat {number} is taken")
+            raise ParlourError(ErrorCode.SEAT_TAKEN, f"seat {number} is taken")
         if own is not None:
             table.put_seat(own, Seat())
     _stop_watching(table, who.name)
@@ -59,7 +60,7 @@ def boot(table: StoredTable, typed: str) -> None:
     here = {*table.members, *table.named("reserved")} - {OPERATOR}
     name = {it.casefold(): it for it in here}.get(spelling(typed).casefold())
     if name is None:
-        raise ParlourError("not-at-table", f"'{printable(typed)}' is not at this table")
+        raise ParlourError(ErrorCode.NOT_AT_TABLE, f"'{printable(typed)}' is not at this table")
     if table.public.state == "playing" and name in table.players:
         table.excused.add(name)
     leave(table, name)
@@ -70,7 +71,9 @@ def boot(table: StoredTable, typed: str) -> None:
 def invite(table: StoredTable, name: str) -> None:
     if table.public.private:
         if len(table.invited) >= MAX_INVITED and name not in table.invited:
-            raise ParlourError("too-large", f"a table invites at most {MAX_INVITED} players")
+            raise ParlourError(
+                ErrorCode.TOO_LARGE, f"a table invites at most {MAX_INVITED} players"
+            )
         table.invited.add(name)
     table.barred.discard(name)
 
@@ -79,7 +82,7 @@ def set_seat(table: StoredTable, request: SetSeat) -> None:
     require_waiting(table)
     number, name = _seat_number(table, request.seat), request.name
     if table.public.seats[number].kind == "player":
-        raise ParlourError("seat-taken", f"a player sits in seat {number}; boot them first")
+        raise ParlourError(ErrorCode.SEAT_TAKEN, f"a player sits in seat {number}; boot them first")
     match request.kind:
         case "open":
             table.put_seat(number, Seat())
@@ -87,9 +90,9 @@ def set_seat(table: StoredTable, request: SetSeat) -> None:
             table.put_seat(number, bot_seat(table.public.game, name))
         case "reserved":
             if not name or not is_player(name):
-                raise ParlourError("bad-seat", "a seat is reserved for a player's name")
+                raise ParlourError(ErrorCode.BAD_SEAT, "a seat is reserved for a player's name")
             if table.public.seat_of(name) not in (None, number):
-                raise ParlourError("already-seated", f"'{name}' has a seat at this table")
+                raise ParlourError(ErrorCode.ALREADY_SEATED, f"'{name}' has a seat at this table")
             invite(table, name)
             table.put_seat(number, Seat("reserved", name))
 
@@ -103,17 +106,17 @@ def bot_seat(game: str, name: str | None) -> Seat:
 
 def require_waiting(table: StoredTable) -> None:
     if table.public.state != "waiting":
-        raise ParlourError("not-waiting", f"the table is {table.public.state}")
+        raise ParlourError(ErrorCode.NOT_WAITING, f"the table is {table.public.state}")
 
 
 def _require_welcome(table: StoredTable, name: str) -> None:
     if name in table.barred:
-        raise ParlourError("booted", "the host has sent you away from this table")
+        raise ParlourError(ErrorCode.BOOTED, "the host has sent you away from this table")
 
 
 def _seat_number(table: StoredTable, number: int) -> int:
     if not 0 <= number < len(table.public.seats):
-        raise ParlourError("bad-seat", f"the seats are 0 to {len(table.public.seats) - 1}")
+        raise ParlourError(ErrorCode.BAD_SEAT, f"the seats are 0 to {len(table.public.seats) - 1}")
     return number
 
 

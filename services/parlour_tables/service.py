@@ -10,12 +10,19 @@ import aiohttp
 import msgspec
 import structlog
 
-from parlour._hall.nudges import Wake
-from parlour._hall.routes import TABLES, to_sender, to_service
-from parlour._hall.service import Received, Service
-from parlour._hall.settings import Settings, setting
-from parlour._hall.transaction import Transaction, transact
-from parlour._names import HALL, OPERATOR, VISITOR
+from parlour._protocol import HALL, OPERATOR, TABLES, VISITOR, to_sender, to_service
+from parlour._service import (
+    Received,
+    Replica,
+    Service,
+    Settings,
+    Transaction,
+    Wake,
+    setting,
+    transact,
+    wire_replica,
+)
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done, Reply
 from parlour.messages.accounts import AccountCommand
@@ -26,7 +33,7 @@ from parlour_tables import accounts, records, upkeep
 from parlour_tables.broker_admin import BrokerAdmin
 from parlour_tables.commands import Command
 from parlour_tables.lobby import Lobby
-from parlour_tables.queries import Enquiry, Query
+from parlour_tables.queries import Query, QueryBatch
 from parlour_tables.receipts import answer_commands
 from parlour_tables.retention import forget_before
 
@@ -38,7 +45,7 @@ log = structlog.get_logger()
 async def serve(settings: Settings) -> None:
     admin = BrokerAdmin(setting("PARLOUR_ADMIN_URL"))
     try:
-        await TableManager(settings, admin).run()
+        await TableManager(wire_replica(TABLES, settings), admin).run()
     finally:
         await admin.close()
 
@@ -46,8 +53,8 @@ async def serve(settings: Settings) -> None:
 class TableManager(Service):
     decoder = msgspec.json.Decoder(TableCommand | AccountCommand | GetStatus | Sync | Wake)
 
-    def __init__(self, settings: Settings, admin: BrokerAdmin) -> None:
-        super().__init__(TABLES, settings)
+    def __init__(self, replica: Replica, admin: BrokerAdmin) -> None:
+        super().__init__(replica)
         self._admin = admin
         self._own_accounts = [
             accounts.Account.with_password(OPERATOR, setting("PARLOUR_OPERATOR_PASSWORD")),
@@ -56,7 +63,7 @@ class TableManager(Service):
         self._prepared_connection = 0
         days = os.environ.get("PARLOUR_KEEP_DAYS") or "0"
         if not (days.isascii() and days.isdigit() and len(days) <= 5):
-            raise ParlourError("bad-setting", "PARLOUR_KEEP_DAYS is a whole number of days")
+            raise ParlourError(ErrorCode.BAD_SETTING, "PARLOUR_KEEP_DAYS is a whole number of days")
         self._keep = timedelta(days=int(days))
 
     async def handle(self, received: Iterator[Received]) -> None:
@@ -64,10 +71,10 @@ class TableManager(Service):
         if any(isinstance(it.message, Wake) for it in batch):
             await self._count_results()
         if commands := [it for it in batch if isinstance(it.message, Command)]:
-            await self._obey(commands)
+            await self._carry_out(commands)
         queries = [it for it in batch if isinstance(it.message, Query)]
         for query, reply in zip(
-            queries, await Enquiry(self.store).answer_all(queries), strict=True
+            queries, await QueryBatch(self.store).answer_all(queries), strict=True
         ):
             self._reply(query, reply)
         for delivery, message in batch:
@@ -78,22 +85,22 @@ class TableManager(Service):
     async def sweep(self, replicas: set[str]) -> None:
         for name in await transact(self.store, self.bus, accounts.suspend_flooders):
             log.warning("suspended for flooding", player=name)
-        await self._align_broker()
+        await self._update_broker()
         await self._count_results()
         await self._in_lobby(upkeep.lapse_tables)
         if self._keep:
             cutoff = datetime.now(UTC) - self._keep
             await transact(self.store, self.bus, partial(forget_before, cutoff))
 
-    async def _obey(self, commands: list[Received]) -> None:
+    async def _carry_out(self, commands: list[Received]) -> None:
         replies = await self._in_lobby(partial(answer_commands, commands))
         # Only accounts are answered with `Done`. Without an answer, the client asks again.
-        is_aligned = any(isinstance(it, Done) for it in replies) and await self._align_broker()
+        is_updated = any(isinstance(it, Done) for it in replies) and await self._update_broker()
         for command, reply in zip(commands, replies, strict=True):
             if isinstance(reply, TableFound):
                 name = type(command.message).__name__
                 log.info(name, table=reply.table.id, player=command.delivery.sender)
-            if is_aligned or not isinstance(reply, Done):
+            if is_updated or not isinstance(reply, Done):
                 self._reply(command, reply)
 
     async def _count_results(self) -> None:
@@ -112,7 +119,7 @@ class TableManager(Service):
     def _reply(self, request: Received, reply: Reply) -> None:
         self.bus.post(to_sender(request.delivery.sender, request.delivery.reply_to), reply)
 
-    async def _align_broker(self) -> bool:
+    async def _update_broker(self) -> bool:
         try:
             if self._prepared_connection != (connection := self.bus.connections):
                 await self._admin.put_inbox(HALL)

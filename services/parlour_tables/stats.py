@@ -6,13 +6,12 @@ ranking:GAME   zset  player -> their rating, while their account exists
 
 import msgspec
 
-from parlour._hall.store import Store
-from parlour._hall.transaction import Transaction
-from parlour._names import is_player
+from parlour._protocol import is_player
+from parlour._service import Store, Transaction
 from parlour.messages.results import GetLeaderboard, GetStats, Stats, StatsFound
 from parlour.registry import find_game, game_names
 from parlour_tables.accounts import Account, account_field
-from parlour_tables.outcomes import Finish, Standing, credit
+from parlour_tables.ratings import Finish, Standing, credit
 
 
 def stats_field(game: str, player: str) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""A table and its life: waiting, playing, waiting again, done. No I/O."""
+"""A table and its states: waiting, playing, waiting again, done. No I/O."""
 
 from datetime import datetime, timedelta
 from typing import Any, Final
@@ -6,9 +6,9 @@ from typing import Any, Final
 import msgspec
 from msgspec.structs import replace
 
-from parlour._agents.house import default_bot
-from parlour._names import OPERATOR, house_player
-from parlour._referee.journal import Attendee, Charter, Seating
+from parlour._house_bots import default_bot
+from parlour._protocol import OPERATOR, house_player
+from parlour._referee import Attendee, GameSpec, Seating
 from parlour.luck import game_secret
 from parlour.messages.tables import ChatLine, Seat, Table
 from parlour.registry import find_game
@@ -17,7 +17,7 @@ EMPTY: Final = ("open", "reserved")
 
 
 class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
-    """A table, with what only the hall may know of it."""
+    """A table as Redis stores it: the public part, and what only the hall may know."""
 
     public: Table
     options: dict[str, Any]
@@ -56,7 +56,7 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
 
     @property
     def members(self) -> set[str]:
-        """Those whose table this is, in the lobby's eyes."""
+        """The accounts under whose names the lobby lists this table."""
         if self.public.state == "done":
             return set()
         return self.present.union(self.named("abandoned")) - self.barred
@@ -94,7 +94,7 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
         return None
 
     def change(self, **fields: Any) -> None:
-        """`public` is replaced, never altered, so a message that holds it keeps its moment."""
+        """`public` is replaced, never altered, since a message that is not yet sent may hold it."""
         changed = replace(self.public, **fields)
         if changed != self.public:
             self.public = replace(changed, version=changed.version + 1)
@@ -124,8 +124,8 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
             else:
                 self.close()
 
-    def advance(self, now: datetime) -> Charter | None:
-        """Draw the consequences of a change. Returns the game that begins, if one does."""
+    def advance(self, now: datetime) -> GameSpec | None:
+        """Do what follows from a change. Returns the game that begins, if one does."""
         self.touched = now
         if self.public.state == "waiting" and self.public.host is None:
             self.close()
@@ -163,11 +163,11 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
     def _next_game_id(self) -> str:
         return f"{self.public.id}-{self.public.played + 1}"
 
-    def _begin_game(self, now: datetime) -> Charter:
+    def _begin_game(self, now: datetime) -> GameSpec:
         self.change(state="playing", game_id=self._next_game_id)
         self.may_start, table, seating = self.public.auto_start, self.public, self.seating()
         assert seating is not None
-        return Charter(
+        return GameSpec(
             id=self._next_game_id,
             game=table.game,
             options=self.options,

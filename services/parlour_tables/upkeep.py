@@ -4,11 +4,11 @@ from typing import Final
 
 import msgspec
 
-from parlour._hall.games import SUMMARIES, owed_key
-from parlour._hall.routes import TABLES
+from parlour._protocol import TABLES
+from parlour._service import SUMMARIES, owed_key
 from parlour.messages.results import GameSummary
 from parlour_tables.lobby import DUE, Lobby, table_field
-from parlour_tables.outcomes import finishes
+from parlour_tables.ratings import finishes
 from parlour_tables.records import index_game
 from parlour_tables.stats import count_game
 
@@ -32,7 +32,7 @@ async def count_results(lobby: Lobby) -> bool:
 
 
 async def count_result(lobby: Lobby, game_id: str) -> None:
-    """The debt is read and struck out in one commit, so a result counts exactly once."""
+    """The game leaves the list of owed results in the same commit, so it counts once."""
     transaction = lobby.transaction
     if await transaction.get(OWED, game_id, msgspec.Raw) is None:
         return

@@ -6,7 +6,7 @@ from parlour import Pick, Turn
 from parlour_tarot.bidding import PASS, WITH_DOG
 from parlour_tarot.cardplay import ranked_cards
 from parlour_tarot.cards import hand_of
-from parlour_tarot.judgement import choose_bid, choose_call, choose_discard, choose_handful
+from parlour_tarot.hand_strength import choose_bid, choose_call, choose_discard, choose_handful
 from parlour_tarot.moves import NO_HANDFUL, NO_SLAM
 from parlour_tarot.view import TarotView
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Final, TypeAlias
 
 from parlour._text import printable
-from parlour_tarot.contracts import broken
+from parlour_tarot.violations import broken
 
 SUIT_LETTERS: Final = "HCDST"
 SUIT_NAMES: Final = ("hearts", "clubs", "diamonds", "spades", "trumps")

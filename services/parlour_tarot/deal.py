@@ -19,12 +19,12 @@ from parlour_tarot.bidding import (
     duplicate_bid,
 )
 from parlour_tarot.cards import EXCUSE, SUIT, Hand, cards_in, hand_of, sort_cards
-from parlour_tarot.contracts import broken
 from parlour_tarot.discard import check_discard, shown_part
 from parlour_tarot.handfuls import check_handful
 from parlour_tarot.scoring import Side
 from parlour_tarot.tricks import Trick
 from parlour_tarot.variant import Variant
+from parlour_tarot.violations import broken
 
 Step: TypeAlias = Literal[
     "setup", "deal", "bids", "declarations", "call", "dog", "discard", "handful", "tricks", "end"
@@ -194,7 +194,7 @@ class Deal:
         )
 
     def _pass_turn(self) -> bool:
-        """Whether everyone has now spoken."""
+        """Whether everyone has now had a turn."""
         self.actor = (self.actor + 1) % self.variant.players
         return self.actor == self.first
 

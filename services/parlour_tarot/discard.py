@@ -5,7 +5,7 @@ from typing import Final
 
 from parlour import Pick
 from parlour_tarot.cards import DECK, KINGS, OUDLERS, SUIT, TRUMPS, Hand, cards_in, sort_cards
-from parlour_tarot.contracts import broken
+from parlour_tarot.violations import broken
 
 NEVER_DISCARDED: Final = frozenset((*KINGS, *OUDLERS))
 FREELY_DISCARDED: Final = frozenset(card for card in DECK if SUIT[card] < TRUMPS) - NEVER_DISCARDED

@@ -3,7 +3,7 @@
 import { blank, corner, face, hand, held, row } from "parlour_web/cards.js";
 import { moveButton, picker, wholeMoves } from "parlour_web/choices.js";
 import { h, range, remembered } from "parlour_web/dom.js";
-import { cardTable, dealScores, fact, lastTrick, plate, trick } from "parlour_web/felt.js";
+import { cardTable, dealScores, fact, lastTrick, plate, trick } from "parlour_web/card-table.js";
 import { number, plural, sentence, signed, spelled } from "parlour_web/words.js";
 
 const BIDS = ["pass", "prise", "garde", "garde-sans", "garde-contre"];

@@ -4,7 +4,6 @@ from typing import Final
 
 from parlour import Game
 from parlour_tarot.bots import cautious_random, heuristic
-from parlour_tarot.contracts import RULES
 from parlour_tarot.events import (
     CallImposed,
     ContractTaken,
@@ -21,6 +20,7 @@ from parlour_tarot.search import search
 from parlour_tarot.state import Series
 from parlour_tarot.variant import PLAYERS
 from parlour_tarot.view import TarotView
+from parlour_tarot.violations import RULES
 
 
 def _start(players: int, options: TarotOptions) -> Series:

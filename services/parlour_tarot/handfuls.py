@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from parlour import Pick
 from parlour_tarot.cards import EXCUSE, NO_SUIT, SUIT, TRUMPS, Hand
-from parlour_tarot.contracts import broken
+from parlour_tarot.violations import broken
 
 
 def handfuls(hand: Hand, discarded: tuple[str, ...], sizes: Sequence[int]) -> list[Pick]:

@@ -5,10 +5,10 @@ from typing import Final
 from parlour import Legal
 from parlour_tarot.bidding import bids_after, callable_cards
 from parlour_tarot.cards import NUMBER, cards_in, sort_cards
-from parlour_tarot.contracts import broken
 from parlour_tarot.deal import Deal
 from parlour_tarot.discard import discards
 from parlour_tarot.handfuls import handfuls
+from parlour_tarot.violations import broken
 
 SLAM: Final = "slam"
 NO_SLAM: Final = "no-slam"

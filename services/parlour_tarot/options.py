@@ -6,11 +6,11 @@ from typing import Annotated, Final, Literal
 
 import msgspec
 
-from parlour import IllegalMove, Options, ParlourError
+from parlour import ErrorCode, IllegalMove, Options, ParlourError
 from parlour_tarot.bidding import NEEDED_TO_CALL, callable_cards
 from parlour_tarot.cards import KINGS, read_card, sort_cards
-from parlour_tarot.contracts import broken
 from parlour_tarot.variant import Variant, check_petit_sec
+from parlour_tarot.violations import broken
 
 MAX_DEALS: Final = 500
 
@@ -66,7 +66,9 @@ def read_presets(variant: Variant, options: TarotOptions) -> Presets:
             hand = packets[options.taker or 0] if packets and is_certain else None
             _check_call(variant, call, hand)
     except IllegalMove as error:
-        raise ParlourError("bad-option", f"the preset {preset} is refused: {error}") from None
+        raise ParlourError(
+            ErrorCode.BAD_OPTION, f"the preset {preset} is refused: {error}"
+        ) from None
     return Presets(packets, options.taker, call)
 
 

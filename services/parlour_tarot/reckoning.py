@@ -4,18 +4,12 @@ By then the tricks tell everything, the partner and the cards put aside included
 was seen from one seat is counted like any other.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import msgspec
 
 from parlour import Score
 from parlour_tarot.cards import EXCUSE, NUMBER, OUDLERS, PETIT, POINTS, sort_cards
+from parlour_tarot.deal import Deal
 from parlour_tarot.scoring import HANDFULS, Bill, Outcome, Side, score
-
-if TYPE_CHECKING:
-    from parlour_tarot.deal import Deal
 
 
 class Reckoning(msgspec.Struct, frozen=True):

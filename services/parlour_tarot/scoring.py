@@ -5,7 +5,7 @@ from typing import Final, Literal, TypeAlias
 
 import msgspec
 
-from parlour import ParlourError, Score
+from parlour import ErrorCode, ParlourError, Score
 from parlour_tarot.bidding import CONTRACTS, MULTIPLIERS
 from parlour_tarot.cards import CARDS_OF, PETIT, POINTS, TRUMPS
 from parlour_tarot.variant import HANDFUL_SIZES
@@ -105,7 +105,7 @@ def check_possible(outcome: Outcome, players: int) -> None:
         fault = "petit au bout goes to the side that wins the last trick, as a slam does"
     else:
         return
-    raise ParlourError("bad-outcome", fault)
+    raise ParlourError(ErrorCode.BAD_OUTCOME, fault)
 
 
 def _slam(outcome: Outcome, side: Side) -> int:
@@ -128,4 +128,4 @@ def _check(outcome: Outcome) -> None:
         fault = "a side is attack or defence"
     else:
         return
-    raise ParlourError("bad-outcome", fault)
+    raise ParlourError(ErrorCode.BAD_OUTCOME, fault)

@@ -7,7 +7,6 @@ from typing import Final, Self
 
 from parlour import CHANCE, OVER, Event, IllegalMove, Legal, Luck, Moved, Score, State
 from parlour_tarot.cards import sort_cards
-from parlour_tarot.contracts import broken
 from parlour_tarot.deal import Deal
 from parlour_tarot.events import (
     CallImposed,
@@ -22,6 +21,7 @@ from parlour_tarot.moves import legal_moves, make_move, prompt
 from parlour_tarot.options import Presets
 from parlour_tarot.reckoning import reckon
 from parlour_tarot.variant import Variant, is_petit_sec
+from parlour_tarot.violations import broken
 
 MAX_REDEALS: Final = 20
 """In a row, for everyone passing: bots that never bid must still finish."""
@@ -43,7 +43,7 @@ class Series(State):
 
     @property
     def next_dealer(self) -> int:
-        """The last seat deals first, so that seat 0 is the first to speak."""
+        """The last seat deals first, so that seat 0 is the first to bid."""
         return (self.shuffles - 1) % self.variant.players
 
     def prompt(self) -> str:

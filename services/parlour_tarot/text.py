@@ -1,9 +1,5 @@
 """A series in words, for the terminal."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from parlour import Event, Moved
 from parlour_tarot.bidding import CONTRACTS
 from parlour_tarot.events import (
@@ -16,12 +12,10 @@ from parlour_tarot.events import (
     TrickWon,
 )
 from parlour_tarot.scoring import BASE, PETIT_AU_BOUT, Bill, Outcome
-
-if TYPE_CHECKING:
-    from parlour_tarot.view import TarotView
+from parlour_tarot.view_fields import TarotFields
 
 
-def narrate(view: TarotView, event: Event) -> str:
+def narrate(view: TarotFields, event: Event) -> str:
     match event:
         case Dealt(dealer):
             return f"Seat {dealer} deals."
@@ -72,7 +66,7 @@ def itemise(outcome: Outcome, bill: Bill) -> list[tuple[str, int]]:
     return items
 
 
-def render(view: TarotView) -> str:
+def render(view: TarotFields) -> str:
     contract = _spoken(view.contract) if view.contract else "no contract yet"
     call = f", calling {view.called}" if view.called else ""
     lines = [f"Deal {view.deal} of {view.deals}: {contract}{call}, dealt by seat {view.dealer}"]
@@ -97,7 +91,7 @@ def render(view: TarotView) -> str:
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _role(view: TarotView, seat: int) -> str:
+def _role(view: TarotFields, seat: int) -> str:
     if view.step == "bids":
         return _spoken(view.bids[seat] or "")
     return {view.taker: "taker", view.partner: "partner"}.get(seat, "")

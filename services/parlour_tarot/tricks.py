@@ -17,7 +17,7 @@ from parlour_tarot.cards import (
     Hand,
     cards_in,
 )
-from parlour_tarot.contracts import broken
+from parlour_tarot.violations import broken
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from random import Random
 
-from parlour import CHANCE, OVER, Event, Moved, Score, View
+from parlour import CHANCE, OVER, Event, Moved
 from parlour_tarot import text
 from parlour_tarot.cards import cards_in, read_card
 from parlour_tarot.counter import Counter
-from parlour_tarot.deal import Deal, Step
+from parlour_tarot.deal import Deal
 from parlour_tarot.events import (
     CallImposed,
     ContractTaken,
@@ -19,61 +19,13 @@ from parlour_tarot.events import (
 from parlour_tarot.imputation import impute
 from parlour_tarot.moves import make_move
 from parlour_tarot.options import Presets, TarotOptions
-from parlour_tarot.reckoning import Reckoning
 from parlour_tarot.state import Series
-
-
-@dataclass(frozen=True)
-class Played:
-    """A trick as it lies on the table."""
-
-    leader: int
-    cards: list[str]
-    """In the order played."""
-    winner: int
-    """So far, if the trick is not finished."""
+from parlour_tarot.view_fields import Played, TarotFields
 
 
 @dataclass(init=False)
-class TarotView(View):
+class TarotView(TarotFields):
     """A series of deals. Lists as long as the table are by seat."""
-
-    players: int
-    with_call: bool
-    deals: int
-    deal: int
-    """The number of the deal on the table, from 1."""
-    dealer: int
-    actor: int
-    step: Step
-    hands: list[list[str] | None]
-    """Sorted; null where hidden."""
-    hand_sizes: list[int]
-    bids: list[str | None]
-    taker: int | None
-    """The highest bidder so far."""
-    contract: str | None
-    slam: int | None
-    """The seat that announced one."""
-    called: str | None
-    partner: int | None
-    """Once this seat has seen who holds the called card."""
-    alone: bool
-    """Whether this seat has seen that the taker has no partner."""
-    dog_size: int
-    dog: list[str] | None
-    """Null until it is shown."""
-    discard: list[str]
-    """All of it for the taker; for the others, its trumps."""
-    handfuls: list[list[str]]
-    trick: Played | None
-    """The one in progress, from its first card."""
-    tricks: list[Played]
-    """The finished tricks of this deal."""
-    reckoning: Reckoning | None
-    """Of the last deal that was scored."""
-    scores: list[Score]
-    """The totals of the finished deals."""
 
     def __init__(self, players: int, options: TarotOptions, seat: int | None) -> None:
         self._variant = variant = options.variant(players)

@@ -4,12 +4,12 @@ from typing import Any
 
 import msgspec
 
-from parlour._agents.house import default_bot, house_bots
+from parlour._house_bots import default_bot, house_bots
 from parlour.registry import find_game, game_names
 from parlour_web.assets import drawing_of
 
 
-class Offer(msgspec.Struct, frozen=True):
+class GameInfo(msgspec.Struct, frozen=True):
     name: str
     drawing: str
     players: list[int]
@@ -20,12 +20,12 @@ class Offer(msgspec.Struct, frozen=True):
     """The JSON Schema of each, from which the page makes a form."""
 
 
-def catalogue() -> list[Offer]:
+def catalogue() -> list[GameInfo]:
     offers = []
     for game in map(find_game, game_names()):
         schemas = msgspec.json.schema_components([game.options])[1]
         offers.append(
-            Offer(
+            GameInfo(
                 game.name,
                 drawing_of(game.name),
                 list(game.players),

@@ -1,4 +1,4 @@
-"""The addresses that the gateway answers, and the guards on them."""
+"""The gateway's routes, with their limits and origin checks."""
 
 import asyncio
 import gzip
@@ -10,19 +10,20 @@ import msgspec
 from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
 
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.tables import GetRecord, RecordFound
 from parlour.record import Record
 from parlour.registry import game_names
 from parlour_web.assets import game_assets, hall_assets, viewer_assets
+from parlour_web.auth import Auth
 from parlour_web.catalogue import catalogue
-from parlour_web.door import Door
+from parlour_web.connections import Connections
 from parlour_web.pages import Page, served_page
 from parlour_web.replay import replay_page
-from parlour_web.switchboard import Switchboard
+from parlour_web.socket_handler import SocketHandler, close_with_error
 from parlour_web.tab import Tab
 from parlour_web.throttle import Throttle
-from parlour_web.visit import Visit, part_with
 
 MAX_MESSAGE_BYTES: Final = 16 << 10
 MAX_TABS: Final = 2000
@@ -32,10 +33,15 @@ MESSAGE_SECONDS: Final = 4
 """By address, and well below what would have the hall ban the account that visitors share."""
 RECORDS_AT_ONCE: Final = 30
 RECORD_SECONDS: Final = 60
-HEARTBEAT: Final = 30.0
+HEARTBEAT_SECONDS: Final = 30.0
 
 _PAGES: Final = "/{_:(tables/[^/]+|leaders(/[^/]+)?|tournaments(/[^/]+)?|players/[^/]+|sign-in)?}"
-_STATUSES: Final = {"refused": 401, "forbidden": 403, "too-fast": 429, "unreachable": 503}
+_STATUSES: Final[dict[str, int]] = {
+    ErrorCode.REFUSED: 401,
+    ErrorCode.FORBIDDEN: 403,
+    ErrorCode.TOO_FAST: 429,
+    ErrorCode.UNREACHABLE: 503,
+}
 _HEADERS: Final = {
     "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -45,9 +51,9 @@ _HEADERS: Final = {
 
 
 class Gateway:
-    def __init__(self, switchboard: Switchboard) -> None:
-        self._switchboard = switchboard
-        self._door = Door(switchboard)
+    def __init__(self, connections: Connections) -> None:
+        self._connections = connections
+        self._auth = Auth(connections)
         self._assets = viewer_assets() | hall_assets()
         for name in game_names():
             self._assets |= game_assets(name)
@@ -66,9 +72,9 @@ class Gateway:
             [
                 web.get("/static/{name:.+}", self._asset),
                 web.get("/socket", self._socket),
-                web.post("/session", self._door.sign_in),
+                web.post("/session", self._auth.sign_in),
                 web.delete("/session", self._sign_out),
-                web.post("/tickets", self._door.issue_ticket),
+                web.post("/tickets", self._auth.issue_ticket),
                 web.get(r"/games/{id:[\w-]{1,64}}{extension:(\.html)?}", self._replay),
                 web.get(r"/games/{id:[\w-]{1,64}}.jsonl", self._record_file),
                 web.get(_PAGES, self._hall),
@@ -86,39 +92,39 @@ class Gateway:
 
     async def _sign_out(self, request: web.Request) -> web.Response:
         for tab, session in self._sessions_of_tabs.items():
-            if session and session == self._door.session(request):
+            if session and session == self._auth.session(request):
                 tab.drop()
-        return self._door.sign_out(request)
+        return self._auth.sign_out(request)
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
         address, transport = request.remote, request.transport
         if transport is None or "Origin" not in request.headers:
-            raise ParlourError("forbidden", "only the hall's own pages may connect")
+            raise ParlourError(ErrorCode.FORBIDDEN, "only the hall's own pages may connect")
         if (
             len(self._sessions_of_tabs) >= MAX_TABS
             or self._tabs_by_address[address] >= MAX_TABS_BY_ADDRESS
         ):
-            raise ParlourError("too-fast", "too many pages are open")
+            raise ParlourError(ErrorCode.TOO_FAST, "too many pages are open")
         socket = web.WebSocketResponse(
-            heartbeat=HEARTBEAT, max_msg_size=MAX_MESSAGE_BYTES, compress=False
+            heartbeat=HEARTBEAT_SECONDS, max_msg_size=MAX_MESSAGE_BYTES, compress=False
         )
         tab = Tab(partial(socket.send_frame, opcode=WSMsgType.TEXT), transport.abort)
-        self._sessions_of_tabs[tab] = self._door.session(request)
+        self._sessions_of_tabs[tab] = self._auth.session(request)
         self._tabs_by_address[address] += 1
         try:
             await socket.prepare(request)
-            line = await self._switchboard.line(self._door.who(request))
-            visit = Visit(socket, tab, line, partial(self._messages.charge, address))
+            connection = await self._connections.connection(self._auth.who(request))
+            visit = SocketHandler(socket, tab, connection, partial(self._messages.charge, address))
             await visit.run(request.query.get("table"))
         except ParlourError as error:
-            await part_with(socket, tab, error)
+            await close_with_error(socket, tab, error)
         finally:
             del self._sessions_of_tabs[tab]
             self._tabs_by_address -= Counter([address])
         return socket
 
     async def _replay(self, request: web.Request) -> web.Response:
-        record, name = await self._record(request), self._door.who(request).name
+        record, name = await self._record(request), self._auth.who(request).name
         seat = record.players.index(name) if name in record.players else None
         in_hall = not request.match_info["extension"]
         async with self._drawing_a_replay:
@@ -130,8 +136,10 @@ class Gateway:
 
     async def _record(self, request: web.Request) -> Record:
         self._records.charge(request.remote)
-        line = await self._switchboard.line(self._door.who(request))
-        return (await line.request(GetRecord(game_id=request.match_info["id"]), RecordFound)).record
+        connection = await self._connections.connection(self._auth.who(request))
+        return (
+            await connection.request(GetRecord(game_id=request.match_info["id"]), RecordFound)
+        ).record
 
 
 def _html(page: Page) -> web.Response:
@@ -143,7 +151,7 @@ def _html(page: Page) -> web.Response:
 async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         if not _is_own_origin(request):
-            raise ParlourError("forbidden", "only the hall's own pages may ask that")
+            raise ParlourError(ErrorCode.FORBIDDEN, "only the hall's own pages may ask that")
         return await handler(request)
     except ParlourError as error:
         return web.Response(text=error.message, status=_STATUSES.get(error.code, 400))

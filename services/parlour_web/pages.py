@@ -1,7 +1,6 @@
 """The HTML around the scripts, and the content security policy that goes with it."""
 
 import hashlib
-import html
 from base64 import b64encode
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,29 +8,10 @@ from typing import Final, NamedTuple
 
 import msgspec
 
+from parlour._templates import render_template
 from parlour_web.assets import STATIC
 
 _TYPES: Final = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_HTML: Final = """\
-<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="{policy}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title>
-<link rel="icon" href="{icon}">
-{styles}
-<script type="importmap">{imports}</script>
-<script type="module" src="{main}"></script>
-</head>
-<body>
-<noscript>Parlour needs JavaScript.</noscript>
-<div id="page"></div>
-<script id="data" type="application/octet-stream">{data}</script>
-</body>
-</html>
-"""
 
 
 class Page(NamedTuple):
@@ -63,11 +43,13 @@ def _page(
         f"img-src data:; connect-src {peer}; base-uri 'none'; form-action 'none'; "
         "require-trusted-types-for 'script'"
     )
-    text = _HTML.format(
+    text = render_template(
+        "parlour_web",
+        "page.html",
         policy=policy,
-        title=html.escape(title),
+        title=title,
         icon=_data_url(STATIC / "icon.svg"),
-        styles="\n".join(f'<link rel="stylesheet" href="{url}">' for url in styles),
+        styles=styles,
         imports=imports.decode(),
         main=scripts[main],
         data=b64encode(data).decode(),

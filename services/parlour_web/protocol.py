@@ -52,7 +52,7 @@ class Answer(Message, kw_only=True):
     reply: Reply
 
 
-class Trouble(Message, kw_only=True):
+class Problem(Message, kw_only=True):
     code: str
     message: str
 
@@ -83,7 +83,7 @@ class Outcome(msgspec.Struct, frozen=True):
     aborted: str | None
 
 
-class Remark(msgspec.Struct, frozen=True):
+class LogLine(msgspec.Struct, frozen=True):
     says: str
     milestone: bool
 
@@ -94,7 +94,7 @@ class Progress(Message, kw_only=True):
     game_id: str
     seat: int | None
     players: list[str]
-    earlier: list[Remark] | None = None
+    earlier: list[LogLine] | None = None
     """Present when the page is to start afresh: what was said before these frames."""
     frames: list[Frame]
     ejected: list[int]

@@ -7,13 +7,14 @@ from typing import Final
 
 import msgspec
 
-from parlour._referee.contracts import CONTRACTS
+from parlour._referee import CONTRACTS
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.game import Score
 from parlour.record import Record
 from parlour.registry import find_game
 from parlour_web.assets import drawing_of, game_assets, viewer_assets
-from parlour_web.frames import Camera
+from parlour_web.frames import FrameBuilder
 from parlour_web.pages import Page, whole_page
 
 MAX_FRAMES: Final = 250_000
@@ -25,7 +26,7 @@ class _Viewpoint(msgspec.Struct, frozen=True):
     concealed: bool
 
 
-class _Reel(msgspec.Struct, frozen=True):
+class _Track(msgspec.Struct, frozen=True):
     viewpoint: _Viewpoint
     frames: list[msgspec.Raw]
 
@@ -51,7 +52,7 @@ class _Replay(msgspec.Struct, frozen=True, kw_only=True):
     chosen_deal: bool
     thinking_ms: list[int]
     ejections: list[_Fault]
-    reels: list[_Reel]
+    tracks: list[_Track]
     """The page opens on the first."""
     in_hall: bool
 
@@ -68,7 +69,7 @@ def write_replay(
     try:
         Path(out).write_text(page.html, encoding="utf-8")
     except OSError as error:
-        raise ParlourError("bad-file", f"cannot write {out}: {error.strerror}") from None
+        raise ParlourError(ErrorCode.BAD_FILE, f"cannot write {out}: {error.strerror}") from None
 
 
 def replay_page(
@@ -81,7 +82,7 @@ def replay_page(
         viewpoints += [other for other in others if other != viewpoints[0]]
     if len(viewpoints) * len(record.events) > MAX_FRAMES:
         raise ParlourError(
-            "too-large",
+            ErrorCode.TOO_LARGE,
             f"a replay holds at most {MAX_FRAMES:,} frames, and this game has "
             f"{len(record.events):,} for each of {len(viewpoints)} points of view",
         )
@@ -98,7 +99,7 @@ def replay_page(
         chosen_deal=record.chosen_deal,
         thinking_ms=record.thinking_ms,
         ejections=_faults(record, viewpoints[0] if concealed else None),
-        reels=[_reel(record, viewpoint) for viewpoint in viewpoints],
+        tracks=[_track(record, viewpoint) for viewpoint in viewpoints],
         in_hall=in_hall,
     )
     return whole_page(
@@ -109,14 +110,16 @@ def replay_page(
     )
 
 
-def _reel(record: Record, viewpoint: _Viewpoint) -> _Reel:
+def _track(record: Record, viewpoint: _Viewpoint) -> _Track:
     game = find_game(record.game)
     view = game.observe(len(record.players), game.read_options(record.options), viewpoint.seat)
-    camera = Camera(game.name, view)
+    builder = FrameBuilder(game.name, view)
     events = game.read_events(msgspec.to_builtins(record.events))
     if viewpoint.concealed:
         events = [game.conceal(event, viewpoint.seat) for event in events]
-    return _Reel(viewpoint, [msgspec.Raw(msgspec.json.encode(camera.shoot(e))) for e in events])
+    return _Track(
+        viewpoint, [msgspec.Raw(msgspec.json.encode(builder.next_frame(e))) for e in events]
+    )
 
 
 def _faults(record: Record, only: _Viewpoint | None) -> list[_Fault]:

@@ -9,41 +9,40 @@ from typing import Final
 import structlog
 from aiohttp import web
 
-from parlour._hall.service import SWEEP
-from parlour._hall.settings import Settings, setting
+from parlour._service import SWEEP_SECONDS, Settings, setting
 from parlour.errors import ParlourError
+from parlour_web.connections import Connections
 from parlour_web.gateway import Gateway
-from parlour_web.switchboard import Switchboard
 
-TENDING: Final = 2.0
+REFRESH_SECONDS: Final = 2.0
 
 log = structlog.get_logger()
 
 
 async def serve(settings: Settings) -> None:
     host, _, port = setting("PARLOUR_WEB_ADDRESS").rpartition(":")
-    switchboard = Switchboard(settings.broker_url)
-    runner = web.AppRunner(Gateway(switchboard).application(), access_log=None, shutdown_timeout=1)
+    connections = Connections(settings.broker_url)
+    runner = web.AppRunner(Gateway(connections).application(), access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:
         await web.TCPSite(runner, host.strip("[]"), int(port), ssl_context=_tls()).start()
         log.info("started")
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(_report_health(switchboard, settings))
+            tasks.create_task(_report_health(connections, settings))
             while True:
-                await asyncio.sleep(TENDING)
-                await switchboard.tend()
+                await asyncio.sleep(REFRESH_SECONDS)
+                await connections.refresh()
     finally:
-        await switchboard.close()
+        await connections.close()
         await runner.cleanup()
 
 
-async def _report_health(switchboard: Switchboard, settings: Settings) -> None:
+async def _report_health(connections: Connections, settings: Settings) -> None:
     while True:
         with suppress(ParlourError):
-            if not (await switchboard.line(switchboard.visitor)).is_lost:
+            if not (await connections.connection(connections.visitor)).is_lost:
                 settings.health_file.touch()
-        await asyncio.sleep(SWEEP)
+        await asyncio.sleep(SWEEP_SECONDS)
 
 
 def _tls() -> ssl.SSLContext | None:

@@ -1,11 +1,11 @@
-"""The way to one page. Sending never waits, so a slow browser holds up nobody else."""
+"""The outgoing messages of one page. Sending never waits, so a slow page delays no other."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Final
 
-from parlour._hall import wire
+from parlour._protocol import encode_json
 from parlour.messages import Message
 
 MAX_BACKLOG_BYTES: Final = 2 << 20
@@ -21,7 +21,7 @@ class Tab:
         self._has_backlog = asyncio.Event()
 
     def send(self, message: Message) -> None:
-        self.send_encoded(wire.encode(message))
+        self.send_encoded(encode_json(message))
 
     def send_encoded(self, message: bytes) -> None:
         self._backlog_bytes += len(message)

@@ -1,14 +1,12 @@
-"""A limit on how often something may be done."""
+"""A rate limit that refuses with a message for the page."""
 
 import time
 from collections.abc import Callable, Hashable
 from math import ceil
-from typing import Final
 
+from parlour._rate_limit import RateLimit
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-
-MAX_KEYS: Final = 10_000
-"""Beyond so many, the one that was least recently charged is forgotten."""
 
 
 class Throttle:
@@ -18,22 +16,12 @@ class Throttle:
         self, what: str, burst: int, seconds: float, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._what = what
-        self._seconds = seconds
-        self._cost = seconds / burst
+        self._limit = RateLimit(burst, burst / seconds)
         self._clock = clock
-        self._paid_up: dict[Hashable, float] = {}
-        """When each key has its whole burst again."""
 
     def charge(self, key: Hashable) -> None:
-        now = self._clock()
-        paid_up = max(now, self._paid_up.get(key, now)) + self._cost
-        if (wait := paid_up - now - self._seconds) > self._cost / 1000:
-            raise ParlourError("too-fast", f"too many {self._what}; wait {ceil(wait)} s")
-        self._paid_up.pop(key, None)
-        self._paid_up[key] = paid_up
-        if len(self._paid_up) > MAX_KEYS:
-            del self._paid_up[next(iter(self._paid_up))]
+        if wait := self._limit.charge(key, self._clock()):
+            raise ParlourError(ErrorCode.TOO_FAST, f"too many {self._what}; wait {ceil(wait)} s")
 
     def refund(self, key: Hashable) -> None:
-        if key in self._paid_up:
-            self._paid_up[key] -= self._cost
+        self._limit.refund(key)

@@ -1,5 +1,6 @@
 """What a bot or a game is written against. A hall is reached through `parlour.client`."""
 
+from parlour.error_codes import ErrorCode
 from parlour.errors import Breach, IllegalMove, ParlourError
 from parlour.events import Ejected, Event, Moved
 from parlour.game import CHANCE, OVER, Game, Options, Score, State, View
@@ -20,6 +21,7 @@ __all__ = [
     "Breach",
     "Ejected",
     "Ejection",
+    "ErrorCode",
     "Event",
     "Game",
     "IllegalMove",

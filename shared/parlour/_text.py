@@ -1,4 +1,4 @@
-"""Other people's text, made safe to show."""
+"""Small functions on text, such as making other people's text safe to show."""
 
 import re
 
@@ -13,3 +13,7 @@ def printable(text: str, limit: int = 2000) -> str:
 
 def snake_case(name: str) -> str:
     return _WORD_START.sub("_", name).lower()
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

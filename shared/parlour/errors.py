@@ -8,7 +8,8 @@ class ParlourError(Exception):
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
-        self.code = code
+        self.code = str(code)
+        """One of `ErrorCode`, or for an illegal move one of the game's `contracts`."""
         self.message = message
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -20,4 +21,4 @@ class IllegalMove(ParlourError):
 
 
 class Breach(ParlourError):
-    """Raised in a bot to report a contract that it broke unseen. The bot is ejected."""
+    """Raised in a bot that broke a contract which the referee cannot check. The bot is ejected."""

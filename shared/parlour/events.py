@@ -11,7 +11,7 @@ class Event(msgspec.Struct, frozen=True, tag=snake_case, tag_field="type"):
     """Something that happened in a game. Its `type` in JSON is the class name in snake case."""
 
     milestone: ClassVar[bool] = False
-    """Whether a replay draws the table after this event."""
+    """Whether a replay marks this event, and draws the table after it."""
 
 
 class Moved(Event, frozen=True, gc=False):

@@ -8,18 +8,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from random import Random
-from typing import TYPE_CHECKING, Any, Final, Generic, Literal, Self, TypeAlias, TypeVar
+from typing import Any, Final, Generic, Literal, Self, TypeAlias, TypeVar
 
 import msgspec
 
 from parlour._text import printable
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.events import Ejected, Event, Moved
 from parlour.luck import Luck
 from parlour.moves import Legal, random_move
-
-if TYPE_CHECKING:
-    from parlour.turn import Bot
 
 CHANCE: Final = -1
 OVER: Final = -2
@@ -137,8 +135,8 @@ class Game(Generic[OptionsT]):
     """The view of a seat, or of a spectator, before any event."""
     conceal: Callable[[Event, int | None], Event]
     """An event as a seat, or a spectator, sees it."""
-    bots: Mapping[str, Bot]
-    """Its house bots. `random` is uniform choice unless it is given here."""
+    bots: Mapping[str, Callable[[Any], str]]
+    """Its house bots, each a `Bot`. `random` is uniform choice unless it is given here."""
     worst_score: Callable[[int, OptionsT], Score]
     """A score that nobody who plays on can do worse than: what a forfeit counts as."""
     is_chosen: Callable[[OptionsT], bool] = lambda _: False
@@ -164,7 +162,7 @@ class Game(Generic[OptionsT]):
             fewest, most = self.players[0], self.players[-1]
             allowed = str(most) if fewest == most else f"{fewest} to {most}"
             raise ParlourError(
-                "bad-players", f"{self.name} is for {allowed} players, not {players}"
+                ErrorCode.BAD_PLAYERS, f"{self.name} is for {allowed} players, not {players}"
             )
         return players
 
@@ -174,7 +172,7 @@ class Game(Generic[OptionsT]):
         except msgspec.ValidationError as error:
             known = ", ".join(self.options.__struct_fields__) or "none"
             raise ParlourError(
-                "bad-option",
+                ErrorCode.BAD_OPTION,
                 f"bad option for {self.name}: {printable(str(error), 200)} (its options: {known})",
             ) from None
 

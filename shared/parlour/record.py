@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from parlour._text import printable
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.game import Score
 from parlour.registry import find_game
@@ -88,12 +89,13 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
             found = msgspec.json.decode(line, type=_Versioned).format
             if found != FORMAT:
                 raise ParlourError(
-                    "bad-record", f"the record is in format {found}; this Parlour reads {FORMAT}"
+                    ErrorCode.BAD_RECORD,
+                    f"the record is in format {found}; this Parlour reads {FORMAT}",
                 )
             return msgspec.json.decode(line, type=cls)
         except (ValueError, RecursionError) as error:
             raise ParlourError(
-                "bad-record", f"not a record: {printable(str(error), 200)}"
+                ErrorCode.BAD_RECORD, f"not a record: {printable(str(error), 200)}"
             ) from None
 
 
@@ -107,7 +109,9 @@ def read_records(path: Path | str) -> Iterator[Record]:
         for number, line in enumerate(iter(lambda: file.readline(MAX_RECORD_BYTES), ""), 1):
             try:
                 if len(line) >= MAX_RECORD_BYTES:
-                    raise ParlourError("too-large", f"longer than {MAX_RECORD_BYTES >> 20} MiB")
+                    raise ParlourError(
+                        ErrorCode.TOO_LARGE, f"longer than {MAX_RECORD_BYTES >> 20} MiB"
+                    )
                 if line.strip():
                     yield Record.from_json(line)
             except ParlourError as error:

@@ -5,6 +5,7 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from parlour._text import printable
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.game import Game
 
@@ -28,7 +29,7 @@ def find_game(name: str) -> Game[Any]:
     key = name.strip().lower()
     if key not in _entry_points():
         raise ParlourError(
-            "unknown-game",
+            ErrorCode.UNKNOWN_GAME,
             f"there is no game '{printable(name, 40)}'; choose from {', '.join(game_names())}",
         )
     return _load(key)

@@ -6,7 +6,7 @@ from functools import cached_property
 from random import Random
 from typing import Any, Generic, TypeAlias, TypeVar, cast
 
-from parlour._witness import Witness
+from parlour._view_builder import ViewBuilder
 from parlour.events import Event
 from parlour.game import Score, View
 from parlour.messages.games import YourTurn
@@ -22,7 +22,7 @@ class RefereeFault(Exception):
 class Turn(Generic[ViewT]):
     """One question to a bot, which answers with a move."""
 
-    def __init__(self, asked: YourTurn, witness: Witness) -> None:
+    def __init__(self, asked: YourTurn, builder: ViewBuilder) -> None:
         self.game = asked.game
         self.seat = asked.seat
         self.prompt = asked.prompt
@@ -30,7 +30,7 @@ class Turn(Generic[ViewT]):
         self.default = asked.default
         self.time_left = asked.time_left
         self._asked = asked
-        self._witness = witness
+        self._builder = builder
 
     @property
     def moves(self) -> list[str]:
@@ -41,14 +41,14 @@ class Turn(Generic[ViewT]):
     def view(self) -> ViewT:
         """What this seat knows. Read it, but do not change it."""
         try:
-            return cast("ViewT", self._witness.view)
+            return cast("ViewT", self._builder.view)
         except Exception as error:
             raise RefereeFault("the view could not follow the events") from error
 
     @property
     def events(self) -> list[Event]:
         """What happened since the seat's last turn, its own move included."""
-        return self._witness.read(self._asked.events)
+        return self._builder.read(self._asked.events)
 
     @cached_property
     def rng(self) -> Random:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from parlour._text import printable
+from parlour.error_codes import ErrorCode
 from parlour.errors import IllegalMove, ParlourError
 from parlour.events import Ejected, Event, Moved
 from parlour.game import CHANCE, OVER, State
@@ -65,4 +66,4 @@ def _show(event: Event) -> str:
 
 
 def _fault(message: str) -> ParlourError:
-    return ParlourError("bad-record", message)
+    return ParlourError(ErrorCode.BAD_RECORD, message)

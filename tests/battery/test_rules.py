@@ -17,9 +17,9 @@ from parlour import (
     random_move,
     verify,
 )
-from parlour._agents.embedded import EmbeddedTable
-from parlour._agents.house import house_bots
-from parlour._agents.spec import BotSpec
+from parlour._bots.spec import BotSpec
+from parlour._embedded import EmbeddedTable
+from parlour._house_bots import house_bots
 from parlour.messages.tables import TimeControl
 from parlour.verification import replay
 from tests.battery.cases import case_of, every_table

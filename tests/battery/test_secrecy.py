@@ -11,7 +11,7 @@ from parlour._referee.journal import Attendee, Seating
 from parlour._referee.referee import Referee
 from parlour.luck import luck_from
 from tests.battery.cases import case_of, every_table
-from tests.support.tables import NAMES, answer, charter, finish
+from tests.support.tables import NAMES, answer, finish, game_spec
 
 HORIZON = 250
 """Steps from the start of a game within which twins are made."""
@@ -56,7 +56,7 @@ def bytes_sent(game, players, options, steps, viewer):
     names = [*NAMES[:players], "spectator"]
     name = names[-1 if viewer is None else viewer]
     *seats, spectator = [Attendee(it, live=it == name, views=it == name) for it in names]
-    referee = Referee(charter(game.name, players, options, Seating(seats, [spectator])))
+    referee = Referee(game_spec(game.name, players, options, Seating(seats, [spectator])))
     outcomes = [step for step in steps if not isinstance(step, Moved)]
     referee.match.game = game
     referee.match.state = Stacked(referee.match.state, outcomes)
@@ -66,7 +66,7 @@ def bytes_sent(game, players, options, steps, viewer):
             answer(referee, step.move)
     referee.sync(name, 0, 0)
     referee.breach(names[0], referee.match.turn, "crash", "", 0)
-    return [msgspec.json.encode(message) for to, message in referee.take_letters() if to == name]
+    return [msgspec.json.encode(message) for to, message in referee.take_messages() if to == name]
 
 
 def compare_twins(game, players, options):
@@ -90,12 +90,12 @@ def bytes_sent_before(game, players, options, draws, future):
     """All that anybody is sent before chance's number `draws`, from which `future` decides."""
     names = [*NAMES[:players], "spectator"]
     *seats, spectator = [Attendee(name, live=True, views=True) for name in names]
-    referee = Referee(charter(game.name, players, options, Seating(seats, [spectator])))
+    referee = Referee(game_spec(game.name, players, options, Seating(seats, [spectator])))
     past, later, sent = luck_from("past"), luck_from(future), []
     referee._luck = lambda number: (past if number < draws else later)(number)
     referee.resume()
     while sum(isinstance(it, game.events[0]) for it in referee.match.events) <= draws:
-        sent += [msgspec.json.encode(letter) for letter in referee.take_letters()]
+        sent += [msgspec.json.encode(outgoing) for outgoing in referee.take_messages()]
         answer(referee)
     return sent, finish(referee).events
 

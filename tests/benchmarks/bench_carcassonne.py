@@ -14,12 +14,12 @@ from unittest.mock import patch
 
 from parlour import play_out
 from parlour_carcassonne import CARCASSONNE, Administrator, CompletedRegion, Graph, Player, Turn
-from parlour_carcassonne.liaison import Liaison
+from parlour_carcassonne.player_calls import PlayerCalls
 from tests.benchmarks.measuring import rates, report
 
 METHODS = [
     (cls, name, method)
-    for cls in (Administrator, Turn, Graph, CompletedRegion, Liaison)
+    for cls in (Administrator, Turn, Graph, CompletedRegion, PlayerCalls)
     for name, method in vars(cls).items()
     if hasattr(method, "clauses")
 ]

@@ -10,11 +10,11 @@ from random import Random
 import numpy as np
 
 from parlour import find_game
-from parlour._agents.embedded import referee_game
-from parlour._agents.house import house_bots
-from parlour._agents.python import PythonAgent
-from parlour_arena.outcome import Fixture, Outcome, Yardstick
-from tests.support.tables import charter
+from parlour._bots.python import PythonAgent
+from parlour._embedded import referee_game
+from parlour._house_bots import house_bots
+from parlour_arena.outcome import Fixture, Measure, Outcome
+from tests.support.tables import game_spec
 from tests.unit.arena.building import terms
 
 TABLES = 6
@@ -30,7 +30,7 @@ GAMES = {
 def results(name, players, options, deals):
     """By deal, table and seat."""
     bots, rng = house_bots(find_game(name)), Random(1)
-    yardstick = Yardstick(terms(players, name, players, options=options))
+    measure = Measure(terms(players, name, players, options=options))
 
     def play(turn):
         turn.rng = rng
@@ -38,8 +38,8 @@ def results(name, players, options, deals):
 
     def game(deal):
         agents = [PythonAgent(lambda _: play) for _ in range(players)]
-        record = referee_game(charter(name, players, options, secret=str(deal)), agents)
-        return yardstick.earned(Outcome.of(Fixture(deal, 0, tuple(range(players))), record))
+        record = referee_game(game_spec(name, players, options, secret=str(deal)), agents)
+        return measure.earned(Outcome.of(Fixture(deal, 0, tuple(range(players))), record))
 
     return np.array([[game(deal) for _ in range(TABLES)] for deal in range(deals)], dtype=float)
 

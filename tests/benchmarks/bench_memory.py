@@ -10,11 +10,11 @@ from statistics import fmean
 import psutil
 import uvloop
 
-from parlour._hall.games import RECORDS
+from parlour._service.stored_games import RECORDS
 from parlour.client import Client
 from parlour.messages.games import Play, YourTurn
 from parlour.messages.tables import CreateTable, TableFound, TimeControl
-from parlour_ops.stack.roll import read_roll
+from parlour_ops.stack.process_list import read_processes
 from parlour_ops.stack.services import service_names
 from tests.benchmarks.hall_load import load, make_accounts
 from tests.support.hall import Hall
@@ -26,7 +26,7 @@ MID_DEAL = 60
 
 
 def megabytes(hall):
-    members = [it for it in read_roll(hall.home) if it.name in service_names()]
+    members = [it for it in read_processes(hall.home) if it.name in service_names()]
     return {it.name: round(psutil.Process(it.pid).memory_info().rss / 1e6) for it in members}
 
 

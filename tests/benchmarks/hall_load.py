@@ -9,14 +9,14 @@ from statistics import median
 
 import psutil
 
-from parlour._agents.lanes import Lane
-from parlour._agents.python import PythonAgent
-from parlour._agents.runner import Runner
+from parlour._bots.python import PythonAgent
+from parlour._remote import add_account
+from parlour._remote.bot_client import BotClient
+from parlour._remote.executors import InlineExecutor
 from parlour.client import Client
 from parlour.messages.games import GameEnded, YourTurn
 from parlour.messages.tables import CreateTable, JoinTable, TableFound, TimeControl
-from parlour_ops.hall import add_account
-from parlour_ops.stack.roll import read_roll
+from parlour_ops.stack.process_list import read_processes
 
 UNHURRIED = TimeControl(move=60)
 
@@ -36,7 +36,7 @@ def play(turn):
 
 
 def cpu_seconds(hall):
-    return sum(sum(psutil.Process(it.pid).cpu_times()[:2]) for it in read_roll(hall.home))
+    return sum(sum(psutil.Process(it.pid).cpu_times()[:2]) for it in read_processes(hall.home))
 
 
 async def make_accounts(hall, count):
@@ -73,7 +73,7 @@ async def load(hall, accounts, tables, deals, live=False):
     async with AsyncExitStack() as stack:
         operator, runners = await stack.enter_async_context(Client(hall.url)), {}
         for name, url in accounts.items():
-            runner = Runner(url, lambda _: Lane(PythonAgent(lambda _: play)), watch)
+            runner = BotClient(url, lambda _: InlineExecutor(PythonAgent(lambda _: play)), watch)
             runners[name] = await stack.enter_async_context(runner)
         cpu = cpu_seconds(hall)
         await asyncio.gather(*map(open_table, range(tables)))

@@ -11,13 +11,13 @@ from aiohttp.test_utils import TestServer
 from playwright.async_api import expect
 from yarl import URL
 
-from parlour._names import OPERATOR, VISITOR
+from parlour._protocol import account_url
+from parlour._protocol.names import OPERATOR, VISITOR
 from parlour.messages.tables import CreateTable, GetTable
-from parlour_ops.home import account_url
 from parlour_ops.signin import signin_link
-from parlour_web import assets, door
+from parlour_web import assets, auth
+from parlour_web.connections import Connections
 from parlour_web.gateway import MAX_MESSAGE_BYTES, Gateway
-from parlour_web.switchboard import Switchboard
 from tests.browser.people import Person
 from tests.support.hall import Hall
 
@@ -39,16 +39,16 @@ async def answer_to(socket, request):
     await socket.send_json({"type": "ask", "number": 1, "request": request})
     while True:
         for message in await socket.receive_json():
-            if message["type"] in ("answer", "trouble"):
+            if message["type"] in ("answer", "problem"):
                 return message.get("reply", message)
 
 
 @asynccontextmanager
 async def own_gateway(hall):
-    switchboard = Switchboard(account_url(hall.url, VISITOR, hall.home.secrets().visitor))
-    async with TestServer(Gateway(switchboard).application()) as server:
+    connections = Connections(account_url(hall.url, VISITOR, hall.home.secrets().visitor))
+    async with TestServer(Gateway(connections).application()) as server:
         yield server
-        await switchboard.close()
+        await connections.close()
 
 
 async def test_a_page_may_load_and_reach_only_its_own_host(http):
@@ -78,9 +78,9 @@ async def test_the_hall_s_own_accounts_cannot_sign_in(http, hall):
 
 async def test_wrong_passwords_are_limited_and_hold_up_no_other_name(http, hall):
     (name, url), (_, other) = await hall.account(), await hall.account()
-    claims = [{"name": name, "password": f"typo{n}"} for n in range(door.FAILURES_BY_NAME + 1)]
+    claims = [{"name": name, "password": f"typo{n}"} for n in range(auth.FAILURES_BY_NAME + 1)]
     responses = await asyncio.gather(*(http.post("/session", json=it) for it in claims))
-    assert sorted(it.status for it in responses) == [401] * door.FAILURES_BY_NAME + [429]
+    assert sorted(it.status for it in responses) == [401] * auth.FAILURES_BY_NAME + [429]
     assert (await http.post("/session", json={"password": url})).status == 429
     assert (await http.post("/session", json={"password": other})).status == 200
 
@@ -92,7 +92,7 @@ async def test_a_visitor_only_watches_and_sees_no_private_table(http, hall):
             assert (await answer_to(socket, request | {"table": secret}))["code"] == "forbidden"
     async with connect(http, hall, table=secret) as socket:
         heard = [message async for frame in socket for message in frame.json()]
-    assert [message["type"] for message in heard] == ["welcome", "trouble"]
+    assert [message["type"] for message in heard] == ["welcome", "problem"]
 
 
 async def test_a_player_has_only_their_own_rights(http, hall):

@@ -5,7 +5,7 @@ import aiohttp
 import pytest
 from playwright.async_api import expect
 
-from parlour._names import HALL
+from parlour._protocol.names import HALL
 from parlour.client import Client
 from parlour.messages.arena import ARENA, Entrant, OpenTournament, Terms, TournamentFound
 from parlour.messages.games import YourTurn

@@ -24,13 +24,13 @@ logging.disable()  # the clients would report every lost connection
 with tempfile.TemporaryDirectory() as folder:
     hall, rng = Hall(Path(folder)), Random(arguments.seed)
 
-    async def mischief(wires):
+    async def inflict_faults(wires):
         faults = schedule(hall, arguments.faults, rng)
         await inflict(hall, wires, faults, rng, lambda line: print(line, flush=True))
         return len(faults)
 
     hall.shell.run("up", *(f"--scale={name}=2" for name in [*engine_names(), "tables"]))
     with hall:
-        findings = uvloop.run(run(hall, arguments.tables, Random(arguments.seed), mischief))
+        findings = uvloop.run(run(hall, arguments.tables, Random(arguments.seed), inflict_faults))
 print(findings)
 sys.exit(findings.breaches.total() > 0)

@@ -4,7 +4,7 @@ import asyncio
 import signal
 from itertools import cycle
 
-from parlour_ops.stack.roll import read_roll
+from parlour_ops.stack.process_list import read_processes
 
 FREEZES = (0.5, 2, 4, 7)
 """Seconds: less than a stall, and more than a stall, a heartbeat's lapse, Redis's timeout."""
@@ -13,7 +13,7 @@ CUT = 3
 
 def schedule(hall, count, rng):
     """Every process is killed, frozen and restarted in turn, in a shuffled order."""
-    names = [it.name for it in read_roll(hall.home) if it.name not in ("supervisor", "epmd")]
+    names = [it.name for it in read_processes(hall.home) if it.name not in ("supervisor", "epmd")]
     faults = [(kind, name) for name in names for kind in ("kill", "freeze", "restart")]
     rng.shuffle(faults)
     return [fault for fault, _ in zip(cycle(faults), range(count), strict=False)]

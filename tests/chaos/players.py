@@ -4,9 +4,9 @@ import asyncio
 from random import Random
 
 from parlour import random_move
-from parlour._agents.lanes import Lane
-from parlour._agents.python import PythonAgent
-from parlour._agents.runner import Runner
+from parlour._bots.python import PythonAgent
+from parlour._remote.bot_client import BotClient
+from parlour._remote.executors import InlineExecutor
 from parlour.client import Client
 from parlour.messages.games import Play, YourTurn
 
@@ -14,14 +14,14 @@ THINKING = 0.03
 
 
 def sdk_player(url, note):
-    class ThinkingLane(Lane):
+    class ThinkingExecutor(InlineExecutor):
         def submit(self, work, then):
             asyncio.get_running_loop().call_later(THINKING, then, work(self.agent))
 
-    def make_lane(_):
-        return ThinkingLane(PythonAgent(lambda _: lambda turn: turn.random_move()))
+    def make_executor(_):
+        return ThinkingExecutor(PythonAgent(lambda _: lambda turn: turn.random_move()))
 
-    return Runner(url, make_lane, note)
+    return BotClient(url, make_executor, note)
 
 
 def forgetful_player(url, note):

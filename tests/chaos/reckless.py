@@ -1,30 +1,36 @@
-"""An engine that publishes before it commits, for the checker to catch.
+"""An engine that publishes a moment before it commits, for the checker to catch.
 
-After SIGUSR1 it goes on announcing moves whose commits are still to come, and then it dies.
+Until it dies, every move that it announces is stored. After SIGUSR1 it dies between the two.
 """
 
 import asyncio
 import os
 import signal
 import sys
+import time
 
-from parlour._hall.engine import Engine
-from parlour._hall.settings import Settings
+from parlour._engine.engine import Engine
+from parlour._service import wire_replica
+from parlour._service.settings import Settings
 
-UNCOMMITTED_MOVES = 100
+
+class RecklessEngine(Engine):
+    is_doomed = False
+
+    async def _commit_and_publish(self, also):
+        touched, self._touched = self._touched, {}
+        for referee in touched.values():
+            self._publish(referee)
+        await self.bus.flush()
+        if self.is_doomed and sum(len(it._entries) for it in touched.values()) >= 3:
+            time.sleep(0.05)  # for the broker to pass on what was published
+            os.kill(os.getpid(), signal.SIGKILL)
+        await self._owned.commit(touched, also)
 
 
 async def main(name):
-    engine = Engine(name, Settings.from_environment())
-    custody, moves = engine._custody, []
-
-    async def publish_first(games, _):
-        if len(moves) > UNCOMMITTED_MOVES:
-            os.kill(os.getpid(), signal.SIGKILL)
-        moves.extend(entry for referee in games.values() for entry in referee.take_entries())
-        return list(games.values())
-
-    signal.signal(signal.SIGUSR1, lambda *_: setattr(custody, "commit", publish_first))
+    engine = RecklessEngine(wire_replica(name, Settings.from_environment(), is_public=False))
+    signal.signal(signal.SIGUSR1, lambda *_: setattr(engine, "is_doomed", True))
     await engine.run()
 
 

@@ -27,8 +27,8 @@ CLOCK = TimeControl(move=2, bank=30, startup=10)
 PATIENCE = 150
 
 
-async def run(hall, tables, rng, mischief, games=None, kinds=(forgetful_player, sdk_player)):
-    """`mischief` is given the players' wires, and returns how many faults it inflicted."""
+async def run(hall, tables, rng, inflict_faults, games=None, kinds=(forgetful_player, sdk_player)):
+    """`inflict_faults` is given the players' wires, and returns how many faults it inflicted."""
     checker, opened, records, over = Checker(), [], [], asyncio.Event()
     async with AsyncExitStack() as stack:
         operator = await stack.enter_async_context(Client(hall.url))
@@ -63,7 +63,7 @@ async def run(hall, tables, rng, mischief, games=None, kinds=(forgetful_player, 
             *(keep_table_busy(find_game(games[n % len(games)])) for n in range(tables))
         )
         await asyncio.sleep(1)
-        faults = await mischief(wires)
+        faults = await inflict_faults(wires)
         over.set()
         with suppress(TimeoutError):  # the checker counts what is unfinished
             await asyncio.wait_for(busy, PATIENCE * 2)

@@ -26,12 +26,12 @@ async def test_a_short_run_of_faults_breaks_no_promise(hall):
         ("kill", "rabbitmq"),
     ]
 
-    async def mischief(wires):
+    async def inflict_faults(wires):
         await inflict(hall, wires, faults, Random(1), print)
         return len(faults)
 
     games = [name for name in game_names() if name != "guillotine"]  # a series takes too long
-    findings = await run(hall, 12, Random(1), mischief, games)
+    findings = await run(hall, 12, Random(1), inflict_faults, games)
     assert findings.games >= 12
     assert findings.breaches.total() == 0, str(findings)
 
@@ -43,14 +43,14 @@ async def test_the_checker_fails_an_engine_that_publishes_before_it_commits(hall
     command = [sys.executable, "-m", "tests.chaos.reckless", "dominoes"]
     reckless = subprocess.Popen(command, cwd=ROOT, env=os.environ | settings)
 
-    async def mischief(_):
+    async def inflict_faults(_):
         reckless.send_signal(signal.SIGUSR1)
         await asyncio.to_thread(reckless.wait)
         return 1
 
     try:
         wait_for(health_file(hall.home, "reckless").exists)
-        findings = await run(hall, 20, Random(1), mischief, ["dominoes"], [forgetful_player])
+        findings = await run(hall, 20, Random(1), inflict_faults, ["dominoes"], [forgetful_player])
     finally:
         reckless.kill()
     assert findings.breaches["lost or changed"] > 0

@@ -2,9 +2,9 @@ import shlex
 
 import pytest
 
-from parlour._agents.embedded import EmbeddedTable
-from parlour._agents.pipes import MAX_LOG
-from parlour._agents.spec import BotSpec
+from parlour._bots.pipes import MAX_LOG
+from parlour._bots.spec import BotSpec
+from parlour._embedded import EmbeddedTable
 from parlour.messages.tables import TimeControl
 from parlour_dominoes import DOMINOES
 from tests.support.programs import JAVAC, NODE

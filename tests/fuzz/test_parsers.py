@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from parlour import ParlourError, Record, verify
-from parlour._hall import wire
-from parlour._hall.engine import Engine
+from parlour._engine.engine import Engine
+from parlour._protocol import wire
 from parlour_poker import parse_cards, parse_range
 from parlour_poker.holdem import phh
 from parlour_tarot.cards import read_card
@@ -33,9 +33,9 @@ def fuzz(parse, mutate, good, tries, refusal=ParlourError):
 
 def test_messages(tries):
     def parse(text):
-        for item in wire.unpack(text.encode()):
-            wire.salvage(item)
-            wire.decode(item, Engine.decoder)
+        for item in wire.unpack_body(text.encode()):
+            wire.readable_fields(item)
+            wire.decode_json(item, Engine.decoder)
 
     good = '{"version":1,"messages":[{"type":"play","game_id":"a-1","turn":3,"move":"KH"}]}'
     fuzz(parse, mutate_text, good, tries)

@@ -7,9 +7,9 @@ import msgspec
 import pytest
 
 from parlour import ParlourError, Turn, read_records
-from parlour._agents.lanes import Lane
-from parlour._agents.python import PythonAgent
-from parlour._agents.runner import Runner
+from parlour._bots.python import PythonAgent
+from parlour._remote.bot_client import BotClient
+from parlour._remote.executors import InlineExecutor
 from parlour.client import Client
 from parlour.messages.arena import (
     ARENA,
@@ -65,7 +65,9 @@ async def final_rows(hall, tournament):
 
 
 def bot(url, play, watch=lambda _: None):
-    return Runner(url, lambda _: Lane(PythonAgent(lambda _: play, lambda _: None)), watch)
+    return BotClient(
+        url, lambda _: InlineExecutor(PythonAgent(lambda _: play, lambda _: None)), watch
+    )
 
 
 async def play_a_game(guest):

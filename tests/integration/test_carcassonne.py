@@ -5,10 +5,10 @@ import asyncio
 import pytest
 
 from parlour import Moved, verify
-from parlour._agents.embedded import EmbeddedTable
-from parlour._agents.lanes import ThreadLane
-from parlour._agents.runner import Runner
-from parlour._agents.spec import BotSpec
+from parlour._bots.spec import BotSpec
+from parlour._embedded import EmbeddedTable
+from parlour._remote.bot_client import BotClient
+from parlour._remote.executors import ThreadExecutor
 from parlour.messages.tables import CreateTable, TimeControl
 from parlour_carcassonne import CARCASSONNE
 from tests.support.carcassonne import ROGUES, ejections, example, run
@@ -31,7 +31,7 @@ async def on_hall(hall, specs, time):
     """The first is a file, which connects under an account of its own."""
     name, url = await hall.account()
     make_agent = BotSpec.parse(str(specs[0])).agent_maker()
-    async with Runner(url, lambda _: ThreadLane(make_agent())):
+    async with BotClient(url, lambda _: ThreadExecutor(make_agent())):
         seats = [name, *(f"parlour.{spec}" for spec in specs[1:])]
         create = CreateTable(
             game="carcassonne", players=len(seats), seats=seats, time=time, seed="1"

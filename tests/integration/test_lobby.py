@@ -5,7 +5,8 @@ from msgspec.json import encode
 from msgspec.structs import astuple, replace
 
 from parlour import verify
-from parlour._hall.games import SEALED, SUMMARIES
+from parlour._protocol import account_url
+from parlour._service.stored_games import SEALED, SUMMARIES
 from parlour.client import GameEvent, Session, StateEvent
 from parlour.messages import Done
 from parlour.messages.accounts import RemoveAccount
@@ -23,7 +24,6 @@ from parlour.messages.tables import (
     TableFound,
     TablesListed,
 )
-from parlour_ops.home import account_url
 from tests.support.hall import Guest
 from tests.support.sessions import HOUSE, SHORT, People, next_event, play_out, refusal, until
 

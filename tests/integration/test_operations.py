@@ -12,12 +12,12 @@ from pika.exceptions import AMQPError
 from yarl import URL
 
 from parlour import verify
-from parlour._hall.games import dated, summarise
-from parlour._hall.meter import BURST
-from parlour._hall.routes import INBOX_ARGUMENTS
-from parlour._hall.store import Store
-from parlour._hall.transaction import Transaction, transact
-from parlour._names import HALL
+from parlour._protocol.names import HALL
+from parlour._protocol.routes import INBOX_ARGUMENTS
+from parlour._service.flood import BURST_MESSAGES
+from parlour._service.store import Store
+from parlour._service.stored_games import dated, summarise
+from parlour._service.transaction import Transaction, transact
 from parlour.messages.games import GameEnded, Play, YourTurn
 from parlour.messages.operations import GetStatus, StatusFound
 from parlour.messages.tables import CloseTable, CreateTable, TimeControl
@@ -98,7 +98,7 @@ async def test_a_flood_costs_nobody_else_anything_and_suspends_its_sender(hall):
         def flood():
             with suppress(AMQPError), connect(flooder_url) as connection:  # it is disconnected
                 channel = connection.channel()
-                for _ in range(3 * BURST):
+                for _ in range(3 * BURST_MESSAGES):
                     channel.basic_publish(
                         "parlour.commands", turn.answer_to, unasked, properties(flooder)
                     )

@@ -10,10 +10,10 @@ import pytest
 from msgspec.structs import astuple
 
 from parlour import ParlourError
+from parlour._remote import add_account
 from parlour.client import Client, GameEvent
 from parlour.messages.games import GameEnded
 from parlour.messages.tables import CreateTable, GetTable, JoinTable, TableFound
-from parlour_ops.hall import add_account
 from parlour_ops.stack import plan
 from tests.support.sessions import HOUSE, SHORT, People, until
 from tests.support.shell import wait_for

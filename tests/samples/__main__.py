@@ -10,11 +10,11 @@ import tempfile
 from pathlib import Path
 
 from parlour import find_game, game_names
+from parlour._protocol import account_url
 from parlour.client import Client
 from parlour.messages import Done
 from parlour.messages.accounts import AddAccount
 from parlour.messages.arena import ARENA, Entrant, OpenTournament, Terms, TournamentFound
-from parlour_ops.home import account_url
 from tests.battery.cases import case_of
 from tests.samples.player import NAME, PASSWORD, Transcriber
 from tests.support.hall import Hall

@@ -3,7 +3,7 @@
 import json
 from secrets import token_hex
 
-from parlour._hall.routes import inbox_queue
+from parlour._protocol.routes import inbox_queue
 from tests.support.plain import body, connect, properties
 
 NAME, PASSWORD = "Zoë", "only-ever-used-in-the-samples"

@@ -7,9 +7,8 @@ import msgspec
 import pytest
 
 from parlour import read_records, verify
-from parlour._hall import wire
+from parlour._protocol import account_url, wire
 from parlour.messages.catalogue import Command, Notice
-from parlour_ops.home import account_url
 from tests.samples.player import NAME, PASSWORD, Transcriber
 from tests.support.hall import Hall
 
@@ -41,11 +40,11 @@ def test_every_message_of_the_transcript_is_still_read_and_written_alike(folder)
     kinds = set()
     for line in (folder / "wire.jsonl").read_text("utf-8").splitlines():
         [(direction, text)] = json.loads(line).items()
-        for item in wire.unpack(text.encode()):
+        for item in wire.unpack_body(text.encode()):
             message = msgspec.json.decode(item, type=Command if direction == "sent" else Notice)
             kinds.add(type(message).__name__)
             if direction == "received":
-                assert holds(json.loads(wire.encode(message)), json.loads(bytes(item)))
+                assert holds(json.loads(wire.encode_json(message)), json.loads(bytes(item)))
     assert kinds >= {"CreateTable", "TableFound", "YourTurn", "Play", "GameEnded"}
 
 

@@ -8,13 +8,13 @@ import signal
 
 import redis
 
+from parlour._remote import add_account
 from parlour.client import Client
 from parlour.messages.tables import GetRecord, GetTable, RecordFound, TableFound
-from parlour_ops import hall as operator
 from parlour_ops.home import Home
 from parlour_ops.stack import control
 from parlour_ops.stack.ports import load_ports
-from parlour_ops.stack.roll import read_roll
+from parlour_ops.stack.process_list import read_processes
 from tests.support.shell import Shell, wait_for
 
 # Away from the usual ports, which a developer's own hall keeps, and from the other workers'.
@@ -57,7 +57,7 @@ class Hall:
         wait_for(lambda: all(it.state == "ready" for it in control.inspect(self.home)), 120)
 
     def signal(self, name, number=signal.SIGKILL):
-        [member] = [member for member in read_roll(self.home) if member.name == name]
+        [member] = [member for member in read_processes(self.home) if member.name == name]
         member.signal(number)
 
     def log(self, name):
@@ -67,7 +67,7 @@ class Hall:
         """A new account's name and URL."""
         name = f"{name}{next(self._numbers)}"
         async with Client(self.url) as client:
-            return name, await operator.add_account(client, self.url, name)
+            return name, await add_account(client, self.url, name)
 
     async def ask(self, request, reply=TableFound):
         async with Client(self.url) as client:

@@ -2,14 +2,14 @@
 
 from datetime import UTC, datetime
 
-from parlour._referee.journal import Attendee, Charter, Seating
+from parlour._referee.journal import Attendee, GameSpec, Seating
 from parlour._referee.referee import Referee
 
 NAMES = ["ann", "bob", "cat", "dan", "eve", "fay", "gus", "hal", "ida"]
 
 
-def charter(game="dominoes", players=4, options=None, seating=None, secret="secret", **terms):
-    return Charter(
+def game_spec(game="dominoes", players=4, options=None, seating=None, secret="secret", **terms):
+    return GameSpec(
         id="game",
         game=game,
         options=options or {},
@@ -22,7 +22,7 @@ def charter(game="dominoes", players=4, options=None, seating=None, secret="secr
 
 def begin(*arguments, **terms):
     """A referee whose first turn opened at time 0."""
-    referee = Referee(charter(*arguments, **terms))
+    referee = Referee(game_spec(*arguments, **terms))
     referee.resume()
     referee.clock.start(0)
     return referee

@@ -7,22 +7,25 @@ from typing import Final, TextIO
 import click
 from yarl import URL
 
-from parlour._names import account_name
+from parlour._protocol import account_name
+from parlour._remote import add_account, with_client
+from parlour._text import plural
 from parlour.client import Client
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done
 from parlour.messages.accounts import AccountsListed, ListAccounts, RemoveAccount, ResumeAccount
 from parlour_ops import hall
 from parlour_ops.home import Home
-from parlour_ops.output import plural, print_line
-from parlour_ops.roster import read_roster
+from parlour_ops.output import print_line
+from parlour_tables.roster import read_roster
 
 _FILE: Final = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.group()
 def account() -> None:
-    """Keep the players' accounts."""
+    """Add, list and remove players' accounts."""
 
 
 @account.command()
@@ -56,7 +59,9 @@ def add(
         elif roster:
             print_line(f"{name} has an account already, which is left as it is.", err=True)
         else:
-            raise ParlourError("name-taken", f"the name '{name}' is taken; nothing was added")
+            raise ParlourError(
+                ErrorCode.NAME_TAKEN, f"the name '{name}' is taken; nothing was added"
+            )
     public_url = Home.from_environment().url_for_players(url)
 
     with _create_private(out) if out else click.open_file("-", "w", "utf-8") as file:
@@ -65,7 +70,7 @@ def add(
 
         async def add_all(client: Client) -> None:
             for name in fresh:
-                account_url = await hall.add_account(client, public_url, name)
+                account_url = await add_account(client, public_url, name)
                 if sheet:
                     sheet.writerow([name, URL(account_url).password, account_url])
                 else:
@@ -74,7 +79,7 @@ def add(
 
         if sheet:
             sheet.writerow(["Name", "Password", "URL"])
-        hall.with_client(url, add_all)
+        with_client(url, add_all)
     if out:
         print_line(f"Wrote the credentials of {plural(len(fresh), 'account')} to {out}.")
 

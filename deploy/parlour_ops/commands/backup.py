@@ -11,15 +11,16 @@ from typing import IO, Any
 import click
 import redis
 
+from parlour._service import holds_a_hall, read_backup, write_backup
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.home import Home
 from parlour_ops.output import print_line
-from parlour_ops.snapshot import holds_a_hall, read_snapshot, write_snapshot
 from parlour_ops.stack import control
 from parlour_ops.stack.layout import load_layout
-from parlour_ops.stack.lone_redis import lone_redis
 from parlour_ops.stack.plan import redis_url
 from parlour_ops.stack.ports import load_ports
+from parlour_ops.stack.standalone_redis import standalone_redis
 
 _redis_option = click.option(
     "--redis",
@@ -36,15 +37,15 @@ def backup(file: Path, url: str | None) -> None:
     """Write all that the hall holds, accounts and games in play included, to FILE."""
     home = Home.from_environment()
     if not url and not (home.path / "redis").exists():
-        raise ParlourError("no-hall", f"no hall has kept data in {home.path}")
+        raise ParlourError(ErrorCode.NO_HALL, f"no hall has kept data in {home.path}")
     with _connected(url) if url else _local_store(home) as store:
         if str(file) == "-":
-            write_snapshot(store, sys.stdout.buffer)
+            write_backup(store, sys.stdout.buffer)
             return
         file.touch(mode=0o600, exist_ok=False)  # it holds hidden cards and password hashes
         try:
             with file.open("wb") as target:
-                write_snapshot(store, target)
+                write_backup(store, target)
         except BaseException:
             file.unlink()
             raise
@@ -56,12 +57,14 @@ def backup(file: Path, url: str | None) -> None:
 @click.option("--replace", is_flag=True, help="Set the hall's present data aside for the backup's.")
 @_redis_option
 def restore(file: IO[bytes], replace: bool, url: str | None) -> None:
-    """Make the hall what it was when FILE was written."""
+    """Restore the hall from the backup FILE."""
     if url:
         with _connected(url) as store:
             if holds_a_hall(store):
-                raise ParlourError("hall-in-use", "that Redis holds a hall; restore into a new one")
-            read_snapshot(file, store)
+                raise ParlourError(
+                    ErrorCode.HALL_IN_USE, "that Redis holds a hall; restore into a new one"
+                )
+            read_backup(file, store)
     else:
         _restore_locally(Home.from_environment(), file, replace)
     print_line("Restored.")
@@ -71,10 +74,10 @@ def _restore_locally(home: Home, file: IO[bytes], replace: bool) -> None:
     with _local_store(home) as store:
         has_data = holds_a_hall(store)
     if has_data and not replace:
-        raise ParlourError("hall-in-use", "this hall has data; --replace sets that aside")
+        raise ParlourError(ErrorCode.HALL_IN_USE, "this hall has data; --replace sets that aside")
     shutil.rmtree(home.path / "redis.new", ignore_errors=True)
-    with lone_redis(home, home.folder("redis.new")) as url, _connected(url) as store:
-        read_snapshot(file, store)
+    with standalone_redis(home, home.folder("redis.new")) as url, _connected(url) as store:
+        read_backup(file, store)
     was_running, layout = control.is_running(home), load_layout(home)
     control.stop(home)
     if has_data:
@@ -95,7 +98,7 @@ def _local_store(home: Home) -> Iterator[Any]:
             yield store
     else:
         control.stop(home)  # a Redis that outlived its supervisor still has the files open
-        with lone_redis(home, home.folder("redis")) as url, _connected(url) as store:
+        with standalone_redis(home, home.folder("redis")) as url, _connected(url) as store:
             yield store
 
 
@@ -105,4 +108,4 @@ def _connected(url: str) -> Iterator[Any]:
         with redis.Redis.from_url(url) as store:
             yield store
     except (redis.RedisError, ValueError) as error:
-        raise ParlourError("no-store", f"Redis failed: {error}") from None
+        raise ParlourError(ErrorCode.NO_STORE, f"Redis failed: {error}") from None

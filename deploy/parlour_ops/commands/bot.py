@@ -10,20 +10,21 @@ from typing import Final
 import click
 from msgspec import to_builtins
 
-from parlour._agents.lanes import QUICK_BOTS, Lane, ThreadLane
-from parlour._agents.runner import Runner
-from parlour._agents.spec import BotSpec
+from parlour._bots import BotSpec
+from parlour._options import parse_options
+from parlour._remote import BotClient, SeatFinder, connect_bot, run_client, until_stopped
+from parlour._text import plural
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import GameEnded, MoveRefused, YouWereEjected
 from parlour.messages.tables import FindSeat, GetTable, JoinTable, TableFound
 from parlour.record import Record
 from parlour.registry import find_game, game_names
-from parlour_ops import arguments, hall
-from parlour_ops.matches import Matches
-from parlour_ops.output import plural, print_line
+from parlour_arena.matches import Matches
+from parlour_ops import arguments
+from parlour_ops.output import print_line
 from parlour_ops.results import print_ejections
-from parlour_ops.seeker import Seeker
 
 STARTERS: Final = {
     "python": ("bot.py", "{}"),
@@ -52,7 +53,7 @@ def new(file: Path | None, language: str | None) -> None:
     file, suffix = file or Path(starter), Path(starter).suffix
     file = file if file.suffix else file.with_suffix(suffix)
     if file.suffix != suffix:
-        raise ParlourError("bad-bot", f"the name of this starter must end in {suffix}")
+        raise ParlourError(ErrorCode.BAD_BOT, f"the name of this starter must end in {suffix}")
     with file.open("xb") as target:
         target.write(files("parlour_ops").joinpath("starters", f"{starter}.txt").read_bytes())
     spec = shlex.quote(spec.format(file if suffix == ".py" else shlex.quote(str(file))))
@@ -84,7 +85,9 @@ def check(spec: str, games: tuple[str, ...], move_time: float | None) -> None:
             print_line(f"{game.name}: every contract kept in {plural(len(records), 'game')}")
     if failed:
         hint = "" if games else " (--game names the games that it is meant for)"
-        raise ParlourError("bad-bot", f"the bot breaks a contract of {', '.join(failed)}{hint}")
+        raise ParlourError(
+            ErrorCode.BAD_BOT, f"the bot breaks a contract of {', '.join(failed)}{hint}"
+        )
 
 
 @bot.command()
@@ -121,57 +124,55 @@ def run(
         raise click.UsageError("give either --table or --game")
     if not games and (at_once > 1 or players is not None or options):
         raise click.UsageError("--at-once, --players and --option go with --game")
-    wishes = [
+    requests = [
         FindSeat(
             game=game.name,
             players=players,
-            options=to_builtins(arguments.read_options(game, options)) if options else None,
+            options=to_builtins(parse_options(game, options)) if options else None,
             fill_after=wait,
         )
         for game in map(find_game, games)
     ]
-    seeker = Seeker(url, wishes, at_once) if wishes else None
-    hall.run(hall.until_stopped(_run(BotSpec.parse(spec), url, tables, seeker, quiet)))
+    finder = SeatFinder(url, requests, at_once) if requests else None
+    run_client(until_stopped(_run(BotSpec.parse(spec), url, tables, finder, quiet)))
 
 
 async def _run(
-    spec: BotSpec, url: str, tables: tuple[str, ...], seeker: Seeker | None, quiet: bool
+    spec: BotSpec, url: str, tables: tuple[str, ...], finder: SeatFinder | None, quiet: bool
 ) -> None:
     def watch(notice: Notice) -> None:
-        if seeker:
-            seeker.notice(notice)
+        if finder:
+            finder.notice(notice)
         if not quiet:
-            _comment(notice)
+            _print_notice(notice)
 
-    make_agent = spec.agent_maker()
-    lane = Lane if spec.is_house and spec.label in QUICK_BOTS else ThreadLane
-    async with Runner(url, lambda _: lane(make_agent()), watch) as runner:
+    async with connect_bot(url, spec, watch) as bot_client:
         if not quiet:
-            print_line(f"Connected as {runner.client.name}.")
-        await (seeker.seek() if seeker else _sit_through(runner, tables))
+            print_line(f"Connected as {bot_client.client.name}.")
+        await (finder.seek() if finder else _play_at(bot_client, tables))
 
 
-async def _sit_through(runner: Runner, tables: tuple[str, ...]) -> None:
+async def _play_at(bot_client: BotClient, tables: tuple[str, ...]) -> None:
     """Without tables, for ever."""
     for table in tables:
-        await runner.client.request(JoinTable(table=table), TableFound)
-    while not (tables and await _are_done(runner, tables)):  # noqa: ASYNC110
+        await bot_client.client.request(JoinTable(table=table), TableFound)
+    while not (tables and await _are_done(bot_client, tables)):  # noqa: ASYNC110
         await asyncio.sleep(0.5)
 
 
-async def _are_done(runner: Runner, tables: tuple[str, ...]) -> bool:
-    if runner.is_playing:
+async def _are_done(bot_client: BotClient, tables: tuple[str, ...]) -> bool:
+    if bot_client.is_playing:
         return False
     with suppress(ParlourError):  # the hall is away, and is asked again
         for table in tables:
-            found = await runner.client.request(GetTable(table=table), TableFound, timeout=2)
+            found = await bot_client.client.request(GetTable(table=table), TableFound, timeout=2)
             if found.table.state != "done":
                 return False
         return True
     return False
 
 
-def _comment(notice: Notice) -> None:
+def _print_notice(notice: Notice) -> None:
     match notice:
         case GameEnded(game_id=game_id, seat=seat, scores=scores):
             print_line(f"{game_id}: played seat {seat}; the scores are {scores}")

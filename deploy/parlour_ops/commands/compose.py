@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from parlour._names import OPERATOR
+from parlour._protocol import OPERATOR
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.commands.stack import print_pages
 from parlour_ops.home import Home, broker_url
@@ -24,7 +25,9 @@ def up() -> None:
     """Build and start the containers, and return when they are healthy."""
     home = Home.from_environment()
     if control.is_running(home):
-        raise ParlourError("hall-running", "a local hall is running; stop it with `parlour down`")
+        raise ParlourError(
+            ErrorCode.HALL_RUNNING, "a local hall is running; stop it with `parlour down`"
+        )
     port, web_port = write_environment(home)
     _compose(home, "up", "--build", "--detach", "--wait")
     url = broker_url(OPERATOR, home.secrets().operator, port)
@@ -62,9 +65,13 @@ def write_environment(home: Home) -> tuple[int, int]:
 
 def _compose(home: Home, *words: str) -> None:
     if not Path("docker-compose.yml").exists():
-        raise ParlourError("no-compose", "run this in a checkout, beside docker-compose.yml")
+        raise ParlourError(
+            ErrorCode.NO_COMPOSE, "run this in a checkout, beside docker-compose.yml"
+        )
     if shutil.which("docker") is None:
-        raise ParlourError("no-compose", "Docker is not installed; `parlour up` does without it")
+        raise ParlourError(
+            ErrorCode.NO_COMPOSE, "Docker is not installed; `parlour up` does without it"
+        )
     command = ["docker", "compose", "--env-file", str(home.path / "compose.env"), *words]
     if subprocess.run(command, check=False).returncode:
-        raise ParlourError("no-compose", f"`docker compose {words[0]}` failed")
+        raise ParlourError(ErrorCode.NO_COMPOSE, f"`docker compose {words[0]}` failed")

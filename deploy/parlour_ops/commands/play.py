@@ -5,12 +5,14 @@ from pathlib import Path
 
 import click
 
+from parlour._options import parse_options
+from parlour._remote import run_client
 from parlour.messages.tables import MAX_GAMES
 from parlour.record import Record
 from parlour.registry import find_game
-from parlour_ops import arguments, hall
+from parlour_arena.matches import Matches
+from parlour_ops import arguments
 from parlour_ops.home import Home
-from parlour_ops.matches import Matches
 from parlour_ops.output import print_json
 from parlour_ops.results import Tally
 
@@ -61,7 +63,7 @@ def play(
     rules = find_game(game)
     matches = Matches(
         rules,
-        arguments.read_options(rules, options),
+        parse_options(rules, options),
         arguments.read_bots(rules, specs, players),
         arguments.time_control(move_time),
         arguments.game_seeds(seed, games),
@@ -81,7 +83,7 @@ def play(
                 tally.add(record)
 
         if url:
-            hall.run(matches.play_on_hall(url, report, guests=len(specs), parallel=parallel))
+            run_client(matches.play_on_hall(url, report, guests=len(specs), parallel=parallel))
         else:
             matches.play_embedded(report)
     if not as_json:

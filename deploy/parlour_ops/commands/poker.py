@@ -6,10 +6,12 @@ from contextlib import contextmanager
 import click
 
 import parlour_poker
+from parlour._text import plural
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.arguments import json_option
 from parlour_ops.commands.poker_export import export
-from parlour_ops.output import plural, print_json, print_line, print_table
+from parlour_ops.output import print_json, print_line, print_table
 from parlour_poker._answers import described_hand, equity_result
 from parlour_poker._equity import MAX_SAMPLES, SAMPLES
 
@@ -82,4 +84,4 @@ def _refusing_bad_cards() -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise ParlourError("bad-cards", str(error)) from None
+        raise ParlourError(ErrorCode.BAD_CARDS, str(error)) from None

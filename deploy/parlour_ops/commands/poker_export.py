@@ -4,10 +4,12 @@ from pathlib import Path
 
 import click
 
+from parlour._text import plural
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.record import read_records
 from parlour_ops.commands.replay import check_viewer
-from parlour_ops.output import plural, print_line
+from parlour_ops.output import print_line
 from parlour_poker.holdem import HOLDEM, phh
 from parlour_poker.holdem.phh.history import is_phh
 
@@ -49,7 +51,7 @@ def export(
         histories += [history for history in hands if hand in (None, history.hand)]
     if not histories:
         such = " such" if game or hand else ""
-        raise ParlourError("bad-record", f"{file} holds no{such} hand of hold'em")
+        raise ParlourError(ErrorCode.BAD_RECORD, f"{file} holds no{such} hand of hold'em")
     is_single = output.suffix.lower() == ".phh" if output else bool(hand) and len(histories) == 1
     if is_single and len(histories) > 1:
         raise click.UsageError(

@@ -6,7 +6,8 @@ from typing import Final
 
 import click
 
-from parlour._names import is_player
+from parlour._protocol import is_player
+from parlour._remote import run_client
 from parlour.client import Session
 from parlour.messages.results import GameSummary
 from parlour_ops import arguments, hall
@@ -64,7 +65,7 @@ def export(game_ids: tuple[str, ...], game: str | None, player: str | None, url:
                 for record in await asyncio.gather(*some):
                     print_json(record)
 
-    hall.run(download())
+    run_client(download())
 
 
 def _games(session: Session, game: str | None, player: str | None) -> AsyncIterator[GameSummary]:

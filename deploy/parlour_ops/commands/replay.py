@@ -8,14 +8,16 @@ from pathlib import Path
 import click
 
 from parlour._text import printable
+from parlour._view_builder import narrate
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.events import Ejected, Moved
 from parlour.record import Record, read_records
 from parlour.registry import find_game
 from parlour.verification import verify
 from parlour_ops.output import print_line
 from parlour_ops.results import Tally, shown_name
-from parlour_poker.holdem import HOLDEM, HandEnded, phh
+from parlour_poker.holdem import phh
+from parlour_poker.holdem.phh.as_record import as_record
 from parlour_poker.holdem.phh.history import is_phh
 from parlour_web.replay import write_replay
 
@@ -70,34 +72,20 @@ def check_viewer(record: Record, seat: int | None, spectator: bool) -> None:
 def _read_game(file: Path, number: int) -> Record:
     record = next(islice(read_records(file), number - 1, None), None)
     if record is None:
-        raise ParlourError("bad-record", f"{file} has no game {number}")
+        raise ParlourError(ErrorCode.BAD_RECORD, f"{file} has no game {number}")
     verify(record)
     return record
 
 
 def _read_hand(file: Path, number: int) -> Record:
-    """A history in the shape of a record, which is good only for showing."""
     histories = phh.read_histories(file)
     if number > len(histories):
-        raise ParlourError("bad-history", f"{file} has no hand {number}")
+        raise ParlourError(ErrorCode.BAD_HISTORY, f"{file} has no hand {number}")
     history = histories[number - 1]
-    outcome, seats = phh.check(history), range(len(history.starting_stacks or []))
+    outcome = phh.check(history)
     if outcome.chip < 1:
         print_line(f"Amounts are in chips of {outcome.chip:f}.")
-    last = outcome.events[-1]
-    return Record(
-        id=file.name,
-        game=HOLDEM.name,
-        options={"hands": 1},
-        players=history.players or [f"p{seat + 1}" for seat in seats],
-        scores=list(last.scores) if isinstance(last, HandEnded) else [0 for _ in seats],
-        ejections=[],
-        substituted=[0 for _ in seats],
-        started=datetime.fromtimestamp(file.stat().st_mtime, UTC),
-        aborted="its history stops early" if outcome.stacks is None else None,
-        thinking_ms=[0 for event in outcome.events if isinstance(event, Moved)],
-        events=outcome.events,
-    )
+    return as_record(history, outcome, file.name, datetime.fromtimestamp(file.stat().st_mtime, UTC))
 
 
 def frames(
@@ -109,9 +97,6 @@ def frames(
     for whole in game.read_events(record.events):
         event = game.conceal(whole, seat) if concealed else whole
         view.see(event)
-        if isinstance(event, Ejected):
-            sentence = f"Seat {event.seat} is ejected, under the contract {event.contract}."
-        else:
-            sentence = view.narrate(event)
+        sentence = narrate(view, event)
         is_drawn = every_table or event.milestone
         yield f"{printable(sentence)}\n\n{view.render()}\n" if is_drawn else printable(sentence)

@@ -8,10 +8,9 @@ from contextlib import suppress
 import click
 import uvloop
 
-from parlour._hall.engine import Engine
-from parlour._hall.logs import configure_logging
-from parlour._hall.metrics import serve_metrics
-from parlour._hall.settings import Settings, setting
+from parlour._engine import serve_engine
+from parlour._service import Settings, configure_logging, serve_metrics, setting
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.stack.services import own_services, service_names
 
@@ -21,7 +20,9 @@ from parlour_ops.stack.services import own_services, service_names
 def serve(name: str) -> None:
     """Run one service in the foreground, as `up` and compose do."""
     if name not in own_services() and name not in service_names():
-        raise ParlourError("unknown-service", f"the services are {', '.join(service_names())}")
+        raise ParlourError(
+            ErrorCode.UNKNOWN_SERVICE, f"the services are {', '.join(service_names())}"
+        )
     settings = Settings.from_environment()
     configure_logging(name)
     serve_metrics(setting("PARLOUR_METRICS_ADDRESS"), settings.health_file)
@@ -32,7 +33,7 @@ def serve(name: str) -> None:
 
 async def _serve(name: str, settings: Settings) -> None:
     own = own_services().get(name)
-    service = asyncio.create_task(own.load()(settings) if own else Engine(name, settings).run())
+    service = asyncio.create_task(own.load()(settings) if own else serve_engine(name, settings))
     asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, service.cancel)
     with suppress(asyncio.CancelledError):
         await service

@@ -7,9 +7,11 @@ from typing import Final
 import click
 from yarl import URL
 
+from parlour._remote import with_client
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.operations import GetStatus, StatusFound, Vitals
-from parlour_ops import arguments, hall
+from parlour_ops import arguments
 from parlour_ops.home import Home
 from parlour_ops.output import print_json, print_line, print_table
 from parlour_ops.signin import signin_link
@@ -80,14 +82,14 @@ def down() -> None:
 @click.command()
 @arguments.json_option
 def status(as_json: bool) -> None:
-    """Show the hall's processes and replicas, and fail unless all are well."""
+    """Show the hall's processes and replicas, and fail unless all are ready."""
     home = Home.from_environment()
     reports = control.inspect(home)  # none for a hall in containers
     if not reports and not home.operator_url_file.exists():
-        raise ParlourError("no-hall", "no hall is running")
+        raise ParlourError(ErrorCode.NO_HALL, "no hall is running")
     replicas: list[Vitals] = []
     with suppress(ParlourError):
-        replicas = hall.with_client(
+        replicas = with_client(
             home.operator_url(), lambda it: it.request(GetStatus(), StatusFound, timeout=5)
         ).replicas
     if as_json:
@@ -95,9 +97,9 @@ def status(as_json: bool) -> None:
     else:
         _print_status(reports, replicas)
     if unwell := [report.name for report in reports if report.state != "ready"]:
-        raise ParlourError("unwell", f"not ready: {', '.join(unwell)}; see `parlour logs`")
+        raise ParlourError(ErrorCode.UNWELL, f"not ready: {', '.join(unwell)}; see `parlour logs`")
     if not replicas:
-        raise ParlourError("unwell", "the hall does not answer")
+        raise ParlourError(ErrorCode.UNWELL, "the hall does not answer")
 
 
 def _print_status(reports: list[control.Report], replicas: list[Vitals]) -> None:
@@ -124,8 +126,8 @@ def logs(names: tuple[str, ...], lines: int, follow: bool) -> None:
     """Show the logs of the hall's processes, or of those in NAMES."""
     found = {path.stem: path for path in sorted(Home.from_environment().path.glob("logs/*.log"))}
     if not found:
-        raise ParlourError("no-hall", "there are no logs: no hall has run here")
+        raise ParlourError(ErrorCode.NO_HALL, "there are no logs: no hall has run here")
     if not found.keys() >= {name.lower() for name in names}:
-        raise ParlourError("unknown-service", f"the logs are {', '.join(found)}")
+        raise ParlourError(ErrorCode.UNKNOWN_SERVICE, f"the logs are {', '.join(found)}")
     paths = [str(found[name.lower()]) for name in names or found]
     os.execvp("tail", ["tail", "-n", str(lines), *["-F"] * follow, *paths])

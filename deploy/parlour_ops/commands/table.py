@@ -6,8 +6,12 @@ from typing import Any
 import click
 import msgspec
 
-from parlour._names import OPERATOR, RESERVED, house_player
+from parlour._options import parse_options
+from parlour._protocol import OPERATOR, RESERVED, house_player
+from parlour._remote import add_guest, guest_name, run_client, until_stopped
+from parlour._text import plural
 from parlour.client import Session
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.results import MAX_PAGE, GetStats, StatsFound
 from parlour.messages.tables import (
@@ -25,9 +29,8 @@ from parlour.messages.tables import (
 )
 from parlour.registry import find_game
 from parlour_ops import arguments, hall
-from parlour_ops.commentary import STATS_HEADINGS, Commentator, shown_seat, stats_cells
-from parlour_ops.guests import add_guest, guest_name
-from parlour_ops.output import plural, print_json, print_line, print_table
+from parlour_ops.commentary import STATS_HEADINGS, EventNarrator, shown_seat, stats_cells
+from parlour_ops.output import print_json, print_line, print_table
 from parlour_ops.results import shown_name
 
 table_argument = click.argument("table_id", metavar="TABLE")
@@ -72,7 +75,7 @@ def create(
     request = CreateTable(
         game=rules.name,
         players=players,
-        options=msgspec.to_builtins(arguments.read_options(rules, options)),
+        options=msgspec.to_builtins(parse_options(rules, options)),
         seats=[house_player(bot.removeprefix(RESERVED)) for bot in bots],
         reserved=list(reserve),
         invited=list(invite),
@@ -174,7 +177,7 @@ def close(table_id: str, as_json: bool, url: str) -> None:
 @hall.url_option
 def watch(table_id: str, as_json: bool, url: str) -> None:
     """Follow a table as a spectator, until it is done."""
-    hall.run(hall.until_stopped(_watch(url, table_id, as_json)))
+    run_client(until_stopped(_watch(url, table_id, as_json)))
 
 
 async def _watch(url: str, table_id: str, as_json: bool) -> None:
@@ -182,7 +185,9 @@ async def _watch(url: str, table_id: str, as_json: bool) -> None:
         session = await cleanup.enter_async_context(Session(url, inbox=False))
         found = await session.request(GetTable(table=table_id), TableFound)
         if Seat("player", session.name) in found.table.seats:
-            raise ParlourError("already-seated", "you sit at this table; watch as someone else")
+            raise ParlourError(
+                ErrorCode.ALREADY_SEATED, "you sit at this table; watch as someone else"
+            )
         if session.name == OPERATOR:  # whose one inbox could feed only one watcher
             name = guest_name("operator")
             url = await add_guest(session, url, name, cleanup)
@@ -190,15 +195,15 @@ async def _watch(url: str, table_id: str, as_json: bool) -> None:
         watcher = await cleanup.enter_async_context(Session(url))
         handle = await cleanup.enter_async_context(watcher.table(table_id))
         await handle.watch()
-        commentator = Commentator()
+        narrator = EventNarrator()
         async for event in handle:
             if as_json:
                 print_json(event)
             else:
-                for sentence in commentator.tell(event):
+                for sentence in narrator.tell(event):
                     print_line(sentence)
             if handle.place is None:
-                raise ParlourError("booted", "the host has sent you away from this table")
+                raise ParlourError(ErrorCode.BOOTED, "the host has sent you away from this table")
 
 
 def _carry_out(url: str, request: CreateTable | TableRequest, as_json: bool, text: str) -> None:

@@ -9,16 +9,19 @@ from typing import Any, TypeAlias
 import click
 
 from parlour._text import printable
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.arena import Standings, Tournament
-from parlour_arena.workers import Workers
+from parlour_arena.arena import run_tournament
+from parlour_arena.report import to_html
+from parlour_arena.standings_text import to_csv
+from parlour_arena.tournament_file import TournamentFile
 from parlour_ops import arguments
+from parlour_ops.arenas import directory, url_option, workers_option
 from parlour_ops.home import Home
 from parlour_ops.output import print_json, print_line, print_table
-from parlour_ops.tournaments.choosing import Arenas, url_option, workers_option
-from parlour_ops.tournaments.file import TournamentFile
-from parlour_ops.tournaments.report import to_html
-from parlour_ops.tournaments.standings import print_standings, to_csv
+from parlour_ops.progress import ProgressBar
+from parlour_ops.results import print_standings
 
 _Command: TypeAlias = Callable[..., Any]
 _output_file = click.Path(dir_okay=False, writable=True, allow_dash=True, path_type=Path)
@@ -67,18 +70,16 @@ def run(
     html: Path | None,
 ) -> None:
     """Play the tournament that a file describes, or resume it."""
-    arenas = Arenas(stack, url)
-    file = TournamentFile.read(path, arenas.hosted.accounts() if arenas.is_hall_chosen else None)
+    arenas = directory(stack, url, workers)
+    file = TournamentFile.read(path, None if arenas.local else arenas.hall.accounts())
     for target in (csv, html):
         if target and not target.resolve().parent.is_dir():
-            raise ParlourError("bad-file", f"there is no folder for {target}")
+            raise ParlourError(ErrorCode.BAD_FILE, f"there is no folder for {target}")
     with ExitStack() as files:
         archive = files.enter_context(record.open("ab", buffering=0)) if record else None
         keep = None if archive is None else lambda line: archive.write(line + b"\n")
-        if arenas.is_hall_chosen:
-            result = arenas.hosted.run(file, keep)
-        else:
-            result = arenas.embedded.run(file, files.enter_context(Workers(workers)), keep)
+        progress = files.enter_context(ProgressBar("games", file.terms.stop_after))
+        result = run_tournament(arenas.local or arenas.hall, file, progress, keep)
     stem = re.sub(r"\W+", "-", f"{file.terms.name[:40]} {result.tournament.id}")
     _show(result, as_json, csv, html or Home.from_environment().folder("reports") / f"{stem}.html")
 
@@ -88,7 +89,7 @@ def run(
 @arguments.json_option
 def status(name: str | None, stack: bool, url: str | None, as_json: bool) -> None:
     """List the tournaments, or show one; and who is connected for it."""
-    arenas = Arenas(stack, url)
+    arenas = directory(stack, url)
     found = arenas.all() if name is None else [arenas.find(name)]
     if as_json:
         print_json([each for _, each in found] if name is None else found[0][1])
@@ -117,7 +118,7 @@ def standings(
     html: Path | None,
 ) -> None:
     """Show the standings so far, by default of the latest tournament."""
-    arena, found = Arenas(stack, url).find(name)
+    arena, found = directory(stack, url).find(name)
     _show(arena.standings(found.id), as_json, csv, html)
 
 
@@ -126,8 +127,8 @@ def standings(
 @url_option
 def start(name: str | None, url: str | None) -> None:
     """Have a hall's tournament begin or go on at once, whoever is connected."""
-    arenas = Arenas(True, url)
-    started = arenas.hosted.start(arenas.find_unfinished(name)[1].id)
+    arenas = directory(True, url)
+    started = arenas.hall.start(arenas.find_unfinished(name)[1].id)
     print_line(f"Started {started.terms.name}.")
     _print_attendance(started)
 
@@ -137,9 +138,9 @@ def start(name: str | None, url: str | None) -> None:
 @url_option
 def pause(name: str | None, url: str | None) -> None:
     """Have a hall's tournament begin no game until it is started again."""
-    arenas = Arenas(True, url)
+    arenas = directory(True, url)
     _, found = arenas.find_unfinished(name)
-    arenas.hosted.pause(found.id)
+    arenas.hall.pause(found.id)
     print_line(f"Paused {found.terms.name}.")
 
 
@@ -147,7 +148,7 @@ def pause(name: str | None, url: str | None) -> None:
 @_which
 def cancel(name: str | None, stack: bool, url: str | None) -> None:
     """End a tournament for good. The deals that are complete still count."""
-    arena, found = Arenas(stack, url).find_unfinished(name)
+    arena, found = directory(stack, url).find_unfinished(name)
     arena.cancel(found.id)
     print_line(f"Cancelled {found.terms.name}.")
 

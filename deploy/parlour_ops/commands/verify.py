@@ -6,10 +6,11 @@ from typing import TypeVar
 
 import click
 
-from parlour import verification
+from parlour import ErrorCode, verification
+from parlour._text import plural
 from parlour.errors import ParlourError
 from parlour.record import Record, read_records
-from parlour_ops.output import plural, print_line
+from parlour_ops.output import print_line
 from parlour_poker.holdem import phh
 from parlour_poker.holdem.phh.history import is_phh
 
@@ -25,7 +26,9 @@ def verify(file: Path) -> None:
     else:
         count = _verify_all(read_records(file), "game", _verify_record)
     if not count:
-        raise ParlourError("bad-record", f"{file} holds no {'hand' if is_phh(file) else 'record'}")
+        raise ParlourError(
+            ErrorCode.BAD_RECORD, f"{file} holds no {'hand' if is_phh(file) else 'record'}"
+        )
 
 
 def _verify_all(items: Iterable[ItemT], noun: str, verdict_on: Callable[[ItemT], str]) -> int:
@@ -37,7 +40,7 @@ def _verify_all(items: Iterable[ItemT], noun: str, verdict_on: Callable[[ItemT],
             faults += 1
             print_line(f"{noun} {number}: fault: {error}")
     if faults:
-        raise ParlourError("bad-record", f"faults in {faults} of {plural(number, noun)}")
+        raise ParlourError(ErrorCode.BAD_RECORD, f"faults in {faults} of {plural(number, noun)}")
     return number
 
 

@@ -11,8 +11,9 @@ from typing import Final, Literal
 import msgspec
 from filelock import FileLock
 
-from parlour._hall.metrics import is_healthy
-from parlour._names import OPERATOR
+from parlour._protocol import OPERATOR
+from parlour._service import is_healthy
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops import hall
 from parlour_ops.home import Home, broker_url
@@ -25,13 +26,13 @@ from parlour_ops.stack.ports import (
     load_ports,
     require_own_address,
 )
+from parlour_ops.stack.process_list import SUPERVISOR, ProcessEntry, read_processes
 from parlour_ops.stack.programs import RABBITMQ, REDIS
-from parlour_ops.stack.roll import SUPERVISOR, Member, read_roll
 from parlour_ops.stack.tls import certificate_files, public_url
 
-START_TIMEOUT: Final = 150.0
-STOP_TIMEOUT: Final = 20.0
-MAX_FALSE_STARTS: Final = 3
+START_SECONDS: Final = 150.0
+STOP_SECONDS: Final = 20.0
+MAX_FAILED_STARTS: Final = 3
 
 
 class Report(msgspec.Struct):
@@ -42,7 +43,7 @@ class Report(msgspec.Struct):
 
 
 def is_running(home: Home) -> bool:
-    return any(member.name == SUPERVISOR and member.is_alive for member in read_roll(home))
+    return any(member.name == SUPERVISOR and member.is_alive for member in read_processes(home))
 
 
 def inspect(home: Home) -> list[Report]:
@@ -61,7 +62,7 @@ def inspect(home: Home) -> list[Report]:
             it.pid,
             it.restarts,
         )
-        for it in read_roll(home)
+        for it in read_processes(home)
     ]
 
 
@@ -71,7 +72,7 @@ def start(home: Home, layout: Layout) -> Ports:
         if is_running(home):
             if layout not in (Layout(), load_layout(home)):
                 raise ParlourError(
-                    "hall-running", "the hall runs with other settings; stop it first"
+                    ErrorCode.HALL_RUNNING, "the hall runs with other settings; stop it first"
                 )
             return _wait_until_ready(home, None)
         RABBITMQ.require()
@@ -102,7 +103,7 @@ def start(home: Home, layout: Layout) -> Ports:
 
 def stop(home: Home) -> bool:
     """Returns whether anything was running."""
-    if not read_roll(home):
+    if not read_processes(home):
         return False
     with _one_at_a_time(home):
         return _stop(home)
@@ -113,7 +114,7 @@ def _one_at_a_time(home: Home) -> FileLock:
 
 
 def _wait_until_ready(home: Home, supervisor: subprocess.Popen[bytes] | None) -> Ports:
-    deadline, layout = time.monotonic() + START_TIMEOUT, load_layout(home)
+    deadline, layout = time.monotonic() + START_SECONDS, load_layout(home)
     expected = {*layout.processes(), "redis", "rabbitmq"}
     while True:
         reports = inspect(home)
@@ -124,11 +125,13 @@ def _wait_until_ready(home: Home, supervisor: subprocess.Popen[bytes] | None) ->
                 return ports
         failing = []
         if supervisor is not None:
-            failing = [report.name for report in reports if report.restarts >= MAX_FALSE_STARTS]
+            failing = [report.name for report in reports if report.restarts >= MAX_FAILED_STARTS]
             failing += [SUPERVISOR] * (supervisor.poll() is not None)
         if failing or time.monotonic() > deadline:
             names = " ".join(failing or sorted(waiting))
-            raise ParlourError("unwell", f"the hall did not start; see `parlour logs {names}`")
+            raise ParlourError(
+                ErrorCode.UNWELL, f"the hall did not start; see `parlour logs {names}`"
+            )
         time.sleep(0.2)
 
 
@@ -142,9 +145,9 @@ def _announce(home: Home, ports: Ports, exposure: Exposure | None) -> None:
 
 
 def _stop(home: Home) -> bool:
-    was_running = any(member.is_alive for member in read_roll(home))
-    _end([member for member in read_roll(home) if member.name == SUPERVISOR])
-    members = read_roll(home)
+    was_running = any(member.is_alive for member in read_processes(home))
+    _end([member for member in read_processes(home) if member.name == SUPERVISOR])
+    members = read_processes(home)
     _end([member for member in members if member.name not in ("redis", "rabbitmq", "epmd")])
     _end([member for member in members if member.name != "epmd"])
     _end(members)
@@ -154,10 +157,10 @@ def _stop(home: Home) -> bool:
     return was_running
 
 
-def _end(members: Sequence[Member]) -> None:
+def _end(members: Sequence[ProcessEntry]) -> None:
     for number in (signal.SIGTERM, signal.SIGKILL):
         for member in members:
             member.signal(number)
-        deadline = time.monotonic() + STOP_TIMEOUT
+        deadline = time.monotonic() + STOP_SECONDS
         while any(member.is_alive for member in members) and time.monotonic() < deadline:
             time.sleep(0.05)

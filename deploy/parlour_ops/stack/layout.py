@@ -8,6 +8,7 @@ from typing import Final
 
 import msgspec
 
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.home import Home
 from parlour_ops.stack.services import service_names
@@ -57,7 +58,7 @@ def read_scale(pairs: Sequence[str]) -> dict[str, int]:
         service, _, count = (part.strip().lower() for part in pair.partition("="))
         if service not in scalable or count not in map(str, range(1, MAX_REPLICAS + 1)):
             raise ParlourError(
-                "bad-scale",
+                ErrorCode.BAD_SCALE,
                 f"--scale takes SERVICE=1 to {MAX_REPLICAS}, not '{pair}'; "
                 f"the services are {', '.join(scalable)}",
             )
@@ -72,16 +73,19 @@ def read_exposure(
         return None
     if not (address and host) or bool(certificate) != bool(key):
         raise ParlourError(
-            "bad-exposure", "--listen goes with --public-host, and --tls-cert with --tls-key"
+            ErrorCode.BAD_EXPOSURE,
+            "--listen goes with --public-host, and --tls-cert with --tls-key",
         )
     try:
         address = str(ipaddress.IPv4Address(address.strip()))
     except ValueError:
         raise ParlourError(
-            "bad-exposure", f"--listen takes an IPv4 address such as 0.0.0.0, not '{address}'"
+            ErrorCode.BAD_EXPOSURE,
+            f"--listen takes an IPv4 address such as 0.0.0.0, not '{address}'",
         ) from None
     if not _HOST_NAME.fullmatch(host := host.strip().lower()):
         raise ParlourError(
-            "bad-exposure", f"--public-host takes a bare host name or IPv4 address, not '{host}'"
+            ErrorCode.BAD_EXPOSURE,
+            f"--public-host takes a bare host name or IPv4 address, not '{host}'",
         )
     return Exposure(address, host, certificate, key)

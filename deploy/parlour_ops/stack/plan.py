@@ -11,8 +11,8 @@ from typing import Final
 
 import msgspec
 
-from parlour._hall.routes import TABLES
-from parlour._names import HALL
+from parlour._protocol import HALL, TABLES
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.home import Home, broker_url
 from parlour_ops.stack.layout import Exposure, Layout, load_layout
@@ -121,7 +121,9 @@ def _rabbitmq(home: Home, ports: Ports, exposure: Exposure | None) -> list[Proce
     path = os.pathsep.join([str(server.parent), os.environ.get("PATH", "")])
     epmd = shutil.which("epmd", path=path)
     if epmd is None:
-        raise ParlourError("missing-program", f"cannot find Erlang's epmd, which {server} needs")
+        raise ParlourError(
+            ErrorCode.MISSING_PROGRAM, f"cannot find Erlang's epmd, which {server} needs"
+        )
     if (unwrapped := server.parent.parent / "lib/rabbitmq/sbin/rabbitmq-server").exists():
         server = unwrapped  # conda-forge's layout
     # One release cannot open another's data. Nothing is lost with it: Redis holds the accounts.

@@ -7,6 +7,7 @@ from typing import Final
 
 import msgspec
 
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.home import Home
 
@@ -56,7 +57,9 @@ def require_own_address(address: str) -> None:
     try:
         socket.create_server((address, 0)).close()
     except OSError:
-        raise ParlourError("bad-exposure", f"this machine has no address {address}") from None
+        raise ParlourError(
+            ErrorCode.BAD_EXPOSURE, f"this machine has no address {address}"
+        ) from None
 
 
 def is_listening(port: int) -> bool:

@@ -13,6 +13,7 @@ from typing import Final
 import platformdirs
 from filelock import FileLock
 
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 
 _MANAGERS: Final = {"apt-get": ["install", "-y"], "dnf": ["install", "-y"], "brew": ["install"]}
@@ -92,7 +93,7 @@ def _missing(programs: Sequence[Program], hint: str = "") -> ParlourError:
     names = " and ".join(program.executable for program in programs)
     command = " && ".join(map(shlex.join, _system_commands(programs, unattended=False)))
     remedy = f"run: {command}" if command else "install that with your package manager"
-    return ParlourError("missing-program", f"cannot find {names}{hint}; {remedy}")
+    return ParlourError(ErrorCode.MISSING_PROGRAM, f"cannot find {names}{hint}; {remedy}")
 
 
 def _run(command: list[str]) -> bool:

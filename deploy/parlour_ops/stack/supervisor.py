@@ -12,13 +12,13 @@ from typing import Final
 
 import structlog
 
-from parlour._hall.logs import configure_logging
+from parlour._service import configure_logging
 from parlour_ops.home import Home
 from parlour_ops.stack.plan import Process, health_file, plan
 from parlour_ops.stack.ports import choose_ports
-from parlour_ops.stack.roll import SUPERVISOR, Member, write_roll
+from parlour_ops.stack.process_list import SUPERVISOR, ProcessEntry, write_processes
 
-RESTART_PAUSE: Final = 1.0
+RESTART_PAUSE_SECONDS: Final = 1.0
 """Seconds from one start of a process to the next, at least."""
 MAX_LOG_BYTES: Final = 32 << 20
 
@@ -28,7 +28,7 @@ log = structlog.get_logger()
 @dataclass
 class _Child:
     process: subprocess.Popen[bytes]
-    member: Member
+    member: ProcessEntry
     started: float
 
 
@@ -39,31 +39,31 @@ class Supervisor:
         self._home = home
         self._plan = plan(home, choose_ports(home))
         self._children: dict[str, _Child] = {}
-        self._is_on_roll = self._is_stopping = False
+        self._is_listed = self._is_stopping = False
 
     def run(self) -> None:
         signal.signal(signal.SIGTERM, self._stop)
         while not self._is_stopping:
             for planned in self._plan:
                 with suppress(OSError):  # a full disk must not be the end of the restarts
-                    self._look_after(planned)
+                    self._check(planned)
             with suppress(OSError):
-                self._call_roll()
+                self._write_list()
             time.sleep(0.2)
 
-    def _call_roll(self) -> None:
-        if not self._is_on_roll:
+    def _write_list(self) -> None:
+        if not self._is_listed:
             members = [child.member for child in self._children.values()]
-            write_roll(self._home, [*members, Member.of(SUPERVISOR, os.getpid())])
-            self._is_on_roll = True
+            write_processes(self._home, [*members, ProcessEntry.of(SUPERVISOR, os.getpid())])
+            self._is_listed = True
 
-    def _look_after(self, planned: Process) -> None:
+    def _check(self, planned: Process) -> None:
         child = self._children.get(planned.name)
         if child is None:
             self._start(planned, 0)
         elif child.process.poll() is None:
             _rotate(self._log_file(planned))
-        elif time.monotonic() - child.started > RESTART_PAUSE:
+        elif time.monotonic() - child.started > RESTART_PAUSE_SECONDS:
             self._start(planned, child.member.restarts + 1)
             log.warning("restarted", name=planned.name, status=child.process.returncode)
 
@@ -79,12 +79,12 @@ class Supervisor:
                 stdout=output,
                 stderr=output,
             )
-        member = Member.of(planned.name, process.pid, restarts)
+        member = ProcessEntry.of(planned.name, process.pid, restarts)
         self._children[planned.name] = _Child(process, member, time.monotonic())
-        self._is_on_roll = False
+        self._is_listed = False
 
     def _stop(self, *_: object) -> None:
-        """Only at the end of a round, so that no child is left off the roll."""
+        """Only at the end of a round, so that every child is in the list."""
         self._is_stopping = True
 
 

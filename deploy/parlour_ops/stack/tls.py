@@ -12,6 +12,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from yarl import URL
 
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.home import Home
 from parlour_ops.stack.layout import Exposure
@@ -29,7 +30,8 @@ def certificate_files(home: Home, exposure: Exposure) -> tuple[Path, Path]:
             )
         except ssl.SSLError:
             raise ParlourError(
-                "bad-exposure", "--tls-cert and --tls-key must be a matching, unencrypted PEM pair"
+                ErrorCode.BAD_EXPOSURE,
+                "--tls-cert and --tls-key must be a matching, unencrypted PEM pair",
             ) from None
         return Path(exposure.certificate), Path(exposure.key)
     certificate, key = (home.folder("tls") / f"{exposure.host}.{end}" for end in ("pem", "key"))
@@ -39,7 +41,7 @@ def certificate_files(home: Home, exposure: Exposure) -> tuple[Path, Path]:
 
 
 def public_url(home: Home, exposure: Exposure, port: int) -> str:
-    """Nobody vouches for the hall's own certificate, so the URL carries it."""
+    """No authority has signed the hall's own certificate, so the URL carries it."""
     url = URL.build(scheme="amqps", host=exposure.host, port=port, path="/")
     if exposure.certificate:
         return str(url)

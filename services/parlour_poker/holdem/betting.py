@@ -5,8 +5,8 @@ from functools import cache
 from typing import Final, Self
 
 from parlour import CHANCE, Amount, IllegalMove, Legal
-from parlour_poker.holdem.contracts import broken
 from parlour_poker.holdem.events import BetReturned, Dealt
+from parlour_poker.holdem.violations import broken
 
 MAX_DIGITS: Final = 30
 

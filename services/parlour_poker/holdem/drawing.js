@@ -3,7 +3,7 @@
 import { BACK, face, row } from "parlour_web/cards.js";
 import { moveButton, sizer, wholeMoves } from "parlour_web/choices.js";
 import { h, range } from "parlour_web/dom.js";
-import { cardTable, fact, plate } from "parlour_web/felt.js";
+import { cardTable, fact, plate } from "parlour_web/card-table.js";
 import { capital, number, signed, spelled } from "parlour_web/words.js";
 
 const BOARD = 5;

@@ -4,7 +4,6 @@ from typing import Final
 
 from parlour import Game
 from parlour_poker.holdem.bots import heuristic
-from parlour_poker.holdem.contracts import RULES
 from parlour_poker.holdem.events import (
     BetReturned,
     BoardDealt,
@@ -21,6 +20,7 @@ from parlour_poker.holdem.options import HoldemOptions
 from parlour_poker.holdem.search import search
 from parlour_poker.holdem.state import Table
 from parlour_poker.holdem.view import HoldemView
+from parlour_poker.holdem.violations import RULES
 
 HOLDEM: Final[Game[HoldemOptions]] = Game(
     name="holdem",

@@ -4,7 +4,7 @@ from typing import Annotated, Final, TypeAlias
 
 import msgspec
 
-from parlour import Options, ParlourError
+from parlour import ErrorCode, Options, ParlourError
 
 MAX_CHIPS: Final = 10**9
 MAX_BIG_BLINDS: Final = 5000
@@ -37,6 +37,6 @@ class HoldemOptions(Options, frozen=True):
             return (self.stack,) * players
         if len(self.stack) != players:
             raise ParlourError(
-                "bad-option", f"stack lists {len(self.stack)} amounts for {players} players"
+                ErrorCode.BAD_OPTION, f"stack lists {len(self.stack)} amounts for {players} players"
             )
         return self.stack

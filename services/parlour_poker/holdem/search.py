@@ -9,7 +9,7 @@ from parlour import Amount, State, Turn, best_move
 from parlour_poker.holdem.bots import by_equity, sized
 from parlour_poker.holdem.cards import BOARD, shuffled
 from parlour_poker.holdem.hand import Hand
-from parlour_poker.holdem.reading import Reading
+from parlour_poker.holdem.opponent_model import OpponentModel
 from parlour_poker.holdem.state import Table
 from parlour_poker.holdem.view import HoldemView, hand_in_play
 
@@ -22,14 +22,14 @@ RUNOUTS: Final = 2
 
 def search(turn: Turn[HoldemView]) -> str:
     view, offer, moves = turn.view, turn.legal[-1], turn.moves
-    reading = Reading(view, turn.rng)
+    reading = OpponentModel(view, turn.rng)
     if isinstance(offer, Amount):
         raises = (sized(offer, part, hand_in_play(view).betting) for part in BETS)
         moves += dict.fromkeys(raises)
     return best_move(reading, moves, partial(_worth, reading), turn.rng, PLAYOUTS // len(moves))
 
 
-def _worth(reading: Reading, table: State, rng: Random) -> float:
+def _worth(reading: OpponentModel, table: State, rng: Random) -> float:
     """The seat's score if all end this round as `heuristic` would, and then check to the end."""
     assert isinstance(table, Table)
     seat = reading.actor

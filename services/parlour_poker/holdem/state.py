@@ -7,10 +7,10 @@ from typing import Final, Self
 from parlour import CHANCE, OVER, Event, IllegalMove, Legal, Luck, Moved, State
 from parlour_poker.holdem.betting import clockwise
 from parlour_poker.holdem.cards import BOARD, are_new, shuffled
-from parlour_poker.holdem.contracts import broken
 from parlour_poker.holdem.events import BoardDealt, Dealt, HandEnded, Hole
 from parlour_poker.holdem.hand import UNSHOWN, Hand
 from parlour_poker.holdem.options import HoldemOptions
+from parlour_poker.holdem.violations import broken
 
 MAX_MOVES: Final = 60_000
 """A table deals no further hand after so many moves, which bounds the size of its record."""

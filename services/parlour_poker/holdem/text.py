@@ -1,9 +1,5 @@
 """A table in words, for the terminal."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from parlour import Event, Moved
 from parlour_poker.holdem.events import (
     BetReturned,
@@ -15,12 +11,10 @@ from parlour_poker.holdem.events import (
     Ranked,
     Showed,
 )
-
-if TYPE_CHECKING:
-    from parlour_poker.holdem.view import HoldemView
+from parlour_poker.holdem.view_fields import HoldemFields
 
 
-def narrate(view: HoldemView, event: Event) -> str:
+def narrate(view: HoldemFields, event: Event) -> str:
     match event:
         case Dealt(number, button):
             return f"Hand {number} is dealt, with the button at seat {button}."
@@ -49,7 +43,7 @@ def narrate(view: HoldemView, event: Event) -> str:
     return ""
 
 
-def render(view: HoldemView) -> str:
+def render(view: HoldemFields) -> str:
     pots = f" ({' + '.join(str(pot.amount) for pot in view.pots)})" * (len(view.pots) > 1)
     board = f": {' '.join(view.board)}" if view.board else ""
     lines = [f"Hand {view.number} of {view.hands}, pot {view.pot}{pots}, {view.street}{board}"]
@@ -70,7 +64,7 @@ def render(view: HoldemView) -> str:
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _verb(view: HoldemView, move: str) -> str:
+def _verb(view: HoldemFields, move: str) -> str:
     if move == "call":
         return "calls"
     is_opening = view.board and all(

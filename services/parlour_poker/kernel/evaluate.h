@@ -68,14 +68,6 @@ typedef struct {
     int size;
 } Batch;
 
-/* Fills `values`, and returns the first bad row, or `rows` if there is none. */
-ptrdiff_t evaluate_batch(Batch batch, uint16_t *values, bool with_avx2);
-
-/* Evaluates the leading rows of a contiguous batch, and returns how many. It leaves the last
-   few, and stops some way ahead of a bad one. */
-ptrdiff_t evaluate_with_avx2(Batch batch, uint16_t *values);
-bool has_avx2(void);
-
 /* Takes what `generate` in _tables.py gives. */
 enum { TABLE_COUNT = 9 };
 void adopt_tables(const uint16_t *parts[TABLE_COUNT]);

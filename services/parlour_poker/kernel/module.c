@@ -1,36 +1,14 @@
 /* The kernel as Python sees it. Whatever is not plainly a hand goes to _cards.py, which reads it
    or says what is wrong with it. */
-#include "module.h"
+#include "loading.h"
 
-static PyObject *mapped;             /* keeps the tables alive */
+#include "batch.h"
+#include "module_equity.h"
+
 static PyObject *numbers[WORST + 1]; /* spares each call the making of its result */
 static PyObject *one_value;          /* an array("H"), which is repeated to make a longer one */
 static PyObject *cards_module;
 static bool with_avx2;
-
-static bool load_tables(void) {
-    PyObject *file = PyImport_ImportModule("parlour_poker._table_file");
-    PyObject *views = file ? PyObject_CallMethod(file, "load", NULL) : NULL;
-    Py_XDECREF(file);
-    if (!views || mapped) { /* another thread may have come first */
-        Py_XDECREF(views);
-        return views != NULL;
-    }
-    const uint16_t *parts[TABLE_COUNT];
-    for (int i = 0; i < TABLE_COUNT; i++) {
-        PyObject *view = PyTuple_GetItem(views, i);
-        if (!view) {
-            Py_DECREF(views);
-            return false;
-        }
-        parts[i] = PyMemoryView_GET_BUFFER(view)->buf;
-    }
-    adopt_tables(parts);
-    mapped = views;
-    return true;
-}
-
-bool have_tables(void) { return mapped || load_tables(); }
 
 /* DECK for all but an `int` that is a card. */
 INLINE uint8_t card_number(PyObject *item) {

@@ -5,7 +5,6 @@ from random import Random
 
 from parlour import IllegalMove
 from parlour_tarot.cards import hand_of, read_card, sort_cards
-from parlour_tarot.contracts import broken
 from parlour_tarot.counter import Counter
 from parlour_tarot.deal import Deal
 from parlour_tarot.imputation import impute
@@ -24,6 +23,7 @@ from parlour_tarot.library.events import (
 )
 from parlour_tarot.library.players import player_name
 from parlour_tarot.variant import PLAYERS, Variant, check_petit_sec
+from parlour_tarot.violations import broken
 
 
 def set_up(event: SetupEvent) -> Variant:

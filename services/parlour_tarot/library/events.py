@@ -1,6 +1,6 @@
 """The events that a `TarotGame` is made of. Making one never fails: the game validates it.
 
-A card is its name or its number. Players are numbered from 0, who speaks and leads first.
+A card is its name or its number. Players are numbered from 0, who bids and leads first.
 """
 
 from collections.abc import Collection, Sequence

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import Any, Final, Literal, Self, TypeAlias, TypeVar
 
-from parlour import IllegalMove, ParlourError
+from parlour import ErrorCode, IllegalMove, ParlourError
 from parlour_tarot.bidding import duplicate_bid
 from parlour_tarot.cards import cards_in, read_card
 from parlour_tarot.counter import Counter
@@ -206,7 +206,7 @@ class TarotGame:
         steps = list(AWAITED)
         is_bidding = name == "taker" and self._deal and self._deal.bids
         if is_bidding or steps.index(self.step) > steps.index(PRESET_STEPS[name]):
-            raise ParlourError("too-late", f"It is too late to preset the {name}.")
+            raise ParlourError(ErrorCode.TOO_LATE, f"It is too late to preset the {name}.")
         self._presets = self._presets | {name: value}
         self._apply_presets()
 
@@ -233,5 +233,7 @@ class TarotGame:
 
 def _available(value: T | None, what: str) -> T:
     if value is None:
-        raise ParlourError("not-available", f"{what} is not known at this point of the game.")
+        raise ParlourError(
+            ErrorCode.NOT_AVAILABLE, f"{what} is not known at this point of the game."
+        )
     return value

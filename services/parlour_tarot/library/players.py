@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from parlour import ParlourError
+from parlour import ErrorCode, ParlourError
 from parlour._text import printable
 
 NAMES: Final = ("P1", "P2", "P3", "P4", "P5")
@@ -10,11 +10,13 @@ NAMES: Final = ("P1", "P2", "P3", "P4", "P5")
 
 def player_name(player: int) -> str:
     if player not in range(len(NAMES)):
-        raise ParlourError("bad-player", "The players are numbered from 0 to 4.")
+        raise ParlourError(ErrorCode.BAD_PLAYER, "The players are numbered from 0 to 4.")
     return NAMES[player]
 
 
 def player_number(name: str) -> int:
     if (spelled := name.strip().upper()) not in NAMES:
-        raise ParlourError("bad-player", f"The players are P1 to P5, not '{printable(name, 20)}'.")
+        raise ParlourError(
+            ErrorCode.BAD_PLAYER, f"The players are P1 to P5, not '{printable(name, 20)}'."
+        )
     return NAMES.index(spelled)

@@ -2,7 +2,7 @@
 
 import { moveButton, picker, sizer } from "parlour_web/choices.js";
 import { h } from "parlour_web/dom.js";
-import { plate } from "parlour_web/felt.js";
+import { plate } from "parlour_web/card-table.js";
 import { spelled } from "parlour_web/words.js";
 
 export function draw(scene) {

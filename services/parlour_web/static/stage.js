@@ -7,7 +7,7 @@ const LOG_LINES = 80;
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 /** A frame as it is sent holds only what has changed. This adds its whole `view`. */
-export const develop = (frame, before) => ({
+export const withView = (frame, before) => ({
   ...frame,
   view: { ...before?.view, ...frame.changes },
 });
@@ -39,14 +39,14 @@ export function sceneOf(frame, given) {
 export function stage(drawing, scene, ...overlays) {
   return h(
     "section.stage",
-    { "aria-label": "The table", onkeydown: rove },
+    { "aria-label": "The table", onkeydown: moveFocus },
     scene && drawing.draw(scene),
     overlays,
   );
 }
 
 /** The arrow keys go from one legal choice to the next. */
-function rove(event) {
+function moveFocus(event) {
   const choices = [...event.currentTarget.querySelectorAll("[data-choice]")];
   if (!(event.key in STEPS) || event.shiftKey || event.target.matches("input") || !choices.length)
     return;

@@ -3,7 +3,7 @@
 import { brand } from "parlour_web/brand.js";
 import { h, pageData, render } from "parlour_web/dom.js";
 import {
-  develop,
+  withView,
   log,
   narrator,
   panel,
@@ -32,12 +32,12 @@ const title = titleOf(drawing, replay.game);
 const tell = narrator(drawing, names);
 const memory = {};
 
-let reel = replay.reels[0];
+let track = replay.tracks[0];
 let position = 0;
 let timer = null;
 
-const end = reel.frames.length - 1;
-const positionsOf = (test) => reel.frames.flatMap((frame, index) => (test(frame) ? [index] : []));
+const end = track.frames.length - 1;
+const positionsOf = (test) => track.frames.flatMap((frame, index) => (test(frame) ? [index] : []));
 const milestones = positionsOf((frame) => frame.milestone);
 const thinking = new Map(
   positionsOf(({ event }) => event.type === "moved").map((at, move) => [
@@ -52,7 +52,7 @@ const faults = positionsOf(({ event }) => event.type === "ejected").map((at, ind
 
 function frames() {
   let before;
-  return (reel.developed ??= reel.frames.map((frame) => (before = develop(frame, before))));
+  return (track.withViews ??= track.frames.map((frame) => (before = withView(frame, before))));
 }
 
 function go(to) {
@@ -100,7 +100,7 @@ function viewpointName({ seat, concealed }) {
 
 function viewpoints() {
   const onchange = (event) => {
-    reel = replay.reels[event.target.selectedIndex];
+    track = replay.tracks[event.target.selectedIndex];
     redraw();
   };
   return h(
@@ -108,8 +108,8 @@ function viewpoints() {
     "Point of view",
     h(
       "select",
-      { onchange, disabled: replay.reels.length === 1 },
-      replay.reels.map((each) => h("option", viewpointName(each.viewpoint))),
+      { onchange, disabled: replay.tracks.length === 1 },
+      replay.tracks.map((each) => h("option", viewpointName(each.viewpoint))),
     ),
   );
 }
@@ -212,7 +212,7 @@ function sidebar() {
       viewpoints(),
     ),
     faults.length > 0 && panel("Ejections", faults.map(ejection)),
-    panel("Moves", log(reel.frames, tell, position + 1)),
+    panel("Moves", log(track.frames, tell, position + 1)),
   );
 }
 
@@ -222,7 +222,7 @@ function redraw() {
     (_, seat) => faults.some((fault) => fault.seat === seat && fault.at <= position) && "Ejected",
   );
   const scene =
-    frame && sceneOf(frame, { seat: reel.viewpoint.seat, names, absences, memory, redraw });
+    frame && sceneOf(frame, { seat: track.viewpoint.seat, names, absences, memory, redraw });
   const saved = (extension, label) =>
     h("a", { href: `/games/${encodeURIComponent(replay.id)}.${extension}`, download: true }, label);
   render(

@@ -1,1 +1,21 @@
 """The one referee of all games. It is given commands and the time, and does no I/O."""
+
+from parlour._referee.clock import LAG_SECONDS
+from parlour._referee.journal import Attendee, Entry, GameSpec, Seating
+from parlour._referee.outbox import ending
+from parlour._referee.referee import Referee
+from parlour._referee.violations import CONTRACTS, CRASH, MALFORMED, TIMEOUT
+
+__all__ = [
+    "CONTRACTS",
+    "CRASH",
+    "LAG_SECONDS",
+    "MALFORMED",
+    "TIMEOUT",
+    "Attendee",
+    "Entry",
+    "GameSpec",
+    "Referee",
+    "Seating",
+    "ending",
+]

@@ -5,9 +5,9 @@ from typing import Final
 
 from parlour.messages.tables import TimeControl
 
-LAG: Final = 0.1
+LAG_SECONDS: Final = 0.1
 """Seconds on each move that are put down to the network."""
-REMINDER: Final = 3.0
+REMINDER_SECONDS: Final = 3.0
 """The longest that an open turn waits before it is sent again."""
 
 
@@ -38,18 +38,20 @@ class Clock:
 
     def schedule(self, now: float) -> None:
         left = self.left(now)
-        self.due = now + (min(REMINDER, left / 2) if left > 2 * LAG else left + LAG)
+        self.due = now + (
+            min(REMINDER_SECONDS, left / 2) if left > 2 * LAG_SECONDS else left + LAG_SECONDS
+        )
 
     def left(self, now: float) -> float:
         return max(0.0, self._free + self.banks[self._seat] - self._used(now))
 
     def has_expired(self, now: float) -> bool:
-        return self._used(now) >= self._free + self.banks[self._seat] + LAG
+        return self._used(now) >= self._free + self.banks[self._seat] + LAG_SECONDS
 
     def stop(self, now: float) -> float:
         """Charge the seat for its move, and return the seconds that it took."""
         used = self._used(now)
-        over = used - self._free - LAG
+        over = used - self._free - LAG_SECONDS
         if over > 0:
             self.banks[self._seat] = max(0.0, self.banks[self._seat] - over)
         self._starting.discard(self._seat)

@@ -1,4 +1,4 @@
-"""What is stored of a game in progress: its charter, then an entry for each step."""
+"""What is stored of a game in progress: its spec, then an entry for each step."""
 
 from datetime import datetime
 from typing import Any, Final
@@ -29,7 +29,7 @@ class Seating(msgspec.Struct, frozen=True, omit_defaults=True):
     closed: bool = False
 
 
-class Charter(msgspec.Struct, frozen=True, kw_only=True):
+class GameSpec(msgspec.Struct, frozen=True, kw_only=True):
     """Everything that is settled before a game's first event."""
 
     format: int = FORMAT

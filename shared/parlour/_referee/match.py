@@ -1,12 +1,12 @@
-"""The facts of one game, which are the sum of its journal."""
+"""The state of one game, built from its spec and its journal."""
 
 from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 
-from parlour._names import HALL, house_bot_of
-from parlour._referee.journal import Attendee, Charter, Entry
+from parlour._protocol import HALL, house_bot_of
+from parlour._referee.journal import Attendee, Entry, GameSpec
 from parlour.events import Event
 from parlour.game import State
 from parlour.record import Ejection, Record
@@ -15,17 +15,17 @@ from parlour.verification import replay
 
 
 class Match:
-    def __init__(self, charter: Charter, journal: Iterable[Entry] = ()) -> None:
-        self.charter = charter
-        self.game = find_game(charter.game)
-        self.options: Any = self.game.read_options(charter.options)
-        self.seating = charter.seating
-        self.players = [attendee.name for attendee in charter.seating.seats]
+    def __init__(self, spec: GameSpec, journal: Iterable[Entry] = ()) -> None:
+        self.spec = spec
+        self.game = find_game(spec.game)
+        self.options: Any = self.game.read_options(spec.options)
+        self.seating = spec.seating
+        self.players = [attendee.name for attendee in spec.seating.seats]
         self.events: list[Event] = []
         self.turn = 0
         """Every move adds an event, so their count numbers the turns without reuse."""
         self.ejections: dict[int, Ejection] = {}
-        self.banks = [charter.time.bank] * len(self.players)
+        self.banks = [spec.time.bank] * len(self.players)
         self.last_turns = [0] * len(self.players)
         """The turn that each seat's present player last answered."""
         self._thinking_ms: list[int] = []
@@ -41,7 +41,7 @@ class Match:
         return state
 
     def add(self, entry: Entry) -> None:
-        """Take note of a step that the state has already made."""
+        """Record a step that the state has already made."""
         if entry.thinking_ms is not None:
             seat = entry.events[0].seat
             self._thinking_ms.append(entry.thinking_ms)
@@ -88,16 +88,16 @@ class Match:
 
     def record(self, aborted: str | None) -> Record:
         return Record(
-            id=self.charter.id,
+            id=self.spec.id,
             game=self.game.name,
             options=msgspec.to_builtins(self.options),
             players=self.players,
             scores=list(self.state.scores()),
             ejections=list(self.ejections.values()),
             substituted=self._substituted,
-            table=self.charter.table,
-            started=self.charter.started,
-            chosen_deal=self.charter.chosen_deal,
+            table=self.spec.table,
+            started=self.spec.started,
+            chosen_deal=self.spec.chosen_deal,
             aborted=aborted,
             thinking_ms=self._thinking_ms,
             events=self.events,

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import Final
 
-from parlour._names import HALL
+from parlour._protocol import HALL
 from parlour._referee.clock import Clock
-from parlour._referee.contracts import CONTRACTS, MALFORMED, TIMEOUT
-from parlour._referee.herald import Herald, Letter
-from parlour._referee.journal import Charter, Entry, Seating
+from parlour._referee.journal import Entry, GameSpec, Seating
 from parlour._referee.match import Match
+from parlour._referee.outbox import Outbox, Outgoing
+from parlour._referee.violations import CONTRACTS, MALFORMED, TIMEOUT
 from parlour.errors import IllegalMove
 from parlour.events import Ejected
 from parlour.game import CHANCE, OVER
@@ -21,21 +21,19 @@ MISSED_TURNS: Final = 3
 
 
 class Referee:
-    """A shell gives it commands, stores `take_entries`, and only then sends `take_letters`.
+    """A shell gives it commands, stores `take_entries`, and only then sends `take_messages`.
 
     A command that is late, repeated or from a stranger is ignored.
     """
 
-    def __init__(
-        self, charter: Charter, journal: Iterable[Entry] = (), answer_to: str = ""
-    ) -> None:
-        self.match = Match(charter, journal)
-        self.clock = Clock(charter.time, len(self.match.players))
+    def __init__(self, spec: GameSpec, journal: Iterable[Entry] = (), answer_to: str = "") -> None:
+        self.match = Match(spec, journal)
+        self.clock = Clock(spec.time, len(self.match.players))
         self.clock.banks = list(self.match.banks)
         self.record: Record | None = None
         """Set when the game is over."""
-        self._herald = Herald(self.match, answer_to)
-        self._luck = luck_from(charter.secret)
+        self._outbox = Outbox(self.match, answer_to)
+        self._luck = luck_from(spec.secret)
         self._entries: list[Entry] = []
         self._missed = [0] * len(self.match.players)
 
@@ -43,9 +41,9 @@ class Referee:
         entries, self._entries = self._entries, []
         return entries
 
-    def take_letters(self) -> list[Letter]:
-        letters, self._herald.letters = self._herald.letters, []
-        return letters
+    def take_messages(self) -> list[Outgoing]:
+        outgoing, self._outbox.outgoing = self._outbox.outgoing, []
+        return outgoing
 
     def resume(self) -> None:
         """Begin, or go on after an outage: the open turn starts afresh."""
@@ -62,15 +60,15 @@ class Referee:
         except IllegalMove as error:
             if move in self.match.state.legal():
                 raise RuntimeError("the rules refuse a move that they offer") from error
-            self._object(Ejection(seat, error.code, error.message, move), now)
+            self._refuse(Ejection(seat, error.code, error.message, move), now)
         else:
             self._missed[seat] = 0
             self._advance()
 
-    def garbled(self, sender: str, turn: int, reason: str, now: float) -> None:
+    def unreadable_answer(self, sender: str, turn: int, reason: str, now: float) -> None:
         """An answer to a turn could not be read."""
         if self._is_asked(sender, turn):
-            self._object(Ejection(self.match.state.actor, MALFORMED, reason), now)
+            self._refuse(Ejection(self.match.state.actor, MALFORMED, reason), now)
 
     def breach(self, sender: str, turn: int, contract: str, message: str, now: float) -> None:
         """A client reports a contract that its own player broke."""
@@ -88,23 +86,23 @@ class Referee:
         if self.record is not None or now < self.clock.due:
             return
         if not self.clock.has_expired(now):
-            self._herald.ask(self.clock.left(now))
+            self._outbox.ask(self.clock.left(now))
             self.clock.schedule(now)
             return
         seat = self.match.state.actor
         self._missed[seat] += 1
-        if self.match.charter.strict or self._missed[seat] >= MISSED_TURNS:
+        if self.match.spec.strict or self._missed[seat] >= MISSED_TURNS:
             self._penalise(Ejection(seat, TIMEOUT, "no move came within the time left"), now)
         else:
             self._play_default(now)
 
     def sync(self, sender: str, since: int, now: float) -> None:
         if self._is_asked(sender, self.match.turn):
-            self._herald.ask(self.clock.left(now), since)
+            self._outbox.ask(self.clock.left(now), since)
         elif self.record is None:
             for attendee, seat in self.match.attendees:
                 if attendee.name == sender:
-                    self._herald.update(attendee, seat, since, self.clock.left(now))
+                    self._outbox.update(attendee, seat, since, self.clock.left(now))
 
     def reseat(self, seating: Seating, now: float) -> None:
         """Players left or came back, spectators came or went, or the table closed."""
@@ -119,7 +117,7 @@ class Referee:
         self._log(Entry(seating=seating))
         for attendee, seat in self.match.attendees:
             if attendee.live and (attendee, seat) not in before:
-                self._herald.update(attendee, seat, 0, self.clock.left(now))
+                self._outbox.update(attendee, seat, 0, self.clock.left(now))
         if was_vacated != self.match.is_vacated(actor):
             self._advance()
 
@@ -147,20 +145,20 @@ class Referee:
         self._move(self.match.state.default_move(), now, substituted=True)
         self._advance()
 
-    def _object(self, fault: Ejection, now: float) -> None:
+    def _refuse(self, fault: Ejection, now: float) -> None:
         match = self.match
         mover = match.mover(fault.seat)
-        if match.charter.strict or mover == HALL:
+        if match.spec.strict or mover == HALL:
             self._penalise(fault, now)
             return
         refusal = MoveRefused(
-            game_id=match.charter.id,
+            game_id=match.spec.id,
             seat=fault.seat,
             turn=match.turn,
             contract=fault.contract,
             message=fault.message,
         )
-        self._herald.letters.append(Letter(mover, refusal))
+        self._outbox.outgoing.append(Outgoing(mover, refusal))
 
     def _penalise(self, fault: Ejection, now: float) -> None:
         match, seat = self.match, fault.seat
@@ -168,15 +166,15 @@ class Referee:
             self._play_default(now)
             return
         report = YouWereEjected(
-            game_id=match.charter.id,
+            game_id=match.spec.id,
             seat=seat,
             contract=fault.contract,
             message=fault.message,
             move=fault.move,
-            asked=self._herald.turn(self.clock.left(now), 0) if seat == match.state.actor else None,
+            asked=self._outbox.turn(self.clock.left(now), 0) if seat == match.state.actor else None,
         )
         events = [Ejected(seat, fault.contract), *match.state.withdraw(seat)]
-        self._herald.letters.append(Letter(match.players[seat], report))
+        self._outbox.outgoing.append(Outgoing(match.players[seat], report))
         self._log(Entry(events, ejection=fault))
         self.clock.allow_startup(seat)
         self._advance()
@@ -195,13 +193,13 @@ class Referee:
                     self._move(state.default_move(), 0, substituted=True)
                     continue
                 time_left = self.clock.left(0)
-                self._herald.announce(time_left)
-                self._herald.ask(time_left)
+                self._outbox.announce(time_left)
+                self._outbox.ask(time_left)
                 return
 
     def _finish(self, aborted: str | None) -> None:
         self.record = self.match.record(aborted)
-        self._herald.announce_end(self.record)
+        self._outbox.announce_end(self.record)
 
     def _log(self, entry: Entry) -> None:
         self.match.add(entry)

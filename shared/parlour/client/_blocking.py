@@ -1,4 +1,4 @@
-"""The same for programs without an event loop. A thread keeps the connection breathing."""
+"""Sessions and tables for programs without an event loop. A thread runs the connection."""
 
 import asyncio
 import socket
@@ -11,8 +11,8 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from parlour.client._events import TableEvent
 from parlour.client._handle import TableHandle
-from parlour.client._outlook import Outlook
 from parlour.client._session import Session
+from parlour.client._table_base import TableBase
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -52,15 +52,15 @@ def _iterating(
     return call
 
 
-class BlockingTable(_Facade, Outlook):
+class BlockingTable(_Facade, TableBase):
     """A `TableHandle` whose calls block. Handlers run in `dispatch`, in the caller's thread."""
 
     def __init__(self, handle: TableHandle, loop: asyncio.AbstractEventLoop) -> None:
-        super().__init__(handle._picture, handle._follower)
+        super().__init__(handle._state, handle._follower)
         self._inner, self._loop = handle, loop
-        self._bell, self._rope = socket.socketpair()
-        self._bell.setblocking(False)
-        self._rope.setblocking(False)
+        self._readable, self._signal = socket.socketpair()
+        self._readable.setblocking(False)
+        self._signal.setblocking(False)
         handle.on(TableEvent, self._note)
 
     connect = _blocking(TableHandle.connect)
@@ -81,7 +81,7 @@ class BlockingTable(_Facade, Outlook):
 
     def fileno(self) -> int:
         """A descriptor that is readable while there are events to dispatch."""
-        return self._bell.fileno()
+        return self._readable.fileno()
 
     def dispatch(self) -> list[TableEvent]:
         """Call the handlers of the events that have come, and return those. Never blocks."""
@@ -102,12 +102,12 @@ class BlockingTable(_Facade, Outlook):
         self.disconnect()
 
     def __del__(self) -> None:
-        self._bell.close()
-        self._rope.close()
+        self._readable.close()
+        self._signal.close()
 
     def _take(self) -> Iterator[TableEvent]:
         with suppress(BlockingIOError):
-            self._bell.recv(1 << 16)
+            self._readable.recv(1 << 16)
         while self._backlog:
             event = self._backlog.popleft()
             for handler in self._handlers_of(event):
@@ -116,8 +116,8 @@ class BlockingTable(_Facade, Outlook):
 
     def _note(self, event: TableEvent) -> None:
         self._backlog.append(event)
-        with suppress(BlockingIOError):  # it is ringing already
-            self._rope.send(b"!")
+        with suppress(BlockingIOError):  # the descriptor is readable already
+            self._signal.send(b"!")
 
 
 class BlockingSession(_Facade):

@@ -7,16 +7,15 @@ from contextlib import suppress
 from typing import Final, Self, TypeVar
 
 import msgspec
-from aio_pika.abc import AbstractChannel
 
-from parlour._hall import routes, wire
-from parlour._hall.bus import Bus, Delivery
-from parlour._names import HALL
+from parlour._amqp import Bus, ClientQueues, Delivery
+from parlour._protocol import COMMANDS, DIRECT_REPLY, HALL, TABLES, Route, decode_json, unpack_body
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Error, Message, Reply, Request
 from parlour.messages.catalogue import Notice
 
-_RESEND: Final = 1.0
+_RESEND_SECONDS: Final = 1.0
 _notices: Final[msgspec.json.Decoder[Notice]] = msgspec.json.Decoder(Notice)
 
 ReplyT = TypeVar("ReplyT", bound=Reply)
@@ -30,7 +29,7 @@ class Client:
     """
 
     def __init__(self, url: str, on_notice: Callable[[Notice], None] | None = None) -> None:
-        self._bus = Bus(url, self._queues, self._on_delivery)
+        self._bus = Bus(url, ClientQueues(inbox=on_notice is not None))
         self._on_notice = on_notice
         self._replies: dict[str, asyncio.Future[Reply]] = {}
 
@@ -43,22 +42,22 @@ class Client:
         return self._bus.is_connected
 
     async def __aenter__(self) -> Self:
-        await self._bus.open(patient=self.name == HALL)
+        await self._bus.open(self._on_delivery, wait=self.name == HALL)
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._bus.close()
 
-    def send(self, message: Message, to: str = routes.TABLES) -> None:
+    def send(self, message: Message, to: str = TABLES) -> None:
         """Publish with the routing key `to`, and wait for nothing."""
-        self._bus.post(routes.Route(routes.COMMANDS, to), message)
+        self._bus.post(Route(COMMANDS, to), message)
 
     async def request(
         self,
         request: Request,
         reply: type[ReplyT],
         *,
-        to: str = routes.TABLES,
+        to: str = TABLES,
         timeout: float = 15.0,
     ) -> ReplyT:
         """Send a request until it is answered. A refusal raises `ParlourError`."""
@@ -67,10 +66,12 @@ class Client:
         try:
             async with asyncio.timeout(timeout):
                 while not answer.done():
-                    self._bus.post(routes.Route(routes.COMMANDS, to, routes.DIRECT_REPLY), request)
-                    await asyncio.wait([answer], timeout=_RESEND)
+                    self._bus.post(Route(COMMANDS, to, DIRECT_REPLY), request)
+                    await asyncio.wait([answer], timeout=_RESEND_SECONDS)
         except TimeoutError:
-            raise ParlourError("no-answer", f"the hall's {to} service does not answer") from None
+            raise ParlourError(
+                ErrorCode.NO_ANSWER, f"the hall's {to} service does not answer"
+            ) from None
         finally:
             del self._replies[request.id]
         result = answer.result()
@@ -80,15 +81,11 @@ class Client:
             raise TypeError(f"the reply is {type(result).__name__}, not {reply.__name__}")
         return result
 
-    async def _queues(self, _: AbstractChannel) -> list[str]:
-        inbox = [routes.inbox_queue(self.name)] if self._on_notice else []
-        return [routes.DIRECT_REPLY, *inbox]
-
     def _on_delivery(self, delivery: Delivery) -> None:
-        for item in wire.unpack(delivery.body):
+        for item in unpack_body(delivery.body):
             notice = None
             with suppress(ParlourError):  # a type that only a later release knows
-                notice = wire.decode(item, _notices)
+                notice = decode_json(item, _notices)
             if isinstance(notice, Reply) and notice.id in self._replies:
                 if not self._replies[notice.id].done():
                     self._replies[notice.id].set_result(notice)

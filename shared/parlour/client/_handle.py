@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from parlour.client._tracker import Tracker
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.tables import (
     BootPlayer,
@@ -23,7 +24,7 @@ from parlour.messages.tables import (
 class TableHandle(Tracker):
     """One table, from `Session.table`. Use it with `async with`, and read it with `async for`.
 
-    When a call returns, the picture shows its effect. A refusal raises `ParlourError`.
+    When a call returns, the handle's properties show its effect. A refusal raises `ParlourError`.
     A handler that is a coroutine function runs as a task, so it may make calls of its own.
     """
 
@@ -89,5 +90,5 @@ class TableHandle(Tracker):
 
     async def _act(self, request: TableRequest) -> None:
         if not self.is_connected and self.state != "done":
-            raise ParlourError("not-connected", "connect to the table first")
+            raise ParlourError(ErrorCode.NOT_CONNECTED, "connect to the table first")
         await self._ask(request)

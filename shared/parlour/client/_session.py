@@ -1,4 +1,4 @@
-"""An account's visit to a hall: its lobby, its tables and its results."""
+"""One account's access to a hall: its lobby, its tables and its results."""
 
 from collections.abc import AsyncIterator, Callable
 from typing import Any, Literal

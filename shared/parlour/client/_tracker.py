@@ -1,4 +1,4 @@
-"""Keeps the picture of a table current, and reports its events."""
+"""Keeps a table's state up to date, and reports its events."""
 
 import asyncio
 import logging
@@ -9,8 +9,9 @@ from typing import Final, Self
 from parlour.client._connection import Client
 from parlour.client._events import ErrorEvent, GameEvent, TableEvent
 from parlour.client._follower import Follower, split_game_id
-from parlour.client._outlook import Outlook
-from parlour.client._picture import Picture
+from parlour.client._table_base import TableBase
+from parlour.client._table_state import TableState
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Error
 from parlour.messages.catalogue import Notice
@@ -18,20 +19,20 @@ from parlour.messages.games import GameNotice
 from parlour.messages.results import MAX_PAGE, GetStats, StatsFound
 from parlour.messages.tables import GetTable, Said, Table, TableChanged, TableFound, TableRequest
 
-REFRESH: Final = 5.0
+REFRESH_SECONDS: Final = 5.0
 """Seconds between looks at the table, since any message may be lost."""
-_SOON: Final = 0.2
-_LAST_LOOKS: Final = 25
-"""How long a closed table's last game is waited for, in periods of `_SOON`."""
+_RETRY_SECONDS: Final = 0.2
+_FINAL_REFRESHES: Final = 25
+"""How long a closed table's last game is waited for, in periods of `_RETRY_SECONDS`."""
 
 log = logging.getLogger("parlour.client")
 
 
-class Tracker(Outlook):
+class Tracker(TableBase):
     def __init__(
         self, client: Client, table_id: str, listeners: dict[str, list[Callable[[Notice], None]]]
     ) -> None:
-        super().__init__(Picture(table_id.strip().lower(), client.name), Follower(client.send))
+        super().__init__(TableState(table_id.strip().lower(), client.name), Follower(client.send))
         self._client = client
         self._listeners = listeners
         self._keeper: asyncio.Task[None] | None = None
@@ -79,11 +80,11 @@ class Tracker(Outlook):
         found = await self._client.request(request, TableFound, timeout=timeout)
         self._see(found.table)
         if found.engine_ready:
-            self._report(self._picture.see_engine())
-        self._report(self._picture.hear(found.chat))
+            self._report(self._state.see_engine())
+        self._report(self._state.hear(found.chat))
 
     def _see(self, table: Table) -> None:
-        self._report(self._picture.see(table))
+        self._report(self._state.see(table))
         if self._outdated_stats() or table.state == "done":
             self._is_stale.set()
 
@@ -91,8 +92,8 @@ class Tracker(Outlook):
         match notice:
             case TableChanged():
                 self._see(notice.table)
-            case Said() if notice.line.number <= self._picture.next_line:
-                self._report(self._picture.hear([notice.line]))
+            case Said() if notice.line.number <= self._state.next_line:
+                self._report(self._state.hear([notice.line]))
             case Said():
                 self._is_stale.set()
             case Error():
@@ -113,36 +114,41 @@ class Tracker(Outlook):
                     log.exception("a handler failed")
 
     async def _keep_current(self) -> None:
-        complaint, last_looks = None, 0
+        last_error, final_refreshes = None, 0
         self._catch_up()
         while True:
             if self.table.state == "done":
-                if self._is_settled() or (last_looks := last_looks + 1) > _LAST_LOOKS:
-                    return self._report(self._picture.finish())
-                await asyncio.sleep(_SOON)
+                if (
+                    self._is_settled()
+                    or (final_refreshes := final_refreshes + 1) > _FINAL_REFRESHES
+                ):
+                    return self._report(self._state.finish())
+                await asyncio.sleep(_RETRY_SECONDS)
             else:
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(_SOON if self.state == "connected" else REFRESH):
+                    async with asyncio.timeout(
+                        _RETRY_SECONDS if self.state == "connected" else REFRESH_SECONDS
+                    ):
                         await self._is_stale.wait()
             try:
-                await self._refresh(REFRESH)
+                await self._refresh(REFRESH_SECONDS)
                 self._catch_up()
-                complaint = None
+                last_error = None
             except ParlourError as error:
-                if error.code != complaint:
-                    self._report([ErrorEvent(complaint := error.code, error.message)])
-                if error.code == "unknown-table":  # one was booted from a private table
+                if error.code != last_error:
+                    self._report([ErrorEvent(last_error := error.code, error.message)])
+                if error.code == ErrorCode.UNKNOWN_TABLE:  # one was booted from a private table
                     return None
 
     async def _refresh(self, timeout: float = 15) -> None:
         self._is_stale.clear()
-        await self._ask(GetTable(table=self.id, chat_since=self._picture.next_line), timeout)
+        await self._ask(GetTable(table=self.id, chat_since=self._state.next_line), timeout)
         table = self.table
         names = sorted({*self._outdated_stats(), *(it.name for it in table.seats if it.name)})
         for start in range(0, len(names), MAX_PAGE):
             request = GetStats(game=table.game, players=names[start : start + MAX_PAGE])
             found = await self._client.request(request, StatsFound, timeout=timeout)
-            self._report(self._picture.see_stats(found.stats))
+            self._report(self._state.see_stats(found.stats))
         self._counted = table.played
 
     def _outdated_stats(self) -> set[str]:
@@ -152,13 +158,13 @@ class Tracker(Outlook):
 
     def _catch_up(self) -> None:
         game_id = self.table.game_id
-        is_ours = self.table.state == "playing" or game_id == self._follower.game_id
+        is_ours = self.table.state == "playing" or game_id == self._follower.game.game_id
         if game_id and self.place and is_ours:
             self._follower.catch_up(game_id)
 
     def _is_settled(self) -> bool:
         """Whether all has been reported of the table's last game."""
-        follower = self._follower
+        follower = self._follower.game
         has_ended = follower.is_over or not follower.game_id or self.place is None
         return has_ended and split_game_id(self.table.game_id or "")[1] == self._counted
 

@@ -22,7 +22,7 @@ class Play(Message, kw_only=True):
 
 
 class ReportBreach(Message, kw_only=True):
-    """Own up to a broken contract that the referee cannot see. The sender is ejected."""
+    """Report a broken contract that the referee cannot check. The sender is ejected."""
 
     game_id: Id
     turn: Count

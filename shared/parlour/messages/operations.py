@@ -22,6 +22,6 @@ class GetStatus(Request, kw_only=True):
 
 
 class StatusFound(Reply, kw_only=True):
-    """Every living replica of the services that use Redis."""
+    """Every running replica of the services that use Redis."""
 
     replicas: list[Vitals]

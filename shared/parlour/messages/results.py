@@ -1,4 +1,4 @@
-"""The messages that ask after finished games: statistics, leaderboards and lists of records."""
+"""The messages that ask about finished games: statistics, leaderboards and lists of records."""
 
 from datetime import datetime
 from typing import Annotated, Final, TypeAlias

@@ -37,7 +37,7 @@ class Table(msgspec.Struct, frozen=True, kw_only=True):
 
     id: str
     version: int = 0
-    """Rises with each change, so the newer of two pictures can be told."""
+    """Rises with each change, so the newer of two copies can be told."""
     game: str
     options: dict[str, Any]
     host: str | None

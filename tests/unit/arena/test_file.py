@@ -1,7 +1,7 @@
 import pytest
 
 from parlour import ParlourError
-from parlour_ops.tournaments.file import TournamentFile
+from parlour_arena.tournament_file import TournamentFile
 from tests.support.shell import EXAMPLES
 
 GAME = 'game = "dominoes"\n'

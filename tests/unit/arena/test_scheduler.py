@@ -3,7 +3,7 @@ from random import Random
 
 import msgspec
 
-from parlour_arena.scheduler import REST, STRIKES, Scheduler
+from parlour_arena.scheduler import REST_SECONDS, TIMEOUTS_BEFORE_REST, Scheduler
 from tests.unit.arena.building import outcome, terms
 
 
@@ -58,7 +58,7 @@ def test_it_survives_being_stored():
 
 def test_the_tables_of_a_deal_share_a_secret_that_no_other_deal_has():
     scheduler = scheduler_for()
-    secrets = {(it.deal, scheduler.charter(it).secret) for it in scheduler.begin(0, 10, 5)}
+    secrets = {(it.deal, scheduler.game_spec(it).secret) for it in scheduler.begin(0, 10, 5)}
     assert len(secrets) == len({secret for _, secret in secrets}) == 5
 
 
@@ -69,7 +69,7 @@ def test_a_house_bot_sits_for_an_absent_entrant_and_the_games_of_an_awaited_one_
     fixture = next(fixture for fixture in begun if 0 in fixture.seats)
     [seat] = fixture.absent
     assert fixture.seats[seat] == 0
-    assert scheduler.charter(fixture).seating.seats[seat].name == "parlour.heuristic"
+    assert scheduler.game_spec(fixture).seating.seats[seat].name == "parlour.heuristic"
 
 
 def test_an_entrant_that_keeps_timing_out_sits_out_for_longer_each_time():
@@ -85,11 +85,15 @@ def test_an_entrant_that_keeps_timing_out_sits_out_for_longer_each_time():
         )
         return 0 in fixture.present
 
-    assert [is_seated(0) for _ in range(STRIKES + 1)] == [True] * STRIKES + [False]
-    times = [REST - 1, REST, 3 * REST - 1]
+    assert [is_seated(0) for _ in range(TIMEOUTS_BEFORE_REST + 1)] == [
+        True
+    ] * TIMEOUTS_BEFORE_REST + [False]
+    times = [REST_SECONDS - 1, REST_SECONDS, 3 * REST_SECONDS - 1]
     assert [is_seated(now) for now in times] == [False, True, False]
-    assert is_seated(3 * REST, times_out=False)
-    assert [is_seated(3 * REST) for _ in range(STRIKES)] == [True] * STRIKES
+    assert is_seated(3 * REST_SECONDS, times_out=False)
+    assert [is_seated(3 * REST_SECONDS) for _ in range(TIMEOUTS_BEFORE_REST)] == [
+        True
+    ] * TIMEOUTS_BEFORE_REST
 
 
 def test_cut_short_it_finishes_the_deals_that_have_begun():

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from parlour import CHANCE, find_game, play_out
-from parlour._agents.embedded import EmbeddedTable
-from parlour._agents.spec import BotSpec
+from parlour._bots.spec import BotSpec
+from parlour._embedded import EmbeddedTable
 from parlour.messages.tables import TimeControl
 
 

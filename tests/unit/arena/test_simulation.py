@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from parlour_arena.duel import Duel
+from parlour_arena.comparison import PairedTest
 from parlour_arena.intervals import LEAST_SCATTER_OF_WINS, Sequential
 from parlour_arena.schedule import Schedule
 from tests.unit.arena.building import outcome, standings_of, terms
@@ -74,7 +74,7 @@ def test_a_sequential_interval_hardly_ever_leaves_the_truth_however_often_it_is_
 
 def duel(edge, deals, rng):
     """Of Tarot-like scores, in which A is the better by `edge`."""
-    judge = Duel(terms(2, "tarot"))
+    judge = PairedTest(terms(2, "tarot"))
     for deal, (luck, *noise) in enumerate((40 * rng.standard_t(4, (deals, 3))).tolist()):
         for table, seats in enumerate([(0, 1, None, None), (1, 0, None, None)]):
             lead = 2 * luck + noise[table] + edge * (1 - 2 * table)

@@ -14,7 +14,7 @@ from parlour_carcassonne import (
     SeatWithdrawn,
     Violation,
 )
-from parlour_carcassonne.contracts import CONTRACTS, RULES
+from parlour_carcassonne.violations import CONTRACTS, RULES
 from tests.support.carcassonne import ROGUES, Diarist, acting, ejections, example, run
 from tests.support.shell import EXAMPLES, ROOT, wait_for
 

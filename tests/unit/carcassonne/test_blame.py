@@ -5,17 +5,17 @@ from contextlib import suppress
 import pytest
 
 from parlour import verify
-from parlour._agents.embedded import referee_game
-from parlour._agents.python import PythonAgent
+from parlour._bots.python import PythonAgent
+from parlour._embedded import referee_game
 from parlour.messages.games import YourTurn
 from parlour_carcassonne import CarcassonneView, Follower, Graph, RefereeFault, Tile, Violation
 from parlour_carcassonne import graph as graph_module
-from parlour_carcassonne.assume import Order
 from parlour_carcassonne.board import Board
-from parlour_carcassonne.liaison import Liaison
+from parlour_carcassonne.checks import Order
+from parlour_carcassonne.player_calls import PlayerCalls
 from parlour_carcassonne.state import Carcassonne
 from tests.support.carcassonne import Diarist, acting, run
-from tests.support.tables import answer, begin, charter
+from tests.support.tables import answer, begin, game_spec
 
 CAP = Tile("E", 0, -1, 180)
 
@@ -23,7 +23,7 @@ CAP = Tile("E", 0, -1, 180)
 def as_bots(*players):
     """The record of players that sit as they do in a child process or on a hall."""
     agents = [PythonAgent(lambda _, it=it: it) for it in players]
-    return referee_game(charter("carcassonne", len(players)), agents)
+    return referee_game(game_spec("carcassonne", len(players)), agents)
 
 
 @pytest.fixture
@@ -71,18 +71,18 @@ def test_followers_that_stay_on_a_region_are_the_referees_fault(monkeypatch):
 )
 def test_a_false_announcement_never_reaches_the_player(code, call):
     player, graph = Diarist(), Graph().insert_tile(CAP).place_follower(CAP, "city:S", Follower.RED)
-    liaison = Liaison(player, 0, print, graph)
-    liaison.score_and_token(4, 1)
+    calls = PlayerCalls(player, 0, print, graph)
+    calls.score_and_token(4, 1)
     with pytest.raises(Violation) as raised:
-        call(liaison)
+        call(calls)
     assert raised.value.code == code
     assert (player.scores, player.tiles, player.followers) == ([(4, 1)], [], [])
 
 
 def test_nothing_is_announced_during_a_turn():
     posted = []
-    liaison = Liaison(acting(lambda _: liaison.placed_tile(CAP)), 0, posted.append, Graph())
-    liaison.take_turn(7)
+    calls = PlayerCalls(acting(lambda _: calls.placed_tile(CAP)), 0, posted.append, Graph())
+    calls.take_turn(7)
     assert [fault.code for fault in posted] == ["quiet-during-turn"]
 
 
@@ -122,7 +122,7 @@ def test_a_fault_in_the_rules_aborts_the_game_and_its_record_verifies(monkeypatc
 def test_rules_that_refuse_a_move_that_they_offered_eject_nobody(monkeypatch):
     monkeypatch.setattr(Board, "fits", lambda *_: False)
     agents = [PythonAgent(lambda _: lambda turn: turn.default)] * 2
-    record = referee_game(charter("carcassonne", 2), agents)
+    record = referee_game(game_spec("carcassonne", 2), agents)
     assert (record.ejections, record.aborted) == ([], "a fault of the referee's")
 
 
@@ -131,7 +131,7 @@ def test_a_player_whose_step_was_made_for_it_is_told_and_plays_on(missed):
     referee, player, step = begin("carcassonne", 2), Diarist(), 0
     agent = PythonAgent(lambda _: player)
     while referee.record is None:
-        [turn] = [it for _, it in referee.take_letters() if isinstance(it, YourTurn)]
+        [turn] = [it for _, it in referee.take_messages() if isinstance(it, YourTurn)]
         move = agent.answer(turn).move if turn.seat == 0 else None
         answer(referee, None if step == missed else move)
         step += 1
@@ -143,13 +143,13 @@ def test_a_player_that_restarts_between_its_two_steps_passes_and_catches_up():
     referee, player = begin("carcassonne", 2), Diarist()
     for _ in range(9):
         answer(referee)
-    referee.take_letters()
+    referee.take_messages()
     referee.sync("ann", 0, 0)
     agent = PythonAgent(lambda _: player)
-    assert agent.answer(referee.take_letters()[0].message).move == "pass"
+    assert agent.answer(referee.take_messages()[0].message).move == "pass"
     for _ in range(3):
         answer(referee)
-    assert agent.answer(referee.take_letters()[-1].message).move in referee.match.state.legal()
+    assert agent.answer(referee.take_messages()[-1].message).move in referee.match.state.legal()
     assert len(player.tiles) == 6
 
 

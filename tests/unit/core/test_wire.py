@@ -4,13 +4,13 @@ import jsonschema
 import msgspec
 import pytest
 
+from docs.generate.schemas import schemas
 from parlour import Moved, ParlourError
-from parlour._hall import wire
-from parlour._hall.direct_reply import node_of
-from parlour._hall.schema import schemas
-from parlour._names import account_name
+from parlour._amqp.direct_reply import node_of
+from parlour._protocol import wire
+from parlour._protocol.names import account_name
 from parlour._referee.journal import Attendee, Seating
-from parlour._witness import Witness
+from parlour._view_builder import ViewBuilder
 from parlour.messages.games import Setup
 from tests.support.shell import ROOT
 from tests.support.tables import NAMES, answer, begin, finish
@@ -18,9 +18,9 @@ from tests.support.tables import NAMES, answer, begin, finish
 
 def test_long_lists_are_split_within_the_limits_and_keep_their_order():
     messages = [b"%d" % number for number in range(2500)] + [b'"%b"' % (b"x" * 400_000)] * 5
-    bodies = list(wire.pack(messages))
+    bodies = list(wire.pack_bodies(messages))
     assert all(len(body) <= wire.MAX_BODY_BYTES for body in bodies)
-    assert [bytes(item) for body in bodies for item in wire.unpack(body)] == messages
+    assert [bytes(item) for body in bodies for item in wire.unpack_body(body)] == messages
 
 
 @pytest.mark.parametrize(
@@ -41,10 +41,10 @@ def test_names_that_could_mislead_are_refused(name):
 
 
 def test_a_client_ignores_events_and_options_that_it_does_not_know():
-    witness = Witness(Setup("dominoes", {"later": 1}, NAMES[:4], None, False), 0)
+    builder = ViewBuilder(Setup("dominoes", {"later": 1}, NAMES[:4], None, False), 0)
     events = [{"type": "later"}, {"type": "moved", "seat": 1, "move": "KH", "later": 1}]
-    assert witness.read(events) == [Moved(1, "KH")]
-    assert witness.view.deal == 0
+    assert builder.read(events) == [Moved(1, "KH")]
+    assert builder.view.deal == 0
 
 
 def test_the_published_schemas_are_those_of_the_structs():
@@ -64,7 +64,7 @@ def test_real_messages_match_the_schemas():
     referee = begin(options={"deals": 1}, seating=Seating(seats))
     answer(referee, "pass")
     validator("protocol.json", "record").validate(json.loads(finish(referee).to_json()))
-    for _, message in referee.take_letters():
+    for _, message in referee.take_messages():
         sent = json.loads(msgspec.json.encode(message))
         notice.validate(sent)
         for each in sent.get("events", []):

@@ -8,7 +8,7 @@ from pokerkit import HandHistory
 
 from parlour import Amount, Moved
 from parlour_poker.holdem import HOLDEM, BoardDealt, Dealt, PotWon, phh
-from tests.unit.holdem.felt import Felt, play_patiently, random_table, record_of
+from tests.unit.holdem.notation import Felt, play_patiently, random_table, record_of
 
 
 def their_legal(theirs):

@@ -2,7 +2,7 @@ import pytest
 
 from parlour import OVER, Amount, IllegalMove, Moved
 from parlour_poker.holdem import BetReturned, BoardDealt
-from tests.unit.holdem.felt import Felt
+from tests.unit.holdem.notation import Felt
 
 
 def refusal(felt, move):

@@ -8,7 +8,7 @@ import pytest
 from parlour import CHANCE, OVER, random_move
 from parlour.luck import luck_from
 from parlour_poker.holdem import HOLDEM
-from tests.unit.holdem.felt import Felt, random_table
+from tests.unit.holdem.notation import Felt, random_table
 
 pytestmark = pytest.mark.timeout(900)
 

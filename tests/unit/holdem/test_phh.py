@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from parlour import ParlourError
 from parlour_poker.holdem import HOLDEM, Dealt, phh
-from tests.unit.holdem.felt import play_patiently, random_table, record_of
+from tests.unit.holdem.notation import play_patiently, random_table, record_of
 
 DEAL = "d dh p1 AsAh, d dh p2 KsKh, d dh p3 ????"
 ALL_IN = "p3 f, p1 cbr 200, p2 cc"

@@ -1,5 +1,5 @@
 from parlour_poker.holdem import BoardDealt, Mucked, PotWon, Ranked, Showed
-from tests.unit.holdem.felt import Felt
+from tests.unit.holdem.notation import Felt
 
 TO_THE_RIVER = "call, call, check" + ", check" * 6
 

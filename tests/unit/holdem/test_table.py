@@ -9,7 +9,7 @@ from parlour import CHANCE, OVER, Amount, IllegalMove, ParlourError, Record, pla
 from parlour.luck import luck_from
 from parlour_poker.holdem import HOLDEM, BoardDealt, Dealt, HandEnded, Showed
 from tests.support.tables import answer, begin
-from tests.unit.holdem.felt import Felt, play_patiently, random_table, record_of
+from tests.unit.holdem.notation import Felt, play_patiently, random_table, record_of
 
 
 def play_by(state, choose, secret="secret"):

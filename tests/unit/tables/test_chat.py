@@ -5,14 +5,14 @@ import pytest
 from parlour import ParlourError
 from parlour.messages.tables import CreateTable
 from parlour_tables.chat import say
-from parlour_tables.founding import found_table
+from parlour_tables.creation import new_table
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 
 
 @pytest.fixture
 def table():
-    return found_table("t", "ann", CreateTable(game="dominoes"), NOW)
+    return new_table("t", "ann", CreateTable(game="dominoes"), NOW)
 
 
 @pytest.mark.parametrize("text", ["", " \n ", "é" * 501, "\x1b[2J"])

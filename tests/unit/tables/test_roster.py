@@ -1,8 +1,8 @@
 import pytest
 
 from parlour import ParlourError
-from parlour._names import account_name
-from parlour_ops.roster import read_roster
+from parlour._protocol.names import account_name
+from parlour_tables.roster import read_roster
 
 
 @pytest.fixture

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from parlour import ParlourError
-from parlour._names import OPERATOR, VISITOR, is_player
+from parlour._protocol.names import OPERATOR, VISITOR, is_player
 from parlour.client import StateEvent
-from parlour.client._picture import Picture
+from parlour.client._table_state import TableState
 from parlour.messages import tables as messages
 from parlour_tables.actions import act, require_rights
-from parlour_tables.founding import found_table
+from parlour_tables.creation import new_table
 
 PLAYERS = ["ann", "bob", "cy", "di", "ed"]
 TRANSITIONS = {
@@ -52,8 +52,8 @@ class AnyTable(RuleBasedStateMachine):
             invited=PLAYERS,
             fill_after=60,
         )
-        self.table = found_table("t", host, request, self.now)
-        self.picture = Picture("t", "ann")
+        self.table = new_table("t", host, request, self.now)
+        self.picture = TableState("t", "ann")
         self.advance()
 
     @rule(sender=names, action=joins)
@@ -107,9 +107,9 @@ class AnyTable(RuleBasedStateMachine):
         return True
 
     def advance(self):
-        if charter := self.table.advance(self.now):
+        if spec := self.table.advance(self.now):
             assert self.dealt_to is None
-            self.dealt_to = [attendee.name for attendee in charter.seating.seats]
+            self.dealt_to = [attendee.name for attendee in spec.seating.seats]
         events = [*self.picture.see(self.table.public), *self.picture.see_engine()]
         if self.table.public.state == "done" != self.picture.state:
             events += self.picture.finish()

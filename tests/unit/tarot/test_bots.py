@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from parlour import verify
-from parlour._agents.embedded import EmbeddedTable
-from parlour._agents.spec import BotSpec
+from parlour._bots.spec import BotSpec
+from parlour._embedded import EmbeddedTable
 from parlour.messages.tables import TimeControl
 from parlour_tarot import TAROT
 

@@ -209,6 +209,6 @@ def test_a_game_seen_from_one_seat_refuses_what_no_deal_allows():
 
 
 def test_a_preset_deal_is_not_sent_to_the_seats():
-    [(_, turn)] = begin("tarot", 5, {"deal": OWNERS, "taker": 1}).take_letters()
+    [(_, turn)] = begin("tarot", 5, {"deal": OWNERS, "taker": 1}).take_messages()
     assert turn.setup.options["taker"] == 1
     assert "deal" not in turn.setup.options

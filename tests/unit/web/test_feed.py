@@ -10,9 +10,9 @@ from parlour._referee.journal import Attendee, Seating
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import Play, Sync
 from parlour.messages.tables import ChatLine, Said, Table, TableChanged, TimeControl
-from parlour_web.feed import Feed
+from parlour_web.live_game import RECENT_LINES
 from parlour_web.protocol import Move
-from parlour_web.showing import RECALLED
+from parlour_web.table_feed import TableFeed
 from tests.support.tables import NAMES, answer, begin
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
@@ -59,13 +59,13 @@ class Scene:
         seating = Seating([Attendee(name, live=True) for name in NAMES[:4]])
         self.referee = begin(seating=seating, strict=False)
         self.sent = []
-        self.feed = Feed(TABLE, lambda message, _: self.sent.append(message))
+        self.feed = TableFeed(TABLE, lambda message, _: self.sent.append(message))
         self.feed.admit(page := Page())
         self.page = page
         self.deliver()
 
     def deliver(self, times=1):
-        for to, message in self.referee.take_letters() * times:
+        for to, message in self.referee.take_messages() * times:
             if to == "ann":
                 self.feed.hear(msgspec.json.decode(msgspec.json.encode(message), type=Notice))
 
@@ -110,12 +110,12 @@ def test_a_move_for_a_turn_that_is_over_is_not_sent(scene):
 
 
 def test_a_late_tab_gets_the_same_view_in_one_frame(scene):
-    while scene.referee.match.turn < RECALLED + 10:
+    while scene.referee.match.turn < RECENT_LINES + 10:
         answer(scene.referee)
     scene.deliver()
     scene.feed.admit(late := Page())
     assert (len(late.frames), late.view) == (1, scene.page.view)
-    assert len(late.heard[-1]["earlier"]) == RECALLED - 1
+    assert len(late.heard[-1]["earlier"]) == RECENT_LINES - 1
 
 
 def test_an_older_picture_of_the_table_and_a_repeated_line_are_dropped(scene):

@@ -3,12 +3,12 @@ import json
 
 import pytest
 
-from parlour import ParlourError
-from parlour_web import passes, throttle
-from parlour_web.passes import Passes
-from parlour_web.switchboard import Credentials
+from parlour import ParlourError, _rate_limit
+from parlour_web import tokens
+from parlour_web.connections import Credentials
 from parlour_web.tab import MAX_BACKLOG_BYTES, Tab
 from parlour_web.throttle import Throttle
+from parlour_web.tokens import Tokens
 
 ANN, BOB = Credentials("ann", "secret"), Credentials("bob", "secret")
 
@@ -44,7 +44,7 @@ def test_what_is_refunded_does_not_count():
 
 
 def test_a_throttle_remembers_only_so_many(monkeypatch):
-    monkeypatch.setattr(throttle, "MAX_KEYS", 2)
+    monkeypatch.setattr(_rate_limit, "MAX_KEYS", 2)
     limit = Throttle("tries", 1, 30, Clock())
     for key in "abca":
         limit.charge(key)
@@ -53,7 +53,7 @@ def test_a_throttle_remembers_only_so_many(monkeypatch):
 
 
 def test_a_pass_ends_when_it_is_withdrawn_or_too_old():
-    tickets = Passes(60, clock := Clock())
+    tickets = Tokens(60, clock := Clock())
     used, kept = tickets.issue(ANN), tickets.issue(ANN)
     assert [tickets.withdraw(used), tickets.withdraw(used), tickets.holder(kept)] == [
         ANN,
@@ -65,9 +65,9 @@ def test_a_pass_ends_when_it_is_withdrawn_or_too_old():
 
 
 def test_an_account_that_signs_in_again_and_again_pushes_out_only_itself():
-    sessions = Passes(60)
+    sessions = Tokens(60)
     bobs = sessions.issue(BOB)
-    oldest, *rest = (sessions.issue(ANN) for _ in range(passes.PER_ACCOUNT + 1))
+    oldest, *rest = (sessions.issue(ANN) for _ in range(tokens.PER_ACCOUNT + 1))
     assert (sessions.holder(oldest), sessions.holder(bobs)) == (None, BOB)
     assert all(map(sessions.holder, rest))
 

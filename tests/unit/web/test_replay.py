@@ -32,11 +32,11 @@ def written(record, folder, *viewpoint):
 def test_the_frames_add_up_to_the_view_of_each_seat(record, tmp_path):
     game = find_game(record.game)
     _, data = written(record, tmp_path)
-    assert len(data["reels"]) == 6
-    for reel in data["reels"]:
-        seat, concealed = reel["viewpoint"].values()
+    assert len(data["tracks"]) == 6
+    for track in data["tracks"]:
+        seat, concealed = track["viewpoint"].values()
         view, shown = game.observe(4, game.read_options(record.options), seat), {}
-        for event, frame in zip(record.events, reel["frames"], strict=True):
+        for event, frame in zip(record.events, track["frames"], strict=True):
             view.see(game.conceal(event, seat) if concealed else event)
             shown |= frame["changes"]
             assert shown == json.loads(msgspec.json.encode(view))
@@ -44,8 +44,8 @@ def test_the_frames_add_up_to_the_view_of_each_seat(record, tmp_path):
 
 def test_a_seat_s_replay_holds_no_other_hand_and_no_other_report(record, tmp_path):
     _, data = written(record, tmp_path, 2, True)
-    [reel] = data["reels"]
-    hidden = [hand is None for hand in reel["frames"][0]["event"]["hands"]]
+    [track] = data["tracks"]
+    hidden = [hand is None for hand in track["frames"][0]["event"]["hands"]]
     assert hidden == [True, True, False, True]
     [ejection] = data["ejections"]
     assert (ejection["contract"], ejection["message"]) == ("must-play", None)

@@ -53,7 +53,7 @@ class Follower:
                 )
 
     def finish(self, *, is_whole: bool) -> bool:
-        """Pay the pots, unless the history stops too early. Known cards speak for themselves."""
+        """Pay the pots, unless the history stops too early. Known cards count as shown."""
         self._skip_idle_check()
         hand = self.hand
         if hand.betting.actor >= 0 or (hand.shown and UNKNOWN in hand.board):

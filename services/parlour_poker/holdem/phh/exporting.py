@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import pairwise
 
-from parlour import Event, Moved, ParlourError, Record, verify
+from parlour import ErrorCode, Event, Moved, ParlourError, Record, verify
 from parlour._text import printable
 from parlour_poker.holdem.betting import clockwise
 from parlour_poker.holdem.events import BoardDealt, Dealt, HandEnded, Mucked, Showed
@@ -15,7 +15,9 @@ from parlour_poker.holdem.phh.history import History
 def export(record: Record) -> list[History]:
     """A history for each hand of a record, which is verified first."""
     if record.game != HOLDEM.name:
-        raise ParlourError("bad-record", f"PHH holds poker, not {printable(record.game, 40)}")
+        raise ParlourError(
+            ErrorCode.BAD_RECORD, f"PHH holds poker, not {printable(record.game, 40)}"
+        )
     verify(record)
     events = HOLDEM.read_events(record.events)
     deals = [(index, event) for index, event in enumerate(events) if isinstance(event, Dealt)]

@@ -8,7 +8,7 @@ from typing import Any, Final
 
 import msgspec
 
-from parlour import ParlourError
+from parlour import ErrorCode, ParlourError
 from parlour._text import printable
 
 MAX_BYTES: Final = 32 << 20
@@ -55,7 +55,7 @@ def read_histories(path: Path | str) -> list[History]:
     with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
-        raise ParlourError("too-large", f"{path} is longer than {MAX_BYTES >> 20} MiB")
+        raise ParlourError(ErrorCode.TOO_LARGE, f"{path} is longer than {MAX_BYTES >> 20} MiB")
     try:
         document = tomllib.loads(content, parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
@@ -66,7 +66,7 @@ def read_histories(path: Path | str) -> list[History]:
 
 
 def fault(message: str) -> ParlourError:
-    return ParlourError("bad-history", message)
+    return ParlourError(ErrorCode.BAD_HISTORY, message)
 
 
 def _converted(fields: dict[str, Any], place: str) -> History:

@@ -12,7 +12,7 @@ export function chatAt(hall, id) {
     const { text } = event.target.elements;
     const said = text.value;
     hall.attempt(async () => {
-      await hall.line.ask("say", { table: id, text: said });
+      await hall.socket.ask("say", { table: id, text: said });
       if (text.value === said) text.value = "";
     });
   }
@@ -35,7 +35,7 @@ export function chatAt(hall, id) {
         "aria-label": "Say something",
         placeholder: "Say something",
       });
-      const form = hall.line.name
+      const form = hall.socket.name
         ? h("form.inline", { onsubmit }, input, h("button", "Send"))
         : h("p.note", "Sign in to chat.");
       return panel(

@@ -6,7 +6,7 @@ import { panel } from "parlour_web/stage.js";
 export function leadersPage(hall, game = [...hall.games.keys()][0]) {
   const leaders = pages(hall, async (after) => {
     const offset = after ?? 0;
-    const { stats, ranked } = await hall.line.ask("get_leaderboard", { game, offset });
+    const { stats, ranked } = await hall.socket.ask("get_leaderboard", { game, offset });
     return [stats, stats.length && offset + stats.length < ranked ? offset + stats.length : null];
   });
   const tab = ({ name, title }) =>

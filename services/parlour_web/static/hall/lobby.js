@@ -1,7 +1,7 @@
 // The lobby: the games on offer, the tables that are open, and the games lately finished.
 
 import { h } from "parlour_web/dom.js";
-import { openTable, playTheHouse, tableForm } from "parlour_web/hall/founding.js";
+import { openTable, playTheHouse, tableForm } from "parlour_web/hall/new-table.js";
 import { grid, pages, select } from "parlour_web/hall/parts.js";
 import { finishedGames } from "parlour_web/hall/player.js";
 import { panel } from "parlour_web/stage.js";
@@ -11,30 +11,30 @@ const PAGE = 25;
 
 export function lobbyPage(hall) {
   let filter = "";
-  let founding = null;
+  let newTableGame = null;
   const tables = pages(hall, async (after) => {
-    const listed = await hall.line.ask("list_tables", { game: filter || null, after, limit: PAGE });
+    const listed = await hall.socket.ask("list_tables", { game: filter || null, after, limit: PAGE });
     return [listed.tables, listed.next];
   });
   const finished = finishedGames(hall, {}, 8);
-  const found = (game) => {
-    founding = game;
+  const chooseNewTable = (game) => {
+    newTableGame = game;
     hall.redraw();
   };
 
   function offer(game) {
     const { name, title, players } = game;
     const play = () => hall.attempt(() => playTheHouse(hall, game));
-    const controls = hall.line.name
+    const controls = hall.socket.name
       ? [
           h("button.primary", { onclick: play, "aria-label": `Play ${title}` }, "Play"),
           h(
             "button",
-            { onclick: () => found(game), "aria-label": `New table of ${title}` },
+            { onclick: () => chooseNewTable(game), "aria-label": `New table of ${title}` },
             "New table",
           ),
         ]
-      : hall.line.name === null && h("a.button", { href: "/sign-in" }, "Sign in to play");
+      : hall.socket.name === null && h("a.button", { href: "/sign-in" }, "Sign in to play");
     const seats =
       players.length > 1
         ? `${players[0]} to ${players.at(-1)} players`
@@ -50,7 +50,7 @@ export function lobbyPage(hall) {
   }
 
   function row(table) {
-    const { name } = hall.line;
+    const { name } = hall.socket;
     const open = table.seats.filter((seat) => seat.kind === "open").length;
     const company = Map.groupBy(
       table.seats.filter((seat) => seat.name),
@@ -105,11 +105,11 @@ export function lobbyPage(hall) {
           tables.moreButton(),
         ),
         panel("Finished games", finished.draw()),
-        founding &&
+        newTableGame &&
           tableForm(
-            founding,
+            newTableGame,
             (terms) => openTable(hall, terms),
-            () => found(null),
+            () => chooseNewTable(null),
           ),
       ),
   };

@@ -3,7 +3,7 @@
 import { brand } from "parlour_web/brand.js";
 import { h, pageData, render } from "parlour_web/dom.js";
 import { leadersPage } from "parlour_web/hall/leaders.js";
-import { Line, session } from "parlour_web/hall/line.js";
+import { Socket, session } from "parlour_web/hall/socket.js";
 import { lobbyPage } from "parlour_web/hall/lobby.js";
 import { playerLink, playerPage } from "parlour_web/hall/player.js";
 import { signInPage } from "parlour_web/hall/signin.js";
@@ -24,7 +24,7 @@ const MENU = { "": "Lobby", leaders: "Leaderboards", tournaments: "Tournaments" 
 const POLL_MS = 3000;
 
 const [section, subject] = location.pathname.slice(1).split("/").map(decodeURIComponent);
-let complaint = null;
+let lastError = null;
 let isDue = false;
 
 async function loadGame(offer) {
@@ -46,10 +46,10 @@ const hall = {
   /** Do something that the hall may refuse, and show why if it does. */
   async attempt(action) {
     try {
-      complaint = null;
+      lastError = null;
       await action();
     } catch (error) {
-      complaint = error.message;
+      lastError = error.message;
     }
     hall.redraw();
   },
@@ -59,7 +59,7 @@ const ticket = new URLSearchParams(location.hash.slice(1)).get("ticket");
 onhashchange = () => location.reload();
 if (ticket) {
   history.replaceState(null, "", location.pathname);
-  await session("POST", { ticket }).catch((error) => (complaint = error.message));
+  await session("POST", { ticket }).catch((error) => (lastError = error.message));
 }
 
 const page = PAGES[section](hall, subject);
@@ -67,7 +67,7 @@ let failure = null;
 let isRefreshing = false;
 
 async function refresh() {
-  if (!page.refresh || isRefreshing || document.hidden || !hall.line.isOpen) return;
+  if (!page.refresh || isRefreshing || document.hidden || !hall.socket.isOpen) return;
   isRefreshing = true;
   failure = await page.refresh().then(
     () => null,
@@ -82,7 +82,7 @@ function hear(message) {
   page.hear?.(message);
 }
 
-hall.line = new Line(section === "tables" ? subject : null, hear, hall.redraw);
+hall.socket = new Socket(section === "tables" ? subject : null, hear, hall.redraw);
 setInterval(refresh, POLL_MS);
 document.onvisibilitychange = refresh;
 
@@ -91,10 +91,10 @@ async function signOut() {
   location.assign("/");
 }
 
-function account({ name, trouble }) {
+function account({ name, problem }) {
   const leave = h("button.small", { onclick: () => hall.attempt(signOut) }, "Sign out");
   if (name) return [playerLink(name), leave];
-  if (trouble?.code === "refused") return leave;
+  if (problem?.code === "refused") return leave;
   return (
     name === null &&
     section !== "sign-in" &&
@@ -106,12 +106,12 @@ function account({ name, trouble }) {
   );
 }
 
-function banner({ isOpen, name, trouble }) {
+function banner({ isOpen, name, problem }) {
   const lost =
-    trouble?.message ?? (!isOpen && name !== undefined && "the connection is lost; trying again");
-  const text = complaint ?? (lost || failure);
+    problem?.message ?? (!isOpen && name !== undefined && "the connection is lost; trying again");
+  const text = lastError ?? (lost || failure);
   const dismiss =
-    complaint && h("button.small", { onclick: () => hall.attempt(() => {}) }, "Dismiss");
+    lastError && h("button.small", { onclick: () => hall.attempt(() => {}) }, "Dismiss");
   return (
     text &&
     h("p.banner", { role: "alert" }, h("span", capital(text), !text.endsWith(".") && "."), dismiss)
@@ -130,9 +130,9 @@ function draw() {
       { class: { "at-table": section === "tables" } },
       brand("/"),
       h("nav.menu", Object.entries(MENU).map(link)),
-      h("nav.end", { "aria-label": "Account" }, account(hall.line)),
+      h("nav.end", { "aria-label": "Account" }, account(hall.socket)),
     ),
-    banner(hall.line),
+    banner(hall.socket),
     page.draw(),
   );
 }

@@ -21,7 +21,7 @@ export function statsCells({ rating, results, high_score }) {
 
 export function finishedGames(hall, filter, limit) {
   const games = pages(hall, async (after) => {
-    const listed = await hall.line.ask("list_records", { ...filter, after, limit });
+    const listed = await hall.socket.ask("list_records", { ...filter, after, limit });
     return [listed.games, listed.next];
   });
   const row = (game) => [
@@ -61,7 +61,7 @@ export function playerPage(hall, player) {
   async function readStats() {
     const found = [];
     for (const game of hall.games.keys())
-      found.push(await hall.line.ask("get_stats", { game, players: [player] }));
+      found.push(await hall.socket.ask("get_stats", { game, players: [player] }));
     stats = found;
   }
   const row = ({ stats: [own], ranked }) => [

@@ -10,7 +10,7 @@ const KINDS = { bot: "House bot", reserved: "Reserved", abandoned: "Away" };
 
 /** `act(type, fields)` makes a handler that asks that of this table. */
 export function seatList({ hall, table, act, hasArrived }) {
-  const { name } = hall.line;
+  const { name } = hall.socket;
   const isHost = name !== null && name === table.host;
   const isWaiting = table.state === "waiting";
   const button = (label, onclick, primary) =>
@@ -21,7 +21,7 @@ export function seatList({ hall, table, act, hasArrived }) {
     if (seat.name === name && seat.kind === "player")
       return button(
         "Stand up",
-        unlessRegretted(
+        confirmedInPlay(
           table,
           act("watch_table"),
           "Stand up? A house bot plays for you, and you forfeit unless you come back.",
@@ -100,18 +100,18 @@ function botMenu(game, seat, act) {
   );
 }
 
-const unlessRegretted = (table, action, question) => () =>
+const confirmedInPlay = (table, action, question) => () =>
   (table.state !== "playing" || confirm(question)) && action();
 
 export function hostControls({ hall, table, act }) {
-  if (!hall.line.name || table.state === "done") return null;
-  const isHost = hall.line.name === table.host;
+  if (!hall.socket.name || table.state === "done") return null;
+  const isHost = hall.socket.name === table.host;
   const isSeated = table.seats.some(
-    (seat) => seat.name === hall.line.name && seat.kind === "player",
+    (seat) => seat.name === hall.socket.name && seat.kind === "player",
   );
   const leave = () =>
     hall.attempt(async () => {
-      await hall.line.ask("leave_table", { table: table.id });
+      await hall.socket.ask("leave_table", { table: table.id });
       location.assign("/");
     });
   const invite = (event) => {
@@ -149,7 +149,7 @@ export function hostControls({ hall, table, act }) {
         {
           class: { small: !isWaiting },
           onclick: isSeated
-            ? unlessRegretted(table, leave, "Leave? You forfeit unless you come back.")
+            ? confirmedInPlay(table, leave, "Leave? You forfeit unless you come back.")
             : leave,
         },
         "Leave",
@@ -159,7 +159,7 @@ export function hostControls({ hall, table, act }) {
           "button",
           {
             class: { small: !isWaiting },
-            onclick: unlessRegretted(
+            onclick: confirmedInPlay(
               table,
               act("close_table"),
               "Close the table, and end this game?",

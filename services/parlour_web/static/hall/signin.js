@@ -1,5 +1,5 @@
 import { h } from "parlour_web/dom.js";
-import { session } from "parlour_web/hall/line.js";
+import { session } from "parlour_web/hall/socket.js";
 import { field } from "parlour_web/hall/parts.js";
 
 export function signInPage(hall) {

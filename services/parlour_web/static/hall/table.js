@@ -2,9 +2,9 @@
 
 import { h } from "parlour_web/dom.js";
 import { chatAt } from "parlour_web/hall/chat.js";
-import { afterwards, ending, waitingRoom } from "parlour_web/hall/interludes.js";
+import { afterwards, ending, waitingRoom } from "parlour_web/hall/between-games.js";
 import { confirms, pace, preferences } from "parlour_web/hall/preferences.js";
-import { Projector } from "parlour_web/hall/projector.js";
+import { Playback } from "parlour_web/hall/playback.js";
 import { hostControls, seatList, terms } from "parlour_web/hall/seats.js";
 import { log, narrator, panel, sceneOf, stage } from "parlour_web/stage.js";
 import { isHouse, seatNames } from "parlour_web/words.js";
@@ -13,14 +13,14 @@ import { isHouse, seatNames } from "parlour_web/words.js";
 const ARRIVAL_MS = 3000;
 
 export function tablePage(hall, id) {
-  const projector = new Projector(
+  const playback = new Playback(
     pace,
     (event) => hall.games.get(table.game).drawing.dwell?.(event) ?? 1,
     hall.redraw,
   );
   const chat = chatAt(hall, id);
   const act = (type, fields) => () =>
-    hall.attempt(() => hall.line.ask(type, { table: id, ...fields }));
+    hall.attempt(() => hall.socket.ask(type, { table: id, ...fields }));
   const memory = {};
   let table = null;
   let welcomed = 0;
@@ -36,18 +36,18 @@ export function tablePage(hall, id) {
   function hear(message) {
     if (message.type === "welcome") [attempt, welcomed] = [{}, performance.now()];
     if (message.type === "seating") table = message.table;
-    if (message.type === "progress") projector.add(message);
+    if (message.type === "progress") playback.add(message);
     if (message.type === "refusal")
       Object.assign(attempt, { objection: message.message, isSent: false, pending: null });
     if (message.type === "chat") chat.add(message.lines);
   }
 
   function openTurn() {
-    const { game } = projector;
-    const turn = projector.isUpToDate && game?.turn;
+    const { game } = playback;
+    const turn = playback.isUpToDate && game?.turn;
     const key = turn && `${game.game_id} ${turn.number}`;
     if (turn && attempt.key !== key) attempt = { key, draft: {} };
-    return turn && !attempt.isSent && hall.line.isOpen ? turn : null;
+    return turn && !attempt.isSent && hall.socket.isOpen ? turn : null;
   }
 
   function revise(changes) {
@@ -59,13 +59,13 @@ export function tablePage(hall, id) {
     const turn = openTurn();
     if (!turn) return;
     if (confirms() && attempt.pending !== move) return revise({ pending: move });
-    hall.line.send({ type: "move", turn: turn.number, move });
-    projector.hurry();
+    hall.socket.send({ type: "move", turn: turn.number, move });
+    playback.hurry();
     revise({ isSent: true });
   }
 
   function currentScene(turn) {
-    const { game, frame, isUpToDate } = projector;
+    const { game, frame, isUpToDate } = playback;
     const away = (seat) => game.game_id === table.game_id && table.seats[seat].kind === "abandoned";
     return sceneOf(frame, {
       seat: game.seat,
@@ -76,14 +76,14 @@ export function tablePage(hall, id) {
       actor: isUpToDate ? game.actor : frame.view.actor,
       secondsLeft:
         isUpToDate && game.actor >= 0 && !isHouse(game.players[game.actor])
-          ? projector.secondsLeft
+          ? playback.secondsLeft
           : null,
       legal: turn?.legal ?? [],
       pending: turn && attempt.pending,
       draft: turn ? attempt.draft : {},
       memory,
       play,
-      explain: (move) => hall.line.send({ type: "explain", move }),
+      explain: (move) => hall.socket.send({ type: "explain", move }),
       object: (objection) => revise({ objection }),
       redraw: () => revise(),
     });
@@ -109,7 +109,7 @@ export function tablePage(hall, id) {
         { class: { asking: true }, "data-turn": turn.number, drawn: takeFocus },
         h("span", h("b", "Your turn: "), turn.prompt, "."),
       );
-    return line({}, h("span", tell(projector.frame.says)));
+    return line({}, h("span", tell(playback.frame.says)));
   }
 
   /** A player at the keyboard finds the focus on a legal move, unless they are typing elsewhere. */
@@ -125,13 +125,13 @@ export function tablePage(hall, id) {
 
   function draw() {
     if (!table)
-      return h("main.sheet", hall.line.hasGivenUp && h("a", { href: "/" }, "Back to the lobby"));
+      return h("main.sheet", hall.socket.hasGivenUp && h("a", { href: "/" }, "Back to the lobby"));
     const game = hall.games.get(table.game);
     const place = { hall, table, act, hasArrived: performance.now() - welcomed > ARRIVAL_MS };
     const turn = openTurn();
-    const scene = projector.frame && currentScene(turn);
+    const scene = playback.frame && currentScene(turn);
     const tell = scene && narrator(game.drawing, scene.names);
-    const ended = scene && projector.isUpToDate && projector.game.outcome && projector.game;
+    const ended = scene && playback.isUpToDate && playback.game.outcome && playback.game;
     const dismiss = () => {
       dismissed = ended.game_id;
       hall.redraw();
@@ -152,9 +152,9 @@ export function tablePage(hall, id) {
         "aside.sidebar",
         (scene || table.state !== "waiting") &&
           panel(game.title, seatList(place), terms(table), hostControls(place)),
-        scene && panel("Moves", log(projector.lines, tell)),
+        scene && panel("Moves", log(playback.lines, tell)),
         chat.draw(table),
-        preferences(Boolean(hall.line.name)),
+        preferences(Boolean(hall.socket.name)),
       ),
     );
   }

@@ -22,7 +22,7 @@ function listPage(hall) {
   ];
   return {
     title: () => "Tournaments",
-    refresh: async () => ({ tournaments } = await hall.line.ask("list_tournaments")),
+    refresh: async () => ({ tournaments } = await hall.socket.ask("list_tournaments")),
     draw: () =>
       sheet(
         "Tournaments",
@@ -42,7 +42,7 @@ function standingsPage(hall, id) {
   let standings = null;
   return {
     title: () => standings?.tournament.terms.name,
-    refresh: async () => ({ standings } = await hall.line.ask("get_standings", { tournament: id })),
+    refresh: async () => ({ standings } = await hall.socket.ask("get_standings", { tournament: id })),
     draw() {
       if (!standings) return sheet("Tournament");
       const { tournament, deals, voided } = standings;

@@ -1,0 +1,26 @@
+"""The options that choose where a tournament is played."""
+
+import os
+
+import click
+
+from parlour_arena.directory import Directory
+from parlour_arena.local_arena import LocalArena
+from parlour_ops.home import Home
+
+url_option = click.option(
+    "--url", help="On the hall of this account's URL. With --stack, the default is PARLOUR_URL."
+)
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(1, 1024),
+    envvar="PARLOUR_WORKERS",
+    default=getattr(os, "process_cpu_count", os.cpu_count)() or 1,
+    help="Embedded, how many games are played at once. Default: one for each core.",
+)
+
+
+def directory(stack: bool, url: str | None, workers: int = 1) -> Directory:
+    home = Home.from_environment()
+    local = None if stack or url is not None else LocalArena(home.folder("tournaments"), workers)
+    return Directory(lambda: url or os.environ.get("PARLOUR_URL") or home.operator_url(), local)

@@ -1,1 +1,0 @@
-"""Tournaments from the command line: their files, the two shells, and their standings."""

@@ -1,0 +1,1 @@
+"""Makes the pages and schemas that follow from the source. `make docs` runs it."""

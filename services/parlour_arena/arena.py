@@ -1,0 +1,62 @@
+"""Running a tournament's file, whether it is played on this machine or on a hall."""
+
+from collections.abc import Callable
+from contextlib import chdir
+from typing import Protocol
+
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages.arena import Standings, Tournament
+from parlour_arena.tournament_file import TournamentFile
+
+
+class Progress(Protocol):
+    """Where long work reports to its user."""
+
+    def show(self, title: str, done: int, total: int) -> None: ...
+
+    def note(self, text: str) -> None: ...
+
+
+KeepRecord = Callable[[bytes], object]
+
+
+class Arena(Protocol):
+    place: str
+    """`embedded` or `hall`."""
+
+    def tournaments(self) -> list[Tournament]: ...
+
+    def standings(self, tournament_id: str) -> Standings: ...
+
+    def cancel(self, tournament_id: str) -> None: ...
+
+    def began_from(self, tournament: Tournament, file: TournamentFile) -> bool:
+        """Whether the file is unchanged since the tournament began."""
+
+    def play(
+        self,
+        file: TournamentFile,
+        resumed: Tournament | None,
+        progress: Progress,
+        keep: KeepRecord | None,
+    ) -> str:
+        """Play a new tournament, or the rest of `resumed`, and return its id."""
+
+
+def run_tournament(
+    arena: Arena, file: TournamentFile, progress: Progress, keep: KeepRecord | None = None
+) -> Standings:
+    """An unfinished tournament of the same name is resumed. `keep` is given each game's record."""
+    name = file.terms.name
+    unfinished = (it for it in arena.tournaments() if it.terms.name == name and not it.has_ended)
+    if resumed := next(unfinished, None):
+        if not arena.began_from(resumed, file):
+            raise ParlourError(
+                ErrorCode.CHANGED,
+                f"{name} is unfinished, and its file or a bot has changed since it began; undo "
+                f"that, or give it up with `parlour tournament cancel {resumed.id}`",
+            )
+        progress.note(f"Resuming {name} after {resumed.played:,} of {resumed.games:,} games.")
+    with chdir(file.folder):
+        return arena.standings(arena.play(file, resumed, progress, keep))

@@ -1,0 +1,65 @@
+"""Finding a tournament by its name, id or file."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TypeAlias
+
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages.arena import Tournament
+from parlour_arena.arena import Arena
+from parlour_arena.hall_arena import HallArena
+from parlour_arena.tournament_file import name_in
+
+Found: TypeAlias = tuple[Arena, Tournament]
+
+
+class Directory:
+    """The tournaments of a hall and, if `local` is given, those of this machine too.
+
+    Beside a local arena, a hall that is down is passed over.
+    """
+
+    def __init__(self, hall_url: Callable[[], str], local: Arena | None) -> None:
+        self._hall_url = hall_url
+        self.local = local
+
+    @cached_property
+    def hall(self) -> HallArena:
+        return HallArena(self._hall_url())
+
+    def all(self) -> list[Found]:
+        """The newest first."""
+        if self.local is None:
+            return [(self.hall, each) for each in self.hall.tournaments()]
+        found: list[Found] = [(self.local, each) for each in self.local.tournaments()]
+        with suppress(ParlourError):
+            found += [(self.hall, each) for each in self.hall.tournaments()]
+        return sorted(found, key=lambda it: it[1].opened, reverse=True)
+
+    def find(self, name: str | None) -> Found:
+        return self._matching(name)[0]
+
+    def find_unfinished(self, name: str | None) -> Found:
+        matching = self._matching(name)
+        found = [each for each in matching if not each[1].has_ended]
+        if len(found) > 1:
+            ids = ", ".join(f"{it.id} ({it.terms.name})" for _, it in found)
+            raise ParlourError(
+                ErrorCode.AMBIGUOUS, f"name one of the unfinished tournaments: {ids}"
+            )
+        return (found or matching)[0]
+
+    def _matching(self, name: str | None) -> list[Found]:
+        found = self.all()
+        if name is not None:
+            is_file = name.lower().endswith(".toml")
+            key = (name_in(Path(name)) if is_file else name).strip().casefold()
+            found = [it for it in found if key in (it[1].id, it[1].terms.name.casefold())]
+        if not found:
+            which = "yet" if name is None else f"'{printable(name, 70)}'"
+            raise ParlourError(ErrorCode.UNKNOWN_TOURNAMENT, f"there is no tournament {which}")
+        return found

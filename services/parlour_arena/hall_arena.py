@@ -1,0 +1,173 @@
+"""The tournaments of a hall. Its arena plays them, whether or not a command is watching."""
+
+import asyncio
+import signal
+import time
+from contextlib import AsyncExitStack
+from typing import Final, TypeVar
+
+import msgspec
+
+from parlour._protocol import TABLES
+from parlour._remote import start_guest, with_client
+from parlour.client import Client
+from parlour.messages import Done, Reply, Request
+from parlour.messages.accounts import AccountsListed, ListAccounts, RemoveAccount
+from parlour.messages.arena import (
+    ARENA,
+    CancelTournament,
+    GetStandings,
+    GetTournament,
+    ListTournaments,
+    OpenTournament,
+    PauseTournament,
+    Standings,
+    StandingsFound,
+    StartTournament,
+    Tournament,
+    TournamentFound,
+    TournamentsListed,
+)
+from parlour.messages.tables import GetRecord, RecordFound
+from parlour_arena.arena import KeepRecord, Progress
+from parlour_arena.schedule import Schedule
+from parlour_arena.scheduler import game_id
+from parlour_arena.tournament_file import TournamentFile
+
+_POLL_SECONDS: Final = 0.25
+_REQUEST_SECONDS: Final = 120.0
+"""Seconds for which a hall may be away before it is no longer watched."""
+
+ReplyT = TypeVar("ReplyT", bound=Reply)
+
+
+class HallArena:
+    place = "hall"
+
+    def __init__(self, url: str) -> None:
+        self._url = url
+
+    def accounts(self) -> list[str]:
+        return self._ask(ListAccounts(), AccountsListed, TABLES).names
+
+    def tournaments(self) -> list[Tournament]:
+        return self._ask(ListTournaments(), TournamentsListed).tournaments
+
+    def standings(self, tournament_id: str) -> Standings:
+        return self._ask(GetStandings(tournament=tournament_id), StandingsFound).standings
+
+    def start(self, tournament_id: str) -> Tournament:
+        return self._ask(StartTournament(tournament=tournament_id), TournamentFound).tournament
+
+    def pause(self, tournament_id: str) -> None:
+        self._ask(PauseTournament(tournament=tournament_id), TournamentFound)
+
+    def cancel(self, tournament_id: str) -> None:
+        self._ask(CancelTournament(tournament=tournament_id), TournamentFound)
+
+    def began_from(self, tournament: Tournament, file: TournamentFile) -> bool:
+        return msgspec.json.encode(tournament.terms) == msgspec.json.encode(file.terms)
+
+    def play(
+        self,
+        file: TournamentFile,
+        resumed: Tournament | None,
+        progress: Progress,
+        keep: KeepRecord | None,
+    ) -> str:
+        ended = with_client(
+            self._url, lambda it: _Run(it, self._url, file, progress).finish(resumed)
+        )
+        if keep is not None and ended.state == "done":
+            with_client(self._url, lambda client: _fetch_records(client, ended, keep))
+        return ended.id
+
+    def _ask(self, request: Request, reply: type[ReplyT], to: str = ARENA) -> ReplyT:
+        return with_client(self._url, lambda client: client.request(request, reply, to=to))
+
+
+class _Run:
+    """Opens a tournament, runs its local bots, and watches it to its end."""
+
+    def __init__(self, client: Client, url: str, file: TournamentFile, progress: Progress) -> None:
+        self._client = client
+        self._url = url
+        self._file = file
+        self._progress = progress
+        self._has_guests = False
+
+    async def finish(self, tournament: Tournament | None) -> Tournament:
+        watching = asyncio.current_task()
+        assert watching is not None
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, watching.cancel)
+        async with AsyncExitStack() as cleanup:
+            await self._start_guests(tournament, cleanup)
+            order = OpenTournament(terms=self._file.terms, seed=self._file.seed)
+            tournament = tournament or await self._ask(order)
+            try:
+                return await self._watch(tournament)
+            except asyncio.CancelledError:
+                await self._leave(tournament)
+                raise KeyboardInterrupt from None
+
+    async def _start_guests(self, tournament: Tournament | None, cleanup: AsyncExitStack) -> None:
+        accounts = (await self._client.request(ListAccounts(), AccountsListed)).names
+        for entrant, bot in zip(self._file.terms.entrants, self._file.bots, strict=True):
+            if (
+                bot
+                and not bot.is_house
+                and (tournament is None or entrant.name in tournament.absent)
+            ):
+                if entrant.player in accounts:  # left by a command that was killed
+                    await self._client.request(RemoveAccount(name=entrant.player), Done)
+                await start_guest(self._client, self._url, entrant.player, bot, cleanup)
+                self._has_guests = True
+
+    async def _watch(self, tournament: Tournament) -> Tournament:
+        terms, resumes_by = tournament.terms, time.monotonic() + tournament.terms.wait
+        is_resuming = tournament.state == "paused"
+        if tournament.absent and tournament.state != "playing":
+            self._progress.note(
+                f"{terms.name} starts when all are connected, or within {terms.wait:g} s. "
+                f"`parlour tournament status {tournament.id}` shows who is, and "
+                f"`parlour tournament start {tournament.id}` starts it at once.",
+            )
+        while not tournament.has_ended:
+            absent = f", {len(tournament.absent)} not connected" if tournament.absent else ""
+            self._progress.show(
+                f"{terms.name}: {tournament.state}{absent}", tournament.played, tournament.games
+            )
+            if is_resuming and (not tournament.absent or time.monotonic() > resumes_by):
+                await self._ask(StartTournament(tournament=tournament.id))
+                is_resuming = False
+            await asyncio.sleep(_POLL_SECONDS)
+            tournament = await self._ask(GetTournament(tournament=tournament.id))
+        return tournament
+
+    async def _leave(self, tournament: Tournament) -> None:
+        """Bots that end with this command must not forfeit for it."""
+        if not self._has_guests:
+            self._progress.note(
+                f"{tournament.terms.name} goes on: see `parlour tournament status`."
+            )
+            return
+        self._progress.note("Pausing once the games in play have ended. Run it again to resume.")
+        tournament = await self._ask(PauseTournament(tournament=tournament.id))
+        while tournament.in_play:
+            await asyncio.sleep(_POLL_SECONDS)
+            tournament = await self._ask(GetTournament(tournament=tournament.id))
+
+    async def _ask(self, request: Request) -> Tournament:
+        found = await self._client.request(
+            request, TournamentFound, to=ARENA, timeout=_REQUEST_SECONDS
+        )
+        return found.tournament
+
+
+async def _fetch_records(client: Client, tournament: Tournament, keep: KeepRecord) -> None:
+    tables = Schedule.of(tournament.terms).games_per_deal
+    for number in range(tournament.games):
+        request = GetRecord(game_id=game_id(tournament.id, *divmod(number, tables)))
+        keep(
+            (await client.request(request, RecordFound, timeout=_REQUEST_SECONDS)).record.to_json()
+        )

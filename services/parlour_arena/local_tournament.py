@@ -1,0 +1,159 @@
+"""An embedded tournament on disk, from which it resumes.
+
+plan.json        what was settled at the start, and whether it has ended
+outcomes.jsonl   a line for each game, added as it ends
+lock             held by the process that is playing it
+cancelled        an empty file, once it is
+"""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from secrets import token_hex
+from typing import Final, Self, TypeVar
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from parlour._bots import BotSpec
+from parlour._protocol import house_bot_of
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages.arena import Terms, Tournament
+from parlour_arena.outcome import Outcome
+from parlour_arena.scheduler import Scheduler
+from parlour_arena.workers import Played, Workers
+
+FORMAT: Final = 1
+MAX_LOG: Final = 10 << 20
+
+T = TypeVar("T")
+
+
+class Plan(msgspec.Struct, kw_only=True):
+    format: int = FORMAT
+    scheduler: Scheduler
+    """As it was before the first game."""
+    opened: datetime
+    fingerprint: str
+    """Of the seed and the bots, which must be the same when it resumes."""
+    ended_after: int | None = None
+    """So many games."""
+
+
+class LocalTournament:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.log = path / "bots.log"
+        self._outcomes = path / "outcomes.jsonl"
+        self._cancelled = path / "cancelled"
+
+    @classmethod
+    def create(cls, parent: Path, terms: Terms, seed: str | None, fingerprint: str) -> Self:
+        scheduler = Scheduler.create(token_hex(4), terms, seed)
+        folder = cls(parent / scheduler.id)
+        folder.path.mkdir()
+        folder._outcomes.touch()
+        folder._save(Plan(scheduler=scheduler, opened=datetime.now(UTC), fingerprint=fingerprint))
+        return folder
+
+    @classmethod
+    def all_in(cls, parent: Path) -> list[Self]:
+        return [cls(path.parent) for path in parent.glob("*/plan.json")]
+
+    def plan(self) -> Plan:
+        plan = self._read(self.path / "plan.json", msgspec.json.Decoder(Plan).decode)
+        if plan.format != FORMAT:
+            raise ParlourError(
+                ErrorCode.BAD_STORE, f"{self.path} is in format {plan.format}, not {FORMAT}"
+            )
+        return plan
+
+    def outcomes(self) -> list[Outcome]:
+        decoder = msgspec.json.Decoder(Outcome)
+        return self._read(self._outcomes, lambda data: decoder.decode_lines(_whole_lines(data)))
+
+    def tournament(self) -> Tournament:
+        plan = self.plan()
+        scheduler, ended = plan.scheduler, plan.ended_after
+        tournament = Tournament(
+            id=scheduler.id,
+            terms=scheduler.terms,
+            opened=plan.opened,
+            state="done",
+            games=ended or scheduler.games,
+            played=ended or self._outcomes.read_bytes().count(b"\n"),
+        )
+        if ended is None and self._cancelled.exists():
+            tournament.state = "cancelled"
+        elif ended is None:
+            try:
+                with FileLock(self.path / "lock", timeout=0):
+                    tournament.state = "paused"
+            except Timeout:
+                tournament.state = "playing"
+        return tournament
+
+    def cancel(self) -> None:
+        self._cancelled.touch()
+
+    def play(self, bots: Sequence[BotSpec], workers: Workers) -> Iterator[Played]:
+        """Play the games that have no outcome yet."""
+        with self._held(), self._outcomes.open("ab", 0) as journal, self.log.open("ab", 0) as log:
+            journal.truncate(len(_whole_lines(self._outcomes.read_bytes())))
+            scheduler, started = self.plan().scheduler, time.monotonic()
+            scheduler.resume(self.outcomes())
+            terms = scheduler.terms
+            for game in workers.play(
+                scheduler, bots, BotSpec.parse(house_bot_of(terms.field) or "")
+            ):
+                if self._cancelled.exists():
+                    return
+                if game is not None:
+                    journal.write(msgspec.json.encode(game.outcome) + b"\n")
+                    if log.tell() < MAX_LOG:
+                        log.write(_log_text(game, scheduler).encode(errors="replace"))
+                    yield game
+                scheduler.stop_if_due(time.monotonic() - started)
+            self._save(msgspec.structs.replace(self.plan(), ended_after=scheduler.played))
+
+    @contextmanager
+    def _held(self) -> Iterator[None]:
+        try:
+            with FileLock(self.path / "lock", timeout=1):
+                yield
+        except Timeout:
+            raise ParlourError(
+                ErrorCode.BUSY, "another process is playing this tournament"
+            ) from None
+
+    def _save(self, plan: Plan) -> None:
+        draft = self.path / "plan.draft"
+        draft.write_bytes(msgspec.json.encode(plan))
+        draft.replace(self.path / "plan.json")
+
+    @staticmethod
+    def _read(path: Path, decode: Callable[[bytes], T]) -> T:
+        try:
+            return decode(path.read_bytes())
+        except ValueError as error:
+            raise ParlourError(ErrorCode.BAD_STORE, f"{path} is damaged: {error}") from None
+
+
+def _whole_lines(data: bytes) -> bytes:
+    """A line that a crash cut short is no outcome, and its game is played again."""
+    return data[: data.rfind(b"\n") + 1]
+
+
+def _log_text(game: Played, scheduler: Scheduler) -> str:
+    lines = [game.log]
+    for ejection in game.ejections:
+        entrant = scheduler.terms.entrants[game.outcome.seats[ejection.seat] or 0]
+        lines.append(
+            f"{scheduler.game_id(game.outcome)}: {entrant.name} forfeits under the contract "
+            f"{ejection.contract}: {printable(ejection.message)}\n"
+        )
+    return "".join(lines)

@@ -1,0 +1,89 @@
+"""One page's WebSocket, from its opening to its end."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Final
+
+from aiohttp import WSMsgType, web
+
+from parlour._protocol import TABLES, VISITOR, decode_json
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages import Error, Reply
+from parlour.messages.arena import ARENA
+from parlour_web import protocol
+from parlour_web.account_connection import AccountConnection
+from parlour_web.tab import Tab
+from parlour_web.table_feed import TableFeed
+
+MAX_OPEN_REQUESTS: Final = 16
+
+
+class SocketHandler:
+    def __init__(
+        self,
+        socket: web.WebSocketResponse,
+        tab: Tab,
+        connection: AccountConnection,
+        charge: Callable[[], None],
+    ) -> None:
+        """`charge` is called for each message, and raises when there have been too many."""
+        self._socket = socket
+        self._tab = tab
+        self._connection = connection
+        self._feed: TableFeed | None = None
+        self._charge = charge
+        self._requests: set[asyncio.Task[None]] = set()
+
+    async def run(self, table_id: str | None) -> None:
+        """Raises `ParlourError` if the table cannot be shown, or the page misbehaves."""
+        connection, tab = self._connection, self._tab
+        connection.tabs.add(tab)
+        writing = asyncio.create_task(tab.keep_writing())
+        try:
+            self._charge()
+            tab.send(protocol.Welcome(name=None if connection.name == VISITOR else connection.name))
+            if table_id is not None:
+                self._feed = await connection.show(table_id, tab)
+            async for message in self._socket:
+                if message.type is WSMsgType.TEXT:
+                    self._charge()
+                    self._carry_out(decode_json(message.data, protocol.ORDERS))
+        finally:
+            for task in (writing, *self._requests):
+                task.cancel()
+            connection.release(tab)
+
+    def _carry_out(self, order: protocol.Order) -> None:
+        match order:
+            case protocol.Ask():
+                if len(self._requests) >= MAX_OPEN_REQUESTS:
+                    raise ParlourError(ErrorCode.TOO_FAST, "too many requests at once")
+                task = asyncio.create_task(self._answer(order))
+                self._requests.add(task)
+                task.add_done_callback(self._requests.discard)
+            case protocol.Move() if self._feed:
+                self._feed.play(order)
+            case protocol.Explain() if self._feed:
+                if objection := self._feed.objection_to(order.move):
+                    self._tab.send(protocol.Refusal(message=objection))
+
+    async def _answer(self, ask: protocol.Ask) -> None:
+        request = ask.request
+        try:
+            # Visitors share an account, so one who left a table would leave it for them all.
+            if self._connection.name == VISITOR and not isinstance(request, protocol.Query):
+                raise ParlourError(ErrorCode.FORBIDDEN, "a visitor only watches; sign in first")
+            to = ARENA if isinstance(request, protocol.ArenaQuery) else TABLES
+            reply = await self._connection.request(request, Reply, to)
+        except ParlourError as error:
+            reply = Error(code=error.code, message=error.message)
+        self._tab.send(protocol.Answer(number=ask.number, reply=reply))
+
+
+async def close_with_error(socket: web.WebSocketResponse, tab: Tab, error: ParlourError) -> None:
+    tab.send(protocol.Problem(code=error.code, message=error.message))
+    with suppress(ConnectionError, TimeoutError):
+        await asyncio.wait_for(tab.flush(), 1)
+    await socket.close(drain=False)

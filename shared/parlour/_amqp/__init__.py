@@ -1,0 +1,16 @@
+"""The connection to RabbitMQ. No other package imports an AMQP library."""
+
+from parlour._amqp.bad_properties import tolerate_bad_properties
+from parlour._amqp.bus import Bus, Delivery, silence_amqp_logs
+from parlour._amqp.inbox_probe import InboxProbe
+from parlour._amqp.queues import ClientQueues, ServiceQueues
+
+__all__ = [
+    "Bus",
+    "ClientQueues",
+    "Delivery",
+    "InboxProbe",
+    "ServiceQueues",
+    "silence_amqp_logs",
+    "tolerate_bad_properties",
+]

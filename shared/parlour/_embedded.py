@@ -1,0 +1,95 @@
+"""The embedded shell: the referee driven directly, with no servers."""
+
+import secrets
+import time
+import traceback
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any, Self
+
+import msgspec
+
+from parlour._bots import Agent, BotSpec, PythonAgent
+from parlour._house_bots import find_house_bot, requested_house_bot
+from parlour._protocol import HALL, RESERVED, house_player
+from parlour._referee import Attendee, GameSpec, Referee, Seating
+from parlour.game import Game, Options
+from parlour.luck import game_secret
+from parlour.messages.games import GameEnded, Play, YourTurn, YouWereEjected
+from parlour.messages.tables import TimeControl
+from parlour.record import Record
+
+
+def referee_game(spec: GameSpec, agents: Sequence[Agent]) -> Record:
+    """Play one game. `agents` are by seat; the house plays its own seats and any substitutes.
+
+    A fault in the rules aborts the game with nobody ejected, as it does on a hall.
+    """
+    referee = Referee(spec)
+    house = [PythonAgent(requested_house_bot) for _ in spec.seating.seats]
+    try:
+        referee.resume()
+        _deliver(referee, agents, house)
+    except Exception:
+        traceback.print_exc()
+        referee.abort("a fault of the referee's")
+        _deliver(referee, agents, house)
+    if referee.record is None:
+        raise RuntimeError("the referee asks nobody, and yet the game is not over")
+    return referee.record
+
+
+def _deliver(referee: Referee, agents: Sequence[Agent], house: Sequence[Agent]) -> None:
+    while outgoing := referee.take_messages():
+        for player, message in outgoing:
+            agent = (house if player == HALL else agents)[message.seat or 0]
+            if isinstance(message, YourTurn):
+                referee.clock.start(time.monotonic())
+                answer, now = agent.answer(message), time.monotonic()
+                if isinstance(answer, Play):
+                    referee.play(player, answer.turn, answer.move, now)
+                else:
+                    referee.breach(player, answer.turn, answer.contract, answer.message, now)
+            elif isinstance(message, GameEnded | YouWereEjected):
+                agent.end_game(message)
+
+
+class EmbeddedTable:
+    """Bots that play game after game. Use it with `with`, which ends their processes."""
+
+    def __init__(
+        self, game: Game[Any], options: Options, bots: Sequence[BotSpec], control: TimeControl
+    ) -> None:
+        for bot in bots:
+            if bot.is_house:
+                find_house_bot(game, bot.label)
+        self._game = game
+        self._options = msgspec.to_builtins(options)
+        self._is_chosen = game.is_chosen(options)
+        self._control = control
+        self._seating = Seating([Attendee(_player_name(bot)) for bot in bots])
+        self._agents = [bot.isolated_agent() for bot in bots]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for agent in self._agents:
+            agent.close()
+
+    def play(self, seed: str | None) -> Record:
+        spec = GameSpec(
+            id=secrets.token_hex(8),
+            game=self._game.name,
+            options=self._options,
+            seating=self._seating,
+            secret=game_secret(seed),
+            started=datetime.now(UTC),
+            time=self._control,
+            chosen_deal=seed is not None or self._is_chosen,
+        )
+        return referee_game(spec, self._agents)
+
+
+def _player_name(bot: BotSpec) -> str:
+    return house_player(bot.label) if bot.is_house else bot.label.replace(RESERVED, "parlour_")

@@ -1,0 +1,71 @@
+"""What clients and services agree on: names, routes, bodies, and following a game."""
+
+from parlour._protocol.credentials import account_url, new_password
+from parlour._protocol.following import GameFollower, Send
+from parlour._protocol.names import (
+    HALL,
+    OPERATOR,
+    RESERVED,
+    VISITOR,
+    account_name,
+    house_bot_of,
+    house_player,
+    is_player,
+    spelling,
+)
+from parlour._protocol.routes import (
+    COMMANDS,
+    DIRECT_REPLY,
+    INBOX_ARGUMENTS,
+    SERVICE_QUEUE_ARGUMENTS,
+    SERVICES,
+    TABLES,
+    Route,
+    inbox_queue,
+    to_all_replicas,
+    to_inbox,
+    to_sender,
+    to_service,
+)
+from parlour._protocol.wire import (
+    MAX_BODY_BYTES,
+    decode_json,
+    encode_json,
+    pack_bodies,
+    readable_fields,
+    unpack_body,
+)
+
+__all__ = [
+    "COMMANDS",
+    "DIRECT_REPLY",
+    "HALL",
+    "INBOX_ARGUMENTS",
+    "MAX_BODY_BYTES",
+    "OPERATOR",
+    "RESERVED",
+    "SERVICES",
+    "SERVICE_QUEUE_ARGUMENTS",
+    "TABLES",
+    "VISITOR",
+    "GameFollower",
+    "Route",
+    "Send",
+    "account_name",
+    "account_url",
+    "decode_json",
+    "encode_json",
+    "house_bot_of",
+    "house_player",
+    "inbox_queue",
+    "is_player",
+    "new_password",
+    "pack_bodies",
+    "readable_fields",
+    "spelling",
+    "to_all_replicas",
+    "to_inbox",
+    "to_sender",
+    "to_service",
+    "unpack_body",
+]

@@ -1,0 +1,56 @@
+"""The names of accounts: players', house bots' and the hall's own."""
+
+import re
+import unicodedata
+from typing import Final
+
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+
+RESERVED: Final = "parlour."
+HALL: Final = "parlour.hall"
+"""The account of the services, the house bots among them."""
+OPERATOR: Final = "parlour.operator"
+VISITOR: Final = "parlour.visitor"
+"""The account that all who are not signed in share. It only watches."""
+
+MAX_NAME_BYTES: Final = 64
+_NAME = re.compile(r"\w[\w.' -]*")
+
+
+def spelling(typed: str) -> str:
+    """One spelling for the ways in which keyboards write the same name."""
+    return unicodedata.normalize("NFC", " ".join(typed.split())).replace("’", "'")
+
+
+def account_name(typed: str) -> str:
+    """A name in its one spelling, if a player may have it."""
+    name = spelling(typed)
+    # Accents and vowel signs that have no composed form are not among `\w`.
+    letters = name[:1] + "".join(it for it in name[1:] if unicodedata.category(it)[0] != "M")
+    if not _NAME.fullmatch(letters) or len(name.encode()) > MAX_NAME_BYTES:
+        raise ParlourError(
+            ErrorCode.BAD_NAME,
+            f"'{printable(typed, 70)}' cannot be a name: use letters, digits, spaces and . ' - _ "
+            f"up to {MAX_NAME_BYTES} bytes, starting with a letter or a digit",
+        )
+    if name.casefold().startswith(RESERVED):
+        raise ParlourError(
+            ErrorCode.BAD_NAME, f"names that start with '{RESERVED}' belong to the hall"
+        )
+    return name
+
+
+def is_player(name: str) -> bool:
+    """Whether an account may sit: the hall's own do not."""
+    return not name.startswith(RESERVED)
+
+
+def house_player(bot: str) -> str:
+    """The name under which a house bot sits."""
+    return RESERVED + bot
+
+
+def house_bot_of(player: str) -> str | None:
+    return player.removeprefix(RESERVED) if player.startswith(RESERVED) else None

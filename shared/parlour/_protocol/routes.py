@@ -1,0 +1,53 @@
+"""The broker's exchanges and queues, and the routes to them."""
+
+from functools import lru_cache
+from typing import Final, NamedTuple
+from urllib.parse import quote
+
+COMMANDS: Final = "parlour.commands"
+"""The one exchange that players may write to. No inbox is ever bound to it."""
+SERVICES: Final = "parlour.services"
+DIRECT_REPLY: Final = "amq.rabbitmq.reply-to"
+TABLES: Final = "tables"
+
+INBOX_ARGUMENTS: Final = {
+    "x-single-active-consumer": True,
+    "x-max-length": 1000,
+    "x-max-length-bytes": 16 << 20,
+    "x-message-ttl": 600_000,
+}
+SERVICE_QUEUE_ARGUMENTS: Final = {
+    "x-max-length": 100_000,
+    "x-max-length-bytes": 64 << 20,
+    "x-message-ttl": 30_000,
+}
+
+
+class Route(NamedTuple):
+    exchange: str
+    key: str
+    reply_to: str | None = None
+
+
+def inbox_queue(name: str) -> str:
+    """Percent-encoded, with `+` for `%`, since AMQP allows few characters in a queue's name."""
+    return "inbox." + quote(name, safe="").replace("%", "+")
+
+
+@lru_cache(maxsize=4096)
+def to_inbox(name: str) -> Route:
+    return Route("", inbox_queue(name))
+
+
+def to_sender(name: str, reply_to: str | None) -> Route:
+    """`reply_to` must be one that the broker made, as in what a `Service` hands on."""
+    return Route("", reply_to) if reply_to else to_inbox(name)
+
+
+def to_service(key: str) -> Route:
+    """To one replica: any, for a service's name, or the one that `key` names."""
+    return Route(SERVICES, key)
+
+
+def to_all_replicas(service: str) -> Route:
+    return Route(SERVICES, f"{service}.all")

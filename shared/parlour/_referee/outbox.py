@@ -1,0 +1,128 @@
+"""Makes the messages for a game's players and spectators. Every event is concealed here."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+
+from parlour._protocol import HALL
+from parlour._referee.journal import Attendee
+from parlour._referee.match import Match
+from parlour.events import Event
+from parlour.game import View
+from parlour.luck import bot_seed
+from parlour.messages.games import EventsHappened, GameEnded, GameNotice, Setup, YourTurn
+from parlour.record import Record
+from parlour.registry import find_game
+
+_HOUSE = Attendee(HALL)
+
+
+class Outgoing(NamedTuple):
+    to: str
+    message: GameNotice
+
+
+class Outbox:
+    def __init__(self, match: Match, answer_to: str) -> None:
+        self.outgoing: list[Outgoing] = []
+        self._match = match
+        self._answer_to = answer_to
+        self._announced = match.turn
+        self._views: dict[int | None, tuple[View, int]] = {}
+
+    def turn(self, time_left: float, since: int | None = None) -> YourTurn:
+        match, state = self._match, self._match.state
+        seat = state.actor
+        house_bot = match.house_bot(seat)
+        attendee = _HOUSE if house_bot else match.seating.seats[seat]
+        first = match.last_turns[seat] if since is None else min(since, match.turn)
+        return YourTurn(
+            game_id=match.spec.id,
+            seat=seat,
+            first=first,
+            events=self._events(seat, first),
+            setup=None if first else self._setup(),
+            view=self._view(seat) if attendee.views else None,
+            game=match.game.name,
+            turn=match.turn,
+            prompt=state.prompt(),
+            legal=state.legal(),
+            default=state.default_move(),
+            time_left=round(time_left, 3),
+            seed=bot_seed(match.spec.secret, seat, match.turn),
+            answer_to=self._answer_to,
+            house_bot=house_bot,
+        )
+
+    def ask(self, time_left: float, since: int | None = None) -> None:
+        mover = self._match.mover(self._match.state.actor)
+        self.outgoing.append(Outgoing(mover, self.turn(time_left, since)))
+
+    def update(self, attendee: Attendee, seat: int | None, since: int, time_left: float) -> None:
+        news = self._news(attendee, seat, since)
+        message = EventsHappened(**news, actor=self._match.state.actor, time_left=time_left)
+        self.outgoing.append(Outgoing(attendee.name, message))
+
+    def announce(self, time_left: float) -> None:
+        """Give the new events to those who follow the game live."""
+        for attendee, seat in self._match.followers:
+            self.update(attendee, seat, self._announced, round(time_left, 3))
+        self._announced = self._match.turn
+
+    def announce_end(self, record: Record) -> None:
+        match = self._match
+        seats = range(len(match.players))
+        house = [(_HOUSE, seat) for seat in seats if match.house_bot(seat)]
+        for attendee, seat in match.attendees + house:
+            since = self._announced if attendee.live or seat is None else match.last_turns[seat]
+            news = self._news(attendee, seat, since)
+            message = GameEnded(**news, scores=record.scores, aborted=record.aborted)
+            self.outgoing.append(Outgoing(attendee.name, message))
+
+    def _news(self, attendee: Attendee, seat: int | None, since: int) -> dict[str, Any]:
+        match = self._match
+        since = min(since, match.turn)
+        return {
+            "game_id": match.spec.id,
+            "seat": seat,
+            "first": since,
+            "events": self._events(seat, since),
+            "setup": None if since else self._setup(),
+            "view": self._view(seat) if attendee.views else None,
+        }
+
+    def _events(self, seat: int | None, since: int) -> list[Event]:
+        conceal = self._match.game.conceal
+        return [conceal(event, seat) for event in self._match.events[since:]]
+
+    def _setup(self) -> Setup:
+        match, spec = self._match, self._match.spec
+        options = match.game.public_options(msgspec.to_builtins(match.options))
+        return Setup(match.game.name, options, match.players, spec.table, spec.chosen_deal)
+
+    def _view(self, seat: int | None) -> Any:
+        match = self._match
+        if seat not in self._views:
+            self._views[seat] = match.game.observe(len(match.players), match.options, seat), 0
+        view, seen = self._views[seat]
+        for event in match.events[seen:]:
+            view.see(match.game.conceal(event, seat))
+        self._views[seat] = view, match.turn
+        return msgspec.to_builtins(view)
+
+
+def ending(record: Record, seat: int | None, since: int) -> GameEnded:
+    """The end of a finished game, for someone who missed it."""
+    game = find_game(record.game)
+    since = min(since, len(record.events))
+    options = game.public_options(record.options)
+    setup = Setup(record.game, options, record.players, record.table, record.chosen_deal)
+    return GameEnded(
+        game_id=record.id,
+        seat=seat,
+        first=since,
+        events=[game.conceal(event, seat) for event in game.read_events(record.events[since:])],
+        setup=None if since else setup,
+        scores=record.scores,
+        aborted=record.aborted,
+    )

@@ -1,0 +1,50 @@
+"""Guests: local bots on a hall, each with a process and a temporary account."""
+
+import asyncio
+import os
+import re
+import sys
+from contextlib import AsyncExitStack, suppress
+from hashlib import blake2b
+from secrets import token_hex
+
+from parlour._bots import BotSpec
+from parlour._remote.accounts import add_account
+from parlour.client import Client
+from parlour.messages import Done
+from parlour.messages.accounts import RemoveAccount
+
+
+def guest_name(label: str, key: str | None = None) -> str:
+    """The same for the same key, and without one a new name."""
+    stem, key = re.sub(r"\W", "_", label)[:12], key or token_hex()
+    return f"{stem}-{blake2b(key.encode(errors='replace'), digest_size=3).hexdigest()}"
+
+
+async def add_guest(client: Client, url: str, name: str, cleanup: AsyncExitStack) -> str:
+    """The URL of an account that lasts as long as `cleanup` does."""
+    guest_url = await add_account(client, url, name)
+    cleanup.push_async_callback(client.request, RemoveAccount(name=name), Done)
+    return guest_url
+
+
+async def start_guest(
+    client: Client, url: str, name: str, bot: BotSpec, cleanup: AsyncExitStack
+) -> None:
+    """Ctrl-C does not reach the process, so that the command can let it finish its games."""
+    guest_url = await add_guest(client, url, name, cleanup)
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-u", "-m", "parlour._remote.guest_process", bot.text),
+        env={**os.environ, "PARLOUR_URL": guest_url},
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=sys.stderr,
+        start_new_session=True,
+    )
+    cleanup.push_async_callback(_stop, process)
+
+
+async def _stop(process: asyncio.subprocess.Process) -> None:
+    for end in (process.terminate, process.kill):
+        with suppress(ProcessLookupError, TimeoutError):
+            end()
+            await asyncio.wait_for(process.wait(), 5)

@@ -1,0 +1,30 @@
+"""Counts each account's unrequested messages, and bans one that sends too many."""
+
+from typing import Final
+
+from parlour._protocol import HALL, OPERATOR
+from parlour._rate_limit import RateLimit
+
+BURST_MESSAGES: Final = 10_000
+MESSAGES_PER_SECOND: Final = 500
+"""Unasked-for messages that an account may send each second, once its burst is spent."""
+BYTES_PER_MESSAGE: Final = 4096
+"""A body counts as one more message for every so many bytes."""
+BAN_SECONDS: Final = 10.0
+"""Seconds for which a flooder's messages are dropped unread."""
+
+
+class FloodMeter:
+    def __init__(self) -> None:
+        self.flooders: set[str] = set()
+        """Those who went over the limit, and are yet to be reported."""
+        self._limit = RateLimit(BURST_MESSAGES, MESSAGES_PER_SECOND)
+        self._banned_until: dict[str, float] = {}
+
+    def is_banned(self, sender: str, now: float) -> bool:
+        return now < self._banned_until.get(sender, now)
+
+    def charge(self, sender: str, now: float, messages: int = 1) -> None:
+        if sender not in (HALL, OPERATOR) and self._limit.charge(sender, now, messages):
+            self._banned_until[sender] = now + BAN_SECONDS
+            self.flooders.add(sender)

@@ -1,0 +1,57 @@
+"""What a service shows to Prometheus, and to a health check."""
+
+import threading
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Final
+from wsgiref.simple_server import WSGIRequestHandler, make_server
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from prometheus_client import Counter, Gauge, disable_created_metrics, make_wsgi_app
+from prometheus_client.exposition import ThreadingWSGIServer
+
+HEALTHY_SECONDS: Final = 5.0
+"""A service counts as healthy for this long after it has touched its health file."""
+
+HEALTHY: Final = Gauge("parlour_healthy", "1 while the service can do its work")
+BODIES: Final = Counter("parlour_bodies", "AMQP bodies received")
+REFUSALS: Final = Counter("parlour_refusals", "Messages that could not be read")
+STORE_FAILURES: Final = Counter("parlour_store_failures", "Times that Redis stopped play")
+BACKLOG: Final = Gauge("parlour_backlog_seconds", "How long a message waits to be read")
+GAMES_IN_PLAY: Final = Gauge("parlour_tables", "Games that this replica referees")
+MOVES: Final = Counter("parlour_moves", "Moves committed")
+EJECTIONS: Final = Counter("parlour_ejections", "Players ejected", ["contract"])
+
+
+def is_healthy(health_file: Path) -> bool:
+    with suppress(FileNotFoundError):
+        return time.time() - health_file.stat().st_mtime < HEALTHY_SECONDS
+    return False
+
+
+class _Silent(WSGIRequestHandler):
+    timeout = 5
+
+    def log_message(self, *_: object) -> None:
+        pass
+
+
+def serve_metrics(address: str, health_file: Path) -> None:
+    """Answer `/health` and `/metrics` from a thread, which a stuck event loop does not stop."""
+    HEALTHY.set_function(lambda: is_healthy(health_file))
+    disable_created_metrics()  # type: ignore[no-untyped-call]
+    metrics = make_wsgi_app()
+
+    def application(request: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
+        if request["PATH_INFO"] != "/health":
+            body: Iterable[bytes] = metrics(request, respond)
+            return body
+        status = "200 OK" if is_healthy(health_file) else "503 Service Unavailable"
+        respond(status, [("Content-Type", "text/plain")])
+        return [status.encode()]
+
+    host, _, port = address.rpartition(":")
+    server = make_server(host, int(port), application, ThreadingWSGIServer, _Silent)
+    threading.Thread(target=server.serve_forever, args=[60], daemon=True).start()

@@ -1,0 +1,97 @@
+"""How games are kept in Redis, and what one service owes another about them.
+
+journal:GAME    list  the spec, then the entries, while the game is in play
+owners:ENGINE   hash  game -> REPLICA/EPOCH, which every commit of that game compares
+owed:ENGINE     hash  game -> the seating that its table wants
+owed:SERVICE    hash  game -> its table, from the game's end until its result is counted
+records         hash  game -> its record, deflated
+summaries       hash  game -> its GameSummary
+finished        zset  every finished game, as a `dated` id
+sealed          set   games whose records only an operator may have, for now
+"""
+
+import zlib
+from datetime import datetime
+from typing import Final
+
+import msgspec
+
+from parlour._protocol import to_all_replicas, to_service
+from parlour._referee import GameSpec, Seating
+from parlour._service.internal_messages import Adopt, Wake
+from parlour._service.store import Change, Store
+from parlour._service.transaction import Transaction
+from parlour.messages.results import GameSummary
+from parlour.record import Record
+from parlour.registry import find_game
+
+RECORDS: Final = "records"
+SUMMARIES: Final = "summaries"
+FINISHED: Final = "finished"
+SEALED: Final = "sealed"
+UNOWNED: Final = "/0"
+
+
+def journal_key(game_id: str) -> str:
+    return f"journal:{game_id}"
+
+
+def owners_key(engine: str) -> str:
+    return f"owners:{engine}"
+
+
+def owed_key(service: str) -> str:
+    return f"owed:{service}"
+
+
+def dated(when: datetime, name: str) -> str:
+    """A member of an index. All have the score 0, so Redis sorts them as text, which is by time."""
+    return f"{round(when.timestamp() * 1000):014}:{name}"
+
+
+def open_game(transaction: Transaction, spec: GameSpec) -> None:
+    engine = find_game(spec.game).engine
+    transaction.run("RPUSH", journal_key(spec.id), msgspec.json.encode(spec))
+    transaction.run("HSET", owners_key(engine), spec.id, UNOWNED)
+    transaction.post(to_service(engine), Adopt(game_id=spec.id))
+
+
+def reseat_game(transaction: Transaction, game: str, game_id: str, seating: Seating) -> None:
+    engine = find_game(game).engine
+    transaction.put(owed_key(engine), game_id, seating)
+    transaction.post(to_all_replicas(engine), Wake())
+
+
+def close_game(change: Change, spec: GameSpec, record: Record) -> None:
+    change.run("HSET", RECORDS, record.id, zlib.compress(record.to_json()))
+    change.run("HSET", SUMMARIES, record.id, msgspec.json.encode(summarise(record)))
+    change.run("ZADD", FINISHED, 0, dated(record.started, record.id))
+    change.run("HSET", owed_key(spec.report_to), record.id, msgspec.json.encode(record.table))
+    change.run("HDEL", owners_key(find_game(spec.game).engine), record.id)
+    change.run("DEL", journal_key(record.id))
+
+
+def summarise(record: Record) -> GameSummary:
+    return GameSummary(
+        id=record.id,
+        game=record.game,
+        table=record.table,
+        started=record.started,
+        players=record.players,
+        scores=record.scores,
+        ejected=[ejection.seat for ejection in record.ejections],
+        substituted=record.substituted,
+        chosen_deal=record.chosen_deal,
+        aborted=record.aborted,
+    )
+
+
+async def load_spec(store: Store, game_id: str) -> GameSpec | None:
+    """The spec of a game that is in play."""
+    stored = await store.redis.lindex(journal_key(game_id), 0)
+    return None if stored is None else msgspec.json.decode(stored, type=GameSpec)
+
+
+async def load_record(store: Store, game_id: str) -> Record | None:
+    stored = await store.redis.hget(RECORDS, game_id)
+    return None if stored is None else Record.from_json(zlib.decompress(stored))
