@@ -11,7 +11,7 @@ GAME ?= guillotine
 DATA ?= ../shared/data
 
 .DEFAULT_GOAL := help
-.PHONY: $(shell sed -n 's/^\([a-z-]*\):.*/\1/p' Makefile)
+.PHONY: $(shell sed -n 's/^\([a-z -]*\):.*/\1/p' Makefile)
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-14s %s\n", $$1, $$2}'
@@ -37,14 +37,15 @@ restore: ## Bring it back: FILE=hall.backup
 up: $(INSTALLED) ## Start a hall as local processes, first installing RabbitMQ and Redis if need be
 	@$(PARLOUR) up --install $(ARGS)
 
-down status logs web account table leaderboard records tournament compare tarot poker: $(INSTALLED)
+down status logs web game account table leaderboard records tournament compare tarot poker: $(INSTALLED)
 	@$(PARLOUR) $@ $(ARGS)
 down: ## Stop it, and keep its data
 status: ## Show its processes
 logs: ## Show their logs
 web: ## Print a link that signs a browser in
-account: ## Keep accounts: ARGS="add alice bob"
-table: ## Keep tables: ARGS="create guillotine"
+game: ## Write or check a game: ARGS="new kuhn"
+account: ## Manage accounts: ARGS="add alice bob"
+table: ## Manage tables: ARGS="create guillotine"
 leaderboard: ## Show the ratings: ARGS=tarot
 records: ## Get finished games: ARGS=export
 tournament: ## Run a tournament: ARGS="run class.toml"
@@ -88,8 +89,9 @@ lint: $(DEVELOPING) ## Run ruff, mypy and import-linter
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-schema: $(INSTALLED) ## Write docs/schema from the structs
-	$(BIN)/python -m docs.generate.schemas docs/schema
+docs schema: $(INSTALLED)
+	$(BIN)/python -m docs.generate
+docs: ## Write the API reference, the error codes and docs/schema from the source
 
 $(BIN)/pip:
 	@sh deploy/check-tools.sh "$(PYTHON)"

@@ -13,6 +13,7 @@ COMMANDS: Final = {
     "demo": "demo:demo",
     "play": "play:play",
     "bot": "bot:bot",
+    "game": "game:game",
     "compare": "compare:compare",
     "tournament": "tournament:tournament",
     "verify": "verify:verify",

@@ -19,7 +19,7 @@ from parlour.client import (
 from parlour.messages.games import GameEnded, News
 from parlour.messages.results import Stats
 from parlour.messages.tables import Seat
-from parlour_ops.results import shown_name
+from parlour_ops.results import result_text, shown_name
 
 STATS_HEADINGS: Final = ["Rank>", "Rating>", "Wins>", "Losses>", "Ties>", "Forfeits>", "Best>"]
 
@@ -41,6 +41,7 @@ def shown_seat(seat: Seat) -> str:
 class EventNarrator:
     def __init__(self) -> None:
         self._builder: ViewBuilder | None = None
+        self._players: list[str] = []
 
     def tell(self, event: TableEvent) -> Iterator[str]:
         match event:
@@ -62,7 +63,7 @@ class EventNarrator:
 
     def _narrate(self, news: News) -> Iterator[str]:
         if news.setup is not None:
-            self._builder = ViewBuilder(news.setup, news.seat)
+            self._builder, self._players = ViewBuilder(news.setup, news.seat), news.setup.players
             yield f"{news.game_id}: {', '.join(map(shown_name, news.setup.players))}"
         assert self._builder is not None
         view = self._builder.view
@@ -71,3 +72,6 @@ class EventNarrator:
             yield narrate(view, event)
         if isinstance(news, GameEnded):
             yield f"Aborted: {news.aborted}." if news.aborted else f"The scores are {news.scores}."
+            yield from (
+                [f"Result: {result_text(self._players, news.result)}."] if news.result else []
+            )

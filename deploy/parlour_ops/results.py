@@ -1,16 +1,14 @@
 """The results of games, for people."""
 
 from collections.abc import Sequence
-from statistics import fmean
-
-from msgspec.structs import replace
 
 from parlour._protocol import house_bot_of
 from parlour._text import plural
 from parlour.messages.arena import Standings
 from parlour.record import Record
-from parlour.registry import find_game
+from parlour.results import GameResult, SeatResult
 from parlour_arena.standings_text import cells, meaning, title
+from parlour_arena.tally import Tally
 from parlour_ops.output import print_line, print_table
 
 
@@ -29,44 +27,45 @@ def print_ejections(record: Record) -> None:
         print_line(f"The game was aborted: {record.aborted}.")
 
 
-class Tally:
-    """Keeps the scores of a run of games between the same players."""
-
-    def __init__(self) -> None:
-        self._records: list[Record] = []
-
-    def add(self, record: Record) -> None:
-        print_ejections(record)
-        self._records.append(replace(record, events=[], thinking_ms=[]))
-
-    def print(self) -> None:
-        records, first = self._records, self._records[0]
-        best = "lowest" if find_game(first.game).lowest_wins else "highest"
-        print_line(f"{first.game}, {plural(len(records), 'game')}; the {best} score wins")
-        places = [record.places() for record in records]
-        print_table(
-            [
-                "Seat>",
-                "Player",
-                "Score>" if len(records) == 1 else "Mean score>",
-                "Wins>",
-                "Ejected>",
-            ],
-            (
-                [
-                    seat,
-                    shown_name(player),
-                    _mean([record.scores[seat] for record in records]),
-                    sum(each[seat] == 1 for each in places),
-                    sum(it.seat == seat for record in records for it in record.ejections),
-                ]
-                for seat, player in enumerate(first.players)
-            ),
-        )
+def seat_text(result: SeatResult) -> str:
+    """A seat's score, or why it has none."""
+    cause = (result.cause or "").replace("-", " ")
+    if result.outcome == "forfeit":
+        return f"forfeit ({cause})"
+    return cause or ("-" if result.score is None else str(result.score))
 
 
-def _mean(scores: Sequence[float]) -> str:
-    return str(scores[0]) if len(scores) == 1 else f"{fmean(scores):.1f}"
+def result_text(players: Sequence[str], result: GameResult) -> str:
+    seats = zip(players, result.seats, strict=True)
+    notes = [
+        ", ".join(f"{shown_name(name)} {seat_text(seat)}" for name, seat in seats),
+        "a tie" if any(seat.outcome == "tie" for seat in result.seats) else "",
+        f"aborted: {result.aborted}" if result.aborted else "",
+        "unrated" if result.rated is False else "",
+    ]
+    return "; ".join(filter(None, notes))
+
+
+def print_tally(tally: Tally) -> None:
+    best = "lowest" if tally.game.lowest_wins else "highest"
+    aborted = f", of which {tally.aborted:,} aborted" if tally.aborted else ""
+    print_line(f"{tally.game.name}, {plural(tally.games, 'game')}{aborted}; the {best} score wins")
+
+    def score(seat: int) -> str:
+        if tally.games == 1:
+            return seat_text(tally.last.seats[seat])
+        return "-" if (mean := tally.mean(seat)) is None else f"{mean:.1f}"
+
+    outcomes = {"win": "Wins>", "tie": "Ties>", "loss": "Losses>", "forfeit": "Forfeits>"}
+    print_table(
+        ["Seat>", "Player", "Score>" if tally.games == 1 else "Mean score>", *outcomes.values()],
+        (
+            [seat, shown_name(player), score(seat), *(tally.outcomes[seat][it] for it in outcomes)]
+            for seat, player in enumerate(tally.players)
+        ),
+    )
+    if tally.games > 1 and any(each["forfeit"] for each in tally.outcomes):
+        print_line(f"In the means, a forfeit counts as the worst score, {tally.worst_score}.")
 
 
 def print_standings(standings: Standings) -> None:

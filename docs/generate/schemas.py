@@ -1,10 +1,9 @@
-"""JSON Schema, generated from the structs. `python -m docs.generate.schemas DIR` writes it."""
+"""JSON Schema, made from the structs."""
 
 import json
 import operator
-import sys
 from functools import reduce
-from pathlib import Path
+from importlib.metadata import distribution
 from typing import Any
 
 import msgspec
@@ -13,13 +12,14 @@ from parlour.events import Ejected, Moved
 from parlour.game import Game
 from parlour.messages.catalogue import Command, Notice
 from parlour.record import Record
-from parlour.registry import find_game, game_names
+from parlour.registry import find_game
 
 
 def schemas() -> dict[str, str]:
     """The text of each schema file, by its name."""
+    own = distribution("parlour").entry_points.select(group="parlour.games")
     documents = {"protocol": _document(command=Command, notice=Notice, record=Record)}
-    documents |= {name: _game_document(find_game(name)) for name in game_names()}
+    documents |= {name: _game_document(find_game(name)) for name in sorted(own.names)}
     return {
         f"{name}.json": json.dumps(document, indent=1, ensure_ascii=False) + "\n"
         for name, document in documents.items()
@@ -38,8 +38,3 @@ def _document(**roots: Any) -> dict[str, Any]:
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "$defs": dict(zip(roots, references, strict=True)) | definitions,
     }
-
-
-if __name__ == "__main__":
-    for file_name, text in schemas().items():
-        Path(sys.argv[1], file_name).write_text(text, encoding="utf-8")

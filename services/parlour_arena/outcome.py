@@ -1,6 +1,6 @@
 """A planned game, what the arena keeps of its record, and how that is scored."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Final, Self
 
 import msgspec
@@ -10,6 +10,7 @@ from parlour.game import Score
 from parlour.messages.arena import Terms
 from parlour.record import Record
 from parlour.registry import find_game
+from parlour.results import Cause, rank_seats, win_shares
 from parlour_arena.schedule import Seats
 
 ABSENT: Final = "absent"
@@ -67,6 +68,7 @@ class Measure:
         self.lowest_wins = game.lowest_wins and game.measure == "score"
         self.sign = -1 if self.lowest_wins else 1
         """Makes a greater value the better one."""
+        self._lowest_wins = game.lowest_wins
         self._score_sign = -1 if game.lowest_wins else 1
         self._floor = game.worst_score(terms.players, game.read_options(terms.options))
 
@@ -77,21 +79,20 @@ class Measure:
 
     def earned(self, outcome: Outcome) -> Sequence[float]:
         if self.measure == "wins":
-            return self._wins(outcome.scores, set(outcome.forfeits))
+            return self._wins(outcome.scores, outcome.forfeits)
         return self.scores(outcome)
 
     def as_played(self, outcome: Outcome) -> Sequence[float]:
         """What each seat made, whoever finished the game in it: the mark for other tables."""
-        return self._wins(outcome.scores, set()) if self.measure == "wins" else outcome.scores
+        return self._wins(outcome.scores, {}) if self.measure == "wins" else outcome.scores
 
     def margin(self, outcome: Outcome, seat: int) -> float:
         scores = [self._score_sign * score for score in self.scores(outcome)]
         own = scores.pop(seat)
         return own - max(scores, default=0)
 
-    def _wins(self, scores: Sequence[Score], out: set[int]) -> list[float]:
-        """Those who tie share the win."""
-        merits = {seat: self._score_sign * it for seat, it in enumerate(scores) if seat not in out}
-        best = max(merits.values(), default=0)
-        winners = [seat for seat, merit in merits.items() if merit == best]
-        return [1 / len(winners) if seat in winners else 0.0 for seat in range(len(scores))]
+    def _wins(self, scores: Sequence[Score], forfeits: Mapping[int, str]) -> list[float]:
+        causes: dict[int, Cause] = {
+            seat: "absent" if code == ABSENT else "ejected" for seat, code in forfeits.items()
+        }
+        return win_shares(rank_seats(scores, causes, lowest_wins=self._lowest_wins))

@@ -7,12 +7,9 @@ from typing import Final, Self
 
 import msgspec
 
-from parlour._house_bots import default_bot
-from parlour._protocol import house_player
 from parlour._referee import TIMEOUT, Attendee, GameSpec, Seating
 from parlour.luck import game_secret
 from parlour.messages.arena import ARENA, Terms
-from parlour.registry import find_game
 from parlour_arena.outcome import Fixture, Outcome
 from parlour_arena.schedule import Schedule
 
@@ -134,17 +131,22 @@ class Scheduler(msgspec.Struct):
     def game_spec(self, fixture: Fixture) -> GameSpec:
         terms = self.terms
         names = [terms.field if it is None else terms.entrants[it].player for it in fixture.seats]
-        for seat in fixture.absent:
-            names[seat] = house_player(default_bot(find_game(terms.game)))
+        seats = [
+            Attendee(name, away=True, absence="absent")
+            if seat in fixture.absent
+            else Attendee(name)
+            for seat, name in enumerate(names)
+        ]
         return GameSpec(
             id=self.game_id(fixture),
             game=terms.game,
             options=terms.options,
-            seating=Seating([Attendee(name) for name in names]),
+            seating=Seating(seats),
             secret=game_secret(self.schedule.secret, fixture.deal),
             started=datetime.now(UTC),
             time=terms.time,
             chosen_deal=self.is_seeded,
+            rated=not self.is_seeded,
             report_to=ARENA,
         )
 

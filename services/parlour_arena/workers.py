@@ -12,6 +12,7 @@ from multiprocessing.process import BaseProcess
 from typing import Final, NamedTuple, Self, cast
 
 import psutil
+from msgspec.structs import replace
 
 from parlour._bots import Agent, BotSpec
 from parlour._embedded import referee_game
@@ -127,15 +128,15 @@ class _AgentCache:
 def _work(pipe: Connection, kept: int) -> None:
     # Not `SystemExit`, which an agent takes for its bot's crash.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    stable = _AgentCache(kept)
+    cache = _AgentCache(kept)
     try:
         with suppress(EOFError, ConnectionError, KeyboardInterrupt):  # the parent is done, or dead
             while True:
                 job: _Job = pipe.recv()
                 with redirect_stderr(io.StringIO()) as log:
-                    record = referee_game(job.spec, stable.agents(job))
+                    record = referee_game(replace(job.spec, rated=False), cache.agents(job))
                 outcome = Outcome.of(job.fixture, record)
                 pipe.send(Played(outcome, record.to_json(), record.ejections, log.getvalue()))
     finally:
         sys.stderr = io.StringIO()
-        stable.shrink(0)
+        cache.shrink(0)

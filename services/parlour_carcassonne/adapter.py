@@ -13,6 +13,7 @@ from typing import Final, Self, TypeAlias
 from parlour import OVER, Breach, Event, Moved, Result, Turn
 from parlour._bots import show_traceback, summary
 from parlour._referee import CRASH, TIMEOUT
+from parlour.results import rank_seats
 from parlour.turn import RefereeFault
 from parlour_carcassonne.checks import Violation, referees_fault
 from parlour_carcassonne.graph import COLOURS, Graph
@@ -131,8 +132,9 @@ def _work(calls: PlayerCalls, jobs: SimpleQueue[Job | None]) -> None:
 
 
 def final_message(scores: Sequence[float], eliminated: Sequence[int]) -> str:
-    standing = {COLOURS[seat]: it for seat, it in enumerate(scores) if seat not in eliminated}
-    winners = [colour for colour, score in standing.items() if score == max(standing.values())]
-    verdict = f"{' and '.join(winners)} {'share the win' if len(winners) > 1 else 'wins'}"
-    totals = ", ".join(f"{colour} {score}" for colour, score in standing.items())
-    return f"{verdict.capitalize()}: {totals}."
+    seats = rank_seats(scores, dict.fromkeys(eliminated, "ejected"), lowest_wins=False)
+    first = [colour for colour, it in zip(COLOURS, seats, strict=False) if it.place == 1]
+    is_tie = any(it.outcome == "tie" for it in seats)
+    verb = "tie" if is_tie else "share the win" if len(first) > 1 else "wins"
+    totals = (f"{COLOURS[seat]} {it.score}" for seat, it in enumerate(seats) if not it.cause)
+    return f"{' and '.join(first).capitalize()} {verb}: {', '.join(totals)}."

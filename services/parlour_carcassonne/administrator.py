@@ -59,6 +59,7 @@ class Administrator:
             started=datetime.now(UTC),
             time=TimeControl(move=self._move_time, bank=0, startup=0),
             chosen_deal=self._seed is not None,
+            rated=False,
         )
         record = self.record = referee_game(spec, agents)
         eliminated = [ejection.seat for ejection in record.ejections]

@@ -45,3 +45,4 @@ CARCASSONNE: Final[Game[CarcassonneOptions]] = Game(
     worst_score=lambda _players, _options: 0,
     measure="wins",
 )
+"""The `Game` of Carcassonne."""

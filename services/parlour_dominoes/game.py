@@ -39,6 +39,7 @@ GUILLOTINE: Final[Game[Any]] = Game(
     worst_score=lambda _players, _options: PLAYERS * sum(map(worst_deal, CONTRACTS)),
     lowest_wins=True,
 )
+"""The `Game` of Guillotine."""
 
 DOMINOES: Final[Game[DominoesOptions]] = replace(
     GUILLOTINE,
@@ -50,3 +51,4 @@ DOMINOES: Final[Game[DominoesOptions]] = replace(
     ),
     worst_score=lambda _players, options: options.deals * worst_deal("dominoes"),
 )
+"""The `Game` of Dominoes alone."""

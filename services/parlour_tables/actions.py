@@ -61,7 +61,7 @@ def act(table: StoredTable, sender: str, action: TableAction, now: datetime) -> 
         case InvitePlayer():
             seats.invite(table, action.name)
         case BootPlayer():
-            seats.boot(table, action.name)
+            seats.boot(table, action.name, by=sender)
         case StartTable():
             seats.require_waiting(table)
             table.start()

@@ -18,6 +18,7 @@ from parlour._service import (
     dated,
     load_record,
     load_spec,
+    with_result,
 )
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
@@ -46,6 +47,7 @@ async def list_records(store: Store, sender: str, request: ListRecords) -> Recor
 
     index = f"{FINISHED}:{request.player}" if request.player else FINISHED
     games, after = await read_page(store, index, select, request.after, request.limit)
+    games = [await with_result(store, summary) for summary in games]
     return RecordsListed(id=request.id, games=games, next=after)
 
 

@@ -32,6 +32,7 @@ def sit(table: StoredTable, who: Attendee, wanted: int | None) -> None:
             table.put_seat(own, Seat())
     _stop_watching(table, who.name)
     table.put_seat(number, Seat("player", who.name))
+    table.excused.discard(who.name)
     _arrive(table, who)
 
 
@@ -56,12 +57,12 @@ def leave(table: StoredTable, name: str) -> None:
         table.change(host=next(filter(is_player, table.players + table.spectators), None))
 
 
-def boot(table: StoredTable, typed: str) -> None:
+def boot(table: StoredTable, typed: str, by: str = OPERATOR) -> None:
     here = {*table.members, *table.named("reserved")} - {OPERATOR}
     name = {it.casefold(): it for it in here}.get(spelling(typed).casefold())
     if name is None:
         raise ParlourError(ErrorCode.NOT_AT_TABLE, f"'{printable(typed)}' is not at this table")
-    if table.public.state == "playing" and name in table.players:
+    if table.public.state == "playing" and name in table.players and name != by:
         table.excused.add(name)
     leave(table, name)
     table.invited.discard(name)

@@ -152,12 +152,17 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
         seats = [
             self.wishes.get(seat.name, Attendee(seat.name))
             if seat.kind == "player"
-            else Attendee(seat.name, away=seat.kind == "abandoned")
+            else self._stand_in(seat.name, is_away=seat.kind == "abandoned")
             for seat in table.seats
             if seat.name
         ]
         spectators = [self.wishes[name] for name in self.spectators]
-        return Seating(seats, spectators, closed=self.stopped_by is not None)
+        return Seating(seats, spectators, self.stopped_by is not None, self.stopped_by)
+
+    def _stand_in(self, name: str, *, is_away: bool) -> Attendee:
+        return Attendee(
+            name, away=is_away, absence="booted" if name in self.excused else "stood-up"
+        )
 
     @property
     def _next_game_id(self) -> str:
@@ -178,4 +183,5 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
             strict=table.strict,
             table=table.id,
             chosen_deal=table.chosen_deal,
+            rated=table.rated,
         )

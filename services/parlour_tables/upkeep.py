@@ -5,10 +5,10 @@ from typing import Final
 import msgspec
 
 from parlour._protocol import TABLES
-from parlour._service import SUMMARIES, owed_key
+from parlour._service import SUMMARIES, owed_key, with_result
 from parlour.messages.results import GameSummary
 from parlour_tables.lobby import DUE, Lobby, table_field
-from parlour_tables.ratings import finishes
+from parlour_tables.ratings import rated_finishes
 from parlour_tables.records import index_game
 from parlour_tables.stats import count_game
 
@@ -40,9 +40,10 @@ async def count_result(lobby: Lobby, game_id: str) -> None:
     summary = await transaction.get(SUMMARIES, game_id, GameSummary)
     if summary is None:
         return
+    summary = await with_result(transaction.store, summary)
     table = await lobby.load(summary.table) if summary.table else None
     index_game(transaction, summary, public=table is None or not table.public.private)
-    await count_game(transaction, summary.game, finishes(summary, table))
+    await count_game(transaction, summary.game, rated_finishes(summary, table))
     if table is not None:
         with lobby.changing(table):
             table.end_game()

@@ -25,6 +25,7 @@ CARDS_OF: Final = (
 )
 """By suit, from low to high."""
 DECK: Final = tuple(card for cards in CARDS_OF for card in cards)
+"""The names of the cards, in the order of their numbers."""
 NUMBER: Final = {card: number for number, card in enumerate(DECK)}
 SUIT: Final = {card: suit for suit, cards in enumerate(CARDS_OF) for card in cards}
 RANK: Final = {card: rank for cards in CARDS_OF for rank, card in enumerate(cards, 1)}

@@ -49,3 +49,4 @@ TAROT: Final[Game[TarotOptions]] = Game(
     is_chosen=lambda options: options.has_presets,
     secret_options=frozenset({"deal"}),
 )
+"""The `Game` of French Tarot."""

@@ -1,7 +1,6 @@
 """One game as one viewer has seen it so far. No I/O."""
 
 from collections import deque
-from datetime import UTC, datetime
 from random import Random
 from typing import Final
 
@@ -11,9 +10,9 @@ from parlour.errors import IllegalMove
 from parlour.events import Ejected, Event
 from parlour.game import CHANCE, OVER
 from parlour.messages.games import EventsHappened, GameEnded, News, Setup, YourTurn
-from parlour.record import Ejection, Record
+from parlour.results import GameResult
 from parlour_web.frames import Frame, FrameBuilder
-from parlour_web.protocol import LogLine, OpenTurn, Outcome, Progress
+from parlour_web.protocol import LogLine, OpenTurn, Progress
 
 RECENT_LINES: Final = 80
 """The log lines that a page gets when it opens. More events at once are not animated."""
@@ -22,12 +21,12 @@ RECENT_LINES: Final = 80
 class LiveGame:
     def __init__(self, follower: GameFollower, setup: Setup) -> None:
         self.follower = follower
-        self.outcome: Outcome | None = None
+        self.result: GameResult | None = None
         self._setup = setup
         self._builder = ViewBuilder(setup, follower.seat)
         self._frames = FrameBuilder(setup.game, self._builder.view)
         self._lines: deque[LogLine] = deque(maxlen=RECENT_LINES)
-        self._ejections: list[Ejection] = []
+        self._ejected: list[int] = []
         self._last: Event | None = None
         self._actor = CHANCE
         self._deadline = 0.0
@@ -42,7 +41,7 @@ class LiveGame:
             case EventsHappened():
                 self._actor, self._deadline = news.actor, now + news.time_left
             case GameEnded():
-                self._actor, self.outcome = OVER, self._outcome(news)
+                self._actor, self.result = OVER, news.result
         if len(events) > RECENT_LINES:
             return self.so_far(now)
         return self._progress(list(frames), [] if news.first == 0 else None, now)
@@ -66,7 +65,7 @@ class LiveGame:
         frame, self._last = self._frames.next_frame(event), event
         self._lines.append(LogLine(frame.says, frame.milestone))
         if isinstance(event, Ejected):
-            self._ejections.append(Ejection(event.seat, event.contract, ""))
+            self._ejected.append(event.seat)
         return frame
 
     def _progress(self, frames: list[Frame], earlier: list[LogLine] | None, now: float) -> Progress:
@@ -77,24 +76,9 @@ class LiveGame:
             players=self._setup.players,
             earlier=earlier,
             frames=frames,
-            ejected=[ejection.seat for ejection in self._ejections],
+            ejected=self._ejected,
             actor=self._actor,
             time_left=round(max(0.0, self._deadline - now), 1),
             turn=OpenTurn(asked.turn, asked.prompt, list(asked.legal)) if asked else None,
-            outcome=self.outcome,
+            result=self.result,
         )
-
-    def _outcome(self, end: GameEnded) -> Outcome:
-        ranked = Record(
-            id=self.follower.game_id,
-            game=self._setup.game,
-            options=self._setup.options,
-            players=self._setup.players,
-            scores=end.scores,
-            ejections=self._ejections,
-            substituted=[],
-            started=datetime.now(UTC),
-            thinking_ms=[],
-            events=[],
-        )
-        return Outcome(end.scores, ranked.places(), end.aborted)

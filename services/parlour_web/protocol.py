@@ -4,13 +4,13 @@ from typing import Annotated, Final, TypeAlias
 
 import msgspec
 
-from parlour.game import Score
 from parlour.messages import Count, Message, Reply
 from parlour.messages.arena import GetStandings, ListTournaments
 from parlour.messages.games import MAX_MOVE
 from parlour.messages.results import ResultCommand
 from parlour.messages.tables import ChatLine, CreateTable, ListTables, Table, TableAction
 from parlour.moves import Legal
+from parlour.results import GameResult
 from parlour_web.frames import Frame
 
 ArenaQuery: TypeAlias = ListTournaments | GetStandings
@@ -77,12 +77,6 @@ class OpenTurn(msgspec.Struct, frozen=True):
     legal: list[Legal]
 
 
-class Outcome(msgspec.Struct, frozen=True):
-    scores: list[Score]
-    places: list[int]
-    aborted: str | None
-
-
 class LogLine(msgspec.Struct, frozen=True):
     says: str
     milestone: bool
@@ -101,4 +95,4 @@ class Progress(Message, kw_only=True):
     actor: int
     time_left: float
     turn: OpenTurn | None
-    outcome: Outcome | None
+    result: GameResult | None

@@ -10,9 +10,9 @@ import msgspec
 from parlour._referee import CONTRACTS
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.game import Score
 from parlour.record import Record
 from parlour.registry import find_game
+from parlour.results import GameResult
 from parlour_web.assets import drawing_of, game_assets, viewer_assets
 from parlour_web.frames import FrameBuilder
 from parlour_web.pages import Page, whole_page
@@ -44,13 +44,13 @@ class _Replay(msgspec.Struct, frozen=True, kw_only=True):
     game: str
     drawing: str
     players: list[str]
-    scores: list[Score]
-    places: list[int]
+    result: GameResult
     started: datetime
-    aborted: str | None
     withheld: bool
     chosen_deal: bool
     thinking_ms: list[int]
+    timed_out: list[int]
+    by_substitute: list[int]
     ejections: list[_Fault]
     tracks: list[_Track]
     """The page opens on the first."""
@@ -75,6 +75,18 @@ def write_replay(
 def replay_page(
     record: Record, seat: int | None = None, *, concealed: bool = False, in_hall: bool = False
 ) -> Page:
+    replay = replay_data(record, seat, concealed=concealed, in_hall=in_hall)
+    return whole_page(
+        f"{record.game} {record.id} · Parlour",
+        "parlour_web/viewer.js",
+        viewer_assets() | game_assets(record.game),
+        gzip.compress(msgspec.json.encode(replay), compresslevel=6, mtime=0),
+    )
+
+
+def replay_data(
+    record: Record, seat: int | None = None, *, concealed: bool = False, in_hall: bool = False
+) -> _Replay:
     viewpoints = [_Viewpoint(seat, concealed or seat is not None)]
     if not concealed:
         others = [_Viewpoint(None, False), _Viewpoint(None, True)]
@@ -86,27 +98,21 @@ def replay_page(
             f"a replay holds at most {MAX_FRAMES:,} frames, and this game has "
             f"{len(record.events):,} for each of {len(viewpoints)} points of view",
         )
-    replay = _Replay(
+    return _Replay(
         id=record.id,
         game=record.game,
         drawing=drawing_of(record.game),
         players=record.players,
-        scores=record.scores,
-        places=record.places(),
+        result=record.result(),
         started=record.started,
-        aborted=record.aborted,
         withheld=record.withheld,
         chosen_deal=record.chosen_deal,
         thinking_ms=record.thinking_ms,
+        timed_out=record.timed_out or [],
+        by_substitute=record.by_substitute or [],
         ejections=_faults(record, viewpoints[0] if concealed else None),
         tracks=[_track(record, viewpoint) for viewpoint in viewpoints],
         in_hall=in_hall,
-    )
-    return whole_page(
-        f"{record.game} {record.id} · Parlour",
-        "parlour_web/viewer.js",
-        viewer_assets() | game_assets(record.game),
-        gzip.compress(msgspec.json.encode(replay), compresslevel=6, mtime=0),
     )
 
 

@@ -8,6 +8,7 @@ from parlour.luck import Luck
 from parlour.moves import Amount, Legal, Pick, random_move
 from parlour.record import Ejection, Record, read_records
 from parlour.registry import find_game, game_names
+from parlour.results import GameResult, SeatResult
 from parlour.sampling import deal_out, play_out
 from parlour.search import best_move
 from parlour.turn import Bot, Result, Turn
@@ -24,6 +25,7 @@ __all__ = [
     "ErrorCode",
     "Event",
     "Game",
+    "GameResult",
     "IllegalMove",
     "Legal",
     "Luck",
@@ -34,6 +36,7 @@ __all__ = [
     "Record",
     "Result",
     "Score",
+    "SeatResult",
     "State",
     "Turn",
     "View",

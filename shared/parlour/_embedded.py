@@ -87,6 +87,7 @@ class EmbeddedTable:
             started=datetime.now(UTC),
             time=self._control,
             chosen_deal=seed is not None or self._is_chosen,
+            rated=False,
         )
         return referee_game(spec, self._agents)
 

@@ -20,9 +20,12 @@ from parlour.luck import Luck
 from parlour.moves import Legal, random_move
 
 CHANCE: Final = -1
+"""The actor while an outcome of chance is due."""
 OVER: Final = -2
+"""The actor once the game is over."""
 
 Score: TypeAlias = int | float
+"""A whole number, or a float where a game has half points."""
 
 
 class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -120,11 +123,14 @@ class Game(Generic[OptionsT]):
     """A game, as a package registers it under the `parlour.games` entry point."""
 
     name: str
+    """In lower case, and the same as its entry point's."""
     engine: str
     """The service that referees it. Games may share one."""
     players: range
+    """The numbers of players that it is for."""
     default_players: int
     options: type[OptionsT]
+    """Its subclass of `Options`."""
     events: tuple[type[Event], ...]
     """Its own events, beside `Moved` and `Ejected`."""
     contracts: Mapping[str, str]
@@ -156,6 +162,7 @@ class Game(Generic[OptionsT]):
         return self.start(self.read_players(players), self.read_options(options))
 
     def read_players(self, players: int | None) -> int:
+        """The number of players, checked. None is the default."""
         if players is None:
             return self.default_players
         if players not in self.players:
@@ -167,6 +174,7 @@ class Game(Generic[OptionsT]):
         return players
 
     def read_options(self, options: Mapping[str, object]) -> OptionsT:
+        """The options as a struct, checked, with defaults for those that are not given."""
         try:
             return msgspec.convert(options, self.options, strict=False)
         except msgspec.ValidationError as error:

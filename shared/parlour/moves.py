@@ -31,6 +31,7 @@ class Amount(msgspec.Struct, frozen=True, tag="amount", tag_field="type"):
 
 
 Legal: TypeAlias = str | Pick | Amount
+"""An entry of the legal moves: a move, a `Pick` or an `Amount`."""
 
 
 def random_move(legal: Sequence[Legal], rng: Random) -> str:

@@ -1,21 +1,27 @@
 """A finished game as one line of JSON."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Final, Self
+from typing import Any, Final, Literal, Self
 
 import msgspec
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
+from parlour.events import Moved
 from parlour.game import Score
 from parlour.registry import find_game
+from parlour.results import Cause, GameResult, rank_seats
 
 FORMAT: Final = 1
 MAX_RECORD_BYTES: Final = 32 << 20
+MISSED_TURNS: Final = 3
+"""A lenient table ejects a player who lets this many turns in a row run out."""
 
 
 class Ejection(msgspec.Struct, frozen=True):
@@ -27,8 +33,18 @@ class Ejection(msgspec.Struct, frozen=True):
     move: str | None = None
 
 
+class Absence(msgspec.Struct, frozen=True):
+    """A player who did not play the game through, and was not ejected."""
+
+    seat: int
+    cause: Literal["stood-up", "absent", "stopped", "booted"]
+
+
 class Record(msgspec.Struct, frozen=True, kw_only=True):
-    """Everything that happened in one game. Lists are by seat unless they say otherwise."""
+    """Everything that happened in one game. Lists are by seat unless they say otherwise.
+
+    A field that may be `UNSET` is so in a record that was written without it.
+    """
 
     format: int = FORMAT
     id: str
@@ -39,6 +55,12 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     ejections: list[Ejection]
     substituted: list[int]
     """How many of each seat's moves its player did not make."""
+    timed_out: list[int] | UnsetType = UNSET
+    """The moves, numbered from 0, that were made for a player whose time had run out."""
+    by_substitute: list[int] | UnsetType = UNSET
+    """The moves that a substitute made."""
+    absences: list[Absence] | UnsetType = UNSET
+    rated: bool | UnsetType = UNSET
     table: str | None = None
     started: datetime
     chosen_deal: bool = False
@@ -53,17 +75,33 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def moves(self) -> int:
+        """How many moves were made."""
         return len(self.thinking_ms)
 
+    def result(self) -> GameResult:
+        """Each seat's place and outcome, and whether the game was aborted or unrated."""
+        absences = self._evident_absences() if self.absences is UNSET else self.absences
+        causes: dict[int, Cause] = {absence.seat: absence.cause for absence in absences}
+        causes |= {ejection.seat: "ejected" for ejection in self.ejections}
+        lowest_wins, is_aborted = find_game(self.game).lowest_wins, self.aborted is not None
+        seats = rank_seats(self.scores, causes, lowest_wins=lowest_wins, is_aborted=is_aborted)
+        rated = None if self.rated is UNSET else self.rated
+        return GameResult(seats, self.aborted, False if self.chosen_deal else rated)
+
     def places(self) -> list[int]:
-        """Each seat's place, from 1. Equal scores share a place; the ejected share the last."""
-        sign = 1 if find_game(self.game).lowest_wins else -1
-        ejected = {ejection.seat for ejection in self.ejections}
-        keys = [
-            (1, 0) if seat in ejected else (0, sign * score)
-            for seat, score in enumerate(self.scores)
+        """Each seat's place in `result`. For an aborted game, its place when play stopped."""
+        return [it.place or len(self.scores) for it in replace(self, aborted=None).result().seats]
+
+    def _evident_absences(self) -> list[Absence]:
+        """A player who was there and made no move at all would have been ejected for it."""
+        if self.aborted or not any(count >= MISSED_TURNS for count in self.substituted):
+            return []
+        events = find_game(self.game).read_events(self.events)
+        moves = Counter(event.seat for event in events if isinstance(event, Moved))
+        counts = enumerate(self.substituted)
+        return [
+            Absence(seat, "stood-up") for seat, it in counts if moves[seat] == it >= MISSED_TURNS
         ]
-        return [1 + sum(other < key for other in keys) for key in keys]
 
     def copy_for(self, seat: int | None) -> Self:
         """The record as the player of `seat`, or a spectator, may have it."""
@@ -81,10 +119,12 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
         )
 
     def to_json(self) -> bytes:
+        """One line, without its line end."""
         return msgspec.json.encode(self)
 
     @classmethod
     def from_json(cls, line: bytes | str) -> Self:
+        """Raises `ParlourError` if the line is no record. `verify` checks its moves."""
         try:
             found = msgspec.json.decode(line, type=_Versioned).format
             if found != FORMAT:

@@ -1,5 +1,7 @@
 """The games that are installed, found through their entry points."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
@@ -12,10 +14,14 @@ from parlour.game import Game
 
 @cache
 def _entry_points() -> dict[str, EntryPoint]:
-    return {point.name: point for point in entry_points(group="parlour.games")}
+    return {point.name.lower(): point for point in entry_points(group="parlour.games")}
+
+
+_overrides: dict[str, Game[Any]] = {}
 
 
 def game_names() -> list[str]:
+    """The names of the installed games, sorted."""
     return sorted(_entry_points())
 
 
@@ -26,13 +32,26 @@ def _load(name: str) -> Game[Any]:
 
 
 def find_game(name: str) -> Game[Any]:
+    """An installed game, by its name in any case. Raises `ParlourError` if there is none."""
     key = name.strip().lower()
+    if key in _overrides:
+        return _overrides[key]
     if key not in _entry_points():
         raise ParlourError(
             ErrorCode.UNKNOWN_GAME,
             f"there is no game '{printable(name, 40)}'; choose from {', '.join(game_names())}",
         )
     return _load(key)
+
+
+@contextmanager
+def registered(game: Game[Any]) -> Iterator[None]:
+    """Within the block, `find_game` gives this game for its name, installed or not."""
+    _overrides[game.name] = game
+    try:
+        yield
+    finally:
+        del _overrides[game.name]
 
 
 def engine_names() -> list[str]:

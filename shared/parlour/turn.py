@@ -24,11 +24,17 @@ class Turn(Generic[ViewT]):
 
     def __init__(self, asked: YourTurn, builder: ViewBuilder) -> None:
         self.game = asked.game
+        """The game's name."""
         self.seat = asked.seat
+        """From 0."""
         self.prompt = asked.prompt
+        """What is asked for, in words."""
         self.legal = asked.legal
+        """The legal moves, each a `Legal`."""
         self.default = asked.default
+        """One legal move."""
         self.time_left = asked.time_left
+        """Seconds, the bank included."""
         self._asked = asked
         self._builder = builder
 
@@ -56,6 +62,7 @@ class Turn(Generic[ViewT]):
         return Random(self._asked.seed)
 
     def random_move(self) -> str:
+        """A legal move at random, from `rng`."""
         return random_move(self.legal, self.rng)
 
 
@@ -71,3 +78,4 @@ class Result(Generic[ViewT]):
 
 
 Bot: TypeAlias = Callable[[Turn[Any]], str]
+"""A function that is given a `Turn` and returns a move."""

@@ -1,8 +1,10 @@
 """Replaying events through the rules, which checks every one of them."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import msgspec
+from msgspec import UNSET
 
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
@@ -31,6 +33,19 @@ def verify(record: Record) -> None:
         raise _fault("the list of ejections does not match the events")
     if record.moves != sum(isinstance(event, Moved) for event in events):
         raise _fault("there is not one thinking time for each move")
+    _check_substitutions(record, [event.seat for event in events if isinstance(event, Moved)])
+
+
+def _check_substitutions(record: Record, movers: list[int]) -> None:
+    seats = range(len(record.players))
+    if any(absence.seat not in seats for absence in record.absences or []):
+        raise _fault("an absence names no seat")
+    if record.timed_out is UNSET and record.by_substitute is UNSET:
+        return
+    listed = [*(record.timed_out or []), *(record.by_substitute or [])]
+    counts = Counter(movers[move] for move in set(listed) if 0 <= move < len(movers))
+    if counts.total() != len(listed) or [counts[seat] for seat in seats] != record.substituted:
+        raise _fault("the moves that players did not make do not add up to `substituted`")
 
 
 def replay(state: State, events: Sequence[Event]) -> None:

@@ -8,7 +8,8 @@ import msgspec
 
 from parlour import CHANCE, OVER, random_move
 from parlour.luck import luck_from
-from tests.battery.cases import case_of, every_game
+from parlour.testing import cases_of
+from tests.support.games import every_game
 
 EVENTS = 130
 """How much of a long game is written out."""
@@ -45,7 +46,7 @@ def playthrough(game, players, options):
 @every_game
 def test_the_recorded_playthrough_is_unchanged(game):
     path = Path(__file__).with_name("playthroughs") / f"{game.name}.txt"
-    text = "\n".join(playthrough(game, *case_of(game).TABLES[0])) + "\n"
+    text = "\n".join(playthrough(game, *cases_of(game).tables[0])) + "\n"
     if os.environ.get("RECORD"):
         path.write_text(text, encoding="utf-8")
     assert text == path.read_text(encoding="utf-8")

@@ -10,7 +10,8 @@ from parlour import CHANCE, OVER, IllegalMove, Moved, find_game, random_move
 from parlour._referee.journal import Attendee, Seating
 from parlour._referee.referee import Referee
 from parlour.luck import luck_from
-from tests.battery.cases import case_of, every_table
+from parlour.testing import cases_of
+from tests.support.games import every_table
 from tests.support.tables import NAMES, answer, finish, game_spec
 
 HORIZON = 250
@@ -75,7 +76,7 @@ def compare_twins(game, players, options):
         for _ in range(400):
             steps, pauses = random_steps(game, players, options, rng)
             steps = steps[: rng.choice(pauses)]
-            twin = case_of(game).twin(steps, viewer, rng)
+            twin = cases_of(game).twin(steps, viewer, rng)
             if twin and twin != steps and is_legal(game.new(players, **options), twin):
                 sent = bytes_sent(game, players, options, steps, viewer)
                 assert sent
@@ -111,7 +112,7 @@ def compare_futures(game, players, options):
 
 @every_table
 def test_hidden_cards_change_no_byte_that_a_seat_or_spectator_is_sent(game, players, options):
-    (compare_twins if case_of(game).twin else compare_futures)(game, players, options)
+    (compare_twins if cases_of(game).twin else compare_futures)(game, players, options)
 
 
 def test_the_comparison_catches_a_game_that_conceals_nothing():

@@ -3,13 +3,14 @@
 import json
 
 from parlour import read_records, verify
-from tests.battery.cases import case_of, every_game
+from parlour.testing import cases_of
+from tests.support.games import every_game
 from tests.support.shell import EXAMPLES
 
 
 @every_game
 def test_both_shells_give_the_same_events_and_scores(hall, game):
-    players, options = case_of(game).TABLES[0]
+    players, options = cases_of(game).tables[0]
     words = ["play", game.name, "--players", players, "--seed", 7, "--games", 2, "--move-time", 30]
     words += ["--bot", EXAMPLES / "counting.py", "--record", "games.jsonl"]
     for key, value in options.items():

@@ -15,15 +15,13 @@ from parlour.messages.tables import (
     GetTable,
     RecordFound,
     TableFound,
-    TimeControl,
 )
-from tests.battery.cases import case_of
+from parlour.testing import cases_of
 from tests.chaos.checker import Checker
 from tests.chaos.players import forgetful_player, sdk_player
 from tests.chaos.wires import Wire
 
 ACCOUNTS = 12
-CLOCK = TimeControl(move=2, bank=30, startup=10)
 PATIENCE = 150
 
 
@@ -45,12 +43,10 @@ async def run(hall, tables, rng, inflict_faults, games=None, kinds=(forgetful_pl
             return await operator.request(request, reply, timeout=PATIENCE)
 
         async def keep_table_busy(game):
-            players, options = case_of(game).TABLES[0]
+            players, options = cases_of(game).tables[0]
             while not over.is_set():
                 seats = rng.sample([*names, "parlour.random"], players)
-                create = CreateTable(
-                    game=game.name, players=players, options=options, seats=seats, time=CLOCK
-                )
+                create = CreateTable(game=game.name, players=players, options=options, seats=seats)
                 table = (await ask(create)).table
                 opened.append(game_id := f"{table.id}-1")
                 while not table.played:

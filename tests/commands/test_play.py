@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,28 @@ def test_json_has_a_line_for_each_game(shell):
     assert games[0]["players"] == ["parlour.random", *["parlour.heuristic"] * 3]
     assert (sum(games[0]["scores"]), games[0]["ejections"]) == (-160, [])
     assert games[0]["moves"] > 64
+
+
+def test_a_bot_that_never_loads_gets_nothing_of_its_substitutes_play(shell):
+    words = "play", "dominoes", "--bot", shell.write("broken.py", "import nosuch"), "--games", 3
+    [row] = [line for line in shell.run(*words).stdout.splitlines() if "0   broken" in line]
+    assert row.split() == ["0", "broken", "0.0", "0", "0", "0", "3"]
+    assert shell.json_lines(*words)[0]["result"]["seats"][0]["cause"] == "ejected"
+
+
+def test_a_program_that_exits_after_each_game_plays_them_all(shell):
+    bot = """
+        import json, sys, time
+        for line in sys.stdin:
+            message = json.loads(line)
+            if message["type"] != "your_turn":
+                time.sleep(0.05)  # so that the next game's first turn finds it still there
+                break
+            print(json.dumps({"move": message["default"]}), flush=True)
+    """
+    spec = f"cmd:{sys.executable} {shell.write('once.py', bot)}"
+    games = shell.json_lines("play", "dominoes", "--bot", spec, "--games", 5, "--option", "deals=1")
+    assert [game["ejections"] for game in games] == [[]] * 5
 
 
 def test_arguments_may_be_typed_in_any_case(shell):

@@ -9,11 +9,12 @@ import pytest
 from parlour import ParlourError, Record, verify
 from parlour._engine.engine import Engine
 from parlour._protocol import wire
+from parlour.testing import cases_of
 from parlour_poker import parse_cards, parse_range
 from parlour_poker.holdem import phh
 from parlour_tarot.cards import read_card
-from tests.battery.cases import case_of, every_game
 from tests.fuzz.mutating import mutate_json, mutate_text
+from tests.support.games import every_game
 from tests.support.tables import answer, begin, finish
 
 pytestmark = pytest.mark.parametrize("tries", [300, pytest.param(10_000, marks=pytest.mark.long)])
@@ -52,7 +53,7 @@ def test_ranges(tries):
 
 @every_game
 def test_records(game, tries):
-    good = json.loads(finish(begin(game.name, *case_of(game).TABLES[0])).to_json())
+    good = json.loads(finish(begin(game.name, *cases_of(game).tables[0])).to_json())
     tries //= 1 + len(good["events"]) // 300
     fuzz(lambda it: verify(Record.from_json(json.dumps(it))), mutate_json, good, tries)
 

@@ -9,13 +9,14 @@ PUBLIC = {
         CHANCE OVER Amount Bot Breach Ejected Ejection Event Game IllegalMove Legal Luck Moved
         Options ParlourError Pick Record Result Score State Turn View best_move deal_out find_game
         game_names play_out random_move read_records verify
-        ErrorCode
+        ErrorCode GameResult SeatResult
     """,
     "parlour.client": """
         BlockingSession BlockingTable ChatEvent Client ErrorEvent GameEvent HostEvent Place
         PlayerEvent SeatEvent ServerEvent Session SpectatorEvent StateEvent StatsEvent TableEvent
         TableHandle
     """,
+    "parlour.testing": "CHECKS Cases GameFault cases_of check_game",
     "parlour_carcassonne": """
         CARCASSONNE Administrator CarcassonneView Claim CompletedRegion Follower GameScored Graph
         Player RefereeFault RegionCompleted RegionCounted SeatWithdrawn Segment Tile TileDiscarded

@@ -15,7 +15,7 @@ from parlour.client import Client
 from parlour.messages import Done
 from parlour.messages.accounts import AddAccount
 from parlour.messages.arena import ARENA, Entrant, OpenTournament, Terms, TournamentFound
-from tests.battery.cases import case_of
+from parlour.testing import cases_of
 from tests.samples.player import NAME, PASSWORD, Transcriber
 from tests.support.hall import Hall
 
@@ -24,7 +24,7 @@ MOVES_BEFORE_THE_BACKUP = 2
 
 
 def open_table(player, game):
-    players, options = case_of(find_game(game)).TABLES[0]
+    players, options = cases_of(find_game(game)).tables[0]
     seats = [NAME, *["parlour.heuristic"] * (players - 1)]
     create = {"game": game, "players": players, "options": options, "seats": seats, "time": DAY}
     table = player.request({"type": "create_table", **create})["table"]

@@ -18,7 +18,9 @@ from parlour_ops.stack.process_list import read_processes
 from tests.support.shell import Shell, wait_for
 
 # Away from the usual ports, which a developer's own hall keeps, and from the other workers'.
-_START = 17_000 + 1000 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw7").removeprefix("gw"))
+# PARLOUR_TEST_PORTS moves them, for a second checkout that is tested at the same time.
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw3").removeprefix("gw"))
+_START = int(os.environ.get("PARLOUR_TEST_PORTS", 17_000)) + 1000 * _WORKER
 _FIRST_PORTS = itertools.cycle(range(_START, _START + 1000, 40))
 
 

@@ -76,7 +76,7 @@ def check(spec: str, games: tuple[str, ...], move_time: float | None) -> None:
             Matches(game, game.options(), bots, control, [f"check/{seat}"]).play_embedded(
                 records.append
             )
-            if records[-1].ejections:
+            if records[-1].ejections or records[-1].aborted:
                 print_line(f"{game.name}: failed")
                 print_ejections(records[-1])
                 failed.append(game.name)
@@ -174,8 +174,9 @@ async def _are_done(bot_client: BotClient, tables: tuple[str, ...]) -> bool:
 
 def _print_notice(notice: Notice) -> None:
     match notice:
-        case GameEnded(game_id=game_id, seat=seat, scores=scores):
-            print_line(f"{game_id}: played seat {seat}; the scores are {scores}")
+        case GameEnded(game_id=game_id, seat=seat, scores=scores, result=result):
+            outcome = f", a {result.seats[seat or 0].outcome or 'void game'}" if result else ""
+            print_line(f"{game_id}: played seat {seat}{outcome}; the scores are {scores}")
         case YouWereEjected(game_id=game_id, contract=contract, message=message, move=move):
             fault = "" if move is None else f" for the move '{move}'"
             print_line(f"{game_id}: ejected{fault}, under the contract {contract}: {message}")

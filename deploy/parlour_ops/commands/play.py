@@ -7,14 +7,18 @@ import click
 
 from parlour._options import parse_options
 from parlour._remote import run_client
+from parlour._text import plural
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
 from parlour.messages.tables import MAX_GAMES
 from parlour.record import Record
 from parlour.registry import find_game
 from parlour_arena.matches import Matches
+from parlour_arena.tally import Tally
 from parlour_ops import arguments
 from parlour_ops.home import Home
 from parlour_ops.output import print_json
-from parlour_ops.results import Tally
+from parlour_ops.results import print_ejections, print_tally
 
 
 @click.command()
@@ -69,16 +73,23 @@ def play(
         arguments.game_seeds(seed, games),
     )
     url = Home.from_environment().operator_url() if stack else None
-    tally = Tally()
+    tally: Tally | None = None
     with ExitStack() as files:
         archive = files.enter_context(record_file.open("ab", buffering=0)) if record_file else None
 
         def report(record: Record) -> None:
+            nonlocal tally
             if archive:
                 archive.write(record.to_json() + b"\n")
             if as_json:
                 keys = "id", "game", "players", "scores", "moves", "ejections", "aborted"
-                print_json({key: getattr(record, key) for key in keys})
+                print_json(
+                    {key: getattr(record, key) for key in keys} | {"result": record.result()}
+                )
+            else:
+                print_ejections(record)
+            if tally is None:
+                tally = Tally(record)
             else:
                 tally.add(record)
 
@@ -86,5 +97,9 @@ def play(
             run_client(matches.play_on_hall(url, report, guests=len(specs), parallel=parallel))
         else:
             matches.play_embedded(report)
-    if not as_json:
-        tally.print()
+    if tally and not as_json:
+        print_tally(tally)
+    if tally and tally.aborted:
+        raise ParlourError(
+            ErrorCode.ABORTED, f"aborted {tally.aborted:,} of {plural(games, 'game')}"
+        )

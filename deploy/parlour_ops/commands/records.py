@@ -12,7 +12,7 @@ from parlour.client import Session
 from parlour.messages.results import GameSummary
 from parlour_ops import arguments, hall
 from parlour_ops.output import print_json, print_table
-from parlour_ops.results import shown_name
+from parlour_ops.results import result_text
 
 _AT_ONCE: Final = 16
 
@@ -40,7 +40,7 @@ def list_records(game: str | None, player: str | None, as_json: bool, url: str) 
             print_json(summary)
         return
     print_table(
-        ["Id", "Game", "Started", "Scores"],
+        ["Id", "Game", "Started", "Result"],
         ([it.id, it.game, f"{it.started.astimezone():%F %R}", _scores(it)] for it in games),
     )
 
@@ -74,7 +74,4 @@ def _games(session: Session, game: str | None, player: str | None) -> AsyncItera
 
 
 def _scores(summary: GameSummary) -> str:
-    if summary.aborted:
-        return f"{', '.join(map(shown_name, summary.players))}; aborted: {summary.aborted}"
-    seats = zip(summary.players, summary.scores, strict=True)
-    return ", ".join(f"{shown_name(name)} {score}" for name, score in seats)
+    return result_text(summary.players, summary.result) if summary.result else str(summary.scores)

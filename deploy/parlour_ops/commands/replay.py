@@ -14,8 +14,9 @@ from parlour.errors import ParlourError
 from parlour.record import Record, read_records
 from parlour.registry import find_game
 from parlour.verification import verify
+from parlour_arena.tally import Tally
 from parlour_ops.output import print_line
-from parlour_ops.results import Tally, shown_name
+from parlour_ops.results import print_ejections, print_tally, shown_name
 from parlour_poker.holdem import phh
 from parlour_poker.holdem.phh.as_record import as_record
 from parlour_poker.holdem.phh.history import is_phh
@@ -59,9 +60,8 @@ def replay(
         click.echo(frame)
         if step:
             click.pause("")
-    tally = Tally()
-    tally.add(record.copy_for(seat) if concealed else record)
-    tally.print()
+    print_ejections(record.copy_for(seat) if concealed else record)
+    print_tally(Tally(record))
 
 
 def check_viewer(record: Record, seat: int | None, spectator: bool) -> None:

@@ -40,3 +40,4 @@ HOLDEM: Final[Game[HoldemOptions]] = Game(
         -max(options.stacks(players)) * (1 if options.carry else options.hands)
     ),
 )
+"""The `Game` of no-limit hold'em."""

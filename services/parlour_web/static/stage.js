@@ -1,7 +1,7 @@
 // What the live table and the replay share: frames, the scene that a drawing is given, the log.
 
 import { h } from "parlour_web/dom.js";
-import { number, ordinal, sentence, spelled } from "parlour_web/words.js";
+import { sentence, spelled } from "parlour_web/words.js";
 
 const LOG_LINES = 80;
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
@@ -75,19 +75,6 @@ export function log(lines, tell, end = lines.length) {
 export function followEnd(list) {
   if (list.followed !== list.lastChild) list.scrollTop = list.scrollHeight;
   list.followed = list.lastChild;
-}
-
-export function standings(names, scores, places) {
-  const seats = [...names.keys()].sort((one, other) => places[one] - places[other]);
-  const line = (seat) =>
-    h(
-      "tr",
-      { class: { winner: places[seat] === 1 }, "data-seat": seat },
-      h("td.place", ordinal(places[seat])),
-      h("td", h("bdi", names[seat])),
-      h("td.figure", number(scores[seat])),
-    );
-  return h("table.standings", { "aria-label": "Final scores" }, h("tbody", seats.map(line)));
 }
 
 export const panel = (title, ...content) =>

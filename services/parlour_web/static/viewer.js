@@ -2,16 +2,8 @@
 
 import { brand } from "parlour_web/brand.js";
 import { h, pageData, render } from "parlour_web/dom.js";
-import {
-  withView,
-  log,
-  narrator,
-  panel,
-  sceneOf,
-  stage,
-  standings,
-  titleOf,
-} from "parlour_web/stage.js";
+import { isTie, standings } from "parlour_web/result.js";
+import { log, narrator, panel, sceneOf, stage, titleOf, withView } from "parlour_web/stage.js";
 import { number, seatNames, when } from "parlour_web/words.js";
 
 const STEP_MS = 650;
@@ -31,6 +23,7 @@ const names = seatNames(replay.players);
 const title = titleOf(drawing, replay.game);
 const tell = narrator(drawing, names);
 const memory = {};
+const { result } = replay;
 
 let track = replay.tracks[0];
 let position = 0;
@@ -187,7 +180,9 @@ function caption(frame) {
 
 function sidebar() {
   const notes = [
-    replay.aborted && `The game was cut short: ${replay.aborted}.`,
+    result.aborted && `The game was cut short: ${result.aborted}.`,
+    isTie(result) && "It is a tie.",
+    result.rated === false && "The game is unrated.",
     replay.chosen_deal && "The host chose the deal.",
     replay.withheld && "This copy leaves out what the rules keep secret after the end.",
   ];
@@ -207,7 +202,7 @@ function sidebar() {
     "aside.sidebar",
     panel(
       "Result",
-      standings(names, replay.scores, replay.places),
+      standings(names, result),
       notes.map((note) => note && h("p.note", note)),
       viewpoints(),
     ),

@@ -1,7 +1,7 @@
 """What is stored of a game in progress: its spec, then an entry for each step."""
 
 from datetime import datetime
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 import msgspec
 
@@ -19,6 +19,8 @@ class Attendee(msgspec.Struct, frozen=True, omit_defaults=True):
     views: bool = False
     away: bool = False
     """The seat is held under this name while a substitute plays it."""
+    absence: Literal["stood-up", "absent", "booted"] = "stood-up"
+    """Why it is away."""
 
 
 class Seating(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -27,6 +29,8 @@ class Seating(msgspec.Struct, frozen=True, omit_defaults=True):
     seats: list[Attendee]
     spectators: list[Attendee] = []
     closed: bool = False
+    stopped_by: str | None = None
+    """Who closed the table or stopped the game."""
 
 
 class GameSpec(msgspec.Struct, frozen=True, kw_only=True):
@@ -43,6 +47,8 @@ class GameSpec(msgspec.Struct, frozen=True, kw_only=True):
     strict: bool = True
     table: str | None = None
     chosen_deal: bool = False
+    rated: bool | None = None
+    """None in a game that was begun without it."""
     report_to: str = "tables"
     """The service that is owed the result."""
 
@@ -56,5 +62,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     bank: float | None = None
     """What is left in the mover's bank, once it has been drawn on."""
     substituted: bool = False
+    bot_failed: bool = False
+    """The move was substituted because a house bot crashed or broke a rule."""
     ejection: Ejection | None = None
     seating: Seating | None = None

@@ -5,11 +5,12 @@ from typing import Any
 
 import msgspec
 
+from parlour._house_bots import default_bot
 from parlour._protocol import HALL, house_bot_of
 from parlour._referee.journal import Attendee, Entry, GameSpec
 from parlour.events import Event
 from parlour.game import State
-from parlour.record import Ejection, Record
+from parlour.record import Absence, Ejection, Record
 from parlour.registry import find_game
 from parlour.verification import replay
 
@@ -30,6 +31,10 @@ class Match:
         """The turn that each seat's present player last answered."""
         self._thinking_ms: list[int] = []
         self._substituted = [0] * len(self.players)
+        self._timed_out: list[int] = []
+        self._by_substitute: list[int] = []
+        self._missed_play: dict[int, Absence] = {}
+        """The seats that were away for one of their turns."""
         self._assign_seats()
         for entry in journal:
             self.add(msgspec.structs.replace(entry, events=self.game.read_events(entry.events)))
@@ -44,8 +49,9 @@ class Match:
         """Record a step that the state has already made."""
         if entry.thinking_ms is not None:
             seat = entry.events[0].seat
+            if entry.substituted:
+                self._note_substitution(seat, entry)
             self._thinking_ms.append(entry.thinking_ms)
-            self._substituted[seat] += entry.substituted
             self.last_turns[seat] = self.turn
             if entry.bank is not None:
                 self.banks[seat] = entry.bank
@@ -72,9 +78,36 @@ class Match:
         """The account whose moves count for a seat."""
         return self.players[seat] if self._house_bots[seat] is None else HALL
 
+    def _note_substitution(self, seat: int, entry: Entry) -> None:
+        self._substituted[seat] += 1
+        is_late = not (self.is_vacated(seat) or entry.bot_failed)
+        (self._timed_out if is_late else self._by_substitute).append(len(self._thinking_ms))
+        if (attendee := self.seating.seats[seat]).away:
+            self._missed_play.setdefault(seat, Absence(seat, attendee.absence))
+
+    def _substitute(self, seat: int) -> str | None:
+        """A seat that is empty from the start is played in earnest, for the others' sake."""
+        if self.seating.seats[seat].absence == "absent":
+            return default_bot(self.game)
+        substitute = self.game.substitute
+        return substitute if substitute == "random" or substitute in self.game.bots else None
+
+    def _absence(self, seat: int, is_aborted: bool) -> Absence | None:
+        attendee = self.seating.seats[seat]
+        if seat in self.ejections:
+            return None
+        if self.spec.strict and seat in self._missed_play:
+            return self._missed_play[seat]  # a bot's result must be its own in every move
+        if is_aborted and attendee.name == self.seating.stopped_by:
+            return Absence(seat, "stopped")
+        # One who stood up from a game that was then aborted might have come back.
+        if attendee.away and not (is_aborted and attendee.absence == "stood-up"):
+            return Absence(seat, attendee.absence)
+        return None
+
     def _assign_seats(self) -> None:
         self._house_bots = [
-            self.game.substitute if self.is_vacated(seat) else house_bot_of(name)
+            self._substitute(seat) if self.is_vacated(seat) else house_bot_of(name)
             for seat, name in enumerate(self.players)
         ]
         self.attendees: list[tuple[Attendee, int | None]] = [
@@ -87,6 +120,7 @@ class Match:
         self.followers = [each for each in self.attendees if each[0].live]
 
     def record(self, aborted: str | None) -> Record:
+        absences = (self._absence(seat, aborted is not None) for seat in range(len(self.players)))
         return Record(
             id=self.spec.id,
             game=self.game.name,
@@ -95,6 +129,10 @@ class Match:
             scores=list(self.state.scores()),
             ejections=list(self.ejections.values()),
             substituted=self._substituted,
+            timed_out=self._timed_out,
+            by_substitute=self._by_substitute,
+            absences=list(filter(None, absences)),
+            rated=msgspec.UNSET if self.spec.rated is None else self.spec.rated,
             table=self.spec.table,
             started=self.spec.started,
             chosen_deal=self.spec.chosen_deal,

@@ -73,10 +73,11 @@ class Outbox:
         match = self._match
         seats = range(len(match.players))
         house = [(_HOUSE, seat) for seat in seats if match.house_bot(seat)]
+        result = record.result()
         for attendee, seat in match.attendees + house:
             since = self._announced if attendee.live or seat is None else match.last_turns[seat]
             news = self._news(attendee, seat, since)
-            message = GameEnded(**news, scores=record.scores, aborted=record.aborted)
+            message = GameEnded(**news, scores=record.scores, aborted=record.aborted, result=result)
             self.outgoing.append(Outgoing(attendee.name, message))
 
     def _news(self, attendee: Attendee, seat: int | None, since: int) -> dict[str, Any]:
@@ -125,4 +126,5 @@ def ending(record: Record, seat: int | None, since: int) -> GameEnded:
         setup=None if since else setup,
         scores=record.scores,
         aborted=record.aborted,
+        result=record.result(),
     )

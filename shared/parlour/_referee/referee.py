@@ -1,7 +1,6 @@
 """Decides what follows from each command, for any game."""
 
 from collections.abc import Iterable
-from typing import Final
 
 from parlour._protocol import HALL
 from parlour._referee.clock import Clock
@@ -14,10 +13,7 @@ from parlour.events import Ejected
 from parlour.game import CHANCE, OVER
 from parlour.luck import luck_from
 from parlour.messages.games import MoveRefused, YouWereEjected
-from parlour.record import Ejection, Record
-
-MISSED_TURNS: Final = 3
-"""A lenient table ejects a player who lets this many turns in a row run out."""
+from parlour.record import MISSED_TURNS, Ejection, Record
 
 
 class Referee:
@@ -109,6 +105,7 @@ class Referee:
         if self.record is not None or seating == self.match.seating:
             return
         if seating.closed:
+            self._log(Entry(seating=seating))
             self.abort("the host stopped it")
             return
         actor = self.match.state.actor
@@ -133,16 +130,16 @@ class Referee:
             self.record is None and turn == match.turn and sender == match.mover(match.state.actor)
         )
 
-    def _move(self, move: str, now: float, *, substituted: bool) -> None:
+    def _move(self, move: str, now: float, *, substituted: bool, bot_failed: bool = False) -> None:
         seat = self.match.state.actor
         events = self.match.state.play(move)
         thinking_ms = round(1000 * self.clock.stop(now))
         bank = self.clock.banks[seat]
         changed_bank = None if bank == self.match.banks[seat] else bank
-        self._log(Entry(events, thinking_ms, changed_bank, substituted))
+        self._log(Entry(events, thinking_ms, changed_bank, substituted, bot_failed))
 
-    def _play_default(self, now: float) -> None:
-        self._move(self.match.state.default_move(), now, substituted=True)
+    def _play_default(self, now: float, *, bot_failed: bool = False) -> None:
+        self._move(self.match.state.default_move(), now, substituted=True, bot_failed=bot_failed)
         self._advance()
 
     def _refuse(self, fault: Ejection, now: float) -> None:
@@ -163,7 +160,7 @@ class Referee:
     def _penalise(self, fault: Ejection, now: float) -> None:
         match, seat = self.match, fault.seat
         if match.mover(seat) == HALL:
-            self._play_default(now)
+            self._play_default(now, bot_failed=fault.contract != TIMEOUT)
             return
         report = YouWereEjected(
             game_id=match.spec.id,
@@ -189,7 +186,7 @@ class Referee:
                 self._log(Entry(state.resolve(state.draw(self._luck))))
             else:
                 self.clock.set_for(state.actor)
-                if match.game.substitute is None and match.is_vacated(state.actor):
+                if match.is_vacated(state.actor) and match.house_bot(state.actor) is None:
                     self._move(state.default_move(), 0, substituted=True)
                     continue
                 time_left = self.clock.left(0)

@@ -31,7 +31,7 @@ class _Seat:
 
 
 class BotClient:
-    """Use it with `async with`. `make_executor` is given the house bot that a turn names, if any."""
+    """Use it with `async with`. `make_executor` is given the house bot that a turn names."""
 
     def __init__(
         self,

@@ -22,6 +22,7 @@ from parlour._service.stored_games import (
     owed_key,
     owners_key,
     reseat_game,
+    with_result,
 )
 from parlour._service.transaction import Transaction, transact
 from parlour._service.wiring import Replica, wire_replica
@@ -67,5 +68,6 @@ __all__ = [
     "setting",
     "transact",
     "wire_replica",
+    "with_result",
     "write_backup",
 ]

@@ -83,6 +83,7 @@ def summarise(record: Record) -> GameSummary:
         substituted=record.substituted,
         chosen_deal=record.chosen_deal,
         aborted=record.aborted,
+        result=record.result(),
     )
 
 
@@ -95,3 +96,9 @@ async def load_spec(store: Store, game_id: str) -> GameSpec | None:
 async def load_record(store: Store, game_id: str) -> Record | None:
     stored = await store.redis.hget(RECORDS, game_id)
     return None if stored is None else Record.from_json(zlib.decompress(stored))
+
+
+async def with_result(store: Store, summary: GameSummary) -> GameSummary:
+    """A summary that was stored without a result gets it from its record."""
+    record = None if summary.result else await load_record(store, summary.id)
+    return summary if record is None else msgspec.structs.replace(summary, result=record.result())

@@ -41,6 +41,7 @@ class TableHandle(Tracker):
         await self._act(LeaveTable(table=self.id))
 
     async def say(self, text: str) -> None:
+        """Send a line of chat to everyone at the table."""
         await self._act(Say(table=self.id, text=text))
 
     async def play(self, move: str) -> None:

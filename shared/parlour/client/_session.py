@@ -84,6 +84,7 @@ class Session(Client):
             request = replace(request, after=page.next)
 
     async def stats(self, game: str, player: str | None = None) -> Stats:
+        """A player's statistics at a game, by default this account's."""
         request = GetStats(game=game, players=[player or self.name])
         return (await self.request(request, StatsFound)).stats[0]
 
@@ -112,6 +113,7 @@ class Session(Client):
             request = replace(request, after=page.next)
 
     async def record(self, game_id: str) -> Record:
+        """A finished game's record, as this account may have it."""
         return (await self.request(GetRecord(game_id=game_id), RecordFound)).record
 
     async def _obtain(self, request: CreateTable | FindSeat) -> TableHandle:

@@ -8,6 +8,7 @@ import msgspec
 from parlour.game import Score
 from parlour.messages import Count, Id, Message
 from parlour.moves import Legal
+from parlour.results import GameResult
 
 MAX_MOVE: Final = 500
 MAX_BREACH_MESSAGE: Final = 2000
@@ -87,6 +88,8 @@ class GameEnded(News, kw_only=True):
 
     scores: list[Score]
     aborted: str | None = None
+    result: GameResult | None = None
+    """Who won, and who forfeited. `scores` includes those of substitutes."""
 
 
 class MoveRefused(Message, kw_only=True):

@@ -7,6 +7,7 @@ import msgspec
 
 from parlour.game import Score
 from parlour.messages import Count, Id, Reply, Request
+from parlour.results import GameResult
 
 MAX_PAGE: Final = 200
 
@@ -53,6 +54,7 @@ class GameSummary(msgspec.Struct, frozen=True, kw_only=True):
     aborted: str | None
     public: bool = False
     """Anyone may have a spectator's copy of the record."""
+    result: GameResult | None = None
 
 
 class GetStats(Request, kw_only=True):

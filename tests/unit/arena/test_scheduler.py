@@ -3,6 +3,7 @@ from random import Random
 
 import msgspec
 
+from parlour._referee import Referee
 from parlour_arena.scheduler import REST_SECONDS, TIMEOUTS_BEFORE_REST, Scheduler
 from tests.unit.arena.building import outcome, terms
 
@@ -69,7 +70,8 @@ def test_a_house_bot_sits_for_an_absent_entrant_and_the_games_of_an_awaited_one_
     fixture = next(fixture for fixture in begun if 0 in fixture.seats)
     [seat] = fixture.absent
     assert fixture.seats[seat] == 0
-    assert scheduler.game_spec(fixture).seating.seats[seat].name == "parlour.heuristic"
+    assert scheduler.game_spec(fixture).seating.seats[seat].name == "e0"
+    assert Referee(scheduler.game_spec(fixture)).match.house_bot(seat) == "heuristic"
 
 
 def test_an_entrant_that_keeps_timing_out_sits_out_for_longer_each_time():

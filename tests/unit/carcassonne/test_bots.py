@@ -34,4 +34,4 @@ def test_search_keeps_the_rules_and_repeats_with_the_seed():
 @pytest.mark.long
 @pytest.mark.timeout(900)
 def test_search_beats_heuristic():
-    assert share_of_wins("search", "heuristic", range(12)) > 0.6
+    assert share_of_wins("search", "heuristic", range(20)) > 0.6

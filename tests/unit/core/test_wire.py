@@ -12,7 +12,6 @@ from parlour._protocol.names import account_name
 from parlour._referee.journal import Attendee, Seating
 from parlour._view_builder import ViewBuilder
 from parlour.messages.games import Setup
-from tests.support.shell import ROOT
 from tests.support.tables import NAMES, answer, begin, finish
 
 
@@ -45,11 +44,6 @@ def test_a_client_ignores_events_and_options_that_it_does_not_know():
     events = [{"type": "later"}, {"type": "moved", "seat": 1, "move": "KH", "later": 1}]
     assert builder.read(events) == [Moved(1, "KH")]
     assert builder.view.deal == 0
-
-
-def test_the_published_schemas_are_those_of_the_structs():
-    published = {it.name: it.read_text("utf-8") for it in (ROOT / "docs/schema").iterdir()}
-    assert published == schemas(), "run `make schema`"
 
 
 def test_real_messages_match_the_schemas():

@@ -1,18 +1,31 @@
 from datetime import UTC, datetime
 
-from parlour.messages.results import GameSummary, Results
-from parlour.messages.tables import CreateTable, Seat
+from msgspec import UNSET
+
+from parlour import Ejection, Record
+from parlour._service.stored_games import summarise
+from parlour.messages.results import Results
+from parlour.messages.tables import CreateTable
+from parlour.record import Absence
 from parlour_tables.creation import new_table
-from parlour_tables.ratings import Standing, credit, finishes
+from parlour_tables.ratings import Standing, credit, rated_finishes
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 FOUR = ["ann", "bob", "cy", "di"]
 
 
-def game(scores, name="guillotine", **fields):
-    usual = {"players": FOUR, "ejected": [], "substituted": [0] * 4, "chosen_deal": False}
-    usual |= {"id": "t-1", "table": "t", "started": NOW, "aborted": None}
-    return GameSummary(game=name, scores=scores, **usual | fields)
+def game(scores, name="guillotine", ejected=(), **fields):
+    usual = {"players": FOUR, "substituted": [0] * 4, "options": {}, "thinking_ms": []}
+    usual |= {
+        "id": "t-1",
+        "table": "t",
+        "started": NOW,
+        "events": [],
+        "absences": [],
+        "rated": True,
+    }
+    ejections = [Ejection(seat, "crash", "") for seat in ejected]
+    return summarise(Record(game=name, scores=scores, ejections=ejections, **usual | fields))
 
 
 def table(**terms):
@@ -21,14 +34,14 @@ def table(**terms):
 
 
 def outcomes(summary, at=None):
-    return [finish.outcome for finish in finishes(summary, at)]
+    return [finish.result.outcome for finish in rated_finishes(summary, at)]
 
 
 def standings(*summaries):
     known = {}
     for summary in summaries:
         before = {name: known.get(name, Standing()) for name in summary.players}
-        known |= credit(summary.game, finishes(summary, None), before)
+        known |= credit(summary.game, rated_finishes(summary, None), before)
     return known
 
 
@@ -47,7 +60,7 @@ def test_tied_defenders_all_win_and_are_rated_alike_above_the_rest():
 
 
 def test_a_game_is_a_tie_when_everyone_is_level():
-    assert outcomes(game([5, 5, 5, 5])) == ["ties"] * 4
+    assert outcomes(game([5, 5, 5, 5])) == ["tie"] * 4
 
 
 def test_the_ejected_forfeit_and_the_substitutes_score_is_nobodys():
@@ -57,23 +70,25 @@ def test_the_ejected_forfeit_and_the_substitutes_score_is_nobodys():
     assert after["ann"].rating < after["di"].rating
 
 
-def test_one_substituted_move_is_a_forfeit_between_bots_but_not_between_people():
-    summary = game([0, 50, 90, 120], substituted=[1, 0, 0, 0])
-    assert outcomes(summary)[0] == outcomes(summary, table())[0] == "forfeits"
-    assert outcomes(summary, table(strict=False))[0] == "wins"
+def test_an_aborted_game_counts_only_against_those_who_forfeit():
+    summary = game(
+        [0, 50, 90, 120], aborted="stopped", ejected=[3], absences=[Absence(1, "stopped")]
+    )
+    after = standings(summary)
+    assert {name: it.results for name, it in after.items()} == dict.fromkeys(
+        ["bob", "di"], Results(forfeits=1)
+    )
+    assert after["bob"].mu < Standing().mu
 
 
-def test_an_aborted_game_counts_only_against_whoever_stopped_it_or_was_ejected():
-    stopped = table(strict=False)
-    stopped.stopped_by = "bob"
-    stopped.put_seat(0, Seat("abandoned", "ann"))
-    summary = game([0, 50, 90, 120], aborted="the host stopped it", ejected=[3])
-    assert outcomes(summary, stopped) == [None, "forfeits", None, "forfeits"]
+def test_a_game_does_not_count_for_one_who_was_booted():
+    assert list(standings(game([0, 1, 2, 3], absences=[Absence(0, "booted")]))) == FOUR[1:]
 
 
 def test_a_chosen_deal_and_an_unrated_table_count_for_nothing():
     assert outcomes(game([0, 1, 2, 3], chosen_deal=True)) == []
-    assert outcomes(game([0, 1, 2, 3]), table(rated=False)) == []
+    assert outcomes(game([0, 1, 2, 3], rated=False)) == []
+    assert outcomes(game([0, 1, 2, 3], rated=UNSET), table(rated=False)) == []
     assert not table(seed="1").public.rated
 
 

@@ -3,7 +3,7 @@
 import { h } from "parlour_web/dom.js";
 import { openTable } from "parlour_web/hall/new-table.js";
 import { hostControls, seatList, terms } from "parlour_web/hall/seats.js";
-import { standings } from "parlour_web/stage.js";
+import { standings, verdict } from "parlour_web/result.js";
 import { isHouse, seatNames } from "parlour_web/words.js";
 
 const UNHEARD =
@@ -33,12 +33,7 @@ export function waitingRoom(place) {
 }
 
 export function ending(place, game, dismiss) {
-  const { outcome, players, seat } = game;
-  const verdict = outcome.aborted
-    ? `Cut short: ${outcome.aborted}`
-    : outcome.places[seat] === 1
-      ? "You win"
-      : "The game is over";
+  const { result, players, seat } = game;
   const controls = h(
     "div.controls",
     afterwards(place, game),
@@ -48,8 +43,9 @@ export function ending(place, game, dismiss) {
     "div.curtain",
     h(
       "div.slate.ending",
-      h("h3", verdict),
-      standings(seatNames(players), outcome.scores, outcome.places),
+      h("h3", verdict(result, seat)),
+      standings(seatNames(players), result),
+      result.rated === false && h("p.note", "Unrated"),
       controls,
     ),
   );

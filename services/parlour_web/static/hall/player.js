@@ -2,6 +2,7 @@
 
 import { h } from "parlour_web/dom.js";
 import { grid, pages, sheet } from "parlour_web/hall/parts.js";
+import { resultTags, seatOutcome } from "parlour_web/result.js";
 import { panel } from "parlour_web/stage.js";
 import { number, shownName, when } from "parlour_web/words.js";
 
@@ -26,17 +27,11 @@ export function finishedGames(hall, filter, limit) {
   });
   const row = (game) => [
     game.id,
-    [h("b", hall.titleOf(game.game)), game.aborted && [" ", h("span.tag", "Cut short")]],
+    [h("b", hall.titleOf(game.game)), resultTags(game.result)],
     h(
       "span.scores",
       game.players.map((player, seat) =>
-        h(
-          "span",
-          playerLink(player),
-          " ",
-          h("b", number(game.scores[seat])),
-          game.ejected.includes(seat) && h("span.fault", " ejected"),
-        ),
+        h("span", playerLink(player), " ", seatOutcome(game.result.seats[seat])),
       ),
     ),
     when(game.started),

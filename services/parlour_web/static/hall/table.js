@@ -131,7 +131,7 @@ export function tablePage(hall, id) {
     const turn = openTurn();
     const scene = playback.frame && currentScene(turn);
     const tell = scene && narrator(game.drawing, scene.names);
-    const ended = scene && playback.isUpToDate && playback.game.outcome && playback.game;
+    const ended = scene && playback.isUpToDate && playback.game.result && playback.game;
     const dismiss = () => {
       dismissed = ended.game_id;
       hall.redraw();

@@ -1,7 +1,14 @@
-from parlour import Moved
+"""What this package adds to `parlour game check`."""
+
+from collections.abc import Iterable
+from random import Random
+from typing import Any, Final
+
+from parlour import Event, Moved
+from parlour.testing import Cases
 from parlour_tarot.events import Dealt
 
-TABLES = [
+TABLES: Final[list[tuple[int, dict[str, object]]]] = [
     (4, {"deals": 2}),
     (3, {"deals": 1}),
     (5, {"deals": 2}),
@@ -10,10 +17,21 @@ TABLES = [
     (5, {"deals": 1, "taker": 4, "call": "KS"}),
     (3, {"deals": 1, "taker": 2}),
 ]
-MISTAKES = ["pass", "slam", "call QH", "call 1T", "call", "discard", "handful", "kh", "22T", "EXC"]
+MISTAKES: Final = [
+    "pass",
+    "slam",
+    "call QH",
+    "call 1T",
+    "call",
+    "discard",
+    "handful",
+    "kh",
+    "22T",
+    "EXC",
+]
 
 
-def twin(steps, viewer, rng):
+def twin(steps: list[Any], viewer: int | None, rng: Random) -> list[Event] | None:
     """Two cards change places, of those that the viewer has neither held nor seen."""
     start = max(index for index, step in enumerate(steps) if isinstance(step, Dealt))
     dealt, moves = steps[start], steps[start + 1 :]
@@ -33,7 +51,7 @@ def twin(steps, viewer, rng):
     # The partner is the secret most worth moving.
     one = next((it[2] for it in words if it[1] == "call" and it[2] in hidden), one)
 
-    def swapped(cards):
+    def swapped(cards: Iterable[str]) -> tuple[str, ...]:
         return tuple({one: other, other: one}.get(card, card) for card in cards)
 
     hands = tuple(map(swapped, dealt.hands))
@@ -44,3 +62,6 @@ def twin(steps, viewer, rng):
         for it in moves
     ]
     return [*steps[:start], Dealt(dealt.dealer, hands, swapped(dealt.dog)), *moves]
+
+
+CASES: Final = Cases(tables=TABLES, mistakes=MISTAKES, twin=twin)

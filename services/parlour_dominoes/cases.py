@@ -1,11 +1,16 @@
-from parlour import Moved
-from parlour_dominoes import Dealt
+"""What this package adds to `parlour game check`."""
 
-TABLES = [(4, {})]
-MISTAKES = ["pass", "6H", "KH KH", "kh", "10", "Queens"]
+from random import Random
+from typing import Any, Final
+
+from parlour import Event, Moved
+from parlour.testing import Cases
+from parlour_dominoes.events import Dealt
+
+MISTAKES: Final = ["pass", "6H", "KH KH", "kh", "10", "Queens"]
 
 
-def twin(steps, viewer, rng):
+def twin(steps: list[Any], viewer: int | None, rng: Random) -> list[Event] | None:
     """Two other seats exchange a card that neither has played."""
     start = max(index for index, step in enumerate(steps) if isinstance(step, Dealt))
     played = {step.move for step in steps[start:] if isinstance(step, Moved)}
@@ -21,3 +26,7 @@ def twin(steps, viewer, rng):
         Dealt(steps[start].dealer, tuple(map(tuple, hands))),
         *steps[start + 1 :],
     ]
+
+
+GUILLOTINE: Final = Cases(mistakes=MISTAKES, twin=twin)
+DOMINOES: Final = Cases(tables=[(4, {"deals": 1}), (4, {"deals": 5})], mistakes=MISTAKES, twin=twin)

@@ -1,17 +1,23 @@
+"""What this package adds to `parlour game check`."""
+
+from random import Random
+from typing import Any, Final
+
 from msgspec.structs import replace
 
-from parlour import Moved
-from parlour_poker.holdem import BoardDealt, Dealt
+from parlour import Event, Moved
+from parlour.testing import Cases
 from parlour_poker.holdem.cards import DECK
+from parlour_poker.holdem.events import BoardDealt, Dealt
 from parlour_poker.holdem.hand import Hand
 
-TABLES = [
+TABLES: Final[list[tuple[int, dict[str, object]]]] = [
     (3, {"hands": 8}),
     (2, {"hands": 12, "stack": 40, "ante": 1}),
     (6, {"hands": 10, "stack": [9, 300, 41, 2, 120, 77], "big_blind_ante": 2, "carry": True}),
     (9, {"hands": 3, "ante": 1}),
 ]
-MISTAKES = [
+MISTAKES: Final = [
     "fold",
     "check",
     "call",
@@ -24,7 +30,7 @@ MISTAKES = [
 ]
 
 
-def twin(steps, viewer, rng):
+def twin(steps: list[Any], viewer: int | None, rng: Random) -> list[Event] | None:
     """Another seat was dealt other cards: one that has folded, or is in the hand still going."""
     starts = [index for index, step in enumerate(steps) if isinstance(step, Dealt)]
     start = rng.choice(starts)
@@ -33,7 +39,7 @@ def twin(steps, viewer, rng):
     if end < len(steps):
         hidden = [step.seat for step in rest if isinstance(step, Moved) and step.move == "fold"]
     elif actor_after(dealt, rest) == 0:
-        return None  # the battery's ejection of seat 0 could take this hand to its showdown
+        return None  # an ejection of seat 0 could take this hand to its showdown
     else:
         hidden = [seat for seat, hole in enumerate(dealt.holes) if hole]
     if not (hidden := [seat for seat in hidden if seat != viewer]):
@@ -45,8 +51,11 @@ def twin(steps, viewer, rng):
     return [*steps[:start], replace(dealt, holes=tuple(holes)), *steps[start + 1 :]]
 
 
-def actor_after(dealt, steps):
+def actor_after(dealt: Dealt, steps: list[Any]) -> int:
     hand = Hand.begin(dealt)
     for step in steps:
         hand.betting.play(step.move) if isinstance(step, Moved) else hand.deal_board(step.cards)
     return hand.betting.actor
+
+
+CASES: Final = Cases(tables=TABLES, mistakes=MISTAKES, twin=twin)

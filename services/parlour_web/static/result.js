@@ -1,0 +1,47 @@
+// A game's result, as the hall gives it. The pages never work out who won.
+
+import { h } from "parlour_web/dom.js";
+import { number, ordinal } from "parlour_web/words.js";
+
+const CAUSES = {
+  ejected: "ejected",
+  "stood-up": "stood up",
+  absent: "absent",
+  stopped: "stopped the game",
+  booted: "booted",
+};
+const VERDICTS = { win: "You win", tie: "A tie", forfeit: "You forfeit" };
+
+/** A seat's score, or why it has none. */
+export function seatOutcome({ outcome, score, cause }) {
+  if (outcome === "forfeit") return h("span.fault", `forfeit (${CAUSES[cause]})`);
+  return cause ? h("span.quiet", CAUSES[cause]) : h("b", score === null ? "–" : number(score));
+}
+
+export const isTie = (result) => result.seats.some(({ outcome }) => outcome === "tie");
+
+/** The heading for the player of `seat`, or for a spectator. */
+export function verdict(result, seat) {
+  if (result.aborted) return `Cut short: ${result.aborted}`;
+  return VERDICTS[result.seats[seat]?.outcome] ?? (isTie(result) ? "A tie" : "The game is over");
+}
+
+/** The words that qualify a whole game. */
+export const resultTags = (result) =>
+  [result.aborted && "Cut short", isTie(result) && "Tie", result.rated === false && "Unrated"]
+    .filter(Boolean)
+    .map((word) => [" ", h("span.tag", word)]);
+
+export function standings(names, { seats }) {
+  const rank = (seat) => seats[seat].place ?? (seats[seat].cause ? Infinity : 0);
+  const line = (seat) =>
+    h(
+      "tr",
+      { class: { winner: seats[seat].outcome === "win" }, "data-seat": seat },
+      h("td.place", seats[seat].score !== null && ordinal(seats[seat].place)),
+      h("td", h("bdi", names[seat])),
+      h("td.figure", seatOutcome(seats[seat])),
+    );
+  const order = [...names.keys()].sort((one, other) => rank(one) - rank(other) || 0);
+  return h("table.standings", { "aria-label": "Final scores" }, h("tbody", order.map(line)));
+}

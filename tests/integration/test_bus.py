@@ -1,0 +1,41 @@
+"""The frames that the bus builds itself, and what a client leaves alone."""
+
+import asyncio
+import subprocess
+import sys
+
+from parlour._amqp import Bus, ClientQueues
+from parlour._protocol import HALL, to_inbox
+from parlour.messages import Error
+from parlour_ops.stack.plan import service
+from tests.support.hall import Guest
+
+
+async def test_bodies_of_any_size_and_number_arrive_whole_and_in_order(hall):
+    """It guards the use of aiormq's write queue, which is not part of that library's interface."""
+    name, url = await hall.account()
+    sent = [Error(code=str(size), message="é" * size) for size in (0, 1, 70_000, 400_000, 1)]
+    bus = Bus(
+        service("bots", hall.home, hall.ports).environment["PARLOUR_BROKER_URL"],
+        ClientQueues(inbox=False),
+    )
+    async with Guest(url) as guest:
+        await bus.open(print, wait=False)
+        assert bus.user == HALL
+        for message in sent:
+            bus.post(to_inbox(name), message)
+            await asyncio.sleep(0)
+        await bus.close()
+        assert [await guest.next(Error) for _ in sent] == sent
+
+
+def test_a_client_neither_patches_pamqp_nor_loads_the_servers_code():
+    program = """
+import sys
+from pamqp.header import ContentHeader
+before = ContentHeader.unmarshal
+from parlour.client import Client
+Client("amqp://name:password@127.0.0.1:1/")
+print(ContentHeader.unmarshal is before, {"redis", "parlour._service"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True set()\n"
