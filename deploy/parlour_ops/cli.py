@@ -1,11 +1,13 @@
 """The `parlour` command."""
 
+import io
 import pkgutil
 import sys
 from typing import Final
 
 import click
 
+from parlour._signals import on_termination
 from parlour._text import printable
 from parlour.errors import ParlourError
 
@@ -58,8 +60,12 @@ def parlour() -> None:
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # whatever the locale or the console says
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        sys.exit(parlour(prog_name="parlour", standalone_mode=False))
+        with on_termination():
+            sys.exit(parlour(prog_name="parlour", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
     except click.ClickException as error:

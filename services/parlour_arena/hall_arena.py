@@ -1,7 +1,6 @@
 """The tournaments of a hall. Its arena plays them, whether or not a command is watching."""
 
 import asyncio
-import signal
 import time
 from contextlib import AsyncExitStack
 from typing import Final, TypeVar
@@ -97,9 +96,6 @@ class _Run:
         self._has_guests = False
 
     async def finish(self, tournament: Tournament | None) -> Tournament:
-        watching = asyncio.current_task()
-        assert watching is not None
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, watching.cancel)
         async with AsyncExitStack() as cleanup:
             await self._start_guests(tournament, cleanup)
             order = OpenTournament(terms=self._file.terms, seed=self._file.seed)
@@ -108,7 +104,7 @@ class _Run:
                 return await self._watch(tournament)
             except asyncio.CancelledError:
                 await self._leave(tournament)
-                raise KeyboardInterrupt from None
+                raise
 
     async def _start_guests(self, tournament: Tournament | None, cleanup: AsyncExitStack) -> None:
         accounts = (await self._client.request(ListAccounts(), AccountsListed)).names

@@ -51,7 +51,6 @@ class Workers:
         self._idle: list[Connection] = []
 
     def __enter__(self) -> Self:
-        self._handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -61,7 +60,6 @@ class Workers:
                 process.terminate()
         for process in self._processes.values():
             process.join()
-        signal.signal(signal.SIGTERM, self._handler)
 
     def play(
         self, scheduler: Scheduler, entrants: Sequence[BotSpec], field: BotSpec

@@ -1,8 +1,9 @@
 """The game that this package registers."""
 
+from math import sqrt
 from typing import Final
 
-from parlour import Game, Options
+from parlour import Game, Options, ScoreProfile
 from parlour_carcassonne import events
 from parlour_carcassonne.bots import heuristic
 from parlour_carcassonne.scoring import FOLLOWERS
@@ -11,6 +12,8 @@ from parlour_carcassonne.state import Carcassonne
 from parlour_carcassonne.tiles import FEATURES
 from parlour_carcassonne.view import CarcassonneView
 from parlour_carcassonne.violations import RULES
+
+MORE_THAN_ANY_SCORE: Final = 2000
 
 
 class CarcassonneOptions(Options, frozen=True):
@@ -43,6 +46,9 @@ CARCASSONNE: Final[Game[CarcassonneOptions]] = Game(
     conceal=events.conceal,
     bots={"heuristic": heuristic, "search": search},
     worst_score=lambda _players, _options: 0,
+    score_profile=lambda players, _options: ScoreProfile(
+        best=MORE_THAN_ANY_SCORE, spread=sqrt(players - 1) / players
+    ),
     measure="wins",
 )
 """The `Game` of Carcassonne."""

@@ -17,12 +17,12 @@ SAMPLES: Final = 6
 """How many draws of the next player each candidate meets."""
 
 
-def search(turn: Turn[CarcassonneView]) -> str:
+def search(turn: Turn[CarcassonneView], *, budget: int = SAMPLES) -> str:
     if len(turn.moves) == 1:
         return turn.moves[0]
     best = ranked(turn.view.imagine(turn.rng), by_prospects)[:CANDIDATES]
     moves = [move for worth, move, _ in best if worth >= best[0][0] - MARGIN]
-    return best_move(turn.view, moves, partial(_worth, turn.seat), turn.rng, SAMPLES)
+    return best_move(turn.view, moves, partial(_worth, turn.seat), turn.rng, budget)
 
 
 def _worth(seat: int, imagined: State, rng: Random) -> float:

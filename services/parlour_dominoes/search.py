@@ -15,19 +15,19 @@ BUDGET: Final = 1500
 MOST_SAMPLES: Final = 40
 
 
-def search(turn: Turn[GuillotineView]) -> str:
+def search(turn: Turn[GuillotineView], *, budget: int = BUDGET) -> str:
     view = turn.view
     favourite = heuristic(turn)
     if view.contract is None:  # what a contract is worth later in the series, no playout shows
         return favourite
     moves = sorted(turn.moves, key=lambda move: move != favourite)
-    samples = min(MOST_SAMPLES, BUDGET // (len(moves) * sum(view.hand_sizes)))
+    samples = min(MOST_SAMPLES * budget // BUDGET, budget // (len(moves) * sum(view.hand_sizes)))
 
     def worth(state: State, rng: Random) -> float:
         play_out(state, rng, policy=_quick_move, until=_is_between_deals)
         return -state.scores()[turn.seat]
 
-    return best_move(view, moves, worth, turn.rng, samples)
+    return best_move(view, moves, worth, turn.rng, max(1, samples))
 
 
 def _is_between_deals(state: State) -> bool:

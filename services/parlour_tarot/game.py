@@ -1,8 +1,9 @@
 """The game that this package registers."""
 
+from math import sqrt
 from typing import Final
 
-from parlour import Game
+from parlour import Game, ScoreProfile
 from parlour_tarot.bots import cautious_random, heuristic
 from parlour_tarot.events import (
     CallImposed,
@@ -33,6 +34,18 @@ def _worst_score(players: int, options: TarotOptions) -> int:
     return -LARGEST_UNIT * (players - 1) * (options.deals or players)
 
 
+def _score_profile(players: int, options: TarotOptions) -> ScoreProfile:
+    deals = options.deals or players
+    return ScoreProfile(
+        best=-_worst_score(players, options),
+        swing=200 * (players - 1),  # a garde that is made or lost by a wide margin
+        spread=80 * sqrt(deals),
+        luck=0.68,
+        unit="points a deal",
+        units_per_point=1 / deals,
+    )
+
+
 TAROT: Final[Game[TarotOptions]] = Game(
     name="tarot",
     engine="tarot",
@@ -46,6 +59,7 @@ TAROT: Final[Game[TarotOptions]] = Game(
     conceal=conceal,
     bots={"random": cautious_random, "heuristic": heuristic, "search": search},
     worst_score=_worst_score,
+    score_profile=_score_profile,
     is_chosen=lambda options: options.has_presets,
     secret_options=frozenset({"deal"}),
 )

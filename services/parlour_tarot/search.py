@@ -21,12 +21,12 @@ TRUST: Final = 1.5
 """The points by which a card must beat the heuristic's, since a few samples are mostly luck."""
 
 
-def search(turn: Turn[TarotView]) -> str:
+def search(turn: Turn[TarotView], *, budget: int = BUDGET) -> str:
     if len(turn.legal) == 1 or turn.view.step != "tricks":
         return heuristic(turn)
     view = turn.view
     cards = ranked_cards(view, turn.moves)[:CANDIDATES]
-    samples = BUDGET // (len(cards) * (sum(view.hand_sizes) + OVERHEAD))
+    samples = budget // (len(cards) * (sum(view.hand_sizes) + OVERHEAD))
 
     def worth(state: State, rng: Random) -> float:
         assert isinstance(state, Series)
@@ -37,4 +37,4 @@ def search(turn: Turn[TarotView]) -> str:
         bill = reckon(deal).bill
         return SIGNS[deal.sides()[turn.seat]] * bill.unit / bill.multiplier + TRUST * is_favourite
 
-    return best_move(view, cards, worth, turn.rng, samples)
+    return best_move(view, cards, worth, turn.rng, max(1, samples))

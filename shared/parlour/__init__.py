@@ -3,7 +3,7 @@
 from parlour.error_codes import ErrorCode
 from parlour.errors import Breach, IllegalMove, ParlourError
 from parlour.events import Ejected, Event, Moved
-from parlour.game import CHANCE, OVER, Game, Options, Score, State, View
+from parlour.game import CHANCE, OVER, Game, Options, Score, ScoreProfile, State, View
 from parlour.luck import Luck
 from parlour.moves import Amount, Legal, Pick, random_move
 from parlour.record import Ejection, Record, read_records
@@ -36,6 +36,7 @@ __all__ = [
     "Record",
     "Result",
     "Score",
+    "ScoreProfile",
     "SeatResult",
     "State",
     "Turn",

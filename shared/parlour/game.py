@@ -115,6 +115,24 @@ class View(ABC):
         """A whole state, drawn at random among those that agree with this view."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class ScoreProfile:
+    """What the arena's statistics may assume of one seat's score in one game."""
+
+    best: Score
+    """A score that nobody can do better than."""
+    swing: float | None = None
+    """The most that one rare hand is likely to move the score. Give it only where `best` and
+    `worst_score` are too far apart to be useful: intervals then rest on it, and are not exact."""
+    spread: float | None = None
+    """The standard deviation of the game's measure among players of like strength."""
+    luck: float = 0.0
+    """The share of that variance which the deal decides, and which replaying it cancels."""
+    unit: str | None = None
+    """The unit in which the game's players state a result, such as `points a deal`."""
+    units_per_point: float = 1.0
+
+
 OptionsT = TypeVar("OptionsT", bound=Options)
 
 
@@ -145,6 +163,8 @@ class Game(Generic[OptionsT]):
     """Its house bots, each a `Bot`. `random` is uniform choice unless it is given here."""
     worst_score: Callable[[int, OptionsT], Score]
     """A score that nobody who plays on can do worse than: what a forfeit counts as."""
+    score_profile: Callable[[int, OptionsT], ScoreProfile] | None = None
+    """Without one, the statistics guess the range of the scores from `worst_score`."""
     is_chosen: Callable[[OptionsT], bool] = lambda _: False
     """Whether these options preset the cards, which makes a table unrated."""
     secret_options: frozenset[str] = frozenset()

@@ -9,7 +9,7 @@ PUBLIC = {
         CHANCE OVER Amount Bot Breach Ejected Ejection Event Game IllegalMove Legal Luck Moved
         Options ParlourError Pick Record Result Score State Turn View best_move deal_out find_game
         game_names play_out random_move read_records verify
-        ErrorCode GameResult SeatResult
+        ErrorCode GameResult ScoreProfile SeatResult
     """,
     "parlour.client": """
         BlockingSession BlockingTable ChatEvent Client ErrorEvent GameEvent HostEvent Place

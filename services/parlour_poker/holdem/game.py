@@ -1,8 +1,9 @@
 """The game that this package registers."""
 
+from math import sqrt
 from typing import Final
 
-from parlour import Game
+from parlour import Game, ScoreProfile
 from parlour_poker.holdem.bots import heuristic
 from parlour_poker.holdem.events import (
     BetReturned,
@@ -22,6 +23,19 @@ from parlour_poker.holdem.state import Table
 from parlour_poker.holdem.view import HoldemView
 from parlour_poker.holdem.violations import RULES
 
+
+def _score_profile(players: int, options: HoldemOptions) -> ScoreProfile:
+    stacks, hands = sorted(options.stacks(players)), 1 if options.carry else options.hands
+    return ScoreProfile(
+        best=hands * (sum(stacks) - stacks[0]),
+        swing=None if hands == 1 else stacks[-1] * min(2, players - 1),
+        spread=0.35 * stacks[-1] * sqrt(hands),
+        luck=0.33,
+        unit=None if options.carry else "big blinds for 100 hands",  # carry may end a game early
+        units_per_point=100 / (options.big_blind * options.hands),
+    )
+
+
 HOLDEM: Final[Game[HoldemOptions]] = Game(
     name="holdem",
     engine="holdem",
@@ -36,6 +50,7 @@ HOLDEM: Final[Game[HoldemOptions]] = Game(
     conceal_after_end=conceal_after_end,
     bots={"heuristic": heuristic, "search": search},
     substitute=None,
+    score_profile=_score_profile,
     worst_score=lambda players, options: (
         -max(options.stacks(players)) * (1 if options.carry else options.hands)
     ),

@@ -20,13 +20,15 @@ BETS: Final = (0.5, 1.25, 3)
 RUNOUTS: Final = 2
 
 
-def search(turn: Turn[HoldemView]) -> str:
+def search(turn: Turn[HoldemView], *, budget: int = PLAYOUTS) -> str:
     view, offer, moves = turn.view, turn.legal[-1], turn.moves
     reading = OpponentModel(view, turn.rng)
     if isinstance(offer, Amount):
         raises = (sized(offer, part, hand_in_play(view).betting) for part in BETS)
         moves += dict.fromkeys(raises)
-    return best_move(reading, moves, partial(_worth, reading), turn.rng, PLAYOUTS // len(moves))
+    return best_move(
+        reading, moves, partial(_worth, reading), turn.rng, max(1, budget // len(moves))
+    )
 
 
 def _worth(reading: OpponentModel, table: State, rng: Random) -> float:

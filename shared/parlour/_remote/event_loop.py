@@ -2,31 +2,44 @@
 
 import asyncio
 import logging
-import signal
+import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar
 
-import uvloop
-
 from parlour._amqp import silence_amqp_logs
+from parlour._signals import on_termination
 from parlour.client import Client
+
+if sys.platform == "win32":
+    from asyncio import new_event_loop
+else:
+    from uvloop import new_event_loop
 
 T = TypeVar("T")
 
 
 def run_client(work: Coroutine[Any, Any, T]) -> T:
+    """Ctrl-C, SIGTERM or a closed terminal cancels `work`, which gets to tidy up."""
     logging.basicConfig(level=logging.INFO, format="parlour: %(message)s")
     silence_amqp_logs()
-    return uvloop.run(work)
+
+    async def main() -> T:
+        task, loop = asyncio.ensure_future(work), asyncio.get_running_loop()
+        with on_termination(lambda: loop.call_soon_threadsafe(task.cancel)):
+            return await task
+
+    try:
+        with asyncio.Runner(loop_factory=new_event_loop) as runner:
+            return runner.run(main())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
 
 
 async def until_stopped(work: Coroutine[Any, Any, None]) -> None:
-    """Ctrl-C or SIGTERM is the usual end of `work`, which gets to tidy up."""
-    task = asyncio.create_task(work)
-    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    """For work whose usual end is to be cancelled."""
     with suppress(asyncio.CancelledError):
-        await task
+        await work
 
 
 def with_client(url: str, work: Callable[[Client], Awaitable[T]]) -> T:

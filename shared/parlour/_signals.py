@@ -1,0 +1,27 @@
+"""Tidying up when a process is told to end, or its terminal is closed."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+def interrupt() -> None:
+    raise KeyboardInterrupt
+
+
+@contextmanager
+def on_termination(action: Callable[[], object] = interrupt) -> Iterator[None]:
+    """Within the block, SIGTERM and SIGHUP call `action`, unless they are ignored, as by nohup."""
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [it for it in signal.Signals if it.name in ("SIGTERM", "SIGHUP") and is_main]
+    before = {
+        number: signal.signal(number, lambda *_: action())
+        for number in numbers
+        if signal.getsignal(number) != signal.SIG_IGN
+    }
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
