@@ -1,10 +1,12 @@
 """Players' accounts. Redis holds them, and the broker's users are made to match.
 
 accounts        hash  name in lower case -> its Account
+browsers        hash  name in lower case -> its Browsers
 owed:accounts   hash  name -> a token, until the broker's user has been updated
 """
 
 import base64
+from datetime import datetime
 from hashlib import sha256
 from secrets import token_hex
 from typing import Final, Self
@@ -12,7 +14,7 @@ from typing import Final, Self
 import msgspec
 from msgspec.structs import replace
 
-from parlour._protocol import OPERATOR, account_name, spelling
+from parlour._protocol import OPERATOR, account_name, account_of, browser_user, spelling
 from parlour._service import FLOODERS, Change, Store, Transaction, owed_key
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
@@ -21,6 +23,7 @@ from parlour.messages.accounts import AccountsListed, AddAccount, ListAccounts
 from parlour_tables.broker_admin import BrokerAdmin
 
 ACCOUNTS: Final = "accounts"
+BROWSERS: Final = "browsers"
 OWED: Final = owed_key(ACCOUNTS)
 
 
@@ -37,6 +40,20 @@ class Account(msgspec.Struct, frozen=True):
         return cls(name, base64.b64encode(salt + digest).decode())
 
 
+class Session(msgspec.Struct, frozen=True):
+    digest: str
+    sealed: str
+    expires: datetime
+
+
+class Browsers(msgspec.Struct, frozen=True):
+    """The user that an account's browsers share, and their sessions, the oldest first."""
+
+    password_hash: str
+    sessions: list[Session] = []
+    format: int = 1
+
+
 def require_operator(sender: str) -> None:
     if sender != OPERATOR:
         raise ParlourError(ErrorCode.FORBIDDEN, "only an operator may do that")
@@ -44,6 +61,14 @@ def require_operator(sender: str) -> None:
 
 def account_field(typed: str) -> tuple[str, str]:
     return ACCOUNTS, spelling(typed).casefold()
+
+
+def browsers_field(name: str) -> tuple[str, str]:
+    return BROWSERS, name.casefold()
+
+
+def owe_update(transaction: Transaction, name: str) -> None:
+    transaction.put(OWED, name, token_hex(8))
 
 
 async def find_account(transaction: Transaction, typed: str) -> str:
@@ -65,18 +90,19 @@ async def add_account(transaction: Transaction, request: AddAccount) -> None:
     if await transaction.get(*account_field(wanted.name), Account) not in (None, wanted):
         raise ParlourError(ErrorCode.NAME_TAKEN, f"there is already an account '{wanted.name}'")
     transaction.put(*account_field(wanted.name), wanted)
-    transaction.put(OWED, wanted.name, token_hex(8))
+    owe_update(transaction, wanted.name)
 
 
 def remove_account(transaction: Transaction, name: str) -> None:
     transaction.delete(*account_field(name))
-    transaction.put(OWED, name, token_hex(8))
+    transaction.delete(*browsers_field(name))
+    owe_update(transaction, name)
 
 
 async def set_suspended(transaction: Transaction, name: str, suspended: bool) -> None:
     if account := await transaction.get(*account_field(name), Account):
         transaction.put(*account_field(name), replace(account, suspended=suspended))
-        transaction.put(OWED, account.name, token_hex(8))
+        owe_update(transaction, account.name)
 
 
 async def suspend_flooders(transaction: Transaction) -> list[str]:
@@ -84,7 +110,7 @@ async def suspend_flooders(transaction: Transaction) -> list[str]:
     flooders = list(await transaction.store.fields(FLOODERS))
     for name in flooders:
         transaction.delete(FLOODERS, name)
-        await set_suspended(transaction, name, True)
+        await set_suspended(transaction, account_of(name), True)
     return flooders
 
 
@@ -99,9 +125,10 @@ async def settle_accounts(store: Store, admin: BrokerAdmin) -> None:
     for name, token in (await store.fields(OWED)).items():
         account = await Transaction(store).get(ACCOUNTS, name.casefold(), Account)
         if account is not None and account.name == name and not account.suspended:
-            await admin.put_player(name, account.password_hash)
+            await _put_users(store, admin, account)
         else:
             await admin.delete_player(name)
+            await admin.delete_player(browser_user(name))
         settled = Change()
         settled.expect(OWED, name, token)
         settled.run("HDEL", OWED, name)
@@ -113,7 +140,15 @@ async def restore_accounts(store: Store, admin: BrokerAdmin) -> None:
     known = await admin.user_names()
     for account in await _all_accounts(store):
         if account.name not in known and not account.suspended:
-            await admin.put_player(account.name, account.password_hash)
+            await _put_users(store, admin, account)
+
+
+async def _put_users(store: Store, admin: BrokerAdmin, account: Account) -> None:
+    await admin.put_player(account.name, account.password_hash)
+    if browsers := await Transaction(store).get(*browsers_field(account.name), Browsers):
+        await admin.put_player(browser_user(account.name), browsers.password_hash)
+    else:
+        await admin.delete_player(browser_user(account.name))
 
 
 async def _all_accounts(store: Store) -> list[Account]:

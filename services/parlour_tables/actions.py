@@ -2,13 +2,13 @@
 
 from datetime import datetime
 
-from parlour._protocol import OPERATOR, VISITOR
-from parlour._referee import Attendee
+from parlour._protocol import OPERATOR, VISITOR, account_of, is_browser
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.tables import (
     BootPlayer,
     CloseTable,
+    FollowTable,
     InvitePlayer,
     JoinTable,
     LeaveTable,
@@ -24,7 +24,7 @@ from parlour_tables.table import StoredTable
 
 
 def require_rights(table: StoredTable, sender: str, action: TableAction) -> None:
-    if isinstance(action, WatchTable | LeaveTable):
+    if isinstance(action, WatchTable | FollowTable | LeaveTable):
         return
     refuse_visitor(sender)
     if isinstance(action, JoinTable) or sender in (table.public.host, OPERATOR):
@@ -40,17 +40,28 @@ def refuse_visitor(sender: str) -> None:
         raise ParlourError(ErrorCode.FORBIDDEN, "a visitor only watches")
 
 
-def act(table: StoredTable, sender: str, action: TableAction, now: datetime) -> None:
+def act(table: StoredTable, user: str, action: TableAction, now: datetime) -> None:
     """The sender has the rights, and a name in `action` is spelled as its account is."""
-    if table.public.state == "done":
+    sender = account_of(user)
+    # People talk on after the last game.
+    if table.public.state == "done" and not (is_browser(user) and isinstance(action, Say)):
         if isinstance(action, LeaveTable | CloseTable):
             return
         raise ParlourError(ErrorCode.TABLE_DONE, "the table is done")
     match action:
         case JoinTable():
-            seats.sit(table, Attendee(sender, action.live, action.views), action.seat)
+            who = seats.attendee(user, live=action.live, views=action.views, is_sitting=True)
+            seats.sit(table, who, action.seat)
         case WatchTable():
-            seats.watch(table, Attendee(sender, live=True, views=action.views))
+            seats.watch(
+                table, seats.attendee(user, live=True, views=action.views, is_sitting=False)
+            )
+        case FollowTable():
+            if not is_browser(user):
+                raise ParlourError(ErrorCode.FORBIDDEN, "that is for browsers; join or watch")
+            seats.follow(table, sender)
+        case LeaveTable() if is_browser(user):
+            seats.leave_in_browser(table, sender)
         case LeaveTable():
             if table.public.state == "waiting" or not action.if_waiting:
                 seats.leave(table, sender)

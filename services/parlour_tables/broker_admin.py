@@ -7,7 +7,13 @@ from urllib.parse import quote
 import aiohttp
 from yarl import URL
 
-from parlour._protocol import COMMANDS, INBOX_ARGUMENTS, inbox_queue
+from parlour._protocol import (
+    BROWSER_INBOX_ARGUMENTS,
+    COMMANDS,
+    INBOX_ARGUMENTS,
+    inbox_queue,
+    is_browser,
+)
 
 
 class BrokerAdmin:
@@ -25,7 +31,8 @@ class BrokerAdmin:
             return {user["name"] for user in await response.json()}
 
     async def put_inbox(self, name: str) -> None:
-        await self._put(("queues", "/", inbox_queue(name)), durable=True, arguments=INBOX_ARGUMENTS)
+        arguments = BROWSER_INBOX_ARGUMENTS if is_browser(name) else INBOX_ARGUMENTS
+        await self._put(("queues", "/", inbox_queue(name)), durable=True, arguments=arguments)
 
     async def put_player(self, name: str, password_hash: str) -> None:
         """A user who may publish commands and read its own inbox, and nothing else."""

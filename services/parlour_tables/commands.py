@@ -5,18 +5,25 @@ from typing import Final, TypeAlias
 
 from msgspec.structs import replace
 
-from parlour._protocol import OPERATOR, is_player, to_all_replicas, to_inbox
-from parlour._referee import Attendee
+from parlour._protocol import OPERATOR, account_of, is_player, to_all_replicas, to_inbox
 from parlour._service import RelayedSync
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages.accounts import AddAccount, RemoveAccount, ResumeAccount
+from parlour.messages.accounts import (
+    AddAccount,
+    EndSessions,
+    RemoveAccount,
+    ResumeAccount,
+    StartSession,
+)
 from parlour.messages.games import Sync
 from parlour.messages.tables import (
     CreateTable,
     FindSeat,
+    FollowTable,
     InvitePlayer,
     JoinTable,
+    PlayAgain,
     Said,
     Say,
     SetSeat,
@@ -24,8 +31,8 @@ from parlour.messages.tables import (
     WatchTable,
 )
 from parlour.registry import find_game
-from parlour_tables import accounts, actions, seats, stats
-from parlour_tables.creation import new_hall_table, new_table
+from parlour_tables import accounts, actions, seats, sessions, stats
+from parlour_tables.creation import new_hall_table, new_table, next_table
 from parlour_tables.lobby import Lobby, admitted, tables_of
 from parlour_tables.table import StoredTable
 from parlour_tables.upkeep import count_result
@@ -34,7 +41,15 @@ MAX_TABLES: Final = 1000
 """An account that is at so many tables can neither open nor be found another."""
 
 Command: TypeAlias = (
-    CreateTable | FindSeat | TableAction | AddAccount | RemoveAccount | ResumeAccount
+    CreateTable
+    | FindSeat
+    | PlayAgain
+    | TableAction
+    | AddAccount
+    | RemoveAccount
+    | ResumeAccount
+    | StartSession
+    | EndSessions
 )
 
 
@@ -51,6 +66,12 @@ async def carry_out(lobby: Lobby, sender: str, request: Command) -> StoredTable 
             accounts.require_operator(sender)
             name = await accounts.find_account(lobby.transaction, request.name)
             await accounts.set_suspended(lobby.transaction, name, False)
+        case StartSession():
+            await sessions.start_session(lobby.transaction, sender, request)
+        case EndSessions():
+            await sessions.end_sessions(lobby.transaction, sender, request)
+        case PlayAgain():
+            return await _play_again(lobby, sender, request)
         case CreateTable():
             return await _create(lobby, sender, request)
         case FindSeat():
@@ -60,7 +81,8 @@ async def carry_out(lobby: Lobby, sender: str, request: Command) -> StoredTable 
     return None
 
 
-async def _create(lobby: Lobby, sender: str, request: CreateTable) -> StoredTable:
+async def _create(lobby: Lobby, user: str, request: CreateTable) -> StoredTable:
+    sender = account_of(user)
     await _require_room(lobby, sender)
     transaction = lobby.transaction
     await transaction.prefetch(map(accounts.account_field, request.invited))
@@ -74,11 +96,34 @@ async def _create(lobby: Lobby, sender: str, request: CreateTable) -> StoredTabl
         invited=[await accounts.find_account(transaction, name) for name in request.invited],
     )
     table = new_table(_new_id(), sender, request, lobby.now)
+    if sender != OPERATOR:
+        is_sitting = sender in table.players
+        table.wishes[sender] = seats.attendee(user, live=False, views=False, is_sitting=is_sitting)
     with lobby.changing(table):
         return table
 
 
-async def _find_seat(lobby: Lobby, sender: str, request: FindSeat) -> StoredTable:
+async def _play_again(lobby: Lobby, user: str, request: PlayAgain) -> StoredTable:
+    sender = account_of(user)
+    last = admitted(await _load_settled(lobby, request.table), sender, request.table)
+    seats.require_welcome(last, sender)
+    if last.public.state != "done":
+        raise ParlourError(ErrorCode.NOT_WAITING, "the table has games left to play")
+    if last.public.seat_of(sender) is None:
+        raise ParlourError(ErrorCode.NOT_AT_TABLE, "only those who played here may play again")
+    await _require_room(lobby, sender)
+    table = await lobby.load(last.public.next_table) if last.public.next_table else None
+    if table is None or table.public.state == "done":
+        table = next_table(_new_id(), sender, last, lobby.now)
+    with lobby.changing(table):
+        seats.sit(table, seats.attendee(user, live=True, views=False, is_sitting=True), None)
+    with lobby.changing(last):
+        last.change(next_table=table.public.id)
+    return table
+
+
+async def _find_seat(lobby: Lobby, user: str, request: FindSeat) -> StoredTable:
+    sender = account_of(user)
     await _require_room(lobby, sender)
     fresh = new_hall_table(_new_id(), request, lobby.now)
     fitting = (
@@ -93,13 +138,15 @@ async def _find_seat(lobby: Lobby, sender: str, request: FindSeat) -> StoredTabl
     )
     table = next(fitting, fresh)
     with lobby.changing(table):
-        seats.sit(table, Attendee(sender, request.live, request.views), None)
+        who = seats.attendee(user, live=request.live, views=request.views, is_sitting=True)
+        seats.sit(table, who, None)
         if table.is_halls:
             table.fill_within(request.fill_after, lobby.now)
     return table
 
 
-async def _act(lobby: Lobby, sender: str, action: TableAction) -> StoredTable:
+async def _act(lobby: Lobby, user: str, action: TableAction) -> StoredTable:
+    sender = account_of(user)
     table = admitted(await _load_settled(lobby, action.table), sender, action.table)
     actions.require_rights(table, sender, action)
     if isinstance(action, InvitePlayer) or (
@@ -109,14 +156,14 @@ async def _act(lobby: Lobby, sender: str, action: TableAction) -> StoredTable:
         action = replace(action, name=name)
     seating = table.seating()
     with lobby.changing(table):
-        actions.act(table, sender, action, lobby.now)
+        actions.act(table, user, action, lobby.now)
     public = table.public
     if isinstance(action, Say):
-        for name in table.present:
+        for name in table.inboxes(table.present):
             lobby.transaction.post(to_inbox(name), Said(table=public.id, line=table.chat[-1]))
-    elif isinstance(action, JoinTable | WatchTable) and seating and public.game_id:
+    elif isinstance(action, JoinTable | WatchTable | FollowTable) and seating and public.game_id:
         # The engine sends the game only to those who are new to it, and this may be a reconnection.
-        sync = RelayedSync(player=sender, sync=Sync(game_id=public.game_id))
+        sync = RelayedSync(player=user, sync=Sync(game_id=public.game_id))
         lobby.transaction.post(to_all_replicas(find_game(public.game).engine), sync)
     return table
 

@@ -51,6 +51,7 @@ def new_table(table_id: str, host: str, request: CreateTable, now: datetime) -> 
         fill_after=request.fill_after,
         may_start=request.auto_start,
         invited=invited if request.private else set(),
+        awaited={*request.invited, *request.reserved} - {host},
     )
 
 
@@ -64,6 +65,30 @@ def new_hall_table(table_id: str, request: FindSeat, now: datetime) -> StoredTab
         fill_after=request.fill_after,
     )
     return replace(new_table(table_id, OPERATOR, terms, now), is_halls=True)
+
+
+def next_table(table_id: str, host: str, last: StoredTable, now: datetime) -> StoredTable:
+    """Like `last`, with its players' seats reserved. Whoever was booted stays out."""
+    public = last.public
+    terms = CreateTable(
+        game=public.game,
+        players=len(public.seats),
+        options=public.options,
+        games=public.games,
+        strict=public.strict,
+        time=public.time,
+        rated=public.rated,
+        private=public.private,
+    )
+    table = new_table(table_id, host, terms, now)
+    for number, seat in enumerate(public.seats):
+        if seat.kind == "bot":
+            table.put_seat(number, seat)
+        elif seat.name and seat.name not in last.barred:
+            table.put_seat(number, Seat("reserved", seat.name))
+    table.awaited = set(table.named("reserved"))
+    table.invited, table.barred, table.chat = set(last.invited), set(last.barred), last.chat
+    return table
 
 
 def _seats(host: str, request: CreateTable, players: int) -> list[Seat]:

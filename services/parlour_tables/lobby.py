@@ -4,6 +4,7 @@ tables          hash  table -> its StoredTable
 tables:open     zset  the tables that are not done, as `dated` ids
 tables:done     zset  the others, dated by when they were closed
 tables:of:NAME  zset  the open ones at which an account holds a seat, watches or hosts
+tables:for:NAME zset  the open ones to which an account is invited
 tables:due      zset  table -> when it is to be filled with bots, or closed as idle
 vacancies       hash  game -> the public tables that wait with an empty seat, oldest first
 """
@@ -33,6 +34,10 @@ VACANCIES: Final = "vacancies"
 
 def tables_of(name: str) -> str:
     return f"tables:of:{name}"
+
+
+def invitations_for(name: str) -> str:
+    return f"tables:for:{name}"
 
 
 def table_field(typed: str) -> tuple[str, str]:
@@ -90,7 +95,8 @@ class Lobby:
         The table may be new. If the block raises, it must have changed nothing.
         """
         is_new = table.public.id not in self._tables
-        before, present, seating = table.public, table.present, table.seating()
+        before, inboxes, seating = table.public, table.inboxes(table.present), table.seating()
+        invitations = set() if is_new else table.invitations
         members = set() if is_new else table.members
         was_vacant = table.has_vacancy and not is_new
         yield
@@ -98,8 +104,12 @@ class Lobby:
         after = table.public
         self._tables[after.id] = self._changed[after.id] = table
         self._index(table, members, was_vacant)
+        for name in invitations ^ table.invitations:
+            self._enter(invitations_for(name), table, name not in invitations)
+        if after.state == "done" and before.state != "done":
+            self.transaction.run("ZADD", DONE, 0, dated(self.now, after.id))
         if is_new or after.version != before.version:
-            for name in present.union(table.present, table.named("reserved")):
+            for name in inboxes | table.inboxes([*table.present, *table.named("reserved")]):
                 self.transaction.post(to_inbox(name), TableChanged(table=after))
         if spec is not None:
             open_game(self.transaction, spec)
@@ -111,8 +121,6 @@ class Lobby:
         for table_id, table in self._changed.items():
             self.transaction.put(ALL, table_id, table)
             self._enter(OPEN, table, table.public.state != "done")
-            if table.public.state == "done":
-                run("ZADD", DONE, 0, dated(self.now, table_id))
             if table.due is None:
                 run("ZREM", DUE, table_id)
             else:

@@ -4,11 +4,11 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from parlour._protocol import OPERATOR
+from parlour._protocol import OPERATOR, account_of, is_browser
 from parlour._service import Received, Store
 from parlour.errors import ParlourError
 from parlour.messages import Error, Reply
-from parlour.messages.accounts import ListAccounts
+from parlour.messages.accounts import GetSession, ListAccounts
 from parlour.messages.operations import GetStatus, StatusFound
 from parlour.messages.results import GetLeaderboard, GetStats, ListRecords, ResultCommand
 from parlour.messages.tables import (
@@ -21,12 +21,22 @@ from parlour.messages.tables import (
     TablesListed,
 )
 from parlour.registry import find_game
-from parlour_tables import accounts, records, stats
-from parlour_tables.lobby import ALL, OPEN, admitted, decode_table, table_field, tables_of
+from parlour_tables import accounts, records, sessions, stats
+from parlour_tables.lobby import (
+    ALL,
+    OPEN,
+    admitted,
+    decode_table,
+    invitations_for,
+    table_field,
+    tables_of,
+)
 from parlour_tables.paging import read_page
 from parlour_tables.table import StoredTable
 
-Query: TypeAlias = GetTable | ListTables | GetRecord | ListAccounts | GetStatus | ResultCommand
+Query: TypeAlias = (
+    GetTable | ListTables | GetRecord | ListAccounts | GetSession | GetStatus | ResultCommand
+)
 
 
 class QueryBatch:
@@ -49,14 +59,15 @@ class QueryBatch:
                 replies.append(Error(id=request.id, code=error.code, message=error.message))
         return replies
 
-    async def _answer(self, sender: str, request: Query) -> Reply:
+    async def _answer(self, user: str, request: Query) -> Reply:
+        sender = account_of(user)
         if isinstance(request, ListTables | ListRecords) and request.player:
             request = replace(request, player=await accounts.spelled(self._store, request.player))
         match request:
             case GetTable():
-                return await self._get_table(sender, request)
+                return await self._get_table(user, request)
             case ListTables():
-                return await self._list_tables(sender, request)
+                return await self._list_tables(user, request)
             case GetStats() | GetLeaderboard():
                 return await stats.find_stats(self._store, request)
             case ListRecords():
@@ -67,11 +78,14 @@ class QueryBatch:
             case ListAccounts():
                 accounts.require_operator(sender)
                 return await accounts.list_accounts(self._store, request)
+            case GetSession():
+                return await sessions.find_session(self._store, user, request)
             case GetStatus():
                 accounts.require_operator(sender)
                 return StatusFound(id=request.id, replicas=await self._store.vitals())
 
-    async def _get_table(self, sender: str, request: GetTable) -> TableFound:
+    async def _get_table(self, user: str, request: GetTable) -> TableFound:
+        sender = account_of(user)
         table = admitted(self._tables[request.table], sender, request.table)
         since = request.chat_since
         hears = since is not None and (sender == OPERATOR or sender in table.present)
@@ -80,9 +94,11 @@ class QueryBatch:
             table=table.public,
             chat=[line for line in table.chat if hears and line.number >= (since or 0)],
             engine_ready=await self._is_running(find_game(table.public.game).engine),
+            program_plays=is_browser(user) and table.program_plays(sender),
         )
 
-    async def _list_tables(self, sender: str, request: ListTables) -> TablesListed:
+    async def _list_tables(self, user: str, request: ListTables) -> TablesListed:
+        sender = account_of(user)
         game = find_game(request.game).name if request.game else None
 
         def is_wanted(table: StoredTable) -> bool:
@@ -91,12 +107,16 @@ class QueryBatch:
                 and game in (None, table.public.game)
                 and request.state in (None, table.public.state)
                 and not (request.vacant and table.seat_for(sender) is None)
+                and (not request.invited or request.player in (None, *table.members))
+                # A bot would count its author's seats as its own, and give up those that wait.
+                and (request.player != user or table.wishes_of(user).program)
             )
 
         async def select(ids: list[str]) -> list[Table | None]:
             return [it.public if it and is_wanted(it) else None for it in await self._read(ids)]
 
         index = tables_of(request.player) if request.player else OPEN
+        index = invitations_for(sender) if request.invited else index
         tables, after = await read_page(self._store, index, select, request.after, request.limit)
         return TablesListed(id=request.id, tables=tables, next=after)
 

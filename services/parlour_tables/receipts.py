@@ -8,11 +8,19 @@ from typing import Final
 
 import msgspec
 
+from parlour._protocol import account_of, is_browser
 from parlour._service import Received
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done, Error, Reply
-from parlour.messages.tables import FindSeat, JoinTable, TableFound, TableRequest, WatchTable
+from parlour.messages.tables import (
+    FindSeat,
+    FollowTable,
+    JoinTable,
+    TableFound,
+    TableRequest,
+    WatchTable,
+)
 from parlour_tables.commands import Command, carry_out
 from parlour_tables.lobby import Lobby, table_field
 
@@ -55,12 +63,18 @@ async def _answer(
     table = await lobby.load(receipt.table) if receipt.table else None
     if table is None:
         return receipt.refusal or Done(id=request.id)
-    if not table.admits(sender):
+    name = account_of(sender)
+    if not table.admits(name):
         return Error(
             id=request.id, code=ErrorCode.UNKNOWN_TABLE, message="you are not admitted any more"
         )
-    has_arrived = isinstance(request, JoinTable | WatchTable | FindSeat) and sender in table.present
-    return TableFound(id=request.id, table=table.public, chat=table.chat if has_arrived else [])
+    is_arrival = isinstance(request, JoinTable | WatchTable | FollowTable | FindSeat)
+    return TableFound(
+        id=request.id,
+        table=table.public,
+        chat=table.chat if is_arrival and name in table.present else [],
+        program_plays=is_browser(sender) and table.program_plays(name),
+    )
 
 
 async def _attempt(lobby: Lobby, sender: str, request: Command) -> Receipt:

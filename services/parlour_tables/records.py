@@ -6,7 +6,7 @@ finished:PLAYER   zset  their games, as `dated` ids, from when each is counted
 import msgspec
 from msgspec.structs import replace
 
-from parlour._protocol import HALL, OPERATOR, Route, to_all_replicas, to_inbox
+from parlour._protocol import HALL, OPERATOR, Route, account_of, to_all_replicas, to_inbox
 from parlour._referee import ending
 from parlour._service import (
     FINISHED,
@@ -63,19 +63,20 @@ async def find_record(store: Store, sender: str, game_id: str) -> Record:
     return record.copy_for(record.players.index(sender) if sender in record.players else None)
 
 
-async def sync(store: Store, sender: str, request: Sync) -> list[tuple[Route, Message]]:
+async def sync(store: Store, user: str, request: Sync) -> list[tuple[Route, Message]]:
     """Pass the request on to the game's engine, or answer it from the record."""
+    sender = account_of(user)
     if spec := await load_spec(store, request.game_id):
         engines = to_all_replicas(find_game(spec.game).engine)
-        return [(engines, RelayedSync(player=sender, sync=request))]
+        return [(engines, RelayedSync(player=user, sync=request))]
     if record := await load_record(store, request.game_id):
         seats: list[int | None] = [
             seat for seat, name in enumerate(record.players) if sender in (name, HALL)
         ]
         if seats or await _could_watch(store, sender, record):
-            return [(to_inbox(sender), ending(record, it, request.since)) for it in seats or [None]]
+            return [(to_inbox(user), ending(record, it, request.since)) for it in seats or [None]]
     error = Error(code=ErrorCode.UNKNOWN_RECORD, message="no such game", game_id=request.game_id)
-    return [(to_inbox(sender), error)]
+    return [(to_inbox(user), error)]
 
 
 async def _could_watch(store: Store, sender: str, record: Record) -> bool:

@@ -4,8 +4,18 @@ In mid-game a seat belongs to the name that it had at the deal, and to no other.
 nobody can learn a second hand.
 """
 
+from msgspec.structs import replace
+
 from parlour._house_bots import default_bot, find_house_bot
-from parlour._protocol import OPERATOR, RESERVED, house_player, is_player, spelling
+from parlour._protocol import (
+    OPERATOR,
+    RESERVED,
+    account_of,
+    house_player,
+    is_browser,
+    is_player,
+    spelling,
+)
 from parlour._referee import Attendee
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
@@ -18,7 +28,7 @@ from parlour_tables.table import StoredTable
 def sit(table: StoredTable, who: Attendee, wanted: int | None) -> None:
     if not is_player(who.name):
         raise ParlourError(ErrorCode.FORBIDDEN, "the hall's own accounts do not play")
-    _require_welcome(table, who.name)
+    require_welcome(table, who.name)
     own = table.public.seat_of(who.name)
     number = own if wanted is None else _seat_number(table, wanted)
     if number is None or number != own:
@@ -37,13 +47,34 @@ def sit(table: StoredTable, who: Attendee, wanted: int | None) -> None:
 
 
 def watch(table: StoredTable, who: Attendee) -> None:
-    _require_welcome(table, who.name)
+    require_welcome(table, who.name)
+    if who.name in table.spectators and not who.program:
+        who = replace(table.wishes[who.name], browser=who.browser)
     _stand(table, who.name)
     spectators = [*table.public.spectators, None]
     if who.name not in spectators:
         spectators[spectators.index(None)] = who.name
         _put_spectators(table, spectators)
     _arrive(table, who)
+
+
+def follow(table: StoredTable, name: str) -> None:
+    """A browser takes no turn from a program that sat down by itself."""
+    if name not in table.players:
+        watch(table, Attendee(name, program=False, browser="watches"))
+    elif name not in table.wishes:  # the operator seated the account, so either may be meant
+        table.wishes[name] = Attendee(name, browser="plays")
+    elif table.wishes[name].browser is None:
+        table.wishes[name] = replace(table.wishes[name], browser="watches")
+
+
+def leave_in_browser(table: StoredTable, name: str) -> None:
+    """A program that is at the table by itself stays."""
+    wishes = table.wishes.get(name)
+    if wishes and wishes.program and wishes.browser != "plays" and name in table.members:
+        table.wishes[name] = replace(wishes, browser=None)
+    else:
+        leave(table, name)
 
 
 def leave(table: StoredTable, name: str) -> None:
@@ -53,6 +84,7 @@ def leave(table: StoredTable, name: str) -> None:
     _stand(table, name)
     _stop_watching(table, name)
     table.wishes.pop(name, None)
+    table.awaited.discard(name)
     if table.public.host == name != OPERATOR:
         table.change(host=next(filter(is_player, table.players + table.spectators), None))
 
@@ -70,12 +102,13 @@ def boot(table: StoredTable, typed: str, by: str = OPERATOR) -> None:
 
 
 def invite(table: StoredTable, name: str) -> None:
+    invited = table.invited if table.public.private else table.awaited
+    if len(invited) >= MAX_INVITED and name not in invited:
+        raise ParlourError(ErrorCode.TOO_LARGE, f"a table invites at most {MAX_INVITED} players")
     if table.public.private:
-        if len(table.invited) >= MAX_INVITED and name not in table.invited:
-            raise ParlourError(
-                ErrorCode.TOO_LARGE, f"a table invites at most {MAX_INVITED} players"
-            )
         table.invited.add(name)
+    if name not in table.present:
+        table.awaited.add(name)
     table.barred.discard(name)
 
 
@@ -98,6 +131,15 @@ def set_seat(table: StoredTable, request: SetSeat) -> None:
             table.put_seat(number, Seat("reserved", name))
 
 
+def attendee(user: str, *, live: bool, views: bool, is_sitting: bool) -> Attendee:
+    """How the sender of a request is to hear of a game."""
+    if is_browser(user):
+        return Attendee(
+            account_of(user), program=False, browser="plays" if is_sitting else "watches"
+        )
+    return Attendee(user, live, views)
+
+
 def bot_seat(game: str, name: str | None) -> Seat:
     rules = find_game(game)
     bot = name.strip().lower().removeprefix(RESERVED) if name else default_bot(rules)
@@ -110,7 +152,7 @@ def require_waiting(table: StoredTable) -> None:
         raise ParlourError(ErrorCode.NOT_WAITING, f"the table is {table.public.state}")
 
 
-def _require_welcome(table: StoredTable, name: str) -> None:
+def require_welcome(table: StoredTable, name: str) -> None:
     if name in table.barred:
         raise ParlourError(ErrorCode.BOOTED, "the host has sent you away from this table")
 
@@ -122,7 +164,10 @@ def _seat_number(table: StoredTable, number: int) -> int:
 
 
 def _arrive(table: StoredTable, who: Attendee) -> None:
+    if who.browser is None and table.wishes_of(who.name).browser:
+        who = replace(who, browser="watches")
     table.wishes[who.name] = who
+    table.awaited.discard(who.name)
     if table.public.host is None and is_player(who.name):
         table.change(host=who.name)
 

@@ -6,7 +6,8 @@ ranking:GAME   zset  player -> their rating, while their account exists
 
 import msgspec
 
-from parlour._protocol import is_player
+from parlour._house_bots import house_bots
+from parlour._protocol import house_bot_of, is_player
 from parlour._service import Store, Transaction
 from parlour.messages.results import GetLeaderboard, GetStats, Stats, StatsFound
 from parlour.registry import find_game, game_names
@@ -59,7 +60,15 @@ async def find_stats(store: Store, request: GetStats | GetLeaderboard) -> StatsF
         _stats(game, name, stored, None if rating is None else better + 1)
         for name, stored, rating, better in zip(names, found[::2], found[1::2], above, strict=True)
     ]
-    return StatsFound(id=request.id, stats=stats, ranked=ranked)
+    unknown = [it.player for it in stats if not (it.results or await _exists(store, it.player))]
+    return StatsFound(id=request.id, stats=stats, ranked=ranked, unknown=unknown)
+
+
+async def _exists(store: Store, name: str) -> bool:
+    if bot := house_bot_of(name):
+        return any(bot in house_bots(find_game(game)) for game in game_names())
+    account = await Transaction(store).get(*account_field(name), Account)
+    return account is not None and account.name == name
 
 
 def _stats(game: str, name: str, stored: bytes | None, ranking: int | None) -> Stats:

@@ -1,5 +1,6 @@
 """A table and its states: waiting, playing, waiting again, done. No I/O."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any, Final
 
@@ -34,6 +35,8 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
     wishes: dict[str, Attendee] = {}
     """How each account wants to hear of a game."""
     invited: set[str] = set()
+    awaited: set[str] = set()
+    """Those who were asked to the table, and have neither come nor declined."""
     barred: set[str] = set()
     excused: set[str] = set()
     """Booted from the game in play, which then does not count for them."""
@@ -62,6 +65,11 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
         return self.present.union(self.named("abandoned")) - self.barred
 
     @property
+    def invitations(self) -> set[str]:
+        """The accounts to which the lobby shows this table as an invitation."""
+        return set() if self.public.state == "done" else set(self.awaited)
+
+    @property
     def has_vacancy(self) -> bool:
         table = self.public
         return table.state == "waiting" and any(seat.kind in EMPTY for seat in table.seats)
@@ -80,6 +88,16 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
 
     def named(self, kind: str) -> list[str]:
         return [seat.name for seat in self.public.seats if seat.kind == kind and seat.name]
+
+    def wishes_of(self, name: str) -> Attendee:
+        return self.wishes.get(name) or Attendee(name)
+
+    def inboxes(self, names: Iterable[str]) -> set[str]:
+        """The users of the broker through which these accounts hear of this table."""
+        return {user.name for name in names for user in self.wishes_of(name).listeners}
+
+    def program_plays(self, name: str) -> bool:
+        return name in self.players and self.wishes_of(name).browser == "watches"
 
     def admits(self, name: str) -> bool:
         return not self.public.private or name == OPERATOR or name in self.invited
@@ -115,7 +133,6 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
 
     def close(self) -> None:
         self.change(state="done")
-        self.chat = []
 
     def lapse(self, now: datetime) -> None:
         if self.due is not None and self.due <= now:
@@ -127,6 +144,7 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
     def advance(self, now: datetime) -> GameSpec | None:
         """Do what follows from a change. Returns the game that begins, if one does."""
         self.touched = now
+        self.change(booted=sorted(self.barred))
         if self.public.state == "waiting" and self.public.host is None:
             self.close()
         if self.fill_after is None or not (self.has_vacancy and self.players):
@@ -150,7 +168,7 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
         if table.game_id != self._next_game_id:
             return None
         seats = [
-            self.wishes.get(seat.name, Attendee(seat.name))
+            self.wishes_of(seat.name)
             if seat.kind == "player"
             else self._stand_in(seat.name, is_away=seat.kind == "abandoned")
             for seat in table.seats

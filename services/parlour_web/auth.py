@@ -1,7 +1,9 @@
 """Signing in and out."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Annotated, Final, TypeAlias
+from functools import partial
+from typing import Annotated, Final, TypeAlias, TypeVar
 
 import msgspec
 import structlog
@@ -9,11 +11,13 @@ from aiohttp import web
 from yarl import URL
 
 from parlour._protocol import account_name, decode_json
+from parlour.client import Client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_web.connections import Connections, Credentials
+from parlour_web.sessions import Session, credentials_of, end_session, start_session
 from parlour_web.throttle import Throttle
-from parlour_web.tokens import Tokens
+from parlour_web.tickets import Tickets
 
 SESSION_SECONDS: Final = 30 * 86_400
 TICKET_SECONDS: Final = 3600
@@ -22,6 +26,7 @@ FAILURES_BY_ADDRESS: Final = 60
 """More, since a whole class may share an address."""
 FAILURE_SECONDS: Final = 300
 
+T = TypeVar("T")
 _Text: TypeAlias = Annotated[str, msgspec.Meta(max_length=4096)]
 
 log = structlog.get_logger()
@@ -40,24 +45,26 @@ _claims: Final = msgspec.json.Decoder(_Claim)
 class Auth:
     def __init__(self, connections: Connections) -> None:
         self._connections = connections
-        self._sessions = Tokens(SESSION_SECONDS)
-        self._tickets = Tokens(TICKET_SECONDS)
+        self._tickets = Tickets(TICKET_SECONDS)
         self._by_name = Throttle("attempts", FAILURES_BY_NAME, FAILURE_SECONDS)
         self._by_address = Throttle("attempts", FAILURES_BY_ADDRESS, FAILURE_SECONDS)
 
-    def session(self, request: web.Request) -> str:
-        return request.cookies.get(_cookie(request), "")
+    def session(self, request: web.Request) -> Session | None:
+        """The one that the cookie names, which may have ended."""
+        return Session.from_cookie(request.cookies.get(_cookie(request), ""))
 
-    def who(self, request: web.Request) -> Credentials:
-        return self._sessions.holder(self.session(request)) or self._connections.visitor
+    async def who(self, request: web.Request) -> Credentials:
+        session = self.session(request)
+        found = await credentials_of(self._connections, session) if session else None
+        return found or self._connections.visitor
 
     async def sign_in(self, request: web.Request) -> web.Response:
-        who = await self._identify(request)
-        log.info("signed in", player=who.name)
-        response = web.json_response({"name": who.name})
+        session = await self._identify(request, partial(start_session, self._connections))
+        log.info("signed in", player=session.name)
+        response = web.json_response({"name": session.name})
         response.set_cookie(
             _cookie(request),
-            self._sessions.issue(who),
+            session.cookie,
             max_age=SESSION_SECONDS,
             httponly=True,
             secure=request.secure,
@@ -65,37 +72,37 @@ class Auth:
         )
         return response
 
-    def sign_out(self, request: web.Request) -> web.Response:
-        self._sessions.withdraw(self.session(request))
+    async def sign_out(self, request: web.Request) -> web.Response:
+        if session := self.session(request):
+            await end_session(self._connections, session, everywhere="everywhere" in request.query)
         response = web.json_response({})
         response.del_cookie(_cookie(request))
         return response
 
     async def issue_ticket(self, request: web.Request) -> web.Response:
-        return web.json_response({"ticket": self._tickets.issue(await self._identify(request))})
+        async def issue(who: Credentials) -> str:
+            async with Client(self._connections.url_of(who)):
+                return self._tickets.issue(who)
 
-    async def _identify(self, request: web.Request) -> Credentials:
+        return web.json_response({"ticket": await self._identify(request, issue)})
+
+    async def _identify(
+        self, request: web.Request, connect: Callable[[Credentials], Awaitable[T]]
+    ) -> T:
         """An attempt is charged before it is tried, so many at once get no further than one."""
         self._by_address.charge(request.remote)
         claim = decode_json(await request.read(), _claims)
-        if claim.ticket is None:
-            who = await self._check(_credentials(claim), request.remote)
-        elif (holder := self._tickets.withdraw(claim.ticket)) is not None:
-            who = holder
-        else:
+        who = _credentials(claim) if claim.ticket is None else self._tickets.redeem(claim.ticket)
+        if who is None:
             raise ParlourError(
                 ErrorCode.REFUSED,
                 "this link is used or out of date; `parlour web` prints a new one",
             )
-        self._by_address.refund(request.remote)
-        return who
-
-    async def _check(self, who: Credentials, address: str | None) -> Credentials:
         # By address too, or a stranger could lock someone out by guessing at their name.
-        key = address, who.name.casefold()
+        key = request.remote, who.name.casefold()
         self._by_name.charge(key)
         try:
-            await self._connections.connection(who)
+            result = await connect(who)
         except ParlourError as error:
             if error.code == ErrorCode.REFUSED:
                 message = "the name or the password is wrong; capitals count in both"
@@ -103,7 +110,8 @@ class Auth:
             self._by_name.refund(key)
             raise
         self._by_name.refund(key)
-        return who
+        self._by_address.refund(request.remote)
+        return result
 
 
 def _credentials(claim: _Claim) -> Credentials:

@@ -1,4 +1,4 @@
-"""The broker connections of all signed-in accounts. The gateway has no rights of its own."""
+"""The broker connections of those who are signed in. The gateway has no rights of its own."""
 
 import asyncio
 from dataclasses import dataclass, field
@@ -25,6 +25,9 @@ class Connections:
     def connections(self) -> list[AccountConnection]:
         return list(self._connections.values())
 
+    def url_of(self, who: Credentials) -> str:
+        return str(self._url.with_user(who.name).with_password(who.password))
+
     async def connection(self, who: Credentials) -> AccountConnection:
         """The broker checks the password. Raises `ParlourError` if it refuses or is away."""
         if who in self._connections:
@@ -42,18 +45,16 @@ class Connections:
             if connection.is_lost or connection.is_idle
         ]
         closing = [self._connections.pop(who).close() for who in spent]
-        await asyncio.gather(
-            *closing, *(connection.refresh() for connection in self._connections.values())
-        )
+        for connection in self._connections.values():
+            connection.refresh()
+        await asyncio.gather(*closing)
 
     async def close(self) -> None:
         await asyncio.gather(*(connection.close() for connection in self._connections.values()))
 
     async def _open(self, who: Credentials) -> AccountConnection:
         try:
-            connection = AccountConnection(
-                str(self._url.with_user(who.name).with_password(who.password))
-            )
+            connection = AccountConnection(self.url_of(who))
             await connection.open()
             self._connections[who] = connection
             return connection

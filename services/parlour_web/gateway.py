@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from typing import Final
 
@@ -15,12 +16,15 @@ from parlour.errors import ParlourError
 from parlour.messages.tables import GetRecord, RecordFound
 from parlour.record import Record
 from parlour.registry import game_names
+from parlour_web.account_connection import AccountConnection
 from parlour_web.assets import game_assets, hall_assets, viewer_assets
 from parlour_web.auth import Auth
 from parlour_web.catalogue import catalogue
 from parlour_web.connections import Connections
 from parlour_web.pages import Page, served_page
+from parlour_web.proxies import Network, as_forwarded
 from parlour_web.replay import replay_page
+from parlour_web.sessions import Session
 from parlour_web.socket_handler import SocketHandler, close_with_error
 from parlour_web.tab import Tab
 from parlour_web.throttle import Throttle
@@ -35,11 +39,13 @@ RECORDS_AT_ONCE: Final = 30
 RECORD_SECONDS: Final = 60
 HEARTBEAT_SECONDS: Final = 30.0
 
-_PAGES: Final = "/{_:(tables/[^/]+|leaders(/[^/]+)?|tournaments(/[^/]+)?|players/[^/]+|sign-in)?}"
+_PAGES: Final = "/{_:((tables|players)/[^/]+/?|(leaders|tournaments)(/[^/]+)?/?|sign-in/?)?}"
 _STATUSES: Final[dict[str, int]] = {
     ErrorCode.REFUSED: 401,
     ErrorCode.FORBIDDEN: 403,
+    ErrorCode.UNKNOWN_RECORD: 404,
     ErrorCode.TOO_FAST: 429,
+    ErrorCode.NO_ANSWER: 503,
     ErrorCode.UNREACHABLE: 503,
 }
 _HEADERS: Final = {
@@ -51,7 +57,8 @@ _HEADERS: Final = {
 
 
 class Gateway:
-    def __init__(self, connections: Connections) -> None:
+    def __init__(self, connections: Connections, proxies: Sequence[Network] = ()) -> None:
+        self._proxies = proxies
         self._connections = connections
         self._auth = Auth(connections)
         self._assets = viewer_assets() | hall_assets()
@@ -59,14 +66,14 @@ class Gateway:
             self._assets |= game_assets(name)
         offers = gzip.compress(msgspec.json.encode(catalogue()))
         self._page = served_page("Parlour", "parlour_web/hall/main.js", self._assets, offers)
-        self._sessions_of_tabs: dict[Tab, str] = {}
+        self._sessions_of_tabs: dict[Tab, Session | None] = {}
         self._tabs_by_address: Counter[str | None] = Counter()
         self._messages = Throttle("messages", MESSAGES_AT_ONCE, MESSAGE_SECONDS)
         self._records = Throttle("replays", RECORDS_AT_ONCE, RECORD_SECONDS)
         self._drawing_a_replay = asyncio.Lock()
 
     def application(self) -> web.Application:
-        application = web.Application(middlewares=[_guard], client_max_size=MAX_MESSAGE_BYTES)
+        application = web.Application(middlewares=[self._guard], client_max_size=MAX_MESSAGE_BYTES)
         application.on_response_prepare.append(_add_headers)
         application.add_routes(
             [
@@ -82,6 +89,29 @@ class Gateway:
         )
         return application
 
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        request = as_forwarded(request, self._proxies)
+        try:
+            if not _is_own_origin(request):
+                raise ParlourError(ErrorCode.FORBIDDEN, "only the hall's own pages may ask that")
+            return await handler(request)
+        except web.HTTPNotFound:
+            return self._refusal(request, 404, "there is no such page")
+        except ParlourError as error:
+            return self._refusal(request, _STATUSES.get(error.code, 400), error.message)
+
+    def _refusal(self, request: web.Request, status: int, message: str) -> web.Response:
+        """A page for a person who followed a link, and text for a script."""
+        if "text/html" not in request.headers.get("Accept", ""):
+            return web.Response(text=message, status=status)
+        is_visitor = self._auth.session(request) is None
+        problem = {"status": status, "message": message, "is_visitor": is_visitor}
+        data = gzip.compress(msgspec.json.encode(problem))
+        return _html(
+            served_page("Parlour", "parlour_web/hall/error.js", self._assets, data), status
+        )
+
     async def _hall(self, _: web.Request) -> web.Response:
         return _html(self._page)
 
@@ -91,10 +121,12 @@ class Gateway:
         return web.FileResponse(self._assets[request.match_info["name"]])
 
     async def _sign_out(self, request: web.Request) -> web.Response:
+        self._messages.charge(request.remote)
+        ended, response = self._auth.session(request), await self._auth.sign_out(request)
         for tab, session in self._sessions_of_tabs.items():
-            if session and session == self._auth.session(request):
+            if session and session == ended:
                 tab.drop()
-        return self._auth.sign_out(request)
+        return response
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
         address, transport = request.remote, request.transport
@@ -109,13 +141,14 @@ class Gateway:
             heartbeat=HEARTBEAT_SECONDS, max_msg_size=MAX_MESSAGE_BYTES, compress=False
         )
         tab = Tab(partial(socket.send_frame, opcode=WSMsgType.TEXT), transport.abort)
-        self._sessions_of_tabs[tab] = self._auth.session(request)
+        session = self._sessions_of_tabs[tab] = self._auth.session(request)
         self._tabs_by_address[address] += 1
         try:
             await socket.prepare(request)
-            connection = await self._connections.connection(self._auth.who(request))
+            self._messages.charge(address)
+            connection = await self._connections.connection(await self._auth.who(request))
             visit = SocketHandler(socket, tab, connection, partial(self._messages.charge, address))
-            await visit.run(request.query.get("table"))
+            await visit.run(request.query.get("table"), has_cookie=session is not None)
         except ParlourError as error:
             await close_with_error(socket, tab, error)
         finally:
@@ -124,37 +157,27 @@ class Gateway:
         return socket
 
     async def _replay(self, request: web.Request) -> web.Response:
-        record, name = await self._record(request), self._auth.who(request).name
+        record, connection = await self._record(request)
+        name = connection.name
         seat = record.players.index(name) if name in record.players else None
         in_hall = not request.match_info["extension"]
         async with self._drawing_a_replay:
             return _html(await asyncio.to_thread(replay_page, record, seat, in_hall=in_hall))
 
     async def _record_file(self, request: web.Request) -> web.Response:
-        record = await self._record(request)
+        record, _ = await self._record(request)
         return web.Response(body=record.to_json() + b"\n", content_type="application/jsonl")
 
-    async def _record(self, request: web.Request) -> Record:
+    async def _record(self, request: web.Request) -> tuple[Record, AccountConnection]:
         self._records.charge(request.remote)
-        connection = await self._connections.connection(self._auth.who(request))
-        return (
-            await connection.request(GetRecord(game_id=request.match_info["id"]), RecordFound)
-        ).record
+        connection = await self._connections.connection(await self._auth.who(request))
+        found = await connection.request(GetRecord(game_id=request.match_info["id"]), RecordFound)
+        return found.record, connection
 
 
-def _html(page: Page) -> web.Response:
+def _html(page: Page, status: int = 200) -> web.Response:
     policy = {"Content-Security-Policy": f"{page.policy}; frame-ancestors 'none'"}
-    return web.Response(text=page.html, content_type="text/html", headers=policy)
-
-
-@web.middleware
-async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-    try:
-        if not _is_own_origin(request):
-            raise ParlourError(ErrorCode.FORBIDDEN, "only the hall's own pages may ask that")
-        return await handler(request)
-    except ParlourError as error:
-        return web.Response(text=error.message, status=_STATUSES.get(error.code, 400))
+    return web.Response(text=page.html, status=status, content_type="text/html", headers=policy)
 
 
 def _is_own_origin(request: web.Request) -> bool:

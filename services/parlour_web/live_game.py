@@ -4,15 +4,17 @@ from collections import deque
 from random import Random
 from typing import Final
 
+from msgspec.structs import replace
+
 from parlour._protocol import GameFollower
 from parlour._view_builder import ViewBuilder
 from parlour.errors import IllegalMove
-from parlour.events import Ejected, Event
+from parlour.events import Ejected, Event, Moved
 from parlour.game import CHANCE, OVER
 from parlour.messages.games import EventsHappened, GameEnded, News, Setup, YourTurn
 from parlour.results import GameResult
 from parlour_web.frames import Frame, FrameBuilder
-from parlour_web.protocol import LogLine, OpenTurn, Progress
+from parlour_web.protocol import OpenTurn, PastDeal, Progress
 
 RECENT_LINES: Final = 80
 """The log lines that a page gets when it opens. More events at once are not animated."""
@@ -24,16 +26,19 @@ class LiveGame:
         self.result: GameResult | None = None
         self._setup = setup
         self._builder = ViewBuilder(setup, follower.seat)
-        self._frames = FrameBuilder(setup.game, self._builder.view)
-        self._lines: deque[LogLine] = deque(maxlen=RECENT_LINES)
-        self._ejected: list[int] = []
-        self._last: Event | None = None
+        self._frames = FrameBuilder(setup.game, self._builder.view, setup.players)
+        self._lines: deque[Frame] = deque(maxlen=RECENT_LINES)
+        self._deals: dict[int, PastDeal] = {}
+        self._last_scored = -1
+        self._missed: list[Frame] = []
+        self._ejected: dict[int, str] = {}
         self._actor = CHANCE
         self._deadline = 0.0
 
     def show(self, news: News, now: float) -> Progress:
         """Take in what the follower has let through, and return what to tell the pages."""
         events = self._builder.read(news.events)
+        self._frames.mark_moves(news.timed_out, news.by_substitute)
         frames: deque[Frame] = deque(map(self._next_frame, events), maxlen=RECENT_LINES)
         match news:
             case YourTurn():
@@ -42,14 +47,22 @@ class LiveGame:
                 self._actor, self._deadline = news.actor, now + news.time_left
             case GameEnded():
                 self._actor, self.result = OVER, news.result
-        if len(events) > RECENT_LINES:
+        # Whoever arrives is shown the present, not how it came about.
+        if news.first == 0 or len(events) > RECENT_LINES:
             return self.so_far(now)
-        return self._progress(list(frames), [] if news.first == 0 else None, now)
+        return self._progress(list(frames), now)
 
     def so_far(self, now: float) -> Progress:
         """For a page that has seen nothing yet."""
-        frames = [self._frames.whole_frame(self._last)] if self._last else []
-        return self._progress(frames, list(self._lines)[:-1], now)
+        *earlier, last = self._lines or [None]
+        progress = self._progress([self._frames.whole_frame(last)] if last else [], now)
+        scored = (replace(deal.frame, changes={}) for deal in self._deals.values())
+        sheet = [line for line in scored if last and line.number < last.number]
+        return replace(progress, earlier=list(filter(None, earlier)), sheet=sheet)
+
+    def past_deal(self, number: int) -> PastDeal | None:
+        """By the number of the event that scored it."""
+        return self._deals.get(number)
 
     def objection_to(self, move: str) -> str | None:
         """The rules judge a move by the mover's own cards, so any guess at the rest will do."""
@@ -62,21 +75,28 @@ class LiveGame:
         return None
 
     def _next_frame(self, event: Event) -> Frame:
-        frame, self._last = self._frames.next_frame(event), event
-        self._lines.append(LogLine(frame.says, frame.milestone))
+        frame = self._frames.next_frame(event)
+        self._lines.append(line := replace(frame, changes={}))
+        if frame.scores is not None:
+            lines = [it for it in self._lines if it.number > self._last_scored]
+            self._deals[frame.number] = PastDeal(frame=self._frames.whole_frame(frame), lines=lines)
+            self._last_scored = frame.number
         if isinstance(event, Ejected):
-            self._ejected.append(event.seat)
+            self._ejected[event.seat] = event.contract
+        if isinstance(event, Moved) and event.seat == self.follower.seat:
+            same_turn = [it for it in self._missed if it.misses_left == line.misses_left]
+            self._missed = [*same_turn, line] if line.misses_left else []
         return frame
 
-    def _progress(self, frames: list[Frame], earlier: list[LogLine] | None, now: float) -> Progress:
+    def _progress(self, frames: list[Frame], now: float) -> Progress:
         asked = self.follower.turn
         return Progress(
             game_id=self.follower.game_id,
             seat=self.follower.seat,
             players=self._setup.players,
-            earlier=earlier,
             frames=frames,
             ejected=self._ejected,
+            missed=self._missed,
             actor=self._actor,
             time_left=round(max(0.0, self._deadline - now), 1),
             turn=OpenTurn(asked.turn, asked.prompt, list(asked.legal)) if asked else None,

@@ -8,7 +8,7 @@ from parlour.messages import Count, Message, Reply
 from parlour.messages.arena import GetStandings, ListTournaments
 from parlour.messages.games import MAX_MOVE
 from parlour.messages.results import ResultCommand
-from parlour.messages.tables import ChatLine, CreateTable, ListTables, Table, TableAction
+from parlour.messages.tables import ChatLine, CreateTable, ListTables, PlayAgain, Table, TableAction
 from parlour.moves import Legal
 from parlour.results import GameResult
 from parlour_web.frames import Frame
@@ -24,7 +24,8 @@ class Ask(Message, kw_only=True):
     """Make a request of the hall, as the account of this page."""
 
     number: Count
-    request: Query | CreateTable | TableAction
+    request: msgspec.Raw
+    """Read apart with `REQUESTS`, so that a mistake in a form is answered like any refusal."""
 
 
 class Move(Message, kw_only=True):
@@ -38,13 +39,22 @@ class Explain(Message, kw_only=True):
     move: _Move
 
 
-Order: TypeAlias = Ask | Move | Explain
+class Recall(Message, kw_only=True):
+    """Ask for a line of the score sheet as a `PastDeal`."""
+
+    number: Count
+
+
+PageRequest: TypeAlias = Query | CreateTable | PlayAgain | TableAction
+REQUESTS: Final[msgspec.json.Decoder[PageRequest]] = msgspec.json.Decoder(PageRequest)
+Order: TypeAlias = Ask | Move | Explain | Recall
 ORDERS: Final[msgspec.json.Decoder[Order]] = msgspec.json.Decoder(Order)
 
 
 class Welcome(Message, kw_only=True):
     name: str | None
     """None for a visitor."""
+    session_ended: bool = False
 
 
 class Answer(Message, kw_only=True):
@@ -63,8 +73,16 @@ class Refusal(Message, kw_only=True):
     message: str
 
 
+class Ejection(Message, kw_only=True):
+    """The report that only the offender gets."""
+
+    game_id: str
+    message: str
+
+
 class Seating(Message, kw_only=True):
     table: Table
+    program_plays: bool
 
 
 class Chat(Message, kw_only=True):
@@ -77,9 +95,11 @@ class OpenTurn(msgspec.Struct, frozen=True):
     legal: list[Legal]
 
 
-class LogLine(msgspec.Struct, frozen=True):
-    says: str
-    milestone: bool
+class PastDeal(Message, kw_only=True):
+    """The table as it was when something was scored, and what led to it."""
+
+    frame: Frame
+    lines: list[Frame]
 
 
 class Progress(Message, kw_only=True):
@@ -88,10 +108,15 @@ class Progress(Message, kw_only=True):
     game_id: str
     seat: int | None
     players: list[str]
-    earlier: list[LogLine] | None = None
+    earlier: list[Frame] | None = None
     """Present when the page is to start afresh: what was said before these frames."""
+    sheet: list[Frame] | None = None
+    """With `earlier`: the lines of the score sheet before these frames."""
     frames: list[Frame]
-    ejected: list[int]
+    ejected: dict[int, str]
+    """By seat, the contract."""
+    missed: list[Frame]
+    """The moves that were made for this seat, if it missed its last turn."""
     actor: int
     time_left: float
     turn: OpenTurn | None

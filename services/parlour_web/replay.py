@@ -7,7 +7,7 @@ from typing import Final
 
 import msgspec
 
-from parlour._referee import CONTRACTS
+from parlour._referee import CONTRACTS, event_numbers
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.record import Record
@@ -49,8 +49,7 @@ class _Replay(msgspec.Struct, frozen=True, kw_only=True):
     withheld: bool
     chosen_deal: bool
     thinking_ms: list[int]
-    timed_out: list[int]
-    by_substitute: list[int]
+    table: str | None
     ejections: list[_Fault]
     tracks: list[_Track]
     """The page opens on the first."""
@@ -108,8 +107,7 @@ def replay_data(
         withheld=record.withheld,
         chosen_deal=record.chosen_deal,
         thinking_ms=record.thinking_ms,
-        timed_out=record.timed_out or [],
-        by_substitute=record.by_substitute or [],
+        table=record.table,
         ejections=_faults(record, viewpoints[0] if concealed else None),
         tracks=[_track(record, viewpoint) for viewpoint in viewpoints],
         in_hall=in_hall,
@@ -119,8 +117,12 @@ def replay_data(
 def _track(record: Record, viewpoint: _Viewpoint) -> _Track:
     game = find_game(record.game)
     view = game.observe(len(record.players), game.read_options(record.options), viewpoint.seat)
-    builder = FrameBuilder(game.name, view)
+    builder = FrameBuilder(game.name, view, record.players)
     events = game.read_events(msgspec.to_builtins(record.events))
+    builder.mark_moves(
+        event_numbers(events, record.timed_out or []),
+        event_numbers(events, record.by_substitute or []),
+    )
     if viewpoint.concealed:
         events = [game.conceal(event, viewpoint.seat) for event in events]
     return _Track(

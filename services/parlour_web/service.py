@@ -13,6 +13,7 @@ from parlour._service import SWEEP_SECONDS, Settings, setting
 from parlour.errors import ParlourError
 from parlour_web.connections import Connections
 from parlour_web.gateway import Gateway
+from parlour_web.proxies import read_proxies
 
 REFRESH_SECONDS: Final = 2.0
 
@@ -22,7 +23,8 @@ log = structlog.get_logger()
 async def serve(settings: Settings) -> None:
     host, _, port = setting("PARLOUR_WEB_ADDRESS").rpartition(":")
     connections = Connections(settings.broker_url)
-    runner = web.AppRunner(Gateway(connections).application(), access_log=None, shutdown_timeout=1)
+    gateway = Gateway(connections, read_proxies(os.environ.get("PARLOUR_WEB_PROXIES", "")))
+    runner = web.AppRunner(gateway.application(), access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:
         await web.TCPSite(runner, host.strip("[]"), int(port), ssl_context=_tls()).start()

@@ -16,8 +16,10 @@ from parlour_web import protocol
 from parlour_web.account_connection import AccountConnection
 from parlour_web.tab import Tab
 from parlour_web.table_feed import TableFeed
+from parlour_web.wording import plain_refusal
 
 MAX_OPEN_REQUESTS: Final = 16
+MAX_ID: Final = 64
 
 
 class SocketHandler:
@@ -36,16 +38,16 @@ class SocketHandler:
         self._charge = charge
         self._requests: set[asyncio.Task[None]] = set()
 
-    async def run(self, table_id: str | None) -> None:
+    async def run(self, table_id: str | None, *, has_cookie: bool) -> None:
         """Raises `ParlourError` if the table cannot be shown, or the page misbehaves."""
         connection, tab = self._connection, self._tab
         connection.tabs.add(tab)
         writing = asyncio.create_task(tab.keep_writing())
         try:
-            self._charge()
-            tab.send(protocol.Welcome(name=None if connection.name == VISITOR else connection.name))
+            name = None if connection.name == VISITOR else connection.name
+            tab.send(protocol.Welcome(name=name, session_ended=has_cookie and name is None))
             if table_id is not None:
-                self._feed = await connection.show(table_id, tab)
+                self._feed = await connection.show(table_id[:MAX_ID], tab)
             async for message in self._socket:
                 if message.type is WSMsgType.TEXT:
                     self._charge()
@@ -68,17 +70,20 @@ class SocketHandler:
             case protocol.Explain() if self._feed:
                 if objection := self._feed.objection_to(order.move):
                     self._tab.send(protocol.Refusal(message=objection))
+            case protocol.Recall() if self._feed:
+                if deal := self._feed.past_deal(order.number):
+                    self._tab.send(deal)
 
     async def _answer(self, ask: protocol.Ask) -> None:
-        request = ask.request
         try:
+            request = decode_json(ask.request, protocol.REQUESTS)
             # Visitors share an account, so one who left a table would leave it for them all.
             if self._connection.name == VISITOR and not isinstance(request, protocol.Query):
                 raise ParlourError(ErrorCode.FORBIDDEN, "a visitor only watches; sign in first")
             to = ARENA if isinstance(request, protocol.ArenaQuery) else TABLES
             reply = await self._connection.request(request, Reply, to)
         except ParlourError as error:
-            reply = Error(code=error.code, message=error.message)
+            reply = Error(code=error.code, message=plain_refusal(error.message))
         self._tab.send(protocol.Answer(number=ask.number, reply=reply))
 
 

@@ -4,23 +4,28 @@ import time
 from collections import deque
 from typing import Final
 
+from msgspec.structs import replace
+
 from parlour._protocol import GameFollower, Send, encode_json
-from parlour.messages import Message
+from parlour.error_codes import ErrorCode
+from parlour.messages import Error, Message
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import MoveRefused, News, Play, YouWereEjected
 from parlour.messages.tables import ChatLine, Said, Table, TableChanged, TableFound
 from parlour_web.live_game import LiveGame
-from parlour_web.protocol import Chat, Move, Refusal, Seating
+from parlour_web.protocol import Chat, Ejection, Move, PastDeal, Refusal, Seating
 from parlour_web.tab import Tab
 
 CHAT_LINES: Final = 50
 
 
 class TableFeed:
-    def __init__(self, table: Table, send: Send) -> None:
+    def __init__(self, table: Table, name: str, send: Send) -> None:
         self.table = table
         self.tabs: set[Tab] = set()
         self.last_shown = time.monotonic()
+        self._name = name
+        self._program_plays = False
         self._send = send
         self._chat: deque[ChatLine] = deque(maxlen=CHAT_LINES)
         self._game: LiveGame | None = None
@@ -28,7 +33,7 @@ class TableFeed:
     def admit(self, tab: Tab) -> None:
         self.tabs.add(tab)
         self.last_shown = time.monotonic()
-        tab.send(Seating(table=self.table))
+        tab.send(self._seating())
         tab.send(Chat(lines=list(self._chat)))
         if self._game is not None:
             tab.send(self._game.so_far(time.monotonic()))
@@ -42,23 +47,29 @@ class TableFeed:
             case TableFound():
                 self._see_table(notice.table)
                 self._see_chat(notice.chat)
+                if notice.program_plays != self._program_plays:
+                    self._program_plays = notice.program_plays
+                    self._tell(self._seating())
+            case Error(code=ErrorCode.UNKNOWN_TABLE) if self._name not in self.table.booted:
+                # A private table is unknown to whoever is booted, who may have missed that news.
+                self._show_table(replace(self.table, booted=[self._name]))
             case TableChanged():
                 self._see_table(notice.table)
             case Said():
                 self._see_chat([notice.line])
-            case News():
+            case News() if self._name not in self.table.booted:
                 self._see_news(notice)
             case MoveRefused():
                 if self._game:
                     self._game.follower.reopen_turn()
                 self._tell(Refusal(message=notice.message))
             case YouWereEjected():
-                self._tell(Refusal(message=f"You were ejected: {notice.message}"))
+                self._tell(Ejection(game_id=notice.game_id, message=notice.message))
 
     def catch_up(self) -> None:
         """Ask for whatever a lost message may have held."""
         game_id, game = self.table.game_id, self._game
-        if game_id is None:
+        if game_id is None or self._name in self.table.booted:
             return
         if game is None or game.follower.game_id != game_id:
             GameFollower(game_id, None, self._send).catch_up()
@@ -73,12 +84,23 @@ class TableFeed:
     def objection_to(self, move: str) -> str | None:
         return self._game.objection_to(move) if self._game else None
 
+    def past_deal(self, number: int) -> PastDeal | None:
+        return self._game.past_deal(number) if self._game else None
+
+    def _seating(self) -> Seating:
+        return Seating(table=self.table, program_plays=self._program_plays)
+
     def _see_table(self, table: Table) -> None:
         if table.version > self.table.version:
-            before, self.table = self.table, table
-            self._tell(Seating(table=table))
-            if table.game_id != before.game_id:
-                self.catch_up()
+            self._show_table(table)
+
+    def _show_table(self, table: Table) -> None:
+        before, self.table = self.table, table
+        self._tell(self._seating())
+        if self._name in table.booted:
+            self._game = None
+        elif table.game_id != before.game_id:
+            self.catch_up()
 
     def _see_chat(self, lines: list[ChatLine]) -> None:
         known = {line.number: line for line in self._chat}

@@ -133,7 +133,10 @@ async def test_a_browser_that_stops_reading_is_dropped_while_the_table_plays_on(
     monkeypatch.setattr("parlour_web.tab.MAX_BACKLOG_BYTES", 1 << 18)
     bots = ["parlour.random"] * 4
     table = (await hall.ask(CreateTable(game="guillotine", seats=bots, games=1000))).table.id
-    async with own_gateway(hall) as server, aiohttp.ClientSession() as http:
+    jar = aiohttp.CookieJar(unsafe=True)
+    async with own_gateway(hall) as server, aiohttp.ClientSession(cookie_jar=jar) as http:
+        claim = {"password": (await hall.account())[1]}
+        await http.post(server.make_url("/session"), json=claim, headers={"Connection": "close"})
         url = server.make_url(f"/socket?table={table}")
         stalled, reading = [await http.ws_connect(url, origin=str(url.origin())) for _ in range(2)]
         stalled._conn.transport.pause_reading()

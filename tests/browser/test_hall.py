@@ -55,7 +55,7 @@ async def test_a_host_opens_a_table_where_people_sit_stand_are_booted_and_joined
     await ann.page.get_by_label("Players").select_option("3")
     await ann.page.get_by_label("Deals").fill("0")
     await ann.button("Open the table").click()
-    await expect(ann.page.locator("dialog output")).to_contain_text("Bad option")
+    await expect(ann.page.locator("dialog output")).to_contain_text("Deals must be at least 1")
     await ann.page.get_by_label("Deals").fill(" 2 ")
     await ann.button("Open the table").click()
     seats = ann.page.locator(".seats li")
@@ -122,7 +122,7 @@ async def test_all_of_an_account_s_tabs_share_one_connection_and_one_seat(people
     admin = f"http://{HALL}:{hall.home.secrets().broker}@127.0.0.1:{hall.ports.admin}"
     async with (
         aiohttp.ClientSession() as session,
-        session.get(f"{admin}/api/connections/username/{ann.name}") as response,
+        session.get(f"{admin}/api/connections/username/{ann.name}%2Fbrowser") as response,
     ):
         assert len(await response.json()) == 1
 

@@ -37,7 +37,7 @@ def leaks(heard, events, seat):
     found, seen = set(), 0
     for message in heard:
         for frame in message.get("frames", ()):
-            seen += 1
+            seen = frame["number"] + 1
             shown = {key: it for key, it in frame["changes"].items() if key not in DEDUCED}
             found |= words(frame | {"changes": shown}) & hidden_after(events[:seen], seat)
         # Any king may be called, wherever it is.

@@ -60,3 +60,5 @@ function cardName(card) {
     "\uFE0E",
   );
 }
+
+export const fullSentence = (text) => capital(text) + (/[.?!]$/.test(text) ? "" : ".");

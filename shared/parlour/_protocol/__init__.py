@@ -8,12 +8,16 @@ from parlour._protocol.names import (
     RESERVED,
     VISITOR,
     account_name,
+    account_of,
+    browser_user,
     house_bot_of,
     house_player,
+    is_browser,
     is_player,
     spelling,
 )
 from parlour._protocol.routes import (
+    BROWSER_INBOX_ARGUMENTS,
     COMMANDS,
     DIRECT_REPLY,
     INBOX_ARGUMENTS,
@@ -37,6 +41,7 @@ from parlour._protocol.wire import (
 )
 
 __all__ = [
+    "BROWSER_INBOX_ARGUMENTS",
     "COMMANDS",
     "DIRECT_REPLY",
     "HALL",
@@ -52,12 +57,15 @@ __all__ = [
     "Route",
     "Send",
     "account_name",
+    "account_of",
     "account_url",
+    "browser_user",
     "decode_json",
     "encode_json",
     "house_bot_of",
     "house_player",
     "inbox_queue",
+    "is_browser",
     "is_player",
     "new_password",
     "pack_bodies",

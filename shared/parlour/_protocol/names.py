@@ -16,6 +16,8 @@ VISITOR: Final = "parlour.visitor"
 """The account that all who are not signed in share. It only watches."""
 
 MAX_NAME_BYTES: Final = 64
+_BROWSER: Final = "/browser"
+"""No account's name has a slash."""
 _NAME = re.compile(r"\w[\w.' -]*")
 
 
@@ -54,3 +56,17 @@ def house_player(bot: str) -> str:
 
 def house_bot_of(player: str) -> str | None:
     return player.removeprefix(RESERVED) if player.startswith(RESERVED) else None
+
+
+def browser_user(account: str) -> str:
+    """The broker's user for an account's browsers. It has the same rights, and its own inbox."""
+    return account + _BROWSER
+
+
+def account_of(user: str) -> str:
+    """The account for which a user of the broker acts."""
+    return user.removesuffix(_BROWSER)
+
+
+def is_browser(user: str) -> bool:
+    return user.endswith(_BROWSER)

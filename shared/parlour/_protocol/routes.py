@@ -16,6 +16,8 @@ INBOX_ARGUMENTS: Final = {
     "x-max-length-bytes": 16 << 20,
     "x-message-ttl": 600_000,
 }
+BROWSER_INBOX_ARGUMENTS: Final = INBOX_ARGUMENTS | {"x-message-ttl": 2000}
+"""A page that comes back asks for the present, so nothing is kept for it."""
 SERVICE_QUEUE_ARGUMENTS: Final = {
     "x-max-length": 100_000,
     "x-max-length-bytes": 64 << 20,

@@ -2,7 +2,8 @@
 
 from parlour._referee.clock import LAG_SECONDS
 from parlour._referee.journal import Attendee, Entry, GameSpec, Seating
-from parlour._referee.outbox import ending
+from parlour._referee.misses import MissCounter
+from parlour._referee.outbox import ending, event_numbers
 from parlour._referee.referee import Referee
 from parlour._referee.violations import CONTRACTS, CRASH, MALFORMED, TIMEOUT
 
@@ -15,7 +16,9 @@ __all__ = [
     "Attendee",
     "Entry",
     "GameSpec",
+    "MissCounter",
     "Referee",
     "Seating",
     "ending",
+    "event_numbers",
 ]

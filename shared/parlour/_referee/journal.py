@@ -5,6 +5,7 @@ from typing import Any, Final, Literal
 
 import msgspec
 
+from parlour._protocol import browser_user
 from parlour.messages.tables import TimeControl
 from parlour.record import Ejection
 
@@ -21,6 +22,21 @@ class Attendee(msgspec.Struct, frozen=True, omit_defaults=True):
     """The seat is held under this name while a substitute plays it."""
     absence: Literal["stood-up", "absent", "booted"] = "stood-up"
     """Why it is away."""
+    program: bool = True
+    """Whether the account's own inbox hears of the game. `live` and `views` are its wishes."""
+    browser: Literal["watches", "plays"] | None = None
+    """Whether the account's browsers follow the game live, and whether they are sent its turns."""
+
+    @property
+    def listeners(self) -> list["Attendee"]:
+        """Each under the name of its user of the broker."""
+        program = [Attendee(self.name, self.live, self.views)] if self.program else []
+        return program + ([Attendee(browser_user(self.name), live=True)] if self.browser else [])
+
+    @property
+    def movers(self) -> list[str]:
+        """The users of the broker who are sent its turns, and may answer them."""
+        return [self.name] * self.program + [browser_user(self.name)] * (self.browser == "plays")
 
 
 class Seating(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -8,6 +8,7 @@ import msgspec
 from parlour._house_bots import default_bot
 from parlour._protocol import HALL, house_bot_of
 from parlour._referee.journal import Attendee, Entry, GameSpec
+from parlour._referee.misses import MissCounter
 from parlour.events import Event
 from parlour.game import State
 from parlour.record import Absence, Ejection, Record
@@ -29,6 +30,9 @@ class Match:
         self.banks = [spec.time.bank] * len(self.players)
         self.last_turns = [0] * len(self.players)
         """The turn that each seat's present player last answered."""
+        self.misses = MissCounter(len(self.players))
+        self.timed_out_events: list[int] = []
+        self.substitute_events: list[int] = []
         self._thinking_ms: list[int] = []
         self._substituted = [0] * len(self.players)
         self._timed_out: list[int] = []
@@ -51,6 +55,8 @@ class Match:
             seat = entry.events[0].seat
             if entry.substituted:
                 self._note_substitution(seat, entry)
+            else:
+                self.misses.reset(seat)
             self._thinking_ms.append(entry.thinking_ms)
             self.last_turns[seat] = self.turn
             if entry.bank is not None:
@@ -82,6 +88,11 @@ class Match:
         self._substituted[seat] += 1
         is_late = not (self.is_vacated(seat) or entry.bot_failed)
         (self._timed_out if is_late else self._by_substitute).append(len(self._thinking_ms))
+        (self.timed_out_events if is_late else self.substitute_events).append(self.turn)
+        if is_late:
+            self.misses.miss(seat, self.turn)
+        else:
+            self.misses.reset(seat)
         if (attendee := self.seating.seats[seat]).away:
             self._missed_play.setdefault(seat, Absence(seat, attendee.absence))
 
@@ -110,13 +121,19 @@ class Match:
             self._substitute(seat) if self.is_vacated(seat) else house_bot_of(name)
             for seat, name in enumerate(self.players)
         ]
+        self.movers = [
+            [HALL] if bot else attendee.movers
+            for bot, attendee in zip(self._house_bots, self.seating.seats, strict=True)
+        ]
+        """By seat, the users of the broker who are sent its turns."""
         self.attendees: list[tuple[Attendee, int | None]] = [
-            (attendee, seat)
+            (listener, seat)
             for seat, attendee in enumerate(self.seating.seats)
             if not attendee.away and house_bot_of(attendee.name) is None
+            for listener in attendee.listeners
         ]
         """Everyone but the house, each with their seat."""
-        self.attendees += ((spectator, None) for spectator in self.seating.spectators)
+        self.attendees += ((it, None) for each in self.seating.spectators for it in each.listeners)
         self.followers = [each for each in self.attendees if each[0].live]
 
     def record(self, aborted: str | None) -> Record:

@@ -1,5 +1,6 @@
 """Makes the messages for a game's players and spectators. Every event is concealed here."""
 
+from bisect import bisect_left
 from typing import Any, NamedTuple
 
 import msgspec
@@ -7,7 +8,7 @@ import msgspec
 from parlour._protocol import HALL
 from parlour._referee.journal import Attendee
 from parlour._referee.match import Match
-from parlour.events import Event
+from parlour.events import Event, Moved
 from parlour.game import View
 from parlour.luck import bot_seed
 from parlour.messages.games import EventsHappened, GameEnded, GameNotice, Setup, YourTurn
@@ -43,6 +44,8 @@ class Outbox:
             events=self._events(seat, first),
             setup=None if first else self._setup(),
             view=self._view(seat) if attendee.views else None,
+            timed_out=_from(first, match.timed_out_events),
+            by_substitute=_from(first, match.substitute_events),
             game=match.game.name,
             turn=match.turn,
             prompt=state.prompt(),
@@ -55,8 +58,9 @@ class Outbox:
         )
 
     def ask(self, time_left: float, since: int | None = None) -> None:
-        mover = self._match.mover(self._match.state.actor)
-        self.outgoing.append(Outgoing(mover, self.turn(time_left, since)))
+        turn = self.turn(time_left, since)
+        for mover in self._match.movers[turn.seat]:
+            self.outgoing.append(Outgoing(mover, turn))
 
     def update(self, attendee: Attendee, seat: int | None, since: int, time_left: float) -> None:
         news = self._news(attendee, seat, since)
@@ -90,6 +94,8 @@ class Outbox:
             "events": self._events(seat, since),
             "setup": None if since else self._setup(),
             "view": self._view(seat) if attendee.views else None,
+            "timed_out": _from(since, match.timed_out_events),
+            "by_substitute": _from(since, match.substitute_events),
         }
 
     def _events(self, seat: int | None, since: int) -> list[Event]:
@@ -112,18 +118,31 @@ class Outbox:
         return msgspec.to_builtins(view)
 
 
+def _from(first: int, numbers: list[int]) -> list[int]:
+    return numbers[bisect_left(numbers, first) :] if numbers else []
+
+
+def event_numbers(events: list[Event], moves: list[int]) -> list[int]:
+    """A record numbers its moves among themselves, and a message among all events."""
+    numbers = [number for number, event in enumerate(events) if isinstance(event, Moved)]
+    return [numbers[move] for move in moves if 0 <= move < len(numbers)]
+
+
 def ending(record: Record, seat: int | None, since: int) -> GameEnded:
     """The end of a finished game, for someone who missed it."""
     game = find_game(record.game)
     since = min(since, len(record.events))
     options = game.public_options(record.options)
     setup = Setup(record.game, options, record.players, record.table, record.chosen_deal)
+    events = game.read_events(record.events)
     return GameEnded(
         game_id=record.id,
         seat=seat,
         first=since,
-        events=[game.conceal(event, seat) for event in game.read_events(record.events[since:])],
+        events=[game.conceal(event, seat) for event in events[since:]],
         setup=None if since else setup,
+        timed_out=_from(since, event_numbers(events, record.timed_out or [])),
+        by_substitute=_from(since, event_numbers(events, record.by_substitute or [])),
         scores=record.scores,
         aborted=record.aborted,
         result=record.result(),

@@ -31,7 +31,6 @@ class Referee:
         self._outbox = Outbox(self.match, answer_to)
         self._luck = luck_from(spec.secret)
         self._entries: list[Entry] = []
-        self._missed = [0] * len(self.match.players)
 
     def take_entries(self) -> list[Entry]:
         entries, self._entries = self._entries, []
@@ -58,7 +57,6 @@ class Referee:
                 raise RuntimeError("the rules refuse a move that they offer") from error
             self._refuse(Ejection(seat, error.code, error.message, move), now)
         else:
-            self._missed[seat] = 0
             self._advance()
 
     def unreadable_answer(self, sender: str, turn: int, reason: str, now: float) -> None:
@@ -74,7 +72,7 @@ class Referee:
             self._penalise(Ejection(self.match.state.actor, contract, message), now)
         elif self.record is None and sender in self.match.players:
             seat = self.match.players.index(sender)
-            if not self.match.is_vacated(seat):
+            if not self.match.is_vacated(seat) and sender in self.match.movers[seat]:
                 self._penalise(Ejection(seat, contract, message), now)
 
     def tick(self, now: float) -> None:
@@ -86,15 +84,16 @@ class Referee:
             self.clock.schedule(now)
             return
         seat = self.match.state.actor
-        self._missed[seat] += 1
-        if self.match.spec.strict or self._missed[seat] >= MISSED_TURNS:
+        missed = self.match.misses.count_if_missed(seat, self.match.turn)
+        if self.match.spec.strict or missed >= MISSED_TURNS:
             self._penalise(Ejection(seat, TIMEOUT, "no move came within the time left"), now)
         else:
             self._play_default(now)
 
     def sync(self, sender: str, since: int, now: float) -> None:
         if self._is_asked(sender, self.match.turn):
-            self._outbox.ask(self.clock.left(now), since)
+            turn = self._outbox.turn(self.clock.left(now), since)
+            self._outbox.outgoing.append(Outgoing(sender, turn))
         elif self.record is None:
             for attendee, seat in self.match.attendees:
                 if attendee.name == sender:
@@ -110,13 +109,15 @@ class Referee:
             return
         actor = self.match.state.actor
         before = set(self.match.attendees)
-        was_vacated = self.match.is_vacated(actor)
+        was_vacated, movers = self.match.is_vacated(actor), self.match.movers[actor]
         self._log(Entry(seating=seating))
         for attendee, seat in self.match.attendees:
             if attendee.live and (attendee, seat) not in before:
                 self._outbox.update(attendee, seat, 0, self.clock.left(now))
         if was_vacated != self.match.is_vacated(actor):
             self._advance()
+        elif self.match.movers[actor] != movers:
+            self._outbox.ask(self.clock.left(now), 0)
 
     def abort(self, reason: str) -> None:
         """End the game where it stands, with nobody to blame."""
@@ -127,7 +128,7 @@ class Referee:
     def _is_asked(self, sender: str, turn: int) -> bool:
         match = self.match
         return (
-            self.record is None and turn == match.turn and sender == match.mover(match.state.actor)
+            self.record is None and turn == match.turn and sender in match.movers[match.state.actor]
         )
 
     def _move(self, move: str, now: float, *, substituted: bool, bot_failed: bool = False) -> None:
@@ -144,8 +145,7 @@ class Referee:
 
     def _refuse(self, fault: Ejection, now: float) -> None:
         match = self.match
-        mover = match.mover(fault.seat)
-        if match.spec.strict or mover == HALL:
+        if match.spec.strict or match.mover(fault.seat) == HALL:
             self._penalise(fault, now)
             return
         refusal = MoveRefused(
@@ -155,7 +155,7 @@ class Referee:
             contract=fault.contract,
             message=fault.message,
         )
-        self._outbox.outgoing.append(Outgoing(mover, refusal))
+        self._outbox.outgoing += (Outgoing(it, refusal) for it in match.movers[fault.seat])
 
     def _penalise(self, fault: Ejection, now: float) -> None:
         match, seat = self.match, fault.seat
@@ -171,7 +171,8 @@ class Referee:
             asked=self._outbox.turn(self.clock.left(now), 0) if seat == match.state.actor else None,
         )
         events = [Ejected(seat, fault.contract), *match.state.withdraw(seat)]
-        self._outbox.outgoing.append(Outgoing(match.players[seat], report))
+        for listener in match.seating.seats[seat].listeners:
+            self._outbox.outgoing.append(Outgoing(listener.name, report))
         self._log(Entry(events, ejection=fault))
         self.clock.allow_startup(seat)
         self._advance()

@@ -1,4 +1,4 @@
-"""The messages with which an operator keeps accounts."""
+"""The messages with which an operator keeps accounts, and the pages keep sessions."""
 
 from typing import Annotated, TypeAlias
 
@@ -6,12 +6,14 @@ import msgspec
 
 from parlour.messages import Id, Reply, Request
 
+_Password: TypeAlias = Annotated[str, msgspec.Meta(min_length=16, max_length=128)]
+
 
 class AddAccount(Request, kw_only=True):
     """Make a broker account and its inbox."""
 
     name: Id
-    password: Annotated[str, msgspec.Meta(min_length=16, max_length=128)]
+    password: _Password
 
 
 class RemoveAccount(Request, kw_only=True):
@@ -30,6 +32,38 @@ class ListAccounts(Request, kw_only=True):
     """Ask for the names of all accounts."""
 
 
+class StartSession(Request, kw_only=True):
+    """Sign a browser in to the sender's account."""
+
+    digest: Id
+    """A hash of the session's token, which only the browser keeps."""
+    password: _Password
+    """For the user that the account's browsers share."""
+    sealed: Annotated[str, msgspec.Meta(max_length=512)]
+    """That password, encrypted with the token."""
+
+
+class GetSession(Request, kw_only=True):
+    """As the gateway, ask for a session that has not ended."""
+
+    name: Id
+    digest: Id
+
+
+class EndSessions(Request, kw_only=True):
+    """Sign out one of an account's browsers, or all. An operator may, for any account."""
+
+    name: Id
+    digest: Id | None = None
+    """Null for all, which also deletes their user and disconnects it."""
+
+
+class SessionFound(Reply, kw_only=True):
+    """The session that was asked for."""
+
+    sealed: str
+
+
 class AccountsListed(Reply, kw_only=True):
     """The names that were asked for."""
 
@@ -37,5 +71,13 @@ class AccountsListed(Reply, kw_only=True):
     suspended: list[str] = []
 
 
-AccountCommand: TypeAlias = AddAccount | RemoveAccount | ResumeAccount | ListAccounts
-AccountNotice: TypeAlias = AccountsListed
+AccountCommand: TypeAlias = (
+    AddAccount
+    | RemoveAccount
+    | ResumeAccount
+    | ListAccounts
+    | StartSession
+    | GetSession
+    | EndSessions
+)
+AccountNotice: TypeAlias = AccountsListed | SessionFound

@@ -59,6 +59,10 @@ class News(Message, kw_only=True):
     """Present when `first` is 0."""
     view: Any = None
     """Present for those who asked for views."""
+    timed_out: list[int] = []
+    """The numbers of the events that are default moves, made when time ran out."""
+    by_substitute: list[int] = []
+    """The numbers of those that are a substitute's moves."""
 
 
 class YourTurn(News, kw_only=True):

@@ -88,6 +88,8 @@ class StatsFound(Reply, kw_only=True):
     stats: list[Stats]
     ranked: int
     """How many players the game's leaderboard has."""
+    unknown: list[str] = []
+    """The names asked for that have neither statistics nor an account."""
 
 
 class RecordsListed(Reply, kw_only=True):

@@ -56,6 +56,10 @@ class Table(msgspec.Struct, frozen=True, kw_only=True):
     played: int = 0
     game_id: str | None = None
     """The game in play, or else the last one."""
+    booted: list[str] = []
+    """Those who stay out until the host invites them."""
+    next_table: str | None = None
+    """Where its players play again, once one of them has asked to."""
 
     def seat_of(self, name: str) -> int | None:
         """The seat that bears a name, whether it is taken, reserved or abandoned."""
@@ -123,6 +127,8 @@ class ListTables(Request, kw_only=True):
     """Only where this account holds a seat, watches or hosts."""
     vacant: bool = False
     """Only where a seat is open, or reserved for the sender."""
+    invited: bool = False
+    """Only where the sender has been invited or has a seat reserved, and has not answered."""
     after: Id | None = None
     """The `next` of the page before."""
     limit: PageSize = 100
@@ -155,6 +161,14 @@ class WatchTable(TableRequest, kw_only=True):
     """Become a spectator, who follows the game live. A player stands up to do so."""
 
     views: bool = False
+
+
+class FollowTable(TableRequest, kw_only=True):
+    """As a browser, follow a table: from the account's seat, or else as a spectator."""
+
+
+class PlayAgain(TableRequest, kw_only=True):
+    """Sit at the `next_table` of one that is done. The first to ask opens it, and is its host."""
 
 
 class LeaveTable(TableRequest, kw_only=True):
@@ -217,6 +231,8 @@ class TableFound(Reply, kw_only=True):
     """The recent lines, for one who arrives or asks for them."""
     engine_ready: bool | None = None
     """In answer to `get_table`, whether an engine for its game is running."""
+    program_plays: bool = False
+    """To a browser: a program plays the account's seat, so the browser is sent no turns."""
 
 
 class TablesListed(Reply, kw_only=True):
@@ -248,6 +264,7 @@ class Said(Message, kw_only=True):
 TableAction: TypeAlias = (
     JoinTable
     | WatchTable
+    | FollowTable
     | LeaveTable
     | Say
     | SetSeat
@@ -258,7 +275,14 @@ TableAction: TypeAlias = (
     | CloseTable
 )
 TableCommand: TypeAlias = (
-    CreateTable | FindSeat | TableAction | ListTables | GetTable | GetRecord | ResultCommand
+    CreateTable
+    | FindSeat
+    | PlayAgain
+    | TableAction
+    | ListTables
+    | GetTable
+    | GetRecord
+    | ResultCommand
 )
 TableNotice: TypeAlias = (
     TableFound | TablesListed | RecordFound | TableChanged | Said | ResultNotice

@@ -59,7 +59,7 @@ class Scene:
         seating = Seating([Attendee(name, live=True) for name in NAMES[:4]])
         self.referee = begin(seating=seating, strict=False)
         self.sent = []
-        self.feed = TableFeed(TABLE, lambda message, _: self.sent.append(message))
+        self.feed = TableFeed(TABLE, "ann", lambda message, _: self.sent.append(message))
         self.feed.admit(page := Page())
         self.page = page
         self.deliver()

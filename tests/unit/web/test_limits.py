@@ -4,11 +4,11 @@ import json
 import pytest
 
 from parlour import ParlourError, _rate_limit
-from parlour_web import tokens
+from parlour_web import tickets
 from parlour_web.connections import Credentials
 from parlour_web.tab import MAX_BACKLOG_BYTES, Tab
 from parlour_web.throttle import Throttle
-from parlour_web.tokens import Tokens
+from parlour_web.tickets import Tickets
 
 ANN, BOB = Credentials("ann", "secret"), Credentials("bob", "secret")
 
@@ -52,24 +52,20 @@ def test_a_throttle_remembers_only_so_many(monkeypatch):
         limit.charge("c")
 
 
-def test_a_pass_ends_when_it_is_withdrawn_or_too_old():
-    tickets = Tokens(60, clock := Clock())
-    used, kept = tickets.issue(ANN), tickets.issue(ANN)
-    assert [tickets.withdraw(used), tickets.withdraw(used), tickets.holder(kept)] == [
-        ANN,
-        None,
-        ANN,
-    ]
+def test_a_ticket_ends_when_it_is_used_or_too_old():
+    issued = Tickets(60, clock := Clock())
+    used, fresh, old = (issued.issue(ANN) for _ in range(3))
+    assert [issued.redeem(it) for it in (used, used, fresh)] == [ANN, None, ANN]
     clock.now = 60
-    assert tickets.withdraw(kept) is None
+    assert issued.redeem(old) is None
 
 
-def test_an_account_that_signs_in_again_and_again_pushes_out_only_itself():
-    sessions = Tokens(60)
-    bobs = sessions.issue(BOB)
-    oldest, *rest = (sessions.issue(ANN) for _ in range(tokens.PER_ACCOUNT + 1))
-    assert (sessions.holder(oldest), sessions.holder(bobs)) == (None, BOB)
-    assert all(map(sessions.holder, rest))
+def test_an_account_that_asks_for_ticket_after_ticket_pushes_out_only_its_own():
+    issued = Tickets(60)
+    bobs = issued.issue(BOB)
+    oldest, *rest = (issued.issue(ANN) for _ in range(tickets.PER_ACCOUNT + 1))
+    assert (issued.redeem(oldest), issued.redeem(bobs)) == (None, BOB)
+    assert all(map(issued.redeem, rest))
 
 
 async def test_a_tab_that_cannot_keep_up_is_dropped_and_the_others_get_everything():

@@ -71,7 +71,7 @@ export function tablePage(hall, id) {
       seat: game.seat,
       names: seatNames(game.players),
       absences: game.players.map((_, seat) =>
-        game.ejected.includes(seat) ? "Ejected" : away(seat) && "Away",
+        seat in game.ejected ? "Ejected" : away(seat) && "Away",
       ),
       actor: isUpToDate ? game.actor : frame.view.actor,
       secondsLeft:

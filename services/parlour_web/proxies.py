@@ -1,0 +1,40 @@
+"""Learning a browser's own address and scheme from a reverse proxy that the operator trusts."""
+
+import ipaddress
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from aiohttp import web
+
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+
+Network: TypeAlias = ipaddress.IPv4Network | ipaddress.IPv6Network
+
+
+def read_proxies(text: str) -> list[Network]:
+    try:
+        return [ipaddress.ip_network(word) for word in text.replace(",", " ").split()]
+    except ValueError:
+        raise ParlourError(
+            ErrorCode.BAD_SETTING,
+            f"PARLOUR_WEB_PROXIES lists addresses or networks, not '{printable(text)}'",
+        ) from None
+
+
+def as_forwarded(request: web.Request, proxies: Sequence[Network]) -> web.Request:
+    """Each proxy adds its peer to the header's end. What comes before, a browser could make up."""
+
+    def is_proxy(address: str | None) -> bool:
+        try:
+            return any(ipaddress.ip_address(address or "") in network for network in proxies)
+        except ValueError:
+            return False
+
+    if not is_proxy(request.remote):
+        return request
+    chain = ",".join(request.headers.getall("X-Forwarded-For", ())).replace(",", " ").split()
+    remote = next((it for it in reversed(chain) if not is_proxy(it)), request.remote or "")
+    is_secure = request.headers.get("X-Forwarded-Proto", request.scheme) == "https"
+    return request.clone(remote=remote, scheme="https" if is_secure else "http")
