@@ -1,9 +1,20 @@
 # Start it with `make compose-up`, which generates the passwords. There are no default ones.
+# The options of `parlour compose up` go into a second file, PARLOUR_HOME/compose.json.
+# Nothing is mounted from this machine, so neither a umask nor SELinux can hide a file.
+
+name: parlour
+
+x-limits: &limits
+  ulimits:
+    nofile: {soft: 16384, hard: 16384}
+  logging:
+    driver: json-file
+    options: {max-size: 32m}
 
 x-service: &service
-  build:
-    context: .
-    dockerfile: deploy/Dockerfile
+  <<: *limits
+  image: ${COMPOSE_PROJECT_NAME:-parlour}-tables
+  pull_policy: never
   init: true
   restart: unless-stopped
   depends_on:
@@ -12,10 +23,10 @@ x-service: &service
   healthcheck:
     test: ["CMD-SHELL", "test $$(($$(date +%s) - $$(stat -c %Y /tmp/healthy))) -lt 5"]
     interval: 5s
-    start_period: 30s
+    start_period: 120s
 
 x-broker: &broker
-  PARLOUR_BROKER_URL: amqp://parlour.hall:${PARLOUR_BROKER_PASSWORD:?use make compose-up}@rabbitmq:5672/
+  PARLOUR_BROKER_URL: amqp://parlour.hall:${PARLOUR_BROKER_PASSWORD:?use make compose-up}@rabbitmq:5672/%2F
   PARLOUR_HEALTH_FILE: /tmp/healthy
   PARLOUR_METRICS_ADDRESS: 0.0.0.0:9090
 
@@ -25,11 +36,33 @@ x-store: &store
 
 services:
   rabbitmq:
+    <<: *limits
     image: rabbitmq:4.2-management
     hostname: rabbitmq
     user: rabbitmq
     restart: unless-stopped
+    # Redis holds the accounts, so the broker's own data can go whenever its password is new.
+    command:
+      - sh
+      - -ec
+      - |
+        umask 077
+        cd /var/lib/rabbitmq
+        digest=$$(echo "$$RABBITMQ_DEFAULT_PASS" | sha256sum)
+        [ "$$digest" = "$$(cat password.sha256 2>/dev/null)" ] || rm -rf mnesia
+        echo "$$digest" > password.sha256
+        echo "$$PARLOUR_TLS_PEM" > /tmp/tls.pem
+        printf '%s\n' "$$PARLOUR_SETTINGS" "$$PARLOUR_TLS_SETTINGS" > /etc/rabbitmq/conf.d/50-parlour.conf
+        exec docker-entrypoint.sh rabbitmq-server
     environment:
+      PARLOUR_SETTINGS: |
+        max_message_size = 16777216
+        heartbeat = 60
+        management_agent.disable_metrics_collector = true
+        log.console = true
+        log.console.level = warning
+        log.console.use_colors = off
+        log.file = false
       RABBITMQ_DEFAULT_USER: parlour.hall
       RABBITMQ_DEFAULT_PASS: ${PARLOUR_BROKER_PASSWORD:?use make compose-up}
       RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS: +sbwt none +sbwtdcpu none +sbwtdio none
@@ -37,33 +70,52 @@ services:
       - 127.0.0.1:${PARLOUR_PORT:-5672}:5672
     volumes:
       - rabbitmq:/var/lib/rabbitmq
-      - ./deploy/parlour_ops/stack/rabbitmq.conf:/etc/rabbitmq/conf.d/50-parlour.conf:ro
     healthcheck:
-      test: ["CMD", "rabbitmq-diagnostics", "-q", "check_port_connectivity"]
-      interval: 10s
-      start_period: 60s
+      # Erlang's own tools cost seconds of CPU, and race the server for its cookie.
+      test: ["CMD", "bash", "-c", ": < /dev/tcp/127.0.0.1/5672"]
+      interval: 5s
+      start_period: 120s
 
   redis:
+    <<: *limits
     image: redis:8
     user: redis
     restart: unless-stopped
+    # Without its manifest Redis would start empty, and later mix the old data with the new.
     command:
-      - redis-server
-      - /etc/redis.conf
-      - --requirepass
-      - ${PARLOUR_REDIS_PASSWORD:?use make compose-up}
+      - sh
+      - -ec
+      - |
+        umask 077
+        if [ ! -s appendonlydir/appendonly.aof.manifest ] && [ -n "$$(find appendonlydir -name '*.incr.aof' -size +0 2>/dev/null)" ]; then
+          echo "Redis has data, but its manifest is lost."
+          exit 1
+        fi
+        echo "$$PARLOUR_TLS_PEM" > /tmp/tls.pem
+        printf '%s\n' "$$PARLOUR_SETTINGS" "requirepass $$REDISCLI_AUTH" > /tmp/redis.conf
+        exec redis-server /tmp/redis.conf $$PARLOUR_TLS_SETTINGS
     environment:
+      PARLOUR_SETTINGS: |
+        appendonly yes
+        appendfsync always
+        save ""
+        maxmemory-policy noeviction
       REDISCLI_AUTH: ${PARLOUR_REDIS_PASSWORD:?use make compose-up}
     volumes:
       - redis:/data
-      - ./deploy/parlour_ops/stack/redis.conf:/etc/redis.conf:ro
     healthcheck:
       test: ["CMD-SHELL", "redis-cli ping | grep -q PONG"]
       interval: 5s
+      start_period: 600s  # it answers only once it has loaded all its data
 
   tables:
     <<: *service
+    build:
+      context: .
+      dockerfile: deploy/Dockerfile
     command: [parlour, serve, tables]
+    volumes:
+      - home:/var/lib/parlour
     environment:
       <<: *store
       PARLOUR_ADMIN_URL: http://parlour.hall:${PARLOUR_BROKER_PASSWORD:?use make compose-up}@rabbitmq:15672
@@ -111,11 +163,15 @@ services:
     command: [parlour, serve, web]
     environment:
       <<: *broker
-      PARLOUR_BROKER_URL: amqp://parlour.visitor:${PARLOUR_VISITOR_PASSWORD:?use make compose-up}@rabbitmq:5672/
+      PARLOUR_BROKER_URL: amqp://parlour.visitor:${PARLOUR_VISITOR_PASSWORD:?use make compose-up}@rabbitmq:5672/%2F
       PARLOUR_WEB_ADDRESS: 0.0.0.0:8080
+      PARLOUR_WEB_PROXIES: ${PARLOUR_WEB_PROXIES:-}
+      PARLOUR_TLS_CERT: ""
+      PARLOUR_TLS_KEY: ""
     ports:
-      - 127.0.0.1:${PARLOUR_WEB_PORT:-8080}:8080
+      - ${PARLOUR_WEB_LISTEN:-127.0.0.1}:${PARLOUR_WEB_PORT:-8080}:8080
 
 volumes:
+  home:
   rabbitmq:
   redis:

@@ -23,6 +23,7 @@ COMMANDS: Final = {
     "up": "stack:up",
     "down": "stack:down",
     "status": "stack:status",
+    "doctor": "doctor:doctor",
     "logs": "stack:logs",
     "web": "web:web",
     "backup": "backup:backup",

@@ -1,8 +1,11 @@
 """`PARLOUR_HOME`: where a hall keeps its secrets, data and logs."""
 
 import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import IO, Final, Self, TypeVar
 
 import msgspec
 import platformdirs
@@ -10,6 +13,15 @@ import platformdirs
 from parlour._protocol import account_url, new_password
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
+
+FORMAT: Final = 1
+"""Of the JSON files in a home."""
+LOCAL_PLAYER: Final = "local"
+"""The account that `up` makes for its sign-in link."""
+_SECRETS: Final = "secrets.json"
+_BROKER_FOLDERS: Final = "rabbitmq-*"
+
+T = TypeVar("T")
 
 
 class Secrets(msgspec.Struct, frozen=True):
@@ -37,26 +49,68 @@ class Home:
         return self.path / name
 
     def write(self, path: Path, content: str | bytes) -> None:
-        """Replace a file in one step, readable by its owner alone."""
+        """Replace a file in one step and on disk, readable by its owner alone."""
         self.folder(".")
-        draft = path.with_name(f"{path.name}.{os.getpid()}")
-        draft.touch(mode=0o600)
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
-        draft.replace(path)
+        with drafted(path) as draft:
+            draft.write(content.encode() if isinstance(content, str) else content)
+
+    def save(self, name: str, value: object) -> None:
+        """Write JSON, and a spare copy of it."""
+        for path in self._copies(name):
+            self.folder(str(path.parent.relative_to(self.path)))
+            self.write(path, msgspec.json.encode(value))
+
+    def load(self, name: str, kind: type[T]) -> T | None:
+        """What was saved, from its spare copy if need be. None if neither can be read."""
+        for path in self._copies(name):
+            with suppress(FileNotFoundError, ValueError, RecursionError):
+                value = msgspec.json.decode(path.read_bytes(), type=kind)
+                if getattr(value, "format", FORMAT) > FORMAT:
+                    raise ParlourError(ErrorCode.BAD_STORE, f"a later Parlour wrote {path}")
+                return value
+        return None
+
+    def has(self, name: str) -> bool:
+        """Whether it was saved, even if it cannot be read."""
+        return any(path.exists() for path in self._copies(name))
+
+    def forget(self, name: str) -> None:
+        for path in self._copies(name):
+            path.unlink(missing_ok=True)
 
     def secrets(self) -> Secrets:
         """Generated the first time that they are needed."""
-        path = self.path / "secrets.json"
-        if not path.exists():
-            fresh = Secrets(new_password(), new_password(), new_password(), new_password())
-            self.write(path, msgspec.json.encode(fresh))
-        return msgspec.json.decode(path.read_bytes(), type=Secrets)
+        if self.has_lost_secrets():
+            raise ParlourError(
+                ErrorCode.BAD_STORE,
+                f"{self.path / _SECRETS} is missing or damaged; "
+                "`parlour down` and then `parlour up` make a new one, and lose nothing",
+            )
+        return self.load(_SECRETS, Secrets) or self.renew_secrets()
+
+    def has_lost_secrets(self) -> bool:
+        were_used = self.has(_SECRETS) or any(self.path.glob(_BROKER_FOLDERS))
+        return were_used and self.load(_SECRETS, Secrets) is None
+
+    def renew_secrets(self) -> Secrets:
+        """Only while the hall is down."""
+        self.clear_broker()
+        fresh = Secrets(new_password(), new_password(), new_password(), new_password())
+        self.write(self.path / _SECRETS, msgspec.json.encode(fresh))
+        return fresh
+
+    def clear_broker(self) -> None:
+        """Its users are then made anew, from the secrets and from the accounts in Redis."""
+        for folder in self.path.glob(_BROKER_FOLDERS):
+            shutil.rmtree(folder)
 
     def operator_url(self) -> str:
         return _read_url(self.operator_url_file)
 
     def web_url(self) -> str:
         """The address of the hall's pages, with a slash at its end."""
+        if self.operator_url_file.exists() and not self.web_url_file.exists():
+            raise ParlourError(ErrorCode.NO_HALL, "this host does not serve the hall's pages")
         return _read_url(self.web_url_file)
 
     def url_for_players(self, hall_url: str) -> str:
@@ -65,15 +119,44 @@ class Home:
             return _read_url(self._public_url_file)
         return hall_url
 
-    def announce(self, operator_url: str, web_url: str, public_url: str | None = None) -> None:
+    def announce(
+        self, operator_url: str, web_url: str | None, public_url: str | None = None
+    ) -> None:
         """Tell later commands where the running hall is."""
         self.write(self.operator_url_file, operator_url)
-        self.write(self.web_url_file, web_url)
+        if web_url:
+            self.write(self.web_url_file, web_url)
+        else:
+            self.web_url_file.unlink(missing_ok=True)
         self.write(self._public_url_file, public_url or operator_url)
 
     def withdraw(self) -> None:
         for path in (self.operator_url_file, self.web_url_file, self._public_url_file):
             path.unlink(missing_ok=True)
+
+    def _copies(self, name: str) -> tuple[Path, Path]:
+        return self.path / name, self.path / "spare" / Path(name).name
+
+
+@contextmanager
+def drafted(path: Path) -> Iterator[IO[bytes]]:
+    """A private file that becomes `path` once it is whole and on disk, and is otherwise deleted."""
+    draft = path.with_name(f"{path.name}.{os.getpid()}")
+    try:
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    if os.name == "posix":
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def _read_url(path: Path) -> str:

@@ -6,7 +6,6 @@ from typing import Final
 
 import aiohttp
 import msgspec
-from cryptography import x509
 from cryptography.hazmat.primitives.hashes import SHA256
 from yarl import URL
 
@@ -17,11 +16,11 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done
 from parlour.messages.accounts import AccountsListed, AddAccount, ListAccounts
-from parlour_ops.home import Home
-from parlour_ops.stack.layout import load_layout
-from parlour_ops.stack.tls import certificate_files
+from parlour_ops.home import LOCAL_PLAYER, Home
+from parlour_ops.stack.compose_state import current_layout
+from parlour_ops.stack.tls import read_certificate
 
-NAME: Final = "local"
+PLAYER_FILE: Final = "player.json"
 
 
 class _Player(msgspec.Struct, frozen=True):
@@ -41,14 +40,15 @@ def signin_link(home: Home) -> str:
 
 
 async def _local_player(home: Home, operator: Client) -> _Player:
-    path = home.path / "player.json"
     listed = await operator.request(ListAccounts(), AccountsListed)
     taken = {name.casefold() for name in listed.names}
-    if not path.exists():
-        names = itertools.chain([NAME], (f"{NAME}{number}" for number in itertools.count(2)))
-        free = next(name for name in names if name not in taken)
-        home.write(path, msgspec.json.encode(_Player(free, new_password())))
-    player = msgspec.json.decode(path.read_bytes(), type=_Player)
+    player = home.load(PLAYER_FILE, _Player)
+    if player is None:
+        names = itertools.chain(
+            [LOCAL_PLAYER], (f"{LOCAL_PLAYER}{number}" for number in itertools.count(2))
+        )
+        player = _Player(next(name for name in names if name not in taken), new_password())
+        home.write(home.path / PLAYER_FILE, msgspec.json.encode(player))
     if player.name not in taken:
         await operator.request(AddAccount(name=player.name, password=player.password), Done)
     return player
@@ -66,7 +66,7 @@ async def _ticket(home: Home, player: _Player) -> str:
                 raise ParlourError(
                     ErrorCode.REFUSED,
                     f"the account '{player.name}' is now someone else's; "
-                    f"delete {home.path / 'player.json'} to get a new one",
+                    f"delete {home.path / PLAYER_FILE} to get a new one",
                 )
             if not response.ok:
                 raise ParlourError(ErrorCode.REFUSED, f"no sign-in link: {await response.text()}")
@@ -79,13 +79,11 @@ async def _ticket(home: Home, player: _Player) -> str:
 
 def _gateway(home: Home) -> tuple[URL, aiohttp.Fingerprint | bool]:
     """Its address on this machine, where the public name may not lead, and how to know it."""
-    url, exposure = URL(home.web_url()), load_layout(home).exposure
+    url, exposure = URL(home.web_url()), current_layout(home).exposure
     if url.scheme == "http" or exposure is None:
         return url, True
     address = ipaddress.ip_address(exposure.address)
     loopback = "127.0.0.1" if address.version == 4 else "::1"
-    [certificate, *_] = x509.load_pem_x509_certificates(
-        certificate_files(home, exposure)[0].read_bytes()
-    )
+    certificate = read_certificate(home, exposure)
     host = loopback if address.is_unspecified else exposure.address
     return url.with_host(host), aiohttp.Fingerprint(certificate.fingerprint(SHA256()))

@@ -1,12 +1,19 @@
 """A bot with no SDK: `python plain_amqp.py URL GAME` plays one game and prints the scores."""
 
+import base64
 import json
+import ssl
 import sys
-from urllib.parse import quote
+from urllib.parse import parse_qs, quote
 
 import pika
 
-url, game = pika.URLParameters(sys.argv[1]), sys.argv[2]
+address, _, query = sys.argv[1].partition("?")
+url, game = pika.URLParameters(address), sys.argv[2]
+url.heartbeat = 600  # pika sends none while the bot thinks, so this is more than its longest move
+if certificates := parse_qs(query).get("cadata"):  # the hall made its own certificate
+    trust = ssl.create_default_context(cadata=base64.b64decode(certificates[0]))
+    url.ssl_options = pika.SSLOptions(trust, url.host)
 name = url.credentials.username
 channel = pika.BlockingConnection(url).channel()
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from parlour._protocol.wire import MAX_MESSAGES, VERSION
 from parlour.events import Ejected, Moved
 from parlour.game import Game
 from parlour.messages.catalogue import Command, Notice
@@ -18,7 +19,7 @@ from parlour.registry import find_game
 def schemas() -> dict[str, str]:
     """The text of each schema file, by its name."""
     own = distribution("parlour").entry_points.select(group="parlour.games")
-    documents = {"protocol": _document(command=Command, notice=Notice, record=Record)}
+    documents = {"protocol": _protocol_document()}
     documents |= {name: _game_document(find_game(name)) for name in sorted(own.names)}
     return {
         f"{name}.json": json.dumps(document, indent=1, ensure_ascii=False) + "\n"
@@ -26,15 +27,39 @@ def schemas() -> dict[str, str]:
     }
 
 
+def _protocol_document() -> dict[str, Any]:
+    document = _document("body", command=Command, notice=Notice, record=Record)
+    bodies = {
+        "body": {"anyOf": [_reference("command_body"), _reference("notice_body")]},
+        "command_body": _envelope("command"),
+        "notice_body": _envelope("notice"),
+    }
+    return document | {"$defs": bodies | document["$defs"]}
+
+
+def _envelope(message: str) -> dict[str, Any]:
+    messages = {"type": "array", "items": _reference(message), "maxItems": MAX_MESSAGES}
+    return {
+        "type": "object",
+        "properties": {"version": {"const": VERSION}, "messages": messages},
+        "required": ["version", "messages"],
+    }
+
+
 def _game_document(game: Game[Any]) -> dict[str, Any]:
     view = game.observe(game.default_players, game.options(), None)
     event = reduce(operator.or_, game.events, Moved | Ejected)
-    return _document(options=game.options, event=event, view=type(view))
+    return _document("event", options=game.options, event=event, view=type(view))
 
 
-def _document(**roots: Any) -> dict[str, Any]:
-    references, definitions = msgspec.json.schema_components(list(roots.values()))
+def _reference(name: str) -> dict[str, str]:
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def _document(root: str, **types: Any) -> dict[str, Any]:
+    references, definitions = msgspec.json.schema_components(list(types.values()))
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "$defs": dict(zip(roots, references, strict=True)) | definitions,
+        **_reference(root),
+        "$defs": dict(zip(types, references, strict=True)) | definitions,
     }

@@ -1,6 +1,8 @@
 """RabbitMQ's management API, which alone can make users."""
 
 import re
+import ssl
+from base64 import b64decode
 from typing import Any
 from urllib.parse import quote
 
@@ -20,8 +22,14 @@ class BrokerAdmin:
     """Its methods raise `aiohttp.ClientError` or `TimeoutError` while the broker is away."""
 
     def __init__(self, url: str) -> None:
-        self._url = url.rstrip("/")
-        self._session = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(10))
+        """As in the broker's URL, `cadata` or `cafile` names a certificate to trust."""
+        address = URL(url.strip())
+        data, file = address.query.get("cadata"), address.query.get("cafile")
+        trust = ssl.create_default_context(cafile=file, cadata=b64decode(data) if data else None)
+        self._url = str(address.with_query(None)).rstrip("/")
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(ssl=trust), timeout=aiohttp.ClientTimeout(10)
+        )
 
     async def close(self) -> None:
         await self._session.close()

@@ -1,77 +1,57 @@
 """`parlour compose`."""
 
-import shutil
-import subprocess
-from pathlib import Path
+from typing import Any
 
 import click
 
-from parlour._protocol import OPERATOR
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
-from parlour_ops.commands.stack import print_pages
-from parlour_ops.home import Home, broker_url
-from parlour_ops.stack import control
-from parlour_ops.stack.ports import USUAL_PORTS, free_port
+from parlour_ops.home import Home
+from parlour_ops.output import print_line
+from parlour_ops.stack import containers
+from parlour_ops.stack.compose_state import load_state
+from parlour_ops.stack.docker import Compose
+from parlour_ops.stack.servers import own_servers
+from parlour_ops.start_options import print_opening, read_options, start_options
 
 
-@click.group()
+class _Verbs(click.Group):
+    """A verb that is not Parlour's own goes to `docker compose`, with the hall's settings."""
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        return super().get_command(ctx, cmd_name.lower()) or _PassedOn(cmd_name)
+
+
+class _PassedOn(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.obj = args
+        return []
+
+    def invoke(self, ctx: click.Context) -> None:
+        ctx.exit(Compose(Home.from_environment()).call(str(self.name), *ctx.obj))
+
+
+@click.group(cls=_Verbs)
 def compose() -> None:
-    """Run the hall in containers, from a checkout's docker-compose.yml."""
+    """Run the hall in containers, from a checkout's docker-compose.yml.
+
+    Any other command, such as ps or exec, is passed to `docker compose`.
+    """
 
 
 @compose.command()
-def up() -> None:
-    """Build and start the containers, and return when they are healthy."""
+@start_options("port", "web-port", "keep-days")
+def up(**options: Any) -> None:
+    """Build and start the containers, and return when they are healthy. Options are remembered."""
     home = Home.from_environment()
-    if control.is_running(home):
-        raise ParlourError(
-            ErrorCode.HALL_RUNNING, "a local hall is running; stop it with `parlour down`"
-        )
-    port, web_port = write_environment(home)
-    _compose(home, "up", "--build", "--detach", "--wait")
-    url = broker_url(OPERATOR, home.secrets().operator, port)
-    home.announce(url, f"http://127.0.0.1:{web_port}/")
-    click.echo(f"The hall is open at amqp://127.0.0.1:{port}/")
-    print_pages(home)
+    layout = read_options(load_state(home).layout, options)
+    stack = Compose(home)
+    containers.start(stack, layout, print_line)
+    is_own = "redis" in own_servers(layout)
+    print_opening(home, layout, f"the volume {stack.state.project}_redis" if is_own else "Redis")
 
 
 @compose.command()
-def down() -> None:
+@click.option("-v", "--volumes", is_flag=True, help="Also delete the volumes, with all the data.")
+def down(volumes: bool) -> None:
     """Stop the containers. Their volumes stay."""
-    home = Home.from_environment()
-    write_environment(home)
-    _compose(home, "down")
-    if not control.is_running(home):
-        home.withdraw()
-
-
-def write_environment(home: Home) -> tuple[int, int]:
-    """Write the secrets for compose, once, and return the broker's port and the pages'."""
-    path, secrets = home.path / "compose.env", home.secrets()
-    if not path.exists():
-        home.write(
-            path,
-            f"PARLOUR_PORT={free_port(USUAL_PORTS.broker)}\n"
-            f"PARLOUR_WEB_PORT={free_port(USUAL_PORTS.web)}\n"
-            f"PARLOUR_VISITOR_PASSWORD={secrets.visitor}\n"
-            f"PARLOUR_BROKER_PASSWORD={secrets.broker}\n"
-            f"PARLOUR_REDIS_PASSWORD={secrets.redis}\n"
-            f"PARLOUR_OPERATOR_PASSWORD={secrets.operator}\n",
-        )
-    values = dict(line.partition("=")[::2] for line in path.read_text().splitlines())
-    return int(values["PARLOUR_PORT"]), int(values["PARLOUR_WEB_PORT"])
-
-
-def _compose(home: Home, *words: str) -> None:
-    if not Path("docker-compose.yml").exists():
-        raise ParlourError(
-            ErrorCode.NO_COMPOSE, "run this in a checkout, beside docker-compose.yml"
-        )
-    if shutil.which("docker") is None:
-        raise ParlourError(
-            ErrorCode.NO_COMPOSE, "Docker is not installed; `parlour up` does without it"
-        )
-    command = ["docker", "compose", "--env-file", str(home.path / "compose.env"), *words]
-    if subprocess.run(command, check=False).returncode:
-        raise ParlourError(ErrorCode.NO_COMPOSE, f"`docker compose {words[0]}` failed")
+    containers.stop(Compose(Home.from_environment()), remove_volumes=volumes)
+    click.echo("The hall is closed, and its data deleted." if volumes else "The hall is closed.")

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import signal
 from contextlib import suppress
 
@@ -9,23 +10,29 @@ import click
 import uvloop
 
 from parlour._engine import serve_engine
-from parlour._service import Settings, configure_logging, serve_metrics, setting
+from parlour._service import Settings, configure_logging, serve_metrics
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
+from parlour_ops.stack.open_files import raise_open_files
+from parlour_ops.stack.service_settings import prepare_environment
 from parlour_ops.stack.services import own_services, service_names
 
 
 @click.command()
 @click.argument("name")
 def serve(name: str) -> None:
-    """Run one service in the foreground, as `up` and compose do."""
+    """Run one service in the foreground, with its settings in the environment."""
+    name = name.strip().lower()
     if name not in own_services() and name not in service_names():
         raise ParlourError(
             ErrorCode.UNKNOWN_SERVICE, f"the services are {', '.join(service_names())}"
         )
+    prepare_environment(name)
     settings = Settings.from_environment()
+    raise_open_files()
     configure_logging(name)
-    serve_metrics(setting("PARLOUR_METRICS_ADDRESS"), settings.health_file)
+    if address := os.environ.get("PARLOUR_METRICS_ADDRESS"):
+        serve_metrics(address, settings.health_file)
     gc.freeze()
     gc.set_threshold(20_000)  # messages are freed by their counts, and long before a collection
     uvloop.run(_serve(name, settings))

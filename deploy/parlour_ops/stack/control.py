@@ -1,38 +1,58 @@
 """Starting, inspecting and stopping a local hall."""
 
 import os
-import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
-from typing import Final, Literal
+from collections.abc import Callable
+from typing import Final, Literal, TypeAlias
 
 import msgspec
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
-from parlour._protocol import OPERATOR
 from parlour._service import is_healthy
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops import hall
-from parlour_ops.home import Home, broker_url
-from parlour_ops.stack.layout import Exposure, Layout, load_layout, save_layout
-from parlour_ops.stack.plan import health_file
+from parlour_ops.home import Home
+from parlour_ops.stack import data_folder
+from parlour_ops.stack.announcing import announce, announced_ports
+from parlour_ops.stack.interruptions import uninterrupted
+from parlour_ops.stack.launching import LogWatch, log_file
+from parlour_ops.stack.layout import LAYOUT_FILE, Layout, load_layout, save_layout
+from parlour_ops.stack.open_files import raise_open_files, too_few_open_files
+from parlour_ops.stack.plan import health_file, local_servers
 from parlour_ops.stack.ports import (
+    OWN_PORTS_FILE,
+    PORTS_IN_USE_FILE,
     USUAL_PORTS,
     Ports,
+    Reservation,
+    choose_ports,
+    displaced,
     is_listening,
     load_ports,
+    numbers,
     require_own_address,
 )
-from parlour_ops.stack.process_list import SUPERVISOR, ProcessEntry, read_processes
-from parlour_ops.stack.programs import RABBITMQ, REDIS
-from parlour_ops.stack.tls import certificate_files, public_url
+from parlour_ops.stack.probes import require_broker, require_servers
+from parlour_ops.stack.process_list import (
+    HALL_PROCESSES,
+    SUPERVISOR,
+    alive_processes,
+    end_processes,
+    read_processes,
+)
+from parlour_ops.stack.programs import SERVERS
+from parlour_ops.stack.servers import named_servers, own_servers
+from parlour_ops.stack.standalone_redis import end_standalone_redis
+from parlour_ops.stack.tls import certificate_files
 
 START_SECONDS: Final = 150.0
-STOP_SECONDS: Final = 20.0
+ALARM_CHECK_SECONDS: Final = 5.0
 MAX_FAILED_STARTS: Final = 3
+
+Say: TypeAlias = Callable[[str], None]
 
 
 class Report(msgspec.Struct):
@@ -43,7 +63,7 @@ class Report(msgspec.Struct):
 
 
 def is_running(home: Home) -> bool:
-    return any(member.name == SUPERVISOR and member.is_alive for member in read_processes(home))
+    return SUPERVISOR in alive_processes(home)
 
 
 def inspect(home: Home) -> list[Report]:
@@ -66,101 +86,142 @@ def inspect(home: Home) -> list[Report]:
     ]
 
 
-def start(home: Home, layout: Layout) -> Ports:
-    """Start the hall unless it runs, and wait until it is ready."""
-    with _one_at_a_time(home):
+def start(home: Home, layout: Layout, say: Say) -> None:
+    """Start the hall unless it runs, and wait until it is ready. A failure changes no option."""
+    with one_at_a_time(home):
+        former = load_layout(home)
         if is_running(home):
-            if layout not in (Layout(), load_layout(home)):
+            if layout != former:
                 raise ParlourError(
                     ErrorCode.HALL_RUNNING, "the hall runs with other settings; stop it first"
                 )
-            return _wait_until_ready(home, None)
-        RABBITMQ.require()
-        REDIS.require()
-        if layout.exposure:
-            require_own_address(layout.exposure.address)
-            certificate_files(home, layout.exposure)
-        _stop(home)  # whatever a supervisor that was killed has left
-        save_layout(home, layout)
-        with (home.folder("logs") / f"{SUPERVISOR}.log").open("ab") as output:
-            supervisor = subprocess.Popen(
-                [sys.executable, "-P", "-m", "parlour_ops.stack.supervisor"],
-                env={**os.environ, "PARLOUR_HOME": str(home.path)},
-                cwd=home.path,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
-            )
+            _wait_until_ready(home, None, LogWatch(home))
+            return
+        _require_machine(home, layout, say)
+        stop(home)  # whatever a supervisor that was killed has left
+        _repair(home, layout, say)
         try:
-            return _wait_until_ready(home, supervisor)
+            save_layout(home, layout)
+            _start(home, layout, say)
         except BaseException:
-            supervisor.terminate()
-            supervisor.wait()
-            _stop(home)
+            stop(home)
+            save_layout(home, former)
             raise
+        if "redis" in own_servers(layout):
+            data_folder.note_data(home)
 
 
 def stop(home: Home) -> bool:
     """Returns whether anything was running."""
-    if not read_processes(home):
+    if not (home.path / "run").exists():
         return False
-    with _one_at_a_time(home):
-        return _stop(home)
+    with one_at_a_time(home), uninterrupted("stopping the hall"):
+        was_running = bool(alive_processes(home))
+        end_standalone_redis(home)
+        end_processes([member for member in read_processes(home) if member.name == SUPERVISOR])
+        members = read_processes(home)
+        end_processes([member for member in members if member.name not in (*SERVERS, "epmd")])
+        end_processes([member for member in members if member.name != "epmd"])
+        end_processes(members)
+        if home.has(HALL_PROCESSES):
+            home.withdraw()
+        home.forget(HALL_PROCESSES)
+        home.forget(PORTS_IN_USE_FILE)
+        return was_running
 
 
-def _one_at_a_time(home: Home) -> FileLock:
-    return FileLock(home.folder("run") / "control.lock")
+def one_at_a_time(home: Home) -> BaseFileLock:
+    """Held by whatever starts or stops a process. Its holder may take it again."""
+    return FileLock(home.folder("run") / "control.lock", is_singleton=True)
 
 
-def _wait_until_ready(home: Home, supervisor: subprocess.Popen[bytes] | None) -> Ports:
-    deadline, layout = time.monotonic() + START_SECONDS, load_layout(home)
-    expected = {*layout.processes(), "redis", "rabbitmq"}
+def _require_machine(home: Home, layout: Layout, say: Say) -> None:
+    for name in sorted(own_servers(layout)):
+        SERVERS[name].require()
+    if layout.exposure:
+        require_own_address(layout.exposure.address)
+        certificate_files(home, layout.exposure)
+    require_servers(named_servers(layout))
+    if warning := too_few_open_files(raise_open_files()):
+        say(warning)
+
+
+def _repair(home: Home, layout: Layout, say: Say) -> None:
+    if "redis" in own_servers(layout):
+        if data_folder.rebuild_manifest(home):
+            say("Redis's list of its files was lost, and has been rebuilt.")
+        data_folder.require_whole(home)
+        with data_folder.locked(home.folder("redis")):
+            pass
+    if home.has_lost_secrets():
+        home.renew_secrets()
+        say("secrets.json was lost, so the hall has new passwords. The accounts keep theirs.")
+    if home.has(LAYOUT_FILE) and not home.load(LAYOUT_FILE, Layout):
+        say("The options of the last start were lost; give again any that the hall needs.")
+    if home.has(OWN_PORTS_FILE) and not home.load(OWN_PORTS_FILE, Ports):
+        say("The hall's ports were lost; if accounts' URLs name another, give it with --port.")
+    home.secrets()
+
+
+def _start(home: Home, layout: Layout, say: Say) -> None:
+    own, logs = home.load(OWN_PORTS_FILE, Ports), LogWatch(home)
+    with Reservation() as reservation, log_file(home, SUPERVISOR).open("ab") as output:
+        ports = choose_ports(own, layout.ports, reservation)
+        usual = numbers(USUAL_PORTS)
+        own = own or msgspec.structs.replace(ports, **{it: usual[it] for it in layout.ports})
+        home.save(OWN_PORTS_FILE, own)
+        home.save(PORTS_IN_USE_FILE, ports)
+        for line in displaced(own, ports, layout.ports, announced_ports(layout)):
+            say(line)
+        supervisor = subprocess.Popen(
+            [sys.executable, "-P", "-m", "parlour_ops.stack.supervisor"],
+            env={**os.environ, "PARLOUR_HOME": str(home.path)},
+            cwd=home.path,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            pass_fds=reservation.descriptors,
+            start_new_session=True,
+        )
+    try:
+        _wait_until_ready(home, supervisor, logs)
+    except BaseException:
+        supervisor.terminate()
+        supervisor.wait()
+        raise
+
+
+def _wait_until_ready(
+    home: Home, supervisor: subprocess.Popen[bytes] | None, logs: LogWatch
+) -> None:
+    layout, ports = load_layout(home), load_ports(home) or USUAL_PORTS
+    expected, servers = {*layout.processes(), *own_servers(layout)}, local_servers(home, ports)
+    deadline = time.monotonic() + START_SECONDS
+    next_check = time.monotonic() + ALARM_CHECK_SECONDS
     while True:
         reports = inspect(home)
         waiting = expected - {report.name for report in reports if report.state == "ready"}
-        if not waiting and (ports := load_ports(home)):
-            _announce(home, ports, layout.exposure)
+        if not waiting:
+            announce(home, layout, ports, servers)
             if hall.is_answering(home):
-                return ports
-        failing = []
+                return
         if supervisor is not None:
-            failing = [report.name for report in reports if report.restarts >= MAX_FAILED_STARTS]
-            failing += [SUPERVISOR] * (supervisor.poll() is not None)
-        if failing or time.monotonic() > deadline:
-            names = " ".join(failing or sorted(waiting))
-            raise ParlourError(
-                ErrorCode.UNWELL, f"the hall did not start; see `parlour logs {names}`"
-            )
+            if supervisor.poll() is not None:
+                raise logs.failure(SUPERVISOR)
+            if failing := [it.name for it in reports if it.restarts >= MAX_FAILED_STARTS]:
+                raise logs.failure(failing[0])
+        if "rabbitmq" not in waiting and time.monotonic() > next_check:
+            _require_no_alarm(servers.broker_url)
+            next_check = time.monotonic() + ALARM_CHECK_SECONDS
+        if time.monotonic() > deadline:
+            require_servers(servers)
+            raise logs.failure(min(waiting, default="tables"))
         time.sleep(0.2)
 
 
-def _announce(home: Home, ports: Ports, exposure: Exposure | None) -> None:
-    url = broker_url(OPERATOR, home.secrets().operator, ports.broker)
-    if exposure is None:
-        home.announce(url, f"http://127.0.0.1:{ports.web}/")
-    else:
-        pages = f"https://{exposure.host}:{ports.web}/"
-        home.announce(url, pages, public_url(home, exposure, ports.tls))
-
-
-def _stop(home: Home) -> bool:
-    was_running = any(member.is_alive for member in read_processes(home))
-    _end([member for member in read_processes(home) if member.name == SUPERVISOR])
-    members = read_processes(home)
-    _end([member for member in members if member.name not in ("redis", "rabbitmq", "epmd")])
-    _end([member for member in members if member.name != "epmd"])
-    _end(members)
-    if members:
-        home.withdraw()
-    (home.path / "run/roll.json").unlink(missing_ok=True)
-    return was_running
-
-
-def _end(members: Sequence[ProcessEntry]) -> None:
-    for number in (signal.SIGTERM, signal.SIGKILL):
-        for member in members:
-            member.signal(number)
-        deadline = time.monotonic() + STOP_SECONDS
-        while any(member.is_alive for member in members) and time.monotonic() < deadline:
-            time.sleep(0.05)
+def _require_no_alarm(url: str) -> None:
+    try:
+        require_broker(url)
+    except ParlourError as error:
+        if error.code == ErrorCode.ALARM:
+            raise

@@ -1,18 +1,18 @@
-"""What `parlour up` was asked for. Nothing of it carries over to the next `up`."""
+"""How a hall is laid out. It is remembered from one start to the next."""
 
 import ipaddress
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Final
 
 import msgspec
 
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour_ops.home import Home
+from parlour_ops.home import FORMAT, Home
 from parlour_ops.stack.services import service_names
 
+LAYOUT_FILE: Final = "run/layout.json"
 MAX_REPLICAS: Final = 8
 _HOST_NAME: Final = re.compile(r"(?=.{1,253}$)[a-z0-9-]{1,63}(\.[a-z0-9-]{1,63})*")
 
@@ -31,24 +31,42 @@ class Layout(msgspec.Struct, frozen=True):
     replicas: dict[str, int] = {}
     exposure: Exposure | None = None
     keep_days: int | None = None
+    ports: dict[str, int] = {}
+    """Those that the operator chose, by their names in `Ports`."""
+    is_shared: bool = False
+    """Whether services on other hosts can reach its servers."""
+    servers: str | None = None
+    """The file that names servers which run elsewhere."""
+    only: list[str] = []
+    format: int = FORMAT
+
+    def services(self) -> list[str]:
+        return [name for name in service_names() if name in (self.only or [name])]
 
     def processes(self) -> dict[str, str]:
         """The name of each replica's process, such as `tarot` and `tarot-2`, and its service."""
         return {
             service if number == 1 else f"{service}-{number}": service
-            for service in service_names()
+            for service in self.services()
             for number in range(1, self.replicas.get(service, 1) + 1)
         }
 
 
 def load_layout(home: Home) -> Layout:
-    with suppress(FileNotFoundError):
-        return msgspec.json.decode((home.path / "run/layout.json").read_bytes(), type=Layout)
-    return Layout()
+    return home.load(LAYOUT_FILE, Layout) or Layout()
 
 
 def save_layout(home: Home, layout: Layout) -> None:
-    home.write(home.folder("run") / "layout.json", msgspec.json.encode(layout))
+    home.save(LAYOUT_FILE, layout)
+
+
+def read_services(texts: Sequence[str]) -> list[str]:
+    names = {name for text in texts for name in text.lower().replace(",", " ").split()}
+    if not names or not names <= set(service_names()):
+        raise ParlourError(
+            ErrorCode.UNKNOWN_SERVICE, f"--only takes some of {', '.join(service_names())}"
+        )
+    return sorted(names)
 
 
 def read_scale(pairs: Sequence[str]) -> dict[str, int]:

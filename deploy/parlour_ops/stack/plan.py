@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from importlib.resources import files
@@ -16,13 +17,15 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.home import Home, broker_url
 from parlour_ops.stack.layout import Exposure, Layout, load_layout
-from parlour_ops.stack.ports import Ports, free_port
+from parlour_ops.stack.ports import USUAL_PORTS, Ports
 from parlour_ops.stack.programs import RABBITMQ, REDIS
+from parlour_ops.stack.servers import Servers, own_servers
 from parlour_ops.stack.tls import certificate_files
 
 STORELESS: Final = ("bots", "web")
 """Services that are not given Redis's password, since they do not need it."""
 NO_BUSY_WAITING: Final = "+sbwt none +sbwtdcpu none +sbwtdio none"
+_LAST_METRICS_PORT: Final = 65_000
 
 
 @dataclass(frozen=True)
@@ -30,19 +33,23 @@ class Process:
     name: str
     command: list[str]
     environment: dict[str, str] = field(default_factory=dict)
+    data: Path | None = None
+    """The folder of a Redis, which it must have to itself."""
 
 
-def plan(home: Home, ports: Ports) -> list[Process]:
+def plan(home: Home, ports: Ports, take_port: Callable[[int], int] = int) -> list[Process]:
     """In the order in which they start. Writes the servers' configuration."""
-    layout, taken = load_layout(home), list(msgspec.structs.astuple(ports))
+    layout, port = load_layout(home), max(ports.redis, ports.epmd)
     services, targets = [], []
     for process, name in layout.processes().items():
-        taken.append(port := free_port(ports.redis + 1, taken))
+        port = take_port(port + 1 if port < _LAST_METRICS_PORT else USUAL_PORTS.redis)
         services.append(service(name, home, ports, process, port))
         targets.append({"targets": [f"127.0.0.1:{port}"], "labels": {"service": name}})
     home.write(home.path / "metrics.json", msgspec.json.encode(targets))
-    redis = redis_server(home, ports.redis, home.folder("redis"))
-    return [redis, *_rabbitmq(home, ports, layout.exposure), *services]
+    own = own_servers(layout)
+    redis = [_halls_redis(home, ports.redis, layout)] if "redis" in own else []
+    broker = _rabbitmq(home, ports, layout.exposure) if "rabbitmq" in own else []
+    return [*redis, *broker, *services]
 
 
 def health_file(home: Home, name: str) -> Path:
@@ -50,70 +57,94 @@ def health_file(home: Home, name: str) -> Path:
 
 
 def redis_url(home: Home, port: int) -> str:
-    return f"redis://:{home.secrets().redis}@127.0.0.1:{port}/0"
+    place = f":{home.secrets().redis}@127.0.0.1:{port}/0"
+    # A shared Redis has only its TLS port, and its certificate is not for the loopback address.
+    is_shared = load_layout(home).is_shared
+    return f"rediss://{place}?ssl_cert_reqs=none" if is_shared else f"redis://{place}"
+
+
+def local_servers(home: Home, ports: Ports) -> Servers:
+    """As this machine's processes reach them."""
+    secrets = home.secrets()
+    own = Servers(
+        broker_url(HALL, secrets.broker, ports.broker),
+        f"http://{HALL}:{secrets.broker}@127.0.0.1:{ports.admin}",
+        redis_url(home, ports.redis),
+        secrets.operator,
+        secrets.visitor,
+    )
+    return own.overridden_by(load_layout(home))
 
 
 def service(name: str, home: Home, ports: Ports, process: str = "", metrics: int = 0) -> Process:
-    process = process or name
+    process, layout, servers = process or name, load_layout(home), local_servers(home, ports)
     environment = {
-        "PARLOUR_BROKER_URL": broker_url(HALL, home.secrets().broker, ports.broker),
+        "PARLOUR_BROKER_URL": servers.broker_url,
         "PARLOUR_HEALTH_FILE": str(health_file(home, process)),
         "PARLOUR_METRICS_ADDRESS": f"127.0.0.1:{metrics}",
     }
     if name not in STORELESS:
-        environment["PARLOUR_REDIS_URL"] = redis_url(home, ports.redis)
+        environment["PARLOUR_REDIS_URL"] = servers.redis_url
     if name == TABLES:
-        environment |= _tables_settings(home, ports, load_layout(home))
+        environment |= servers.settings() | {"PARLOUR_KEEP_DAYS": str(layout.keep_days or "")}
     if name == "web":
-        environment |= _web_settings(home, ports, load_layout(home).exposure)
+        environment["PARLOUR_BROKER_URL"] = servers.visitor_url
+        environment |= _web_settings(home, ports, layout.exposure)
     return Process(process, [sys.executable, "-P", "-m", "parlour_ops", "serve", name], environment)
 
 
-def _tables_settings(home: Home, ports: Ports, layout: Layout) -> dict[str, str]:
-    secrets = home.secrets()
-    return {
-        "PARLOUR_ADMIN_URL": f"http://{HALL}:{secrets.broker}@127.0.0.1:{ports.admin}",
-        "PARLOUR_OPERATOR_PASSWORD": secrets.operator,
-        "PARLOUR_VISITOR_PASSWORD": secrets.visitor,
-        "PARLOUR_KEEP_DAYS": str(layout.keep_days or ""),
-    }
-
-
 def _web_settings(home: Home, ports: Ports, exposure: Exposure | None) -> dict[str, str]:
-    password = home.secrets().visitor
-    settings = {
-        "PARLOUR_BROKER_URL": broker_url("parlour.visitor", password, ports.broker),
-        "PARLOUR_WEB_ADDRESS": f"{exposure.address if exposure else '127.0.0.1'}:{ports.web}",
+    address = exposure.address if exposure else "127.0.0.1"
+    certificate, key = certificate_files(home, exposure) if exposure else ("", "")
+    return {
+        "PARLOUR_WEB_ADDRESS": f"{address}:{ports.web}",
+        "PARLOUR_WEB_PROXIES": os.environ.get("PARLOUR_WEB_PROXIES", ""),
+        "PARLOUR_TLS_CERT": str(certificate),
+        "PARLOUR_TLS_KEY": str(key),
     }
-    if exposure:
-        certificate, key = certificate_files(home, exposure)
-        settings |= {"PARLOUR_TLS_CERT": str(certificate), "PARLOUR_TLS_KEY": str(key)}
-    return settings
 
 
-def _configure(home: Home, name: str, *lines: str) -> Path:
+def _configure(home: Home, name: str, *lines: str, suffix: str = "") -> Path:
     shared = files("parlour_ops.stack").joinpath(name).read_text()
-    path = home.folder("run") / name
+    path = home.folder("run") / f"{name}{suffix}"
     home.write(path, shared + "".join(f"{line}\n" for line in lines))
     return path
 
 
-def redis_server(home: Home, port: int, folder: Path) -> Process:
-    configuration = _configure(home, "redis.conf", f"requirepass {home.secrets().redis}")
-    where = "--bind", "127.0.0.1", "--port", str(port), "--dir", str(folder)
-    return Process("redis", [str(REDIS.require()), str(configuration), *where])
+def redis_server(home: Home, folder: Path, password: str, *options: str, copy: str = "") -> Process:
+    """`copy` names its configuration apart from that of the hall's own Redis."""
+    configuration = _configure(home, "redis.conf", f"requirepass {password}", suffix=copy)
+    command = [str(REDIS.require()), str(configuration), *options, "--dir", str(folder)]
+    return Process("redis", command, data=folder)
+
+
+def _halls_redis(home: Home, port: int, layout: Layout) -> Process:
+    options = ["--bind", "127.0.0.1", "--port", str(port)]
+    if layout.is_shared and (exposure := layout.exposure):
+        addresses = {exposure.address, "127.0.0.1"} if exposure.address != "0.0.0.0" else {"*"}
+        tls = redis_tls_options(port, *certificate_files(home, exposure))
+        options = ["--bind", *sorted(addresses), "--port", "0", *tls]
+    return redis_server(home, home.folder("redis"), home.secrets().redis, *options)
+
+
+def redis_tls_options(port: int, certificate: Path, key: Path) -> list[str]:
+    pair = "--tls-cert-file", str(certificate), "--tls-key-file", str(key)
+    return ["--tls-port", str(port), *pair, "--tls-auth-clients", "no"]
+
+
+def broker_tls_lines(address: str, port: int, certificate: Path, key: Path) -> list[str]:
+    return [
+        f"listeners.ssl.1 = {address}:{port}",
+        f"ssl_options.certfile = {certificate}",
+        f"ssl_options.keyfile = {key}",
+        "ssl_options.verify = verify_none",
+    ]
 
 
 def _tls_listener(home: Home, port: int, exposure: Exposure | None) -> list[str]:
     if exposure is None:
         return []
-    certificate, key = certificate_files(home, exposure)
-    return [
-        f"listeners.ssl.1 = {exposure.address}:{port}",
-        f"ssl_options.certfile = {certificate}",
-        f"ssl_options.keyfile = {key}",
-        "ssl_options.verify = verify_none",
-    ]
+    return broker_tls_lines(exposure.address, port, *certificate_files(home, exposure))
 
 
 def _rabbitmq(home: Home, ports: Ports, exposure: Exposure | None) -> list[Process]:

@@ -1,15 +1,15 @@
-"""The loopback ports of a local hall. They are remembered, since accounts' URLs name one."""
+"""A hall's ports. They are remembered, since accounts' URLs name one."""
 
 import socket
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Mapping
+from contextlib import ExitStack, suppress
 from typing import Final
 
 import msgspec
 
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour_ops.home import Home
+from parlour_ops.home import FORMAT, Home
 
 
 class Ports(msgspec.Struct, frozen=True):
@@ -20,23 +20,83 @@ class Ports(msgspec.Struct, frozen=True):
     redis: int = 16379
     web: int = 8080
     tls: int = 5671
+    format: int = FORMAT
 
 
+PORT_OPTIONS: Final = {
+    "broker": "port",
+    "tls": "tls-port",
+    "web": "web-port",
+    "redis": "redis-port",
+}
+"""The ports that others connect to, and the option that sets each."""
 USUAL_PORTS: Final = Ports()
+OWN_PORTS_FILE: Final = "ports.json"
+PORTS_IN_USE_FILE: Final = "run/listening.json"
+
+
+class Reservation(ExitStack):
+    """Keeps other halls off ports, also while no server listens on them.
+
+    A hall holds the UDP port with the same number. The system frees it when the holder ends.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.descriptors: list[int] = []
+
+    def take(self, wanted: int, avoided: Collection[int] = ()) -> int:
+        """`wanted`, or the next free one."""
+        while True:
+            port = free_port(wanted, avoided)
+            with suppress(OSError), ExitStack() as attempt:
+                marker = attempt.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+                marker.bind(("127.0.0.1", port))
+                self.descriptors.append(marker.fileno())
+                self.push(attempt.pop_all())
+                return port
+            wanted = port + 1
 
 
 def load_ports(home: Home) -> Ports | None:
-    with suppress(FileNotFoundError):
-        return msgspec.json.decode((home.path / "ports.json").read_bytes(), type=Ports)
-    return None
+    """Those that the hall listens on, or else its own."""
+    return home.load(PORTS_IN_USE_FILE, Ports) or home.load(OWN_PORTS_FILE, Ports)
 
 
-def choose_ports(home: Home) -> Ports:
-    chosen: list[int] = []
-    for wanted in msgspec.structs.astuple(load_ports(home) or USUAL_PORTS):
-        chosen.append(free_port(wanted, chosen))
-    home.write(home.path / "ports.json", msgspec.json.encode(Ports(*chosen)))
-    return Ports(*chosen)
+def choose_ports(own: Ports | None, chosen: Mapping[str, int], reservation: Reservation) -> Ports:
+    """The operator's choices or a refusal; for the rest, the hall's own or the next free ones."""
+    for name, port in chosen.items():
+        if reservation.take(port) != port:
+            option = PORT_OPTIONS[name]
+            raise ParlourError(
+                ErrorCode.PORT_TAKEN,
+                f"port {port} is taken, or needs root; free it, "
+                f"give another --{option}, or use --unset {option}",
+            )
+    wanted = numbers(own or USUAL_PORTS)
+    others = {
+        name: reservation.take(port, set(wanted.values()) - {port})
+        for name, port in wanted.items()
+        if name not in chosen
+    }
+    return Ports(**chosen, **others)
+
+
+def numbers(ports: Ports) -> dict[str, int]:
+    return {name: getattr(ports, name) for name in ports.__struct_fields__ if name != "format"}
+
+
+def displaced(
+    own: Ports, ports: Ports, chosen: Collection[str], used: Collection[str]
+) -> list[str]:
+    """A sentence for each port in the hall's URLs that it could not have."""
+    before, now = numbers(own), numbers(ports)
+    return [
+        f"Port {before[name]} is taken, so until the next start URLs need port {now[name]}. "
+        f"`--{option} {now[name]}` keeps that."
+        for name, option in PORT_OPTIONS.items()
+        if name in used and name not in chosen and before[name] != now[name]
+    ]
 
 
 def free_port(wanted: int, reserved: Collection[int] = ()) -> int:

@@ -2,8 +2,11 @@
 
 import os
 import signal
-from collections.abc import Iterable
+import sys
+import time
+from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Final, Self
 
 import msgspec
@@ -12,24 +15,32 @@ import psutil
 from parlour_ops.home import Home
 
 SUPERVISOR: Final = "supervisor"
+HALL_PROCESSES: Final = "run/roll.json"
+STOP_SECONDS: Final = 20.0
 
 
 class ProcessEntry(msgspec.Struct):
     name: str
     pid: int
-    born: float
-    """Tells the process from a later one with the same pid."""
+    born: float = 0.0
+    """Only in format 1: when it began by the wall clock, which can be stepped."""
     restarts: int = 0
+    identity: str = ""
+    """Tells the process from a later one with the same pid."""
+    format: int = 1
 
     @classmethod
     def of(cls, name: str, pid: int, restarts: int = 0) -> Self:
-        return cls(name, pid, psutil.Process(pid).create_time(), restarts)
+        return cls(name, pid, restarts=restarts, identity=_identity(pid), format=2)
 
     @property
     def is_alive(self) -> bool:
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             process = psutil.Process(self.pid)
-            is_same = abs(process.create_time() - self.born) < 2
+            if self.format == 1:
+                is_same = abs(process.create_time() - self.born) < 2
+            else:
+                is_same = _identity(self.pid) == self.identity
             return is_same and process.status() != psutil.STATUS_ZOMBIE
         return False
 
@@ -39,13 +50,27 @@ class ProcessEntry(msgspec.Struct):
                 os.kill(self.pid, number)
 
 
-def read_processes(home: Home) -> list[ProcessEntry]:
-    with suppress(FileNotFoundError):
-        return msgspec.json.decode(
-            (home.path / "run/roll.json").read_bytes(), type=list[ProcessEntry]
-        )
-    return []
+def read_processes(home: Home, file: str = HALL_PROCESSES) -> list[ProcessEntry]:
+    return home.load(file, list[ProcessEntry]) or []
 
 
-def write_processes(home: Home, members: Iterable[ProcessEntry]) -> None:
-    home.write(home.folder("run") / "roll.json", msgspec.json.encode(list(members)))
+def alive_processes(home: Home) -> set[str]:
+    return {member.name for member in read_processes(home) if member.is_alive}
+
+
+def end_processes(members: Sequence[ProcessEntry]) -> None:
+    for number in (signal.SIGTERM, signal.SIGKILL):
+        for member in members:
+            member.signal(number)
+        deadline = time.monotonic() + STOP_SECONDS
+        while any(member.is_alive for member in members) and time.monotonic() < deadline:
+            time.sleep(0.05)
+
+
+def _identity(pid: int) -> str:
+    """Linux counts a process's start in ticks since boot. macOS notes it once, and keeps it."""
+    if sys.platform == "linux":
+        boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+        ticks = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[19]
+        return f"{boot}/{ticks.decode()}"
+    return str(psutil.Process(pid).create_time())

@@ -59,6 +59,7 @@ REDIS: Final = Program(
     "redis-server",
     {"conda": "redis-server", "apt-get": "redis-server", "dnf": "redis", "brew": "redis"},
 )
+SERVERS: Final = {"rabbitmq": RABBITMQ, "redis": REDIS}
 
 
 def install_missing(programs: Sequence[Program]) -> None:

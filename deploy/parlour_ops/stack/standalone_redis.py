@@ -1,43 +1,54 @@
 """A Redis started by itself, to read or write the data of a hall that is down."""
 
-import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Final
 
 import redis
 
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour._protocol import new_password
 from parlour_ops.home import Home
-from parlour_ops.stack.plan import redis_server, redis_url
-from parlour_ops.stack.ports import USUAL_PORTS, free_port, load_ports
+from parlour_ops.stack.launching import LogWatch, launch
+from parlour_ops.stack.plan import redis_server
+from parlour_ops.stack.ports import Reservation
+from parlour_ops.stack.process_list import ProcessEntry, end_processes, read_processes
+
+_PROCESS_FILE: Final = "run/standalone.json"
+_FIRST_PORT: Final = 26_379
 
 
 @contextmanager
 def standalone_redis(home: Home, folder: Path) -> Iterator[str]:
-    """Yields its URL."""
-    port = free_port((load_ports(home) or USUAL_PORTS).redis)
-    with (
-        (home.folder("logs") / "redis.log").open("ab") as log,
-        subprocess.Popen(
-            redis_server(home, port, folder).command, stdout=log, stderr=log
-        ) as server,
-    ):
+    """Yields its URL. The caller holds the hall's control lock."""
+    end_standalone_redis(home)
+    with Reservation() as reservation:
+        port, password, logs = reservation.take(_FIRST_PORT), new_password(), LogWatch(home)
+        url = f"redis://:{password}@127.0.0.1:{port}/0"
+        where = "--bind", "127.0.0.1", "--port", str(port)
+        planned = redis_server(home, folder, password, *where, copy=".standalone")
+        server = launch(home, planned, detach=True)
         try:
-            while not _has_loaded(redis_url(home, port)):
+            home.save(_PROCESS_FILE, [ProcessEntry.of("redis", server.pid)])
+            while not _has_loaded(url):
                 if server.poll() is not None:
-                    raise ParlourError(
-                        ErrorCode.NO_STORE, "Redis did not start; see `parlour logs redis`"
-                    )
+                    raise logs.failure("redis")
                 time.sleep(0.05)
-            yield redis_url(home, port)
+            yield url
         finally:
             server.terminate()
+            server.wait()
+            home.forget(_PROCESS_FILE)
+
+
+def end_standalone_redis(home: Home) -> None:
+    """End one whose command was killed."""
+    end_processes(read_processes(home, _PROCESS_FILE))
+    home.forget(_PROCESS_FILE)
 
 
 def _has_loaded(url: str) -> bool:
-    with suppress(redis.ConnectionError), redis.Redis.from_url(url) as store:
+    with suppress(redis.ConnectionError, redis.TimeoutError), redis.Redis.from_url(url) as store:
         return bool(store.ping())
     return False

@@ -28,6 +28,12 @@ def certificate_files(home: Home, exposure: Exposure) -> tuple[Path, Path]:
             ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(
                 exposure.certificate, exposure.key, password=""
             )
+        except FileNotFoundError:
+            raise ParlourError(
+                ErrorCode.BAD_EXPOSURE,
+                f"{exposure.certificate} or {exposure.key} is gone; "
+                "give --tls-cert and --tls-key again, or use --unset tls-cert",
+            ) from None
         except ssl.SSLError:
             raise ParlourError(
                 ErrorCode.BAD_EXPOSURE,
@@ -37,7 +43,19 @@ def certificate_files(home: Home, exposure: Exposure) -> tuple[Path, Path]:
     certificate, key = (home.folder("tls") / f"{exposure.host}.{end}" for end in ("pem", "key"))
     if not certificate.exists():
         _generate(home, exposure.host, certificate, key)
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key)
+    except OSError:
+        raise ParlourError(
+            ErrorCode.BAD_EXPOSURE,
+            f"the hall's certificate or its key is damaged; put them back, or delete {certificate} "
+            "for a new one, with which every account needs a new URL",
+        ) from None
     return certificate, key
+
+
+def read_certificate(home: Home, exposure: Exposure) -> x509.Certificate:
+    return x509.load_pem_x509_certificates(certificate_files(home, exposure)[0].read_bytes())[0]
 
 
 def public_url(home: Home, exposure: Exposure, port: int) -> str:

@@ -15,15 +15,18 @@ from aiormq.abc import DeliveredMessage
 from yarl import URL
 
 from parlour._amqp import frames
+from parlour._amqp.alarms import alarm_error, watch_alarms
 from parlour._amqp.queues import ClientQueues, ServiceQueues
-from parlour._protocol import Route, encode_json, pack_bodies
+from parlour._protocol import COMMANDS, HALL, VISITOR, Route, encode_json, pack_bodies
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages import Message
+from parlour.messages import Done, Message
 
 HEARTBEAT_SECONDS: Final = 5
 RETRY_SECONDS: Final = 0.5
 CONNECT_SECONDS: Final = 10
+ALARM_CHECK_SECONDS: Final = 2.0
+_NOBODY: Final = Route(COMMANDS, "nobody")
 
 log = logging.getLogger("parlour.bus")
 
@@ -38,17 +41,21 @@ class Delivery(NamedTuple):
 
 
 class Bus:
-    """Messages are transient: what is posted while the broker is away is dropped.
+    """Messages are transient: what is posted while the broker is away or blocks is dropped.
 
     aio-pika's robust connection forgets consumers on the raw channel, which is the fast one,
     so the bus reconnects by itself.
     """
 
     def __init__(self, url: str, queues: ClientQueues | ServiceQueues) -> None:
-        self._url = _broker_url(url)
+        self._url = read_url(url)
         self.user = self._url.user or ""
         self.is_connected = False
+        """Whether the broker takes messages from it."""
+        self.alarm: ParlourError | None = None
+        """Why the broker blocks it."""
         self.connections = 0
+        """Rises whenever it can send again, so a change means that messages may have been lost."""
         self._queues = queues
         self._outbox: defaultdict[Route, list[bytes]] = defaultdict(list)
         self._wake = asyncio.Event()
@@ -87,7 +94,8 @@ class Bus:
             try:
                 await self._run_connection(first)
             except Exception as error:
-                problem = self._explain(error)
+                problem = self.alarm or explain(self._url, error)
+                self.alarm = None
                 if not first.done() and not wait:
                     first.set_exception(problem)
                     return
@@ -98,13 +106,19 @@ class Bus:
 
     async def _run_connection(self, first: asyncio.Future[None]) -> None:
         connection = await aio_pika.connect(self._url, timeout=CONNECT_SECONDS)
+        checking = None
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
                 channel = await connection.channel(publisher_confirms=False)
                 raw = cast("RawChannel", await channel.get_underlay_channel())
                 raw.closing.add_done_callback(self._on_closed)
+                watch_alarms(raw.connection, self._on_alarm)
                 self.is_connected = True
-                for queue in await self._queues.prepare(channel, self.user):
+                queues = await self._queues.prepare(channel, self.user)
+                if self.user in (HALL, VISITOR):
+                    await frames.publish(raw, self.user, [(_NOBODY, b"")], wait=False)
+                    checking = asyncio.create_task(self._check_for_alarms())
+                for queue in queues:
                     await raw.basic_consume(queue, self._on_message, no_ack=True)
             self.connections += 1
             if not first.done():
@@ -115,6 +129,8 @@ class Bus:
         finally:
             self.is_connected = False
             self._outbox.clear()
+            if checking:
+                checking.cancel()
             with suppress(Exception):
                 await connection.close()
 
@@ -125,6 +141,21 @@ class Bus:
             outbox, self._outbox = self._outbox, defaultdict(list)
             bodies = ((route, body) for route in outbox for body in pack_bodies(outbox[route]))
             await frames.publish(channel, self.user, bodies, wait=self._closing)
+
+    async def _check_for_alarms(self) -> None:
+        """The broker tells only those who publish, and an idle service's health must show it."""
+        while True:
+            await asyncio.sleep(ALARM_CHECK_SECONDS)
+            self.post(_NOBODY, Done())
+
+    def _on_alarm(self, reason: str | None) -> None:
+        self.alarm = None if reason is None else alarm_error(reason)
+        self.is_connected = reason is None
+        if self.alarm:
+            log.warning("%s", self.alarm)
+        else:
+            self.connections += 1
+            log.info("RabbitMQ takes messages again")
 
     def _on_closed(self, closing: asyncio.Future[None]) -> None:
         if not closing.cancelled():
@@ -138,16 +169,15 @@ class Bus:
             reply_to = key if key and self._queues.may_reply_to(key) else None
             self._deliver(Delivery(properties.user_id, reply_to, message.body, time.monotonic()))
 
-    def _explain(self, error: Exception) -> ParlourError:
-        where = f"{self._url.host}:{self._url.port or 5672}"
-        if isinstance(error, ProbableAuthenticationError):
-            return ParlourError(
-                ErrorCode.REFUSED, f"the hall at {where} refuses this name or password"
-            )
-        return ParlourError(
-            ErrorCode.UNREACHABLE,
-            f"cannot reach the hall at {where}: {error or type(error).__name__}",
-        )
+
+def explain(url: URL, error: Exception) -> ParlourError:
+    where = f"{url.host}:{url.port or (5671 if url.scheme == 'amqps' else 5672)}"
+    if isinstance(error, ProbableAuthenticationError):
+        return ParlourError(ErrorCode.REFUSED, f"the hall at {where} refuses this name or password")
+    reason = str(error) or type(error).__name__
+    if isinstance(error, TimeoutError):
+        reason = "no answer; the network may be down, or its broker out of open files"
+    return ParlourError(ErrorCode.UNREACHABLE, f"cannot reach the hall at {where}: {reason}")
 
 
 def silence_amqp_logs() -> None:
@@ -156,7 +186,7 @@ def silence_amqp_logs() -> None:
         logging.getLogger(name).setLevel(logging.CRITICAL)
 
 
-def _broker_url(text: str) -> URL:
+def read_url(text: str) -> URL:
     with suppress(ValueError):
         url = URL(text.strip())
         if url.scheme in ("amqp", "amqps") and url.host and url.user and url.password:

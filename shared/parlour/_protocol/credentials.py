@@ -10,4 +10,8 @@ def new_password() -> str:
 
 
 def account_url(hall_url: str, name: str, password: str) -> str:
-    return str(URL(hall_url).with_user(name).with_password(password))
+    """It names the virtual host `/`, since a bare slash means the empty one to some clients."""
+    url = URL(hall_url.strip())
+    if url.raw_path == "/":
+        url = url.with_path("/%2F", encoded=True, keep_query=True)
+    return str(url.with_user(name).with_password(password))

@@ -11,6 +11,7 @@ from secrets import token_hex
 from parlour._bots import BotSpec
 from parlour._remote.accounts import add_account
 from parlour.client import Client
+from parlour.errors import ParlourError
 from parlour.messages import Done
 from parlour.messages.accounts import RemoveAccount
 
@@ -23,7 +24,12 @@ def guest_name(label: str, key: str | None = None) -> str:
 
 async def add_guest(client: Client, url: str, name: str, cleanup: AsyncExitStack) -> str:
     """The URL of an account that lasts as long as `cleanup` does."""
-    guest_url = await add_account(client, url, name)
+    try:
+        guest_url = await add_account(client, url, name)
+    except asyncio.CancelledError:  # the request may be on its way
+        with suppress(ParlourError):
+            await client.request(RemoveAccount(name=name), Done)
+        raise
     cleanup.push_async_callback(client.request, RemoveAccount(name=name), Done)
     return guest_url
 

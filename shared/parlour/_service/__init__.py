@@ -1,6 +1,6 @@
 """What every service is built from: its loop, the Redis store, logs, metrics and backups."""
 
-from parlour._service.backup import holds_a_hall, read_backup, write_backup
+from parlour._service.backup import check_backup, lasting_keys, read_backup, write_backup
 from parlour._service.internal_messages import Adopt, EngineMessage, RelayedSync, Tick, Wake
 from parlour._service.logs import configure_logging, fault_location
 from parlour._service.loop import FLOODERS, SWEEP_SECONDS, Received, Service
@@ -50,13 +50,14 @@ __all__ = [
     "Tick",
     "Transaction",
     "Wake",
+    "check_backup",
     "close_game",
     "configure_logging",
     "dated",
     "fault_location",
-    "holds_a_hall",
     "is_healthy",
     "journal_key",
+    "lasting_keys",
     "load_record",
     "load_spec",
     "open_game",

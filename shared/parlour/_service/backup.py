@@ -6,18 +6,20 @@ It holds values rather than Redis's own dump, so that any release of Redis can t
 import gzip
 import zlib
 from collections.abc import Iterator
+from secrets import token_hex
 from typing import IO, Any, Final, Literal
 
 import msgspec
 
-from parlour._service.stored_games import RECORDS
+from parlour._service.store import RESTORED
+from parlour._service.stored_games import RECORDS, UNOWNED, owners_key
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 
 FORMAT: Final = 1
 MAX_LINE_BYTES: Final = 256 << 20
 _CHUNK: Final = 200
-_TRANSIENT_KEYS: Final = (b"replicas", b"vitals", b"probe")
+_TRANSIENT_KEYS: Final = (b"replicas", b"vitals", b"probe", RESTORED.encode())
 
 # One script, so that everything is from one instant. Records never change once they are written,
 # so only their names are taken here, and Redis is not held up while they are read.
@@ -56,7 +58,31 @@ def write_backup(redis: Any, file: IO[bytes]) -> None:
 
 
 def read_backup(file: IO[bytes], redis: Any) -> None:
-    """Fill an empty Redis: with the whole file, or with nothing."""
+    """Replace all that Redis holds: with the whole file, or not at all."""
+    writes = redis.pipeline(transaction=True).flushdb()
+    for part in _read_parts(file):
+        if part.key.startswith(owners_key("")):  # an engine that still runs must load them anew
+            part.words[1::2] = [UNOWNED.encode()] * (len(part.words) // 2)
+        writes.execute_command(_WRITES[part.kind], part.key, *part.words)
+        if part.expires_in_ms >= 0:
+            writes.pexpire(part.key, part.expires_in_ms)
+    writes.set(RESTORED, token_hex(8)).execute()
+
+
+def check_backup(file: IO[bytes]) -> None:
+    """Raises unless the file is a whole backup."""
+    for _ in _read_parts(file):
+        pass
+
+
+def lasting_keys(redis: Any) -> Iterator[str]:
+    """The keys that hold a hall's data."""
+    for key in redis.scan_iter(count=1000):
+        if key not in (b"format", *_TRANSIENT_KEYS) and redis.pttl(key) == -1:
+            yield key.decode(errors="replace")
+
+
+def _read_parts(file: IO[bytes]) -> Iterator[_Part]:
     try:
         with gzip.open(file, "rb") as archive:
             lines = iter(lambda: archive.readline(MAX_LINE_BYTES), b"")
@@ -66,22 +92,12 @@ def read_backup(file: IO[bytes], redis: Any) -> None:
                     ErrorCode.BAD_BACKUP,
                     f"the backup is in format {found}; this Parlour reads {FORMAT}",
                 )
-            writes = redis.pipeline(transaction=True)
             for line in lines:
-                part = msgspec.json.decode(line, type=_Part)
-                writes.execute_command(_WRITES[part.kind], part.key, *part.words)
-                if part.expires_in_ms >= 0:
-                    writes.pexpire(part.key, part.expires_in_ms)
+                yield msgspec.json.decode(line, type=_Part)
     except (ValueError, EOFError, RecursionError, gzip.BadGzipFile, zlib.error) as error:
         raise ParlourError(
             ErrorCode.BAD_BACKUP, f"not a whole backup: {str(error)[:200]}"
         ) from None
-    writes.execute()
-
-
-def holds_a_hall(redis: Any) -> bool:
-    """Whether Redis holds any of a hall's data."""
-    return any(key not in (b"format", *_TRANSIENT_KEYS) for key in redis.scan_iter(count=1000))
 
 
 def _parts(redis: Any) -> Iterator[_Part]:

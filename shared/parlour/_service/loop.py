@@ -141,6 +141,7 @@ class Service(ABC):
             await self.handle(self._read(deliveries))
 
     async def _sweep(self) -> None:
+        await self.store.check_not_restored()
         vitals, self.backlog = self.vitals(), 0.0
         metrics.BACKLOG.set(vitals.backlog)
         while self.meter.flooders:

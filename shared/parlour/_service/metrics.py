@@ -12,6 +12,9 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from prometheus_client import Counter, Gauge, disable_created_metrics, make_wsgi_app
 from prometheus_client.exposition import ThreadingWSGIServer
 
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+
 HEALTHY_SECONDS: Final = 5.0
 """A service counts as healthy for this long after it has touched its health file."""
 
@@ -27,7 +30,7 @@ EJECTIONS: Final = Counter("parlour_ejections", "Players ejected", ["contract"])
 
 def is_healthy(health_file: Path) -> bool:
     with suppress(FileNotFoundError):
-        return time.time() - health_file.stat().st_mtime < HEALTHY_SECONDS
+        return abs(time.time() - health_file.stat().st_mtime) < HEALTHY_SECONDS
     return False
 
 
@@ -53,5 +56,10 @@ def serve_metrics(address: str, health_file: Path) -> None:
         return [status.encode()]
 
     host, _, port = address.rpartition(":")
-    server = make_server(host, int(port), application, ThreadingWSGIServer, _Silent)
+    try:
+        server = make_server(host, int(port), application, ThreadingWSGIServer, _Silent)
+    except (ValueError, OverflowError, OSError) as error:
+        raise ParlourError(
+            ErrorCode.BAD_SETTING, f"cannot serve metrics at the HOST:PORT '{address}': {error}"
+        ) from None
     threading.Thread(target=server.serve_forever, args=[60], daemon=True).start()

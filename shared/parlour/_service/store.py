@@ -19,6 +19,8 @@ FORMAT: Final = 1
 HEARTBEAT_LAPSE_SECONDS: Final = 3.0
 """Seconds without a heartbeat after which a replica counts as dead."""
 REDIS_SECONDS: Final = 5.0
+RESTORED: Final = "restored"
+"""A token that each restore changes."""
 
 _COUNTS: Final = struct.Struct(">II")
 
@@ -59,6 +61,7 @@ class Store:
         self.redis: Any = from_url(
             url, socket_timeout=REDIS_SECONDS, socket_connect_timeout=REDIS_SECONDS
         )
+        self._restores: list[bytes | None] = []
         # A move waits for its commit, which is spared the pool and a task for each timeout.
         self._writer: Any = from_url(url, single_connection_client=True, socket_timeout=None)
         self._commit = self._writer.register_script(_script("commit.lua"))
@@ -75,6 +78,14 @@ class Store:
             raise ParlourError(
                 ErrorCode.BAD_STORE,
                 f"Redis holds format {found}, and this Parlour reads format {FORMAT}",
+            )
+
+    async def check_not_restored(self) -> None:
+        """What a replica has in memory may be ahead of a backup, so a restore ends it."""
+        self._restores = [*self._restores[:1], await self.redis.get(RESTORED)]
+        if len(set(self._restores)) > 1:
+            raise ParlourError(
+                ErrorCode.BAD_STORE, "the hall was restored from a backup; start this service again"
             )
 
     async def commit(self, changes: Sequence[Change]) -> list[bool]:

@@ -69,7 +69,7 @@ class Client:
                     self._bus.post(Route(COMMANDS, to, DIRECT_REPLY), request)
                     await asyncio.wait([answer], timeout=_RESEND_SECONDS)
         except TimeoutError:
-            raise ParlourError(
+            raise self._bus.alarm or ParlourError(
                 ErrorCode.NO_ANSWER, f"the hall's {to} service does not answer"
             ) from None
         finally:

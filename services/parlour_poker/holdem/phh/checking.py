@@ -44,17 +44,32 @@ def check(history: History) -> Outcome:
             raise fault(
                 f"action {number}, '{printable(action, 60)}': {error} ({error.code}{unit})"
             ) from None
-    if not follower.finish(is_whole=history.finishing_stacks is not None):
+    is_whole = history.finishing_stacks is not None
+    if _is_unfinished(history, stakes, follower) or not follower.finish(is_whole=is_whole):
         return Outcome(follower.all_events(), chip, None)
     chips = tuple(follower.hand.betting.stacks)
     gains = tuple(after - before for before, after in zip(stakes.dealt.stacks, chips, strict=True))
     events = [*follower.all_events(), HandEnded(chips, gains)]
-    starts = history.starting_stacks or []
-    stacks = [start + gain * chip for start, gain in zip(starts, gains, strict=True)]
+    stacks = _stacks(history, stakes, follower)
     if history.finishing_stacks is None:
         return Outcome(events, chip, stacks)
     pots = [event for event in events if isinstance(event, PotWon)]
     return Outcome(events, chip, stacks, _rake(history.finishing_stacks, stacks, pots, chip))
+
+
+def _stacks(history: History, stakes: Stakes, follower: Follower) -> list[Decimal]:
+    starts, chips = history.starting_stacks or [], follower.hand.betting.stacks
+    return [
+        start + (now - dealt) * stakes.chip
+        for start, dealt, now in zip(starts, stakes.dealt.stacks, chips, strict=True)
+    ]
+
+
+def _is_unfinished(history: History, stakes: Stakes, follower: Follower) -> bool:
+    """PHH lets `finishing_stacks` be those after the last action, with the pot still contested."""
+    hand = follower.hand
+    is_contested = len(hand.betting.live) - len(hand.mucked) > 1
+    return is_contested and history.finishing_stacks == _stacks(history, stakes, follower)
 
 
 def _rake(

@@ -1,0 +1,23 @@
+"""`parlour doctor`."""
+
+import click
+
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour_ops import arguments
+from parlour_ops.home import Home
+from parlour_ops.output import print_json, print_table
+from parlour_ops.stack.doctor import diagnose
+
+
+@click.command()
+@arguments.json_option
+def doctor(as_json: bool) -> None:
+    """Check this machine and its hall, say what to do, and fail on a fault."""
+    findings = list(diagnose(Home.from_environment()))
+    if as_json:
+        print_json({"findings": findings})
+    else:
+        print_table(["Check", "State", ""], ([it.check, it.state, it.detail] for it in findings))
+    if faults := [it.check for it in findings if it.state == "fault"]:
+        raise ParlourError(ErrorCode.UNWELL, f"at fault: {', '.join(faults)}")

@@ -1,0 +1,50 @@
+"""Tells later commands, and other hosts, where a running hall is."""
+
+from typing import Final
+
+from yarl import URL
+
+from parlour._protocol import HALL, account_url
+from parlour_ops.home import Home
+from parlour_ops.stack.layout import Exposure, Layout
+from parlour_ops.stack.ports import Ports
+from parlour_ops.stack.servers import Servers, own_servers, write_settings
+from parlour_ops.stack.tls import certificate_files, public_url
+
+SHARED_SERVERS_FILE: Final = "servers.env"
+
+
+def announce(home: Home, layout: Layout, ports: Ports, servers: Servers) -> None:
+    exposure = layout.exposure
+    pages = (
+        f"https://{exposure.host}:{ports.web}/" if exposure else f"http://127.0.0.1:{ports.web}/"
+    )
+    is_open = exposure is not None and "rabbitmq" in own_servers(layout)
+    public = public_url(home, exposure, ports.tls) if exposure and is_open else None
+    home.announce(servers.operator_url, pages if "web" in layout.services() else None, public)
+    if exposure and layout.is_shared:
+        shared = _for_other_hosts(home, exposure, ports, servers)
+        home.write(home.path / SHARED_SERVERS_FILE, write_settings(shared.settings()))
+    else:
+        (home.path / SHARED_SERVERS_FILE).unlink(missing_ok=True)
+
+
+def announced_ports(layout: Layout) -> set[str]:
+    """The names of those that are in a URL which somebody else holds."""
+    names = {"web"} & set(layout.services())
+    if "rabbitmq" in own_servers(layout):
+        names.add("tls" if layout.exposure else "broker")
+    return names | {"redis"} if layout.is_shared else names
+
+
+def _for_other_hosts(home: Home, exposure: Exposure, ports: Ports, servers: Servers) -> Servers:
+    secrets = home.secrets()
+    redis = URL(f"rediss://:{secrets.redis}@{exposure.host}:{ports.redis}/0")
+    if not exposure.certificate:
+        redis = redis.with_query(ssl_ca_data=certificate_files(home, exposure)[0].read_text())
+    return Servers(
+        broker_url=account_url(public_url(home, exposure, ports.tls), HALL, secrets.broker),
+        redis_url=str(redis),
+        operator_password=servers.operator_password,
+        visitor_password=servers.visitor_password,
+    )

@@ -1,0 +1,121 @@
+"""Where a hall's RabbitMQ and Redis are, and the file that names servers which run elsewhere."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+from typing import Final, Self
+
+import msgspec
+from yarl import URL
+
+from parlour._protocol import HALL, OPERATOR, TABLES, VISITOR, account_url
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour_ops.stack.layout import Layout
+
+MAX_FILE_BYTES: Final = 64 << 10
+_URL_SHAPES: Final = {
+    "PARLOUR_BROKER_URL": ("amqp", f"{HALL}:PASSWORD@HOST:PORT/%2F"),
+    "PARLOUR_ADMIN_URL": ("http", f"{HALL}:PASSWORD@HOST:PORT"),
+    "PARLOUR_REDIS_URL": ("redis", ":PASSWORD@HOST:PORT/0"),
+}
+
+
+class Servers(msgspec.Struct, frozen=True, rename=lambda name: f"PARLOUR_{name.upper()}"):
+    """Each field is one of a service's settings. An empty one is not given."""
+
+    broker_url: str = ""
+    admin_url: str = ""
+    redis_url: str = ""
+    operator_password: str = ""
+    visitor_password: str = ""
+
+    @property
+    def operator_url(self) -> str:
+        return account_url(self.broker_url, OPERATOR, self.operator_password)
+
+    @property
+    def visitor_url(self) -> str:
+        return account_url(self.broker_url, VISITOR, self.visitor_password)
+
+    def settings(self) -> dict[str, str]:
+        return {name: value for name, value in msgspec.to_builtins(self).items() if value}
+
+    def overridden_by(self, layout: Layout) -> Self:
+        return msgspec.convert(self.settings() | named_servers(layout).settings(), type(self))
+
+
+def named_servers(layout: Layout) -> Servers:
+    """What the file of `--servers` says, which must be enough for the layout's services."""
+    servers = _read(Path(layout.servers)) if layout.servers else Servers()
+    if TABLES not in layout.services():
+        needed = ["BROKER_URL", "REDIS_URL", "OPERATOR_PASSWORD", "VISITOR_PASSWORD"]
+        who = "a host without the tables service"
+    else:
+        needed = ["BROKER_URL", "ADMIN_URL"] if servers.broker_url or servers.admin_url else []
+        who = "the tables service, unless --only leaves it out,"
+    if missing := [f"PARLOUR_{it}" for it in needed if f"PARLOUR_{it}" not in servers.settings()]:
+        raise ParlourError(
+            ErrorCode.BAD_SETTING, f"{who} needs {', '.join(missing)} in the file of --servers"
+        )
+    return servers
+
+
+def own_servers(layout: Layout) -> set[str]:
+    """Those of `rabbitmq` and `redis` that the hall runs itself."""
+    named = named_servers(layout)
+    urls = {"rabbitmq": named.broker_url, "redis": named.redis_url}
+    return {name for name, url in urls.items() if not url}
+
+
+def check_url(name: str, text: str, users: Collection[str] = (HALL,)) -> URL:
+    """The refusal does not repeat the text, which holds a password."""
+    scheme, rest = _URL_SHAPES[name]
+    with suppress(ValueError):
+        url = URL(text.strip())
+        is_right = url.scheme in (scheme, f"{scheme}s") and bool(url.host)
+        if scheme == "amqp":
+            is_right &= url.user in users and bool(url.password) and url.path in ("/", "//")
+        if is_right or (scheme, url.scheme) == ("redis", "unix"):
+            return url
+    raise ParlourError(
+        ErrorCode.BAD_SETTING, f"{name} looks like {scheme}://{rest}, or {scheme}s:// for TLS"
+    )
+
+
+def _read(path: Path) -> Servers:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise ParlourError(
+            ErrorCode.BAD_SETTING, f"cannot read {path}, the file of --servers: {error.strerror}"
+        ) from None
+    if len(content) > MAX_FILE_BYTES:
+        raise ParlourError(ErrorCode.TOO_LARGE, f"{path} is over {MAX_FILE_BYTES >> 10} KiB")
+    settings = read_settings(content.decode("utf-8-sig", errors="replace"))
+    known = Servers.__struct_encode_fields__
+    if not settings or not settings.keys() <= set(known):
+        raise ParlourError(
+            ErrorCode.BAD_SETTING,
+            f"each line of {printable(str(path))} is NAME=VALUE, for one of {', '.join(known)}",
+        )
+    for name in _URL_SHAPES.keys() & settings.keys():
+        check_url(name, settings[name])
+    return msgspec.convert(settings, Servers)
+
+
+def read_settings(text: str) -> dict[str, str]:
+    """Lines of NAME=VALUE, as a shell, systemd or compose reads them."""
+    settings = {}
+    for line in map(str.strip, text.splitlines()):
+        if line and not line.startswith("#"):
+            name, _, value = map(str.strip, line.removeprefix("export ").partition("="))
+            is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "'\""
+            settings[name] = value[1:-1] if is_quoted else value
+    return settings
+
+
+def write_settings(settings: dict[str, str]) -> str:
+    return "".join(f"{name}='{value}'\n" for name, value in settings.items())

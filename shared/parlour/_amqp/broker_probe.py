@@ -1,0 +1,36 @@
+"""Asks whether a broker takes messages, with no service involved."""
+
+import asyncio
+from contextlib import suppress
+
+import aiormq
+
+from parlour._amqp.alarms import alarm_error, watch_alarms
+from parlour._amqp.bus import explain, read_url
+
+
+async def probe_broker(url: str, timeout: float) -> None:
+    """Raises `ParlourError` with the reason if it does not. The URL is the hall's own."""
+    address, connection = read_url(url), None
+    outcome: asyncio.Queue[str | None] = asyncio.Queue()
+    try:
+        async with asyncio.timeout(timeout):
+            connection = await aiormq.connect(address)
+            watch_alarms(connection, outcome.put_nowait)
+            channel = await connection.channel()
+            confirmed = asyncio.ensure_future(channel.basic_publish(b"", routing_key="parlour"))
+            confirmed.add_done_callback(lambda _: outcome.put_nowait(None))
+            try:
+                alarm = await outcome.get()
+                if alarm is None:
+                    await confirmed
+            finally:
+                confirmed.cancel()
+    except Exception as error:
+        raise explain(address, error) from None
+    finally:
+        if connection is not None:
+            with suppress(Exception):
+                await connection.close(timeout=0.5)
+    if alarm is not None:
+        raise alarm_error(alarm)
