@@ -14,7 +14,7 @@ DATA ?= ../shared/data
 .PHONY: $(shell sed -n 's/^\([a-z -]*\):.*/\1/p' Makefile)
 
 help: ## List the targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-14s %s\n", $$1, $$2}'
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-15s %s\n", $$1, $$2}'
 
 install: $(INSTALLED) ## Set up .venv
 
@@ -37,10 +37,11 @@ restore: ## Bring it back: FILE=hall.backup
 up: $(INSTALLED) ## Start a hall as local processes, first installing RabbitMQ and Redis if need be
 	@$(PARLOUR) up --install $(ARGS)
 
-down status logs web game account table leaderboard records tournament compare tarot poker: $(INSTALLED)
+down status doctor logs web game account table leaderboard records tournament compare tarot poker: $(INSTALLED)
 	@$(PARLOUR) $@ $(ARGS)
 down: ## Stop it, and keep its data
 status: ## Show its processes
+doctor: ## Check this machine and its hall
 logs: ## Show their logs
 web: ## Print a link that signs a browser in
 game: ## Write or check a game: ARGS="new kuhn"
@@ -54,10 +55,10 @@ tarot: ## Score a deal of Tarot: ARGS="score --help"
 poker: ## Evaluate hands: ARGS="equity AhKh QsQd"
 
 compose-up: $(INSTALLED) ## Start a hall in containers
-	@$(PARLOUR) compose up
+	@$(PARLOUR) compose up $(ARGS)
 
 compose-down: $(INSTALLED) ## Stop them, and keep their volumes
-	@$(PARLOUR) compose down
+	@$(PARLOUR) compose down $(ARGS)
 
 test: $(DEVELOPING) ## Run the tests, first installing the programs that they need
 	$(BIN)/python -m tests.support.programs
@@ -70,6 +71,9 @@ test-long: $(DEVELOPING) ## Run the slow tests, then the services' tests on the 
 	$(BIN)/pytest -n 2 -m long $(ARGS)
 	other="$$($(BIN)/python -m tests.support.programs other-rabbitmq)" && \
 		PARLOUR_RABBITMQ="$$other" $(BIN)/pytest -n 2 tests/integration
+
+test-containers: $(DEVELOPING) ## As root: run the compose stack on Podman, and a hall on several hosts
+	$(BIN)/python -m tests.containers $(ARGS)
 
 conformance: $(DEVELOPING) ## Replay the outside records in DATA=DIR
 	PARLOUR_DATA="$(DATA)" $(BIN)/pytest tests/conformance $(ARGS)

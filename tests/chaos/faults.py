@@ -2,28 +2,38 @@
 
 import asyncio
 import signal
-from itertools import cycle
-
-from parlour_ops.stack.process_list import read_processes
+from itertools import cycle, islice
 
 FREEZES = (0.5, 2, 4, 7)
 """Seconds: less than a stall, and more than a stall, a heartbeat's lapse, Redis's timeout."""
 CUT = 3
+PARTITIONS = (2, 6, 25)
+"""Seconds: less and more than a heartbeat's lapse, and more than the broker's patience."""
 
 
-def schedule(hall, count, rng):
+def schedule(hall, count, rng, partition_every=None):
     """Every process is killed, frozen and restarted in turn, in a shuffled order."""
-    names = [it.name for it in read_processes(hall.home) if it.name not in ("supervisor", "epmd")]
+    names = [name for name in hall.process_names() if not name.endswith(("supervisor", "epmd"))]
     faults = [(kind, name) for name in names for kind in ("kill", "freeze", "restart")]
     rng.shuffle(faults)
-    return [fault for fault, _ in zip(cycle(faults), range(count), strict=False)]
+    faults, seconds = list(islice(cycle(faults), count)), cycle(PARTITIONS)
+    if partition_every:
+        for at in range(0, count, partition_every):
+            faults[at] = "cut off the second host for", next(seconds)
+    return faults
 
 
 async def inflict(hall, wires, faults, rng, say):
     for number, (kind, name) in enumerate(faults, 1):
         say(f"fault {number} of {len(faults)}: {kind} {name}")
         rng.choice(wires).cut(rng.uniform(0, CUT))
-        if kind == "freeze":
+        if kind.startswith("cut off"):
+            hall.host.cut_off()
+            try:
+                await asyncio.sleep(name)
+            finally:
+                hall.host.reconnect()
+        elif kind == "freeze":
             hall.signal(name, signal.SIGSTOP)
             try:
                 await asyncio.sleep(rng.choice(FREEZES))

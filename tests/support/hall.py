@@ -58,6 +58,9 @@ class Hall:
     def wait_until_ready(self):
         wait_for(lambda: all(it.state == "ready" for it in control.inspect(self.home)), 120)
 
+    def process_names(self):
+        return [member.name for member in read_processes(self.home)]
+
     def signal(self, name, number=signal.SIGKILL):
         [member] = [member for member in read_processes(self.home) if member.name == name]
         member.signal(number)
