@@ -49,7 +49,9 @@ class TournamentQueries:
         tournament = await self._tournament(request.tournament)
         if isinstance(request, GetTournament):
             return TournamentFound(id=request.id, tournament=tournament)
-        return StandingsFound(id=request.id, standings=await self._standings(tournament))
+        found = await self._standings(tournament)
+        behind = tournament.played - self._cached[tournament.id].standings.tournament.played
+        return StandingsFound(id=request.id, standings=found, behind=behind)
 
     async def _tournament(self, tournament_id: str) -> Tournament:
         if tournament_id in self._ended:

@@ -33,11 +33,13 @@ from parlour.messages.arena import (
     ArenaCommand,
     ArenaOrder,
     CancelTournament,
+    ListTournamentGames,
     OpenTournament,
     PauseTournament,
     StartTournament,
     TournamentFound,
 )
+from parlour_arena.games import list_games
 from parlour_arena.presence import Presence
 from parlour_arena.queries import TournamentQueries
 from parlour_arena.scheduler import Scheduler
@@ -86,6 +88,8 @@ class ArenaService(Service):
 
     async def _reply(self, sender: str, request: ArenaCommand) -> Reply:
         try:
+            if isinstance(request, ListTournamentGames):
+                return await list_games(self.store, request)
             if not isinstance(request, ArenaOrder):
                 return await self._queries.answer(request)
             if sender != OPERATOR:

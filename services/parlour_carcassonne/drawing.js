@@ -1,7 +1,7 @@
 // Carcassonne in a browser.
 
 import { Viewport, pointOf } from "parlour_carcassonne/zoom.js";
-import { follower, picture, SIZE, standOf } from "parlour_carcassonne/tiles.js";
+import { follower, picture, regionOf, SIZE, standOf } from "parlour_carcassonne/tiles.js";
 import { moveButton } from "parlour_web/choices.js";
 import { h } from "parlour_web/dom.js";
 import { fact, plate } from "parlour_web/card-table.js";
@@ -9,6 +9,9 @@ import { capital } from "parlour_web/words.js";
 
 const ROTATIONS = [0, 90, 180, 270];
 const MARGIN = 1.15;
+/** Pixels to a unit at which a follower's spot is as wide as a fingertip. */
+const SPOT_SCALE = 1.8;
+const FEATURES = { road: "Roads", city: "Cities", cloister: "Cloisters", field: "Fields" };
 const PANS = {
   ArrowLeft: [-SIZE, 0],
   ArrowRight: [SIZE, 0],
@@ -30,6 +33,12 @@ export const about = {
   carcassonne: {
     title: "Carcassonne",
     blurb: "Lay tiles, and claim cities, roads and farms.",
+    rules: [
+      "On your turn, lay the tile that you drew beside another, so that roads, cities and fields match on every side. You may then put one of your seven followers on it, on a road, city, cloister or field that has no follower yet.",
+      "A completed road scores 1 a tile, a completed city 2 a tile and 2 a pennant, and a surrounded cloister 9. The points go to whoever has the most followers there, in full to each if they tie, and the followers come home.",
+      "When the tiles run out, unfinished roads, cities and cloisters score 1 a tile and 1 a pennant, and a field scores 3 for each completed city that it borders. The highest total wins.",
+    ],
+    optionHelp: { farmers: "Followers may lie in fields, which score at the end." },
     emblem: () =>
       h(
         "div.land",
@@ -38,7 +47,40 @@ export const about = {
   },
 };
 
-export const retell = (says) => says.replace(/follower on (\w+)(:\w+)?/, "follower on a $1");
+/** The page shows tiles and squares, so it does without their codes. */
+export const retell = (says) =>
+  says
+    .replace(/follower on (\w+)(:\w+)?/, "follower on a $1")
+    .replace(/places \w+ at .*?°/, "places a tile")
+    .replace(/draws tile \w+/, "draws a tile")
+    .replace(/^Tile \w+ fits/, "The tile fits")
+    .replace(/place for tile \w+/, "place for the tile");
+
+export function describe(move) {
+  const [verb, feature] = move.split(/[ :]/);
+  if (verb === "tile") return "Place the tile there";
+  return verb === "pass" ? "Place no follower" : `Put a follower on the ${feature}`;
+}
+
+export const sheetLabel = (_, { type, feature }) =>
+  feature ? capital(feature) : type === "game_scored" ? "The end" : "Ejection";
+
+export function summary(view, names) {
+  const features = Object.keys(FEATURES).filter((feature) => view.farmers || feature !== "field");
+  const line = (name, seat) =>
+    h(
+      "tr",
+      h("td", h("bdi", name)),
+      features.map((feature) => h("td.figure", view.by_feature[seat][feature])),
+    );
+  const headings = features.map((feature) => h("th.figure", FEATURES[feature]));
+  return h(
+    "table.by-feature",
+    { "aria-label": "Points by feature" },
+    h("thead", h("tr", h("td"), headings)),
+    h("tbody", names.map(line)),
+  );
+}
 
 export const dwell = ({ type }) => ({ region_completed: 3, region_counted: 2 })[type];
 
@@ -62,12 +104,16 @@ export function draw(scene) {
     action();
   };
   const button = (sign, label, key) =>
-    h("button.icon", { "aria-label": label, title: `${label} (${key})`, onclick: keys[key] }, sign);
+    h(
+      "button.icon",
+      { "aria-label": label, title: `${label} (${key})`, onclick: keys[key], "data-repeats": true },
+      sign,
+    );
   const player = (_, seat) => {
     const badge = h("svg.badge", { viewBox: "-15 -15 30 30" }, follower(seat));
     return plate(scene, seat, {
       score: view.scores[seat],
-      detail: `${view.supplies[seat]} in hand`,
+      detail: `${view.supplies[seat]} left`,
       badge,
       faded: view.withdrawn.includes(seat),
     });
@@ -139,8 +185,18 @@ function board(scene, viewport, placing) {
     const tile = view.tiles.find((each) => each.x === x && each.y === y);
     return onSquare(x, y, standOf(view.kinds[tile.kind], tile.rotation, position));
   };
-  const tile = ({ kind, x, y, rotation }) =>
-    h("g", { key: `${x} ${y}`, transform: onSquare(x, y) }, picture(view.kinds[kind], rotation));
+  const lit = event.points !== undefined && regionOf(view, event.followers[0]);
+  const tile = (laid) => {
+    const { kind, x, y, rotation } = laid;
+    const props = {
+      key: `${x} ${y}`,
+      transform: onSquare(x, y),
+      class: { dimmed: lit && !lit.includes(laid) },
+    };
+    return h("g", props, picture(view.kinds[kind], rotation));
+  };
+  const middle = { x: (last.x + 0.5) * SIZE, y: (last.y + 0.5) * SIZE };
+  viewport.closeUp(claims(scene).length > 0 && middle, SPOT_SCALE);
   const square = (name) => {
     const isChosen = name === placing.square;
     const props = {
@@ -148,6 +204,7 @@ function board(scene, viewport, placing) {
       transform: onSquare(...name.split(" ")),
       "data-square": name,
       "data-choice": true,
+      "data-repeats": true,
       "aria-pressed": isChosen,
     };
     const content = isChosen
@@ -165,7 +222,7 @@ function board(scene, viewport, placing) {
     const transform = stand({ ...last, position: move.split(" ")[1] });
     return h(
       "g.spot",
-      { key: move, transform, onclick, class: { chosen: scene.pending === move } },
+      { key: move, role: "button", transform, onclick, class: { chosen: scene.pending === move } },
       h("circle", { r: 12 }),
       h("text", { y: 5 }, index + 1),
     );
@@ -187,7 +244,7 @@ function board(scene, viewport, placing) {
       "aria-label": `The board, with ${view.tiles.length} tiles`,
     },
     h("g.tiles", view.tiles.map(tile)),
-    h("g.latest", { transform: onSquare(last.x, last.y) }, squareOutline("outline")),
+    !lit && h("g.latest", { transform: onSquare(last.x, last.y) }, squareOutline("outline")),
     h(
       "g.followers",
       view.followers.map((claim) =>
@@ -236,6 +293,7 @@ function tray(scene, placing) {
             onclick: placing.turn,
             disabled: !placing.canTurn,
             title: "Turn the tile (R)",
+            "data-repeats": true,
           },
           "↻ Turn",
         ),

@@ -3,7 +3,7 @@
 from typing import Final
 
 from parlour import Event, Moved
-from parlour_carcassonne.board import Claim
+from parlour_carcassonne.board import Board, Claim
 from parlour_carcassonne.events import (
     GameScored,
     RegionCompleted,
@@ -12,7 +12,9 @@ from parlour_carcassonne.events import (
     TileDiscarded,
     TileDrawn,
 )
+from parlour_carcassonne.grid import square_at
 from parlour_carcassonne.moves import FOLLOWER, PASS
+from parlour_carcassonne.scoring import EACH_CITY_OF_A_FIELD
 from parlour_carcassonne.tiles import FACES, HALF_SIDES, ROTATIONS, Tile
 from parlour_carcassonne.view_fields import CarcassonneFields
 
@@ -52,12 +54,28 @@ def narrate(view: CarcassonneFields, event: Event) -> str:
         case RegionScored(feature, points, seats):
             what = "A completed" if isinstance(event, RegionCompleted) else "An unfinished"
             whom = f"seat{'s' * (len(seats) > 1)} {' and '.join(map(str, seats))}"
-            return f"{'A' if feature == 'field' else what} {feature} scores {points} for {whom}."
+            region = f"{'A' if feature == 'field' else what} {feature}"
+            return f"{region} scores {points} for {whom}: {_reckoning(view, event)}."
         case SeatWithdrawn(seat):
             return f"Seat {seat} leaves the game, and its followers leave the board."
         case GameScored(scores):
-            return f"The game ends {' to '.join(map(str, scores))}."
+            totals = ", ".join(f"{score} for seat {seat}" for seat, score in enumerate(scores))
+            return f"The game ends: {totals}."
     return ""
+
+
+def _reckoning(view: CarcassonneFields, scored: RegionScored) -> str:
+    if scored.feature == "field":
+        cities = scored.points // EACH_CITY_OF_A_FIELD
+        return f"{cities} completed {'city' if cities == 1 else 'cities'} × {EACH_CITY_OF_A_FIELD}"
+    board, claim = Board.of(view.tiles), scored.followers[0]
+    region = board.regions[board.root_at(square_at(claim.x, claim.y), claim.position)]
+    tiles, pennants = region.tiles.bit_count(), region.pennants
+    each = scored.points // (tiles + pennants)
+    terms = [f"{tiles} tile{'s' * (tiles != 1)} × {each}"]
+    if pennants:
+        terms.append(f"{pennants} pennant{'s' * (pennants != 1)} × {each}")
+    return " + ".join(terms)
 
 
 def render(view: CarcassonneFields) -> str:

@@ -6,6 +6,7 @@ export const SIZE = 100;
 
 const SIDES = ["N", "E", "S", "W"];
 const HALF_SIDES = ["NNW", "NNE", "ENE", "ESE", "SSE", "SSW", "WSW", "WNW"];
+const STEPS = { N: [0, -1], E: [1, 0], S: [0, 1], W: [-1, 0] };
 const FOLLOWER =
   "M0-13a5.5 5.5 0 0 1 4.6 8.5Q13-2 13 1q0 2.5-6.5 2L11 13H3L0 9l-3 4h-8l4.5-10Q-13 3.5-13 1q0-3 8.4-5.5A5.5 5.5 0 0 1 0-13Z";
 
@@ -166,6 +167,30 @@ export function standOf(segments, rotation, position) {
   const [from, to] = segment.edges;
   return to ? [0, 1].map((axis) => (gate(from)[axis] + SIZE + gate(to)[axis]) / 4) : gate(from, 16);
 }
+
+/** The tiles that the region of a follower's place reaches. */
+export function regionOf({ tiles, kinds }, { x, y, position }) {
+  const [feature, edge] = position.split(":");
+  if (!edge) return tiles.filter((tile) => Math.abs(tile.x - x) < 2 && Math.abs(tile.y - y) < 2);
+  const reached = new Set();
+  const crossed = new Set();
+  const enter = (across, down, through) => {
+    const tile = tiles.find((each) => each.x === across && each.y === down);
+    if (!tile || crossed.has(`${across} ${down} ${through}`)) return;
+    const { edges } = kinds[tile.kind]
+      .map((each) => rotated(each, tile.rotation))
+      .find((each) => each.feature === feature && each.edges.includes(through));
+    reached.add(tile);
+    for (const each of edges) crossed.add(`${across} ${down} ${each}`);
+    for (const each of edges)
+      enter(across + STEPS[each[0]][0], down + STEPS[each[0]][1], facing(each));
+  };
+  enter(x, y, edge);
+  return [...reached];
+}
+
+/** The side or half-side of the next tile that meets this one: NNW meets SSW, and ENE meets WNW. */
+const facing = (edge) => edge.replaceAll(edge[0], SIDES[(SIDES.indexOf(edge[0]) + 2) % 4]);
 
 /** In a corner if the field has one, else in the middle of a side, else beside a half-side. */
 function farmOf(edges) {

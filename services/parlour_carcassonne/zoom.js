@@ -1,14 +1,16 @@
 // Panning and zooming a board. Until someone moves it, the viewport shows all of it.
 
-const NARROWEST = 200;
+const NARROWEST = 120;
 const WIDEST = 8000;
-const SLIP = 6;
+const SLIP_PX = 6;
 
 export class Viewport {
   #box = null;
   #whole = null;
   #pointers = new Map();
   #travelled = 0;
+  #board = null;
+  #beforeCloseUp = null;
 
   constructor(redraw) {
     this.redraw = redraw;
@@ -21,6 +23,10 @@ export class Viewport {
     const release = (event) => this.#pointers.delete(event.pointerId);
     return {
       viewBox: `${x} ${y} ${width} ${height}`,
+      drawn: (board, isNew) => {
+        this.#board = board;
+        if (isNew) queueMicrotask(this.redraw); // a close-up needs its size
+      },
       onpointerdown: (event) => {
         if (this.#pointers.size === 0) this.#travelled = 0;
         this.#pointers.set(event.pointerId, event);
@@ -38,7 +44,20 @@ export class Viewport {
 
   /** Whether the last press moved the board, and so was no click. */
   get wasDragged() {
-    return this.#travelled > SLIP;
+    return this.#travelled > SLIP_PX;
+  }
+
+  /** Go near a point, at `scale` pixels to a unit or more, until this is called without one. */
+  closeUp(point, scale) {
+    if (!point && this.#beforeCloseUp)
+      [this.#box, this.#beforeCloseUp] = [this.#beforeCloseUp.box, null];
+    if (!point || this.#beforeCloseUp || !this.#board?.isConnected) return;
+    this.#beforeCloseUp = { box: this.#box };
+    const { clientWidth, clientHeight } = this.#board;
+    const fitting = Math.min(clientWidth, clientHeight) / NARROWEST;
+    const wanted = Math.min(fitting, Math.max(scale, this.#board.getScreenCTM().a));
+    const [width, height] = [clientWidth / wanted, clientHeight / wanted];
+    this.#box = { x: point.x - width / 2, y: point.y - height / 2, width, height };
   }
 
   fit() {

@@ -15,21 +15,43 @@ const CONTRACTS = {
   guillotine: "Spades +5, queens and KH +10, first and last trick +5",
 };
 const RANKS_DOWNWARDS = ["A", "K", "Q", "J", "10", "9", "8", "7"];
+const DOMINOES_RULE =
+  "In Dominoes the first card sets the spinner, the rank at which every suit begins. Then play the spinner of another suit, or a card one rank above or below one that is down; pass only if you cannot. After an ace you may play on. The first out scores −30, and the second −10.";
 
 export const about = {
   guillotine: {
     title: "Guillotine",
     blurb: "Six contracts, twenty-four deals. Points are bad.",
+    rules: [
+      "Four players hold eight cards each, from 7 to ace. The dealer picks a contract, and each player picks each of the six once. The lowest total wins.",
+      "In the five contracts with tricks, follow suit if you can. There are no trumps, and the cards rank ace, 10, king, queen, jack, 9, 8, 7.",
+      ...Object.entries(CONTRACTS).map(([name, stakes]) => `${capital(name)}: ${stakes}.`),
+      DOMINOES_RULE,
+    ],
     emblem: () => row(["QS", "KH", "AS"], { size: "large" }),
   },
   dominoes: {
     title: "Dominoes",
     blurb: "Build the suits out from the spinner, and go out first.",
+    rules: [
+      "Four players hold eight cards each, from 7 to ace. The lowest total wins.",
+      DOMINOES_RULE,
+    ],
+    optionHelp: {
+      deals: "How many deals make a game.",
+      ace_run: "How a player may play on after an ace.",
+    },
     emblem: () => row(["8D", "9D", "10D"], { size: "large" }),
   },
 };
 
 export const dwell = ({ type }) => ({ deal_scored: 4 })[type];
+
+export const describe = (move) =>
+  move === "pass" ? "Pass" : move in CONTRACTS ? `Pick ${capital(move)}` : `Play ${move}`;
+
+export const sheetLabel = ({ deal, contract, dominoes_only }) =>
+  dominoes_only || !contract ? `Deal ${deal}` : `${deal}. ${capital(contract)}`;
 
 export function draw(scene) {
   const { view } = scene;
@@ -103,7 +125,11 @@ function columns(scene) {
     };
     return h(
       "div.cell",
-      { class: marks, onclick: marks.open && (() => scene.play(card)) },
+      {
+        class: marks,
+        role: marks.open && "button",
+        onclick: marks.open && (() => scene.play(card)),
+      },
       isDown ? [rank, suitSign(suit)] : h("span", { "aria-hidden": true }, rank),
     );
   };

@@ -24,7 +24,8 @@ def narrate(view: GuillotineFields, event: Event) -> str:
         case WentOut(seat, points):
             return f"Seat {seat} is out, for {points:+}."
         case DealScored(points):
-            return f"The deal scores {' '.join(f'{each:+}' for each in points)}."
+            shares = ", ".join(f"{each:+} for seat {seat}" for seat, each in enumerate(points))
+            return f"The deal scores {shares}."
     return ""
 
 

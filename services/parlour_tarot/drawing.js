@@ -4,7 +4,7 @@ import { blank, corner, face, hand, held, row } from "parlour_web/cards.js";
 import { moveButton, picker, wholeMoves } from "parlour_web/choices.js";
 import { h, range, remembered } from "parlour_web/dom.js";
 import { cardTable, dealScores, fact, lastTrick, plate, trick } from "parlour_web/card-table.js";
-import { number, plural, sentence, signed, spelled } from "parlour_web/words.js";
+import { number, plural, sentence, spelled } from "parlour_web/words.js";
 
 const BIDS = ["pass", "prise", "garde", "garde-sans", "garde-contre"];
 const ITEMS = {
@@ -12,6 +12,11 @@ const ITEMS = {
   petit_au_bout: "Petit au bout",
   handfuls: "Handfuls",
   slam: "Slam",
+};
+const DECLARATIONS = {
+  slam: "Announce a slam",
+  "no-slam": "Announce no slam",
+  "no-handful": "Show no handful",
 };
 const OUDLERS = ["1T", "21T"];
 const STAR = "M0-10 2.9-3.6 9.5-3.1 4.6 1.6 5.9 8.1 0 4.8-5.9 8.1-4.6 1.6-9.5-3.1-2.9-3.6Z";
@@ -53,9 +58,36 @@ export const about = {
   tarot: {
     title: "Tarot",
     blurb: "French Tarot: bid, take the dog, and guard the Petit.",
+    rules: [
+      "The highest bidder, the taker, plays against the others. At five the taker calls a king, whose holder is a secret partner; if it is in the dog or the taker’s own hand, the taker is alone.",
+      "With a prise or a garde, the taker picks up the dog and discards as many cards: never a king or an oudler, and a trump only if nothing else is left. With a garde sans the dog counts for the taker unseen, and with a garde contre for the defence.",
+      "Follow suit. If you cannot, play a trump, and a higher one than any in the trick if you can. The Excuse may be played at any time, and wins no trick.",
+      "Kings and the three oudlers (1T, 21T and the EXC) count 4½, queens 3½, knights 2½, jacks 1½, and the rest ½. The taker needs 56 points with no oudler, 51 with one, 41 with two and 36 with three.",
+      "A deal is worth 25 plus the margin, times 1 for a prise, 2 for a garde, 4 for a garde sans and 6 for a garde contre. Winning the 1T in the last trick is worth 10, times the same. A handful of trumps that is shown adds 20, 30 or 40 for the side that wins. A slam is worth 400 if announced and 200 if not, and costs 200 if announced and missed.",
+    ],
+    optionHelp: {
+      deals: "If left empty, one for each player.",
+      redeal: "When everyone passes, deal again instead of counting the deal.",
+      with_call: "At five, the taker calls a king to find a partner.",
+      lead_called_suit: "The first lead may be in the called suit.",
+      split: "At five, the federation gives the taker twice the partner’s share.",
+      deal: "Set the first deal: each hand and then the dog, between slashes. Unrated.",
+      taker: "The seat, from 0, that plays a garde in every deal. Unrated.",
+      call: "The card that is called in every deal, such as KH. Unrated.",
+    },
     emblem: () => row(["CH", "21T", "EXC"], { size: "large", draw: tarotFace }),
   },
 };
+
+export const retell = (says) => says.replace(/no-(slam|handful)/, "no $1");
+
+export function describe(move) {
+  const [verb] = move.split(" ");
+  if (verb === "pass") return "Pass";
+  if (BIDS.includes(verb)) return `Bid ${verb.replace("-", " ")}`;
+  if (verb === "handful") return move.replace(verb, "Show a handful of");
+  return DECLARATIONS[verb] ?? (verb === move ? `Play ${move}` : spelled(move));
+}
 
 export function dwell({ type, move = "" }) {
   if (move.startsWith("no-")) return 0.3;
@@ -114,8 +146,9 @@ function progress(view, seat) {
 
 function roles(view, seat) {
   const isTaker = view.step !== "bids" && seat === view.taker;
+  const taker = view.alone && view.called ? "Taker, alone" : "Taker";
   return [
-    isTaker ? "Taker" : seat === view.partner ? "Partner" : seat === view.dealer && "Dealer",
+    isTaker ? taker : seat === view.partner ? "Partner" : seat === view.dealer && "Dealer",
     seat === view.slam && "Slam",
   ];
 }
@@ -194,7 +227,12 @@ function bill(scene, { outcome, bill, points }) {
       "p.note",
       `${number(outcome.points)} points, of ${bill.target} needed with ${plural(outcome.oudlers, "oudler")}`,
       h("br"),
-      items.map(([item, label]) => `${label} ${signed(bill[item])}`).join(" · "),
+      items
+        .map(
+          ([item, label]) =>
+            `${label}: ${Math.abs(bill[item])} to the ${bill[item] > 0 ? "attack" : "defence"}`,
+        )
+        .join(" · "),
     ),
   );
 }

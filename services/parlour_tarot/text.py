@@ -29,15 +29,21 @@ def narrate(view: TarotFields, event: Event) -> str:
             return f"Seat {seat} takes, with a {_spoken(contract)}."
         case CallImposed(card):
             return f"The call is preset: {card}."
+        case DogShown(cards) if view.called in cards:
+            alone = f"The called {view.called} is in it, so seat {view.taker} plays alone."
+            return f"The dog is {' '.join(cards)}. {alone}"
         case DogShown(cards):
             return f"The dog is {' '.join(cards)}."
         case TrickWon(seat):
             return f"Seat {seat} takes {' '.join(view.tricks[-1].cards)}."
         case DealScored(reckoning):
             outcome, bill = reckoning.outcome, reckoning.bill
-            items = "; ".join(f"{item} {points:+}" for item, points in itemise(outcome, bill))
-            points = " ".join(f"{each:+}" for each in reckoning.points)
-            return f"{verdict(outcome, bill)} {items}. The deal scores {points}."
+            items = " ".join(
+                f"{item}: {abs(points)} to the {'attack' if points > 0 else 'defence'}."
+                for item, points in itemise(outcome, bill)
+            )
+            shares = ", ".join(f"{it:+} for seat {at}" for at, it in enumerate(reckoning.points))
+            return f"{verdict(outcome, bill)} {items} The deal scores {shares}."
     return ""
 
 

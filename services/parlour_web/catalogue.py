@@ -16,6 +16,7 @@ class GameInfo(msgspec.Struct, frozen=True):
     default_players: int
     bots: list[str]
     default_bot: str
+    contracts: list[str]
     options: dict[str, Any]
     """The JSON Schema of each, from which the page makes a form."""
 
@@ -32,6 +33,7 @@ def catalogue() -> list[GameInfo]:
                 game.default_players,
                 list(house_bots(game)),
                 default_bot(game),
+                list(game.contracts.values()),
                 schemas[game.options.__name__]["properties"],
             )
         )

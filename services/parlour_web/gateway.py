@@ -28,6 +28,7 @@ from parlour_web.sessions import Session
 from parlour_web.socket_handler import SocketHandler, close_with_error
 from parlour_web.tab import Tab
 from parlour_web.throttle import Throttle
+from parlour_web.tournaments import tournament_of
 
 MAX_MESSAGE_BYTES: Final = 16 << 10
 MAX_TABS: Final = 2000
@@ -39,7 +40,7 @@ RECORDS_AT_ONCE: Final = 30
 RECORD_SECONDS: Final = 60
 HEARTBEAT_SECONDS: Final = 30.0
 
-_PAGES: Final = "/{_:((tables|players)/[^/]+/?|(leaders|tournaments)(/[^/]+)?/?|sign-in/?)?}"
+_PAGES: Final = "/{_:((tables|players|rules)/[^/]+/?|(leaders|tournaments)(/[^/]+)?/?|sign-in/?)?}"
 _STATUSES: Final[dict[str, int]] = {
     ErrorCode.REFUSED: 401,
     ErrorCode.FORBIDDEN: 403,
@@ -161,8 +162,10 @@ class Gateway:
         name = connection.name
         seat = record.players.index(name) if name in record.players else None
         in_hall = not request.match_info["extension"]
+        tournament = await tournament_of(connection, record)
+        draw = partial(replay_page, record, seat, in_hall=in_hall, tournament=tournament)
         async with self._drawing_a_replay:
-            return _html(await asyncio.to_thread(replay_page, record, seat, in_hall=in_hall))
+            return _html(await asyncio.to_thread(draw))
 
     async def _record_file(self, request: web.Request) -> web.Response:
         record, _ = await self._record(request)

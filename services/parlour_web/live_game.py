@@ -32,6 +32,7 @@ class LiveGame:
         self._last_scored = -1
         self._missed: list[Frame] = []
         self._ejected: dict[int, str] = {}
+        self._substituted = [0] * len(setup.players)
         self._actor = CHANCE
         self._deadline = 0.0
 
@@ -56,7 +57,7 @@ class LiveGame:
         """For a page that has seen nothing yet."""
         *earlier, last = self._lines or [None]
         progress = self._progress([self._frames.whole_frame(last)] if last else [], now)
-        scored = (replace(deal.frame, changes={}) for deal in self._deals.values())
+        scored = (_sheet_line(deal.frame) for deal in self._deals.values())
         sheet = [line for line in scored if last and line.number < last.number]
         return replace(progress, earlier=list(filter(None, earlier)), sheet=sheet)
 
@@ -83,6 +84,8 @@ class LiveGame:
             self._last_scored = frame.number
         if isinstance(event, Ejected):
             self._ejected[event.seat] = event.contract
+        if isinstance(event, Moved) and frame.made_by:
+            self._substituted[event.seat] += 1
         if isinstance(event, Moved) and event.seat == self.follower.seat:
             same_turn = [it for it in self._missed if it.misses_left == line.misses_left]
             self._missed = [*same_turn, line] if line.misses_left else []
@@ -97,8 +100,15 @@ class LiveGame:
             frames=frames,
             ejected=self._ejected,
             missed=self._missed,
+            substituted=self._substituted,
             actor=self._actor,
             time_left=round(max(0.0, self._deadline - now), 1),
             turn=OpenTurn(asked.turn, asked.prompt, list(asked.legal)) if asked else None,
             result=self.result,
         )
+
+
+def _sheet_line(whole: Frame) -> Frame:
+    """Of the view it keeps what can label the line, such as the number of the deal."""
+    labels = {name: it for name, it in whole.changes.items() if isinstance(it, int | str)}
+    return replace(whole, changes=labels)

@@ -5,7 +5,7 @@ from typing import Annotated, Final, TypeAlias
 import msgspec
 
 from parlour.messages import Count, Message, Reply
-from parlour.messages.arena import GetStandings, ListTournaments
+from parlour.messages.arena import GetStandings, ListTournamentGames, ListTournaments
 from parlour.messages.games import MAX_MOVE
 from parlour.messages.results import ResultCommand
 from parlour.messages.tables import ChatLine, CreateTable, ListTables, PlayAgain, Table, TableAction
@@ -13,7 +13,7 @@ from parlour.moves import Legal
 from parlour.results import GameResult
 from parlour_web.frames import Frame
 
-ArenaQuery: TypeAlias = ListTournaments | GetStandings
+ArenaQuery: TypeAlias = ListTournaments | ListTournamentGames | GetStandings
 Query: TypeAlias = ListTables | ResultCommand | ArenaQuery
 """All that a visitor may ask."""
 
@@ -117,6 +117,8 @@ class Progress(Message, kw_only=True):
     """By seat, the contract."""
     missed: list[Frame]
     """The moves that were made for this seat, if it missed its last turn."""
+    substituted: list[int]
+    """By seat, how many moves its player did not make."""
     actor: int
     time_left: float
     turn: OpenTurn | None

@@ -39,6 +39,14 @@ class _Fault(msgspec.Struct, frozen=True):
     move: str | None
 
 
+class TournamentEntry(msgspec.Struct, frozen=True):
+    """The tournament that a game belongs to, and its entrants by seat."""
+
+    id: str
+    name: str
+    entrants: list[str | None]
+
+
 class _Replay(msgspec.Struct, frozen=True, kw_only=True):
     id: str
     game: str
@@ -49,11 +57,13 @@ class _Replay(msgspec.Struct, frozen=True, kw_only=True):
     withheld: bool
     chosen_deal: bool
     thinking_ms: list[int]
+    substituted: list[int]
     table: str | None
     ejections: list[_Fault]
     tracks: list[_Track]
     """The page opens on the first."""
     in_hall: bool
+    tournament: TournamentEntry | None = None
 
 
 def write_replay(
@@ -72,9 +82,15 @@ def write_replay(
 
 
 def replay_page(
-    record: Record, seat: int | None = None, *, concealed: bool = False, in_hall: bool = False
+    record: Record,
+    seat: int | None = None,
+    *,
+    concealed: bool = False,
+    in_hall: bool = False,
+    tournament: TournamentEntry | None = None,
 ) -> Page:
     replay = replay_data(record, seat, concealed=concealed, in_hall=in_hall)
+    replay = msgspec.structs.replace(replay, tournament=tournament)
     return whole_page(
         f"{record.game} {record.id} · Parlour",
         "parlour_web/viewer.js",
@@ -107,6 +123,7 @@ def replay_data(
         withheld=record.withheld,
         chosen_deal=record.chosen_deal,
         thinking_ms=record.thinking_ms,
+        substituted=record.substituted,
         table=record.table,
         ejections=_faults(record, viewpoints[0] if concealed else None),
         tracks=[_track(record, viewpoint) for viewpoint in viewpoints],

@@ -2,26 +2,52 @@
 
 import json
 
+import aiohttp
+from msgspec.structs import replace
 from playwright.async_api import expect
 from yarl import URL
 
+from parlour import Moved, find_game
 from parlour.messages.tables import CreateTable, TimeControl
+from parlour_tarot.cards import DECK
 
 PATIENCE = 60_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
-PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
+SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
+LANDSCAPE = PHONE | {"viewport": {"width": 720, "height": 390}}
+SMALL_LANDSCAPE = PHONE | {"viewport": {"width": 568, "height": 320}}
+SMALLEST = {
+    "dominoes": (3, {"deals": 1}),
+    "guillotine": (3, {}),
+    "tarot": (3, {"deals": 1}),
+    "carcassonne": (4, {}),
+    "holdem": (1, {"hands": 6}),
+}
+"""By game, the house bots and the options for a brief one."""
 CORNER = {"x": 8, "y": 24}
 """Cards overlap, so they are clicked where their rank shows."""
 
+# The page ignores a press that follows another too soon. So that tests neither wait nor depend
+# on the machine's load, its clock jumps at each press; with `gap` set, it moves only by that.
+PAUSES = """
+  const now = performance.now.bind(performance);
+  let ahead = 0, stopped = null;
+  performance.now = () => (stopped ?? now()) + ahead;
+  addEventListener("pointerdown", () => {
+    ahead += stopped === null ? 600 : window.gap ?? 600;
+    stopped = window.gap ? stopped ?? now() : null;
+  }, true);
+"""
 # A game has hundreds of clicks, and a locator spends several of the browser's frames on each.
-_TURN = """async () => {
+TURN = """async () => {
   let asked;
   while (!(asked = document.querySelector("[data-turn], .ending"))) {
     await new Promise((resolve) => setTimeout(resolve, 5));
   }
   return asked.dataset.turn;
 }"""
-_TARGET = """(corner) => {
+TARGET = """(corner) => {
   const move = document.querySelector("[data-move]");
   const target = move ?? document.querySelector("[data-choice][aria-pressed=false]");
   target.scrollIntoView({ block: "nearest" });
@@ -31,10 +57,31 @@ _TARGET = """(corner) => {
 }"""
 
 
+async def answer_to(socket, request):
+    await socket.send_json({"type": "ask", "number": 1, "request": request})
+    while True:
+        for message in await socket.receive_json():
+            if message["type"] in ("answer", "problem"):
+                return message.get("reply", message)
+
+
+def moves_of(record, seat):
+    events = find_game(record.game).read_events(record.events)
+    return [event.move for event in events if isinstance(event, Moved) and event.seat == seat]
+
+
+def taker_s_deal(own):
+    """A deal of five-player Tarot in which seat 0 holds these cards."""
+    rest = [card for card in DECK if card not in own]
+    packets = [own, *(rest[3:][start::4] for start in range(4)), rest[:3]]
+    return "/".join(map(" ".join, packets))
+
+
 class Person:
     def __init__(self, page, name, is_touching):
         self.page = page
         self.name = name
+        self.url = None
         self.heard = []
         """Every message that the gateway has sent."""
         self.faults = []
@@ -48,7 +95,8 @@ class Person:
         context = await browser.new_context(reduced_motion="reduce", **device, **options)
         context.set_default_timeout(PATIENCE)
         await context.add_init_script("localStorage.pace ??= '0'")
-        return cls(await context.new_page(), name, device is PHONE)
+        await context.add_init_script(f"{{{PAUSES}}}")
+        return cls(await context.new_page(), name, "has_touch" in device)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -59,19 +107,32 @@ class Person:
             position=CORNER if is_card else None
         )
 
+    async def press_twice(self, target, between=None):
+        """At one spot, 200 ms apart by the page's clock, whatever is there by then."""
+        await target.scroll_into_view_if_needed()
+        box, is_card = await target.bounding_box(), await target.get_attribute("data-card")
+        within = CORNER if is_card else {"x": box["width"] / 2, "y": box["height"] / 2}
+        press = self.page.touchscreen.tap if self._is_touching else self.page.mouse.click
+        await self.page.evaluate("window.gap = 200")
+        await press(box["x"] + within["x"], box["y"] + within["y"])
+        if between:
+            await between()
+        await press(box["x"] + within["x"], box["y"] + within["y"])
+        await self.page.evaluate("window.gap = null")
+
     async def hand(self):
         cards = self.page.locator(".hand [data-card]")
         return await cards.evaluate_all("cards => cards.map(card => card.dataset.card)")
 
     async def turn(self):
         """Wait to be asked. Returns the turn's number, or None when the game is over."""
-        return await self.page.evaluate(_TURN)
+        return await self.page.evaluate(TURN)
 
     async def move(self):
         """Click on the first legal move, after whatever choices it takes, in any game."""
         is_made = False
         while not is_made:
-            x, y, is_made = await self.page.evaluate(_TARGET, CORNER)
+            x, y, is_made = await self.page.evaluate(TARGET, CORNER)
             await (self.page.touchscreen.tap if self._is_touching else self.page.mouse.click)(x, y)
 
     async def play_on(self):
@@ -117,10 +178,33 @@ class People:
         person = await self.visitor(device)
         person.name, url = await self._hall.account(name)
         claim = {"name": person.name, "password": URL(url).password}
+        person.url = url
         assert (await person.page.request.post("/session", data=claim)).ok
         return person
 
-    async def table(self, game, *seated, strict=False, seed="1", **options):
+    async def hosted(self, host, *guests, game="dominoes", **terms):
+        """A table that a person has opened, with a seat reserved for each guest."""
+        terms = {"strict": False, "auto_start": False, "time": {"move": 300}} | terms
+        request = {"type": "create_table", "game": game, "seats": [host.name], **terms}
+        request["reserved"] = [guest.name for guest in guests]
+        origin = self._hall.home.web_url()[:-1]
+        cookies = {it["name"]: it["value"] for it in await host.page.context.cookies()}
+        async with (
+            aiohttp.ClientSession(cookies=cookies) as http,
+            http.ws_connect(f"{origin}/socket", origin=origin) as socket,
+        ):
+            table = (await answer_to(socket, request))["table"]["id"]
+        await host.page.goto(f"/tables/{table}")
+        for guest in guests:
+            await guest.page.goto("/leaders")
+            await guest.press(guest.button("Accept"))
+            await guest.page.wait_for_url(f"/tables/{table}")
+            await expect(host.page.locator(".seats li", has_text=guest.name)).to_contain_text(
+                "Boot"
+            )
+        return table
+
+    async def table(self, game, *seated, strict=False, seed="1", terms=None, **options):
         """Seat people and house bots, and bring each person to the table."""
         seats = [f"parlour.{it}" if isinstance(it, str) else it.name for it in seated]
         request = CreateTable(
@@ -132,7 +216,7 @@ class People:
             seed=seed,
             time=TimeControl(move=300),
         )
-        table = (await self._hall.ask(request)).table
+        table = (await self._hall.ask(replace(request, **terms or {}))).table
         for person in seated:
             if not isinstance(person, str):
                 await person.page.goto(f"/tables/{table.id}")

@@ -18,7 +18,7 @@ from parlour_ops.signin import signin_link
 from parlour_web import assets, auth
 from parlour_web.connections import Connections
 from parlour_web.gateway import MAX_MESSAGE_BYTES, Gateway
-from tests.browser.people import Person
+from tests.browser.people import Person, answer_to
 from tests.support.hall import Hall
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -33,14 +33,6 @@ async def http(tidy_hall):
 
 def connect(http, hall, **query):
     return http.ws_connect("/socket", origin=hall.home.web_url()[:-1], params=query)
-
-
-async def answer_to(socket, request):
-    await socket.send_json({"type": "ask", "number": 1, "request": request})
-    while True:
-        for message in await socket.receive_json():
-            if message["type"] in ("answer", "problem"):
-                return message.get("reply", message)
 
 
 @asynccontextmanager

@@ -8,11 +8,12 @@ from playwright.async_api import expect
 from parlour._protocol.names import HALL
 from parlour.client import Client
 from parlour.messages.arena import ARENA, Entrant, OpenTournament, Terms, TournamentFound
-from parlour.messages.games import YourTurn
-from parlour.messages.tables import CreateTable
+from parlour.messages.games import Play, YourTurn
+from parlour.messages.tables import CreateTable, TableFound, TimeControl
 from parlour_ops.signin import signin_link
 from tests.browser.people import PHONE
 from tests.support.hall import Guest
+from tests.support.sessions import HOUSE, SHORT
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -59,18 +60,17 @@ async def test_a_host_opens_a_table_where_people_sit_stand_are_booted_and_joined
     await ann.page.get_by_label("Deals").fill(" 2 ")
     await ann.button("Open the table").click()
     seats = ann.page.locator(".seats li")
-    await seats.nth(0).get_by_role("button", name="Sit here").click()
+    await expect(seats.nth(0)).to_contain_text(ann.name)
 
     await bob.page.goto("/")
     await bob.page.get_by_role("row").filter(has_text=ann.name).get_by_text("Join").click()
-    await expect(ann.page.locator(".spectators")).to_contain_text(bob.name)
-    await bob.button("Sit here").first.click()
     await expect(seats.nth(1)).to_contain_text(bob.name)
     await bob.button("Stand up").click()
     await expect(seats.nth(1)).to_contain_text("Open")
     await bob.button("Sit here").last.click()
+    ann.page.on("dialog", lambda dialog: dialog.accept())
     await ann.button("Boot").click()
-    await expect(bob.page.get_by_text("You are not at this table.")).to_be_visible()
+    await expect(bob.page.get_by_role("heading", name="You were booted")).to_be_visible()
 
     await ann.page.get_by_label("Add a bot to seat 1").select_option("random")
     await expect(seats.nth(1)).to_contain_text("House bot")
@@ -158,15 +158,59 @@ async def test_a_visitor_reads_a_tournament_s_standings_with_their_intervals(peo
     await expect(visitor.page.locator(".lead")).to_contain_text("Done")
     await expect(visitor.page.locator(".whisker i")).to_have_count(2)
     row = visitor.page.get_by_role("row").filter(has_text="<b>keen</b>")
-    await expect(row).to_contain_text(re.compile(r"\d to [−+]?\d"))
+    await expect(row.first).to_contain_text(re.compile(r"\d to [−+]?\d"))
+
+    await row.first.get_by_role("link", name="<b>keen</b>").click()
+    await visitor.page.wait_for_url("**entrant=*")
+    await expect(visitor.page.get_by_role("link", name="Replay")).to_have_count(3)
+    await visitor.page.get_by_role("link", name="Replay").first.click()
+    await expect(visitor.page.locator(".standings")).to_contain_text("<b>keen</b>")
+    await expect(visitor.page.locator(".standings")).to_contain_text("idle")
+    await visitor.page.get_by_role("link", name="Spring cup").click()
+    await expect(visitor.page.locator(".lead")).to_contain_text("Done")
 
 
-async def test_the_lobby_takes_no_turn_from_a_bot_of_the_same_account(people, hall):
-    name, url = await hall.account()
-    author = await people.visitor()
-    await author.page.request.post("/session", data={"password": url})
-    await author.page.goto("/")
-    await expect(author.button("Play Dominoes")).to_be_visible()
-    async with Guest(url) as bot:
-        await hall.ask(CreateTable(game="dominoes", seats=[name, *["parlour.random"] * 3]))
-        assert (await bot.next(YourTurn)).seat == 0
+async def test_a_tournament_s_forfeits_lead_to_their_games(people, hall):
+    name, _ = await hall.account()
+    entrants = [Entrant("Asleep", name), Entrant("Awake", "parlour.random")]
+    terms = Terms(
+        name="Cup",
+        game="dominoes",
+        players=4,
+        options={"deals": 1},
+        entrants=entrants,
+        deals=2,
+        wait=0,
+        time=TimeControl(move=0.5, bank=0, startup=0),
+    )
+    async with Client(hall.url) as operator:
+        found = await operator.request(OpenTournament(terms=terms), TournamentFound, to=ARENA)
+    visitor = await people.visitor(PHONE)
+    await visitor.page.goto(f"/tournaments/{found.tournament.id}")
+    await expect(visitor.page.locator(".lead")).to_contain_text("Done")
+    await visitor.press(visitor.page.get_by_role("link", name="2 forfeits"))
+    await visitor.page.wait_for_url("**forfeits*")
+    await expect(visitor.page.locator(".scores")).to_have_text([re.compile("Asleep forfeit")] * 2)
+
+
+async def test_an_author_watches_their_bot_and_plays_another_table_meanwhile(people, hall):
+    ann = await people.player(device=PHONE)
+    async with Guest(ann.url) as bot:
+        terms = CreateTable(game="dominoes", seats=[ann.name, *HOUSE], **SHORT)
+        table = (await bot.client.request(terms, TableFound)).table
+        await ann.page.goto(f"/tables/{table.id}")
+        await expect(ann.page.locator(".notice")).to_contain_text("Your bot is playing")
+        turn = await bot.next(YourTurn)
+        bot.client.send(
+            Play(game_id=turn.game_id, turn=turn.turn, move=turn.default), turn.answer_to
+        )
+        await expect(ann.page.locator(".hand [data-card]")).to_have_count(7)
+        await expect(ann.page.locator("[data-turn]")).to_have_count(0)
+        await ann.press(ann.button("Take over"))
+        assert await ann.turn()
+
+        await ann.page.goto("/")
+        await ann.press(ann.button("Play Dominoes"))
+        await ann.page.wait_for_url("/tables/*")
+        assert await ann.turn()
+        assert {it.game_id for it in bot.heard if isinstance(it, YourTurn)} == {table.game_id}

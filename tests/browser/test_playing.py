@@ -3,24 +3,9 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from parlour import Moved, find_game
-from parlour_tarot.cards import DECK
-from tests.browser.people import PHONE
+from tests.browser.people import PHONE, SMALLEST, moves_of, taker_s_deal
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
-
-SMALLEST = {
-    "dominoes": (3, {"deals": 1}),
-    "guillotine": (3, {}),
-    "tarot": (3, {"deals": 1}),
-    "carcassonne": (4, {}),
-    "holdem": (1, {"hands": 6}),
-}
-
-
-def moves_of(record, seat):
-    events = find_game(record.game).read_events(record.events)
-    return [event.move for event in events if isinstance(event, Moved) and event.seat == seat]
 
 
 @pytest.mark.timeout(600)
@@ -51,9 +36,7 @@ async def test_a_game_is_played_to_its_end_by_clicking_with_a_reload_on_the_way(
 
 async def test_a_taker_bids_calls_discards_and_shows_a_handful_by_touch(people, hall):
     own = [*(f"{rank}T" for rank in range(12, 22)), "1H", "2H", "3H", "KC", "KD"]
-    rest = [card for card in DECK if card not in own]
-    packets = [own, *(rest[3:][start::4] for start in range(4)), rest[:3]]
-    deal = "/".join(map(" ".join, packets))
+    deal = taker_s_deal(own)
     ann = await people.player(device=PHONE)
     table = await people.table("tarot", ann, *["heuristic"] * 4, deals=1, deal=deal)
     card = lambda name: ann.page.locator(f"[data-card='{name}']")  # noqa: E731
@@ -66,6 +49,12 @@ async def test_a_taker_bids_calls_discards_and_shows_a_handful_by_touch(people, 
     await expect(ann.page.locator(".caption.fault")).to_contain_text("never discarded")
     for name in ("1H", "2H", "4H"):
         await ann.press(card(name))
+    await ann.press(card("3H"))
+    await expect(ann.page.locator(".caption.fault")).to_contain_text("That is 3 already")
+    await ann.press(card("12T"))
+    await expect(ann.page.locator(".caption.fault")).to_have_text(
+        "Discard a trump only when nothing else is left to discard. Choose among the raised ones."
+    )
     await ann.press(ann.button("Discard (3 of 3)"))
     await ann.press(ann.button("10 trumps"))
     for name in own[:10]:
@@ -139,10 +128,11 @@ async def test_a_game_is_played_with_the_keyboard_alone(people, hall):
     table = await people.table("dominoes", ann, "random", "random", "random", deals=1)
     await ann.turn()
     [_, second, *_] = await ann.hand()
-    while not await ann.page.locator("[data-choice]:focus").count():
-        await ann.page.keyboard.press("Tab")
-    await ann.page.keyboard.press("ArrowRight")
+    for _ in range(2):
+        await ann.page.keyboard.press("ArrowRight")
     while await ann.turn():
+        if await ann.page.locator(".hand [data-move]").count():
+            await expect(ann.page.locator(".hand [data-move]:focus")).to_have_count(1)
         await ann.page.keyboard.press("Enter")
     assert moves_of(await hall.record(table), 0)[0] == second
 
@@ -171,19 +161,19 @@ async def test_a_tile_is_turned_placed_and_claimed_on_a_board_that_pans_and_zoom
     page, board = ann.page, ann.page.locator(".board")
     await ann.turn()
 
-    async def lens():
+    async def view_box():
         return [float(figure) for figure in (await board.get_attribute("viewBox")).split()]
 
-    whole, box = await lens(), await board.bounding_box()
+    whole, box = await view_box(), await board.bounding_box()
     await page.mouse.move(box["x"] + 30, box["y"] + 30)
     await page.mouse.down()
     await page.mouse.move(box["x"] + 130, box["y"] + 30, steps=4)
     await page.mouse.up()
-    assert (await lens())[0] < whole[0]
+    assert (await view_box())[0] < whole[0]
     await ann.button("Zoom in").click()
-    assert (await lens())[2] < whole[2]
+    assert (await view_box())[2] < whole[2]
     await ann.button("Show the whole board").click()
-    assert await lens() == whole
+    assert await view_box() == whole
 
     await page.locator(".tiles > g").first.click(force=True)
     await expect(page.locator(".caption.fault")).to_contain_text("empty square")

@@ -42,6 +42,13 @@ async def test_a_replay_steps_scrubs_changes_its_view_and_says_why_a_bot_was_eje
     await expect(page.get_by_role("slider")).not_to_have_value("0")
     await author.button("To the end").click()
     await expect(page.get_by_role("heading", name="Deal 4")).to_be_visible()
+    await author.button("Deal 2").click()
+    await page.wait_for_url(
+        f"**#at={int(await page.get_by_role('slider').input_value()) + 1}&view=0"
+    )
+    await page.reload()
+    await expect(page.get_by_role("heading", name="Deal 2")).to_be_visible()
+    await expect(page.get_by_label("Point of view")).to_have_value("Seat 0: rogue")
     assert author.faults == []
 
 
@@ -57,7 +64,10 @@ async def test_a_game_s_frames_are_drawn_within_a_phone_s_width(browser, shell, 
             slider.value = at;
             slider.dispatchEvent(new Event("input"));
             const isGarbled = /undefined|NaN|null/.test(stage.textContent);
-            return isGarbled || stage.scrollWidth > stage.clientWidth;
+            const [caption, timeline] = [".caption", ".timeline"].map((part) =>
+              document.querySelector(part).getBoundingClientRect());
+            const isCovered = caption.bottom > Math.min(timeline.top + 1, innerHeight);
+            return isGarbled || isCovered || stage.scrollWidth > stage.clientWidth;
           });
         }"""
     )

@@ -237,7 +237,8 @@ async def test_a_game_without_a_table_is_counted_when_it_is_owed(hall, people):
     await play_out(table)
     [game] = [it async for it in operator.games(player=name)]
     assert await results(people, name) is None
-    hall.redis.hset(SUMMARIES, game.id, encode(replace(game, table=None)))
+    rated = replace(game.result, rated=True)
+    hall.redis.hset(SUMMARIES, game.id, encode(replace(game, table=None, result=rated)))
     hall.redis.hset("owed:tables", game.id, "null")
     await until(lambda: not hall.redis.hexists("owed:tables", game.id))
     assert sum(astuple(await results(people, name))) == 1

@@ -16,12 +16,42 @@ export const about = {
   holdem: {
     title: "Hold’em",
     blurb: "No-limit Texas hold’em, for two to nine.",
+    rules: [
+      "Each player gets two cards face down. Five shared cards follow, three and one and one, with a round of betting before the first and after each. The best five of your seven cards make your hand.",
+      "From the top: straight flush, four of a kind, full house, flush, straight, three of a kind, two pair, a pair, and the highest card.",
+      "Fold, check, call, or raise by at least the last bet or raise. You may always go all in, and then win from each other player only as much as you put in.",
+      "Your score is the chips that you win or lose over all the hands.",
+    ],
+    optionHelp: {
+      hands: "How many are played.",
+      stack: "Each seat’s chips, or a list by seat; at most 5,000 big blinds.",
+      small_blind: "Less than the big blind.",
+      big_blind: "Also the least bet.",
+      ante: "What every seat puts in before a hand.",
+      big_blind_ante: "What the big blind puts in for all, instead of an ante.",
+      carry: "Stacks carry over from hand to hand, and whoever has none is out.",
+    },
     emblem: () => row(["As", "Ah"], { size: "large", draw: pokerFace }),
   },
 };
 
 export const retell = (says) =>
   says.replaceAll(/\b[2-9TJQKA][cdhs]\b/g, (card) => card.toUpperCase());
+
+/** The events keep the evaluator's words. */
+const tableWords = (description) =>
+  description.replaceAll("Deuce", "Two").replaceAll("Trey", "Three");
+
+export function describe(move, view) {
+  const [verb, size] = move.split(" ");
+  const stack = view.stacks[view.seat];
+  const cost = verb === "call" ? view.to_call : size - view.bets[view.seat];
+  if (cost >= stack) return `Go all in, with your last ${number(stack)}`;
+  if (verb === "raise") return `${Math.max(...view.bets) ? "Raise to" : "Bet"} ${number(size)}`;
+  return verb === "call" ? `Call ${number(cost)}` : spelled(verb);
+}
+
+export const sheetLabel = (view) => `Hand ${view.number}`;
 
 export const dwell = ({ type }) => ({ showed: 1.5, pot_won: 3 })[type];
 
@@ -80,7 +110,7 @@ function player(scene, seat) {
         ? h("span.chips.won", `Wins ${number(view.winnings[seat])}`)
         : view.bets[seat] > 0 && h("span.chips", { title: "Bet" }, number(view.bets[seat])),
     ),
-    view.descriptions[seat] && h("span.holding", capital(view.descriptions[seat])),
+    view.descriptions[seat] && h("span.holding", capital(tableWords(view.descriptions[seat]))),
   ];
 }
 
@@ -104,15 +134,12 @@ function controls(scene) {
     name,
     high + Math.round(share * (view.pot + view.to_call)),
   ]);
+  const call = `${view.to_call < view.stacks[scene.seat] ? "Call" : "Call all in"} ${number(view.to_call)}`;
+  const presets = raise && [["Min", raise.least], ...shares, ["All in", raise.most]];
   return [
     wholeMoves(scene).map((move) =>
-      moveButton(scene, move, move === "call" ? `Call ${number(view.to_call)}` : spelled(move)),
+      moveButton(scene, move, move === "call" ? call : spelled(move)),
     ),
-    raise &&
-      sizer(scene, raise, high ? "Raise to" : "Bet", [
-        ["Min", raise.least],
-        ...shares,
-        ["All in", raise.most],
-      ]),
+    raise && sizer(scene, raise, high ? "Raise to" : "Bet", presets, "All in for"),
   ];
 }

@@ -32,14 +32,15 @@ def narrate(view: HoldemFields, event: Event) -> str:
         case Mucked(seat):
             return f"Seat {seat} mucks."
         case Ranked(seat, cards, description):
-            return f"Seat {seat} has {description} ({' '.join(cards)})."
+            return f"Seat {seat} has {_table_words(description)} ({' '.join(cards)})."
         case PotWon(pot, seats, shares):
             name = f"side pot {pot}" if pot else "the pot"
             if len(seats) == 1:
                 return f"Seat {seats[0]} wins {name} of {shares[0]}."
             return f"Seats {_listed(seats)} split {name}, for {_listed(shares)}."
         case HandEnded(stacks):
-            return f"The hand leaves the stacks at {_listed(stacks)}."
+            held = ", ".join(f"{stack} for seat {seat}" for seat, stack in enumerate(stacks))
+            return f"The hand leaves {held}."
     return ""
 
 
@@ -54,7 +55,7 @@ def render(view: HoldemFields) -> str:
         notes = (
             "button" * (seat == view.button),
             status * (status != "playing"),
-            view.descriptions[seat],
+            _table_words(view.descriptions[seat] or ""),
         )
         lines.append(
             f"Seat {seat}  total {view.scores[seat]:+{width + 2}}"
@@ -62,6 +63,11 @@ def render(view: HoldemFields) -> str:
             f"  {cards:5}  {'; '.join(filter(None, notes))}"
         )
     return "\n".join(line.rstrip() for line in lines)
+
+
+def _table_words(description: str) -> str:
+    """The events keep the evaluator's words."""
+    return description.replace("Deuce", "Two").replace("Trey", "Three")
 
 
 def _verb(view: HoldemFields, move: str) -> str:

@@ -4,7 +4,13 @@ import { face, row } from "parlour_web/cards.js";
 import { h, range } from "parlour_web/dom.js";
 import { clockTime, number, signed } from "parlour_web/words.js";
 
-const HURRY = 10;
+export const HURRY_SECONDS = 10;
+
+/** A name that is cut short keeps the number that tells it from its namesakes. */
+function shortName(selector, name) {
+  const [, start, end] = name.match(/^(.*?)( \d)?$/s);
+  return h(selector, { title: name }, h("span", start), end);
+}
 
 /** A seat's name, score and clock. `tags` are short words, such as "Dealer". */
 export function plate(scene, seat, { score, detail, tags = [], badge, faded = false } = {}) {
@@ -17,7 +23,7 @@ export function plate(scene, seat, { score, detail, tags = [], badge, faded = fa
     badge ?? h("span.seat-number", { title: `Seat ${seat}` }, seat),
     h(
       "div.who",
-      h("bdi.name", { title: scene.names[seat] }, scene.names[seat]),
+      shortName("bdi.name", scene.names[seat]),
       h(
         "span.figures",
         score !== undefined && h("b.score", number(score)),
@@ -25,7 +31,7 @@ export function plate(scene, seat, { score, detail, tags = [], badge, faded = fa
       ),
     ),
     left !== null &&
-      h("span.clock", { class: { hurry: left < HURRY }, role: "timer" }, clockTime(left)),
+      h("span.clock", { class: { hurry: left < HURRY_SECONDS }, role: "timer" }, clockTime(left)),
     labels.length > 0 &&
       h(
         "div.tags",
@@ -65,19 +71,17 @@ export function trick(scene, plays, { draw = face, clockwise = true } = {}) {
   const seats = fromViewer(scene);
   const lay = ([seat, card]) => {
     const angle = ((clockwise ? 2 : -2) * Math.PI * seats.indexOf(seat)) / seats.length;
-    const style = { "--x": (-Math.sin(angle)).toFixed(2), "--y": Math.cos(angle).toFixed(2) };
+    // Five on a ring would cover one another, so they lie in two rows.
+    const down = seats.length > 4 ? Math.sign(Math.cos(angle)) : Math.cos(angle);
+    const style = { "--x": (-Math.sin(angle)).toFixed(2), "--y": down.toFixed(2) };
     return h(
       "div.laid",
       { key: card, style },
       h("span.card", draw(card)),
-      h("bdi.by", scene.names[seat]),
+      shortName("bdi.by", scene.names[seat]),
     );
   };
-  return h(
-    "div.trick",
-    { role: "group", "aria-label": "The trick", class: { wide: seats.length > 4 } },
-    plays.map(lay),
-  );
+  return h("div.trick", { role: "group", "aria-label": "The trick" }, plays.map(lay));
 }
 
 /** What lies in the place of a trick until the next is led. */
@@ -94,7 +98,12 @@ export function lastTrick(scene, cards, winner, draw = face) {
 export function dealScores(scene, title, points, ...remarks) {
   const line = (name, seat) =>
     h("tr", h("td", h("bdi", name)), h("td.figure", signed(points[seat])));
-  return h("div.slate", h("h3", title), remarks, h("table", h("tbody", scene.names.map(line))));
+  return h(
+    "div.slate.bill",
+    h("h3", title),
+    remarks,
+    h("table", h("tbody", scene.names.map(line))),
+  );
 }
 
 /** A labelled fact for a heading. */

@@ -148,6 +148,7 @@ export function hand(
       "data-card": card,
       "data-move": isLegal && !picking && card,
       "data-choice": isLegal,
+      "data-repeats": Boolean(picking),
       "aria-pressed": isChosen,
       "aria-description": isAsked && !isLegal ? "not allowed now" : null,
       disabled: !isAsked,

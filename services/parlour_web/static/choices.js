@@ -20,6 +20,7 @@ export function moveButton(scene, move, label = spelled(move), { primary = false
 /** The cards gathered so far for a legal move of the shape `pick`. */
 export function picker(scene, pick) {
   const chosen = (scene.draft[JSON.stringify(pick)] ??= new Set());
+  const total = pick.count + pick.fixed.length;
   const move = () => [pick.verb, ...pick.fixed, ...chosen].join(" ");
   return {
     offers: (card) => pick.among.includes(card),
@@ -27,7 +28,11 @@ export function picker(scene, pick) {
     toggle(card) {
       if (pick.fixed.includes(card)) return scene.object(`${card} has to be one of them.`);
       const withIt = [...pick.fixed, ...pick.among.slice(0, pick.count)].with(-1, card);
-      if (!pick.among.includes(card)) return scene.explain([pick.verb, ...withIt].join(" "));
+      // The other cards of that move are made up, so only the rule is worth showing.
+      if (!pick.among.includes(card))
+        return scene.explain([pick.verb, ...withIt].join(" "), "Choose among the raised ones.");
+      if (!chosen.has(card) && chosen.size === pick.count)
+        return scene.object(`That is ${total} already. Put one back first.`);
       if (!chosen.delete(card)) chosen.add(card);
       scene.redraw();
     },
@@ -42,14 +47,14 @@ export function picker(scene, pick) {
       return h(
         "button.move.primary",
         props,
-        `${label} (${chosen.size + pick.fixed.length} of ${pick.count + pick.fixed.length})`,
+        `${label} (${chosen.size + pick.fixed.length} of ${total})`,
       );
     },
   };
 }
 
 /** A slider and a field for a legal move of the shape `amount`. `presets` are [label, size]. */
-export function sizer(scene, amount, label, presets = []) {
+export function sizer(scene, amount, label, presets = [], labelOfMost = label) {
   const { verb, least, most } = amount;
   const size = scene.draft[verb] ?? least;
   const isLegal = Number.isInteger(size) && least <= size && size <= most;
@@ -96,7 +101,9 @@ export function sizer(scene, amount, label, presets = []) {
     h(
       "button.move.primary",
       submit,
-      isLegal ? `${label} ${number(size)}` : `${number(least)} to ${number(most)}`,
+      isLegal
+        ? `${size === most ? labelOfMost : label} ${number(size)}`
+        : `${number(least)} to ${number(most)}`,
     ),
   );
 }

@@ -4,7 +4,16 @@
 const SVG = "http://www.w3.org/2000/svg";
 const PROPERTIES = new Set(["value", "checked", "selected"]);
 
+const MEANING = ["data-move", "data-choice", "disabled", "href"];
+
 const drawnAs = new WeakMap();
+const changedAt = new WeakMap();
+
+/** When an element appeared, or last changed what a press on it does. */
+export const lastChange = (node) => changedAt.get(node) ?? -Infinity;
+
+const meansTheSame = (old, props) =>
+  !old.onclick === !props.onclick && MEANING.every((name) => old[name] === props[name]);
 
 /**
  * An element, as in `h("button.primary", { onclick }, "Sit")`. Beside attributes and handlers it
@@ -68,6 +77,7 @@ function patch(node, shape, afterwards) {
     node.data = shape;
     return;
   }
+  if (!old || !meansTheSame(old.props, shape.props)) changedAt.set(node, performance.now());
   patchChildren(node, shape.children, afterwards);
   for (const name in { ...old?.style, ...shape.style }) {
     if (old?.style[name] !== shape.style[name])

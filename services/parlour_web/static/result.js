@@ -1,7 +1,7 @@
 // A game's result, as the hall gives it. The pages never work out who won.
 
 import { h } from "parlour_web/dom.js";
-import { number, ordinal } from "parlour_web/words.js";
+import { number, ordinal, plural } from "parlour_web/words.js";
 
 const CAUSES = {
   ejected: "ejected",
@@ -11,6 +11,7 @@ const CAUSES = {
   booted: "booted",
 };
 const VERDICTS = { win: "You win", tie: "A tie", forfeit: "You forfeit" };
+const OUTCOMES = { win: "Won", loss: "Lost", tie: "Tied", forfeit: "Forfeited" };
 
 /** A seat's score, or why it has none. */
 export function seatOutcome({ outcome, score, cause }) {
@@ -21,9 +22,23 @@ export function seatOutcome({ outcome, score, cause }) {
 export const isTie = (result) => result.seats.some(({ outcome }) => outcome === "tie");
 
 /** The heading for the player of `seat`, or for a spectator. */
-export function verdict(result, seat) {
+export function verdict(result, seat, name = "The game") {
   if (result.aborted) return `Cut short: ${result.aborted}`;
-  return VERDICTS[result.seats[seat]?.outcome] ?? (isTie(result) ? "A tie" : "The game is over");
+  return VERDICTS[result.seats[seat]?.outcome] ?? (isTie(result) ? "A tie" : `${name} is over`);
+}
+
+/** What a game adds to one player's statistics. */
+export function countsAs(result, seat) {
+  const word = OUTCOMES[result.seats[seat].outcome];
+  if (!word) return h("span.quiet", "Not counted");
+  return result.rated === false ? h("span.quiet", `${word}, not counted`) : h("b", word);
+}
+
+/** `counts` has, by seat, how many moves its player did not make. */
+export function substitutions(names, counts) {
+  const note = (count, seat) =>
+    count > 0 && h("p.note", plural(count, "move"), " made for ", h("bdi", names[seat]));
+  return counts.map(note);
 }
 
 /** The words that qualify a whole game. */

@@ -1,7 +1,7 @@
 // What the live table and the replay share: frames, the scene that a drawing is given, the log.
 
 import { h } from "parlour_web/dom.js";
-import { sentence, spelled } from "parlour_web/words.js";
+import { plural, sentence, spelled } from "parlour_web/words.js";
 
 const LOG_LINES = 80;
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
@@ -17,6 +17,19 @@ export const titleOf = (drawing, game) => drawing.about?.[game]?.title ?? spelle
 /** What turns the server's sentences about a game into the page's. */
 export const narrator = (drawing, names) => (says) =>
   sentence(drawing.retell?.(says) ?? says, names);
+
+/** What happened in a frame, and who moved if the seat's player did not. */
+export function report({ says, made_by, misses_left, event }) {
+  if (made_by === "substitute") return `${says.replace(/\.$/, "")} (by a substitute).`;
+  if (made_by !== "clock") return says;
+  const warning = misses_left ? ` ${missesLeft(misses_left)}` : "";
+  return `Time ran out, so the hall moved for seat ${event.seat}: ${says}${warning}`;
+}
+
+export const missesLeft = (count) =>
+  `Missing ${plural(count, "more turn")} in a row forfeits the seat.`;
+
+export const isFault = (frame) => frame.event.type === "ejected" || frame.made_by === "clock";
 
 /** All that a drawing knows. docs/web.md describes the fields. */
 export function sceneOf(frame, given) {
@@ -37,37 +50,40 @@ export function sceneOf(frame, given) {
 }
 
 export function stage(drawing, scene, ...overlays) {
-  return h(
-    "section.stage",
-    { "aria-label": "The table", onkeydown: moveFocus },
-    scene && drawing.draw(scene),
-    overlays,
-  );
+  return h("section.stage", { "aria-label": "The table" }, scene && drawing.draw(scene), overlays);
 }
 
-/** The arrow keys go from one legal choice to the next. */
-function moveFocus(event) {
-  const choices = [...event.currentTarget.querySelectorAll("[data-choice]")];
-  if (!(event.key in STEPS) || event.shiftKey || event.target.matches("input") || !choices.length)
-    return;
+/** The legal choices, in the order of the arrow keys. A card comes before passing. */
+export function legalChoices() {
+  const isCard = (choice) => Number(choice.matches("[data-card][data-move]"));
+  const choices = [...document.querySelectorAll(".floor .stage [data-choice]")];
+  return choices.sort((one, other) => isCard(other) - isCard(one));
+}
+
+/** The arrow keys go from one legal choice to the next, unless something else is using them. */
+export function moveFocus(event) {
+  const choices = legalChoices();
+  const isTaken =
+    event.shiftKey || event.altKey || event.target.closest("input, select, dialog, .log");
+  if (!(event.key in STEPS) || isTaken || !choices.length) return;
   event.preventDefault();
-  choices.at((choices.indexOf(event.target) + STEPS[event.key]) % choices.length).focus();
+  const at = choices.indexOf(event.target);
+  choices.at(at < 0 ? 0 : (at + STEPS[event.key]) % choices.length).focus();
 }
 
-/** `lines` are frames, or anything else with `says`. The latest is at the bottom. */
+/** `lines` are frames. The latest is at the bottom. */
 export function log(lines, tell, end = lines.length) {
-  const start = Math.max(0, end - LOG_LINES);
-  const line = ({ says, milestone, event }, index) =>
-    says &&
+  const line = (frame) =>
+    frame.says &&
     h(
       "li",
-      { key: start + index, class: { milestone, fault: event?.type === "ejected" } },
-      tell(says),
+      { key: frame.number, class: { milestone: frame.milestone, fault: isFault(frame) } },
+      tell(report(frame)),
     );
   return h(
     "ol.log",
     { "aria-label": "Moves", tabindex: 0, drawn: followEnd },
-    lines.slice(start, end).map(line),
+    lines.slice(Math.max(0, end - LOG_LINES), end).map(line),
   );
 }
 

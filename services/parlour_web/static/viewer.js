@@ -2,11 +2,24 @@
 
 import { brand } from "parlour_web/brand.js";
 import { h, pageData, render } from "parlour_web/dom.js";
-import { isTie, standings } from "parlour_web/result.js";
-import { log, narrator, panel, sceneOf, stage, titleOf, withView } from "parlour_web/stage.js";
+import { isTie, standings, substitutions } from "parlour_web/result.js";
+import { scoreSheet } from "parlour_web/score-sheet.js";
+import {
+  isFault,
+  log,
+  narrator,
+  panel,
+  report,
+  sceneOf,
+  stage,
+  titleOf,
+  withView,
+} from "parlour_web/stage.js";
 import { number, seatNames, when } from "parlour_web/words.js";
 
 const STEP_MS = 650;
+/** Browsers limit how often a page may change its address. */
+const ADDRESS_MS = 350;
 const MAX_MARKS = 120;
 const ICONS = {
   first: "M5 5h3v14H5zM19 5v14L9 12z",
@@ -19,7 +32,7 @@ const ICONS = {
 
 const replay = await pageData();
 const drawing = await import(replay.drawing);
-const names = seatNames(replay.players);
+const names = seatNames(replay.players, replay.tournament?.entrants);
 const title = titleOf(drawing, replay.game);
 const tell = narrator(drawing, names);
 const memory = {};
@@ -28,6 +41,7 @@ const { result } = replay;
 let track = replay.tracks[0];
 let position = 0;
 let timer = null;
+let addressTimer = null;
 
 const end = track.frames.length - 1;
 const positionsOf = (test) => track.frames.flatMap((frame, index) => (test(frame) ? [index] : []));
@@ -51,8 +65,24 @@ function frames() {
 function go(to) {
   position = Math.max(0, Math.min(end, to));
   if (position === end) stop();
+  addressTimer ??= setTimeout(writeAddress, ADDRESS_MS);
   redraw();
 }
+
+function writeAddress() {
+  addressTimer = null;
+  history.replaceState(null, "", `#at=${position + 1}&view=${viewpointKey(track.viewpoint)}`);
+}
+
+function readAddress() {
+  const wanted = new URLSearchParams(location.hash.slice(1));
+  track =
+    replay.tracks.find((each) => viewpointKey(each.viewpoint) === wanted.get("view")) ?? track;
+  position = Math.max(0, Math.min(end, parseInt(wanted.get("at")) - 1 || 0));
+  redraw();
+}
+
+const viewpointKey = ({ seat, concealed }) => (concealed ? String(seat ?? "spectator") : "all");
 
 function stop() {
   clearInterval(timer);
@@ -94,7 +124,7 @@ function viewpointName({ seat, concealed }) {
 function viewpoints() {
   const onchange = (event) => {
     track = replay.tracks[event.target.selectedIndex];
-    redraw();
+    go(position);
   };
   return h(
     "label.field",
@@ -102,7 +132,9 @@ function viewpoints() {
     h(
       "select",
       { onchange, disabled: replay.tracks.length === 1 },
-      replay.tracks.map((each) => h("option", viewpointName(each.viewpoint))),
+      replay.tracks.map((each) =>
+        h("option", { selected: each === track }, viewpointName(each.viewpoint)),
+      ),
     ),
   );
 }
@@ -173,12 +205,30 @@ function caption(frame) {
   const took = thinking.has(position) && h("small", ` ${number(thinking.get(position))} ms`);
   return h(
     "p.caption",
-    { role: "status", class: { fault } },
-    h("span", tell(frame?.says ?? "Nothing was played."), " ", fault && reason(fault), took),
+    { role: "status", class: { fault: frame && isFault(frame) } },
+    h(
+      "span",
+      frame ? tell(report(frame)) : "Nothing was played.",
+      " ",
+      fault && reason(fault),
+      took,
+    ),
+  );
+}
+
+function origin() {
+  const { table, tournament } = replay;
+  const link = (path, ...label) => h("a", { href: path }, label);
+  return h(
+    "p.links",
+    tournament && link(`/tournaments/${tournament.id}`, h("bdi", tournament.name)),
+    table && link(`/tables/${table}`, "The table"),
+    link(`/rules/${replay.game}`, "Rules"),
   );
 }
 
 function sidebar() {
+  const scored = frames().filter((frame) => frame.scores);
   const notes = [
     result.aborted && `The game was cut short: ${result.aborted}.`,
     isTie(result) && "It is a tie.",
@@ -203,10 +253,14 @@ function sidebar() {
     panel(
       "Result",
       standings(names, result),
+      end >= 0 && drawing.summary?.(frames()[end].view, names),
+      substitutions(names, replay.substituted),
+      replay.in_hall && origin(),
       notes.map((note) => note && h("p.note", note)),
       viewpoints(),
     ),
     faults.length > 0 && panel("Ejections", faults.map(ejection)),
+    panel("Score sheet", scoreSheet(drawing, names, scored, go)),
     panel("Moves", log(track.frames, tell, position + 1)),
   );
 }
@@ -232,11 +286,12 @@ function redraw() {
     ),
     h(
       "main.room",
-      h("div.floor", stage(drawing, scene), caption(frame), frame && timeline()),
+      h("div.floor", stage(drawing, scene), h("div.footer", caption(frame), frame && timeline())),
       sidebar(),
     ),
   );
 }
 
 document.title = `${title} replay · Parlour`;
-redraw();
+onhashchange = readAddress;
+readAddress();

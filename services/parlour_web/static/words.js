@@ -24,9 +24,9 @@ const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 
 export const number = (value) => NUMBERS.format(value).replace("-", "−");
 
-/** By seat. Those who share a name are told apart by their seats. */
-export function seatNames(players) {
-  const names = players.map(shownName);
+/** By seat, as a tournament's `entrants` if any. Those who share a name get their seat's number. */
+export function seatNames(players, entrants = []) {
+  const names = players.map((player, seat) => entrants[seat] ?? shownName(player));
   return names.map((name, seat) =>
     names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} ${seat}`,
   );

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Final, Literal, TypeAlias
 import msgspec
 
 from parlour.messages import Id, Reply, Request
+from parlour.messages.results import GameSummary, PageSize
 from parlour.messages.tables import MAX_SECONDS, TimeControl
 
 ARENA: Final = "arena"
@@ -128,6 +129,34 @@ class CancelTournament(Request, kw_only=True):
     tournament: Id
 
 
+class ListTournamentGames(Request, kw_only=True):
+    """Ask for a page of the games whose deals every table has played, the latest first."""
+
+    tournament: Id
+    entrant: Id | None = None
+    forfeits: bool = False
+    """Only those with a forfeit, by `entrant` if there is one."""
+    game_id: Id | None = None
+    """Only this one."""
+    after: Annotated[int, msgspec.Meta(ge=0, le=2**31)] | None = None
+    """The `next` of the page before."""
+    limit: PageSize = 100
+
+
+class TournamentGame(msgspec.Struct, frozen=True):
+    """A finished game, and by seat its entrants' names, with null for the field."""
+
+    summary: GameSummary
+    entrants: list[str | None]
+
+
+class TournamentGamesListed(Reply, kw_only=True):
+    """A page of games. A page may be short, or empty, and yet have a `next`."""
+
+    games: list[TournamentGame]
+    next: int | None = None
+
+
 class ListTournaments(Request, kw_only=True):
     """Ask for the last 100 tournaments, the newest first."""
 
@@ -159,9 +188,15 @@ class TournamentsListed(Reply, kw_only=True):
 class StandingsFound(Reply, kw_only=True):
     """The standings that were asked for."""
 
+    behind: int = 0
+    """How many games have ended since they were worked out."""
     standings: Standings
 
 
 ArenaOrder: TypeAlias = OpenTournament | StartTournament | PauseTournament | CancelTournament
-ArenaCommand: TypeAlias = ArenaOrder | ListTournaments | GetTournament | GetStandings
-ArenaNotice: TypeAlias = TournamentFound | TournamentsListed | StandingsFound
+ArenaCommand: TypeAlias = (
+    ArenaOrder | ListTournamentGames | ListTournaments | GetTournament | GetStandings
+)
+ArenaNotice: TypeAlias = (
+    TournamentGamesListed | TournamentFound | TournamentsListed | StandingsFound
+)

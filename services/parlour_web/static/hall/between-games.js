@@ -1,23 +1,16 @@
 // What a table shows before a game and after it.
 
 import { h } from "parlour_web/dom.js";
-import { openTable } from "parlour_web/hall/new-table.js";
-import { hostControls, seatList, terms } from "parlour_web/hall/seats.js";
-import { standings, verdict } from "parlour_web/result.js";
-import { isHouse, seatNames } from "parlour_web/words.js";
-
-const UNHEARD =
-  "If nothing comes, a bot may be connected under your name: an account is heard on one connection at a time. Sign out to watch it as a visitor.";
+import { hostControls, seatList, startButton, terms } from "parlour_web/hall/seats.js";
+import { standings, substitutions, verdict } from "parlour_web/result.js";
+import { seatNames, shownName } from "parlour_web/words.js";
 
 export function waitingRoom(place) {
-  const { hall, table, hasArrived } = place;
+  const { hall, table } = place;
   const game = hall.games.get(table.game);
   const content = {
-    waiting: () => [seatList(place), hostControls(place)],
-    playing: () => [
-      h("p", "Waiting for the game…"),
-      hasArrived && hall.socket.name && h("p.note", UNHEARD),
-    ],
+    waiting: () => [seatList(place), hostControls(place), awaitedStart(place)],
+    playing: () => h("p", "Waiting for the game…"),
     done: () => h("p", "This table is closed."),
   };
   return h(
@@ -26,53 +19,55 @@ export function waitingRoom(place) {
       "div.slate.waiting",
       h("div.emblem", { "aria-hidden": true }, game.emblem?.()),
       h("h3", game.title),
-      terms(table),
+      terms(place),
       content[table.state](),
     ),
   );
 }
 
-export function ending(place, game, dismiss) {
-  const { result, players, seat } = game;
-  const controls = h(
-    "div.controls",
-    afterwards(place, game),
-    h("button", { onclick: dismiss }, "See the table"),
-  );
+function awaitedStart({ hall, table }) {
+  if (table.state !== "waiting") return null;
+  const game = table.games > 1 ? `Game ${table.played + 1} of ${table.games}` : "The game";
+  const isFull = table.seats.every((seat) => seat.kind === "player" || seat.kind === "bot");
+  const host = table.host === hall.socket.name ? "you start" : `${shownName(table.host)} starts`;
+  const when = table.auto_start && !isFull ? "the seats are full" : `${host} it`;
+  return h("p.note", `${game} begins when ${when}.`);
+}
+
+export function ending(place, game, view, buttons) {
+  const { hall, table } = place;
+  const { result, players, seat, game_id } = game;
+  const names = seatNames(players);
+  const name = table.games > 1 ? `Game ${game_id.split("-").at(-1)} of ${table.games}` : undefined;
   return h(
     "div.curtain",
     h(
       "div.slate.ending",
-      h("h3", verdict(result, seat)),
-      standings(seatNames(players), result),
+      h("h3", verdict(result, seat, name)),
+      standings(names, result),
+      hall.games.get(table.game).drawing.summary?.(view, names),
+      substitutions(names, game.substituted),
       result.rated === false && h("p.note", "Unrated"),
-      controls,
+      awaitedStart(place),
+      table.next_table && h("p.note", "A table for the next game is open."),
+      h("div.controls", afterwards(place, game), buttons),
     ),
   );
 }
 
-/** To play again is to open a table like this one, with the other people's seats reserved. */
-export function afterwards({ hall, table }, { game_id, players, seat }) {
-  const { game, options, time, rated } = table;
-  const seats = players.map((player) =>
-    isHouse(player) || player === hall.socket.name ? player : null,
-  );
-  const reserved = players.filter((_, at) => seats[at] === null);
-  const again = () =>
-    openTable(hall, {
-      game,
-      players: players.length,
-      options,
-      time,
-      rated,
-      private: table.private,
-      seats,
-      reserved,
-    });
+/** The hall keeps one next table for each, so all who play again meet there. */
+export function afterwards(place, { game_id, seat }) {
+  const { hall, table } = place;
+  const again = async () => {
+    const found = await hall.socket.ask("play_again", { table: table.id });
+    hall.go(`/tables/${found.table.id}`);
+  };
   return [
+    startButton(place),
     table.state === "done" &&
-      seat !== null &&
-      h("button.primary", { onclick: () => hall.attempt(again) }, "Play again"),
+      (seat !== null
+        ? h("button.primary", { onclick: () => hall.attempt(again) }, "Play again")
+        : table.next_table && h("a.button", { href: `/tables/${table.next_table}` }, "Watch on")),
     h("a.button", { href: `/games/${game_id}` }, "Replay"),
   ];
 }

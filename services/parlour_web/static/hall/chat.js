@@ -24,7 +24,7 @@ export function chatAt(hall, id) {
         .sort((one, other) => one.number - other.number)
         .slice(-KEPT_LINES);
     },
-    draw(table) {
+    draw() {
       const line = ({ number, player, text }) =>
         h("li", { key: number }, h("b", h("bdi", player)), " ", h("bdi", text));
       const input = h("input", {
@@ -45,7 +45,7 @@ export function chatAt(hall, id) {
           { role: "log", "aria-label": "Chat", tabindex: 0, drawn: followEnd },
           lines.map(line),
         ),
-        table.state !== "done" && form,
+        form,
       );
     },
   };

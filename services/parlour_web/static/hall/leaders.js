@@ -1,9 +1,12 @@
 import { h } from "parlour_web/dom.js";
+import { notFound } from "parlour_web/hall/frame.js";
 import { grid, pages, sheet } from "parlour_web/hall/parts.js";
 import { playerLink, STATS, statsCells } from "parlour_web/hall/player.js";
 import { panel } from "parlour_web/stage.js";
 
 export function leadersPage(hall, game = [...hall.games.keys()][0]) {
+  if (!hall.games.has(game))
+    return { draw: () => notFound("No such game", `this hall has no game '${game}'`) };
   const leaders = pages(hall, async (after) => {
     const offset = after ?? 0;
     const { stats, ranked } = await hall.socket.ask("get_leaderboard", { game, offset });

@@ -1,20 +1,34 @@
 // The lobby: the games on offer, the tables that are open, and the games lately finished.
 
 import { h } from "parlour_web/dom.js";
+import { hasSeatFor, joinTable } from "parlour_web/hall/invitations.js";
 import { openTable, playTheHouse, tableForm } from "parlour_web/hall/new-table.js";
 import { grid, pages, select } from "parlour_web/hall/parts.js";
 import { finishedGames } from "parlour_web/hall/player.js";
+import { rulesLink } from "parlour_web/hall/rules.js";
 import { panel } from "parlour_web/stage.js";
 import { plural, shownName } from "parlour_web/words.js";
 
 const PAGE = 25;
+const OWN_PAGE = 5;
+const HEADINGS = ["Game", "Players", "State", "~Watching>", ">"];
 
 export function lobbyPage(hall) {
   let filter = "";
   let newTableGame = null;
   const tables = pages(hall, async (after) => {
-    const listed = await hall.socket.ask("list_tables", { game: filter || null, after, limit: PAGE });
+    const listed = await hall.socket.ask("list_tables", {
+      game: filter || null,
+      after,
+      limit: PAGE,
+    });
     return [listed.tables, listed.next];
+  });
+  const own = pages(hall, async (after) => {
+    const { name } = hall.socket;
+    const listed =
+      name && (await hall.socket.ask("list_tables", { player: name, after, limit: OWN_PAGE }));
+    return [listed?.tables ?? [], listed?.next];
   });
   const finished = finishedGames(hall, {}, 8);
   const chooseNewTable = (game) => {
@@ -44,7 +58,7 @@ export function lobbyPage(hall) {
       { key: name },
       h("div.emblem", { "aria-hidden": true }, game.emblem?.()),
       h("h3", title),
-      h("p.note", game.blurb, game.blurb && h("br"), seats),
+      h("p.note", game.blurb, game.blurb && h("br"), seats, " · ", rulesLink(game)),
       h("div.controls", controls),
     );
   }
@@ -56,10 +70,18 @@ export function lobbyPage(hall) {
       table.seats.filter((seat) => seat.name),
       (seat) => seat.name,
     );
-    const isOwn = name && table.seats.some((seat) => seat.name === name);
+    const isOwn =
+      name &&
+      !table.booted.includes(name) &&
+      table.seats.some((seat) => seat.name === name && seat.kind !== "reserved");
     const state =
       table.state === "playing" ? "Playing" : open ? `${plural(open, "seat")} open` : "Waiting";
-    const verb = isOwn ? "Your seat" : name && open && table.state === "waiting" ? "Join" : "Watch";
+    const link = (label) =>
+      h("a.button.small", { href: `/tables/${table.id}`, class: { primary: isOwn } }, label);
+    const join =
+      name &&
+      hasSeatFor(table, name) &&
+      h("button.small", { onclick: () => hall.attempt(() => joinTable(hall, table)) }, "Join");
     return [
       table.id,
       [h("b", hall.titleOf(table.game)), table.private && [" ", h("span.tag", "Private")]],
@@ -70,7 +92,7 @@ export function lobbyPage(hall) {
       ]),
       [state, table.games > 1 && ` · game ${table.played + 1} of ${table.games}`],
       table.spectators.filter(Boolean).length,
-      h("a.button.small", { href: `/tables/${table.id}`, class: { primary: isOwn } }, verb),
+      h("div.controls", isOwn ? link("Your seat") : [join, link("Watch")]),
     ];
   }
 
@@ -84,7 +106,7 @@ export function lobbyPage(hall) {
   ];
 
   return {
-    refresh: () => Promise.all([tables.refresh(), finished.refresh()]),
+    refresh: () => Promise.all([own.refresh(), tables.refresh(), finished.refresh()]),
     draw: () =>
       h(
         "main.sheet",
@@ -93,15 +115,13 @@ export function lobbyPage(hall) {
           "p.quiet.lead",
           "Play the house’s bots at once, or open a table for friends and their bots.",
         ),
+        own.items?.length > 0 &&
+          panel("Your tables", grid(HEADINGS, own.items.map(row)), own.moreButton()),
         h("div.offers", [...hall.games.values()].map(offer)),
         panel(
           "Tables",
           select({ "aria-label": "Game", class: { filter: true }, onchange }, games, filter),
-          grid(
-            ["Game", "Players", "State", "~Watching>", ">"],
-            tables.items?.map(row),
-            "No table is open.",
-          ),
+          grid(HEADINGS, tables.items?.map(row), "No table is open."),
           tables.moreButton(),
         ),
         panel("Finished games", finished.draw()),

@@ -1,16 +1,19 @@
 // Every page of the hall starts here: the address chooses the page, and this draws its frame.
 
-import { brand } from "parlour_web/brand.js";
 import { h, pageData, render } from "parlour_web/dom.js";
+import { ignoreAccidents } from "parlour_web/gestures.js";
+import { masthead, signInAddress } from "parlour_web/hall/frame.js";
+import { invitationsFor } from "parlour_web/hall/invitations.js";
 import { leadersPage } from "parlour_web/hall/leaders.js";
-import { Socket, session } from "parlour_web/hall/socket.js";
 import { lobbyPage } from "parlour_web/hall/lobby.js";
 import { playerLink, playerPage } from "parlour_web/hall/player.js";
+import { rulesPage } from "parlour_web/hall/rules.js";
 import { signInPage } from "parlour_web/hall/signin.js";
+import { Socket, session } from "parlour_web/hall/socket.js";
 import { tablePage } from "parlour_web/hall/table.js";
 import { tournamentsPage } from "parlour_web/hall/tournaments.js";
 import { titleOf } from "parlour_web/stage.js";
-import { capital } from "parlour_web/words.js";
+import { fullSentence } from "parlour_web/words.js";
 
 const PAGES = {
   "": lobbyPage,
@@ -18,12 +21,21 @@ const PAGES = {
   leaders: leadersPage,
   tournaments: tournamentsPage,
   players: playerPage,
+  rules: rulesPage,
   "sign-in": signInPage,
 };
-const MENU = { "": "Lobby", leaders: "Leaderboards", tournaments: "Tournaments" };
 const POLL_MS = 3000;
+const MAX_SUBJECT = 64;
 
-const [section, subject] = location.pathname.slice(1).split("/").map(decodeURIComponent);
+function decoded(part) {
+  try {
+    return decodeURIComponent(part).slice(0, MAX_SUBJECT);
+  } catch {
+    return part.slice(0, MAX_SUBJECT);
+  }
+}
+
+const [section = "", subject] = location.pathname.split("/").filter(Boolean).map(decoded);
 let lastError = null;
 let isDue = false;
 
@@ -49,90 +61,93 @@ const hall = {
       lastError = null;
       await action();
     } catch (error) {
-      lastError = error.message;
+      lastError = error;
     }
     hall.redraw();
+  },
+  /** Leave this page. It asks nothing more while the next one loads. */
+  go(address) {
+    hall.socket.isLeaving = true;
+    location.assign(address);
+  },
+  async signOut(query = "") {
+    hall.socket.isLeaving = true;
+    await session("DELETE", null, query).finally(() => (hall.socket.isLeaving = false));
+    hall.go("/");
   },
 };
 
 const ticket = new URLSearchParams(location.hash.slice(1)).get("ticket");
 onhashchange = () => location.reload();
+// A page that the Back button brings out of the browser's cache would show the past.
+onpageshow = (event) => event.persisted && location.reload();
 if (ticket) {
   history.replaceState(null, "", location.pathname);
-  await session("POST", { ticket }).catch((error) => (lastError = error.message));
+  await session("POST", { ticket }).catch((error) => (lastError = error));
 }
 
 const page = PAGES[section](hall, subject);
+const invitations = invitationsFor(hall);
 let failure = null;
 let isRefreshing = false;
 
 async function refresh() {
-  if (!page.refresh || isRefreshing || document.hidden || !hall.socket.isOpen) return;
+  if (isRefreshing || document.hidden || !hall.socket.isOpen) return;
   isRefreshing = true;
-  failure = await page.refresh().then(
+  failure = await Promise.all([page.refresh?.(), invitations.refresh()]).then(
     () => null,
-    (error) => error.message,
+    (error) => error,
   );
   isRefreshing = false;
   hall.redraw();
 }
 
 function hear(message) {
-  if (message.type === "welcome") refresh();
+  if (message.type === "welcome") {
+    if (lastError?.code === "unreachable") lastError = null;
+    if (message.session_ended) {
+      lastError = new Error("your session has ended; sign in again");
+      session("DELETE").catch(() => {});
+    }
+    failure = null;
+    refresh();
+  }
   page.hear?.(message);
 }
 
 hall.socket = new Socket(section === "tables" ? subject : null, hear, hall.redraw);
 setInterval(refresh, POLL_MS);
 document.onvisibilitychange = refresh;
-
-async function signOut() {
-  await session("DELETE");
-  location.assign("/");
-}
+ignoreAccidents();
 
 function account({ name, problem }) {
-  const leave = h("button.small", { onclick: () => hall.attempt(signOut) }, "Sign out");
+  const leave = h("button.small", { onclick: () => hall.attempt(hall.signOut) }, "Sign out");
   if (name) return [playerLink(name), leave];
   if (problem?.code === "refused") return leave;
   return (
     name === null &&
     section !== "sign-in" &&
-    h(
-      "a.button.small.primary",
-      { href: `/sign-in?then=${encodeURIComponent(location.pathname)}` },
-      "Sign in",
-    )
+    h("a.button.small.primary", { href: signInAddress() }, "Sign in")
   );
 }
 
-function banner({ isOpen, name, problem }) {
+function banner({ isOpen, isLeaving, name, problem }) {
+  if (isLeaving || problem?.code === "unknown-table") return null;
   const lost =
     problem?.message ?? (!isOpen && name !== undefined && "the connection is lost; trying again");
-  const text = lastError ?? (lost || failure);
+  const text = lastError?.message ?? (lost || failure?.message);
   const dismiss =
     lastError && h("button.small", { onclick: () => hall.attempt(() => {}) }, "Dismiss");
-  return (
-    text &&
-    h("p.banner", { role: "alert" }, h("span", capital(text), !text.endsWith(".") && "."), dismiss)
-  );
+  return text && h("p.banner.fault", { role: "alert" }, h("span", fullSentence(text)), dismiss);
 }
 
 function draw() {
   isDue = false;
-  const link = ([path, label]) =>
-    h("a", { href: `/${path}`, "aria-current": path === section && "page" }, label);
   document.title = [page.title?.(), "Parlour"].filter(Boolean).join(" · ");
   render(
     document.getElementById("page"),
-    h(
-      "header.masthead",
-      { class: { "at-table": section === "tables" } },
-      brand("/"),
-      h("nav.menu", Object.entries(MENU).map(link)),
-      h("nav.end", { "aria-label": "Account" }, account(hall.socket)),
-    ),
-    banner(hall.socket),
+    masthead(section, account(hall.socket)),
+    h("div.banners", banner(hall.socket), invitations.draw(page.tables?.() ?? [])),
     page.draw(),
   );
 }

@@ -1,15 +1,19 @@
 // Opening a table.
 
 import { h } from "parlour_web/dom.js";
-import { check, field, select } from "parlour_web/hall/parts.js";
-import { capital, housePlayer, spelled } from "parlour_web/words.js";
+import { check, explained, field, modal, select } from "parlour_web/hall/parts.js";
+import { fullSentence, housePlayer, number, spelled } from "parlour_web/words.js";
 
 /** House bots do not mind waiting. */
 const SLOW_CLOCK = { move: 600, bank: 3600, startup: 60 };
+const MAX_GAMES = 10_000;
+const MAX_SECONDS = 86_400;
 
+/** Whoever opens a table has its first seat. */
 export async function openTable(hall, terms) {
-  const { table } = await hall.socket.ask("create_table", { strict: false, ...terms });
-  location.assign(`/tables/${table.id}`);
+  const request = { strict: false, seats: [hall.socket.name], ...terms };
+  const { table } = await hall.socket.ask("create_table", request);
+  hall.go(`/tables/${table.id}`);
 }
 
 export function playTheHouse(hall, game) {
@@ -20,21 +24,21 @@ export function playTheHouse(hall, game) {
   return openTable(hall, { game: game.name, players: seats.length, seats, time: SLOW_CLOCK });
 }
 
-function optionField([name, schema]) {
+const limits = (least, most) => `From ${number(least)} to ${number(most)}.`;
+
+function optionField(name, schema, help = schema.description) {
   const props = { name: `option:${name}` };
-  if (schema.type === "boolean") return check(spelled(name), { ...props, checked: schema.default });
-  if (schema.enum)
-    return field(
-      spelled(name),
-      select(
-        props,
-        schema.enum.map((value) => [value, spelled(String(value))]),
-        schema.default,
-      ),
-    );
-  return field(
-    spelled(name),
-    h("input", { ...props, placeholder: String(schema.default ?? ""), autocomplete: "off" }),
+  if (schema.type === "boolean")
+    return explained(check(spelled(name), { ...props, checked: schema.default }), help);
+  if (schema.enum) {
+    const choices = schema.enum.map((value) => [value, spelled(String(value))]);
+    return explained(field(spelled(name), select(props, choices, schema.default)), help);
+  }
+  const bounded = [schema, ...(schema.anyOf ?? [])].find((each) => each.maximum !== undefined);
+  const placeholder = String(schema.default ?? "");
+  return explained(
+    field(spelled(name), h("input", { ...props, placeholder, autocomplete: "off" })),
+    [help, bounded && limits(bounded.minimum ?? 0, bounded.maximum)].filter(Boolean).join(" "),
   );
 }
 
@@ -65,41 +69,43 @@ export function tableForm(game, open, close) {
       rated: rated.checked,
       auto_start: false,
     };
-    open(terms).catch((error) => (form.elements.problem.value = capital(error.message)));
+    open(terms).catch((error) => (form.elements.problem.value = fullSentence(error.message)));
   };
-  const whole = (label, name, value, min) =>
-    field(label, h("input", { type: "number", name, value, min, required: true }));
-  return h(
+  const whole = (label, name, value, min, max, help) =>
+    explained(
+      field(label, h("input", { type: "number", name, value, min, max, required: true })),
+      `${help} ${limits(min, max)}`,
+    );
+  const counts = game.players.map((count) => [count, count]);
+  return modal(
     "dialog",
-    {
-      onclose: close,
-      drawn: (dialog, isNew) => isNew && dialog.showModal(),
-      "aria-label": "New table",
-    },
+    "New table",
+    close,
     h(
       "form.terms",
       { onsubmit },
       h("h3", `A table of ${game.title}`),
-      field(
-        "Players",
-        select(
-          { name: "players" },
-          game.players.map((count) => [count, count]),
-          game.default_players,
-        ),
+      explained(
+        field("Players", select({ name: "players" }, counts, game.default_players)),
+        "You take the first seat.",
       ),
-      whole("Games", "games", 1, 1),
-      whole("Seconds for a move", "move", 60, 1),
-      whole("Seconds in the bank", "bank", 300, 0),
-      check("Rated", { name: "rated", checked: true }),
-      check("Private", { name: "isPrivate" }),
+      whole("Games", "games", 1, 1, MAX_GAMES, "Each has its own result."),
+      whole("Seconds for a move", "move", 60, 1, MAX_SECONDS, "After that, the bank runs."),
+      whole("Seconds in the bank", "bank", 300, 0, MAX_SECONDS, "For the whole game."),
+      explained(check("Rated", { name: "rated", checked: true }), "It counts in the statistics."),
+      explained(check("Private", { name: "isPrivate" }), "Only those whom you invite see it."),
       Object.keys(game.options).length > 0 && h("h2", "The game’s options"),
-      Object.entries(game.options).map(optionField),
-      h("output.fault", { name: "problem" }),
+      Object.entries(game.options).map(([name, schema]) =>
+        optionField(name, schema, game.optionHelp?.[name]),
+      ),
       h(
-        "div.controls",
-        h("button", { type: "button", onclick: close }, "Cancel"),
-        h("button.primary", "Open the table"),
+        "div.submit",
+        h("output.fault", { name: "problem" }),
+        h(
+          "div.controls",
+          h("button", { type: "button", onclick: close }, "Cancel"),
+          h("button.primary", "Open the table"),
+        ),
       ),
     ),
   );

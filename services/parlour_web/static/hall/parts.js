@@ -7,6 +7,14 @@ export const field = (label, control) => h("label.field", label, control);
 export const check = (label, props) =>
   h("label.check", h("input", { type: "checkbox", ...props }), label);
 
+export const explained = (control, help) => h("div.explained", control, help && h("p.note", help));
+
+/** A dialog that is open for as long as it is drawn. */
+export function modal(selector, label, close, ...content) {
+  const drawn = (dialog, isNew) => isNew && dialog.showModal();
+  return h(selector, { onclose: close, drawn, "aria-label": label }, content);
+}
+
 /** `choices` are [value, label]. */
 export function select(props, choices, chosen) {
   return h(

@@ -10,8 +10,11 @@ export class Playback {
   game = null;
   frame = null;
   lines = [];
+  /** The frames that the score sheet has a line for. */
+  sheet = [];
   #queue = [];
   #timer = null;
+  #lastHeard = 0;
 
   /** `pace()` is the time for a frame, in milliseconds, and `dwell(event)` a multiple of it. */
   constructor(pace, dwell, redraw) {
@@ -28,12 +31,14 @@ export class Playback {
   }
 
   add(progress) {
-    const game = { ...progress, deadline: performance.now() + 1000 * progress.time_left };
+    this.#lastHeard = performance.now();
+    const game = { ...progress, deadline: this.#lastHeard + 1000 * progress.time_left };
     const [first, ...rest] = progress.frames;
     const last = this.#queue.at(-1);
+    if (progress.earlier && this.game?.game_id === game.game_id) this.#skipQueue();
     if (first || progress.earlier)
       this.#queue.push(
-        { game, frame: first, earlier: progress.earlier },
+        { game, frame: first, isAfresh: Boolean(progress.earlier) },
         ...rest.map((frame) => ({ game, frame })),
       );
     else if (last) last.game = game;
@@ -47,32 +52,44 @@ export class Playback {
     this.#timer = null;
   }
 
+  #skipQueue() {
+    this.#queue = [];
+    this.hurry();
+  }
+
   #advance() {
     this.#timer = null;
     while (this.#queue.length > 0 && this.#timer === null) {
       this.#show(this.#queue.shift());
-      const wait =
-        document.hidden || !this.frame
-          ? 0
-          : this.dwell(this.frame.event) *
-            Math.min(this.pace(), this.#budget() / (this.#queue.length + 1));
+      const wait = document.hidden || !this.frame ? 0 : this.#wait();
       if (wait >= 30) this.#timer = setTimeout(() => this.#advance(), wait);
     }
     this.redraw();
   }
 
+  #wait() {
+    const dwellOn = ({ frame }) => (frame ? this.dwell(frame.event) : 0);
+    const total = this.#queue.reduce((sum, step) => sum + dwellOn(step), dwellOn(this));
+    return dwellOn(this) * Math.min(this.pace(), this.#budget() / total);
+  }
+
   /** The time for what is queued. A player's clock is running, so it takes little of that. */
   #budget() {
     const { turn, deadline } = this.#queue.at(-1)?.game ?? {};
-    return turn ? Math.min(MAX_LAG_MS, (deadline - performance.now()) / 8) : MAX_LAG_MS;
+    const lag = turn ? Math.min(MAX_LAG_MS, (deadline - this.#lastHeard) / 8) : MAX_LAG_MS;
+    return this.#lastHeard + lag - performance.now();
   }
 
-  #show({ game, frame, earlier }) {
-    if (earlier) Object.assign(this, { lines: [...earlier], frame: null });
+  #show({ game, frame, isAfresh }) {
+    if (isAfresh) {
+      const sheet = game.sheet.map((line) => withView(line));
+      Object.assign(this, { lines: [...game.earlier], sheet, frame: null });
+    }
     this.game = game;
     if (!frame) return;
     this.frame = withView(frame, this.frame);
-    this.lines.push({ says: frame.says, milestone: frame.milestone, event: frame.event });
+    this.lines.push(frame);
+    if (frame.scores) this.sheet.push(this.frame);
     if (this.lines.length > 2 * KEPT_LINES) this.lines.splice(0, KEPT_LINES);
   }
 }

@@ -1,12 +1,13 @@
 // A player's statistics and games.
 
 import { h } from "parlour_web/dom.js";
+import { notFound } from "parlour_web/hall/frame.js";
 import { grid, pages, sheet } from "parlour_web/hall/parts.js";
-import { resultTags, seatOutcome } from "parlour_web/result.js";
+import { countsAs, resultTags, seatOutcome } from "parlour_web/result.js";
 import { panel } from "parlour_web/stage.js";
-import { number, shownName, when } from "parlour_web/words.js";
+import { number, plural, shownName, when } from "parlour_web/words.js";
 
-export const STATS = ["Rating>", "Won>", "Lost>", "~Tied>", "~Forfeited>", "~Best score>"];
+export const STATS = ["Rating>", "Won>", "Lost>", "Tied>", "Forfeits>", "~Best score>"];
 
 export const playerLink = (player) =>
   h("a.player", { href: `/players/${encodeURIComponent(player)}` }, h("bdi", shownName(player)));
@@ -20,25 +21,43 @@ export function statsCells({ rating, results, high_score }) {
   ];
 }
 
+/** A game's players with their scores. `link(seat)` draws a name. */
+export function scoresOf(game, link = (seat) => playerLink(game.players[seat])) {
+  const seat = (outcome, at) =>
+    h(
+      "span",
+      { class: { winner: outcome.outcome === "win" } },
+      link(at),
+      " ",
+      seatOutcome(outcome),
+      !outcome.cause &&
+        game.substituted[at] > 0 &&
+        h("span.note", ` (${plural(game.substituted[at], "move")} made for them)`),
+    );
+  return h("span.scores", game.result.seats.map(seat));
+}
+
+export const replayLink = (game) => h("a.button.small", { href: `/games/${game.id}` }, "Replay");
+
 export function finishedGames(hall, filter, limit) {
   const games = pages(hall, async (after) => {
     const listed = await hall.socket.ask("list_records", { ...filter, after, limit });
     return [listed.games, listed.next];
   });
+  const own = (game) =>
+    game.players.map(
+      (player, seat) => player === filter.player && h("div.outcome", countsAs(game.result, seat)),
+    );
   const row = (game) => [
     game.id,
-    [h("b", hall.titleOf(game.game)), resultTags(game.result)],
-    h(
-      "span.scores",
-      game.players.map((player, seat) =>
-        h("span", playerLink(player), " ", seatOutcome(game.result.seats[seat])),
-      ),
-    ),
+    [h("b", hall.titleOf(game.game)), resultTags(game.result), own(game)],
+    scoresOf(game),
     when(game.started),
-    h("a.button.small", { href: `/games/${game.id}` }, "Replay"),
+    replayLink(game),
   ];
   return {
     refresh: games.refresh,
+    has: (player) => games.items?.some((game) => game.players.includes(player)),
     draw: () => [
       grid(
         ["Game", "Scores", "~Started", ">"],
@@ -53,26 +72,42 @@ export function finishedGames(hall, filter, limit) {
 export function playerPage(hall, player) {
   const finished = finishedGames(hall, { player }, 25);
   let stats = null;
-  async function readStats() {
+  async function refresh() {
     const found = [];
+    await finished.refresh();
     for (const game of hall.games.keys())
       found.push(await hall.socket.ask("get_stats", { game, players: [player] }));
     stats = found;
   }
   const row = ({ stats: [own], ranked }) => [
     own.game,
-    h("a", { href: `/leaders/${own.game}` }, hall.titleOf(own.game)),
-    own.ranking ? `${own.ranking} of ${ranked}` : "–",
+    [
+      h("a", { href: `/leaders/${own.game}` }, hall.titleOf(own.game)),
+      own.ranking && h("div.note", `${own.ranking} of ${ranked}`),
+    ],
     ...statsCells(own),
   ];
-  return {
-    title: () => shownName(player),
-    refresh: () => Promise.all([readStats(), finished.refresh()]),
-    draw: () =>
-      sheet(
-        h("bdi", shownName(player)),
-        panel("Statistics", grid(["Game", "Rank>", ...STATS], stats?.map(row))),
-        panel("Games", finished.draw()),
+  const signOut = () => hall.attempt(() => hall.signOut("?everywhere"));
+
+  function draw() {
+    if (stats?.every(({ unknown }) => unknown) && !finished.has(player))
+      return notFound("No such player", `nobody here is called '${player}'; capitals count`);
+    const isOwn = player === hall.socket.name;
+    return sheet(
+      h("bdi", shownName(player)),
+      panel(
+        "Statistics",
+        grid(["Game", ...STATS], stats?.map(row)),
+        h(
+          "p.note",
+          "Unrated games are not counted.",
+          !isOwn && " Private games are, though only their players see them below.",
+        ),
       ),
-  };
+      panel("Games", finished.draw()),
+      isOwn && h("div.controls", h("button", { onclick: signOut }, "Sign out of every browser")),
+    );
+  }
+
+  return { title: () => shownName(player), refresh, draw };
 }

@@ -1,20 +1,31 @@
 // Who is at a table, and what one may do about it. The hall has the last word on each button.
 
-import { h } from "parlour_web/dom.js";
+import { h, range } from "parlour_web/dom.js";
 import { select } from "parlour_web/hall/parts.js";
 import { playerLink } from "parlour_web/hall/player.js";
-import { number, plural, spelled } from "parlour_web/words.js";
+import { rulesLink } from "parlour_web/hall/rules.js";
+import { fullSentence, number, plural, spelled } from "parlour_web/words.js";
 
 const VISITOR = "parlour.visitor";
 const KINDS = { bot: "House bot", reserved: "Reserved", abandoned: "Away" };
+const MAX_NAME = 64;
+const MAX_LINKED_GAMES = 10;
+
+/** The word for a seat in which its player does not sit. */
+export const seatKind = (table, seat) =>
+  table.booted.includes(seat.name) ? "Booted" : KINDS[seat.kind];
 
 /** `act(type, fields)` makes a handler that asks that of this table. */
-export function seatList({ hall, table, act, hasArrived }) {
+export function seatList({ hall, table, act }) {
   const { name } = hall.socket;
   const isHost = name !== null && name === table.host;
   const isWaiting = table.state === "waiting";
   const button = (label, onclick, primary) =>
     h("button.small", { key: label, onclick, class: { primary } }, label);
+
+  const boot = (who) => () =>
+    confirm(`Boot ${who}? They stay out until you readmit them.`) &&
+    act("boot_player", { name: who })();
 
   function controls(seat, at) {
     if (!name || table.state === "done") return null;
@@ -38,8 +49,7 @@ export function seatList({ hall, table, act, hasArrived }) {
         button("Sit here", act("join_table", { seat: at, live: true }), true),
         isHost && botMenu(hall.games.get(table.game), at, act),
       ];
-    if (isHost && seat.kind === "player")
-      return button("Boot", act("boot_player", { name: seat.name }));
+    if (isHost && seat.kind === "player") return button("Boot", boot(seat.name));
     return (
       isHost && isWaiting && button("Open the seat", act("set_seat", { seat: at, kind: "open" }))
     );
@@ -53,7 +63,7 @@ export function seatList({ hall, table, act, hasArrived }) {
       h(
         "span.occupant",
         seat.name ? playerLink(seat.name) : h("span.quiet", "Open"),
-        [KINDS[seat.kind], seat.name === table.host && seat.name && "Host"].map(
+        [seatKind(table, seat), seat.name === table.host && seat.name && "Host"].map(
           (word) => word && h("small", word),
         ),
       ),
@@ -68,26 +78,21 @@ export function seatList({ hall, table, act, hasArrived }) {
           isHost &&
             who !== name && [
               " ",
-              h(
-                "button.link",
-                { onclick: act("boot_player", { name: who }), "aria-label": `Boot ${who}` },
-                "✕",
-              ),
+              h("button.link", { onclick: boot(who), "aria-label": `Boot ${who}` }, "✕"),
             ],
         );
   const spectators = table.spectators.filter(Boolean);
-  const isPresent = [
-    table.host,
-    ...spectators,
-    ...table.seats.map((seat) => seat.kind === "player" && seat.name),
-  ].includes(name ?? VISITOR);
+  const booted = (who) =>
+    h(
+      "p.note.scores",
+      { key: who },
+      h("span", playerLink(who), " was booted."),
+      h("button.link", { onclick: act("invite_player", { name: who }) }, "Readmit"),
+    );
   return [
     h("ul.seats", table.seats.map(line)),
-    !isPresent &&
-      table.state !== "done" &&
-      hasArrived &&
-      h("p.fault", "You are not at this table."),
     spectators.length > 0 && h("p.note.scores.spectators", "Watching:", spectators.map(spectator)),
+    isHost && table.state !== "done" && table.booted.map(booted),
   ];
 }
 
@@ -103,7 +108,47 @@ function botMenu(game, seat, act) {
 const confirmedInPlay = (table, action, question) => () =>
   (table.state !== "playing" || confirm(question)) && action();
 
-export function hostControls({ hall, table, act }) {
+export function startButton({ hall, table, act }) {
+  const isFull = table.seats.every((seat) => seat.kind === "player" || seat.kind === "bot");
+  return (
+    hall.socket.name === table.host &&
+    table.state === "waiting" &&
+    h(
+      "button.primary",
+      { onclick: act("start_table") },
+      isFull ? "Start" : "Fill with bots and start",
+    )
+  );
+}
+
+function inviteForm({ hall, table }) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const { guest, outcome } = event.target.elements;
+    const name = guest.value.trim();
+    hall.socket.ask("invite_player", { table: table.id, name }).then(
+      () => ([outcome.value, guest.value] = [`Invited ${name}, who sees it on any page here.`, ""]),
+      (error) => (outcome.value = fullSentence(error.message)),
+    );
+  };
+  return h(
+    "form.inline",
+    { onsubmit },
+    h("input", {
+      name: "guest",
+      required: true,
+      maxlength: MAX_NAME,
+      autocapitalize: "off",
+      placeholder: "A player’s name",
+      "aria-label": "A player to invite",
+    }),
+    h("button", "Invite"),
+    h("output.note", { name: "outcome" }),
+  );
+}
+
+export function hostControls(place) {
+  const { hall, table, act } = place;
   if (!hall.socket.name || table.state === "done") return null;
   const isHost = hall.socket.name === table.host;
   const isSeated = table.seats.some(
@@ -112,72 +157,37 @@ export function hostControls({ hall, table, act }) {
   const leave = () =>
     hall.attempt(async () => {
       await hall.socket.ask("leave_table", { table: table.id });
-      location.assign("/");
+      hall.go("/");
     });
-  const invite = (event) => {
-    event.preventDefault();
-    act("invite_player", { name: event.target.elements.guest.value })();
-    event.target.reset();
-  };
-  const isWaiting = table.state === "waiting";
-  const isFull = table.seats.every((seat) => seat.kind === "player" || seat.kind === "bot");
+  const button = (label, onclick) =>
+    h("button", { key: label, class: { small: table.state !== "waiting" }, onclick }, label);
   return [
-    isHost &&
-      isWaiting &&
-      h(
-        "form.inline",
-        { onsubmit: invite },
-        h("input", {
-          name: "guest",
-          required: true,
-          placeholder: "A player’s name",
-          "aria-label": "A player to invite",
-        }),
-        h("button", "Invite"),
-      ),
+    isHost && inviteForm(place),
     h(
       "div.controls",
-      isHost &&
-        isWaiting &&
-        h(
-          "button.primary",
-          { onclick: act("start_table") },
-          isFull ? "Start" : "Fill with bots and start",
-        ),
-      h(
-        "button",
-        {
-          class: { small: !isWaiting },
-          onclick: isSeated
-            ? confirmedInPlay(table, leave, "Leave? You forfeit unless you come back.")
-            : leave,
-        },
+      !place.showsGame && startButton(place),
+      button(
         "Leave",
+        isSeated && !place.programPlays
+          ? confirmedInPlay(table, leave, "Leave? You forfeit unless you come back.")
+          : leave,
       ),
       isHost &&
-        h(
-          "button",
-          {
-            class: { small: !isWaiting },
-            onclick: confirmedInPlay(
-              table,
-              act("close_table"),
-              "Close the table, and end this game?",
-            ),
-          },
+        button(
           "Close the table",
+          confirmedInPlay(table, act("close_table"), "Close the table, and end this game?"),
         ),
     ),
   ];
 }
 
-export function terms(table) {
+export function terms({ hall, table }) {
   const options = Object.entries(table.options).filter(([, value]) => value);
   const words = [
     table.games > 1 &&
-      (table.state === "done"
-        ? plural(table.played, "game")
-        : `Game ${table.played + 1} of ${table.games}`),
+      (table.state === "playing"
+        ? `Game ${table.played + 1} of ${table.games}`
+        : `${table.played} of ${plural(table.games, "game")} played`),
     table.rated ? "Rated" : "Unrated",
     table.private && "Private",
     table.strict && "Strict",
@@ -189,5 +199,11 @@ export function terms(table) {
         )
       : []),
   ];
-  return h("p.note", words.filter(Boolean).join(" · "));
+  const replay = (at) => h("a", { href: `/games/${table.id}-${at + 1}` }, `Game ${at + 1}`);
+  return [
+    h("p.note", words.filter(Boolean).join(" · "), " · ", rulesLink(hall.games.get(table.game))),
+    table.games > 1 &&
+      table.played > 0 &&
+      h("p.note.links", "Replays:", range(table.played).slice(-MAX_LINKED_GAMES).map(replay)),
+  ];
 }

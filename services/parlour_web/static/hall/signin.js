@@ -11,7 +11,7 @@ export function signInPage(hall) {
       () => (isWaiting = false),
     );
     const then = new URLSearchParams(location.search).get("then") ?? "";
-    location.assign(/^\/\w/.test(then) ? then : "/");
+    hall.go(/^\/\w/.test(then) ? then : "/");
   }
   const onsubmit = (event) => {
     event.preventDefault();

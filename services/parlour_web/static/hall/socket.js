@@ -3,14 +3,19 @@
 const RETRY_MS = [300, 1000, 2000, 5000];
 const PASSING = ["unreachable", "no-answer", "too-fast", "refused"];
 
+const refusal = ({ code, message }) => Object.assign(new Error(message), { code });
+const unreachable = (message) => refusal({ code: "unreachable", message });
+
 export class Socket {
   /** The account, null for a visitor, and undefined until the gateway has said. */
   name = undefined;
   isOpen = false;
+  isLeaving = false;
   problem = null;
   #socket = null;
   #failures = 0;
   #requests = new Map();
+  #unanswered = new Map();
   #count = 0;
 
   /** `hear` is called with each message, and `redraw` after anything has changed. */
@@ -27,29 +32,52 @@ export class Socket {
     if (this.isOpen) this.#socket.send(JSON.stringify(order));
   }
 
-  /** Make a request of the hall. A refusal rejects. */
+  /** Make a request of the hall, unless the same one awaits its answer. A refusal rejects. */
   ask(type, fields = {}) {
-    if (!this.isOpen) return Promise.reject(new Error("the hall cannot be reached just now"));
-    this.send({ type: "ask", number: ++this.#count, request: { type, ...fields } });
-    return new Promise((resolve, reject) => this.#requests.set(this.#count, { resolve, reject }));
+    if (this.isLeaving) return new Promise(() => {});
+    if (!this.isOpen) return Promise.reject(unreachable("the hall cannot be reached just now"));
+    const request = { type, ...fields };
+    const key = JSON.stringify(request);
+    if (!this.#unanswered.has(key)) {
+      this.send({ type: "ask", number: ++this.#count, request });
+      const answer = new Promise((resolve, reject) =>
+        this.#requests.set(this.#count, { resolve, reject }),
+      );
+      this.#unanswered.set(
+        key,
+        answer.finally(() => this.#unanswered.delete(key)),
+      );
+    }
+    return this.#unanswered.get(key);
   }
 
   #connect() {
     const query = this.table ? `?table=${encodeURIComponent(this.table)}` : "";
     this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/socket${query}`);
     this.#socket.onmessage = ({ data }) => {
-      for (const message of JSON.parse(data)) this.#receive(message);
+      const messages = JSON.parse(data);
+      if (messages.some((message) => this.#isForAnother(message))) return this.#startAfresh();
+      for (const message of messages) this.#receive(message);
       this.redraw();
     };
     this.#socket.onclose = () => {
       this.isOpen = false;
       for (const { reject } of this.#requests.values())
-        reject(new Error("the connection was lost"));
+        reject(unreachable("the connection was lost"));
       this.#requests.clear();
       if (!this.hasGivenUp)
         setTimeout(() => this.#connect(), RETRY_MS[this.#failures++] ?? RETRY_MS.at(-1));
       this.redraw();
     };
+  }
+
+  #isForAnother({ type, name }) {
+    return type === "welcome" && this.name !== undefined && name !== this.name;
+  }
+
+  /** Someone signed in or out elsewhere, so nothing that the page holds may stay. */
+  #startAfresh() {
+    if (!this.isLeaving) location.reload();
   }
 
   #receive(message) {
@@ -60,14 +88,17 @@ export class Socket {
     if (message.type === "answer") {
       const { resolve, reject } = this.#requests.get(message.number);
       this.#requests.delete(message.number);
-      if (message.reply.type === "error") reject(new Error(message.reply.message));
+      if (message.reply.type === "error") reject(refusal(message.reply));
       else resolve(message.reply);
     }
     this.hear(message);
   }
 }
 
-export async function session(method, claim) {
-  const response = await fetch("/session", { method, body: claim && JSON.stringify(claim) });
+export async function session(method, claim, query = "") {
+  const body = claim && JSON.stringify(claim);
+  const response = await fetch(`/session${query}`, { method, body }).catch(() => {
+    throw unreachable("the hall cannot be reached just now");
+  });
   if (!response.ok) throw new Error(await response.text());
 }

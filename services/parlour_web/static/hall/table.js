@@ -1,16 +1,25 @@
 // A live table: the game, the seats and the chat.
 
 import { h } from "parlour_web/dom.js";
-import { chatAt } from "parlour_web/hall/chat.js";
 import { afterwards, ending, waitingRoom } from "parlour_web/hall/between-games.js";
-import { confirms, pace, preferences } from "parlour_web/hall/preferences.js";
+import { chatAt } from "parlour_web/hall/chat.js";
+import { notFound } from "parlour_web/hall/frame.js";
+import { pastDeals } from "parlour_web/hall/past-deals.js";
 import { Playback } from "parlour_web/hall/playback.js";
-import { hostControls, seatList, terms } from "parlour_web/hall/seats.js";
-import { log, narrator, panel, sceneOf, stage } from "parlour_web/stage.js";
-import { isHouse, seatNames } from "parlour_web/words.js";
-
-/** Until then, silence may mean only that the gateway is still joining the table. */
-const ARRIVAL_MS = 3000;
+import { pace, preferences } from "parlour_web/hall/preferences.js";
+import { hostControls, seatKind, seatList, terms } from "parlour_web/hall/seats.js";
+import { turnAt } from "parlour_web/hall/turn.js";
+import {
+  isFault,
+  log,
+  missesLeft,
+  narrator,
+  panel,
+  report,
+  sceneOf,
+  stage,
+} from "parlour_web/stage.js";
+import { fullSentence, isHouse, seatNames } from "parlour_web/words.js";
 
 export function tablePage(hall, id) {
   const playback = new Playback(
@@ -19,149 +28,127 @@ export function tablePage(hall, id) {
     hall.redraw,
   );
   const chat = chatAt(hall, id);
+  const turn = turnAt(hall, playback);
+  const past = pastDeals(hall, playback);
   const act = (type, fields) => () =>
     hall.attempt(() => hall.socket.ask(type, { table: id, ...fields }));
   const memory = {};
   let table = null;
-  let welcomed = 0;
+  let programPlays = false;
+  let ejection = null;
   let dismissed = null;
-  /** What has been done about the open turn. */
-  let attempt = {};
-  let usesKeys = false;
 
-  addEventListener("keydown", () => (usesKeys = true));
-  addEventListener("pointerdown", () => (usesKeys = false));
+  const isBooted = () => table?.booted.includes(hall.socket.name);
   setInterval(() => table?.state !== "done" && hall.redraw(), 1000);
 
   function hear(message) {
-    if (message.type === "welcome") [attempt, welcomed] = [{}, performance.now()];
-    if (message.type === "seating") table = message.table;
+    if (message.type === "seating") {
+      if (isBooted() && !message.table.booted.includes(hall.socket.name)) return location.reload();
+      ({ table, program_plays: programPlays } = message);
+    }
     if (message.type === "progress") playback.add(message);
-    if (message.type === "refusal")
-      Object.assign(attempt, { objection: message.message, isSent: false, pending: null });
+    if (message.type === "ejection") ejection = message;
     if (message.type === "chat") chat.add(message.lines);
+    turn.hear(message);
+    past.hear(message);
   }
 
-  function openTurn() {
-    const { game } = playback;
-    const turn = playback.isUpToDate && game?.turn;
-    const key = turn && `${game.game_id} ${turn.number}`;
-    if (turn && attempt.key !== key) attempt = { key, draft: {} };
-    return turn && !attempt.isSent && hall.socket.isOpen ? turn : null;
-  }
-
-  function revise(changes) {
-    Object.assign(attempt, { objection: null, pending: null }, changes);
-    hall.redraw();
-  }
-
-  function play(move) {
-    const turn = openTurn();
-    if (!turn) return;
-    if (confirms() && attempt.pending !== move) return revise({ pending: move });
-    hall.socket.send({ type: "move", turn: turn.number, move });
-    playback.hurry();
-    revise({ isSent: true });
-  }
-
-  function currentScene(turn) {
+  function currentScene() {
     const { game, frame, isUpToDate } = playback;
-    const away = (seat) => game.game_id === table.game_id && table.seats[seat].kind === "abandoned";
+    const absence = (_, at) => {
+      if (at in game.ejected) return "Ejected";
+      const seat = table.seats[at];
+      return game.game_id === table.game_id && seat.kind === "abandoned" && seatKind(table, seat);
+    };
+    const absences = game.players.map(absence);
+    const isTimed = game.actor >= 0 && !isHouse(game.players[game.actor]) && !absences[game.actor];
     return sceneOf(frame, {
       seat: game.seat,
       names: seatNames(game.players),
-      absences: game.players.map((_, seat) =>
-        seat in game.ejected ? "Ejected" : away(seat) && "Away",
-      ),
+      absences,
       actor: isUpToDate ? game.actor : frame.view.actor,
-      secondsLeft:
-        isUpToDate && game.actor >= 0 && !isHouse(game.players[game.actor])
-          ? playback.secondsLeft
-          : null,
-      legal: turn?.legal ?? [],
-      pending: turn && attempt.pending,
-      draft: turn ? attempt.draft : {},
+      secondsLeft: isUpToDate && isTimed ? playback.secondsLeft : null,
       memory,
-      play,
-      explain: (move) => hall.socket.send({ type: "explain", move }),
-      object: (objection) => revise({ objection }),
-      redraw: () => revise(),
+      ...turn.controls(),
     });
   }
 
-  function caption(turn, tell) {
-    const line = (props, ...content) => h("p.caption", { role: "status", ...props }, content);
-    if (attempt.objection)
-      return line({ class: { fault: true } }, h("span", tell(attempt.objection)));
-    if (turn && attempt.pending) {
-      const buttons = [
-        h("button.small.primary", { onclick: () => play(attempt.pending) }, "Confirm"),
-        h("button.small", { onclick: () => revise() }, "Cancel"),
-      ];
-      return line(
-        { class: { asking: true } },
-        h("span", "Play ", tell(attempt.pending), "?"),
-        buttons,
-      );
+  /** Why this person's seat is not theirs to play, or soon will not be. */
+  function notice(tell) {
+    const { seat, ejected, missed, game_id, result } = playback.game;
+    const line = (kind, words, button) =>
+      h(`p.notice.${kind}`, { role: "status" }, h("span", words), button);
+    const sit = (label) => h("button.small", { onclick: act("join_table", { live: true }) }, label);
+    if (result) return null;
+    if (seat in ejected) {
+      const told = ejection?.game_id === game_id && fullSentence(ejection.message);
+      const why = ejected[seat] === "timeout" ? "Time ran out." : told || "";
+      return line("fault", ["You were ejected, and forfeit this game. ", tell(why)]);
     }
-    if (turn)
-      return line(
-        { class: { asking: true }, "data-turn": turn.number, drawn: takeFocus },
-        h("span", h("b", "Your turn: "), turn.prompt, "."),
-      );
-    return line({}, h("span", tell(playback.frame.says)));
+    if (programPlays) return line("quiet", "Your bot is playing this seat.", sit("Take over"));
+    if (table.seats.some(({ kind, name }) => kind === "abandoned" && name === hall.socket.name))
+      return line("fault", "A substitute is playing your seat.", sit("Sit down again"));
+    if (missed.length === 0) return null;
+    const moves = missed.map((frame) => frame.says).join(" ");
+    const warning = missesLeft(missed[0].misses_left);
+    return line("fault", tell(`Your time ran out, so the hall moved for you: ${moves} ${warning}`));
   }
 
-  /** A player at the keyboard finds the focus on a legal move, unless they are typing elsewhere. */
-  function takeFocus() {
-    const focused = document.activeElement;
-    const isFree =
-      focused === document.body ||
-      (focused.closest(".stage") && !focused.matches("input, [data-choice]"));
-    if (usesKeys && !attempt.hasFocus && isFree)
-      document.querySelector(".stage [data-choice]")?.focus({ preventScroll: true });
-    attempt.hasFocus = true;
+  function floor(place, drawing, scene, tell) {
+    const { game, frame, isUpToDate } = playback;
+    const isOver = isUpToDate && game.result;
+    const dismiss = () => {
+      dismissed = game.game_id;
+      hall.redraw();
+    };
+    const curtain =
+      isOver &&
+      dismissed !== game.game_id &&
+      ending(place, game, frame.view, h("button", { onclick: dismiss }, "See the table"));
+    const props = { role: "status", class: { fault: isFault(frame) } };
+    const caption =
+      isOver && !curtain
+        ? h("p.caption", afterwards(place, game))
+        : (turn.caption(drawing, scene, tell) ??
+          h("p.caption", props, h("span", tell(report(frame)))));
+    return [stage(drawing, scene, curtain), notice(tell), h("div.status", caption, past.button())];
   }
 
   function draw() {
-    if (!table)
-      return h("main.sheet", hall.socket.hasGivenUp && h("a", { href: "/" }, "Back to the lobby"));
-    const game = hall.games.get(table.game);
-    const place = { hall, table, act, hasArrived: performance.now() - welcomed > ARRIVAL_MS };
-    const turn = openTurn();
-    const scene = playback.frame && currentScene(turn);
-    const tell = scene && narrator(game.drawing, scene.names);
-    const ended = scene && playback.isUpToDate && playback.game.result && playback.game;
-    const dismiss = () => {
-      dismissed = ended.game_id;
-      hall.redraw();
-    };
-    const curtain = ended && dismissed !== ended.game_id && ending(place, ended, dismiss);
+    const { name, problem, hasGivenUp } = hall.socket;
+    if (isBooted())
+      return notFound("You were booted", "the host has sent you away, and may readmit you");
+    if (problem?.code === "unknown-table")
+      return notFound("No such table", problem.message, { offersSignIn: !name });
+    if (!table) return hasGivenUp ? notFound("No table", problem.message) : h("main.sheet");
+    const { title, drawing } = hall.games.get(table.game);
+    const scene = playback.frame && currentScene();
+    const tell = scene && narrator(drawing, scene.names);
+    const place = { hall, table, act, programPlays, showsGame: Boolean(scene) };
     return h(
       "main.room",
       h(
         "div.floor",
-        scene
-          ? [
-              stage(game.drawing, scene, curtain),
-              ended && !curtain ? h("p.caption", afterwards(place, ended)) : caption(turn, tell),
-            ]
-          : waitingRoom(place),
+        { class: { live: scene } },
+        scene ? floor(place, drawing, scene, tell) : waitingRoom(place),
       ),
       h(
         "aside.sidebar",
         (scene || table.state !== "waiting") &&
-          panel(game.title, seatList(place), terms(table), hostControls(place)),
+          panel(title, seatList(place), terms(place), hostControls(place)),
         scene && panel("Moves", log(playback.lines, tell)),
-        chat.draw(table),
-        preferences(Boolean(hall.socket.name)),
+        chat.draw(),
+        preferences(Boolean(name)),
       ),
+      scene && past.draw(drawing, scene, turn.open()),
     );
   }
 
+  const isAsked = () => !isBooted() && turn.open();
   return {
     hear,
     draw,
-    title: () => table && `${openTurn() ? "Your turn · " : ""}${hall.titleOf(table.game)}`,
+    tables: () => [id, table?.next_table],
+    title: () => table && `${isAsked() ? "Your turn · " : ""}${hall.titleOf(table.game)}`,
   };
 }

@@ -1,9 +1,14 @@
 // The tournaments, and the standings of one with their intervals.
 
 import { h } from "parlour_web/dom.js";
-import { grid, sheet } from "parlour_web/hall/parts.js";
+import { notFound } from "parlour_web/hall/frame.js";
+import { grid, pages, sheet } from "parlour_web/hall/parts.js";
+import { playerLink, replayLink, scoresOf } from "parlour_web/hall/player.js";
+import { resultTags } from "parlour_web/result.js";
 import { panel } from "parlour_web/stage.js";
-import { capital, number, plural, signed, when } from "parlour_web/words.js";
+import { capital, number, plural, shownName, signed, when } from "parlour_web/words.js";
+
+const PAGE = 25;
 
 export const tournamentsPage = (hall, id) => (id ? standingsPage(hall, id) : listPage(hall));
 
@@ -38,33 +43,112 @@ function listPage(hall) {
   };
 }
 
-function standingsPage(hall, id) {
-  let standings = null;
-  return {
-    title: () => standings?.tournament.terms.name,
-    refresh: async () => ({ standings } = await hall.socket.ask("get_standings", { tournament: id })),
-    draw() {
-      if (!standings) return sheet("Tournament");
-      const { tournament, deals, voided } = standings;
-      const facts = [
-        hall.titleOf(tournament.terms.game),
-        capital(tournament.state),
-        progress(tournament),
-        `${plural(deals, "deal")} counted`,
-        voided > 0 && `${voided} void`,
-      ];
-      return sheet(
-        h("bdi", tournament.terms.name),
-        h("p.quiet.lead", facts.filter(Boolean).join(" · ")),
-        tournament.absent.length > 0 &&
-          h("p.fault", `Not connected: ${tournament.absent.join(", ")}`),
-        panel("Standings", standingsGrid(standings), h("p.note", legend(standings))),
-      );
-    },
-  };
+/** A tournament's page, narrowed to one entrant's games or to forfeits. */
+function address(id, { entrant, forfeits } = {}) {
+  const query = Object.entries({ entrant, forfeits }).filter(([, value]) => value);
+  return `/tournaments/${id}${query.length ? `?${new URLSearchParams(query)}` : ""}`;
 }
 
-function standingsGrid({ rows, measure, relative }) {
+const entrantLink = (id, entrant) =>
+  h("a.player", { href: address(id, { entrant }) }, h("bdi", entrant));
+
+function standingsPage(hall, id) {
+  const query = new URLSearchParams(location.search);
+  const filter = { entrant: query.get("entrant"), forfeits: query.has("forfeits") };
+  const games = pages(hall, async (after) => {
+    const request = { tournament: id, ...filter, after, limit: PAGE };
+    const listed = await hall.socket.ask("list_tournament_games", request);
+    return [listed.games, listed.next];
+  });
+  let standings = null;
+  let behind = 0;
+  let unknown = null;
+
+  async function refresh() {
+    try {
+      ({ standings, behind = 0 } = await hall.socket.ask("get_standings", { tournament: id }));
+      await games.refresh();
+    } catch (error) {
+      if (error.code !== "unknown-tournament") throw error;
+      unknown = error.message;
+    }
+  }
+
+  const gameRow = ({ summary, entrants }) => [
+    summary.id,
+    [summary.id.split("-")[1], resultTags(summary.result)],
+    scoresOf(summary, (seat) =>
+      entrants[seat] ? entrantLink(id, entrants[seat]) : shownName(summary.players[seat]),
+    ),
+    replayLink(summary),
+  ];
+
+  function gamesPanel({ terms }) {
+    const entrant = terms.entrants.find(({ name }) => name === filter.entrant);
+    const link = (label, changes) => h("a", { href: address(id, changes) }, label);
+    return panel(
+      filter.forfeits ? "Forfeits" : "Games",
+      entrant && h("p", h("b", h("bdi", entrant.name)), ", played by ", playerLink(entrant.player)),
+      h(
+        "p.links",
+        (filter.entrant || filter.forfeits) && link("All games"),
+        !filter.forfeits && link("Only forfeits", { ...filter, forfeits: true }),
+      ),
+      grid(["Deal", "Scores", ">"], games.items?.map(gameRow), "None yet."),
+      games.moreButton(),
+      h("p.note", "A game is listed once every table has played its deal."),
+    );
+  }
+
+  function draw() {
+    if (unknown) return notFound("No such tournament", unknown);
+    if (!standings) return sheet("Tournament");
+    const { tournament, deals, voided } = standings;
+    const facts = [
+      hall.titleOf(tournament.terms.game),
+      capital(tournament.state),
+      progress(tournament),
+      `${plural(deals, "deal")} counted`,
+      voided > 0 && `${voided} void`,
+    ];
+    const panels = [
+      panel(
+        "Standings",
+        lag(standings, behind),
+        standingsGrid(standings),
+        h("p.note", legend(standings)),
+      ),
+      gamesPanel(tournament),
+    ];
+    return sheet(
+      h("bdi", tournament.terms.name),
+      h("p.quiet.lead", facts.filter(Boolean).join(" · ")),
+      tournament.absent.length > 0 &&
+        h("p.fault", `Not connected: ${tournament.absent.join(", ")}`),
+      filter.entrant || filter.forfeits ? panels.reverse() : panels,
+      panel(
+        "Entrants",
+        h(
+          "p.links",
+          tournament.terms.entrants.map(({ name }) => entrantLink(id, name)),
+        ),
+      ),
+    );
+  }
+
+  return { title: () => standings?.tournament.terms.name, refresh, draw };
+}
+
+function lag({ tournament, deals }, behind) {
+  if (tournament.state === "done" && !behind) return null;
+  return h(
+    "p.lag",
+    `These standings count only the ${plural(deals, "deal")} that every table has finished.`,
+    behind > 0 && ` They were worked out ${plural(behind, "game")} ago, and will catch up.`,
+  );
+}
+
+function standingsGrid({ tournament, rows, measure, relative }) {
   const figure = (value) =>
     measure === "wins"
       ? `${(relative ? signed : number)(Math.round(1000 * value) / 10)} %`
@@ -82,12 +166,18 @@ function standingsGrid({ rows, measure, relative }) {
         }),
       h("b", { style: { left: along(mean) } }),
     );
+  const forfeitsLink = ({ name, forfeits }) => {
+    const count = Object.values(forfeits).reduce((sum, each) => sum + each, 0);
+    const href = address(tournament.id, { entrant: name, forfeits: true });
+    return count > 0 && h("div.note", h("a.fault", { href }, plural(count, "forfeit")));
+  };
   const row = (each) => [
     each.name,
     each.places[0] === each.places[1] ? each.place : `${each.place} (${each.places.join("–")})`,
     [
-      h("bdi", each.name),
+      entrantLink(tournament.id, each.name),
       each.apart && [" ", h("span.tag", { title: "Really stronger than the next" }, "Clear")],
+      forfeitsLink(each),
     ],
     figure(each.mean),
     [whisker(each), h("span.note", each.interval?.map(figure).join(" to ") ?? "too few deals")],

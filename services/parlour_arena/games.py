@@ -1,0 +1,65 @@
+"""A tournament's finished games, with who sat where. A sealed game is left out."""
+
+from typing import Final
+
+import msgspec
+
+from parlour._service import SEALED, SUMMARIES, Store, Transaction, with_result
+from parlour.messages.arena import ListTournamentGames, TournamentGame, TournamentGamesListed
+from parlour.messages.results import GameSummary
+from parlour_arena.outcome import Fixture, Outcome
+from parlour_arena.scheduler import Scheduler
+from parlour_arena.stored_tournament import StoredTournament, outcomes_key
+
+MAX_SEARCHED: Final = 2000
+"""How far one request looks, so that a filter that few pass holds up nobody else."""
+
+
+async def list_games(store: Store, request: ListTournamentGames) -> TournamentGamesListed:
+    scheduler = (await StoredTournament.load(Transaction(store), request.tournament)).scheduler
+    if request.game_id is not None:
+        fixture = await _fixture(store, scheduler, request.game_id)
+        game = await _game(store, scheduler, fixture) if fixture else None
+        return TournamentGamesListed(id=request.id, games=[game] if game else [])
+    key, games = outcomes_key(scheduler.id), list[TournamentGame]()
+    end = await store.redis.llen(key)
+    end = end if request.after is None else min(end, request.after)
+    stored = await store.redis.lrange(key, max(0, end - MAX_SEARCHED), end - 1) if end else []
+    while stored and len(games) < request.limit:
+        outcome, end = msgspec.json.decode(stored.pop(), type=Outcome), end - 1
+        if _is_wanted(scheduler, outcome, request) and (
+            game := await _game(store, scheduler, outcome)
+        ):
+            games.append(game)
+    return TournamentGamesListed(id=request.id, games=games, next=end or None)
+
+
+def _entrants(scheduler: Scheduler, game: Fixture | Outcome) -> list[str | None]:
+    return [None if it is None else scheduler.terms.entrants[it].name for it in game.seats]
+
+
+def _is_wanted(scheduler: Scheduler, outcome: Outcome, request: ListTournamentGames) -> bool:
+    return any(
+        request.entrant in (None, name) and (seat in outcome.forfeits or not request.forfeits)
+        for seat, name in enumerate(_entrants(scheduler, outcome))
+    )
+
+
+async def _fixture(store: Store, scheduler: Scheduler, game_id: str) -> Fixture | None:
+    tournament, *numbers = game_id.split("-")
+    if tournament != scheduler.id or not await store.redis.hexists(SUMMARIES, game_id):
+        return None
+    deal, table = (int(number) - 1 for number in numbers)
+    return Fixture(deal, table, scheduler.schedule.tables(deal)[table])
+
+
+async def _game(
+    store: Store, scheduler: Scheduler, game: Fixture | Outcome
+) -> TournamentGame | None:
+    game_id = scheduler.game_id(game)
+    reading = store.redis.pipeline().hget(SUMMARIES, game_id).sismember(SEALED, game_id)
+    stored, is_sealed = await reading.execute()
+    if stored is None or is_sealed:
+        return None
+    summary = await with_result(store, msgspec.json.decode(stored, type=GameSummary))
+    return TournamentGame(summary, _entrants(scheduler, game))

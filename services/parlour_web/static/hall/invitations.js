@@ -1,0 +1,58 @@
+// The tables to which one has been asked, shown on every page until one answers.
+
+import { h } from "parlour_web/dom.js";
+import { shownName } from "parlour_web/words.js";
+
+const MAX_SHOWN = 3;
+
+/** Whether a table has a seat that `name` can take now. */
+export const hasSeatFor = (table, name) =>
+  table.state === "waiting" &&
+  !table.booted.includes(name) &&
+  table.seats.some(
+    (seat) => seat.kind === "open" || (seat.kind === "reserved" && seat.name === name),
+  );
+
+export async function joinTable(hall, table) {
+  if (hasSeatFor(table, hall.socket.name))
+    await hall.socket.ask("join_table", { table: table.id, live: true });
+  hall.go(`/tables/${table.id}`);
+}
+
+export function invitationsFor(hall) {
+  let tables = [];
+
+  async function refresh() {
+    if (hall.socket.name)
+      ({ tables } = await hall.socket.ask("list_tables", { invited: true, limit: MAX_SHOWN }));
+  }
+
+  function invitation(table) {
+    const decline = async () => {
+      await hall.socket.ask("leave_table", { table: table.id });
+      await refresh();
+    };
+    const join = () => hall.attempt(() => joinTable(hall, table));
+    return h(
+      "p.banner",
+      { key: table.id, role: "status" },
+      h(
+        "span",
+        h("bdi", shownName(table.host ?? "")),
+        ` invites you to ${hall.titleOf(table.game)}.`,
+      ),
+      h(
+        "button.small.primary",
+        { onclick: join },
+        hasSeatFor(table, hall.socket.name) ? "Accept" : "Watch",
+      ),
+      h("button.small", { onclick: () => hall.attempt(decline) }, "Decline"),
+    );
+  }
+
+  return {
+    refresh,
+    /** `shown` has the ids of the tables that the page itself speaks of. */
+    draw: (shown) => tables.filter((table) => !shown.includes(table.id)).map(invitation),
+  };
+}

@@ -1,0 +1,112 @@
+// What a player has done about the open turn: a draft, a move to confirm, a refusal.
+
+import { HURRY_SECONDS } from "parlour_web/card-table.js";
+import { h } from "parlour_web/dom.js";
+import { confirms } from "parlour_web/hall/preferences.js";
+import { legalChoices, moveFocus } from "parlour_web/stage.js";
+import { clockTime } from "parlour_web/words.js";
+
+export function turnAt(hall, playback) {
+  let attempt = {};
+  let usesKeys = false;
+
+  addEventListener("keydown", (event) => {
+    usesKeys = true;
+    moveFocus(event);
+  });
+  addEventListener("pointerdown", () => (usesKeys = false));
+
+  /** The turn that may be answered now, or null. */
+  function open() {
+    const { game } = playback;
+    const turn = playback.isUpToDate && game?.turn;
+    const key = turn && `${game.game_id} ${turn.number}`;
+    if (turn && attempt.key !== key) attempt = { key, draft: {} };
+    return turn && !attempt.isSent && hall.socket.isOpen ? turn : null;
+  }
+
+  function revise(changes) {
+    Object.assign(attempt, { objection: null, pending: null, advice: null }, changes);
+    hall.redraw();
+  }
+
+  function send(move) {
+    const turn = open();
+    if (!turn) return;
+    hall.socket.send({ type: "move", turn: turn.number, move });
+    playback.hurry();
+    revise({ isSent: true });
+  }
+
+  function hear(message) {
+    if (message.type === "welcome") attempt = {};
+    if (message.type !== "refusal") return;
+    const rule = message.message.split(/(?<=\.) /)[0];
+    revise({
+      objection: attempt.advice ? `${rule} ${attempt.advice}` : message.message,
+      isSent: false,
+    });
+  }
+
+  /** The fields of a scene through which a drawing moves. */
+  function controls() {
+    const turn = open();
+    return {
+      legal: turn?.legal ?? [],
+      pending: turn && attempt.pending,
+      draft: turn ? attempt.draft : {},
+      play: (move) => (confirms() ? revise({ pending: move }) : send(move)),
+      explain(move, advice) {
+        attempt.advice = advice;
+        hall.socket.send({ type: "explain", move });
+      },
+      object: (objection) => revise({ objection }),
+      redraw: () => revise(),
+    };
+  }
+
+  /** A player at the keyboard finds the focus on a legal move, unless they are typing elsewhere. */
+  function takeFocus() {
+    const focused = document.activeElement;
+    const isFree =
+      focused === document.body ||
+      (focused.closest(".floor .stage") && !focused.matches("input, [data-choice]"));
+    if (usesKeys && !attempt.hasFocus && isFree) legalChoices()[0]?.focus({ preventScroll: true });
+    attempt.hasFocus = true;
+  }
+
+  function question(words, tell) {
+    const drawn = (button, isNew) => isNew && usesKeys && button.focus();
+    return [
+      h("span", tell(words), "?"),
+      h("button.small.primary", { onclick: () => send(attempt.pending), drawn }, "Confirm"),
+      h("button.small", { onclick: () => revise() }, "Cancel"),
+    ];
+  }
+
+  /** The caption of the open turn, if there is one. Nothing in it outlasts the turn. */
+  function caption(drawing, scene, tell) {
+    const turn = open();
+    if (!turn) return null;
+    const { objection, pending } = attempt;
+    const left = playback.secondsLeft;
+    const props = {
+      role: "status",
+      class: { asking: !objection, fault: objection, hurry: left < HURRY_SECONDS },
+      "data-turn": !objection && !pending && turn.number,
+      drawn: takeFocus,
+    };
+    const asked = () =>
+      pending
+        ? question(drawing.describe?.(pending, scene.view) ?? `Play ${pending}`, tell)
+        : h("span", h("b", "Your turn: "), tell(turn.prompt), ".");
+    return h(
+      "p.caption",
+      props,
+      objection ? h("span", tell(objection)) : asked(),
+      left < HURRY_SECONDS && h("b.warning", `${clockTime(left)} left`),
+    );
+  }
+
+  return { open, hear, controls, caption };
+}

@@ -1,0 +1,153 @@
+"""A page says what happened, to the person whom it happened to."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from parlour.messages.tables import TimeControl
+from tests.browser.people import PHONE, taker_s_deal
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def test_a_missed_turn_is_told_at_the_table_to_others_and_in_the_replay(people, hall):
+    ann, bob = await people.player("ann", PHONE), await people.visitor(PHONE)
+    # The first move has the allowance for starting up, so the pages are there in time.
+    clock = TimeControl(move=0.3, bank=0, startup=300)
+    table = await people.table("carcassonne", ann, "random", terms={"time": clock})
+    await bob.page.goto(f"/tables/{table}")
+    await bob.page.locator(".board").wait_for()
+    await ann.turn()
+    await ann.move()
+    await expect(ann.page.locator(".ending")).to_contain_text("You forfeit")
+    for person in (ann, bob):
+        frames = [frame for it in person.heard for frame in it.get("frames", ())]
+        assert [it["misses_left"] for it in frames if "misses_left" in it] == [2, 1, 1]
+    record = await hall.record(table)
+    assert record.substituted[0] == 3
+    await expect(bob.page.locator(".ending")).to_contain_text(f"{ann.name}forfeit (ejected)")
+    await ann.page.goto(f"/games/{record.id}#at=30")
+    await expect(ann.page.locator(".log .fault", has_text=f"moved for {ann.name}")).to_have_text(
+        [re.compile(it) for it in ("follower.*2 more", "a tile.*1 more", "follower.*1 more")]
+    )
+    await expect(ann.page.get_by_text(f"3 moves made for {ann.name}")).to_be_visible()
+    await ann.page.goto(f"/players/{ann.name}")
+    await expect(ann.page.locator(".outcome")).to_have_text("Forfeited, not counted")
+
+
+@pytest.mark.long
+async def test_a_player_is_warned_and_then_told_what_was_played_for_them(people):
+    ann, bob = await people.player("ann", PHONE), await people.player("bob")
+    await people.hosted(ann, bob, time={"move": 2, "bank": 0, "startup": 0})
+    await ann.page.evaluate(
+        """() => {
+          window.shown = new Set();
+          const note = () => document.querySelectorAll(".warning, .notice")
+            .forEach((it) => shown.add(it.textContent));
+          new MutationObserver(note).observe(document.body, { subtree: true, childList: true });
+        }"""
+    )
+    await ann.press(ann.button("Fill with bots and start"))
+    await ann.page.wait_for_function("() => [...shown].join().includes('Your time')")
+    assert re.search(
+        rf"0:0\d left.*Your time ran out.*{ann.name} plays .*Missing 2 more turns",
+        await ann.page.evaluate("[...shown].join()"),
+    )
+
+
+async def test_a_refusal_does_not_outlast_its_turn(people):
+    ann = await people.player(device=PHONE)
+    table = await people.table("dominoes", "heuristic", ann, "random", "random", deals=1)
+    other = await ann.page.context.new_page()
+    await other.goto(f"/tables/{table}")
+    await ann.turn()
+    await ann.press(ann.page.locator(".hand .barred").first)
+    await expect(ann.page.locator(".caption.fault")).to_be_visible()
+    await other.locator("[data-move]").first.press("Enter")
+    await expect(ann.page.locator(".caption.fault")).to_have_count(0)
+
+
+@pytest.mark.parametrize("private", [False, pytest.param(True, marks=pytest.mark.long)])
+async def test_whoever_is_booted_is_told_and_stays_out_until_readmitted(people, private):
+    ann, bob = await people.player("ann"), await people.player("bob", PHONE)
+    await people.hosted(ann, bob, private=private)
+    await ann.button("Fill with bots and start").click()
+    await ann.turn()
+    await ann.move()
+    await bob.turn()
+    ann.page.once("dialog", lambda dialog: dialog.dismiss())
+    await ann.button("Boot").click()
+    ann.page.once("dialog", lambda dialog: dialog.accept())
+    await ann.button("Boot").click()
+    await expect(bob.page.get_by_role("heading", name="You were booted")).to_be_visible()
+    await expect(bob.page.locator(".hand, [role=timer], [data-turn]")).to_have_count(0)
+    assert "Your turn" not in await bob.page.title()
+    await expect(ann.page.locator(".plate[data-seat='1']")).to_contain_text("Booted")
+    await expect(ann.page.locator(".log .fault, .log li", has_text="substitute")).not_to_have_count(
+        0
+    )
+
+    await ann.button("Readmit").click()
+    await bob.press(bob.button("Sit down again"))
+    await expect(bob.page.locator(".hand")).to_be_visible()
+
+
+@pytest.mark.long
+async def test_a_spectator_who_is_booted_is_told(people):
+    ann, bob = await people.player("ann"), await people.player("bob", PHONE)
+    await bob.page.goto(f"/tables/{await people.hosted(ann)}")
+    ann.page.on("dialog", lambda dialog: dialog.accept())
+    await ann.button(f"Boot {bob.name}").click()
+    for _ in range(2):
+        await expect(bob.page.get_by_role("heading", name="You were booted")).to_be_visible()
+        await bob.page.reload()
+
+
+async def test_the_score_sheet_opens_a_past_showdown_after_a_reload(people):
+    ann, bob = await people.player("ann", PHONE), await people.player("bob")
+    await people.table("holdem", ann, bob, hands=2)
+    while await ann.page.get_by_text("2 of 2").count() == 0:
+        for person in (ann, bob):
+            if await (call := person.page.locator("[data-move=call], [data-move=check]")).count():
+                await person.press(call)
+    await ann.page.reload()
+    await ann.press(ann.button("Scores"))
+    await ann.press(ann.button("Hand 1"))
+    past = ann.page.get_by_role("dialog")
+    await expect(past.locator(".holding")).to_have_count(2)
+    await expect(past.locator(".community .face")).to_have_count(5)
+    await expect(past).not_to_contain_text(re.compile("Deuce|Trey"))
+    await expect(past.locator(".log")).to_contain_text(f"for {bob.name}")
+
+
+async def test_a_taker_whose_king_is_in_the_dog_is_said_to_be_alone(people):
+    own = [*(f"{rank}T" for rank in range(13, 22)), "1H", "2H", "3H", "KC", "KD", "KS"]
+    deal = taker_s_deal(own).replace("KH", "?").replace("4H", "KH").replace("?", "4H")
+    ann = await people.player(device=PHONE)
+    await people.table("tarot", ann, *["heuristic"] * 4, deals=1, deal=deal, taker=0, call="KH")
+    await ann.press(ann.button("No slam"))
+    await expect(ann.page.locator(".plate[data-seat='0']")).to_contain_text("Taker, alone")
+    await expect(ann.page.get_by_role("list", name="Moves")).to_contain_text(
+        f"so {ann.name} plays alone"
+    )
+
+
+async def test_a_scored_region_is_lit_and_reckoned_and_the_end_has_totals_by_feature(people, hall):
+    visitor = await people.visitor(PHONE)
+    record = await hall.record(await people.table("carcassonne", "heuristic", "heuristic"))
+    await visitor.page.goto(f"/games/{record.id}")
+    await expect(visitor.page.locator(".by-feature tbody tr")).to_have_count(2)
+    seen = await visitor.page.evaluate(
+        """() => [...document.querySelectorAll(".score-sheet button")].slice(0, -1).map((line) => {
+          line.click();
+          const lit = document.querySelectorAll(".tiles > :not(.dimmed)").length;
+          return [document.querySelector(".caption").textContent, lit];
+        })"""
+    )
+    assert any(re.search(r"field scores.*completed cit\w+ × 3", said) for said, _ in seen)
+    counted = [
+        (re.search(r"(\d+) tiles? ×", said), lit) for said, lit in seen if "field" not in said
+    ]
+    assert len(counted) > 10
+    assert [int(tiles[1]) for tiles, _ in counted] == [lit for _, lit in counted]
