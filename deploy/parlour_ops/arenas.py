@@ -7,6 +7,7 @@ import click
 from parlour_arena.directory import Directory
 from parlour_arena.local_arena import LocalArena
 from parlour_ops.home import Home
+from parlour_ops.login import default_url
 
 url_option = click.option(
     "--url", help="On the hall of this account's URL. With --stack, the default is PARLOUR_URL."
@@ -23,4 +24,4 @@ workers_option = click.option(
 def directory(stack: bool, url: str | None, workers: int = 1) -> Directory:
     home = Home.from_environment()
     local = None if stack or url is not None else LocalArena(home.folder("tournaments"), workers)
-    return Directory(lambda: url or os.environ.get("PARLOUR_URL") or home.operator_url(), local)
+    return Directory(lambda: url or os.environ.get("PARLOUR_URL") or default_url(), local)

@@ -1,12 +1,13 @@
 """The arguments with which several commands describe a table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import isfinite
-from typing import Any, Final
+from pathlib import Path
+from typing import Any, Final, TypeVar
 
 import click
 
-from parlour._bots import BotSpec
+from parlour._bots import BotSpec, Limits, Sandbox
 from parlour._house_bots import default_bot
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -14,6 +15,8 @@ from parlour.game import Game
 from parlour.messages.tables import MAX_SECONDS, TimeControl
 
 BANK_IN_MOVES: Final = 5
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 players_option = click.option("--players", type=int, help="How many seats the table has.")
 options_option = click.option(
@@ -27,6 +30,29 @@ move_time_option = click.option(
 )
 seed_option = click.option("--seed", type=int, help="Makes the deals, and the bots' luck, repeat.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def record_option(help_text: str) -> Callable[[Command], Command]:
+    return click.option("--record", type=click.Path(dir_okay=False, path_type=Path), help=help_text)
+
+
+def sandbox_options(command: Command) -> Command:
+    sandbox = click.option(
+        "--sandbox", is_flag=True, help="Run each bot in a sandbox, or refuse to play."
+    )
+    memory = click.option(
+        "--memory",
+        type=click.IntRange(64, 65_536),
+        metavar="MB",
+        help="For a sandboxed bot. Default: 512.",
+    )
+    return sandbox(memory(command))
+
+
+def sandbox_of(is_wanted: bool, memory: int | None) -> Sandbox | None:
+    if memory and not is_wanted:
+        raise click.UsageError("--memory goes with --sandbox")
+    return Sandbox.require(Limits(memory_mb=memory) if memory else None) if is_wanted else None
 
 
 def read_bots(game: Game[Any], specs: Sequence[str], players: int | None) -> list[BotSpec]:

@@ -11,6 +11,7 @@ from parlour.errors import ParlourError
 from parlour.messages import Reply, Request
 from parlour.messages.tables import ListTables, TablesListed
 from parlour_ops.home import Home
+from parlour_ops.login import default_url
 
 T = TypeVar("T")
 ReplyT = TypeVar("ReplyT", bound=Reply)
@@ -18,8 +19,11 @@ ReplyT = TypeVar("ReplyT", bound=Reply)
 url_option = click.option(
     "--url",
     envvar="PARLOUR_URL",
-    default=lambda: Home.from_environment().operator_url(),
-    help="An account's URL. Default: PARLOUR_URL, or else the local hall's operator.",
+    default=default_url,
+    help=(
+        "An account's URL. Default: PARLOUR_URL, the local hall's operator, or the one from "
+        "`parlour login`."
+    ),
 )
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from msgspec import UNSET
+
 from parlour._protocol import house_bot_of
 from parlour._text import plural
 from parlour.messages.arena import Standings
-from parlour.record import Record
+from parlour.record import Ejection, Record
 from parlour.results import GameResult, SeatResult
-from parlour_arena.standings_text import cells, meaning, title
+from parlour_arena.standings_text import cells, meaning, pair_cells, provenance_text, title
 from parlour_arena.tally import Tally
 from parlour_ops.output import print_line, print_table
 
@@ -21,10 +23,17 @@ def print_ejections(record: Record) -> None:
         move = f" for the move '{ejection.move}'" if ejection.move is not None else ""
         print_line(
             f"Seat {ejection.seat} ({shown_name(record.players[ejection.seat])}) was ejected"
-            f"{move}, under the contract {ejection.contract}: {ejection.message}"
+            f"{move}, under the contract {ejection.contract}: "
+            f"{ejection.message}{_clock_text(ejection)}"
         )
     if record.aborted:
         print_line(f"The game was aborted: {record.aborted}.")
+
+
+def _clock_text(ejection: Ejection) -> str:
+    if ejection.seconds_used is UNSET:
+        return ""
+    return f" ({ejection.seconds_used:g} s used, of {ejection.seconds_left:g} s left)"
 
 
 def seat_text(result: SeatResult) -> str:
@@ -68,8 +77,15 @@ def print_tally(tally: Tally) -> None:
         print_line(f"In the means, a forfeit counts as the worst score, {tally.worst_score}.")
 
 
-def print_standings(standings: Standings) -> None:
+def print_standings(standings: Standings, *, with_pairs: bool = False) -> None:
     print_line(title(standings))
     if standings.rows:
         print_line(meaning(standings))
         print_table(*cells(standings))
+    if with_pairs and standings.pairs:
+        print_line("")
+        print_table(*pair_cells(standings))
+    for note in standings.notes:
+        print_line(note)
+    if standings.provenance:
+        print_line(provenance_text(standings.tournament.terms, standings.provenance))

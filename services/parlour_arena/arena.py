@@ -4,9 +4,13 @@ from collections.abc import Callable
 from contextlib import chdir
 from typing import Protocol
 
+import msgspec
+
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages.arena import Standings, Tournament
+from parlour.messages.arena import GameRow, Standings, Terms, Tournament
+from parlour_arena.advice import advice
+from parlour_arena.terms import checked
 from parlour_arena.tournament_file import TournamentFile
 
 
@@ -29,10 +33,12 @@ class Arena(Protocol):
 
     def standings(self, tournament_id: str) -> Standings: ...
 
+    def game_rows(self, tournament: Tournament) -> list[GameRow]: ...
+
     def cancel(self, tournament_id: str) -> None: ...
 
     def began_from(self, tournament: Tournament, file: TournamentFile) -> bool:
-        """Whether the file is unchanged since the tournament began."""
+        """Whether the seed and the bots are unchanged since the tournament began."""
 
     def play(
         self,
@@ -44,6 +50,10 @@ class Arena(Protocol):
         """Play a new tournament, or the rest of `resumed`, and return its id."""
 
 
+def is_same(one: Terms, other: Terms) -> bool:
+    return msgspec.json.encode(one, order="sorted") == msgspec.json.encode(other, order="sorted")
+
+
 def run_tournament(
     arena: Arena, file: TournamentFile, progress: Progress, keep: KeepRecord | None = None
 ) -> Standings:
@@ -51,12 +61,15 @@ def run_tournament(
     name = file.terms.name
     unfinished = (it for it in arena.tournaments() if it.terms.name == name and not it.has_ended)
     if resumed := next(unfinished, None):
-        if not arena.began_from(resumed, file):
+        if not (is_same(checked(resumed.terms), file.terms) and arena.began_from(resumed, file)):
             raise ParlourError(
                 ErrorCode.CHANGED,
                 f"{name} is unfinished, and its file or a bot has changed since it began; undo "
                 f"that, or give it up with `parlour tournament cancel {resumed.id}`",
             )
         progress.note(f"Resuming {name} after {resumed.played:,} of {resumed.games:,} games.")
+    else:
+        for note in advice(file.terms):
+            progress.note(note)
     with chdir(file.folder):
         return arena.standings(arena.play(file, resumed, progress, keep))

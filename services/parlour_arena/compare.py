@@ -1,25 +1,38 @@
 """Playing two bots against each other until one is shown to be the stronger."""
 
-import secrets
-from typing import Any, Final
+import os
+import re
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import blake2b
+from importlib.metadata import version
+from pathlib import Path
+from typing import IO, Any, Final
 
 import msgspec
 
-from parlour._bots import BotSpec
+from parlour._bots import BotSpec, Sandbox
 from parlour._house_bots import find_house_bot
 from parlour._protocol import house_player
 from parlour._text import plural
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
 from parlour.game import Game, Options
-from parlour.messages.arena import Entrant, Terms
+from parlour.messages.arena import Entrant, Provenance, Terms
 from parlour.messages.tables import TimeControl
+from parlour.record import MAX_RECORD_BYTES, Record, read_records
+from parlour_arena.advice import advice
 from parlour_arena.arena import Progress
 from parlour_arena.comparison import Comparison, PairedTest
-from parlour_arena.intervals import Sequential
+from parlour_arena.outcome import Fixture, Outcome
+from parlour_arena.playing import play_games
 from parlour_arena.scheduler import Scheduler
-from parlour_arena.standings_text import number_format
-from parlour_arena.workers import Workers
 
 MAX_LOG_LINES: Final = 50
+HOPELESS_DEALS: Final = 5
+"""Play stops when both bots have forfeited every game of so many deals."""
 
 
 def comparison_terms(
@@ -36,6 +49,7 @@ def comparison_terms(
     for bot in bots:
         if bot.is_house:
             find_house_bot(rules, bot.label)
+        bot.checked()
     a, b, others = (
         house_player(bot.label) if bot.is_house else name
         for bot, name in zip(bots, ("A", "B", "field"), strict=True)
@@ -59,38 +73,113 @@ def _names(a: BotSpec, b: BotSpec) -> tuple[str, str]:
     return (a.text, b.text) if a.text != b.text else (f"{a.label} (A)", f"{b.label} (B)")
 
 
-def compare_bots(
-    terms: Terms, bots: list[BotSpec], seed: str | None, count: int, progress: Progress
-) -> Comparison:
-    scheduler, duel = Scheduler.create(secrets.token_hex(4), terms, seed), PairedTest(terms)
-    scheduler.schedule = msgspec.structs.replace(scheduler.schedule, method="swap")
-    lines_left = MAX_LOG_LINES
-    with Workers(count) as workers:
-        progress.show(terms.name, 0, terms.deals)
-        for game in filter(None, workers.play(scheduler, bots[:2], bots[2])):
-            duel.add(game.outcome)
-            progress.show(terms.name, scheduler.played // 2, terms.deals)
-            for line in game.log.splitlines()[:lines_left]:
-                lines_left -= 1
-                progress.note(line if lines_left else "(no more of the bots' output is shown)")
-            if duel.verdict != "undecided":
-                break
-    return duel.comparison()
+@dataclass(frozen=True)
+class ComparisonRun:
+    """One comparison, ready to be played."""
+
+    terms: Terms
+    bots: list[BotSpec]
+    """A, B and the field."""
+    is_fixed: bool
+    margin: float | None
+    sandbox: Sandbox | None
+    outcomes: list[Outcome] = field(default_factory=list)
+    """Those played so far."""
+
+    @cached_property
+    def hashes(self) -> dict[str, str]:
+        digests = zip(("a", "b", "field"), (bot.digest() for bot in self.bots), strict=True)
+        return {side: digest for side, digest in digests if digest}
+
+    def key(self, *more: object) -> str:
+        """The same for runs whose games are the same, however many deals they play."""
+        terms = msgspec.structs.replace(self.terms, deals=1)
+        return blake2b(
+            msgspec.json.encode([terms, self.hashes, *more], order="sorted"), digest_size=6
+        ).hexdigest()
+
+    def play(
+        self, seed: int, workers: int, progress: Progress, record_file: Path | None
+    ) -> Comparison:
+        """The games of this comparison that `record_file` holds are not played again."""
+        scheduler = Scheduler.create(self.key(str(seed)), self.terms, f"{seed}/0")
+        scheduler.schedule = msgspec.structs.replace(scheduler.schedule, method="swap")
+        test = PairedTest(self.terms, is_fixed=self.is_fixed, margin=self.margin)
+        if earlier := list(_recorded(scheduler, record_file)):
+            progress.note(f"Resuming after {plural(len(earlier), 'game')}.")
+        elif self.is_fixed:
+            for note in advice(self.terms, is_comparison=True):
+                progress.note(note)
+        scheduler.resume(earlier)
+        for outcome in earlier:
+            test.add(outcome)
+        self.outcomes.extend(earlier)
+        if not test.is_decided:
+            with open(record_file or os.devnull, "ab", buffering=0) as archive:  # noqa: PTH123
+                self._play_on(scheduler, test, workers, progress, archive)
+        if test.has_nobody_played:
+            raise ParlourError(
+                ErrorCode.BAD_BOT, "both bots forfeit every game, so there is nothing to compare"
+            )
+        if not test.deals:
+            raise ParlourError(ErrorCode.ABORTED, "every game was aborted")
+        provenance = Provenance(
+            release=version("parlour"),
+            seed=str(seed),
+            statistics=test.statistics,
+            hashes=self.hashes,
+        )
+        return msgspec.structs.replace(test.comparison(), provenance=provenance)
+
+    def _play_on(
+        self,
+        scheduler: Scheduler,
+        test: PairedTest,
+        workers: int,
+        progress: Progress,
+        archive: IO[bytes],
+    ) -> None:
+        lines_left = MAX_LOG_LINES
+        progress.show(self.terms.name, test.deals, self.terms.deals)
+        games = play_games(scheduler, self.bots[:2], self.bots[2], workers, self.sandbox)
+        with closing(games):
+            for game in filter(None, games):
+                archive.write(game.record + b"\n")
+                self.outcomes.append(game.outcome)
+                test.add(game.outcome)
+                progress.show(self.terms.name, test.deals, self.terms.deals)
+                for line in game.log[:lines_left]:
+                    lines_left -= 1
+                    progress.note(line if lines_left else "(no more of the bots' output is shown)")
+                if test.is_decided or (test.has_nobody_played and test.deals >= HOPELESS_DEALS):
+                    return
 
 
-def verdict_text(comparison: Comparison, game: str, a: str, b: str) -> str:
-    difference, deals = comparison.difference, plural(comparison.deals, "deal")
-    if comparison.interval is None:
-        return f"Undecided after {deals}: a verdict takes at least {Sequential.WARM_UP}."
-    low, high = comparison.interval
-    if difference < 0:
-        a, b, difference, low, high = b, a, -difference, -high, -low
-    # The end that is next to zero must not be shown as zero.
-    shown = number_format(comparison.measure, min((high - low) / 2, 10 * abs(low)), signed=False)
-    unit = "of the games" if comparison.measure == "wins" else "points a game"
-    lead = f"by {shown(difference)} {unit} (95 % interval {shown(low)} to {shown(high)})"
-    if comparison.verdict != "undecided":
-        return f"{a} is stronger than {b} at {game}, {lead}, after {deals}."
-    if low == high:
-        return f"Undecided after {deals}: {a} and {b} did exactly as well on each."
-    return f"Undecided after {deals}: {a} leads {b} {lead}, which may be luck."
+def _recorded(scheduler: Scheduler, path: Path | None) -> Iterator[Outcome]:
+    if path is None or not path.exists():
+        return
+    _drop_torn_record(path)
+    seen = set()
+    for record in read_records(path):
+        found = re.fullmatch(rf"{scheduler.id}-(\d+)-([12])", record.id)
+        if found and int(found[1]) <= scheduler.deals and record.id not in seen:
+            seen.add(record.id)
+            deal, table = int(found[1]) - 1, int(found[2]) - 1
+            yield Outcome.of(Fixture(deal, table, scheduler.schedule.tables(deal)[table]), record)
+
+
+def _drop_torn_record(path: Path) -> None:
+    """A run that was killed may have written half a line."""
+    with path.open("r+b") as file:
+        start = file.seek(max(0, path.stat().st_size - MAX_RECORD_BYTES))
+        whole, newline, last = file.read().rpartition(b"\n")
+        if _is_record(last):
+            file.write(b"\n")
+        elif last and b'{"format"'.startswith(last[:9]):
+            file.truncate(start + len(whole) + len(newline))
+
+
+def _is_record(line: bytes) -> bool:
+    with suppress(ParlourError):
+        return bool(Record.from_json(line))
+    return False

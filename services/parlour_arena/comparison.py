@@ -1,62 +1,156 @@
-"""Two bots on paired deals, until a sequential test tells them apart."""
+"""Two bots on paired deals: the lead of one over the other, and the verdict."""
 
 from collections import Counter, defaultdict
-from typing import Literal
+from typing import Any, Literal, TypeAlias
 
 import msgspec
+import numpy as np
 
-from parlour.messages.arena import Interval, Terms
-from parlour_arena.intervals import LEAST_SCATTER_OF_WINS, Sequential
-from parlour_arena.outcome import Measure, Outcome
+from parlour.messages.arena import Interval, Provenance, Terms
+from parlour_arena.intervals import Samples
+from parlour_arena.measure import Measure
+from parlour_arena.outcome import Outcome
+from parlour_arena.sequential import Sequential
+
+Verdict: TypeAlias = Literal["a", "b", "within-margin", "undecided"]
 
 
-class Comparison(msgspec.Struct, frozen=True):
-    verdict: Literal["a", "b", "undecided"]
+class Lead(msgspec.Struct, frozen=True):
+    difference: float
+    interval: Interval | None
+    deals: int
+
+
+class Comparison(msgspec.Struct, frozen=True, kw_only=True):
+    verdict: Verdict
     difference: float
     """By how much A is the better in a game, whichever way the game's scores run."""
     interval: Interval | None
     deals: int
     measure: Literal["score", "wins"]
     forfeits: dict[str, dict[str, int]]
-    """For `a` and for `b`, by contract."""
+    """For `a`, for `b` and, if it has any, for the `field`, by contract."""
+    method: Literal["sequential", "fixed"]
+    margin: float | None
+    rests_on_forfeits: bool
+    """The deals without a forfeit do not bear the verdict out by themselves."""
+    clean: Lead | None
+    """Over the deals without a forfeit, if there were others."""
+    unit: str | None
+    in_unit: Lead | None
+    game: str
+    players: int
+    options: dict[str, Any]
+    provenance: Provenance | None = None
+    command: str = ""
 
 
 class PairedTest:
-    """Weighs the deals in their order, so the verdict does not depend on which game ends first."""
+    """Takes the deals in their order, so the verdict does not depend on which game ends first."""
 
-    def __init__(self, terms: Terms) -> None:
+    def __init__(
+        self, terms: Terms, *, is_fixed: bool = False, margin: float | None = None
+    ) -> None:
+        self._terms, self._is_fixed, self._margin = terms, is_fixed, margin
         self._measure = Measure(terms)
-        self._are_wins = self._measure.measure == "wins"
-        self._lead = Sequential(LEAST_SCATTER_OF_WINS * self._are_wins)
+        self._bounds = self._measure.bounds.of_difference()
+        self._leads = Sequential(
+            self._bounds, () if is_fixed else {0.0, margin or 0.0, -(margin or 0.0)}
+        )
+        self._clean: list[float] = []
         self._early: defaultdict[int, list[Outcome]] = defaultdict(list)
         self._next = 0
-        self._forfeits: dict[str, Counter[str]] = {"a": Counter(), "b": Counter()}
+        self._forfeits: dict[str, Counter[str]] = {
+            "a": Counter(),
+            "b": Counter(),
+            "field": Counter(),
+        }
 
     @property
-    def verdict(self) -> Literal["a", "b", "undecided"]:
-        low, high = self._lead.interval or (0, 0)
-        return "a" if low > 0 else "b" if high < 0 else "undecided"
+    def deals(self) -> int:
+        return len(self._leads.leads)
+
+    @property
+    def is_decided(self) -> bool:
+        if self._is_fixed:
+            return False
+        rules_out, margin = self._leads.rules_out, self._margin
+        is_close = margin is not None and rules_out(-margin, 1) and rules_out(margin, -1)
+        return rules_out(0, 1) or rules_out(0, -1) or is_close
+
+    @property
+    def has_nobody_played(self) -> bool:
+        """Whether both have forfeited every game."""
+        return all(0 < 2 * self.deals == self._forfeits[side].total() for side in "ab")
+
+    @property
+    def statistics(self) -> str:
+        swing = self._bounds.swing
+        at = "the bounds of the scores" if swing is None else f"a swing of {swing:g}"
+        method = (
+            "the wider of Student's interval and Gaffke's"
+            if self._is_fixed
+            else "a betting confidence sequence"
+        )
+        return f"paired deals; {method} at {at}"
 
     def add(self, outcome: Outcome) -> None:
         self._early[outcome.deal].append(outcome)
-        while len(self._early[self._next]) == 2 and self.verdict == "undecided":
+        while len(self._early[self._next]) == 2 and not self.is_decided:
             pair = self._early.pop(self._next)
             self._next += 1
             if not any(game.aborted for game in pair):
-                self._lead.add(sum(map(self._weigh, pair)) / 2)
+                self._leads.add(lead := sum(map(self._lead_in, pair)) / 2)
+                if not any(game.forfeits for game in pair):
+                    self._clean.append(lead)
 
     def comparison(self) -> Comparison:
-        interval = self._lead.interval
-        if interval is not None and self._are_wins:
-            interval = max(-1.0, interval[0]), min(1.0, interval[1])
-        forfeits = {side: dict(counts.most_common()) for side, counts in self._forfeits.items()}
-        lead, measure = self._lead, self._measure.measure
-        return Comparison(self.verdict, lead.mean, interval, lead.size, measure, forfeits)
+        lead = self._fixed(self._leads.leads)
+        if not self._is_fixed:
+            lead = Lead(lead.difference, self._leads.interval(), lead.deals)
+        verdict, clean = self._verdict(lead), self._fixed(self._clean)
+        has_forfeits, scale = clean.deals < lead.deals, self._measure.profile.units_per_point
+        scaled = lead.interval and (scale * lead.interval[0], scale * lead.interval[1])
+        return Comparison(
+            verdict=verdict,
+            difference=lead.difference,
+            interval=lead.interval,
+            deals=lead.deals,
+            measure=self._measure.measure,
+            forfeits={
+                side: dict(it.most_common())
+                for side, it in self._forfeits.items()
+                if it or side != "field"
+            },
+            method="fixed" if self._is_fixed else "sequential",
+            margin=self._margin,
+            rests_on_forfeits=has_forfeits and verdict not in ("undecided", self._verdict(clean)),
+            clean=clean if has_forfeits else None,
+            unit=self._measure.unit,
+            in_unit=Lead(scale * lead.difference, scaled, lead.deals)
+            if self._measure.unit
+            else None,
+            game=self._terms.game,
+            players=self._terms.players,
+            options=self._terms.options,
+        )
 
-    def _weigh(self, game: Outcome) -> float:
-        a, b = game.seats.index(0), game.seats.index(1)
-        for side, seat in (("a", a), ("b", b)):
-            if seat in game.forfeits:
-                self._forfeits[side][game.forfeits[seat]] += 1
+    def _verdict(self, lead: Lead) -> Verdict:
+        if lead.interval is None:
+            return "undecided"
+        low, high = lead.interval
+        if low > 0 or high < 0:
+            return "a" if low > 0 else "b"
+        return "within-margin" if self._margin and max(-low, high) <= self._margin else "undecided"
+
+    def _fixed(self, leads: list[float]) -> Lead:
+        sample = Samples(np.array([leads], dtype=float), self._bounds)
+        low, high = sample.intervals()[0].tolist()
+        return Lead(float(sample.means[0]), (low, high) if len(leads) > 1 else None, len(leads))
+
+    def _lead_in(self, game: Outcome) -> float:
+        for seat, contract in game.forfeits.items():
+            entrant = game.seats[seat]
+            self._forfeits["field" if entrant is None else "ab"[entrant]][contract] += 1
         earned = self._measure.earned(game)
-        return self._measure.sign * (earned[a] - earned[b])
+        return self._measure.sign * (earned[game.seats.index(0)] - earned[game.seats.index(1)])

@@ -1,13 +1,16 @@
 """The `entrants` of a tournament's file: bots, accounts and patterns for either."""
 
+import os
 from collections import Counter
 from collections.abc import Collection
-from glob import glob
+from glob import iglob
+from itertools import islice
+from pathlib import Path
 from typing import Final, NamedTuple
 
 import msgspec
 
-from parlour._bots import BotSpec
+from parlour._bots import BotSpec, is_bot_file, is_litter
 from parlour._house_bots import house_bot_names
 from parlour._protocol import account_name, house_player
 from parlour._remote import guest_name
@@ -17,6 +20,8 @@ from parlour.errors import ParlourError
 from parlour.messages.arena import MAX_ENTRANTS
 
 EVERYONE: Final = "*"
+MAX_PATTERN: Final = 500
+MAX_STARS: Final = 8
 
 
 class Entry(NamedTuple):
@@ -52,9 +57,8 @@ def _matches(text: str, accounts: Collection[str] | None) -> list[Entry]:
         raise _fault(f'"{EVERYONE}" means every account of a hall, and so needs --stack')
     if text == EVERYONE:
         found = [Entry(name, account=name) for name in accounts or ()]
-    elif "*" in text and text.endswith(".py") and not text.lower().startswith("cmd:"):
-        paths = glob(text)  # noqa: PTH207 (`Path.glob` refuses an absolute pattern)
-        found = [_entry(path, accounts) for path in sorted(paths)]
+    elif "*" in text and not text.lower().startswith("cmd:"):
+        found = [_entry(path, None) for path in _paths(text)]
     else:
         found = [_entry(text, accounts)]
     if not found:
@@ -62,13 +66,35 @@ def _matches(text: str, accounts: Collection[str] | None) -> list[Entry]:
     return found
 
 
+def _paths(pattern: str) -> list[str]:
+    """The bots that match in any case, each with the pattern's parameters."""
+    pattern, mark, query = pattern.replace("\\", "/").partition("?")
+    if not pattern.isprintable() or len(pattern) > MAX_PATTERN or pattern.count("*") > MAX_STARS:
+        raise _fault(
+            f"a pattern has up to {MAX_PATTERN} printable characters, and {MAX_STARS} stars"
+        )
+    drive, rest = os.path.splitdrive(pattern)
+    caseless = "".join(
+        f"[{it.lower()}{it.upper()}]" if it.lower() != it.upper() else "[[]" if it == "[" else it
+        for it in rest
+    )
+    paths = (Path(it) for it in islice(iglob(drive + caseless), 20 * MAX_ENTRANTS))  # noqa: PTH207
+    bots = (it for it in paths if not is_litter(it.name) and (it.is_dir() or is_bot_file(it.name)))
+    return [it.as_posix() + "/" * it.is_dir() + mark + query for it in sorted(bots)]
+
+
+def _is_path(text: str, accounts: Collection[str]) -> bool:
+    is_account = text.casefold() in map(str.casefold, accounts)
+    return not is_account and (is_bot_file(text) or "/" in text or os.path.isdir(text))
+
+
 def _entry(text: str, accounts: Collection[str] | None) -> Entry:
     key = text.strip().lower()
     if (
         accounts is None
         or key.startswith("cmd:")
-        or key.endswith(".py")
-        or key in house_bot_names()
+        or key.partition("?")[0] in house_bot_names()
+        or _is_path(text.strip().partition("?")[0], accounts)
     ):
         bot = BotSpec.parse(text)
         return Entry(bot.label, bot)
@@ -80,15 +106,29 @@ def _entry(text: str, accounts: Collection[str] | None) -> Entry:
 
 
 def _told_apart(entries: list[Entry]) -> list[Entry]:
-    """Files of one name go by their folders, and whatever other bot repeats is numbered."""
-    namesakes, seen, named = Counter(entry.name for entry in entries), Counter[str](), []
-    for name, bot, account in entries:
-        if bot and bot.file and namesakes[name] > 1:
-            name = printable(bot.file.parent.name, 40) or name
+    """A file is entered once.
+
+    Files of one name get their folders' too, and other repeats a number.
+    """
+    files = {
+        (it.bot.path.resolve(), it.bot.query) if it.bot and it.bot.path else number: it
+        for number, it in enumerate(entries)
+    }
+    namesakes, seen, named = (
+        Counter(it.name.casefold() for it in files.values()),
+        Counter[str](),
+        [],
+    )
+    for entry in files.values():
+        name, bot = entry.name, entry.bot
+        if bot and bot.path and namesakes[name.casefold()] > 1:
+            name = f"{printable(bot.path.parent.name, 22)}/{name}"[:60]
         seen[name] += 1
         named.append(
-            Entry(f"{name} {seen[name]}" if bot and seen[name] > 1 else name, bot, account)
+            entry._replace(name=f"{name} {seen[name]}" if bot and seen[name] > 1 else name)
         )
+    if len(named) > MAX_ENTRANTS:
+        raise _fault(f"there may be at most {MAX_ENTRANTS}")
     return named
 
 

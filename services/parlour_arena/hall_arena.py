@@ -5,8 +5,6 @@ import time
 from contextlib import AsyncExitStack
 from typing import Final, TypeVar
 
-import msgspec
-
 from parlour._protocol import TABLES
 from parlour._remote import start_guest, with_client
 from parlour.client import Client
@@ -15,8 +13,11 @@ from parlour.messages.accounts import AccountsListed, ListAccounts, RemoveAccoun
 from parlour.messages.arena import (
     ARENA,
     CancelTournament,
+    GameRow,
+    GameRowsListed,
     GetStandings,
     GetTournament,
+    ListGameRows,
     ListTournaments,
     OpenTournament,
     PauseTournament,
@@ -53,7 +54,19 @@ class HallArena:
         return self._ask(ListTournaments(), TournamentsListed).tournaments
 
     def standings(self, tournament_id: str) -> Standings:
-        return self._ask(GetStandings(tournament=tournament_id), StandingsFound).standings
+        return self._ask(
+            GetStandings(tournament=tournament_id, pairs=True), StandingsFound
+        ).standings
+
+    def game_rows(self, tournament: Tournament) -> list[GameRow]:
+        page = GameRowsListed(rows=[], next=0)
+        rows: list[GameRow] = []
+        while page.next is not None:
+            page = self._ask(
+                ListGameRows(tournament=tournament.id, offset=page.next), GameRowsListed
+            )
+            rows += page.rows
+        return rows
 
     def start(self, tournament_id: str) -> Tournament:
         return self._ask(StartTournament(tournament=tournament_id), TournamentFound).tournament
@@ -65,7 +78,11 @@ class HallArena:
         self._ask(CancelTournament(tournament=tournament_id), TournamentFound)
 
     def began_from(self, tournament: Tournament, file: TournamentFile) -> bool:
-        return msgspec.json.encode(tournament.terms) == msgspec.json.encode(file.terms)
+        provenance = self.standings(tournament.id).provenance
+        return provenance is None or (
+            file.hashes.items() <= provenance.hashes.items()
+            and file.seed in (None, provenance.seed)
+        )
 
     def play(
         self,
@@ -98,7 +115,9 @@ class _Run:
     async def finish(self, tournament: Tournament | None) -> Tournament:
         async with AsyncExitStack() as cleanup:
             await self._start_guests(tournament, cleanup)
-            order = OpenTournament(terms=self._file.terms, seed=self._file.seed)
+            order = OpenTournament(
+                terms=self._file.terms, seed=self._file.seed, hashes=self._file.hashes
+            )
             tournament = tournament or await self._ask(order)
             try:
                 return await self._watch(tournament)

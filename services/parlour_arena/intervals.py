@@ -1,113 +1,97 @@
-"""How sure a mean is. The unit is the deal, since games that share one are not independent."""
+"""How sure a mean is, from a fixed sample. The unit is the deal, since its games share their luck.
 
-from dataclasses import dataclass
-from math import inf, sqrt
+Student's interval fails on skewed scores: a sample that lacks the rare large loss has a small
+variance. So each end is also found by Gaffke's method, which adds one imagined deal at the bound of
+the scores, and the wider of the two is taken.
+"""
+
 from typing import Final, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtr, stdtrit
+from scipy.special import gammainc, gammaincinv, stdtr, stdtrit
 
-from parlour.messages.arena import Interval
-
-ALPHA: Final = 0.05
-LEAST_SCATTER_OF_WINS: Final = 2.0
-"""A run of nothing but wins does not scatter, and yet proves little. With at least this sum of
-squares, its interval is about 3/n wide, as the binomial's is."""
+from parlour_arena.measure import ALPHA, Bounds
 
 Floats: TypeAlias = NDArray[np.float64]
 
+_TINY: Final = 1e-12
 
-@dataclass(frozen=True)
-class Sample:
-    """A value for each deal, or NaN where a deal does not count."""
 
-    values: Floats
-    least_scatter: float = 0.0
+class Samples:
+    """A sample in each row, with a value for each deal, or NaN where the deal does not count."""
+
+    def __init__(self, values: Floats, bounds: Bounds) -> None:
+        is_counted = ~np.isnan(values)
+        self.sizes = is_counted.sum(axis=1)
+        self._count = np.maximum(self.sizes, 1)
+        self.means: Floats = np.nansum(values, axis=1) / self._count
+        centred = np.where(is_counted, values - self.means[:, None], 0)
+        self._squares, self._cubes = (
+            (centred * centred).sum(axis=1),
+            (centred * centred * centred).sum(axis=1),
+        )
+        self._bounds = bounds
+        # How far below and above the mean the imagined deal lies.
+        self._below, self._above = self.means - bounds.low, bounds.high - self.means
+        if bounds.swing is not None:
+            self._below = np.minimum(
+                self._below, np.maximum(bounds.swing, -centred.min(axis=1, initial=0))
+            )
+            self._above = np.minimum(
+                self._above, np.maximum(bounds.swing, centred.max(axis=1, initial=0))
+            )
+
+    def intervals(self) -> Floats:
+        """The low and the high end for each row. They mean nothing below two deals."""
+        radius = stdtrit(self._freedom, 1 - ALPHA / 2) * self._errors
+        ends = []
+        for side in (-1, 1):
+            centre, spread, skew = self._gaffke(side)
+            shape = 4 / skew**2
+            gamma = gammaincinv(shape, np.where(skew > 0, 1 - ALPHA / 2, ALPHA / 2))
+            reach = centre + spread * np.sign(skew) * (gamma - shape) / np.sqrt(shape)
+            ends.append(self.means + side * np.maximum(radius, reach))
+        return np.stack(ends, axis=1).clip(self._bounds.low, self._bounds.high)
+
+    def chances(self) -> Floats:
+        """For each row, the p-value of a true mean of zero, from the same two methods."""
+        distance = np.abs(self.means)
+        centre, spread, skew = np.where(self.means > 0, self._gaffke(-1), self._gaffke(1))
+        shape = 4 / skew**2
+        below = gammainc(
+            shape,
+            np.maximum(0, shape + np.sign(skew) * np.sqrt(shape) * (distance - centre) / spread),
+        )
+        student = stdtr(self._freedom, -distance / np.maximum(self._errors, _TINY))
+        one_sided = np.maximum(student, np.where(skew > 0, 1 - below, below))
+        return np.where((self.sizes < 2) | (distance < 1e-9), 1, np.minimum(1, 2 * one_sided))
 
     @property
-    def size(self) -> int:
-        return int(np.count_nonzero(~np.isnan(self.values)))
+    def _freedom(self) -> NDArray[np.int64]:
+        return np.maximum(self.sizes - 1, 1)  # type: ignore[no-any-return]
 
     @property
-    def mean(self) -> float:
-        return float(np.nanmean(self.values))
+    def _errors(self) -> Floats:
+        return np.sqrt(self._squares / self._freedom / self._count)  # type: ignore[no-any-return]
 
-    @property
-    def residuals(self) -> Floats:
-        """Scaled so that their squares add up to the variance of the mean."""
-        return np.nan_to_num(self.values - self.mean) / sqrt(self.size * (self.size - 1))
-
-    @property
-    def least_variance(self) -> float:
-        return self.least_scatter / (self.size * (self.size - 1))
-
-    @property
-    def interval(self) -> Interval | None:
-        """Student's."""
-        if self.size < 2:
-            return None
-        variance = max(float(self.residuals @ self.residuals), self.least_variance)
-        radius = float(stdtrit(self.size - 1, 1 - ALPHA / 2)) * sqrt(variance)
-        return self.mean - radius, self.mean + radius
+    def _gaffke(self, side: int) -> tuple[Floats, Floats, Floats]:
+        """The mean, deviation and skewness of a mean with uniformly random weights, measured from
+        the sample's mean towards `side`. A gamma distribution with these stands in for it."""
+        extra, count = self._above if side > 0 else self._below, self._count + 1
+        centre = extra / count
+        second = (self._squares + extra**2) / count - centre**2
+        third = (side * self._cubes + extra**3) / count - 3 * centre * second - centre**3
+        spread = np.sqrt(np.maximum(second / (count + 1), _TINY))
+        skew = 2 * third / ((count + 1) * (count + 2)) / spread**3
+        return centre, spread, np.where(np.abs(skew) < 1e-3, 1e-3, skew)
 
 
-def really_above(samples: list[Sample]) -> NDArray[np.bool_]:
-    """At [i, j], whether the mean of i is above that of j, by a paired t-test.
-
-    Holm's correction is made for every pair, since the results decide who are neighbours.
-    """
-    count = len(samples)
-    above = np.zeros((count, count), dtype=np.bool_)
-    sizes = np.array([sample.size for sample in samples])
-    if count < 2 or sizes.min() < 2:
-        return above
-    means = np.array([sample.mean for sample in samples])
-    least = np.array([sample.least_variance for sample in samples])
-    residuals = np.array([sample.residuals for sample in samples])
-    covariance = residuals @ residuals.T
-    i, j = np.triu_indices(count, 1)
-    variances = covariance[i, i] + covariance[j, j] - 2 * covariance[i, j]
-    errors, gaps = np.sqrt(np.maximum(variances, least[i] + least[j])), means[i] - means[j]
-    is_gap = ~np.isclose(means[i], means[j])
-    t = np.divide(np.abs(gaps), errors, out=np.full(len(gaps), inf), where=errors > 0)
-    chances = np.where(is_gap, 2 * stdtr(np.minimum(sizes[i], sizes[j]) - 1, -t), 1)
+def holm(chances: Floats) -> NDArray[np.bool_]:
+    """Which p-values stand, with a chance of at most `ALPHA` that any of those is false."""
     order = np.argsort(chances)
-    passed = chances[order] <= ALPHA / np.arange(len(order), 0, -1)
-    real = order[np.logical_and.accumulate(passed)]
-    above[i[real], j[real]], above[j[real], i[real]] = gaps[real] > 0, gaps[real] < 0
-    return above
-
-
-class Sequential:
-    """A mean whose interval may be looked at after every value.
-
-    It is Lai's confidence sequence, from the t-test's likelihood ratio mixed over a normal prior on
-    the effect. For normal values, the chance that it ever misses the truth is at most `ALPHA`.
-    """
-
-    WARM_UP: Final = 20
-    """Scores are not normal, so the first values alone are not trusted."""
-    PRECISION: Final = 16
-    """Of the prior, in values. The interval is at its best after about ten times as many."""
-
-    def __init__(self, least_scatter: float = 0.0) -> None:
-        self.size = 0
-        self.mean = 0.0
-        self._scatter = 0.0
-        self._least_scatter = least_scatter
-
-    def add(self, value: float) -> None:
-        self.size += 1
-        step = value - self.mean
-        self.mean += step / self.size
-        self._scatter += step * (value - self.mean)
-
-    @property
-    def interval(self) -> Interval | None:
-        size, total = self.size, self.size + self.PRECISION
-        if size < self.WARM_UP:
-            return None
-        share = (1 - (ALPHA**2 * self.PRECISION / total) ** (1 / size)) * total / size
-        radius = sqrt(max(self._scatter, self._least_scatter) / size * share / (1 - share))
-        return self.mean - radius, self.mean + radius
+    stands = np.zeros(len(chances), dtype=np.bool_)
+    stands[order] = np.logical_and.accumulate(
+        chances[order] <= ALPHA / np.arange(len(order), 0, -1)
+    )
+    return stands

@@ -7,7 +7,7 @@ cancelled        an empty file, once it is
 """
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,15 +17,14 @@ from typing import Final, Self, TypeVar
 import msgspec
 from filelock import FileLock, Timeout
 
-from parlour._bots import BotSpec
+from parlour._bots import BotSpec, Sandbox
 from parlour._protocol import house_bot_of
-from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.arena import Terms, Tournament
 from parlour_arena.outcome import Outcome
+from parlour_arena.playing import Ended, play_games
 from parlour_arena.scheduler import Scheduler
-from parlour_arena.workers import Played, Workers
 
 FORMAT: Final = 1
 MAX_LOG: Final = 10 << 20
@@ -52,8 +51,15 @@ class LocalTournament:
         self._cancelled = path / "cancelled"
 
     @classmethod
-    def create(cls, parent: Path, terms: Terms, seed: str | None, fingerprint: str) -> Self:
-        scheduler = Scheduler.create(token_hex(4), terms, seed)
+    def create(
+        cls,
+        parent: Path,
+        terms: Terms,
+        seed: str | None,
+        fingerprint: str,
+        hashes: Mapping[str, str],
+    ) -> Self:
+        scheduler = Scheduler.create(token_hex(4), terms, seed, hashes)
         folder = cls(parent / scheduler.id)
         folder.path.mkdir()
         folder._outcomes.touch()
@@ -100,22 +106,25 @@ class LocalTournament:
     def cancel(self) -> None:
         self._cancelled.touch()
 
-    def play(self, bots: Sequence[BotSpec], workers: Workers) -> Iterator[Played]:
+    def play(
+        self, bots: Sequence[BotSpec], workers: int, sandbox: Sandbox | None
+    ) -> Iterator[Ended]:
         """Play the games that have no outcome yet."""
         with self._held(), self._outcomes.open("ab", 0) as journal, self.log.open("ab", 0) as log:
             journal.truncate(len(_whole_lines(self._outcomes.read_bytes())))
             scheduler, started = self.plan().scheduler, time.monotonic()
             scheduler.resume(self.outcomes())
             terms = scheduler.terms
-            for game in workers.play(
-                scheduler, bots, BotSpec.parse(house_bot_of(terms.field) or "")
-            ):
+            field = BotSpec.parse(house_bot_of(terms.field) or "")
+            for game in play_games(scheduler, bots, field, workers, sandbox):
                 if self._cancelled.exists():
                     return
                 if game is not None:
                     journal.write(msgspec.json.encode(game.outcome) + b"\n")
                     if log.tell() < MAX_LOG:
-                        log.write(_log_text(game, scheduler).encode(errors="replace"))
+                        log.write(
+                            "".join(f"{line}\n" for line in game.log).encode(errors="replace")
+                        )
                     yield game
                 scheduler.stop_if_due(time.monotonic() - started)
             self._save(msgspec.structs.replace(self.plan(), ended_after=scheduler.played))
@@ -146,14 +155,3 @@ class LocalTournament:
 def _whole_lines(data: bytes) -> bytes:
     """A line that a crash cut short is no outcome, and its game is played again."""
     return data[: data.rfind(b"\n") + 1]
-
-
-def _log_text(game: Played, scheduler: Scheduler) -> str:
-    lines = [game.log]
-    for ejection in game.ejections:
-        entrant = scheduler.terms.entrants[game.outcome.seats[ejection.seat] or 0]
-        lines.append(
-            f"{scheduler.game_id(game.outcome)}: {entrant.name} forfeits under the contract "
-            f"{ejection.contract}: {printable(ejection.message)}\n"
-        )
-    return "".join(lines)

@@ -8,7 +8,7 @@ from typing import Any, Final
 
 import msgspec
 
-from parlour._bots import BotSpec
+from parlour._bots import BotSpec, Sandbox
 from parlour._embedded import EmbeddedTable
 from parlour._house_bots import find_house_bot
 from parlour._protocol import house_player
@@ -41,15 +41,17 @@ class Matches:
     time: TimeControl
     seeds: Sequence[str | None]
     """One for each game."""
+    sandbox: Sandbox | None = None
 
     def __post_init__(self) -> None:
         self.game.start(len(self.bots), self.options)
         for bot in self.bots:
             if bot.is_house:
                 find_house_bot(self.game, bot.label)
+            bot.checked()
 
     def play_embedded(self, report: Callable[[Record], None]) -> None:
-        with EmbeddedTable(self.game, self.options, self.bots, self.time) as table:
+        with EmbeddedTable(self.game, self.options, self.bots, self.time, self.sandbox) as table:
             for seed in self.seeds:
                 report(table.play(seed))
 

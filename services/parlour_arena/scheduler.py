@@ -1,15 +1,18 @@
 """Which games begin next, in either shell. It is given the time, and does no I/O."""
 
+import secrets
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from datetime import UTC, datetime
+from importlib.metadata import version
 from typing import Final, Self
 
 import msgspec
 
-from parlour._referee import TIMEOUT, Attendee, GameSpec, Seating
+from parlour._referee import Attendee, GameSpec, Seating
+from parlour._violations import TIMEOUT
 from parlour.luck import game_secret
-from parlour.messages.arena import ARENA, Terms
+from parlour.messages.arena import ARENA, Provenance, Terms
 from parlour_arena.outcome import Fixture, Outcome
 from parlour_arena.schedule import Schedule
 
@@ -46,11 +49,23 @@ class Scheduler(msgspec.Struct):
     waiting: list[Fixture] = []
     playing: dict[str, Fixture] = {}
     laggards: dict[int, TimeoutStreak] = {}
+    provenance: Provenance | None = None
 
     @classmethod
-    def create(cls, tournament_id: str, terms: Terms, seed: str | None) -> Self:
-        schedule = Schedule.of(terms, game_secret(seed))
-        return cls(tournament_id, terms, schedule, seed is not None, terms.deals)
+    def create(
+        cls,
+        tournament_id: str,
+        terms: Terms,
+        seed: str | None,
+        hashes: Mapping[str, str] | None = None,
+    ) -> Self:
+        """Without a seed it makes a secret one, so that any tournament can be repeated."""
+        used = str(secrets.randbits(128)) if seed is None else seed
+        provenance = Provenance(release=version("parlour"), seed=used, hashes=dict(hashes or {}))
+        schedule = Schedule.of(terms, game_secret(used))
+        return cls(
+            tournament_id, terms, schedule, seed is not None, terms.deals, provenance=provenance
+        )
 
     @property
     def games(self) -> int:

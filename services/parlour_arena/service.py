@@ -91,7 +91,7 @@ class ArenaService(Service):
             if isinstance(request, ListTournamentGames):
                 return await list_games(self.store, request)
             if not isinstance(request, ArenaOrder):
-                return await self._queries.answer(request)
+                return await self._queries.answer(sender, request)
             if sender != OPERATOR:
                 raise ParlourError(ErrorCode.FORBIDDEN, "only an operator runs tournaments")
             tournament_id = await transact(self.store, self.bus, partial(self._carry_out, request))
@@ -139,7 +139,7 @@ class ArenaService(Service):
         transaction.run("SADD", OPEN, tournament_id)
         transaction.run("LPUSH", ALL, tournament_id)
         return StoredTournament(
-            Scheduler.create(tournament_id, terms, order.seed), datetime.now(UTC)
+            Scheduler.create(tournament_id, terms, order.seed, order.hashes), datetime.now(UTC)
         )
 
     async def _open_ids(self) -> list[str]:

@@ -2,122 +2,166 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from statistics import fmean
+from typing import Final
 
 import numpy as np
+from msgspec.structs import replace
 
-from parlour.messages.arena import Interval, Standing, Standings, Tournament
-from parlour_arena.intervals import LEAST_SCATTER_OF_WINS, Sample, really_above
-from parlour_arena.outcome import Measure, Outcome
+from parlour.messages.arena import Interval, Pair, Provenance, Standing, Standings, Tournament
+from parlour_arena.counting import counted_values
+from parlour_arena.intervals import Floats, Samples, holm
+from parlour_arena.measure import Bounds, Measure
+from parlour_arena.outcome import Outcome
 from parlour_arena.schedule import Schedule
+from parlour_arena.standings_text import FEW_DEALS
+
+MAX_PAIRED_ENTRANTS: Final = 200
 
 
-class _Account:
-    """All that one entrant did."""
+class _Totals:
+    """All that one entrant did, whether or not the deal counts."""
 
-    def __init__(self, deals: int) -> None:
-        self.totals = np.zeros(deals)
-        """By deal, and greater is better."""
-        self.spoilt = np.zeros(deals, dtype=np.bool_)
-        """The deals on which somebody forfeited at its table."""
+    def __init__(self) -> None:
         self.scores: list[float] = []
         self.margins: list[float] = []
         self.forfeits: Counter[str] = Counter()
         self.moves = self.thinking_ms = 0
 
-    def sample(self, least_scatter: float) -> Sample:
-        """Deals with an opponent's forfeit are left out if the entrant stands better without them.
 
-        One who forfeited gets no such relief, so that a forfeit can never bring a gain.
-        """
-        values = self.totals * len(self.totals) / len(self.scores)
-        whole = Sample(values, least_scatter)
-        clean = Sample(np.where(self.spoilt, np.nan, values), least_scatter)
-        if self.forfeits or clean.interval is None or whole.interval is None:
-            return whole
-        is_better = clean.mean > whole.mean and clean.interval[0] > whole.interval[0]
-        return clean if is_better else whole
-
-
-def standings(tournament: Tournament, outcomes: Iterable[Outcome]) -> Standings:
+def standings(
+    tournament: Tournament, outcomes: Iterable[Outcome], provenance: Provenance | None = None
+) -> Standings:
     terms, measure = tournament.terms, Measure(tournament.terms)
-    schedule = Schedule.of(terms)
     by_deal: defaultdict[int, list[Outcome]] = defaultdict(list)
     for outcome in sorted(outcomes, key=lambda it: (it.deal, it.table)):
         by_deal[outcome.deal].append(outcome)
-    complete = [games for games in by_deal.values() if len(games) == schedule.games_per_deal]
+    complete = [it for it in by_deal.values() if len(it) == Schedule.of(terms).games_per_deal]
     deals = [games for games in complete if not any(game.aborted for game in games)]
     relative = terms.method == "duplicate"
-    accounts = [_Account(len(deals)) for _ in terms.entrants]
-    for number, games in enumerate(deals):
-        _enter(accounts, number, games, measure, relative)
-    names = [entrant.name for entrant in terms.entrants]
-    return Standings(
+    result = Standings(
         tournament=tournament,
         measure=measure.measure,
         lowest_wins=measure.lowest_wins,
         relative=relative,
         deals=len(deals),
         voided=len(complete) - len(deals),
-        rows=_rank(names, accounts, measure, relative) if deals else [],
+        rows=[],
+        unit=measure.unit,
+        units_per_point=measure.profile.units_per_point,
+        provenance=provenance and replace(provenance, statistics=_method(measure.bounds)),
+    )
+    if not deals:
+        return result
+    names = [entrant.name for entrant in terms.entrants]
+    values, notes = counted_values(deals, names, measure, relative=relative)
+    bounds = (
+        measure.bounds.of_difference() if relative else _of_rotation(measure.bounds, terms.players)
+    )
+    samples = Samples(values, bounds)
+    order = sorted(
+        range(len(names)),
+        key=lambda it: (-round(float(samples.means[it]), 9), names[it].casefold()),
+    )
+    pairs = _pairs([names[it] for it in order], values[order], bounds)
+    if samples.sizes.min() < FEW_DEALS:
+        notes.append(f"Too few deals count to say much: {samples.sizes.min()} for some entrants.")
+    rows = _rows(order, names, samples, _totals(deals, len(names), measure), pairs, measure)
+    return replace(
+        result, rows=rows, pairs=pairs if len(names) <= MAX_PAIRED_ENTRANTS else [], notes=notes
     )
 
 
-def _enter(
-    accounts: Sequence[_Account],
-    deal: int,
-    games: Sequence[Outcome],
-    measure: Measure,
-    relative: bool,
-) -> None:
-    marks = [measure.as_played(game) for game in games]
-    totals = [sum(column) for column in zip(*marks, strict=True)]
-    for game, mark in zip(games, marks, strict=True):
-        earned, scores = measure.earned(game), measure.scores(game)
+def _method(bounds: Bounds) -> str:
+    at = "the bounds of the scores" if bounds.swing is None else f"a swing of {bounds.swing:g}"
+    return f"the wider of Student's interval and Gaffke's at {at}; Holm's correction for all pairs"
+
+
+def _of_rotation(bounds: Bounds, players: int) -> Bounds:
+    """A deal's value is a mean over all the seats, which dilutes a rare hand."""
+    return bounds._replace(swing=bounds.swing and bounds.swing * min(1, 2 / players))
+
+
+def _totals(deals: Sequence[Sequence[Outcome]], entrants: int, measure: Measure) -> list[_Totals]:
+    totals = [_Totals() for _ in range(entrants)]
+    for game in (game for games in deals for game in games):
+        scores = measure.scores(game)
         for seat, entrant in enumerate(game.seats):
-            if entrant is None:
-                continue
-            account = accounts[entrant]
-            others = (totals[seat] - mark[seat]) / (len(games) - 1) if relative else 0
-            account.totals[deal] += measure.sign * (earned[seat] - others)
-            account.scores.append(scores[seat])
-            account.moves += game.moves[seat]
-            account.thinking_ms += game.thinking_ms[seat]
-            if measure.measure == "wins":
-                account.margins.append(measure.margin(game, seat))
-            if game.forfeits:
-                account.spoilt[deal] = True
-            if seat in game.forfeits:
-                account.forfeits[game.forfeits[seat]] += 1
+            if entrant is not None:
+                own = totals[entrant]
+                own.scores.append(scores[seat])
+                own.moves += game.moves[seat]
+                own.thinking_ms += game.thinking_ms[seat]
+                if measure.measure == "wins":
+                    own.margins.append(measure.margin(game, seat))
+                if seat in game.forfeits:
+                    own.forfeits[game.forfeits[seat]] += 1
+    return totals
 
 
-def _rank(
-    names: Sequence[str], accounts: Sequence[_Account], measure: Measure, relative: bool
+def _pairs(names: Sequence[str], values: Floats, bounds: Bounds) -> list[Pair]:
+    """Every pair, since the results decide who are neighbours. The first is the higher ranked."""
+    if len(names) < 2:
+        return []
+    leads = [
+        Samples(values[it] - values[it + 1 :], bounds.of_difference())
+        for it in range(len(names) - 1)
+    ]
+    columns = zip(
+        combinations(names, 2),
+        np.concatenate([it.means for it in leads]).tolist(),
+        np.concatenate([it.intervals() for it in leads]).tolist(),
+        np.concatenate([it.sizes for it in leads]).tolist(),
+        holm(np.concatenate([it.chances() for it in leads])).tolist(),
+        strict=True,
+    )
+    return [
+        Pair(
+            first=a,
+            second=b,
+            lead=lead,
+            interval=(low, high) if size > 1 else None,
+            deals=size,
+            apart=apart,
+        )
+        for (a, b), lead, (low, high), size, apart in columns
+    ]
+
+
+def _rows(
+    order: Sequence[int],
+    names: Sequence[str],
+    samples: Samples,
+    totals: Sequence[_Totals],
+    pairs: Sequence[Pair],
+    measure: Measure,
 ) -> list[Standing]:
-    are_wins = measure.measure == "wins"
-    samples = [account.sample(LEAST_SCATTER_OF_WINS * are_wins) for account in accounts]
-    above, means = really_above(samples), [round(sample.mean, 9) for sample in samples]
-    order = sorted(range(len(names)), key=lambda it: (-means[it], names[it].casefold()))
+    above = {
+        (it.first, it.second) if it.lead > 0 else (it.second, it.first) for it in pairs if it.apart
+    }
+    wins, losses = Counter(name for name, _ in above), Counter(name for _, name in above)
+    means, intervals = np.round(samples.means, 9), samples.intervals()
 
-    def shown(interval: Interval | None) -> Interval | None:
-        if interval is None:
-            return None
-        low, high = sorted(measure.sign * end + 0.0 for end in interval)
-        return (max(-1.0 if relative else 0.0, low), min(1.0, high)) if are_wins else (low, high)
+    def interval(entrant: int) -> Interval | None:
+        low, high = sorted(measure.sign * end + 0.0 for end in intervals[entrant].tolist())
+        return (low, high) if samples.sizes[entrant] > 1 else None
 
     return [
         Standing(
-            place=1 + sum(mean > means[it] for mean in means),
+            place=1 + int((means > means[it]).sum()),
             name=names[it],
-            mean=measure.sign * samples[it].mean + 0.0,  # the sum is never minus zero
-            interval=shown(samples[it].interval),
-            places=(1 + int(above[:, it].sum()), len(names) - int(above[it].sum())),
-            apart=following is not None and bool(above[it, following]),
-            score=fmean(accounts[it].scores),
-            margin=fmean(accounts[it].margins) if are_wins else None,
-            games=len(accounts[it].scores),
-            forfeits=dict(accounts[it].forfeits.most_common()),
-            thinking_ms=accounts[it].thinking_ms / max(1, accounts[it].moves),
+            mean=measure.sign * float(samples.means[it]) + 0.0,  # the sum is never minus zero
+            interval=interval(it),
+            places=(1 + losses[names[it]], len(names) - wins[names[it]]),
+            apart=following is not None and (names[it], names[following]) in above,
+            score=fmean(totals[it].scores),
+            margin=fmean(totals[it].margins) if totals[it].margins else None,
+            games=len(totals[it].scores),
+            forfeits=dict(totals[it].forfeits.most_common()),
+            thinking_ms=totals[it].thinking_ms / max(1, totals[it].moves),
+            deals=int(samples.sizes[it]),
+            moves=totals[it].moves,
         )
         for it, following in zip(order, [*order[1:], None], strict=True)
     ]

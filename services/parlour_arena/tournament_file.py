@@ -1,31 +1,30 @@
 """A tournament's TOML file. Any fault is refused with its key."""
 
-import tomllib
 from collections.abc import Collection, Sequence
 from contextlib import chdir
-from dataclasses import dataclass
-from difflib import get_close_matches
+from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any, Final, Self
+from typing import Any, Final, Self, TypeVar
 
 import msgspec
 
-from parlour._bots import BotSpec
+from parlour._bots import BotSpec, Limits
 from parlour._house_bots import default_bot
 from parlour._options import parse_options
 from parlour._protocol import house_player
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.arena import Terms
 from parlour.messages.tables import TimeControl
 from parlour.registry import find_game
 from parlour_arena.entrants import read_entries
 from parlour_arena.terms import checked, prefix_errors
+from parlour_arena.toml_file import fault, read_toml, seconds, tidy_keys
 
-MAX_BYTES: Final = 1 << 20
-KEYS: Final = (*Terms.__struct_fields__, "seed")
+KEYS: Final = (*Terms.__struct_fields__, "seed", "sandbox", "limits")
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -36,99 +35,112 @@ class TournamentFile:
     """By entrant; None for an account, whose owner connects its bot."""
     folder: Path
     """Where the paths in it start, and its bots run."""
+    sandbox: bool = False
+    limits: Limits = field(default_factory=Limits)
 
     @classmethod
-    def read(cls, path: Path, accounts: Collection[str] | None = None) -> Self:
+    def read(
+        cls, path: Path, accounts: Collection[str] | None = None, *, with_entrants: bool = True
+    ) -> Self:
         """`accounts` are those of the hall, if it is to be played on one."""
         with prefix_errors(str(path)):
-            values, folder = _tidy(_parse(path), KEYS), path.resolve().parent
+            values, folder = tidy_keys(read_toml(path), KEYS), path.resolve().parent
             seed = _seed(values.pop("seed", None))
-            values.setdefault("name", path.stem)
+            sandbox = _convert(values.pop("sandbox", False), bool, "sandbox")
+            with prefix_errors("limits"):
+                limits = tidy_keys(values.pop("limits", {}), list(Limits.__annotations__))
+            values["name"] = str(values.get("name", path.stem))
             values.setdefault("method", "rotation" if accounts is None else "duplicate")
             with prefix_errors("entrants"), chdir(folder):
-                entries = read_entries(values.get("entrants"), accounts)
+                entries = read_entries(
+                    values.get("entrants") if with_entrants else ["random"], accounts
+                )
             values["entrants"] = [
                 {"name": entry.name, "player": entry.player(values["name"])} for entry in entries
             ]
             bots = [entry.bot for entry in entries]
-            return cls(checked(_terms(values)), seed, bots, folder)
+            if sandbox and accounts is not None and any(bot and not bot.is_house for bot in bots):
+                raise fault(
+                    "sandbox: a hall sandboxes only submissions; play these files without --stack"
+                )
+            return cls(
+                checked(_terms(values)),
+                seed,
+                bots,
+                folder,
+                sandbox,
+                _convert(limits, Limits, "limits"),
+            )
 
-    @property
-    def fingerprint(self) -> str:
-        """Changes with the terms, the seed, or the text of a Python bot."""
+    @cached_property
+    def hashes(self) -> dict[str, str]:
+        """Of each entrant's files."""
+        with chdir(self.folder):
+            digests = zip(
+                self.terms.entrants,
+                (bot.digest() if bot else None for bot in self.bots),
+                strict=True,
+            )
+            return {entrant.name: digest for entrant, digest in digests if digest}
+
+    def fingerprint(self, terms: Terms) -> str:
+        """Changes with the seed, or the text of a Python bot.
+
+        It is stored, and so must stay as it is.
+        """
         bots = [
-            (bot.text, (self.folder / bot.file).read_bytes() if bot.file else b"")
+            (
+                bot.text,
+                bot.path.read_bytes()
+                if bot.path and bot.path.suffix == ".py" and bot.path.is_file()
+                else b"",
+            )
             for bot in self.bots
             if bot is not None
         ]
-        return blake2b(
-            msgspec.json.encode([self.terms, self.seed, bots], order="sorted")
-        ).hexdigest()
+        return blake2b(msgspec.json.encode([terms, self.seed, bots], order="sorted")).hexdigest()
 
 
 def name_in(path: Path) -> str:
     with prefix_errors(str(path)):
-        return str(_tidy(_parse(path), KEYS).get("name", path.stem))
-
-
-def _parse(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise _fault(f"a tournament's file is at most {MAX_BYTES >> 20} MiB")
-    try:
-        return tomllib.loads(data.decode("utf-8-sig"))
-    except (ValueError, RecursionError) as error:
-        raise _fault(f"not TOML in UTF-8: {printable(str(error), 200)}") from None
-
-
-def _tidy(table: object, keys: Sequence[str]) -> dict[str, Any]:
-    if not isinstance(table, dict):
-        raise _fault(f"must be a table with any of {', '.join(keys)}")
-    values: dict[str, Any] = {}
-    for typed, value in table.items():
-        key = typed.strip().lower().replace("-", "_")
-        if key not in keys:
-            close = get_close_matches(key[:100], keys, 1)
-            hint = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(keys)}"
-            raise _fault(f"{printable(typed, 40)}: there is no such key; {hint}")
-        if key in values:
-            raise _fault(f"{key}: it is given twice")
-        values[key] = value.strip() if isinstance(value, str) else value
-    return values
+        return str(tidy_keys(read_toml(path), KEYS).get("name", path.stem))
 
 
 def _terms(values: dict[str, Any]) -> Terms:
     with prefix_errors("game"):
         game = find_game(str(values.get("game", "")))
     with prefix_errors("time"):
-        values["time"] = _tidy(values.get("time", {}), TimeControl.__struct_fields__)
+        times = tidy_keys(values.get("time", {}), TimeControl.__struct_fields__)
+        values["time"] = {key: seconds(key, value) for key, value in times.items()}
+    values |= {key: seconds(key, values[key]) for key in ("wait", "stop_after") if key in values}
     with prefix_errors("options"):
         options = values.get("options", {})
         if not isinstance(options, dict):
-            raise _fault("must be a table")
+            raise fault("must be a table")
         pairs = [
             f"{key}={value if isinstance(value, str) else msgspec.json.encode(value).decode()}"
             for key, value in options.items()
         ]
         values["options"] = msgspec.to_builtins(parse_options(game, pairs))
     values.setdefault("players", game.default_players)
-    values["name"], values["method"] = str(values["name"]), str(values["method"]).lower()
+    values["method"] = str(values["method"]).lower()
     values["field"] = house_player(str(values.get("field", default_bot(game))).lower())
     if values["method"] not in ("duplicate", "rotation"):
-        raise _fault("method: it is duplicate or rotation")
+        raise fault("method: it is duplicate or rotation")
+    return _convert(values, Terms)
+
+
+def _convert(value: object, kind: type[T], name: str = "") -> T:
     try:
-        return msgspec.convert(values, Terms, strict=False)
+        return msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError as error:
         reason, _, key = str(error).partition(" - at `$.")
-        raise _fault(f"{key.rstrip('`')}: {reason}") from None
+        raise fault(
+            f"{'.'.join(filter(None, (name, key.rstrip('`'))))}: {printable(reason, 200)}"
+        ) from None
 
 
 def _seed(seed: object) -> str | None:
     if seed is not None and (type(seed) not in (int, str) or len(str(seed)) > 64):
-        raise _fault("seed: it is a whole number, or a text of up to 64 characters")
+        raise fault("seed: it is a whole number, or a text of up to 64 characters")
     return None if seed is None else str(seed)
-
-
-def _fault(reason: str) -> ParlourError:
-    return ParlourError(ErrorCode.BAD_TOURNAMENT, reason)

@@ -4,7 +4,7 @@ import asyncio
 
 import structlog
 
-from parlour._bots import PythonAgent
+from parlour._agent import PythonAgent
 from parlour._house_bots import requested_house_bot
 from parlour._remote import BotClient, InlineExecutor, executor_for
 from parlour._service import SWEEP_SECONDS, Settings, fault_location

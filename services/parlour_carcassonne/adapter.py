@@ -4,15 +4,14 @@ The player runs in a thread of its own. Its tile goes to the referee as soon as 
 violation as soon as it is committed, whatever the player does next.
 """
 
-import ctypes
 import threading
 from collections.abc import Callable, Sequence
 from queue import Empty, SimpleQueue
 from typing import Final, Self, TypeAlias
 
 from parlour import OVER, Breach, Event, Moved, Result, Turn
-from parlour._bots import show_traceback, summary
-from parlour._referee import CRASH, TIMEOUT
+from parlour._agent import interrupt, show_traceback, summary
+from parlour._violations import CRASH, TIMEOUT
 from parlour.results import rank_seats
 from parlour.turn import RefereeFault
 from parlour_carcassonne.checks import Violation, referees_fault
@@ -75,8 +74,7 @@ class Adapter:
         thread.join(seconds)
         if thread.is_alive():
             # A player that spins would otherwise slow the process down for good.
-            ident = ctypes.c_ulong(thread.ident or 0)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(SystemExit))
+            interrupt(thread)
 
     def _ask(self, turn: Turn[CarcassonneView]) -> str:
         view, events = turn.view, turn.events

@@ -4,7 +4,7 @@ import secrets
 from datetime import UTC, datetime
 
 from parlour import ErrorCode, ParlourError, Record
-from parlour._bots import Answer, PythonAgent
+from parlour._agent import Answer, PythonAgent
 from parlour._embedded import referee_game
 from parlour._protocol import house_player
 from parlour._referee import Attendee, GameSpec, Seating

@@ -7,7 +7,8 @@ from typing import Final
 
 import msgspec
 
-from parlour._referee import CONTRACTS, event_numbers
+from parlour._referee import event_numbers
+from parlour._violations import CONTRACTS
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.record import Record

@@ -9,10 +9,13 @@ from typing import Any, Self
 
 import msgspec
 
-from parlour._bots import Agent, BotSpec, PythonAgent
+from parlour._agent import Agent, PythonAgent
+from parlour._bots import BotSpec, Sandbox, isolated_agent
 from parlour._house_bots import find_house_bot, requested_house_bot
 from parlour._protocol import HALL, RESERVED, house_player
 from parlour._referee import Attendee, GameSpec, Referee, Seating
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
 from parlour.game import Game, Options
 from parlour.luck import game_secret
 from parlour.messages.games import GameEnded, Play, YourTurn, YouWereEjected
@@ -30,7 +33,9 @@ def referee_game(spec: GameSpec, agents: Sequence[Agent]) -> Record:
     try:
         referee.resume()
         _deliver(referee, agents, house)
-    except Exception:
+    except Exception as error:
+        if isinstance(error, ParlourError) and error.code == ErrorCode.NO_SANDBOX:
+            raise  # the machine's fault, so the game can be played again
         traceback.print_exc()
         referee.abort("a fault of the referee's")
         _deliver(referee, agents, house)
@@ -58,7 +63,12 @@ class EmbeddedTable:
     """Bots that play game after game. Use it with `with`, which ends their processes."""
 
     def __init__(
-        self, game: Game[Any], options: Options, bots: Sequence[BotSpec], control: TimeControl
+        self,
+        game: Game[Any],
+        options: Options,
+        bots: Sequence[BotSpec],
+        control: TimeControl,
+        sandbox: Sandbox | None = None,
     ) -> None:
         for bot in bots:
             if bot.is_house:
@@ -68,7 +78,7 @@ class EmbeddedTable:
         self._is_chosen = game.is_chosen(options)
         self._control = control
         self._seating = Seating([Attendee(_player_name(bot)) for bot in bots])
-        self._agents = [bot.isolated_agent() for bot in bots]
+        self._agents = [isolated_agent(bot, game.name, sandbox) for bot in bots]
 
     def __enter__(self) -> Self:
         return self
@@ -90,6 +100,27 @@ class EmbeddedTable:
             rated=False,
         )
         return referee_game(spec, self._agents)
+
+
+def trial_games(
+    bot: BotSpec,
+    game: Game[Any],
+    players: int,
+    options: Options,
+    control: TimeControl,
+    sandbox: Sandbox | None,
+) -> list[Record]:
+    """A game in each seat against `random`, up to the first in which something goes wrong."""
+    game.start(players, options)
+    bot.checked()
+    records = []
+    for seat in range(players):
+        bots = [bot if it == seat else BotSpec.parse("random") for it in range(players)]
+        with EmbeddedTable(game, options, bots, control, sandbox) as table:
+            records.append(table.play(f"check/{seat}"))
+        if records[-1].ejections or records[-1].aborted:
+            break
+    return records
 
 
 def _player_name(bot: BotSpec) -> str:

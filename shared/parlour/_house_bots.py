@@ -1,7 +1,10 @@
 """The bots that come with each game."""
 
-from typing import Any
+import inspect
+from functools import partial
+from typing import Any, Final
 
+from parlour._parameters import keyword_arguments, parse_parameters
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -9,6 +12,9 @@ from parlour.game import Game
 from parlour.messages.games import YourTurn
 from parlour.registry import find_game, game_names
 from parlour.turn import Bot, Turn
+
+MAX_FACTOR: Final = 100
+"""A count such as `budget` may be raised to so many times its default."""
 
 
 def house_bots(game: Game[Any]) -> dict[str, Bot]:
@@ -24,14 +30,25 @@ def default_bot(game: Game[Any]) -> str:
     return "heuristic" if "heuristic" in game.bots else "random"
 
 
-def find_house_bot(game: Game[Any], name: str) -> Bot:
-    bots = house_bots(game)
+def find_house_bot(game: Game[Any], text: str) -> Bot:
+    """`text` is a bot's name, perhaps with parameters."""
+    bots, (name, _, parameters) = house_bots(game), text.partition("?")
     if name not in bots:
         raise ParlourError(
             ErrorCode.UNKNOWN_BOT,
             f"{game.name} has no house bot '{printable(name, 40)}'; it has {', '.join(bots)}",
         )
-    return bots[name]
+    arguments = keyword_arguments(bots[name], parse_parameters(parameters), skip=1)
+    for key, value in arguments.items():
+        usual = inspect.signature(bots[name]).parameters[key].default
+        if type(usual) is int and not (
+            type(value) is int and 1 <= value <= MAX_FACTOR * max(1, usual)
+        ):
+            most = MAX_FACTOR * max(1, usual)
+            raise ParlourError(
+                ErrorCode.BAD_BOT, f"{name}'s {key} is a whole number from 1 to {most:,}"
+            )
+    return partial(bots[name], **arguments) if arguments else bots[name]
 
 
 def requested_house_bot(turn: YourTurn) -> Bot:

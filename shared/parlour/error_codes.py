@@ -107,6 +107,8 @@ class ErrorCode(StrEnum):
     """The bot does not load, or breaks a contract."""
     BAD_GAME = "bad-game"
     """The game fails `parlour game check`, or a new game cannot have that name."""
+    NO_SANDBOX = "no-sandbox"
+    """A sandbox was asked for, and cannot be had. The message says how to get one."""
     BAD_SEED = "bad-seed"
     """The seed is too long."""
     BAD_TIME = "bad-time"

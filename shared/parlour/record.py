@@ -31,6 +31,14 @@ class Ejection(msgspec.Struct, frozen=True):
     contract: str
     message: str
     move: str | None = None
+    seed: int | UnsetType = UNSET
+    """Of the turn that was open, so that the fault can be reproduced."""
+    first_seed: int | UnsetType = UNSET
+    """Of the seat's first turn."""
+    seconds_used: float | UnsetType = UNSET
+    """For a timeout, how long the player had been waited for."""
+    seconds_left: float | UnsetType = UNSET
+    """For a timeout, how long it had when the turn began, its bank included."""
 
 
 class Absence(msgspec.Struct, frozen=True):

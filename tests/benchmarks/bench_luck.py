@@ -10,10 +10,11 @@ from random import Random
 import numpy as np
 
 from parlour import find_game
-from parlour._bots.python import PythonAgent
+from parlour._agent.python import PythonAgent
 from parlour._embedded import referee_game
 from parlour._house_bots import house_bots
-from parlour_arena.outcome import Fixture, Measure, Outcome
+from parlour_arena.measure import Measure
+from parlour_arena.outcome import Fixture, Outcome
 from tests.support.tables import game_spec
 from tests.unit.arena.building import terms
 

@@ -9,7 +9,7 @@ from statistics import median
 
 import psutil
 
-from parlour._bots.python import PythonAgent
+from parlour._agent.python import PythonAgent
 from parlour._remote import add_account
 from parlour._remote.bot_client import BotClient
 from parlour._remote.executors import InlineExecutor

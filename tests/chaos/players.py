@@ -4,7 +4,7 @@ import asyncio
 from random import Random
 
 from parlour import random_move
-from parlour._bots.python import PythonAgent
+from parlour._agent.python import PythonAgent
 from parlour._remote.bot_client import BotClient
 from parlour._remote.executors import InlineExecutor
 from parlour.client import Client

@@ -33,11 +33,12 @@ class Shell:
         (self.folder / name).write_text(textwrap.dedent(text))
         return name
 
-    def run(self, *words, status=0):
+    def run(self, *words, status=0, typed=""):
         done = subprocess.run(
             [self.program, *map(str, words)],
             cwd=self.folder,
             env=self.environment,
+            input=typed,
             capture_output=True,
             text=True,
             check=False,

@@ -10,7 +10,8 @@ from typing import Final
 import click
 from msgspec import to_builtins
 
-from parlour._bots import BotSpec
+from parlour._bots import BotSpec, Sandbox, ask_again, read_scene
+from parlour._embedded import trial_games
 from parlour._options import parse_options
 from parlour._remote import BotClient, SeatFinder, connect_bot, run_client, until_stopped
 from parlour._text import plural
@@ -19,18 +20,15 @@ from parlour.errors import ParlourError
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import GameEnded, MoveRefused, YouWereEjected
 from parlour.messages.tables import FindSeat, GetTable, JoinTable, TableFound
-from parlour.record import Record
 from parlour.registry import find_game, game_names
-from parlour_arena.matches import Matches
+from parlour_arena.tournament_file import TournamentFile
 from parlour_ops import arguments
+from parlour_ops.last_ejection import last_ejection_file, remember_ejection
+from parlour_ops.login import saved_url
 from parlour_ops.output import print_line
 from parlour_ops.results import print_ejections
 
-STARTERS: Final = {
-    "python": ("bot.py", "{}"),
-    "javascript": ("bot.js", "cmd:node {}"),
-    "java": ("Bot.java", "cmd:java {}"),
-}
+STARTERS: Final = {"python": "bot.py", "javascript": "bot.js", "java": "Bot.java"}
 
 
 @click.group()
@@ -47,40 +45,62 @@ def bot() -> None:
 )
 def new(file: Path | None, language: str | None) -> None:
     """Write a starter bot to FILE."""
-    by_suffix = {Path(name).suffix: key for key, (name, _) in STARTERS.items()}
+    by_suffix = {Path(name).suffix: key for key, name in STARTERS.items()}
     suggested = by_suffix.get(file.suffix.lower()) if file else None
-    starter, spec = STARTERS[language or suggested or "python"]
+    starter = STARTERS[language or suggested or "python"]
     file, suffix = file or Path(starter), Path(starter).suffix
     file = file if file.suffix else file.with_suffix(suffix)
     if file.suffix != suffix:
         raise ParlourError(ErrorCode.BAD_BOT, f"the name of this starter must end in {suffix}")
     with file.open("xb") as target:
         target.write(files("parlour_ops").joinpath("starters", f"{starter}.txt").read_bytes())
-    spec = shlex.quote(spec.format(file if suffix == ".py" else shlex.quote(str(file))))
-    print_line(f"Wrote {file}. Try it: parlour play dominoes --bot {spec}")
+    print_line(f"Wrote {file}. Try it: parlour play dominoes --bot {shlex.quote(file.as_posix())}")
 
 
 @bot.command()
 @click.argument("spec")
+@click.argument(
+    "tournament",
+    metavar="[FILE.toml]",
+    required=False,
+    type=click.Path(dir_okay=False, path_type=Path),
+)
 @click.option("--game", "games", multiple=True, help="A game that the bot plays. Default: all.")
+@click.option("--tournament", "named", type=click.Path(dir_okay=False, path_type=Path), hidden=True)
+@arguments.players_option
+@arguments.options_option
 @arguments.move_time_option
-def check(spec: str, games: tuple[str, ...], move_time: float | None) -> None:
-    """Try the bot SPEC against the contracts, in every seat."""
-    candidate, failed = BotSpec.parse(spec), []
+@arguments.sandbox_options
+def check(
+    spec: str,
+    tournament: Path | None,
+    games: tuple[str, ...],
+    named: Path | None,
+    players: int | None,
+    options: tuple[str, ...],
+    move_time: float | None,
+    sandbox: bool,
+    memory: int | None,
+) -> None:
+    """Try the bot SPEC against the contracts, in every seat, or under a tournament's terms."""
+    candidate, failed, time = BotSpec.parse(spec), [], arguments.time_control(move_time)
+    walls = arguments.sandbox_of(sandbox, memory)
+    if path := tournament or named:
+        if games or options or players or move_time:
+            raise click.UsageError("a tournament's file gives the game, its options and the clock")
+        file = TournamentFile.read(path, with_entrants=False)
+        games, players, time = (file.terms.game,), file.terms.players, file.terms.time
+        walls = walls or (Sandbox.require(file.limits) if file.sandbox else None)
+    elif (options or players) and len(games) != 1:
+        raise click.UsageError("--option and --players go with one --game")
     for game in map(find_game, games or game_names()):
-        records: list[Record] = []
-        for seat in range(game.default_players):
-            bots = [BotSpec.parse("random")] * game.default_players
-            bots[seat] = candidate
-            control = arguments.time_control(move_time)
-            Matches(game, game.options(), bots, control, [f"check/{seat}"]).play_embedded(
-                records.append
-            )
-            if records[-1].ejections or records[-1].aborted:
-                print_line(f"{game.name}: failed")
-                print_ejections(records[-1])
-                failed.append(game.name)
-                break
+        settings = game.read_options(file.terms.options) if path else parse_options(game, options)
+        records = trial_games(candidate, game, game.read_players(players), settings, time, walls)
+        if records[-1].ejections or records[-1].aborted:
+            remember_ejection(records[-1])
+            print_line(f"{game.name}: failed")
+            print_ejections(records[-1])
+            failed.append(game.name)
         else:
             print_line(f"{game.name}: every contract kept in {plural(len(records), 'game')}")
     if failed:
@@ -92,7 +112,66 @@ def check(spec: str, games: tuple[str, ...], move_time: float | None) -> None:
 
 @bot.command()
 @click.argument("spec")
-@click.option("--url", envvar="PARLOUR_URL", required=True, help="From `parlour account add`.")
+@click.argument(
+    "file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
+@click.option(
+    "--record",
+    "--report",
+    "named",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    hidden=True,
+)
+@click.option(
+    "--game",
+    "number",
+    type=click.IntRange(1),
+    help="Which game of FILE. Default: the last with an ejection.",
+)
+@click.option("--seat", type=click.IntRange(0), help="Whose ejection, if the game has several.")
+@click.option(
+    "--pdb", "opens_debugger", is_flag=True, help="Open Python's debugger at an exception."
+)
+def debug(
+    spec: str,
+    file: Path | None,
+    named: Path | None,
+    number: int | None,
+    seat: int | None,
+    opens_debugger: bool,
+) -> None:
+    """Put the bot SPEC back at the turn where it was ejected, with no clock.
+
+    FILE holds records, or a `you_were_ejected` report. By default it is the latest ejection that
+    `play`, `bot check` or `bot run` saw. A Python bot runs in this process, so that
+    `breakpoint()` works.
+    """
+    candidate, file = BotSpec.parse(spec), file or named or last_ejection_file()
+    if not file.exists():
+        raise click.UsageError(
+            "no bot has been ejected here yet; give a file of records, or a report"
+        )
+    scene = read_scene(file, number, seat, candidate.label)
+    ejection, turn = scene.ejection, scene.turns[-1]
+    print_line(
+        f"Seat {ejection.seat} was ejected under the contract {ejection.contract}: "
+        f"{ejection.message}"
+    )
+    print_line(
+        f"Asking again for {turn.prompt}, after its {plural(len(scene.turns) - 1, 'earlier turn')}."
+    )
+    if fault := ask_again(candidate, scene, opens_debugger=opens_debugger, say=print_line):
+        raise ParlourError(ErrorCode.BAD_BOT, f"it fails again: {fault}")
+
+
+@bot.command()
+@click.argument("spec")
+@click.option(
+    "--url",
+    envvar="PARLOUR_URL",
+    default=saved_url,
+    help="Default: PARLOUR_URL, or the one that `parlour login` saved.",
+)
 @click.option("--table", "tables", multiple=True, help="Join this table, and stop when it is done.")
 @click.option("--game", "games", multiple=True, help="Find games of this, one after another.")
 @click.option(
@@ -110,7 +189,7 @@ def check(spec: str, games: tuple[str, ...], move_time: float | None) -> None:
 @click.option("--quiet", is_flag=True, help="Print nothing but the bot's own output.")
 def run(
     spec: str,
-    url: str,
+    url: str | None,
     tables: tuple[str, ...],
     games: tuple[str, ...],
     at_once: int,
@@ -120,6 +199,8 @@ def run(
     quiet: bool,
 ) -> None:
     """Connect the bot SPEC to a hall, where it plays every seat that its account holds."""
+    if url is None:
+        raise click.UsageError("give --url, or first run `parlour login URL`")
     if tables and games:
         raise click.UsageError("give either --table or --game")
     if not games and (at_once > 1 or players is not None or options):
@@ -141,6 +222,8 @@ async def _run(
     spec: BotSpec, url: str, tables: tuple[str, ...], finder: SeatFinder | None, quiet: bool
 ) -> None:
     def watch(notice: Notice) -> None:
+        if isinstance(notice, YouWereEjected):
+            remember_ejection(notice)
         if finder:
             finder.notice(notice)
         if not quiet:

@@ -1,18 +1,37 @@
 """`parlour compare`."""
 
+import secrets
+import shlex
+from math import isfinite
+from pathlib import Path
+from typing import Any, Final
+
 import click
+import msgspec
 
 from parlour._bots import BotSpec
 from parlour._house_bots import default_bot
 from parlour._options import parse_options
 from parlour.messages.arena import MAX_DEALS
 from parlour.registry import find_game
-from parlour_arena.compare import compare_bots, comparison_terms, verdict_text
-from parlour_arena.standings_text import forfeits_text
-from parlour_ops import arguments
+from parlour_arena.compare import ComparisonRun, comparison_terms
+from parlour_arena.comparison_text import comparison_lines
+from parlour_arena.game_rows import game_rows, rows_csv
+from parlour_ops import arguments, outputs
 from parlour_ops.arenas import workers_option
+from parlour_ops.home import Home
 from parlour_ops.output import print_json, print_line
 from parlour_ops.progress import ProgressBar
+
+DEFAULT_MAX_DEALS: Final = 1000
+
+
+def _margin(text: str) -> float:
+    number = text.strip().replace(",", ".")
+    margin = float(number.removesuffix("%")) / (100 if number.endswith("%") else 1)
+    if not (isfinite(margin) and margin > 0):
+        raise ValueError("it must be above 0")
+    return margin
 
 
 @click.command()
@@ -20,49 +39,110 @@ from parlour_ops.progress import ProgressBar
 @click.argument("second", metavar="B")
 @click.option("--game", required=True, help="The game to compare them at.")
 @click.option(
+    "--deals",
+    type=click.IntRange(1, MAX_DEALS),
+    help="Play exactly so many, to measure the gap without bias.",
+)
+@click.option(
     "--max-deals",
     type=click.IntRange(1, MAX_DEALS),
-    default=1000,
     help="Give up after so many deals, each played twice. Default: 1000.",
+)
+@click.option(
+    "--margin",
+    type=_margin,
+    metavar="X",
+    help="Also stop once they are within X points a game, or a share of wins such as 5%.",
 )
 @arguments.seed_option
 @arguments.players_option
 @arguments.options_option
 @click.option("--field", metavar="SPEC", help="The bot in the other seats. Default: heuristic.")
 @arguments.move_time_option
+@arguments.sandbox_options
+@arguments.record_option("Add each game's record to this file, and resume from those that it has.")
+@outputs.games_csv_option
 @workers_option
 @arguments.json_option
 def compare(
     first: str,
     second: str,
     game: str,
-    max_deals: int,
+    deals: int | None,
+    max_deals: int | None,
+    margin: float | None,
     seed: int | None,
     players: int | None,
     options: tuple[str, ...],
     field: str | None,
     move_time: float | None,
+    sandbox: bool,
+    memory: int | None,
+    record: Path | None,
+    games_csv: Path | None,
     workers: int,
     as_json: bool,
 ) -> None:
     """Play paired deals until it is clear which of the bots A and B is stronger."""
-    rules = find_game(game)
+    if deals and max_deals:
+        raise click.UsageError("give either --deals or --max-deals")
+    rules, time = find_game(game), arguments.time_control(move_time)
+    if margin and rules.measure == "wins" and margin >= 1:
+        raise click.UsageError(
+            f"in {rules.name}, --margin is a share of the games, such as 0.05 or 5%"
+        )
     bots = [BotSpec.parse(spec) for spec in (first, second, field or default_bot(rules))]
-    terms = comparison_terms(
-        rules,
-        bots,
-        players,
-        parse_options(rules, options),
-        max_deals,
-        arguments.time_control(move_time),
+    most = deals or max_deals or DEFAULT_MAX_DEALS
+    terms = comparison_terms(rules, bots, players, parse_options(rules, options), most, time)
+    run = ComparisonRun(
+        terms, bots, deals is not None, margin, arguments.sandbox_of(sandbox, memory)
     )
-    names = [entrant.name for entrant in terms.entrants]
-    with ProgressBar("deals at most") as progress:
-        comparison = compare_bots(terms, bots, arguments.game_seeds(seed, 1)[0], workers, progress)
+    outputs.require_writable(games_csv)
+    arguments.game_seeds(seed, 0)
+    # The seed of an unfinished run is kept here, and not in the records, whose ids the bots see.
+    kept = (
+        Home.from_environment().folder("comparisons") / run.key(str(record.resolve()))
+        if record
+        else None
+    )
+    if seed is None:
+        seed = int(kept.read_text()) if kept and kept.exists() else secrets.randbits(64)
+    if kept:
+        Home.from_environment().write(kept, str(seed))
+    with ProgressBar("deals" if deals else "deals at most") as progress:
+        result = run.play(seed, workers, progress, record)
+    if kept:
+        kept.unlink()
+    result = msgspec.structs.replace(result, command=_command(click.get_current_context(), seed))
+    if games_csv:
+        outputs.write(games_csv, rows_csv(game_rows(run.key(str(seed)), terms, run.outcomes)))
     if as_json:
-        print_json(comparison)
-        return
-    print_line(verdict_text(comparison, rules.name, *names))
-    for name, forfeits in zip(names, comparison.forfeits.values(), strict=True):
-        if forfeits:
-            print_line(f"{name} forfeited, at the worst score: {forfeits_text(forfeits)}.")
+        print_json(result)
+    elif games_csv != outputs.STANDARD_OUTPUT:
+        for line in comparison_lines(result, *(entrant.name for entrant in terms.entrants)):
+            print_line(line)
+
+
+def _command(context: click.Context, seed: int) -> str:
+    """All that decides the result."""
+    given: dict[str, Any] = context.params | {"seed": seed}
+    words = [
+        "parlour",
+        "compare",
+        given["first"],
+        given["second"],
+        *["--sandbox"] * given["sandbox"],
+    ]
+    for name in (
+        "game",
+        "players",
+        "field",
+        "deals",
+        "max_deals",
+        "margin",
+        "move_time",
+        "memory",
+        "seed",
+    ):
+        words += [f"--{name.replace('_', '-')}", str(given[name])] * (given[name] is not None)
+    return shlex.join(words + [word for it in given["options"] for word in ("--option", it)])

@@ -17,6 +17,7 @@ from parlour_arena.matches import Matches
 from parlour_arena.tally import Tally
 from parlour_ops import arguments
 from parlour_ops.home import Home
+from parlour_ops.last_ejection import remember_ejection
 from parlour_ops.output import print_json
 from parlour_ops.results import print_ejections, print_tally
 
@@ -28,7 +29,10 @@ from parlour_ops.results import print_ejections, print_tally
     "specs",
     multiple=True,
     metavar="SPEC",
-    help="The next seat's bot: a house bot, a Python file or cmd:COMMAND. The rest get heuristic.",
+    help=(
+        "The next seat's bot: a house bot, a file, a folder, a zip or cmd:COMMAND. The rest "
+        "get heuristic."
+    ),
 )
 @arguments.players_option
 @click.option(
@@ -43,6 +47,7 @@ from parlour_ops.results import print_ejections, print_tally
     type=click.Path(dir_okay=False, path_type=Path),
     help="Add each game's record to this file.",
 )
+@arguments.sandbox_options
 @arguments.json_option
 @click.option("--stack", is_flag=True, help="Play on the running hall, each bot under an account.")
 @click.option(
@@ -57,6 +62,8 @@ def play(
     options: tuple[str, ...],
     move_time: float | None,
     record_file: Path | None,
+    sandbox: bool,
+    memory: int | None,
     as_json: bool,
     stack: bool,
     parallel: int,
@@ -64,6 +71,10 @@ def play(
     """Have bots play GAME."""
     if parallel > 1 and not stack:
         raise click.UsageError("--parallel goes with --stack")
+    if sandbox and stack:
+        raise click.UsageError(
+            "a hall sandboxes submissions only: use `parlour submit`, or leave out --stack"
+        )
     rules = find_game(game)
     matches = Matches(
         rules,
@@ -71,6 +82,7 @@ def play(
         arguments.read_bots(rules, specs, players),
         arguments.time_control(move_time),
         arguments.game_seeds(seed, games),
+        arguments.sandbox_of(sandbox, memory),
     )
     url = Home.from_environment().operator_url() if stack else None
     tally: Tally | None = None
@@ -79,6 +91,7 @@ def play(
 
         def report(record: Record) -> None:
             nonlocal tally
+            remember_ejection(record)
             if archive:
                 archive.write(record.to_json() + b"\n")
             if as_json:

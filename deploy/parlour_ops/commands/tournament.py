@@ -3,28 +3,28 @@
 import re
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias
 
 import click
 
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.arena import Standings, Tournament
-from parlour_arena.arena import run_tournament
+from parlour_arena.arena import Arena, run_tournament
+from parlour_arena.game_rows import rows_csv
 from parlour_arena.report import to_html
-from parlour_arena.standings_text import to_csv
+from parlour_arena.standings_text import standings_csv
 from parlour_arena.tournament_file import TournamentFile
-from parlour_ops import arguments
+from parlour_ops import arguments, outputs
 from parlour_ops.arenas import directory, url_option, workers_option
 from parlour_ops.home import Home
 from parlour_ops.output import print_json, print_line, print_table
 from parlour_ops.progress import ProgressBar
 from parlour_ops.results import print_standings
 
+MAX_PAIRS_SHOWN: Final = 15
 _Command: TypeAlias = Callable[..., Any]
-_output_file = click.Path(dir_okay=False, writable=True, allow_dash=True, path_type=Path)
 _stack_option = click.option("--stack", is_flag=True, help="On the running hall.")
 
 
@@ -34,10 +34,13 @@ def _which(command: _Command) -> _Command:
 
 def _forms(command: _Command) -> _Command:
     csv = click.option(
-        "--csv", type=_output_file, help="Write the standings as CSV; - prints them."
+        "--csv", type=outputs.FILE, help="Write the standings as CSV; - prints them."
     )
-    html = click.option("--html", type=_output_file, help="Write the report to this file.")
-    return arguments.json_option(csv(html(command)))
+    html = click.option("--html", type=outputs.FILE, help="Write the report to this file.")
+    pairs = click.option(
+        "--pairs", is_flag=True, help="Print every pair, however many entrants there are."
+    )
+    return arguments.json_option(csv(html(outputs.games_csv_option(pairs(command)))))
 
 
 @click.group()
@@ -58,6 +61,7 @@ def tournament() -> None:
     type=click.Path(dir_okay=False, path_type=Path),
     help="Add each game's record to this file.",
 )
+@click.option("--seed", help="Instead of the file's, to repeat an earlier result.")
 @_forms
 def run(
     path: Path,
@@ -65,23 +69,22 @@ def run(
     url: str | None,
     workers: int,
     record: Path | None,
-    as_json: bool,
-    csv: Path | None,
-    html: Path | None,
+    seed: str | None,
+    **forms: Any,
 ) -> None:
     """Play the tournament that a file describes, or resume it."""
     arenas = directory(stack, url, workers)
     file = TournamentFile.read(path, None if arenas.local else arenas.hall.accounts())
-    for target in (csv, html):
-        if target and not target.resolve().parent.is_dir():
-            raise ParlourError(ErrorCode.BAD_FILE, f"there is no folder for {target}")
+    file = file if seed is None else replace(file, seed=seed.strip()[:64])
+    outputs.require_writable(forms["csv"], forms["html"], forms["games_csv"])
     with ExitStack() as files:
         archive = files.enter_context(record.open("ab", buffering=0)) if record else None
         keep = None if archive is None else lambda line: archive.write(line + b"\n")
         progress = files.enter_context(ProgressBar("games", file.terms.stop_after))
         result = run_tournament(arenas.local or arenas.hall, file, progress, keep)
-    stem = re.sub(r"\W+", "-", f"{file.terms.name[:40]} {result.tournament.id}")
-    _show(result, as_json, csv, html or Home.from_environment().folder("reports") / f"{stem}.html")
+    stem = re.sub(r"[^A-Za-z0-9]+", "-", f"{file.terms.name[:40]} {result.tournament.id}")
+    forms["html"] = forms["html"] or Home.from_environment().folder("reports") / f"{stem}.html"
+    show_standings(arenas.local or arenas.hall, result, **forms)
 
 
 @tournament.command()
@@ -113,13 +116,12 @@ def standings(
     name: str | None,
     stack: bool,
     url: str | None,
-    as_json: bool,
-    csv: Path | None,
-    html: Path | None,
+    **forms: Any,
 ) -> None:
     """Show the standings so far, by default of the latest tournament."""
     arena, found = directory(stack, url).find(name)
-    _show(arena.standings(found.id), as_json, csv, html)
+    outputs.require_writable(forms["csv"], forms["html"], forms["games_csv"])
+    show_standings(arena, arena.standings(found.id), **forms)
 
 
 @tournament.command()
@@ -161,14 +163,28 @@ def _print_attendance(shown: Tournament) -> None:
             click.echo(f"{printable(shown.terms.name)}, {len(names)} {state}: {listed}")
 
 
-def _show(result: Standings, as_json: bool, csv: Path | None, html: Path | None) -> None:
+def show_standings(
+    arena: Arena,
+    result: Standings,
+    *,
+    as_json: bool,
+    csv: Path | None,
+    html: Path | None,
+    games_csv: Path | None,
+    pairs: bool,
+) -> None:
+    is_piped = outputs.STANDARD_OUTPUT in (csv, html, games_csv)
     if as_json:
         print_json(result)
-    elif Path("-") not in (csv, html):
-        print_standings(result)
-    for what, path, text in (("CSV", csv, to_csv), ("Report", html, lambda it: to_html([it]))):
-        if path == Path("-"):
-            click.echo(text(result), nl=False)
-        elif path is not None:
-            path.write_bytes(text(result).encode())
-            print_line(f"{what}: {path}", err=as_json or Path("-") in (csv, html))
+    elif not is_piped:
+        print_standings(result, with_pairs=pairs or len(result.pairs) <= MAX_PAIRS_SHOWN)
+    forms: tuple[tuple[str, Path | None, Callable[[], str]], ...] = (
+        ("CSV", csv, lambda: standings_csv(result)),
+        ("Games", games_csv, lambda: rows_csv(arena.game_rows(result.tournament))),
+        ("Report", html, lambda: to_html([result])),
+    )
+    for what, path, text in forms:
+        if path is not None:
+            outputs.write(path, text())
+        if path not in (None, outputs.STANDARD_OUTPUT):
+            print_line(f"{what}: {path}", err=as_json or is_piped)

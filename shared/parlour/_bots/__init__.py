@@ -1,7 +1,21 @@
 """Running a bot, in this process or in a child process."""
 
-from parlour._bots.agent import Agent, Answer, LastNotice
-from parlour._bots.python import PythonAgent, show_traceback, summary
-from parlour._bots.spec import BotSpec
+from parlour._bots.debugging import ask_again, read_scene
+from parlour._bots.files import is_litter
+from parlour._bots.sandbox import Limits, Sandbox, SandboxedAgent, own_core
+from parlour._bots.spec import BotSpec, is_bot_file
+from parlour._bots.starting import agent_maker, isolated_agent
 
-__all__ = ["Agent", "Answer", "BotSpec", "LastNotice", "PythonAgent", "show_traceback", "summary"]
+__all__ = [
+    "BotSpec",
+    "Limits",
+    "Sandbox",
+    "SandboxedAgent",
+    "agent_maker",
+    "ask_again",
+    "is_bot_file",
+    "is_litter",
+    "isolated_agent",
+    "own_core",
+    "read_scene",
+]

@@ -1,118 +1,158 @@
-"""A child process that exchanges lines with its parent, and can never block it."""
+"""A bot's process, which exchanges lines with its parent."""
 
 import os
-import selectors
-import signal
+import secrets
 import subprocess
 import sys
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from typing import IO, Final, cast
+from typing import Final, TypeAlias
 
+from parlour._bots.building import BUILD_SECONDS, Launch
+from parlour._bots.process_tree import MARK, end_processes
+from parlour._bots.streams import open_streams
 from parlour._text import printable
 
 MAX_LINE: Final = 1 << 16
 MAX_LOG: Final = 1 << 16
 """Bytes of a bot's own output that are shown in each game."""
-_EXIT_SECONDS: Final = 1.0
+EXIT_SECONDS: Final = 1.0
+PYTHON_SETTINGS: Final = {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
+"""So that a Python program need not flush, and its sets have the same order in every run."""
+
+_LOOK_SECONDS: Final = 0.05
+_BYTE_ORDER_MARK: Final = b"\xef\xbb\xbf"
+
+Log: TypeAlias = Callable[[str], None]
+
+
+def print_log(label: str) -> Log:
+    return lambda text: print(f"[{label}] {text}", file=sys.stderr)
 
 
 class Child:
-    """Lines of standard output that start with `{` are answers. The rest is the bot's log."""
+    """Lines of standard output that start with `{` may be answers. The rest is the bot's log."""
 
-    def __init__(self, command: Sequence[str], label: str) -> None:
-        pipe = subprocess.PIPE
-        self._process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, start_new_session=True
-        )
-        streams = self._process.stdin, self._process.stdout, self._process.stderr
-        self._stdin, self._stdout, self._stderr = cast("tuple[IO[bytes], ...]", streams)
-        self._label = label
-        self._unsent = b""
-        self._partial = {self._stdout: b"", self._stderr: b""}
-        self._answers: deque[bytes] = deque(maxlen=16)
-        self._logged = 0
-        self._selector = selectors.PollSelector()
-        os.set_blocking(self._stdin.fileno(), False)
-        for stream in self._partial:
-            self._selector.register(stream, selectors.EVENT_READ)
+    def __init__(self, launch: Launch, log: Log) -> None:
+        self.last_output = ""
+        """The last line that it printed on standard output in this turn, other than an answer."""
+        self.last_error = ""
+        self.broken_limit: tuple[str, str] | None = None
+        """In a sandbox, the code of the limit that it went past, and a sentence."""
+        self._log = log
+        self._mark = secrets.token_hex(8)
+        self._partial = {True: b"", False: b""}
+        self._lines: deque[bytes] = deque()
+        self._logged = self._received = 0
+        self._process = self._start(launch)
+        self._streams = open_streams(self._process)
 
     @property
     def has_exited(self) -> bool:
-        return self._stdout not in self._partial or self._process.poll() is not None
+        return True not in self._partial or self._process.poll() is not None
 
     def send(self, line: bytes) -> None:
-        self._unsent += line + b"\n"
-        self._write()
+        self._streams.send(line + b"\n")
 
     def receive(self, deadline: float) -> bytes | None:
-        """The next answer, or None if the child exits or the deadline passes first."""
-        while not self._answers and self._stdout in self._partial and self._pump(deadline):
-            pass
-        return self._answers.popleft() if self._answers else None
+        """The next line that may be an answer, or None if the child exits or the deadline
+        passes."""
+        while not self._lines and True in self._partial and time.monotonic() < deadline:
+            # A process of the bot's may hold the pipe open after the bot itself has exited.
+            if not self._pump(min(_LOOK_SECONDS, deadline - time.monotonic())) and self.has_exited:
+                break
+        return self._lines.popleft() if self._lines else None
 
     def start_game(self) -> None:
-        self._pump(time.monotonic() + 0.001)
-        self._answers.clear()
-        self._logged = 0
+        self._logged = self._received = 0
 
-    def stop(self, *, gently: bool) -> int:
-        """End the child and all that it started, and return its exit status."""
-        deadline = time.monotonic() + (_EXIT_SECONDS if gently else 0.01)
-        while self._unsent and self._pump(deadline):
-            pass
-        self._unsent = b""
-        self._stdin.close()
-        while self._partial and self._pump(deadline):
-            pass
+    def start_turn(self) -> None:
+        """Whatever it printed before it was asked is no answer."""
+        self._pump(0)
+        while self._lines:
+            self.log(self._lines.popleft())
+        self.last_output = ""
+
+    def end_turn(self) -> None:
+        pass
+
+    def log(self, line: bytes, *, is_output: bool = True) -> None:
+        text = printable(line.decode(errors="replace").rstrip().expandtabs())
+        if text:
+            self.last_output, self.last_error = (
+                (text, self.last_error) if is_output else (self.last_output, text)
+            )
+        if self._logged <= MAX_LOG:
+            self._logged += len(line) + 16
+            limit = f"(no more output is shown in this game: the limit is {MAX_LOG} bytes)"
+            self._log(text if self._logged <= MAX_LOG else limit)
+
+    def stop(self, seconds: float) -> int | None:
+        """Give it so long to exit, and then end it and all that it started.
+
+        Returns its exit status, or None if it had to be killed.
+        """
+        deadline = time.monotonic() + seconds
+        self._streams.close_input(deadline)
+        while self._partial and time.monotonic() < deadline:
+            if (
+                not self._pump(min(_LOOK_SECONDS, deadline - time.monotonic()))
+                and self._process.poll() is not None
+            ):
+                break
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(max(0, deadline - time.monotonic()))
+        status = self._process.poll()
         self.kill()
-        self._stdout.close()
-        self._stderr.close()
-        return self._process.wait()
+        self._process.wait()
+        self._pump(0)
+        for line in self._lines:
+            self.log(line)
+        self._streams.close()
+        return status
 
     def kill(self) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL)
+        end_processes(self._process.pid if self._process.poll() is None else None, self._mark)
+        self._process.kill()
 
-    def _pump(self, deadline: float) -> bool:
-        timeout = deadline - time.monotonic()
-        if timeout <= 0:
-            return False
-        self._write()
-        for key, _ in self._selector.select(min(timeout, 0.005) if self._unsent else timeout):
-            self._read(cast("IO[bytes]", key.fileobj))
-        return True
+    def _start(self, launch: Launch) -> subprocess.Popen[bytes]:
+        environment = PYTHON_SETTINGS | os.environ | launch.environment | {MARK: self._mark}
+        return subprocess.Popen(
+            launch.command,
+            cwd=launch.folder,
+            env=environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            bufsize=0,
+            start_new_session=True,
+        )
 
-    def _write(self) -> None:
-        if self._unsent:
-            try:
-                self._unsent = self._unsent[self._stdin.write(self._unsent) or 0 :]
-            except BrokenPipeError:
-                self._unsent = b""
+    def _pump(self, seconds: float) -> bool:
+        chunks = self._streams.read(max(0, seconds))
+        for is_output, data in chunks:
+            self._received += len(data)
+            *lines, rest = (self._partial[is_output] + data).split(b"\n")
+            if rest and (not data or len(rest) > MAX_LINE):
+                lines, rest = [*lines, rest], b""
+            self._partial[is_output] = rest
+            if not data:
+                del self._partial[is_output]
+            for line in (it.removeprefix(_BYTE_ORDER_MARK) for it in lines):
+                if is_output and line.lstrip().startswith(b"{"):
+                    self._lines.append(line)
+                else:
+                    self.log(line, is_output=is_output)
+        return bool(chunks)
 
-    def _read(self, stream: IO[bytes]) -> None:
-        data = stream.read(MAX_LINE)
-        *lines, rest = (self._partial[stream] + data).split(b"\n")
-        if rest and (not data or len(rest) > MAX_LINE):
-            lines, rest = [*lines, rest], b""
-        self._partial[stream] = rest
-        if not data:
-            self._selector.unregister(stream)
-            del self._partial[stream]
-        for line in lines:
-            if stream is self._stdout and line.startswith(b"{"):
-                self._answers.append(line)
-            else:
-                self._log(line)
 
-    def _log(self, line: bytes) -> None:
-        if self._logged <= MAX_LOG:
-            self._logged += len(line) + len(self._label) + 4
-            text = printable(line.decode(errors="replace").rstrip().expandtabs())
-            if self._logged > MAX_LOG:
-                text = f"(no more output is shown in this game: the limit is {MAX_LOG} bytes)"
-            print(f"[{self._label}] {text}", file=sys.stderr)
+def run_to_end(start: Callable[[Log], Child]) -> tuple[int | None, str]:
+    """Run a step of a build, and return its exit status and its output."""
+    lines: list[str] = []
+    child = start(lines.append)
+    status = child.stop(BUILD_SECONDS)
+    if child.broken_limit:
+        return None, "\n".join([*lines, child.broken_limit[1]])
+    return status, "\n".join([*lines, *[f"it took over {BUILD_SECONDS} s"] * (status is None)])

@@ -1,69 +1,63 @@
 """A bot in a process of its own, which reads and writes the protocol's JSON, a message a line."""
 
 import time
-from collections.abc import Sequence
-from typing import Annotated, Final, TypeVar
+from collections.abc import Callable
+from math import inf
+from typing import Final, TypeVar
 
 import msgspec
 
-from parlour._bots.agent import Answer, LastNotice, breach
-from parlour._bots.pipes import Child
-from parlour._protocol import decode_json, encode_json
-from parlour._referee import CRASH, LAG_SECONDS, MALFORMED, TIMEOUT
+from parlour._agent import NO_MOVE, WHERE, Answer, LastNotice, breach
+from parlour._bots.answers import EXAMPLE, read_answer
+from parlour._bots.pipes import EXIT_SECONDS, Child
+from parlour._protocol import encode_json
+from parlour._referee import LAG_SECONDS
 from parlour._text import printable
 from parlour._view_builder import ViewBuilder
-from parlour.errors import ParlourError
-from parlour.messages.games import MAX_MOVE, GameEnded, News, Play, YourTurn
+from parlour._violations import CRASH, TIMEOUT
+from parlour.messages.games import GameEnded, News, ReportBreach, YourTurn
+
+WHERE_SECONDS: Final = 0.5
+"""How long a Python bot that is out of time has to say at which line it is."""
+BARE_ANSWER_SECONDS: Final = 0.25
+"""How long a line with a move and other keys waits for a bare answer, if none has come yet."""
 
 NewsT = TypeVar("NewsT", bound=News)
-
-
-class _Line(msgspec.Struct):
-    """A `play` or a `report_breach`. On a pipe, the game and the turn may be left out."""
-
-    move: Annotated[str, msgspec.Meta(max_length=MAX_MOVE)] | None = None
-    turn: int | None = None
-    contract: str | None = None
-    message: str = ""
-
-
-_lines: Final = msgspec.json.Decoder(_Line)
 
 
 class ProcessAgent:
     """The process starts on its first turn, and is kept from game to game."""
 
-    def __init__(self, command: Sequence[str], label: str, *, views: bool) -> None:
-        self._command = command
-        self._label = label
-        self._views = views
+    def __init__(
+        self, start: Callable[[], Child], *, is_imported: bool, has_clock: bool = True
+    ) -> None:
+        self._start = start
+        self._is_imported = is_imported
+        self._has_clock = has_clock
         self._child: Child | None = None
         self._builder: ViewBuilder | None = None
         self._is_playing = False
+        self._answers_are_bare: bool | None = None
+        """If they are, a line with other keys beside `move` is only debugging."""
 
     def answer(self, turn: YourTurn) -> Answer:
-        deadline, line = (
-            time.monotonic() + turn.time_left + LAG_SECONDS,
-            encode_json(self._with_view(turn)),
-        )
+        deadline = time.monotonic() + turn.time_left + LAG_SECONDS if self._has_clock else inf
+        question = encode_json(self._with_view(turn))
         is_reused = self._child is not None and not self._is_playing
         if self._child is not None and is_reused:
             self._child.start_game()
         self._is_playing = True
         try:
-            answer = self._ask(turn, line, deadline)
-            if answer is None and is_reused and self._has_exited():
+            child = self._child = self._child or self._start()
+            answer = self._ask(child, turn, question, deadline)
+            if answer is None and is_reused and child.has_exited:
                 # A program may exit after each game, and be handed the next one as it does so.
-                self._stop(gently=False)
-                answer = self._ask(turn, line, deadline)
+                child.stop(0)
+                child = self._child = self._start()
+                answer = self._ask(child, turn, question, deadline)
         except OSError as error:
             return breach(turn, CRASH, f"the bot could not be started: {error}")
-        if answer is not None:
-            return answer
-        if self._has_exited():
-            return breach(turn, CRASH, f"the bot exited with status {self._stop(gently=True)}")
-        self._stop(gently=False)
-        return breach(turn, TIMEOUT, "no move came within the time left")
+        return self._conclude(child, turn, answer)
 
     def end_game(self, notice: LastNotice) -> None:
         if self._child is not None and self._is_playing:
@@ -77,36 +71,63 @@ class ProcessAgent:
         if child is not None and self._is_playing:
             child.kill()  # another thread may be waiting on its pipes
         elif child is not None:
-            child.stop(gently=True)
+            child.stop(EXIT_SECONDS)
 
-    def _ask(self, turn: YourTurn, question: bytes, deadline: float) -> Answer | None:
+    def _ask(self, child: Child, turn: YourTurn, question: bytes, deadline: float) -> Answer | None:
         """None if the process exits, or the deadline passes, without an answer."""
-        child = self._child = self._child or Child(self._command, self._label)
+        child.start_turn()
         child.send(question)
-        while (text := child.receive(deadline)) is not None:
-            try:
-                line = decode_json(text, _lines)
-            except ParlourError as error:
-                shown = printable(text.decode(errors="replace"), 80)
-                return breach(turn, MALFORMED, f"cannot read the line {shown}: {error}")
-            if line.turn not in (None, turn.turn):
-                continue
-            if line.contract is not None:
-                return breach(turn, line.contract, line.message)
-            if line.move is None:
-                return breach(turn, MALFORMED, 'an answer looks like {"move": "KH"}')
-            return Play(game_id=turn.game_id, turn=turn.turn, move=line.move)
-        return None
+        candidate, until = None, deadline
+        while (line := child.receive(until)) is not None:
+            answer, is_bare = read_answer(line, turn) or (None, False)
+            if answer and (is_bare or self._answers_are_bare is False):
+                self._answers_are_bare = is_bare
+                return answer
+            child.log(line)
+            if answer and self._answers_are_bare is None:
+                candidate, until = answer, min(deadline, time.monotonic() + BARE_ANSWER_SECONDS)
+        if candidate:
+            self._answers_are_bare = False
+        return candidate
 
-    def _has_exited(self) -> bool:
-        return self._child is None or self._child.has_exited
+    def _conclude(self, child: Child, turn: YourTurn, answer: Answer | None) -> Answer:
+        if answer is not None:
+            child.end_turn()
+            return answer
+        self._child = None
+        if child.has_exited:
+            status = child.stop(EXIT_SECONDS)
+            last = (
+                f", after printing: {printable(child.last_error, 300)}" if child.last_error else ""
+            )
+            return breach(turn, CRASH, f"the bot exited with status {status}{last}")
+        reason = self._where(child, turn) if self._is_imported else self._why_silent(child)
+        child.stop(0)
+        return breach(turn, TIMEOUT, reason)
 
-    def _stop(self, *, gently: bool) -> int | None:
-        child, self._child = self._child, None
-        return child.stop(gently=gently) if child else None
+    def _where(self, child: Child, turn: YourTurn) -> str:
+        child.send(WHERE)
+        answer, _ = read_answer(child.receive(time.monotonic() + WHERE_SECONDS) or b"", turn) or (
+            None,
+            False,
+        )
+        return (
+            answer.message
+            if isinstance(answer, ReportBreach) and answer.contract == TIMEOUT
+            else NO_MOVE
+        )
+
+    def _why_silent(self, child: Child) -> str:
+        flush = "if it printed its answer, it must end the line and flush standard output"
+        if child.last_output:
+            return (
+                f"{NO_MOVE}; its last line was {printable(child.last_output, 80)}, but "
+                f"{EXAMPLE}; {flush}"
+            )
+        return f"{NO_MOVE}; {flush}"
 
     def _with_view(self, news: NewsT) -> NewsT:
-        if not self._views:
+        if self._is_imported:
             return news
         self._builder = ViewBuilder.follow(self._builder, news)
         return msgspec.structs.replace(news, view=self._builder.view)

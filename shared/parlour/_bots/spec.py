@@ -1,31 +1,32 @@
-"""A bot as the command line names it: a house bot, a Python file, or `cmd:COMMAND`."""
+"""A bot as the command line names it: a house bot, a file, a folder, a zip, or `cmd:COMMAND`."""
 
-import shlex
+import os
 import shutil
-import sys
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from parlour._bots.agent import Agent
-from parlour._bots.process import ProcessAgent
-from parlour._bots.python import PythonAgent, show_traceback, summary
-from parlour._bots.python_file import load_bot
-from parlour._house_bots import find_house_bot, house_bot_names
+from parlour._bots.building import split_command
+from parlour._bots.files import digest
+from parlour._bots.languages import language_of
+from parlour._bots.source import Source, read_files
+from parlour._house_bots import house_bot_names
+from parlour._parameters import parse_parameters
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.registry import find_game
 
 
 @dataclass(frozen=True)
 class BotSpec:
     text: str
     label: str
-    """A short name to show. For a house bot, its name."""
-    file: Path | None = None
+    """A short name to show. For a house bot, its name and parameters."""
+    path: Path | None = None
+    """A file, a folder or a zip."""
     command: tuple[str, ...] = ()
+    query: str = ""
+    """Its parameters, as they were typed."""
 
     @classmethod
     def parse(cls, typed: str) -> Self:
@@ -34,59 +35,78 @@ class BotSpec:
             command = _command(text[4:])
             files = [word for word in command if Path(word).suffix and len(word) < 100]
             return cls(text, printable(Path((files or command)[-1]).stem, 40), command=command)
-        if text.lower() in house_bot_names():
-            return cls(text.lower(), text.lower())
-        path = Path(text).expanduser()
-        if path.suffix == ".py" and path.is_file():
-            return cls(text, printable(path.stem, 40), file=path)
-        problem = "there is no file" if path.suffix == ".py" else "there is no bot"
+        name, _, query = (text, "", "") if os.path.exists(text) else text.partition("?")
+        pairs = (f"{key}={value}" for key, value in parse_parameters(query).items())
+        suffix = f"?{'&'.join(pairs)}" if query.strip() else ""
+        if (house := name.strip().lower()) in house_bot_names():
+            return cls(house + suffix.lower(), house + suffix.lower())
+        path = Path(os.path.expanduser(name.strip()))  # noqa: PTH111 (which never raises)
+        is_file = is_bot_file(path.name)
+        if name.strip() and (os.path.isdir(path) or (is_file and os.path.isfile(path))):
+            label = path.resolve().name if path.is_dir() else path.stem
+            return cls(
+                text, printable(label, 40) + printable(suffix, 22), path.absolute(), query=query
+            )
         raise ParlourError(
             ErrorCode.UNKNOWN_BOT,
-            f"{problem} '{printable(text, 200)}'; "
-            f"a bot is {', '.join(house_bot_names())}, a .py file, or cmd:COMMAND",
+            f"there is no {'file' if is_file else 'bot'} '{printable(name, 200)}'; a bot is "
+            f"{', '.join(house_bot_names())}, a file of Python, JavaScript, Java, C or C++, "
+            "a folder, a zip, or cmd:COMMAND",
         )
 
     @property
     def is_house(self) -> bool:
-        return self.file is None and not self.command
+        return self.path is None and not self.command
 
-    def isolated_agent(self) -> Agent:
-        """For an embedded table: a user's bot gets a process, and cannot crash the referee."""
-        if self.file is None:
-            return self.agent_maker()()
-        child = [sys.executable, "-P", "-u", "-m", "parlour._bots.child", str(self.file)]
-        return ProcessAgent(child, self.label, views=False)
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return parse_parameters(self.query)
 
-    def agent_maker(self) -> Callable[[], Agent]:
-        """For a hall: a Python bot runs in this process, since the referee is elsewhere."""
+    def source(self, *, is_confined: bool = False) -> Source:
+        """`is_confined` gives a copy in which a lone file has none of its neighbours."""
+        assert self.path is not None
+        try:
+            return Source.of_files(read_files(self.path)) if is_confined else Source.at(self.path)
+        except ParlourError as error:
+            raise ParlourError(error.code, f"{printable(self.path.name, 60)}: {error}") from None
+
+    def checked(self) -> Self:
+        """Itself, if its entry can be found."""
+        if self.path is not None:
+            self.source()
+        return self
+
+    def digest(self) -> str | None:
+        """Of its files. None for a house bot, and for one whose files cannot be read."""
         if self.command:
-            return lambda: ProcessAgent(self.command, self.label, views=True)
-        if self.file is None:
-            return lambda: PythonAgent(
-                lambda turn: find_house_bot(find_game(turn.game), self.label)
+            paths = [
+                Path(word) for word in self.command[1:] or self.command if os.path.isfile(word)
+            ]
+            sources = (Source.at(it).digest() if language_of(it.name) else "" for it in paths)
+            return digest(
+                (it.name, it.read_bytes() + named.encode())
+                for it, named in zip(paths, sources, strict=True)
             )
         try:
-            make_bot = load_bot(self.file)
+            return self.source().digest() if self.path else None
         except ParlourError:
-            raise
-        except Exception as error:
-            show_traceback(error)
-            raise ParlourError(
-                ErrorCode.BAD_BOT, f"{self.file} fails to load: {summary(error)}"
-            ) from None
-        return lambda: PythonAgent(make_bot)
+            return None
+
+
+def is_bot_file(name: str) -> bool:
+    return bool(language_of(name)) or name.lower().endswith(".zip")
 
 
 def _command(text: str) -> tuple[str, ...]:
     try:
-        words = tuple(shlex.split(text))
+        words = tuple(split_command(text))
     except ValueError as error:
         raise ParlourError(
             ErrorCode.UNKNOWN_BOT, f"cannot read the command after cmd: ({error})"
         ) from None
     if not words:
         raise ParlourError(ErrorCode.UNKNOWN_BOT, "cmd: needs a command after it")
-    if shutil.which(words[0]) is None:
+    if "\0" in text or shutil.which(words[0]) is None:
         raise ParlourError(
             ErrorCode.UNKNOWN_BOT, f"there is no program '{printable(words[0], 200)}' to run"
         )

@@ -33,6 +33,8 @@ from parlour._protocol.routes import (
 )
 from parlour._protocol.wire import (
     MAX_BODY_BYTES,
+    MAX_MESSAGES,
+    VERSION,
     decode_json,
     encode_json,
     pack_bodies,
@@ -47,11 +49,13 @@ __all__ = [
     "HALL",
     "INBOX_ARGUMENTS",
     "MAX_BODY_BYTES",
+    "MAX_MESSAGES",
     "OPERATOR",
     "RESERVED",
     "SERVICES",
     "SERVICE_QUEUE_ARGUMENTS",
     "TABLES",
+    "VERSION",
     "VISITOR",
     "GameFollower",
     "Route",

@@ -23,6 +23,11 @@ class Clock:
         self._free = control.move
         """The seconds of the open turn that cost nothing from the bank."""
 
+    @property
+    def allowed(self) -> float:
+        """The seconds that the open turn may take, the bank included."""
+        return self._free + self.banks[self._seat]
+
     def allow_startup(self, seat: int) -> None:
         self._starting.add(seat)
 
@@ -43,14 +48,14 @@ class Clock:
         )
 
     def left(self, now: float) -> float:
-        return max(0.0, self._free + self.banks[self._seat] - self._used(now))
+        return max(0.0, self.allowed - self.used(now))
 
     def has_expired(self, now: float) -> bool:
-        return self._used(now) >= self._free + self.banks[self._seat] + LAG_SECONDS
+        return self.used(now) >= self.allowed + LAG_SECONDS
 
     def stop(self, now: float) -> float:
         """Charge the seat for its move, and return the seconds that it took."""
-        used = self._used(now)
+        used = self.used(now)
         over = used - self._free - LAG_SECONDS
         if over > 0:
             self.banks[self._seat] = max(0.0, self.banks[self._seat] - over)
@@ -58,5 +63,5 @@ class Clock:
         self._since, self.due = None, inf
         return used
 
-    def _used(self, now: float) -> float:
+    def used(self, now: float) -> float:
         return 0.0 if self._since is None else max(0.0, now - self._since)

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
+from parlour._hints import resemblance
 from parlour._protocol import HALL
 from parlour._referee.clock import Clock
 from parlour._referee.journal import Entry, GameSpec, Seating
 from parlour._referee.match import Match
 from parlour._referee.outbox import Outbox, Outgoing
-from parlour._referee.violations import CONTRACTS, MALFORMED, TIMEOUT
+from parlour._violations import CONTRACTS, MALFORMED, TIMEOUT
 from parlour.errors import IllegalMove
-from parlour.events import Ejected
+from parlour.events import Ejected, Moved
 from parlour.game import CHANCE, OVER
-from parlour.luck import luck_from
+from parlour.luck import bot_seed, luck_from
 from parlour.messages.games import MoveRefused, YouWereEjected
 from parlour.record import MISSED_TURNS, Ejection, Record
 
@@ -55,7 +58,8 @@ class Referee:
         except IllegalMove as error:
             if move in self.match.state.legal():
                 raise RuntimeError("the rules refuse a move that they offer") from error
-            self._refuse(Ejection(seat, error.code, error.message, move), now)
+            hint = resemblance(move, self.match.state.legal())
+            self._refuse(Ejection(seat, error.code, error.message + hint, move), now)
         else:
             self._advance()
 
@@ -162,6 +166,7 @@ class Referee:
         if match.mover(seat) == HALL:
             self._play_default(now, bot_failed=fault.contract != TIMEOUT)
             return
+        fault = self._with_evidence(fault, now)
         report = YouWereEjected(
             game_id=match.spec.id,
             seat=seat,
@@ -176,6 +181,26 @@ class Referee:
         self._log(Entry(events, ejection=fault))
         self.clock.allow_startup(seat)
         self._advance()
+
+    def _with_evidence(self, fault: Ejection, now: float) -> Ejection:
+        """What it takes to reproduce a fault, and to answer an appeal against a timeout."""
+        match, seat = self.match, fault.seat
+        if seat != match.state.actor:
+            return fault
+        own = (
+            at for at, it in enumerate(match.events) if isinstance(it, Moved) and it.seat == seat
+        )
+        first, seed = (
+            bot_seed(match.spec.secret, seat, turn) for turn in (next(own, match.turn), match.turn)
+        )
+        fault = replace(fault, seed=seed, first_seed=first)
+        if fault.contract != TIMEOUT:
+            return fault
+        return replace(
+            fault,
+            seconds_used=round(self.clock.used(now), 3),
+            seconds_left=round(self.clock.allowed, 3),
+        )
 
     def _advance(self) -> None:
         """Go on until somebody has to be asked."""

@@ -6,9 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final, Self
 
-from parlour._bots import BotSpec, LastNotice
+import msgspec
+
+from parlour._agent import LastNotice
+from parlour._bots import BotSpec, agent_maker
 from parlour._protocol import GameFollower
 from parlour._remote.executors import InlineExecutor, executor_for
+from parlour._violations import TIMEOUT
 from parlour.client import Client
 from parlour.messages import Error
 from parlour.messages.catalogue import Notice
@@ -73,6 +77,9 @@ class BotClient:
                 if held is not None and (update := held.follower.take(notice)):
                     self._leave((game_id, seat), update.news)
             case YouWereEjected(game_id=game_id, seat=seat):
+                if (held := self._seats.get((game_id, seat))) and notice.contract == TIMEOUT:
+                    message = held.executor.interrupt() or notice.message
+                    notice = msgspec.structs.replace(notice, message=message)
                 self._leave((game_id, seat), notice)
             case TableChanged(table=Table(game_id=str(game_id)) as table):
                 seat = table.seat_of(self.client.name)
@@ -120,7 +127,7 @@ class BotClient:
 def connect_bot(
     url: str, spec: BotSpec, watch: Callable[[Notice], None] = lambda _: None
 ) -> BotClient:
-    make_agent = spec.agent_maker()
+    make_agent = agent_maker(spec)
     house_bot = spec.label if spec.is_house else None
     return BotClient(url, lambda _: executor_for(make_agent(), house_bot), watch)
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, Final, TypeVar
 
-from parlour._bots import Agent
+from parlour._agent import Agent, PythonAgent, interrupt, timeout_message
 
 QUICK_BOTS: Final = ("random", "heuristic")
 """These house bots think for less time than handing a turn to a thread would take."""
@@ -25,6 +25,10 @@ class InlineExecutor:
         """Do `work` after all earlier work, and call `then` on the event loop."""
         then(work(self.agent))
 
+    def interrupt(self) -> str | None:
+        """Stop a bot that is still thinking, and say where it was."""
+        return None
+
 
 class ThreadExecutor(InlineExecutor):
     """Calls an agent in a daemon thread of its own, so that a bot that hangs blocks nothing."""
@@ -35,17 +39,34 @@ class ThreadExecutor(InlineExecutor):
         self._jobs: SimpleQueue[tuple[Callable[[Agent], Any], Callable[[Any], None]]] = (
             SimpleQueue()
         )
-        threading.Thread(target=self._work, daemon=True).start()
+        self._is_busy = False
+        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._thread.start()
 
     def submit(self, work: Callable[[Agent], T], then: Callable[[T], None]) -> None:
         self._jobs.put((work, then))
 
+    def interrupt(self) -> str | None:
+        if not (self._is_busy and isinstance(self.agent, PythonAgent)):
+            return None  # a process is ended by its own deadline
+        where = timeout_message(self._thread)
+        self.agent.is_interrupted = True
+        interrupt(self._thread)
+        return where
+
     def _work(self) -> None:
         while True:
-            work, then = self._jobs.get()
+            with suppress(SystemExit):  # an interruption that came just too late
+                self._do(*self._jobs.get())
+
+    def _do(self, work: Callable[[Agent], T], then: Callable[[T], None]) -> None:
+        self._is_busy = True
+        try:
             result = work(self.agent)
-            with suppress(RuntimeError):  # the loop closed while the bot was thinking
-                self._loop.call_soon_threadsafe(then, result)
+        finally:
+            self._is_busy = False
+        with suppress(RuntimeError):  # the loop closed while the bot was thinking
+            self._loop.call_soon_threadsafe(then, result)
 
 
 def executor_for(agent: Agent, house_bot: str | None) -> InlineExecutor:

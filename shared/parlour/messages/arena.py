@@ -8,7 +8,8 @@ from typing import Annotated, Any, Final, Literal, TypeAlias
 
 import msgspec
 
-from parlour.messages import Id, Reply, Request
+from parlour.game import Score
+from parlour.messages import Count, Id, Reply, Request
 from parlour.messages.results import GameSummary, PageSize
 from parlour.messages.tables import MAX_SECONDS, TimeControl
 
@@ -86,6 +87,34 @@ class Standing(msgspec.Struct, frozen=True, kw_only=True):
     """By contract."""
     thinking_ms: float
     """The mean for a move."""
+    deals: int | None = None
+    """How many deals count in its mean and its interval."""
+    moves: int | None = None
+    """How many it made itself."""
+
+
+class Pair(msgspec.Struct, frozen=True, kw_only=True):
+    """Two entrants, over the deals that count for both."""
+
+    first: str
+    second: str
+    lead: float
+    """By how much the first is the better in a game, whichever way the scores run."""
+    interval: Interval | None
+    deals: int
+    apart: bool
+    """The lead is real, allowing for the number of pairs."""
+
+
+class Provenance(msgspec.Struct, frozen=True, kw_only=True):
+    """With the terms, all that is needed to repeat a result."""
+
+    release: str
+    seed: str | None
+    """On a hall, null for all but the operator."""
+    statistics: str = ""
+    hashes: dict[str, str] = {}
+    """By entrant, a SHA-256 over the bot's files. House bots go with the release."""
 
 
 class Standings(msgspec.Struct, frozen=True, kw_only=True):
@@ -102,6 +131,33 @@ class Standings(msgspec.Struct, frozen=True, kw_only=True):
     voided: int
     """Deals that count for nobody, since the referee aborted a game of them."""
     rows: list[Standing]
+    pairs: list[Pair] = []
+    """If they were asked for, and there are at most 200 entrants."""
+    unit: str | None = None
+    """The unit in which the game's players state a result."""
+    units_per_point: float = 1.0
+    notes: list[str] = []
+    """What a reader must know, such as how forfeits were counted."""
+    provenance: Provenance | None = None
+
+
+class GameRow(msgspec.Struct, frozen=True, kw_only=True):
+    """One seat of one game of a tournament."""
+
+    game_id: str
+    deal: int
+    table: int
+    seat: int
+    entrant: str | None
+    """Null for the field."""
+    score: Score
+    """As the seat was played, perhaps by a substitute."""
+    outcome: Literal["win", "tie", "loss", "forfeit"] | None
+    place: int | None
+    forfeit: str | None
+    """The contract, or `absent`."""
+    moves: int
+    thinking_ms: int
 
 
 class OpenTournament(Request, kw_only=True):
@@ -109,6 +165,8 @@ class OpenTournament(Request, kw_only=True):
 
     terms: Terms
     seed: Id | None = None
+    hashes: Annotated[dict[Id, Id], msgspec.Meta(max_length=MAX_ENTRANTS)] = {}
+    """For the provenance."""
 
 
 class StartTournament(Request, kw_only=True):
@@ -171,6 +229,14 @@ class GetStandings(Request, kw_only=True):
     """Ask for a tournament's standings so far."""
 
     tournament: Id
+    pairs: bool = False
+
+
+class ListGameRows(Request, kw_only=True):
+    """As the operator, ask for the seats of up to 1,000 games, in the order of their ends."""
+
+    tournament: Id
+    offset: Count = 0
 
 
 class TournamentFound(Reply, kw_only=True):
@@ -193,10 +259,17 @@ class StandingsFound(Reply, kw_only=True):
     standings: Standings
 
 
+class GameRowsListed(Reply, kw_only=True):
+    """A page of rows. `next` is the offset of the following one."""
+
+    rows: list[GameRow]
+    next: int | None = None
+
+
 ArenaOrder: TypeAlias = OpenTournament | StartTournament | PauseTournament | CancelTournament
 ArenaCommand: TypeAlias = (
-    ArenaOrder | ListTournamentGames | ListTournaments | GetTournament | GetStandings
+    ArenaOrder | ListTournamentGames | ListTournaments | GetTournament | GetStandings | ListGameRows
 )
 ArenaNotice: TypeAlias = (
-    TournamentGamesListed | TournamentFound | TournamentsListed | StandingsFound
+    TournamentGamesListed | TournamentFound | TournamentsListed | StandingsFound | GameRowsListed
 )

@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 import msgspec
 
 from parlour._house_bots import house_bots
-from parlour._referee import CRASH, Attendee, GameSpec, Referee, Seating
+from parlour._referee import Attendee, GameSpec, Referee, Seating
 from parlour._view_builder import ViewBuilder
+from parlour._violations import CRASH
 from parlour.errors import ParlourError
 from parlour.messages.games import YourTurn
 from parlour.moves import random_move

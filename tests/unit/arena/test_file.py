@@ -24,7 +24,7 @@ def test_the_method_is_rotation_when_embedded_and_duplicate_on_a_hall(read):
 def test_a_file_as_people_type_it_means_the_same_as_a_clean_one(read):
     typed = '\ufeff\r\nGame = " Dominoes"\r\nENTRANTS = ["Random ", "heuristic",]\r\n'
     typed += 'Deals = "100"\r\nat-once = 2\r\nmethod = "Rotation"\r\n[Options]\r\nDeals = "4"\r\n'
-    assert read(typed).fingerprint == read(CLEAN).fingerprint
+    assert read(typed) == read(CLEAN)
 
 
 def test_paths_start_at_the_file_and_namesakes_are_told_apart(read, tmp_path):
@@ -32,8 +32,25 @@ def test_paths_start_at_the_file_and_namesakes_are_told_apart(read, tmp_path):
         (tmp_path / student).mkdir()
         (tmp_path / student / "bot.py").touch()
     entrants = read(GAME + 'entrants = ["*/bot.py", "random", "random"]').terms.entrants
-    assert [it.name for it in entrants] == ["ann", "bob", "random", "random 2"]
+    assert [it.name for it in entrants] == ["ann/bot", "bob/bot", "random", "random 2"]
     assert len({it.player for it in entrants}) == 3
+
+
+def test_times_may_have_units(read):
+    terms = read(
+        CLEAN + 'wait = "2 min"\ntime = {move = "500ms", bank = "10s", startup = "1,5"}'
+    ).terms
+    assert (terms.wait, terms.time.move, terms.time.bank, terms.time.startup) == (120, 0.5, 10, 1.5)
+
+
+def test_a_pattern_ignores_case_takes_folders_and_zips_and_enters_no_file_twice(read, tmp_path):
+    for name in ("Ann.PY", "bob.zip", "cy/bot.js", "notes.txt", ".DS_Store", "__MACOSX/x.py"):
+        (tmp_path / "Handed-In" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "Handed-In" / name).touch()
+    entrants = read(
+        GAME + 'entrants = ["handed-in/*", "handed-in/*.py", "Handed-In/Ann.PY"]'
+    ).terms.entrants
+    assert [it.name for it in entrants] == ["Ann", "bob", "cy"]
 
 
 def test_on_a_hall_entrants_are_accounts_in_any_case_or_all_of_them(read):
@@ -67,6 +84,17 @@ def test_on_a_hall_entrants_are_accounts_in_any_case_or_all_of_them(read):
         (CLEAN + 'method = "swiss"', "method: it is duplicate or rotation"),
         (CLEAN + 'field = "clever"', "field: dominoes has no house bot"),
         (CLEAN + 'name = " "', "name: '' cannot be a name"),
+        ("game = “dominoes”", "line 1: .*curly quote"),
+        (CLEAN + "deals\u00a0= 5", "line 3: .*no-break or invisible space"),
+        (CLEAN + "name = final", "line 3: .*straight quotes"),
+        (CLEAN + "deals: 5", "line 3: .*equals sign"),
+        (GAME + 'entrants = ["bots\\ann.py", "a\\x"]', "line 2: .*write a path with /"),
+        pytest.param("a." * 10_000 + "a = 1", "line 1: a key has at most", id="key"),
+        pytest.param('"a".' * 10_000 + "a = 1", "line 1: a key has at most", id="quoted key"),
+        pytest.param(CLEAN + "seed = " + "9" * 5000, "line 3: a number has at most", id="digits"),
+        (GAME + 'entrants = ["*\\u0000.py"]', "entrants: a pattern"),
+        (CLEAN + 'time.move = "soon"', "time: move: write seconds"),
+        (CLEAN + "limits.memory_mb = 1", "limits.memory_mb: Expected"),
         (CLEAN + "seed = 1.5", "seed: it is"),
         (CLEAN + "time = 2", "time: must be a table"),
         (CLEAN + "[time]\nmove = nan", "time.move: Expected"),

@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 
 from parlour import verify
-from parlour._bots.python import PythonAgent
+from parlour._agent.python import PythonAgent
 from parlour._embedded import referee_game
 from parlour.messages.games import YourTurn
 from parlour_carcassonne import CarcassonneView, Follower, Graph, RefereeFault, Tile, Violation

@@ -16,7 +16,8 @@ from parlour._service.stored_games import summarise
 from parlour.messages.games import GameEnded
 from parlour.messages.results import Results
 from parlour.messages.tables import TimeControl
-from parlour_arena.outcome import Fixture, Measure, Outcome
+from parlour_arena.measure import Measure
+from parlour_arena.outcome import Fixture, Outcome
 from parlour_arena.tally import Tally
 from parlour_carcassonne.adapter import final_message
 from parlour_carcassonne.graph import COLOURS

@@ -1,16 +1,19 @@
 """A Python bot, called in this process."""
 
+import inspect
+import sys
+import threading
 import traceback
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from typing import Any
 
-from parlour._bots.agent import Answer, LastNotice, breach
-from parlour._referee import CRASH, MALFORMED
+from parlour._agent.interface import NO_MOVE, Answer, LastNotice, breach
 from parlour._text import printable
 from parlour._view_builder import ViewBuilder
-from parlour.errors import Breach
+from parlour._violations import CRASH, MALFORMED
+from parlour.errors import Breach, ParlourError
 from parlour.messages.games import MAX_MOVE, GameEnded, News, Play, YourTurn
 from parlour.turn import RefereeFault, Result, Turn
 
@@ -27,8 +30,45 @@ def _is_internal(filename: str) -> bool:
     return filename.startswith("<frozen") or Path(filename).parent == Path(__file__).parent
 
 
+def _is_own(filename: str) -> bool:
+    """Whether the file is the bot's, which runs in its own folder."""
+    path = Path(filename)
+    libraries = Path(__file__).parents[1], Path(sys.prefix), Path(sys.base_prefix, "lib")
+    return path.is_relative_to(Path.cwd()) and not any(map(path.is_relative_to, libraries))
+
+
+def timeout_message(thread: threading.Thread) -> str:
+    """Names the line of the bot's own code at which its thread is."""
+    frame = sys._current_frames().get(thread.ident or 0)
+    stack = traceback.extract_stack(frame) if frame else []
+    own = [it for it in stack if _is_own(it.filename)]
+    if not own:
+        return NO_MOVE
+    place = f"{Path(own[-1].filename).name}, line {own[-1].lineno}, in {own[-1].name}"
+    return f"{NO_MOVE}; the bot was at {place}: {printable(own[-1].line or '', 200)}"
+
+
+def interrupt(thread: threading.Thread) -> None:
+    """Raise `SystemExit` in a thread when it next runs Python code."""
+    import ctypes  # a bot's own process never needs it
+
+    ident, error = ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit)
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, error)
+
+
 def summary(error: BaseException) -> str:
-    return traceback.format_exception_only(error)[-1].strip()
+    """The error in one line, with the place in the bot's own code."""
+    frames = traceback.extract_tb(error.__traceback__)
+    places = [(it.filename, it.lineno) for it in frames if _is_own(it.filename)]
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno))
+    where = f" ({Path(places[-1][0]).name}, line {places[-1][1]})" if places else ""
+    text = (
+        error.message
+        if isinstance(error, ParlourError)
+        else f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+    )
+    return text.removesuffix(": ") + where
 
 
 class PythonAgent:
@@ -47,6 +87,9 @@ class PythonAgent:
         self._report = report
         self._bot: Any = None
         self._cleanup = ExitStack()
+        self._loop: Any = None
+        self.is_interrupted = False
+        """Whether the `SystemExit` to come is Parlour's own, and so needs no traceback."""
         self._builder: ViewBuilder | None = None
 
     def answer(self, turn: YourTurn) -> Answer:
@@ -54,14 +97,16 @@ class PythonAgent:
             builder = self._follow(turn)
             if self._bot is None:
                 self._begin(self._make_bot(turn))
-            move = getattr(self._bot, "play", self._bot)(Turn(turn, builder))
+            move = self._finished(getattr(self._bot, "play", self._bot)(Turn(turn, builder)))
         except Breach as error:
             return breach(turn, error.code, error.message)
         except RefereeFault as error:
             self._report(error)
             move = turn.default
         except (Exception, SystemExit) as error:
-            self._report(error)
+            if not self.is_interrupted:
+                self._report(error)
+            self.is_interrupted = False
             return breach(turn, CRASH, summary(error))
         if not isinstance(move, str) or len(move) > MAX_MOVE or not move.isprintable():
             shown = printable(repr(move), 80)
@@ -74,13 +119,24 @@ class PythonAgent:
                 if isinstance(notice, GameEnded) and hasattr(self._bot, "game_over"):
                     builder = self._follow(notice)
                     events, seat = builder.read(notice.events), notice.seat or 0
-                    self._bot.game_over(Result(seat, notice.scores, events, builder.view))
+                    self._finished(
+                        self._bot.game_over(Result(seat, notice.scores, events, builder.view))
+                    )
         except (Exception, SystemExit) as error:
             self._report(error)
         self._bot = self._builder = None
 
     def close(self) -> None:
         pass
+
+    def _finished(self, result: Any) -> Any:
+        """What an `async` bot returns is awaited, always on the same event loop."""
+        if not inspect.isawaitable(result):
+            return result
+        import asyncio  # which would slow the start of every other bot
+
+        self._loop = self._loop or asyncio.new_event_loop()
+        return self._loop.run_until_complete(result)
 
     def _begin(self, bot: Any) -> None:
         self._bot = bot

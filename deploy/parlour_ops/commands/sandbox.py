@@ -1,0 +1,24 @@
+"""`parlour sandbox`."""
+
+import click
+
+from parlour._sandbox_check import check_walls
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour_ops.output import print_line
+
+
+@click.group()
+def sandbox() -> None:
+    """The sandbox in which other people's bots run."""
+
+
+@sandbox.command()
+def check() -> None:
+    """Try each wall of the sandbox on this machine, and say which hold."""
+    failed = []
+    for wall, fault in check_walls():
+        print_line(f"{wall}: {'holds' if fault is None else f'FAILS: {fault}'}")
+        failed += [wall] * (fault is not None)
+    if failed:
+        raise ParlourError(ErrorCode.NO_SANDBOX, f"these do not hold: {', '.join(failed)}")

@@ -1,0 +1,47 @@
+"""Advice before play: whether the method helps, and how sure the result will be."""
+
+from math import sqrt
+from typing import Final
+
+from parlour._text import plural
+from parlour.messages.arena import Terms
+from parlour.registry import find_game
+from parlour_arena.measure import Measure
+from parlour_arena.schedule import Schedule
+from parlour_arena.standings_text import number_format
+
+_DEVIATIONS: Final = 2.0
+
+
+def advice(terms: Terms, *, is_comparison: bool = False) -> list[str]:
+    measure, notes = Measure(terms), []
+    profile, tables = measure.profile, Schedule.of(terms).games_per_deal
+    if profile.spread is None:
+        return []
+    left = 1 - profile.luck
+    if is_comparison:
+        variance = left * terms.players / max(1, terms.players - 1)
+    elif terms.method == "rotation":
+        variance = left / terms.players
+    else:
+        variance = left * tables / (tables - 1)
+        if variance > 1:
+            notes.append(
+                f"With {tables} tables, duplicate adds more noise than it cancels. If the "
+                "bots cannot "
+                'remember a deal, as in a sandbox, write method = "rotation".'
+            )
+    if not profile.luck:
+        notes.append(
+            f"No method cancels luck in {find_game(terms.game).name}: only more deals help."
+        )
+    reach = measure.bounds.swing or measure.bounds.high - measure.bounds.low
+    radius = _DEVIATIONS * sqrt(
+        variance * profile.spread**2 / terms.deals + (reach / terms.deals) ** 2
+    )
+    unit = "of the games" if measure.measure == "wins" else "points a game"
+    shown = number_format(measure.measure, radius, signed=False)(radius)
+    return [
+        *notes,
+        f"Over {plural(terms.deals, 'deal')}, expect intervals of roughly ± {shown} {unit}.",
+    ]

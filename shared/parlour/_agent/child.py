@@ -1,0 +1,72 @@
+"""The process in which a Python file plays: JSON lines in and out."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, Final
+
+import msgspec
+
+from parlour._agent.interface import WHERE, Answer, LastNotice, breach
+from parlour._agent.python import PythonAgent, timeout_message
+from parlour._agent.python_file import load_bot
+from parlour._violations import TIMEOUT
+from parlour.messages.games import YourTurn
+from parlour.registry import find_game
+
+ORPHAN_SECONDS: Final = 2.0
+"""A bot that is still busy so long after its parent has gone is ended."""
+
+
+class _Server:
+    def __init__(self, path: Path) -> None:
+        # The pipes are set aside, so that the bot's own `print` and `input` cannot touch them.
+        self._questions, self._answers = os.fdopen(os.dup(0), "rb", 0), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        self._path = path
+        self._make_bot: Callable[[YourTurn], Any] | None = None
+        self._messages: SimpleQueue[YourTurn | LastNotice | None] = SimpleQueue()
+
+    def run(self) -> None:
+        threading.Thread(target=self._read, daemon=True).start()
+        agent = PythonAgent(self._new_bot)
+        while message := self._messages.get():
+            if isinstance(message, YourTurn):
+                self._write(agent.answer(message))
+            else:
+                agent.end_game(message)
+
+    def _new_bot(self, turn: YourTurn) -> Any:
+        if self._make_bot is None:  # on a turn, so that a failure to load is a crash like any other
+            parameters = msgspec.json.decode(os.environ.get("PARLOUR_PARAMETERS", "{}"))
+            self._make_bot = load_bot(self._path, parameters, turn.seed)
+        return self._make_bot(turn)
+
+    def _read(self) -> None:
+        """In a thread, which can still answer when the bot hangs."""
+        decoder, turn, rest = msgspec.json.Decoder(YourTurn | LastNotice), None, b""
+        while data := self._questions.read(1 << 16):
+            *lines, rest = (rest + data).split(b"\n")
+            for line in lines:
+                if line != WHERE:
+                    self._messages.put(message := decoder.decode(line))
+                    turn = message if isinstance(message, YourTurn) else turn
+                elif turn:
+                    self._write(breach(turn, TIMEOUT, timeout_message(threading.main_thread())))
+        self._messages.put(None)
+        threading.Event().wait(ORPHAN_SECONDS)
+        os._exit(1)
+
+    def _write(self, answer: Answer) -> None:
+        self._answers.write(msgspec.json.encode(answer) + b"\n")
+        self._answers.flush()
+
+
+if __name__ == "__main__":
+    if game := os.environ.get("PARLOUR_GAME"):
+        find_game(game)  # while it waits for its first turn
+    _Server(Path(sys.argv[1])).run()

@@ -1,0 +1,192 @@
+"""From a bot's source to the command that runs it. What needs building is built once."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from typing import Final, TypeAlias
+
+from filelock import FileLock
+
+from parlour._bots.languages import language_of, reads_lines, source_text
+from parlour._bots.source import Source
+from parlour._cache import cache_folder
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+
+BUILD_SECONDS: Final = 120
+
+Builder: TypeAlias = Callable[[Sequence[str], Path], tuple[int | None, str]]
+"""Runs a command in a folder. Returns its status, or None if it was stopped, and its output."""
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How to start a bot's process."""
+
+    command: tuple[str, ...]
+    folder: Path | None = None
+    """The one that it runs in."""
+    root: Path | None = None
+    """The folder that holds all its files."""
+    is_imported: bool = False
+    """The process is Parlour's own, and calls a Python bot's `play`."""
+    environment: dict[str, str] = field(default_factory=dict)
+
+
+class BuildFailed(ParlourError):
+    def __init__(self, message: str, output: str) -> None:
+        super().__init__(ErrorCode.BAD_BOT, message)
+        self.output = output
+
+
+def split_command(text: str) -> list[str]:
+    """As a shell would, except that on Windows a backslash is part of a path."""
+    return shlex.split(text.replace("\\", "\\\\") if sys.platform == "win32" else text)
+
+
+def prepare(source: Source, builder: Builder, kind: str) -> Launch:
+    """`kind` keeps the builds of different builders apart."""
+    root = source.folder
+    if steps := _build_steps(source):
+        root = _build(source, steps, builder, kind)
+    entry = root / source.entry
+    if source.manifest.command:
+        return Launch(_manifest_command(source.manifest.command, root), root, root)
+    match source.language:
+        case "python" if source.is_imported:
+            child = sys.executable, "-P", "-m", "parlour._agent.child", entry.name
+            return Launch(child, entry.parent, root, is_imported=True)
+        case "python":
+            return Launch((sys.executable, f"./{entry.name}"), entry.parent, root)
+        case "javascript":
+            return Launch((find_program("node"), f"./{entry.name}"), entry.parent, root)
+        case "java":
+            main = _java_class(entry)
+            return Launch((find_program("java"), "-cp", _class_path(source), main), root, root)
+    return Launch(
+        (str(root / _EXECUTABLE) if sys.platform == "win32" else f"./{_EXECUTABLE}",), root, root
+    )
+
+
+def find_program(*names: str) -> str:
+    for name in names:
+        if found := shutil.which(name):
+            return found
+    raise ParlourError(
+        ErrorCode.MISSING_PROGRAM, f"the bot needs {names[0]}, which is not installed"
+    )
+
+
+_EXECUTABLE: Final = "parlour-bot.exe" if sys.platform == "win32" else "parlour-bot"
+
+
+def _build_steps(source: Source) -> list[list[str]]:
+    if source.manifest.build:
+        return [
+            ["cmd", "/c", source.manifest.build]
+            if sys.platform == "win32"
+            else ["sh", "-c", source.manifest.build]
+        ]
+    if source.language not in ("java", "c", "c++"):
+        return []
+    family = ("java",) if source.language == "java" else ("c", "c++")
+    parts = [
+        f"./{name}"
+        for name in source.files
+        if (language := language_of(name))
+        and language in family
+        and (name == source.entry or not reads_lines(language, source_text(source.folder / name)))
+        and not re.search(r"(^|/)tests?/|Test\.java$", name)
+    ]
+    if source.language == "java":
+        return [
+            [
+                find_program("javac"),
+                "-encoding",
+                "UTF-8",
+                "-cp",
+                _class_path(source),
+                "-d",
+                "classes",
+                *parts,
+            ]
+        ]
+    is_c = all(language_of(name) == "c" for name in parts)
+    compiler = find_program("cc", "gcc", "clang") if is_c else find_program("c++", "g++", "clang++")
+    folders = sorted(
+        {f"-I./{Path(name).parent}" for name in source.files if name.endswith((".h", ".hpp"))}
+    )
+    flags = ["-x", "c"] if is_c else ["-std=gnu++20", "-x", "c++"]
+    return [[compiler, "-O2", "-pthread", *folders, "-o", _EXECUTABLE, *flags, *parts, "-lm"]]
+
+
+def _build(source: Source, steps: list[list[str]], builder: Builder, kind: str) -> Path:
+    """In a copy of the source, so that nothing is written beside the author's files."""
+    key = sha256(repr((source.digest(), steps, kind)).encode()).hexdigest()[:24]
+    folder = cache_folder("builds") / key
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.with_suffix(".done").exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            for name in source.files:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(source.folder / name, folder / name)
+            for step in steps:
+                status, output = builder(step, folder)
+                if status != 0:
+                    shutil.rmtree(folder, ignore_errors=True)
+                    raise BuildFailed(
+                        f"the bot does not build: {_first_error(status, output)}", output
+                    )
+            folder.with_suffix(".done").touch()
+    return folder
+
+
+def _first_error(status: int | None, output: str) -> str:
+    lines = [line.strip() for line in output.splitlines() if line.strip()] or [
+        f"exit status {status}"
+    ]
+    errors = (it for it in lines if re.search(r"\berror\b|undefined", it, re.IGNORECASE))
+    return printable(lines[-1] if status is None else next(errors, lines[-1]), 400)
+
+
+def _class_path(source: Source) -> str:
+    return os.pathsep.join(
+        ["classes", ".", *(it for it in source.files if it.lower().endswith(".jar"))]
+    )
+
+
+def _java_class(entry: Path) -> str:
+    """The last top-level class that begins before `main`, in its package."""
+    text = source_text(entry)
+    before = re.split(r"\bvoid\s+main\s*\(", text)[0]
+    names = [
+        it[1]
+        for it in re.finditer(r"\b(?:class|enum|record|interface)\s+(\w+)", before)
+        if before.count("{", 0, it.start()) == before.count("}", 0, it.start())
+    ]
+    package = re.search(r"^\s*package\s+([\w.]+)\s*;", text, re.MULTILINE)
+    return (f"{package[1]}." if package else "") + (names[-1] if names else entry.stem)
+
+
+def _manifest_command(text: str, root: Path) -> tuple[str, ...]:
+    try:
+        program, *arguments = split_command(text)
+    except ValueError as error:
+        raise ParlourError(
+            ErrorCode.BAD_BOT, f"the manifest's command cannot be read: {error}"
+        ) from None
+    if program in ("python", "python3"):
+        return sys.executable, *arguments
+    if (root / program).is_file() and not Path(program).is_absolute():
+        return str(root / program) if sys.platform == "win32" else f"./{program}", *arguments
+    try:
+        return find_program(program), *arguments
+    except ParlourError as error:  # the author's choice, and so not the machine's fault
+        raise ParlourError(ErrorCode.BAD_BOT, error.message) from None

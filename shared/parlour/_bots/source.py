@@ -1,0 +1,176 @@
+"""A bot's source, and where it starts. It may be a file, a folder or a zip."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Final, Self
+
+import msgspec
+
+from parlour._bots.files import MAX_BYTES, MAX_FILES, digest, list_folder, read_zip, unpack
+from parlour._bots.languages import (
+    Language,
+    defines_play,
+    language_of,
+    named_files,
+    reads_lines,
+    source_text,
+)
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+
+MANIFEST: Final = "parlour.toml"
+MAX_MANIFEST_BYTES: Final = 4096
+
+_NEVER_THE_ENTRY: Final = re.compile(
+    r"(^|/)(node_modules/|tests?/|test_|conftest\.)|[._]test\.\w+$|Test\.java$"
+)
+
+
+class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """For a bot whose entry cannot be guessed, or that is in another language."""
+
+    entry: str | None = None
+    command: str | None = None
+    build: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    folder: Path
+    files: tuple[str, ...]
+    """Relative to the folder. For a lone file, it and those that it names."""
+    entry: str = ""
+    """Empty if the manifest gives a command."""
+    manifest: Manifest = field(default_factory=Manifest)
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        path = path.absolute()
+        if path.is_dir():
+            files = list_folder(path)
+            is_zip = len(files) == 1 and files[0].lower().endswith(".zip")
+            return cls.at(path / files[0]) if is_zip else cls._in_folder(path, files)
+        if path.suffix.lower() == ".zip":
+            return cls.of_files(read_files(path))
+        named = (it.relative_to(path.parent).as_posix() for it in _with_named_files(path))
+        return cls(path.parent, tuple(sorted(named)), path.name)
+
+    @classmethod
+    def of_files(cls, files: Mapping[str, bytes]) -> Self:
+        if len(files) == 1 and (name := next(iter(files))).lower().endswith(".zip"):
+            files = read_zip(files[name])  # as when a platform keeps a hand-in in a folder
+        return cls._in_folder(unpack(files), sorted(files))
+
+    @property
+    def language(self) -> Language | None:
+        return language_of(self.entry)
+
+    @property
+    def is_imported(self) -> bool:
+        """Whether Parlour calls its `play`, rather than writing turns to its standard input."""
+        return self.language == "python" and not reads_lines(
+            "python", source_text(self.folder / self.entry)
+        )
+
+    def digest(self) -> str:
+        return digest((name, (self.folder / name).read_bytes()) for name in self.files)
+
+    @classmethod
+    def _in_folder(cls, folder: Path, files: list[str]) -> Self:
+        while len(tops := {it.partition("/")[0] for it in files}) == 1 and "/" in files[0]:
+            folder, files = folder / tops.pop(), [it.partition("/")[2] for it in files]
+        manifests = sorted(
+            (it for it in files if PurePosixPath(it).name.lower() == MANIFEST), key=len
+        )
+        if not manifests:
+            return cls(folder, tuple(files), _find_entry(folder, files))
+        manifest, prefix = _read_manifest(folder / manifests[0]), manifests[0][: -len(MANIFEST)]
+        folder, files = (
+            folder / prefix,
+            [it.removeprefix(prefix) for it in files if it.startswith(prefix)],
+        )
+        if manifest.command:
+            return cls(folder, tuple(files), "", manifest)
+        wanted = (
+            (manifest.entry or _find_entry(folder, files)).replace("\\", "/").removeprefix("./")
+        )
+        entry = next((it for it in files if it.lower() == wanted.lower() and language_of(it)), None)
+        if entry is None:
+            raise _fault(f"{MANIFEST}: there is no source file '{printable(wanted, 100)}'")
+        return cls(folder, tuple(files), entry, manifest)
+
+
+def read_files(path: Path, max_bytes: int = MAX_BYTES) -> dict[str, bytes]:
+    """What is handed in from a file, a folder or a zip.
+
+    A lone file comes alone, and links are refused.
+    """
+    if path.is_symlink() and not path.is_dir():
+        raise _fault(f"'{printable(path.name, 100)}' is a link; hand in the file itself")
+    folder, names = (
+        (path, list_folder(path, allow_links=False))
+        if path.is_dir()
+        else (path.parent, [path.name])
+    )
+    if sum((folder / name).stat().st_size for name in names) > max_bytes:
+        raise ParlourError(
+            ErrorCode.TOO_LARGE, f"a bot's files may be at most {max_bytes >> 20} MiB"
+        )
+    if len(names) == 1 and names[0].lower().endswith(".zip"):
+        return read_zip((folder / names[0]).read_bytes(), max_bytes)
+    return {name: (folder / name).read_bytes() for name in names}
+
+
+def _with_named_files(entry: Path) -> set[Path]:
+    found, unread = {entry}, [entry]
+    while unread and len(found) < MAX_FILES:
+        path = unread.pop()
+        if language_of(path.name) or path.suffix in (".h", ".hpp"):
+            named = named_files(path) - found
+            found |= named
+            unread += named
+    return found
+
+
+def _find_entry(folder: Path, files: list[str]) -> str:
+    sources = {
+        name: (language, source_text(folder / name))
+        for name in files
+        if (language := language_of(name)) and not _NEVER_THE_ENTRY.search(name)
+    }
+    starts = [
+        name
+        for name, (language, text) in sources.items()
+        if reads_lines(language, text) or (language == "python" and defines_play(text))
+    ]
+    # One that another imports is only a part of that one.
+    imported = {it for name in starts for it in _with_named_files(folder / name) - {folder / name}}
+    entries = [name for name in starts if folder / name not in imported] or starts or list(sources)
+    if not entries:
+        raise _fault(f"it has no file of Python, JavaScript, Java, C or C++, and no {MANIFEST}")
+    if len(entries) > 1:
+        names = " or ".join(printable(name, 80) for name in entries[:6])
+        raise _fault(
+            f'it could start in {names}; remove the others, or write entry = "NAME" in {MANIFEST}'
+        )
+    return entries[0]
+
+
+def _read_manifest(path: Path) -> Manifest:
+    if path.stat().st_size > MAX_MANIFEST_BYTES:
+        raise _fault(f"{MANIFEST} is at most {MAX_MANIFEST_BYTES} bytes")
+    try:
+        values = tomllib.loads(path.read_text("utf-8-sig"))
+        return msgspec.convert({key.lower(): value for key, value in values.items()}, Manifest)
+    except (ValueError, RecursionError) as error:
+        raise _fault(
+            f"{MANIFEST}: {printable(str(error), 200)}; its keys are entry, command and build"
+        ) from None
+
+
+def _fault(message: str) -> ParlourError:
+    return ParlourError(ErrorCode.BAD_BOT, message)

@@ -1,0 +1,103 @@
+"""Making the agent that plays a bot: in a child process, in a sandbox, or in this process."""
+
+import atexit
+import os
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from parlour._agent import Agent, BrokenAgent, PythonAgent, load_bot, show_traceback, summary
+from parlour._bots.building import BuildFailed, Launch, prepare
+from parlour._bots.pipes import Child, Log, print_log, run_to_end
+from parlour._bots.process import ProcessAgent
+from parlour._bots.process_tree import MARK, end_processes
+from parlour._bots.sandbox import Sandbox, SandboxedAgent
+from parlour._bots.spec import BotSpec
+from parlour._house_bots import find_house_bot
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.registry import find_game
+
+
+def isolated_agent(
+    spec: BotSpec, game: str, sandbox: Sandbox | None = None, log: Log | None = None
+) -> Agent:
+    """For an embedded table. A bot that does not build forfeits, as one that crashes does."""
+    if spec.is_house:
+        return _house_agent(spec)
+    log = log or print_log(spec.label)
+    try:
+        launch = launch_of(spec, sandbox, log)
+    except ParlourError as error:
+        if error.code not in (ErrorCode.BAD_BOT, ErrorCode.TOO_LARGE):
+            raise
+        return BrokenAgent(error.message)
+    launch = replace(launch, environment=launch.environment | {"PARLOUR_GAME": game})
+    if sandbox:
+        return SandboxedAgent(sandbox, launch, log)
+    return ProcessAgent(partial(Child, launch, log), is_imported=launch.is_imported)
+
+
+def agent_maker(
+    spec: BotSpec,
+    *,
+    has_clock: bool = True,
+    report: Callable[[BaseException], None] = show_traceback,
+) -> Callable[[], Agent]:
+    """For a hall or a debugger, where no referee shares the process. A Python bot runs in it."""
+    if spec.is_house:
+        return partial(_house_agent, spec)
+    log = print_log(spec.label)
+    launch = launch_of(spec, None, log)
+    if not launch.is_imported:
+        return partial(
+            ProcessAgent, partial(Child, launch, log), is_imported=False, has_clock=has_clock
+        )
+    assert launch.folder is not None
+    os.environ[MARK] = secrets.token_hex(8)
+    atexit.register(end_processes, os.getpid(), os.environ[MARK])
+    try:
+        make_bot = load_bot(launch.folder / launch.command[-1], spec.parameters)
+    except ParlourError:
+        raise
+    except (Exception, SystemExit) as error:
+        report(error)
+        raise ParlourError(
+            ErrorCode.BAD_BOT, f"{spec.label} fails to load: {summary(error)}"
+        ) from None
+    return partial(PythonAgent, make_bot, report)
+
+
+def launch_of(spec: BotSpec, sandbox: Sandbox | None, log: Log) -> Launch:
+    """Find the bot's entry and build it."""
+    if spec.command and sandbox:
+        raise ParlourError(
+            ErrorCode.NO_SANDBOX,
+            "a cmd: bot cannot be sandboxed; give its file, or a folder with a parlour.toml",
+        )
+    if spec.command:
+        return Launch(spec.command)
+    source = spec.source(is_confined=sandbox is not None)
+    try:
+        launch = prepare(
+            source, sandbox.build if sandbox else _build, "sandbox" if sandbox else "plain"
+        )
+    except BuildFailed as error:
+        for line in error.output.splitlines():
+            log(line)
+        raise
+    return replace(
+        launch, environment={"PARLOUR_PARAMETERS": msgspec.json.encode(spec.parameters).decode()}
+    )
+
+
+def _build(command: Sequence[str], folder: Path) -> tuple[int | None, str]:
+    return run_to_end(partial(Child, Launch(tuple(command), folder)))
+
+
+def _house_agent(spec: BotSpec) -> Agent:
+    return PythonAgent(lambda turn: find_house_bot(find_game(turn.game), spec.label))

@@ -1,0 +1,56 @@
+"""A bot's parameters, as in `search?budget=2000` or `mybot.py?depth=3&style=bold`."""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, Final
+
+import msgspec
+
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+
+MAX_TEXT: Final = 1000
+
+
+def parse_parameters(text: str) -> dict[str, Any]:
+    """A value is a number, true, false or null if it reads as one, and otherwise text."""
+    values: dict[str, Any] = {}
+    if len(text) > MAX_TEXT:
+        raise _fault(f"a bot's parameters are at most {MAX_TEXT} characters")
+    for pair in filter(str.strip, re.split(r"[&,;](?=\s*\w+\s*=)|&$", text)):
+        key, equals, value = (part.strip() for part in pair.partition("="))
+        if not equals or not key.isidentifier():
+            raise _fault(f"write a bot's parameter as NAME=VALUE, not '{printable(pair, 40)}'")
+        if key in values:
+            raise _fault(f"the parameter {key} is given twice")
+        try:
+            values[key] = msgspec.json.decode(value.lower(), type=int | float | bool | None)
+        except ValueError:
+            values[key] = value
+    return values
+
+
+def keyword_arguments(
+    target: Callable[..., Any], values: Mapping[str, Any], skip: int
+) -> dict[str, Any]:
+    """The values under the names that `target` has for them, past its first `skip` parameters."""
+    if not values:
+        return {}
+    taken = list(inspect.signature(target).parameters.values())[skip:]
+    names = {
+        it.name.lower(): it.name
+        for it in taken
+        if it.kind not in (it.VAR_KEYWORD, it.VAR_POSITIONAL)
+    }
+    for key in values:
+        if key.lower() not in names and not any(it.kind is it.VAR_KEYWORD for it in taken):
+            raise _fault(
+                f"the bot has no parameter {key}; it has {', '.join(names.values()) or 'none'}"
+            )
+    return {names.get(key.lower(), key): value for key, value in values.items()}
+
+
+def _fault(message: str) -> ParlourError:
+    return ParlourError(ErrorCode.BAD_BOT, message)

@@ -1,0 +1,15 @@
+"""Writing CSV in which no text can be taken for a formula."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+
+def as_text(cell: object) -> object:
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if is_formula else round(cell, 4) if isinstance(cell, float) else cell
+
+
+def to_csv(rows: Iterable[Iterable[object]]) -> str:
+    csv.writer(text := io.StringIO()).writerows(map(as_text, row) for row in rows)
+    return text.getvalue()
