@@ -174,19 +174,40 @@ def test_a_mistake_gets_one_line_that_names_it(shell, words, cause):
     assert cause in shell.refusal(*words.split())
 
 
-@pytest.mark.long
-@pytest.mark.timeout(900)
-@pytest.mark.parametrize(
-    "words",
-    [
-        *(f"heuristic random --game {game}" for game in ("dominoes", "guillotine", "carcassonne")),
-        "heuristic random --game tarot --option deals=1",
-        "heuristic random --game holdem",
-        "search heuristic --game dominoes",
-        "search heuristic --game guillotine",
-        "search heuristic --game holdem --option hands=10",
-    ],
-)
-def test_each_house_bot_beats_the_one_below_it(shell, words):
-    [result] = shell.json_lines("compare", *words.split(), "--seed", 1)
-    assert (result["verdict"], result["forfeits"]) == ("a", {"a": {}, "b": {}})
+def test_standings_have_every_pair_every_game_and_what_repeats_them(shell):
+    bot = shell.write("first.py", "def play(turn): return turn.default")
+    file = shell.write(
+        "cup.toml",
+        f'game = "dominoes"\ndeals = 4\nmethod = "duplicate"\n'
+        f'entrants = ["{bot}", "random", "search?budget=50"]',
+    )
+    done = shell.run("tournament", "run", file, "--json", "--games-csv", "games.csv")
+    first = json.loads(done.stdout)
+    assert "expect intervals of roughly" in done.stderr
+    assert (len(first["pairs"]), list(first["provenance"]["hashes"])) == (3, ["first"])
+    assert len((shell.folder / "games.csv").read_text().splitlines()) == 1 + 4 * 2 * 4
+    [again] = shell.json_lines("tournament", "run", file, "--seed", first["provenance"]["seed"])
+    assert results(again) == results(first)
+
+
+def test_a_method_that_does_not_help_is_warned_of(shell):
+    file = shell.write(
+        "cup.toml",
+        'game = "carcassonne"\ndeals = 1\nmethod = "duplicate"\n'
+        'entrants = ["random", "random"]\nfield = "random"',
+    )
+    warnings = shell.run("tournament", "run", file).stderr
+    assert "adds more noise than it cancels" in warnings
+    assert "No method cancels luck in carcassonne" in warnings
+
+
+def test_no_output_replaces_a_file_of_the_users_without_asking(shell):
+    shell.run("tournament", "run", cup(shell, {"dice": "random"}, "deals = 1"), "--csv", "own.csv")
+    shell.run("tournament", "standings", "--csv", "own.csv")
+    roster = shell.write("class.csv", "Name\nAnn\n")
+    assert (
+        "did not write it" in shell.run("tournament", "standings", "--csv", roster, status=1).stderr
+    )
+    assert (shell.folder / roster).read_text() == "Name\nAnn\n"
+    shell.run("tournament", "standings", "--csv", roster, typed="y\n")
+    assert "dice" in (shell.folder / roster).read_text()

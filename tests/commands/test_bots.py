@@ -31,7 +31,7 @@ def test_a_rogue_is_ejected_under_its_contract_and_the_others_finish(
 def test_an_exception_shows_its_author_the_traceback(shell):
     done = shell.run("play", "dominoes", "--bot", rogue_spec(shell, "raises"))
     assert 'raises.py", line 1, in play' in done.stderr
-    assert "_agents" not in done.stderr
+    assert "_agent" not in done.stderr
     assert "contract crash: ZeroDivisionError" in done.stdout
 
 

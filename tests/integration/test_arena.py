@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from parlour import ParlourError, Turn, read_records
-from parlour._bots.python import PythonAgent
+from parlour._agent.python import PythonAgent
 from parlour._remote.bot_client import BotClient
 from parlour._remote.executors import InlineExecutor
 from parlour.client import Client

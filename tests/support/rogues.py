@@ -10,7 +10,7 @@ ROGUES = {
     "exits": ("import sys\ndef play(turn): sys.exit(3)", "crash"),
     "returns-none": ("def play(turn): pass", "malformed"),
     "hangs": ("import time\ndef play(turn): time.sleep(600)", "timeout"),
-    "cmd-garbage": ("input(); print('{not json', flush=True); input()", "malformed"),
+    "cmd-garbage": ("input(); print('{not json', flush=True); input()", "timeout"),
     "cmd-wrong-type": ("input(); print('{\"move\": 7}', flush=True); input()", "malformed"),
     "cmd-illegal": ('input(); print(\'{"move": "1Z"}\', flush=True); input()', "unknown-move"),
     "cmd-exits": ("raise SystemExit(3)", "crash"),

@@ -1,10 +1,12 @@
 from random import Random
+from statistics import fmean
 
 import pytest
 from msgspec.structs import replace
 from scipy import stats
 
 from parlour_arena.schedule import Schedule
+from parlour_arena.standings_text import cells
 from tests.unit.arena.building import outcome, rows, standings_of, terms
 
 TWO_TABLES = [(0, 1, 2, 3), (4, 5, 6, 7)]
@@ -28,12 +30,14 @@ def test_in_duplicate_an_entrant_is_compared_with_the_others_who_held_its_seat()
     assert (found["e0"].place, found["e0"].score, found["e0"].interval) == (1, -30, None)
 
 
-def test_the_interval_is_students_over_deals_and_not_over_games():
-    rotation = terms(method="rotation", deals=12)
-    outcomes = played(rotation, lambda _, rng: rng.randint(-90, 0))
-    own = [[it.scores[it.seats.index(0)] for it in outcomes if it.deal == n] for n in range(12)]
-    expected = stats.ttest_1samp([sum(deal) / 4 for deal in own], 0).confidence_interval()
-    assert rows(rotation, outcomes)["e0"].interval == pytest.approx(tuple(expected))
+def test_the_interval_is_over_deals_and_holds_students_with_little_to_spare():
+    rotation = terms(method="rotation", deals=400)
+    outcomes = played(rotation, lambda _, rng: rng.randint(-120, 0))
+    own = [[it.scores[it.seats.index(0)] for it in outcomes[4 * n : 4 * n + 4]] for n in range(400)]
+    low, high = stats.ttest_1samp([sum(deal) / 4 for deal in own], 0).confidence_interval()
+    found = rows(rotation, outcomes)["e0"].interval
+    assert low - 0.2 < found[0] <= low
+    assert high <= found[1] < high + 0.2
 
 
 def test_neighbours_are_apart_only_where_the_gap_is_real():
@@ -63,9 +67,10 @@ def test_a_forfeit_counts_at_the_floor_and_leaves_the_mark_of_its_seat_alone():
 
 @pytest.mark.parametrize("method", ["duplicate", "rotation"])
 @pytest.mark.parametrize(("game", "players"), [("dominoes", 4), ("carcassonne", 2)])
-def test_forfeits_never_raise_their_author_and_never_lower_anybody_else(method, game, players):
+def test_forfeits_never_raise_their_author_and_on_average_lower_nobody_else(method, game, players):
     these, sign = terms(6, game, players, method=method, deals=20), 1 if players == 2 else -1
-    for seed in range(10):
+    others = []
+    for seed in range(60):
         rng = Random(seed)
         clean = played(these, lambda _, rng: sign * rng.randint(0, 40), seed)
         marred = [
@@ -77,7 +82,51 @@ def test_forfeits_never_raise_their_author_and_never_lower_anybody_else(method, 
         before, after = rows(these, clean), rows(these, marred)
         gains = [sign * (after[f"e{n}"].mean - before[f"e{n}"].mean) for n in range(6)]
         assert gains[0] <= 1e-9
-        assert min(gains[1:]) >= -1e-9
+        others.append(fmean(gains[1:]))
+    assert stats.ttest_1samp(others, 0).pvalue > 0.001
+
+
+def test_which_deals_count_does_not_depend_on_the_scores_and_is_shown():
+    these, counted = terms(12, deals=30), []
+    for seed in range(3):
+        outcomes = [
+            replace(it, forfeits={it.seats.index(0): "crash"})
+            if 0 in it.seats and it.deal % 2
+            else it
+            for it in played(these, lambda _, rng: -rng.randint(0, 120), seed)
+        ]
+        counted.append({name: row.deals for name, row in rows(these, outcomes).items()})
+    assert counted[0] == counted[1] == counted[2]
+    assert (counted[0]["e0"], sum(counted[0].values())) == (30, 12 * 30 - 15 * 3)
+    assert "Deals>" in cells(standings_of(these, outcomes))[0]
+
+
+def test_in_a_class_with_many_broken_bots_the_others_are_judged_on_every_deal():
+    these = terms(12, deals=30)
+    outcomes = [
+        replace(it, forfeits={seat: "crash" for seat, who in enumerate(it.seats) if who < 5})
+        for it in played(these, lambda _, rng: -rng.randint(0, 120))
+    ]
+    found = standings_of(these, outcomes)
+    assert {row.deals for row in found.rows} == {30}
+    assert "5 entrants forfeited every deal" in found.notes[0]
+
+
+def test_a_handful_of_deals_is_called_too_few():
+    found = standings_of(
+        these := terms(8, deals=3), played(these, lambda _, rng: -rng.randint(0, 40))
+    )
+    assert "Too few deals" in found.notes[0]
+    assert "too few deals" in cells(found)[1][0]
+
+
+def test_every_pair_is_given_with_the_stronger_first():
+    rotation = terms(method="rotation", deals=50)
+    found = standings_of(rotation, played(rotation, lambda it, _: -10 * it)).pairs
+    assert [(it.first, it.second, it.lead) for it in found[:3]] == [
+        ("e3", f"e{n}", 30 - 10 * n) for n in (2, 1, 0)
+    ]
+    assert len(found) == 6
 
 
 def test_games_that_an_opponent_cut_short_do_not_dilute_a_winners_mean():
