@@ -6,7 +6,7 @@ BIN := .venv/bin
 PARLOUR := $(BIN)/parlour
 INSTALLED := .venv/installed
 DEVELOPING := .venv/developing
-BUILD := pyproject.toml $(wildcard setup.py services/parlour_poker/kernel/*)
+BUILD := pyproject.toml $(wildcard setup.py */*/kernel/* */*/*/kernel/*)
 GAME ?= guillotine
 DATA ?= ../shared/data
 

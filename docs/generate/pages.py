@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Final
 
 from docs.generate.docstrings import attribute_docs
+from docs.generate.encodings import encodings_page
 from docs.generate.reference import MODULES, module_page
 from docs.generate.schemas import schemas
 from parlour import ErrorCode
@@ -15,7 +16,11 @@ NOTE: Final = "<!-- `make docs` writes this page from the source. -->\n\n"
 def generated_files() -> dict[str, str]:
     """The text of each, by its path under docs."""
     pages = {f"api/{name}.md": module_page(name) for name in MODULES}
-    pages |= {"api/README.md": _index(), "errors.md": _errors()}
+    pages |= {
+        "api/README.md": _index(),
+        "api/encodings.md": encodings_page(),
+        "errors.md": _errors(),
+    }
     texts = {name: NOTE + "\n".join(lines).rstrip() + "\n" for name, lines in pages.items()}
     return texts | {f"schema/{name}": text for name, text in schemas().items()}
 
@@ -23,7 +28,8 @@ def generated_files() -> dict[str, str]:
 def _index() -> Iterator[str]:
     yield "# API reference\n"
     yield "These modules are public. The structs of `parlour.messages` are too, and"
-    yield "[their schema](../schema/protocol.json) describes them.\n"
+    yield "[their schema](../schema/protocol.json) describes them."
+    yield "[Encodings](encodings.md) lists each game's actions and observations.\n"
     yield "| Module | |\n|---|---|"
     for name in MODULES:
         yield f"| [`{name}`]({name}.md) | {(import_module(name).__doc__ or '').splitlines()[0]} |"

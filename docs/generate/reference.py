@@ -13,6 +13,7 @@ from docs.generate.docstrings import attribute_docs
 MODULES: Final = (
     "parlour",
     "parlour.client",
+    "parlour.envs",
     "parlour.testing",
     "parlour_carcassonne",
     "parlour_dominoes",

@@ -3,22 +3,16 @@
 from math import sqrt
 from typing import Final
 
-from parlour import Game, Options, ScoreProfile
+from parlour import Game, ScoreProfile
 from parlour_carcassonne import events
 from parlour_carcassonne.bots import heuristic
-from parlour_carcassonne.scoring import FOLLOWERS
+from parlour_carcassonne.compiled import CompiledCarcassonne
+from parlour_carcassonne.options import CarcassonneOptions
+from parlour_carcassonne.scoring import MORE_THAN_ANY_SCORE
 from parlour_carcassonne.search import search
 from parlour_carcassonne.state import Carcassonne
-from parlour_carcassonne.tiles import FEATURES
 from parlour_carcassonne.view import CarcassonneView
 from parlour_carcassonne.violations import RULES
-
-MORE_THAN_ANY_SCORE: Final = 2000
-
-
-class CarcassonneOptions(Options, frozen=True):
-    farmers: bool = True
-
 
 CARCASSONNE: Final[Game[CarcassonneOptions]] = Game(
     name="carcassonne",
@@ -36,13 +30,7 @@ CARCASSONNE: Final[Game[CarcassonneOptions]] = Game(
     ),
     contracts=RULES,
     start=lambda players, options: Carcassonne.start(players, farmers=options.farmers),
-    observe=lambda players, options, seat: CarcassonneView(
-        seat=seat,
-        farmers=options.farmers,
-        scores=[0] * players,
-        by_feature=[dict.fromkeys(FEATURES, 0) for _ in range(players)],
-        supplies=[FOLLOWERS] * players,
-    ),
+    observe=CarcassonneView.start,
     conceal=events.conceal,
     bots={"heuristic": heuristic, "search": search},
     worst_score=lambda _players, _options: 0,
@@ -50,5 +38,6 @@ CARCASSONNE: Final[Game[CarcassonneOptions]] = Game(
         best=MORE_THAN_ANY_SCORE, spread=sqrt(players - 1) / players
     ),
     measure="wins",
+    encoding=CompiledCarcassonne,
 )
 """The `Game` of Carcassonne."""

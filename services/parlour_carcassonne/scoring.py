@@ -7,6 +7,7 @@ from parlour_carcassonne.board import Board, Claim, Region
 
 FOLLOWERS: Final = 7
 EACH_CITY_OF_A_FIELD: Final = 3
+MORE_THAN_ANY_SCORE: Final = 2000
 
 
 def points(board: Board, region: Region) -> int:

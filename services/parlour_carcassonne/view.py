@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from random import Random
+from typing import Self
 
 from parlour import CHANCE, OVER, Event, Moved
 from parlour_carcassonne import text
@@ -15,13 +16,26 @@ from parlour_carcassonne.events import (
     TileDrawn,
 )
 from parlour_carcassonne.moves import FOLLOWER, PASS, read_placement, tile_at
+from parlour_carcassonne.options import CarcassonneOptions
+from parlour_carcassonne.scoring import FOLLOWERS
 from parlour_carcassonne.state import Carcassonne, next_seat
+from parlour_carcassonne.tiles import FEATURES
 from parlour_carcassonne.view_fields import CarcassonneFields
 
 
 @dataclass(kw_only=True)
 class CarcassonneView(CarcassonneFields):
     """The table. x grows to the east and y to the south, and rotations are clockwise."""
+
+    @classmethod
+    def start(cls, players: int, options: CarcassonneOptions, seat: int | None) -> Self:
+        return cls(
+            seat=seat,
+            farmers=options.farmers,
+            scores=[0] * players,
+            by_feature=[dict.fromkeys(FEATURES, 0) for _ in range(players)],
+            supplies=[FOLLOWERS] * players,
+        )
 
     def see(self, event: Event) -> None:
         match event:

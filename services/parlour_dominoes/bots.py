@@ -26,7 +26,9 @@ def heuristic(turn: Turn[GuillotineView]) -> str:
         return max(moves, key=lambda contract: _suitability(contract, view.hand))
     if view.contract == "dominoes":
         cards = [move for move in moves if move != "pass"]
-        return max(cards, key=lambda card: domino_merit(card, view.hand, view.spinner))
+        return max(
+            cards, key=lambda card: domino_merit(card, view.hand, view.spinner, view.ace_run)
+        )
     contract = view.contract
     return min(moves, key=lambda card: _trick_cost(card, contract, view))
 
@@ -61,14 +63,14 @@ def _trick_cost(card: str, contract: str, view: GuillotineView) -> float:
     return chance * stake - danger * (0.2 + height(card))
 
 
-def domino_merit(card: str, hand: list[str], spinner: str | None) -> float:
+def domino_merit(card: str, hand: list[str], spinner: str | None, ace_run: bool) -> float:
     """Open the way for one's own cards, and as little as possible for the others'."""
     if spinner is None:
         rank = NATURAL_ORDER[card] % HAND
         return -sum(abs(NATURAL_ORDER[held] % HAND - rank) for held in hand)
     beyond = _cards_beyond(card, spinner)
     own = len(beyond.intersection(hand))
-    return 3 * own - (len(beyond) - own) + 2 * starts_run(card, spinner)
+    return 3 * own - (len(beyond) - own) + 2 * (ace_run and starts_run(card, spinner))
 
 
 @cache

@@ -29,4 +29,8 @@ def twin(steps: list[Any], viewer: int | None, rng: Random) -> list[Event] | Non
 
 
 GUILLOTINE: Final = Cases(mistakes=MISTAKES, twin=twin)
-DOMINOES: Final = Cases(tables=[(4, {"deals": 1}), (4, {"deals": 5})], mistakes=MISTAKES, twin=twin)
+DOMINOES: Final = Cases(
+    tables=[(4, {"deals": 1}), (4, {"deals": 5}), (4, {"deals": 2, "ace_run": False})],
+    mistakes=MISTAKES,
+    twin=twin,
+)

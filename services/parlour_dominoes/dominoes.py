@@ -37,6 +37,7 @@ class Dominoes:
     spinner: str | None = None
     table: set[str] = field(default_factory=set)
     in_run: bool = False
+    ace_run: bool = True
 
     @property
     def is_over(self) -> bool:
@@ -60,7 +61,7 @@ class Dominoes:
         self.table.add(move)
         self.spinner = self.spinner or rank_of(move)
         if self.hands[seat]:
-            self.in_run = self.in_run or starts_run(move, self.spinner)
+            self.in_run = self.in_run or (self.ace_run and starts_run(move, self.spinner))
             if not self.in_run:
                 self._end_turn()
             return []

@@ -16,7 +16,9 @@ const CONTRACTS = {
 };
 const RANKS_DOWNWARDS = ["A", "K", "Q", "J", "10", "9", "8", "7"];
 const DOMINOES_RULE =
-  "In Dominoes the first card sets the spinner, the rank at which every suit begins. Then play the spinner of another suit, or a card one rank above or below one that is down; pass only if you cannot. After an ace you may play on. The first out scores −30, and the second −10.";
+  "In Dominoes the first card sets the spinner, the rank at which every suit begins. Then play the spinner of another suit, or a card one rank above or below one that is down; pass only if you cannot. After an ace you may play on, unless the table has no Ace run. The first out scores −30, and the second −10.";
+
+const ACE_RUN_HELP = "Whether a player may play on after an ace, in Dominoes.";
 
 export const about = {
   guillotine: {
@@ -28,6 +30,7 @@ export const about = {
       ...Object.entries(CONTRACTS).map(([name, stakes]) => `${capital(name)}: ${stakes}.`),
       DOMINOES_RULE,
     ],
+    optionHelp: { ace_run: ACE_RUN_HELP },
     emblem: () => row(["QS", "KH", "AS"], { size: "large" }),
   },
   dominoes: {
@@ -39,7 +42,7 @@ export const about = {
     ],
     optionHelp: {
       deals: "How many deals make a game.",
-      ace_run: "How a player may play on after an ace.",
+      ace_run: ACE_RUN_HELP,
     },
     emblem: () => row(["8D", "9D", "10D"], { size: "large" }),
   },
@@ -146,6 +149,7 @@ function columns(scene) {
     h(
       "div.aside",
       fact("Spinner", view.spinner ?? "To come"),
+      !view.ace_run && fact("Ace run", "Off"),
       view.in_run && h("span.tag", "Ace run"),
       scene.allows("pass") && moveButton(scene, "pass", "Pass", { primary: true }),
     ),

@@ -14,7 +14,7 @@ def domino(deal: Dominoes) -> str:
     cards = [move for move in moves if move != "pass"]
     if len(cards) < 2:
         return moves[0]
-    return max(cards, key=lambda card: domino_merit(card, hand, deal.spinner))
+    return max(cards, key=lambda card: domino_merit(card, hand, deal.spinner, deal.ace_run))
 
 
 def trick_card(deal: Tricks, rng: Random) -> str:

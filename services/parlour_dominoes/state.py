@@ -16,6 +16,7 @@ from parlour_dominoes.violations import broken
 class Series(State):
     deals: int
     dominoes_only: bool
+    ace_run: bool = True
     actor: int = CHANCE
     finished: int = 0
     totals: tuple[int, ...] = (0,) * PLAYERS
@@ -93,7 +94,7 @@ class Series(State):
     def _begin(self, contract: str) -> None:
         hands = [sort_hand(hand, contract) for hand in self.dealt]
         if contract == "dominoes":
-            self.deal = Dominoes(hands, self.dealer)
+            self.deal = Dominoes(hands, self.dealer, ace_run=self.ace_run)
         else:
             self.deal = Tricks(contract, hands, self.dealer)
 

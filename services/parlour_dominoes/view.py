@@ -5,7 +5,16 @@ from random import Random
 
 from parlour import CHANCE, OVER, Event, Moved, deal_out
 from parlour_dominoes import text
-from parlour_dominoes.cards import DECK, HAND, PLAYERS, SUITS, rank_of, sort_hand, suit_of
+from parlour_dominoes.cards import (
+    DECK,
+    HAND,
+    NATURAL_ORDER,
+    PLAYERS,
+    SUITS,
+    rank_of,
+    sort_hand,
+    suit_of,
+)
 from parlour_dominoes.dominoes import Dominoes, fits, starts_run
 from parlour_dominoes.events import DealScored, Dealt, TrickWon, WentOut
 from parlour_dominoes.state import Series
@@ -17,11 +26,17 @@ from parlour_dominoes.view_fields import GuillotineFields, lists_by_seat
 class GuillotineView(GuillotineFields):
     """A series of Guillotine, or of Dominoes alone. Lists of four are by seat."""
 
+    def __post_init__(self) -> None:
+        self._moves: list[Moved] = []
+        """Those of this deal. It is no field, so it stays out of the JSON."""
+
     @property
     def hand(self) -> list[str]:
         return [] if self.seat is None else self.hands[self.seat] or []
 
     def see(self, event: Event) -> None:
+        if isinstance(event, Moved):
+            self._moves.append(event)
         match event:
             case Dealt():
                 self._see_deal(event)
@@ -51,6 +66,7 @@ class GuillotineView(GuillotineFields):
         series = Series(
             self.deals,
             self.dominoes_only,
+            self.ace_run,
             actor=self.actor,
             finished=self.deal - (self.actor >= 0),
             totals=tuple(self.scores),
@@ -63,7 +79,9 @@ class GuillotineView(GuillotineFields):
             series.dealt = hands
         elif self.contract == "dominoes":
             table = set(self.played)
-            series.deal = Dominoes(hands, self.actor, points, self.spinner, table, self.in_run)
+            series.deal = Dominoes(
+                hands, self.actor, points, self.spinner, table, self.in_run, self.ace_run
+            )
         else:
             series.deal = Tricks(self.contract, hands, self.actor, points, self.trick.copy())
         return series
@@ -87,7 +105,7 @@ class GuillotineView(GuillotineFields):
         self.hands = [None if hand is None else list(hand) for hand in dealt.hands]
         self.hand_sizes, self.points = [HAND] * PLAYERS, [0] * PLAYERS
         self.played, self.trick, self.last_trick, self.lacks = [], [], [], lists_by_seat()
-        self.spinner, self.in_run = None, False
+        self.spinner, self.in_run, self._moves = None, False, []
         self._set_contract("dominoes" if self.dominoes_only else None)
 
     def _set_contract(self, contract: str | None) -> None:
@@ -112,7 +130,7 @@ class GuillotineView(GuillotineFields):
             self.spinner = self.spinner or rank_of(move)
             suit = suit_of(move)
             self.columns[suit] = sort_hand([*self.columns[suit], move], "dominoes")
-            carries_on = self.in_run or starts_run(move, self.spinner)
+            carries_on = self.in_run or (self.ace_run and starts_run(move, self.spinner))
             self.in_run = carries_on and self.hand_sizes[seat] > 0
         if not self.in_run:
             following = ((seat + step) % PLAYERS for step in range(1, PLAYERS))
@@ -127,3 +145,16 @@ class GuillotineView(GuillotineFields):
     def _note_lack(self, seat: int, cards: list[str]) -> None:
         lacks = self.lacks[seat]
         lacks += [card for card in cards if card not in lacks and card not in self.played]
+
+
+def moves_of_deal(view: GuillotineView) -> list[Moved]:
+    """For this package, which may read them but not change them."""
+    return view._moves
+
+
+def played_by_seat(view: GuillotineView) -> list[list[str]]:
+    played = lists_by_seat()
+    for moved in view._moves:
+        if moved.move in NATURAL_ORDER:
+            played[moved.seat].append(moved.move)
+    return played

@@ -14,6 +14,8 @@ def lists_by_seat() -> list[list[str]]:
 class GuillotineFields(View):
     deals: int
     dominoes_only: bool
+    ace_run: bool = True
+    """Whether an ace lets its player carry on, in Dominoes."""
     deal: int = 0
     """The number of the deal on the table, from 1."""
     dealer: int = 0

@@ -4,10 +4,35 @@ import collections
 from collections.abc import Iterable
 
 from parlour_tarot.bidding import NEEDED_TO_CALL
-from parlour_tarot.cards import CARDS_OF, DECK, EXCUSE, SUIT_LETTERS, TRUMPS, cards_in
+from parlour_tarot.cards import CARDS_OF, DECK, EXCUSE, SUIT, SUIT_LETTERS, TRUMPS, cards_in
 from parlour_tarot.deal import Deal
 from parlour_tarot.discard import FREELY_DISCARDED, shown_part
 from parlour_tarot.tricks import Revelation, Trick
+
+
+class Lacks:
+    """What each seat's play has shown that it does not hold."""
+
+    def __init__(self, deal: Deal) -> None:
+        players = deal.variant.players
+        self.voids: list[set[str]] = [set() for _ in range(players)]
+        self.trump_ceilings = [len(CARDS_OF[TRUMPS])] * players
+        for played in (*deal.tricks, deal.trick):
+            trick = Trick.led_by(played.leader)
+            for seat, card in played.plays(players):
+                # A lead, or a plain card that follows suit, shows nothing.
+                if trick.cards and not SUIT[card] == trick.led != TRUMPS:
+                    self._note(seat, trick.reveals(card))
+                trick.add(seat, card)
+
+    def _note(self, seat: int, revealed: Revelation) -> None:
+        if revealed.cannot_follow and revealed.lead_suit:
+            self.voids[seat].add(revealed.lead_suit)
+        if revealed.has_no_trump:
+            self.voids[seat].add("T")
+            self.trump_ceilings[seat] = 0
+        elif revealed.cannot_overtrump and revealed.max_trump:
+            self.trump_ceilings[seat] = min(self.trump_ceilings[seat], revealed.max_trump - 1)
 
 
 class Counter:
@@ -17,13 +42,13 @@ class Counter:
     """
 
     def __init__(self, deal: Deal) -> None:
-        players, variant = deal.variant.players, deal.variant
+        players, variant, lacks = deal.variant.players, deal.variant, Lacks(deal)
         self.aside = players
         self.sizes = [variant.hand_size] * players + [variant.dog_size]
         """By place, how many cards it holds."""
-        self.voids: list[set[str]] = [set() for _ in range(players)]
+        self.voids = lacks.voids
         """By seat, the suits that it has failed to play: `H`, `C`, `D`, `S` or `T`."""
-        self.trump_ceilings = [len(CARDS_OF[TRUMPS])] * players
+        self.trump_ceilings = lacks.trump_ceilings
         """By seat, the highest trump that its play leaves possible; 0 for none."""
         self._places = dict.fromkeys(DECK, (2 << players) - 1)
         """For each unplayed card, a bit for each place where it can be."""
@@ -49,26 +74,14 @@ class Counter:
         return [card for card, places in self._places.items() if places == 1 << place]
 
     def _count_tricks(self, deal: Deal) -> None:
-        for played in (*deal.tricks, deal.trick):
-            trick = Trick.led_by(played.leader)
-            for seat, card in played.plays(deal.variant.players):
-                self._note(seat, trick.reveals(card))
-                trick.add(seat, card)
+        for trick in (*deal.tricks, deal.trick):
+            for seat, card in trick.plays(deal.variant.players):
                 self.sizes[seat] -= 1
                 del self._places[card]
         for seat, voids in enumerate(self.voids):
             self._exclude(seat, CARDS_OF[TRUMPS][self.trump_ceilings[seat] :])
             for suit in voids:
                 self._exclude(seat, CARDS_OF[SUIT_LETTERS.index(suit)])
-
-    def _note(self, seat: int, revealed: Revelation) -> None:
-        if revealed.cannot_follow and revealed.lead_suit:
-            self.voids[seat].add(revealed.lead_suit)
-        if revealed.has_no_trump:
-            self.voids[seat].add("T")
-            self.trump_ceilings[seat] = 0
-        elif revealed.cannot_overtrump and revealed.max_trump:
-            self.trump_ceilings[seat] = min(self.trump_ceilings[seat], revealed.max_trump - 1)
 
     def _count_hands(self, deal: Deal) -> None:
         for seat, hand in enumerate(deal.hands):

@@ -5,6 +5,7 @@ from typing import Final
 
 from parlour import Game, ScoreProfile
 from parlour_tarot.bots import cautious_random, heuristic
+from parlour_tarot.compiled import CompiledTarot
 from parlour_tarot.events import (
     CallImposed,
     ContractTaken,
@@ -62,5 +63,6 @@ TAROT: Final[Game[TarotOptions]] = Game(
     score_profile=_score_profile,
     is_chosen=lambda options: options.has_presets,
     secret_options=frozenset({"deal"}),
+    encoding=CompiledTarot,
 )
 """The `Game` of French Tarot."""

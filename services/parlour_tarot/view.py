@@ -123,3 +123,8 @@ class TarotView(TarotFields):
         )
         self.tricks += finished
         self.trick = current if current.cards else None
+
+
+def deal_in_play(view: TarotView) -> Deal:
+    """For this package, which may read it but not change it."""
+    return view._deal

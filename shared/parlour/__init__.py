@@ -1,5 +1,6 @@
 """What a bot or a game is written against. A hall is reached through `parlour.client`."""
 
+from parlour.encoding import Encoding, Field
 from parlour.error_codes import ErrorCode
 from parlour.errors import Breach, IllegalMove, ParlourError
 from parlour.events import Ejected, Event, Moved
@@ -22,8 +23,10 @@ __all__ = [
     "Breach",
     "Ejected",
     "Ejection",
+    "Encoding",
     "ErrorCode",
     "Event",
+    "Field",
     "Game",
     "GameResult",
     "IllegalMove",

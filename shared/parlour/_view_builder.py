@@ -44,17 +44,24 @@ class ViewBuilder:
         self._unseen.clear()
         return self._view
 
+    @property
+    def players(self) -> int:
+        return len(self._setup.players)
+
+    @cached_property
+    def options(self) -> Any:
+        """Without any that only a later release knows."""
+        known = self._game.options.__struct_fields__
+        options = {key: value for key, value in self._setup.options.items() if key in known}
+        return self._game.read_options(options)
+
     @cached_property
     def _game(self) -> Game[Any]:
         return find_game(self._setup.game)
 
     @cached_property
     def _view(self) -> View:
-        known = self._game.options.__struct_fields__
-        options = {key: value for key, value in self._setup.options.items() if key in known}
-        return self._game.observe(
-            len(self._setup.players), self._game.read_options(options), self._seat
-        )
+        return self._game.observe(self.players, self.options, self._seat)
 
 
 def narrate(view: View, event: Event) -> str:

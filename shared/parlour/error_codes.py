@@ -135,6 +135,12 @@ class ErrorCode(StrEnum):
     """No deal of Tarot can have that count."""
     BAD_PLAYER = "bad-player"
     """The deal has no such player."""
+
+    # Training
+    NO_ENCODING = "no-encoding"
+    """The game declares no encoding, so it has no environment."""
+    ILLEGAL_ACTION = "illegal-action"
+    """The action is not one that the mask allows. In a batch, the message names the row."""
     NOT_AVAILABLE = "not-available"
     """It is not settled yet, or not known from this seat."""
     TOO_LATE = "too-late"

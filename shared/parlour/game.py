@@ -13,6 +13,7 @@ from typing import Any, Final, Generic, Literal, Self, TypeAlias, TypeVar
 import msgspec
 
 from parlour._text import printable
+from parlour.encoding import Encoding
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.events import Ejected, Event, Moved
@@ -176,6 +177,8 @@ class Game(Generic[OptionsT]):
     """The house bot for an absent player's seat. With None, the default move is played."""
     conceal_after_end: Callable[[Sequence[Event], int | None], list[Event]] | None = None
     """The events of a player's copy of the record, where something stays secret for good."""
+    encoding: Callable[..., Encoding[Any]] | None = None
+    """Makes its `Encoding` from the players and the options. `parlour.envs` needs one."""
 
     def new(self, players: int | None = None, **options: object) -> State:
         """The state before any event, with the arguments checked."""

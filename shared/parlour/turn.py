@@ -44,6 +44,16 @@ class Turn(Generic[ViewT]):
         return [move for move in self.legal if isinstance(move, str)]
 
     @property
+    def players(self) -> int:
+        """How many seats the table has."""
+        return self._builder.players
+
+    @property
+    def options(self) -> Any:
+        """The table's `Options`, with defaults in place of the secret ones."""
+        return self._builder.options
+
+    @property
     def view(self) -> ViewT:
         """What this seat knows. Read it, but do not change it."""
         try:

@@ -10,12 +10,14 @@ PUBLIC = {
         Options ParlourError Pick Record Result Score State Turn View best_move deal_out find_game
         game_names play_out random_move read_records verify
         ErrorCode GameResult ScoreProfile SeatResult
+        Encoding Field
     """,
     "parlour.client": """
         BlockingSession BlockingTable ChatEvent Client ErrorEvent GameEvent HostEvent Place
         PlayerEvent SeatEvent ServerEvent Session SpectatorEvent StateEvent StatsEvent TableEvent
         TableHandle
     """,
+    "parlour.envs": "Batch SlowPathWarning aec as_bot decode encode gym",
     "parlour.testing": "CHECKS Cases GameFault cases_of check_game",
     "parlour_carcassonne": """
         CARCASSONNE Administrator CarcassonneView Claim CompletedRegion Follower GameScored Graph

@@ -5,6 +5,7 @@ from typing import Final
 
 from parlour import Game, ScoreProfile
 from parlour_poker.holdem.bots import heuristic
+from parlour_poker.holdem.compiled import CompiledHoldem
 from parlour_poker.holdem.events import (
     BetReturned,
     BoardDealt,
@@ -50,6 +51,7 @@ HOLDEM: Final[Game[HoldemOptions]] = Game(
     conceal_after_end=conceal_after_end,
     bots={"heuristic": heuristic, "search": search},
     substitute=None,
+    encoding=CompiledHoldem,
     score_profile=_score_profile,
     worst_score=lambda players, options: (
         -max(options.stacks(players)) * (1 if options.carry else options.hands)

@@ -1,5 +1,6 @@
 from random import Random
 
+import msgspec
 import pytest
 
 from parlour import IllegalMove, Moved, play_out
@@ -66,6 +67,26 @@ def test_an_ace_lets_its_player_carry_on_or_stop():
 
 def test_there_is_no_run_when_aces_are_the_spinner():
     assert after("AH AC", "AH 7C", "AC KC", "9C", "10C").actor == 2
+
+
+@pytest.mark.parametrize("game", [DOMINOES, GUILLOTINE], ids=["dominoes", "guillotine"])
+@pytest.mark.parametrize(("ace_run", "actor"), [(True, 0), (False, 1)])
+def test_the_ace_run_can_be_turned_off(game, ace_run, actor):
+    series, view = game.new(ace_run=ace_run), game.observe(4, game.options(ace_run=ace_run), 0)
+    events = series.resolve(BY_SUIT)
+    for move in ["dominoes"] * (game is GUILLOTINE) + ["KC", "KD", "KS", "KH", "AC"]:
+        events += series.play(move)
+    for event in events:
+        view.see(game.conceal(event, 0))
+    assert (series.actor, view.actor, view.in_run) == (actor, actor, ace_run)
+    assert ("pass" in series.legal()) == ace_run == view.imagine(Random(0)).deal.ace_run
+
+
+def test_options_are_written_as_the_first_release_reads_them_unless_the_run_is_off():
+    assert msgspec.to_builtins(DOMINOES.options()) == {"deals": 4}
+    assert msgspec.to_builtins(GUILLOTINE.read_options({"ace_run": True})) == {}
+    assert msgspec.to_builtins(DOMINOES.options(ace_run=False)) == {"deals": 4, "ace_run": False}
+    assert DOMINOES.read_options({"deals": 2}).ace_run
 
 
 def test_going_out_ends_a_run_and_the_second_out_ends_the_deal():

@@ -1,0 +1,59 @@
+"""The reference of each game's actions and observations."""
+
+import inspect
+from collections.abc import Iterator, Sequence
+from importlib.metadata import distribution
+from itertools import groupby
+from math import prod
+from typing import Any, Final
+
+from parlour import Encoding, find_game
+
+MOST_LISTED: Final = 100
+"""Of a longer run of actions, only the first few and the last are named."""
+
+
+def encodings_page() -> Iterator[str]:
+    yield "# Encodings\n"
+    yield "An observation is one flat array of `float32`, and these fields lie in it in order, each"
+    yield "in row-major order. Seats are listed from the observer's own, going left. A field whose"
+    yield "range is 0 to 1 has a 1 for each card, seat or choice that it names. The shapes and"
+    yield "ranges here are for a game's default players and options; `encoding.fields` gives them"
+    yield "for any other. [Training](../training.md) describes their use.\n"
+    for name in sorted(distribution("parlour").entry_points.select(group="parlour.games").names):
+        game = find_game(name)
+        assert game.encoding is not None
+        encoding = game.encoding(game.default_players, game.options())
+        yield f"## {name}\n"
+        yield f"Version {encoding.version}, for {game.default_players} players:"
+        yield f"{len(encoding.actions)} actions, and {encoding.size:,} numbers.\n"
+        yield f"{inspect.getdoc(encoding)}\n"
+        yield from _actions(encoding.actions)
+        yield from _fields(encoding)
+
+
+def _actions(actions: Sequence[str]) -> Iterator[str]:
+    yield "| Actions | |\n|---|---|"
+    first = 0
+    for _, run in groupby(actions, key=_kind):
+        names = [f"`{name}`" for name in run]
+        last = first + len(names) - 1
+        shown = names if len(names) <= MOST_LISTED else [*names[:5], "…", names[-1]]
+        yield f"| {first if first == last else f'{first} to {last}'} | {', '.join(shown)} |"
+        first = last + 1
+    yield ""
+
+
+def _kind(action: str) -> str:
+    """A card's is its suit, and another action's its verb if it has one."""
+    return action[-1] if action.isupper() else action.rpartition(" ")[0].partition(" ")[0]
+
+
+def _fields(encoding: Encoding[Any]) -> Iterator[str]:
+    yield "| Field | Starts at | Shape | Range | Meaning |\n|---|---|---|---|---|"
+    start = 0
+    for field in encoding.fields:
+        shape, bounds = " × ".join(map(str, field.shape)), f"{field.least:,g} to {field.most:,g}"
+        yield f"| `{field.name}` | {start} | {shape} | {bounds} | {field.meaning} |"
+        start += prod(field.shape)
+    yield ""

@@ -1,0 +1,21 @@
+/* The state of a game. */
+#pragma once
+
+#include "board.h"
+#include "parlour/kernel/rules.h"
+
+enum { MOST_PLAYERS = 5, FOLLOWERS = 7, NO_KIND = -1 };
+/* The actions. The first ones lay the tile: four for each gap, by quarter turns. */
+enum { PASS = MAX_GAPS * SIDES, FIRST_POSITION, ACTIONS = FIRST_POSITION + POSITIONS };
+
+typedef struct {
+    State state;
+    bool farmers;
+    int mover;       /* whose turn it is, even while the tile is being drawn */
+    unsigned seated; /* a bit for each seat that was not ejected */
+    int drawn;       /* NO_KIND once it is placed */
+    int totals[MOST_PLAYERS], supplies[MOST_PLAYERS];
+    int deck_size;
+    uint8_t deck[TILES]; /* the kinds that are left, in no order: no state knows which comes next */
+    Board board;
+} Game;

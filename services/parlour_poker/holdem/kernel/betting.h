@@ -1,0 +1,28 @@
+/* The chips of one hand, as in betting.py. The actor is CHANCE once a round is over. */
+#pragma once
+
+#include "table.h"
+
+static inline Chips to_call(const Betting *betting) {
+    return lesser(betting->high - betting->bets[betting->actor], betting->stacks[betting->actor]);
+}
+
+static inline Chips greatest_raise(const Betting *betting) {
+    return betting->bets[betting->actor] + betting->stacks[betting->actor];
+}
+
+static inline Chips least_raise(const Betting *betting) {
+    return lesser(betting->high + betting->full_raise, greatest_raise(betting));
+}
+
+/* Opens the first round, with the antes and blinds in. */
+void post(Betting *betting, const Stakes *stakes, int seats);
+void open_round(Betting *betting, int after);
+bool may_raise(const Betting *betting);
+
+void fold(Betting *betting);
+void check_or_call(Betting *betting);
+void raise_to(Betting *betting, Chips amount);
+
+/* Gives back what nobody matched, and moves the bets to the middle. */
+void close_round(Betting *betting);

@@ -1,0 +1,48 @@
+#include "observe.h"
+
+#include "betting.h"
+#include "parlour/kernel/observation.h"
+
+int observation_size(int players) {
+    return STREETS * DECK + STREETS + 3 + players * (7 + 2 * STREETS);
+}
+
+static float in_big_blinds(const Table *table, Chips chips) {
+    return (float)((double)chips / (double)table->big_blind);
+}
+
+static float *put_chips(float *out, const Table *table, int observer, const Chips *chips) {
+    FOR_EACH_SEAT(seat, &table->state, observer)
+        *out++ = in_big_blinds(table, chips[seat]);
+    return out;
+}
+
+static float *put_counts(float *out, const State *state, int observer,
+                         const uint16_t counts[STREETS][MAX_PLAYERS]) {
+    for (int street = 0; street < STREETS; street++)
+        FOR_EACH_SEAT(seat, state, observer)
+            *out++ = counts[street][seat];
+    return out;
+}
+
+void observe(const State *state, int observer, float *out) {
+    const Table *table = (const Table *)state;
+    const Hand *hand = &table->hand;
+    const Betting *betting = &hand->betting;
+    out = put_bits(out, hand->holes[observer], DECK);
+    for (int street = 1; street < STREETS; street++)
+        out = put_bits(out, hand->boards[street] & ~hand->boards[street - 1], DECK);
+    out = put_one(out, hand->street, STREETS);
+    out = put_seat(out, state, observer, state->actor);
+    out = put_seat(out, state, observer, table->button);
+    out = put_seats(out, state, observer, betting->live);
+    out = put_chips(out, table, observer, betting->stacks);
+    out = put_chips(out, table, observer, betting->bets);
+    out = put_chips(out, table, observer, betting->staked);
+    *out++ = in_big_blinds(table, betting->pot);
+    *out++ = in_big_blinds(table, to_call(betting));
+    out = put_counts(out, state, observer, hand->raises);
+    out = put_counts(out, state, observer, hand->calls);
+    out = put_chips(out, table, observer, table->totals);
+    *out = (float)(table->hands - table->finished - 1);
+}

@@ -1,0 +1,57 @@
+/* The state of a table. Arrays are by seat, and a set of seats has a bit for each. */
+#pragma once
+
+#include "parlour/kernel/rules.h"
+
+enum { DECK = 52, HOLE = 2, BOARD = 5, FLOP = 3, STREETS = 4, MAX_RAISE_SIZES = 16 };
+/* The actions. After a raise of each size comes the greatest raise. */
+enum { FOLD, CHECK, CALL, FIRST_RAISE };
+
+typedef int64_t Chips;
+typedef uint64_t Cards; /* a bit for each card, by its number in the evaluator */
+
+/* How a hand begins: the event `Dealt`, without its cards. */
+typedef struct {
+    int button, big_blind;
+    bool dead_antes;
+    Chips min_bet, stacks[MAX_PLAYERS], antes[MAX_PLAYERS], blinds[MAX_PLAYERS];
+} Stakes;
+
+/* As in betting.py. */
+typedef struct {
+    int seats, actor;
+    unsigned live, waiting, acted;
+    Chips min_bet, dead, pot, high, full_raise;
+    Chips stacks[MAX_PLAYERS], bets[MAX_PLAYERS], staked[MAX_PLAYERS];
+    Chips matched[MAX_PLAYERS]; /* for the seats that have acted in this round */
+} Betting;
+
+typedef struct {
+    Betting betting;
+    Chips starting_stacks[MAX_PLAYERS];
+    Cards holes[MAX_PLAYERS], boards[STREETS]; /* the board as it stood on each street */
+    Cards dealt;
+    int street;
+    uint16_t raises[STREETS][MAX_PLAYERS], calls[STREETS][MAX_PLAYERS];
+} Hand;
+
+typedef struct {
+    State state;
+    int hands, finished, moves;
+    bool carry, in_hand;
+    Chips small_blind, big_blind, ante, big_blind_ante;
+    int raise_count, raise_sizes[MAX_RAISE_SIZES]; /* in thousandths of the pot */
+    int button, big_blind_seat;                    /* in the latest hand, or NOBODY */
+    Chips stacks[MAX_PLAYERS], totals[MAX_PLAYERS];
+    Hand hand;
+} Table;
+
+static inline Chips lesser(Chips one, Chips other) { return one < other ? one : other; }
+static inline Chips greater(Chips one, Chips other) { return one > other ? one : other; }
+
+static inline unsigned seats_with_chips(const Chips *stacks, int seats) {
+    unsigned found = 0;
+    for (int seat = 0; seat < seats; seat++)
+        found |= (unsigned)(stacks[seat] > 0) << seat;
+    return found;
+}

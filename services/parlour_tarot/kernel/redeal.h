@@ -1,0 +1,6 @@
+/* Dealing anew what a seat cannot see, within all that counter.py infers. */
+#pragma once
+
+#include "series.h"
+
+void redeal(State *state, int observer, Rng *rng);

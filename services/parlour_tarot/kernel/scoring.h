@@ -1,0 +1,11 @@
+/* The sides and the score of a deal, as in reckoning.py and scoring.py. */
+#pragma once
+
+#include "series.h"
+
+static const int HANDFUL_BONUSES[HANDFUL_KINDS] = {20, 30, 40};
+
+/* A bit for the taker, and for a partner. */
+unsigned attackers(const Series *series);
+/* Adds a deal to the totals. Its last trick is won, and still lies in `trick`. */
+void score_deal(Series *series);

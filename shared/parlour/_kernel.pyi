@@ -1,0 +1,54 @@
+from collections.abc import Sequence
+from typing import Any, Self, final
+
+from numpy.typing import NDArray
+
+# A seed is a whole number of 64 bits. What is refused raises, and changes nothing.
+
+@final
+class KernelState:
+    def __new__(cls, rules: object, numbers: list[int], /) -> Self: ...
+    @property
+    def actor(self) -> int: ...
+    def copy(self) -> Self: ...
+    def legal(self) -> list[int]: ...
+    def step(self, action: int, /) -> bool:
+        """Whether the action completes a move."""
+
+    def follow(self, numbers: list[int], /) -> None:
+        """Apply an outcome of chance, or a move that no action stands for."""
+
+    def settle(self, seed: int, /) -> None:
+        """Draw outcomes of chance until a seat is to move, or the game is over."""
+
+    def scores(self) -> list[float]: ...
+    def redeal(self, seat: int, seed: int, /) -> None:
+        """Deal anew all that the seat cannot see."""
+
+    def observe(self, seat: int, out: NDArray[Any], /) -> None:
+        """All zeros unless a seat is to move."""
+
+    def playouts(self, count: int, seed: int, /) -> tuple[int, list[float]]:
+        """Play copies to the end at random. Returns the sums of their moves and of their scores."""
+
+@final
+class KernelBatch:
+    """`arrays` are the observations, masks, rewards, dones, actors and actions."""
+
+    def __new__(
+        cls,
+        start: KernelState,
+        size: int,
+        threads: int,
+        lowest_wins: bool,
+        arrays: Sequence[NDArray[Any]],
+        /,
+    ) -> Self: ...
+    def reset(self, seed: int, /) -> bool:
+        """False if the games end before anyone has a move."""
+
+    def step(self) -> int | None:
+        """Take the actions, or return the first row whose action is illegal."""
+
+    def sample(self) -> None:
+        """Write random legal actions."""

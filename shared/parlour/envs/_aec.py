@@ -1,0 +1,104 @@
+"""A game as an environment of PettingZoo's, with an agent in every seat."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from gymnasium.spaces import Box, Dict, Discrete
+from pettingzoo import AECEnv
+
+from parlour._compiled import Compiled
+from parlour.envs._actions import read_action
+from parlour.envs._python_state import PythonState
+from parlour.envs._spaces import observation_box
+from parlour.envs._task import MAX_EMPTY_GAMES, Task, seeded
+from parlour.game import OVER
+
+if TYPE_CHECKING:
+    from parlour._kernel import KernelState
+
+
+class TableEnv(AECEnv):  # type: ignore[misc]
+    def __init__(self, task: Task, kernel: Compiled[Any] | None, render_mode: str | None) -> None:
+        super().__init__()
+        self.encoding, self.is_compiled = task.encoding, kernel is not None
+        name = f"{task.game.name}_v{task.encoding.version}"
+        self.metadata = {"name": name, "render_modes": ["ansi"], "is_parallelizable": False}
+        self.render_mode = render_mode
+        self.possible_agents = [f"player_{seat}" for seat in range(task.players)]
+        actions = len(task.encoding.actions)
+        self.action_spaces: dict[str, Discrete[Any]] = {
+            agent: Discrete(actions) for agent in self.possible_agents
+        }
+        self.observation_spaces = {
+            agent: Dict(
+                observation=observation_box(task.encoding),
+                action_mask=Box(0, 1, (actions,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+        self._task, self._kernel, self._rng = task, kernel, seeded(None)
+
+    def observation_space(self, agent: str) -> Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Discrete[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: object = None) -> None:
+        if seed is not None:
+            self._rng = seeded(seed)
+        self._state = self._begin_game()
+        self._rewarded = [0.0] * self._task.players
+        self.agents = self.possible_agents.copy()
+        self.agent_selection = self.agents[self._state.actor]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = self.rewards.copy()
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = self.terminations.copy()
+        self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        seat = self.possible_agents.index(agent)
+        observation = np.empty(self.encoding.size, np.float32)
+        self._state.observe(seat, observation)
+        mask = np.zeros(len(self.encoding.actions), np.int8)
+        if seat == self._state.actor:
+            mask[self._state.legal()] = 1
+        return {"observation": observation, "action_mask": mask}
+
+    def step(self, action: int | None) -> None:
+        state = self._state
+        if state.actor == OVER:
+            self._was_dead_step(action)
+            return
+        state.step(read_action(self.encoding, action, state.legal()))
+        state.settle(self._rng.getrandbits(64))
+        earned = [self._task.sign * score + 0.0 for score in state.scores()]
+        for agent, new, old in zip(self.agents, earned, self._rewarded, strict=True):
+            self.rewards[agent] = new - old
+        self._rewarded = earned
+        self._cumulative_rewards[self.agent_selection] = 0.0
+        self._accumulate_rewards()
+        if state.actor == OVER:
+            self.terminations = dict.fromkeys(self.agents, True)
+        else:
+            self.agent_selection = self.agents[state.actor]
+
+    def render(self) -> str | None:
+        """The table as a spectator sees it."""
+        if self.render_mode and isinstance(self._state, PythonState):
+            return self._state.view(None).render()
+        return None
+
+    def close(self) -> None:
+        pass
+
+    def _begin_game(self) -> KernelState | PythonState:
+        for _ in range(MAX_EMPTY_GAMES):
+            state = self._kernel.start() if self._kernel else PythonState(self._task)
+            state.settle(self._rng.getrandbits(64))
+            if state.actor != OVER:
+                return state
+        raise self._task.has_no_moves()

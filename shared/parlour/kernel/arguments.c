@@ -1,0 +1,51 @@
+#include "arguments.h"
+
+bool read_int(PyObject *object, const char *name, int least, int most, int *value) {
+    int overflow;
+    long number = PyLong_AsLongAndOverflow(object, &overflow);
+    if (number == -1 && PyErr_Occurred())
+        return false;
+    if (overflow || number < least || number > most) {
+        PyErr_Format(PyExc_ValueError, "%s must be from %d to %d", name, least, most);
+        return false;
+    }
+    *value = (int)number;
+    return true;
+}
+
+bool read_numbers(PyObject *list, void (*reader)(State *, Numbers *), State *state) {
+    if (!PyList_Check(list) || PyList_Size(list) > MAX_NUMBERS) {
+        PyErr_Format(PyExc_TypeError, "a list of at most %d numbers is needed", MAX_NUMBERS);
+        return false;
+    }
+    int64_t values[MAX_NUMBERS];
+    Py_ssize_t count = PyList_Size(list);
+    for (Py_ssize_t index = 0; index < count; index++) {
+        PyObject *item = PyList_GetItem(list, index);
+        if (!PyLong_Check(
+                item)) { /* converting anything else could run code that alters the list */
+            PyErr_Format(PyExc_TypeError, "item %zd is not an int", index);
+            return false;
+        }
+        if ((values[index] = PyLong_AsLongLong(item)) == -1 && PyErr_Occurred())
+            return false;
+    }
+    Numbers numbers = {values, values + count, false};
+    reader(state, &numbers);
+    if (require(&numbers, numbers.next == numbers.end) && !numbers.is_refused)
+        return true;
+    PyErr_SetString(PyExc_ValueError, "the rules refuse these numbers");
+    return false;
+}
+
+bool hold_array(PyObject *array, const char *name, int64_t items, int item_size, Py_buffer *view) {
+    if (PyObject_GetBuffer(array, view, PyBUF_WRITABLE | PyBUF_C_CONTIGUOUS) < 0)
+        return false;
+    bool is_aligned = (uintptr_t)view->buf % item_size == 0;
+    if (view->itemsize == item_size && view->len == items * item_size && is_aligned)
+        return true;
+    PyBuffer_Release(view);
+    PyErr_Format(PyExc_ValueError, "%s must be %lld aligned items of %d bytes", name,
+                 (long long)items, item_size);
+    return false;
+}

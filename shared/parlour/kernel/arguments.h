@@ -1,0 +1,14 @@
+/* Checking what Python passes. Each function returns false with an exception set. */
+#pragma once
+
+#include <Python.h>
+
+#include "rules.h"
+
+enum { MAX_NUMBERS = 1024 };
+
+bool read_int(PyObject *object, const char *name, int least, int most, int *value);
+/* Gives a list of whole numbers to a game's `start` or `follow`, which must take them all. */
+bool read_numbers(PyObject *list, void (*reader)(State *, Numbers *), State *state);
+/* A writable, aligned and contiguous array of exactly so many items, to be released. */
+bool hold_array(PyObject *array, const char *name, int64_t items, int item_size, Py_buffer *view);

@@ -1,0 +1,64 @@
+/* The interface of a game's kernel. Kernels serve search and training, and never referee.
+
+   Actions and observations are those of the game's encoding.py. The lists of numbers that `start`
+   and `follow` read are written by its compiled.py. */
+#pragma once
+
+#include <stddef.h>
+
+#include "bits.h"
+#include "numbers.h"
+#include "random.h"
+
+#define RULES_CAPSULE "parlour.kernel.rules"
+
+enum { CHANCE = -1, OVER = -2, NOBODY = -1, MAX_PLAYERS = 9, MAX_ACTIONS = 1024 };
+
+typedef uint16_t Action;
+
+/* The first member of every game's state, which holds no pointers and is copied as bytes. */
+typedef struct {
+    int actor; /* a seat, CHANCE or OVER */
+    int players, actions, observation_size;
+} State;
+
+typedef struct {
+    size_t state_size;
+
+    /* These two check what they read. If they refuse it, the caller drops the state. */
+
+    /* Sets up a state that is all zeros. */
+    void (*start)(State *, Numbers *);
+    /* Applies an outcome of chance, or a move that no action stands for. The game is not over. */
+    void (*follow)(State *, Numbers *);
+
+    /* Draws and applies the outcome of chance that is due. */
+    void (*draw)(State *, Rng *);
+
+    /* These four need a seat to be the actor. */
+
+    /* Lists the legal actions in rising order, and returns their number, which is never 0. */
+    int (*legal)(const State *, Action *);
+    /* Takes a legal action. False if the move needs more actions, as a discard does. */
+    bool (*step)(State *, int action);
+    /* Deals anew all that the seat cannot see, in keeping with all that it has seen. */
+    void (*redeal)(State *, int seat, Rng *);
+    /* Writes every number of the seat's observation. */
+    void (*observe)(const State *, int seat, float *);
+
+    /* The totals so far, by seat. */
+    void (*scores)(const State *, double *);
+} Rules;
+
+/* Lists the action `first + n` for each bit `n`, and returns the new end of the list. */
+static inline Action *list_actions(Action *list, uint64_t bits, int first) {
+    for (; bits; bits = without_lowest(bits))
+        *list++ = (Action)(first + lowest_bit(bits));
+    return list;
+}
+
+/* Draws until a seat is to move, or the game is over. */
+static inline void settle(const Rules *rules, State *state, Rng *rng) {
+    while (state->actor == CHANCE)
+        rules->draw(state, rng);
+}

@@ -1,0 +1,34 @@
+"""The other tests of the kernels, on builds that stop at any stray access or undefined act."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.sanitizers import build, output, sanitized
+from tests.support.shell import ROOT
+
+PACKAGES = [
+    "parlour",
+    "parlour_carcassonne",
+    "parlour_dominoes",
+    "parlour_poker.holdem",
+    "parlour_tarot",
+]
+
+
+@pytest.mark.long
+@pytest.mark.timeout(1800)
+@pytest.mark.skipif(sys.platform != "linux", reason="it preloads GCC's libasan")
+def test_the_kernels_pass_their_tests_under_the_sanitizers(tmp_path):
+    for top in ("shared", "services"):
+        unbuilt = shutil.ignore_patterns("*.abi3.so")
+        shutil.copytree(ROOT / top, tmp_path, ignore=unbuilt, dirs_exist_ok=True)
+    environment = sanitized(tmp_path)
+    for package in PACKAGES:
+        built = build(tmp_path.joinpath(*package.split(".")), "-I", tmp_path)
+        where = f"from {package} import _kernel; print(_kernel.__file__)"
+        assert output(sys.executable, "-c", where, **environment) == str(built)
+    tests = Path(__file__).parent, ROOT / "tests/conformance/test_kernels.py"
+    assert " passed" in output(sys.executable, "-m", "pytest", "-qs", *tests, **environment)
