@@ -7,6 +7,7 @@ name: parlour
 x-limits: &limits
   ulimits:
     nofile: {soft: 16384, hard: 16384}
+    nproc: 16384  # or Podman asks for more than some machines allow
   logging:
     driver: json-file
     options: {max-size: 32m}

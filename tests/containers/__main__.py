@@ -13,7 +13,7 @@ from parlour import ParlourError
 from parlour_ops.stack.programs import RABBITMQ, REDIS, install_missing
 from tests.containers import podman, stand_ins
 from tests.support.network import private_network_command
-from tests.support.programs import CHROMIUM, COMPOSE
+from tests.support.programs import CHROMIUM, COMPOSE, JAVAC
 from tests.support.shell import ROOT
 
 
@@ -35,6 +35,8 @@ def summary(report):
     passed = sum(len(case) == 0 for case in cases)
     engine = podman.podman("--version").split()[-1]
     compose = subprocess.check_output([COMPOSE.require(), "version", "--short"], text=True).strip()
+    for package in COMPOSE.prefix.glob("conda-meta/docker-compose-*"):  # which calls itself "dev"
+        compose = package.name.split("-")[2]
     images = ", ".join(
         f"{name} ({'a stand-in' if stand_ins.is_stand_in(name) else 'official'})"
         for name in stand_ins.STAND_INS
@@ -50,7 +52,10 @@ parser.add_argument("--pull", action="store_true", help="use the official base i
 arguments, for_pytest = parser.parse_known_args()
 pytest = private_network_command(sys.executable, "-m", "pytest", "-m", "containers", "-v")
 try:
-    install_missing([*podman.PROGRAMS, RABBITMQ, REDIS, CHROMIUM])
+    install_missing([*podman.PROGRAMS, RABBITMQ, REDIS, CHROMIUM, JAVAC])
+    if not Path("/usr/share/java/amqp-client.jar").exists():
+        subprocess.run(["apt-get", "update"], check=True)
+        subprocess.run(["apt-get", "install", "-y", "librabbitmq-client-java"], check=True)
 except ParlourError as error:
     sys.exit(str(error))
 podman.configure()

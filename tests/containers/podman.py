@@ -86,14 +86,14 @@ def engine():
     socket, over = FOLDER / "socket", threading.Event()
 
     def check_health():
-        while not over.wait(2):
+        while not over.wait(3):
             waiting = "--filter", "health=starting", "--filter", "health=unhealthy"
             for container in podman("ps", "--quiet", *waiting, check=False).split():
                 podman("healthcheck", "run", container, check=False)
 
     clear()
     socket.unlink(missing_ok=True)
-    command = ["podman", "--log-level=error", "system", "service", "--time=0", f"unix://{socket}"]
+    command = ["podman", "--log-level=fatal", "system", "service", "--time=0", f"unix://{socket}"]
     with subprocess.Popen(command) as service:
         checking = threading.Thread(target=check_health)
         checking.start()

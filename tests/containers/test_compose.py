@@ -14,7 +14,7 @@ from tests.containers.conftest import ContainerHall
 from tests.containers.podman import podman
 from tests.support.browsing import sign_in_and_move
 from tests.support.hall import Hall
-from tests.support.mishaps import play_across
+from tests.support.mishaps import damage_in_the_middle, play_across
 from tests.support.network import HUB, Host
 from tests.support.programs import CHROMIUM
 from tests.support.shell import EXAMPLES, ROOT, Shell, wait_for
@@ -83,10 +83,7 @@ async def test_a_backup_restores_into_new_volumes_and_over_damaged_ones(containe
     assert shell.run("account", "list").stdout == accounts
 
     shell.run("down")
-    [changes] = data_folder().glob("*.incr.aof")
-    content = changes.read_bytes()
-    middle = content.index(b"\r\n*", len(content) // 2)
-    changes.write_bytes(content[:middle] + b"\r\ndamage" + content[middle + 8 :])
+    damage_in_the_middle(data_folder())
     assert "--replace" in shell.run("compose", "up", status=1).stderr.splitlines()[-1]
     assert "The former data is in" in shell.run("restore", backup, "--replace").stdout
     shell.run("compose", "up")

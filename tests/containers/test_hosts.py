@@ -1,6 +1,7 @@
 """A hall of local processes on two hosts, and a student on a third."""
 
 import sys
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -13,10 +14,22 @@ from tests.chaos.two_hosts import PARLOUR, TwoHosts
 from tests.support.browsing import sign_in_and_move
 from tests.support.mishaps import play_across
 from tests.support.network import Host
-from tests.support.programs import CHROMIUM
+from tests.support.programs import CHROMIUM, JAVAC
 from tests.support.shell import EXAMPLES, Shell, wait_for
 
 pytestmark = [pytest.mark.containers, pytest.mark.timeout(900)]
+
+JAVA = """
+public class Connect {
+    public static void main(String[] arguments) throws Exception {
+        var factory = new com.rabbitmq.client.ConnectionFactory();
+        factory.setUri(arguments[0]);
+        try (var connection = factory.newConnection()) {
+            System.out.println(connection.isOpen());
+        }
+    }
+}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +68,14 @@ async def test_a_students_bot_and_browser_reach_the_hall(hosts, tmp_path):
         shell.program = student.program(sys.executable)
         assert shell.run(EXAMPLES / "plain_amqp.py", url, "dominoes").stdout.startswith("[")
         await sign_in_and_move(hosts.far.home.web_url(), url, student.program(CHROMIUM.require()))
+
+
+def test_rabbitmqs_java_client_takes_an_accounts_url(hosts, tmp_path):
+    jars = [Path("/usr/share/java", f"{it}.jar") for it in ("amqp-client", "slf4j-api")]
+    (tmp_path / "Connect.java").write_text(JAVA)
+    java = Shell(tmp_path, tmp_path / "home", JAVAC.require().with_name("java"))
+    said = java.run("-cp", ":".join(map(str, jars)), "Connect.java", hosts.url).stdout
+    assert said == "true\n"
 
 
 async def test_a_short_run_of_faults_on_both_hosts_breaks_no_promise(hosts):

@@ -45,3 +45,12 @@ async def play_across(hall, mishap, tables=1):
         assert sorted(heard[record.id]) == list(range(len(record.events)))
         told = heard[record.id].items()
         assert all(it == record.events[at] for at, it in told if it["type"] != "dealt")
+
+
+def damage_in_the_middle(folder):
+    """Overwrite the start of a command in Redis's append-only file. Returns the file's bytes."""
+    [changes] = folder.glob("*.incr.aof")
+    content = changes.read_bytes()
+    middle = content.index(b"\r\n*", len(content) // 3)
+    changes.write_bytes(content[:middle] + b"\r\ndamage" + content[middle + 8 :])
+    return changes.read_bytes()

@@ -46,6 +46,8 @@ class Compose:
             home.renew_secrets()  # the broker's container starts afresh with a new password
         if not (home.path / OPTIONS_FILE).exists():
             write_options(home, self.state)
+        if self.state != load_state(home):
+            self.state.save(home)
         self._write_environment()
 
     def write_files(self) -> None:

@@ -141,7 +141,9 @@ def _data(home: Home) -> Verdict:
         compose = Compose(home)
         if compose.state.project in compose.projects_with_data():
             return "ok", f"it is in the volume {compose.state.project}_redis"
-        return "fault" if compose.state.has_data else "ok", "there is no volume; restore a backup"
+        if compose.state.has_data:
+            return "fault", "its volume is gone; use `parlour restore FILE`"
+        return "ok", "there is none yet"
     if not url:
         if home.has_lost_secrets():
             home.secrets()

@@ -31,9 +31,10 @@ class Health(msgspec.Struct):
 
 def examine(home: Home) -> Health | None:
     """None if no hall is running."""
-    reports = (
-        containers.inspect(Compose(home)) if load_state(home).is_current else control.inspect(home)
-    )
+    reports = control.inspect(home)
+    if load_state(home).is_current:
+        with suppress(ParlourError):  # a user who may not run Docker still sees the replicas
+            reports = containers.inspect(Compose(home))
     if not reports and not home.operator_url_file.exists():
         return None
     health = Health(reports, [])

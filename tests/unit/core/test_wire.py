@@ -12,6 +12,7 @@ from parlour._protocol.names import account_name
 from parlour._referee.journal import Attendee, Seating
 from parlour._view_builder import ViewBuilder
 from parlour.messages.games import Setup
+from tests.support.shell import ROOT
 from tests.support.tables import NAMES, answer, begin, finish
 
 
@@ -44,6 +45,21 @@ def test_a_client_ignores_events_and_options_that_it_does_not_know():
     events = [{"type": "later"}, {"type": "moved", "seat": 1, "move": "KH", "later": 1}]
     assert builder.read(events) == [Moved(1, "KH")]
     assert builder.view.deal == 0
+
+
+@pytest.mark.parametrize("file", schemas())
+def test_a_schema_has_a_root_that_refuses_other_things(file):
+    validator = jsonschema.Draft202012Validator(json.loads(schemas()[file]))
+    wrong = [7, {}, {"version": 2, "messages": []}, {"version": 1, "messages": [{"type": "play"}]}]
+    assert not any(map(validator.is_valid, wrong))
+    assert file == "protocol.json" or validator.is_valid({"type": "moved", "seat": 0, "move": "x"})
+
+
+def test_real_bodies_match_the_schema():
+    validator = jsonschema.Draft202012Validator(json.loads(schemas()["protocol.json"]))
+    for line in (ROOT / "tests/samples/format-1/wire.jsonl").read_text("utf-8").splitlines():
+        [body] = json.loads(line).values()
+        validator.validate(json.loads(body))
 
 
 def test_real_messages_match_the_schemas():

@@ -162,6 +162,18 @@ def test_the_winners_may_share_an_odd_chip_in_any_way(finishing):
     assert phh.check(history(f"{DEAL}, {actions}", finishing=finishing)).stacks == [199, 201, 200]
 
 
+@pytest.mark.parametrize(
+    ("actions", "finishing"),
+    [
+        ("p3 cbr 6", "199 198 194"),
+        (f"{ALL_IN}, {BOARD}", "0 0 200"),
+        (f"p3 cbr 200, p1 cc, p2 f, {BOARD}, p1 sm -", "0 198 0"),
+    ],
+)
+def test_an_unfinished_hand_may_give_the_stacks_after_its_last_action(actions, finishing):
+    assert phh.check(history(f"{DEAL}, {actions}", finishing=finishing)).stacks is None
+
+
 def test_exported_hands_read_back_the_same_and_so_do_those_of_a_players_copy(tmp_path):
     path = tmp_path / "hands.phhs"
     for seed in range(60):
