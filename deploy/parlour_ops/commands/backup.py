@@ -39,7 +39,7 @@ def backup(file: Path, url: str | None) -> None:
 def restore(file: IO[bytes], replace: bool, url: str | None) -> None:
     """Restore the hall from the backup FILE."""
     restoring.restore(Home.from_environment(), file, url, replace=replace, say=_say)
-    print_line("Restored.")
+    print_line(restoring.RESTORED)
 
 
 def _say(line: str) -> None:

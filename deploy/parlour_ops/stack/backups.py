@@ -1,7 +1,9 @@
 """Backing up a hall, wherever its Redis is."""
 
 import os
+import shutil
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -11,7 +13,7 @@ from typing import IO, Any, Final
 import msgspec
 
 from parlour._protocol import TABLES
-from parlour._service import write_backup
+from parlour._service import check_backup, write_backup
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.home import FORMAT, Home, drafted
@@ -96,7 +98,12 @@ def _back_up_containers(compose: Compose, file: IO[bytes]) -> None:
     try:
         if not was_running:
             containers.start_redis(compose)
-        compose.run(*IN_A_CONTAINER, "backup", "-", out=file)
+        with tempfile.TemporaryFile(buffering=0) as received:
+            compose.run(*IN_A_CONTAINER, "backup", "-", out=received)
+            received.seek(0)
+            check_backup(received)  # the container may have died half way
+            received.seek(0)
+            shutil.copyfileobj(received, file)
     finally:
         if not was_running:
             containers.stop(compose)

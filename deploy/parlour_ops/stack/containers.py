@@ -91,7 +91,7 @@ def start_redis(compose: Compose) -> None:
     """By itself, since compose would wait out its start period while it fails again and again."""
     if "redis" not in own_servers(compose.state.layout):
         return
-    compose.run("up", "--detach", "redis")
+    compose.run("up", "--detach", "--no-recreate", "redis")
     deadline = time.monotonic() + LOAD_SECONDS
     while not any(it.service == "redis" and it.health == "healthy" for it in compose.containers()):
         log = compose.run("logs", "--tail", "40", "redis")

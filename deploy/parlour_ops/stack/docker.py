@@ -83,7 +83,8 @@ class Compose:
             start_new_session=True,
             check=False,
         )
-        if done.returncode:
+        # Podman can lose the exit status of a container that `run --rm` has removed.
+        if done.returncode or (words[0] == "run" and re.search(rb"(?m)^parlour: ", done.stderr)):
             raise _failure(f"docker compose {words[0]}", done.stderr)
         return (done.stdout or b"").decode(errors="replace")
 

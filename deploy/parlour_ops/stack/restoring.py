@@ -26,6 +26,7 @@ from parlour_ops.stack.servers import named_servers, own_servers
 from parlour_ops.stack.standalone_redis import standalone_redis
 from parlour_tables.accounts import ACCOUNTS, OWED, Account
 
+RESTORED: Final = "Restored."
 _STEP: Final = "the restore"
 _HAS_DATA: Final = "this hall has data; --replace sets that aside"
 
@@ -116,6 +117,8 @@ def _restore_containers(compose: Compose, file: IO[bytes], replace: bool, say: S
             containers.start_redis(compose)
             flags = ["--replace"] * replace
             told = compose.run(*IN_A_CONTAINER, "restore", "-", *flags, stdin=_rewound(file))
+            if told.splitlines()[-1:] != [RESTORED]:
+                raise ParlourError(ErrorCode.NO_COMPOSE, "the restore's container ended early")
             for line in told.splitlines()[:-1]:
                 say(f"In the volume {compose.state.project}_home: {line}")
         except ParlourError:
