@@ -76,7 +76,8 @@ async def test_a_backup_restores_into_new_volumes_and_over_damaged_ones(containe
     accounts = shell.run("account", "list").stdout
     late = shell.run("account", "add", "latecomer").stdout.strip()
     assert "--replace" in shell.refusal("restore", backup)
-    told = containers.type(f"docker compose exec -T tables parlour restore --replace - < {backup}")
+    inside = "docker compose run --rm --no-deps -T tables parlour restore --replace -"
+    told = containers.type(f"{inside} < {backup}")
     assert "The former data is in" in told
     wait_for(lambda: "refuses" in shell.run("table", "list", "--url", late, status=None).stderr)
     containers.wait_until_ready()
