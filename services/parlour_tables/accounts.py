@@ -138,8 +138,11 @@ async def settle_accounts(store: Store, admin: BrokerAdmin) -> None:
 async def restore_accounts(store: Store, admin: BrokerAdmin) -> None:
     """Give the broker the accounts that it lacks, as when its own data is new."""
     known = await admin.user_names()
+    signed_in = await store.fields(BROWSERS)
     for account in await _all_accounts(store):
-        if account.name not in known and not account.suspended:
+        name = account.name
+        users = {name, browser_user(name)} if name.casefold() in signed_in else {name}
+        if not users <= known and not account.suspended:
             await _put_users(store, admin, account)
 
 

@@ -38,14 +38,19 @@ async def start_session(transaction: Transaction, sender: str, request: StartSes
 
 
 async def end_sessions(transaction: Transaction, sender: str, request: EndSessions) -> None:
-    if sender != OPERATOR and account_of(sender) != spelling(request.name):
+    if sender not in (OPERATOR, VISITOR) and account_of(sender) != spelling(request.name):
         raise ParlourError(ErrorCode.FORBIDDEN, "only an operator may sign others out")
+    browsers = await transaction.get(*browsers_field(spelling(request.name)), Browsers)
+    if browsers is None:
+        return
     name = await find_account(transaction, request.name)
-    if request.digest is None:
+    others = [it for it in browsers.sessions if it.digest != request.digest]
+    if sender == VISITOR and others == browsers.sessions:
+        return  # the gateway has only the rights of a session that it can name
+    if request.everywhere:
         transaction.delete(*browsers_field(name))
         owe_update(transaction, name)
-    elif browsers := await transaction.get(*browsers_field(name), Browsers):
-        others = [it for it in browsers.sessions if it.digest != request.digest]
+    else:
         transaction.put(*browsers_field(name), replace(browsers, sessions=others))
 
 

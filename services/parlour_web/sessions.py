@@ -4,11 +4,10 @@ An account's browsers share one user of the broker. A session stores that user's
 encrypted with a token that only the browser's cookie holds.
 """
 
-import asyncio
 import hashlib
 import hmac
 from dataclasses import dataclass, field
-from typing import Final, Self
+from typing import Self
 from urllib.parse import quote, unquote
 
 from cryptography.fernet import Fernet, InvalidToken
@@ -20,9 +19,6 @@ from parlour.errors import ParlourError
 from parlour.messages import Done
 from parlour.messages.accounts import EndSessions, GetSession, SessionFound, StartSession
 from parlour_web.connections import Connections, Credentials
-
-END_ATTEMPTS: Final = 20
-END_PAUSE_SECONDS: Final = 0.25
 
 
 @dataclass(frozen=True)
@@ -76,17 +72,6 @@ async def credentials_of(connections: Connections, session: Session) -> Credenti
 
 
 async def end_session(connections: Connections, session: Session, *, everywhere: bool) -> None:
-    who = await credentials_of(connections, session)
-    if who is None:
-        return
-    connection = await connections.connection(who)
-    if not everywhere:
-        await connection.request(EndSessions(name=session.name, digest=session.digest), Done)
-        return
-    # That deletes the user who asks, so the only answer is that the session is gone.
-    for _ in range(END_ATTEMPTS):
-        connection.send(EndSessions(name=session.name))
-        if await credentials_of(connections, session) is None:
-            return
-        await asyncio.sleep(END_PAUSE_SECONDS)
-    raise ParlourError(ErrorCode.NO_ANSWER, "the hall does not answer")
+    visitor = await connections.connection(connections.visitor)
+    request = EndSessions(name=session.name, digest=session.digest, everywhere=everywhere)
+    await visitor.request(request, Done)

@@ -7,7 +7,14 @@ from playwright.async_api import expect
 
 from parlour._protocol.names import HALL
 from parlour.client import Client
-from parlour.messages.arena import ARENA, Entrant, OpenTournament, Terms, TournamentFound
+from parlour.messages.arena import (
+    ARENA,
+    Entrant,
+    OpenTournament,
+    StartTournament,
+    Terms,
+    TournamentFound,
+)
 from parlour.messages.games import Play, YourTurn
 from parlour.messages.tables import CreateTable, TableFound, TimeControl
 from parlour_ops.signin import signin_link
@@ -135,6 +142,10 @@ async def test_a_finished_game_reaches_the_leaderboard_the_player_s_page_and_a_r
     await ann.page.goto("/leaders/dominoes")
     await ann.page.locator(".grid").get_by_role("link", name=ann.name, exact=True).click()
     await expect(ann.page.get_by_role("row").filter(has_text=" of ")).to_have_count(1)
+    counts = ann.page.get_by_role("row").filter(has_text=" of ").locator("td:visible")
+    outcome = await ann.page.locator(".outcome").inner_text()
+    expected = [str(int(it == outcome)) for it in ("Won", "Lost", "Tied", "Forfeited")]
+    assert (await counts.all_inner_texts())[2:] == expected
     await ann.page.get_by_role("link", name="Replay").click()
     assert await ann.final_scores() == scores
     await expect(ann.page.locator(".hand [data-card]")).to_have_count(8)
@@ -180,14 +191,19 @@ async def test_a_tournament_s_forfeits_lead_to_their_games(people, hall):
         options={"deals": 1},
         entrants=entrants,
         deals=2,
-        wait=0,
+        wait=3600,
         time=TimeControl(move=0.5, bank=0, startup=0),
     )
     async with Client(hall.url) as operator:
         found = await operator.request(OpenTournament(terms=terms), TournamentFound, to=ARENA)
     visitor = await people.visitor(PHONE)
     await visitor.page.goto(f"/tournaments/{found.tournament.id}")
+    await expect(visitor.page.locator(".lag")).to_contain_text("count only the 0 deals")
+    async with Client(hall.url) as operator:
+        start = StartTournament(tournament=found.tournament.id)
+        await operator.request(start, TournamentFound, to=ARENA)
     await expect(visitor.page.locator(".lead")).to_contain_text("Done")
+    await expect(visitor.page.locator(".lag")).to_have_count(0)
     await visitor.press(visitor.page.get_by_role("link", name="2 forfeits"))
     await visitor.page.wait_for_url("**forfeits*")
     await expect(visitor.page.locator(".scores")).to_have_text([re.compile("Asleep forfeit")] * 2)

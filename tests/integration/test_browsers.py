@@ -88,6 +88,7 @@ async def test_a_session_ends_alone_with_all_or_with_its_account(hall, gateway):
     second, third = [await start_session(gateway, who) for _ in range(2)]
     await end_session(gateway, first, everywhere=False)
     assert await credentials_of(gateway, first) is None
+    await end_session(gateway, first, everywhere=True)  # an ended one has no say
     assert (await credentials_of(gateway, second)).name == browser_user(name)
 
     async with Client(browser_url) as page:

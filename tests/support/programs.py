@@ -24,6 +24,10 @@ CHROMIUM = Program(
     "chromium",
     {"apt-get": "chromium", "dnf": "chromium", "brew": "chromium"},
 )
+FIREFOX = Program("firefox", "firefox-esr", {"apt-get": "firefox-esr"})
+GECKODRIVER = Program("geckodriver", "geckodriver", dict.fromkeys(("conda", "brew"), "geckodriver"))
+NGINX = Program("nginx", "nginx", everywhere("nginx"), ("/usr/sbin",))
+OPENSSL = Program("openssl", "openssl", everywhere("openssl"))
 GIT = Program("git", "git", everywhere("git"))
 
 

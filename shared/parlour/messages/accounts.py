@@ -51,11 +51,13 @@ class GetSession(Request, kw_only=True):
 
 
 class EndSessions(Request, kw_only=True):
-    """Sign out one of an account's browsers, or all. An operator may, for any account."""
+    """Sign out an account's browsers. It is for the account, an operator or the gateway."""
 
     name: Id
     digest: Id | None = None
-    """Null for all, which also deletes their user and disconnects it."""
+    """The session of whoever asks through the gateway."""
+    everywhere: bool = True
+    """End them all, and delete their user, which disconnects it. Otherwise only `digest` ends."""
 
 
 class SessionFound(Reply, kw_only=True):
