@@ -1,6 +1,7 @@
 """People at browsers, who know the pages only by what they show."""
 
 import json
+from socket import socket as tcp_socket
 
 import aiohttp
 from msgspec.structs import replace
@@ -55,6 +56,11 @@ TARGET = """(corner) => {
   const within = target.dataset.card ? corner : { x: width / 2, y: height / 2 };
   return [x + within.x, y + within.y, move !== null];
 }"""
+
+
+def is_listening(port):
+    with tcp_socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 async def answer_to(socket, request):

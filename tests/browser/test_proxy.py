@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import socket
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +13,7 @@ from playwright.async_api import expect
 
 from parlour_ops.stack.programs import install_missing
 from parlour_web.gateway import RECORDS_AT_ONCE
-from tests.browser.people import PHONE, Person
+from tests.browser.people import PHONE, Person, is_listening
 from tests.support.hall import Hall
 from tests.support.programs import NGINX, OPENSSL
 from tests.support.shell import wait_for
@@ -43,14 +42,10 @@ def nginx(folder, upstream):
         }}"""
     )
 
-    def is_listening():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
     command = [NGINX.require(), "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
     with subprocess.Popen(command) as process:
         try:
-            wait_for(is_listening, 60)
+            wait_for(lambda: is_listening(port), 60)
             yield f"https://127.0.0.1:{port}"
         finally:
             process.terminate()

@@ -20,6 +20,7 @@ export function seatList({ hall, table, act }) {
   const { name } = hall.socket;
   const isHost = name !== null && name === table.host;
   const isWaiting = table.state === "waiting";
+  const isSeated = table.seats.some((seat) => seat.name === name && seat.kind === "player");
   const button = (label, onclick, primary) =>
     h("button.small", { key: label, onclick, class: { primary } }, label);
 
@@ -46,7 +47,11 @@ export function seatList({ hall, table, act }) {
       );
     if (seat.kind === "open")
       return [
-        button("Sit here", act("join_table", { seat: at, live: true }), true),
+        button(
+          isSeated ? "Move here" : "Sit here",
+          act("join_table", { seat: at, live: true }),
+          !isSeated,
+        ),
         isHost && botMenu(hall.games.get(table.game), at, act),
       ];
     if (isHost && seat.kind === "player") return button("Boot", boot(seat.name));
