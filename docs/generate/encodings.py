@@ -27,7 +27,8 @@ def encodings_page() -> Iterator[str]:
         yield f"## {name}\n"
         yield f"Version {encoding.version}, for {game.default_players} players:"
         yield f"{len(encoding.actions)} actions, and {encoding.size:,} numbers.\n"
-        yield f"{inspect.getdoc(encoding)}\n"
+        notes = next(kind.__doc__ for kind in type(encoding).__mro__ if kind.__doc__)
+        yield f"{inspect.cleandoc(notes)}\n"
         yield from _actions(encoding.actions)
         yield from _fields(encoding)
 

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from itertools import count
+from random import Random
 
 import pytest
 
 from parlour import Moved
+from parlour_poker import eval7, hand_info
 from parlour_tarot import DealScored, DealVoided
-from tests.support.kernels import TABLES, assert_same, random_pair
+from tests.support.kernels import TABLES, Pair, assert_same, random_pair
 
 GAMES = {"carcassonne": 40, "dominoes": 1000, "guillotine": 20, "holdem": 1000, "tarot": 200}
 every_kernel = pytest.mark.parametrize("name", TABLES)
@@ -92,3 +94,30 @@ def test_a_kernel_that_starts_from_a_view_of_everything_plays_on_as_the_rules_do
                 for event in pair.python.events[seen:]:
                     view.see(event)
                 seen, pair.kernel = len(pair.python.events), pair.encoding.load(view, rng)
+
+
+def test_a_kernel_starts_from_a_game_of_carcassonne_that_a_seat_has_left():
+    pair, rng = Pair("carcassonne", 3), Random(1)
+    for _ in pair.play(rng):
+        if pair.moves == 40:
+            break
+    pair.python.events += pair.python.state.withdraw(1)
+    pair.kernel = pair.encoding.load(pair.python.view(0), rng)
+    actors = {pair.kernel.actor for _ in pair.play(rng)}
+    assert actors == {0, 2}
+
+
+def test_showdowns_go_as_the_evaluator_has_them_in_every_category():
+    """Packs of few ranks or few suits make the rare hands common."""
+    start, rng, categories = Pair("holdem", 2, stack=1, hands=1).kernel, Random(1), set()
+    for _ in range(10_000):
+        low, ranks, suits = rng.randrange(13), rng.choice([5, 7, 13]), rng.choice([2, 4])
+        pack = [(low + rank) % 13 * 4 + suit for rank in range(ranks) for suit in range(suits)]
+        cards, state = rng.sample(pack, 9), start.copy()
+        state.follow([1, 0, 2, False, *(1, 0, 2, *cards[:2]), *(1, 0, 1, *cards[2:4])])
+        for street in (cards[4:7], cards[7:8], cards[8:]):
+            state.follow(street)
+        first, second = eval7(cards[:2] + cards[4:]), eval7(cards[2:])
+        assert state.scores()[0] == (first < second) - (first > second), cards
+        categories.add(hand_info(cards[2:]).group)
+    assert len(categories) == 9

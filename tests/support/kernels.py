@@ -85,10 +85,10 @@ def mostly(*favourites):
 
 
 POLICIES = {
-    "tarot": mostly("pass", "prise", "no-slam"),
+    "tarot": mostly("pass", "prise", "no-slam", "call JH"),
     "holdem": mostly("check", "call", "raise 0 pot"),
 }
-"""Uniform choice would seldom reach a discard, a deal that all pass, or a river."""
+"""Uniform choice would seldom reach a discard, a deal that all pass, a low call or a river."""
 
 
 def dealer(task, rng):
