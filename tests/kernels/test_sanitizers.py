@@ -31,4 +31,5 @@ def test_the_kernels_pass_their_tests_under_the_sanitizers(tmp_path):
         where = f"from {package} import _kernel; print(_kernel.__file__)"
         assert output(sys.executable, "-c", where, **environment) == str(built)
     tests = Path(__file__).parent, ROOT / "tests/conformance/test_kernels.py"
-    assert " passed" in output(sys.executable, "-m", "pytest", "-qs", *tests, **environment)
+    pytest_command = sys.executable, "-m", "pytest", "-qs", "--timeout=900"
+    assert " passed" in output(*pytest_command, *tests, **environment)

@@ -20,7 +20,8 @@ def output(*command, **environment):
 def build(package, *flags):
     """Compile the kernel in a copy of a package, and return the module's path."""
     output(
-        *("gcc", "-std=c11", "-O2", "-shared", "-fPIC", *SANITIZE.split(), *flags),
+        *("gcc", "-std=c11", "-O2", "-shared", "-fPIC", "-fvisibility=hidden"),
+        *(*SANITIZE.split(), *flags),
         *("-I", sysconfig.get_path("include"), *package.glob("kernel/*.c")),
         *("-o", package / "_kernel.so"),
     )
