@@ -15,6 +15,8 @@ from tests.support.shell import wait_for
 
 pytestmark = [pytest.mark.long, pytest.mark.timeout(900), pytest.mark.asyncio(loop_scope="module")]
 
+ENTER = "\ue007"
+
 
 class Firefox:
     def __init__(self, http):
@@ -87,7 +89,7 @@ async def test_a_game_is_played_to_its_end_in_firefox_and_replayed(firefox, hall
     table, address = (await hall.ask(request)).table.id, hall.home.web_url()
     await firefox.send("/url", url=f"{address}sign-in?then=/tables/{table}")
     await firefox.run("localStorage.pace = '0'")
-    await firefox.send(f"{await firefox.find('[name=password]')}/value", text=f"{url}\n")
+    await firefox.send(f"{await firefox.find('[name=password]')}/value", text=url + ENTER)
     await firefox.find("[data-turn]")
     await firefox.run(
         f"{PAUSES}; window.faults = []; addEventListener('error', (it) => faults.push(it.message))"

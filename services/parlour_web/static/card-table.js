@@ -7,7 +7,7 @@ import { clockTime, number, signed } from "parlour_web/words.js";
 export const HURRY_SECONDS = 10;
 
 /** A name that is cut short keeps the number that tells it from its namesakes. */
-function shortName(selector, name) {
+export function shortName(selector, name) {
   const [, start, end] = name.match(/^(.*?)( \d)?$/s);
   return h(selector, { title: name }, h("span", start), end);
 }

@@ -1,5 +1,6 @@
 // The score sheet: a line for each time that something was scored, which opens that moment.
 
+import { shortName } from "parlour_web/card-table.js";
 import { h } from "parlour_web/dom.js";
 import { number, signed } from "parlour_web/words.js";
 
@@ -18,7 +19,7 @@ export function scoreSheet(drawing, names, lines, open) {
         h("td.figure", signed(total - (lines[index - 1]?.scores[seat] ?? 0))),
       ),
     );
-  const heading = (name) => h("th.figure", h("bdi", name));
+  const heading = (name) => h("th.figure", shortName("bdi", name));
   const total = (score) => h("td.figure", h("b", number(score)));
   return h(
     "div.score-sheet",

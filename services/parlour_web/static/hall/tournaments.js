@@ -117,6 +117,7 @@ function standingsPage(hall, id) {
         lag(standings, behind),
         standingsGrid(standings),
         h("p.note", legend(standings)),
+        standings.notes.map((note) => h("p.note", note)),
       ),
       gamesPanel(tournament),
     ];
