@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import json
 import os
 import signal
 
@@ -13,7 +12,7 @@ from parlour.client import Client
 from parlour.messages.tables import GetRecord, GetTable, RecordFound, TableFound
 from parlour_ops.home import Home
 from parlour_ops.stack import control
-from parlour_ops.stack.ports import load_ports
+from parlour_ops.stack.ports import Ports, Reservation, choose_ports, load_ports
 from parlour_ops.stack.process_list import read_processes
 from tests.support.shell import Shell, wait_for
 
@@ -31,8 +30,9 @@ class Hall:
         self._numbers = itertools.count(1)
         first = next(_FIRST_PORTS)
         names = "broker", "admin", "distribution", "epmd", "web", "tls", "redis"
-        ports = dict(zip(names, itertools.count(first)))
-        self.home.write(self.home.path / "ports.json", json.dumps(ports))
+        wanted = Ports(**dict(zip(names, itertools.count(first))))
+        with Reservation() as reservation:  # free ones, so that the hall is not displaced
+            self.home.save("ports.json", choose_ports(wanted, {}, reservation))
 
     def __enter__(self):
         self.shell.run("up")
