@@ -5,33 +5,52 @@ Each is optional: where it cannot be compiled, Python does its work more slowly.
 
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from setuptools import Extension, setup
+from setuptools.command.bdist_wheel import bdist_wheel
 
 SHARED = Path("shared/parlour/kernel")
 """The interface of the games' kernels, and all that is written once against it."""
 GAMES = ("parlour_carcassonne", "parlour_dominoes", "parlour_poker.holdem", "parlour_tarot")
-FLAGS = ["/std:c11"] if sys.platform == "win32" else ["-std=c11", "-O3", "-fvisibility=hidden"]
+# A fused multiply-add rounds otherwise than Python does, and the two paths must agree.
+UNIX_FLAGS = ["-std=c11", "-O3", "-fvisibility=hidden", "-ffp-contract=off"]
+FLAGS = ["/std:c11"] if sys.platform == "win32" else UNIX_FLAGS
 
 
-def kernel(root: str, package: str, *, limited_api: bool = True) -> Extension:
+def kernel(root: str, package: str) -> Extension:
     folder = Path(root, *package.split("."), "kernel")
     return Extension(
         f"{package}._kernel",
         sources=sorted(path.as_posix() for path in folder.glob("*.c")),
         depends=sorted({path.as_posix() for it in (folder, SHARED) for path in it.glob("*.h")}),
         include_dirs=[SHARED.parent.parent.as_posix()],
-        define_macros=[("Py_LIMITED_API", "0x030B0000")] if limited_api else [],
-        py_limited_api=limited_api,
+        define_macros=[("Py_LIMITED_API", "0x030B0000")],
+        py_limited_api=True,
         extra_compile_args=FLAGS,
         optional=True,
     )
 
 
-setup(
-    ext_modules=[
-        kernel("shared", "parlour"),
-        *(kernel("services", package) for package in GAMES),
-        kernel("services", "parlour_poker", limited_api=False),
-    ]
-)
+class Wheel(bdist_wheel):
+    """Tagged abi3, or `py3-none-any` if no extension could be compiled."""
+
+    def run(self) -> None:
+        self.run_command("build")
+        outputs = self.get_finalized_command("build_ext").get_outputs()
+        if not any(Path(output).exists() for output in outputs):
+            self.distribution.ext_modules = []
+            self.root_is_pure = True
+        super().run()
+
+
+# In a folder that lasted, what an earlier build had compiled would get into this one's wheel.
+with TemporaryDirectory() as build_folder:
+    setup(
+        ext_modules=[
+            kernel("shared", "parlour"),
+            *(kernel("services", package) for package in (*GAMES, "parlour_poker")),
+        ],
+        cmdclass={"bdist_wheel": Wheel},
+        options={"build": {"build_base": build_folder}, "bdist_wheel": {"py_limited_api": "cp311"}},
+    )

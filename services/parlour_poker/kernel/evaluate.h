@@ -5,7 +5,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "parlour/kernel/bits.h"
+
+#ifdef __GNUC__
 #define INLINE static inline __attribute__((always_inline))
+#define RARELY(condition) __builtin_expect(condition, 0)
+#else
+#define INLINE static __forceinline
+#define RARELY(condition) (condition)
+#endif
 
 enum { RANKS = 13, SUITS = 4, DECK = 52, WORST = 7462, SUIT_MASK = (1 << RANKS) - 1 };
 
@@ -45,8 +53,8 @@ INLINE unsigned rank_value(RankTable table, uint32_t key) {
 /* Of `size` different cards that were added to NO_HAND. */
 INLINE unsigned hand_value(Hand hand, int size) {
     unsigned flush = hand.key >> 32 & 0x8888;
-    if (__builtin_expect(flush != 0, 0))
-        return tables.flushes[in_suit(hand.cards, __builtin_ctz(flush) / 4)];
+    if (RARELY(flush != 0))
+        return tables.flushes[in_suit(hand.cards, lowest_bit(flush) / 4)];
     return rank_value(tables.by_size[size], (uint32_t)hand.key);
 }
 

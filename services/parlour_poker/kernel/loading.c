@@ -14,11 +14,13 @@ bool load_tables(void) {
     const uint16_t *parts[TABLE_COUNT];
     for (int i = 0; i < TABLE_COUNT; i++) {
         PyObject *view = PyTuple_GetItem(views, i);
-        if (!view) {
+        Py_buffer buffer;
+        if (!view || PyObject_GetBuffer(view, &buffer, PyBUF_SIMPLE) < 0) {
             Py_DECREF(views);
             return false;
         }
-        parts[i] = PyMemoryView_GET_BUFFER(view)->buf;
+        parts[i] = buffer.buf; /* stays valid for as long as the view lives */
+        PyBuffer_Release(&buffer);
     }
     adopt_tables(parts);
     mapped_tables = views;

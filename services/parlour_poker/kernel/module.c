@@ -7,35 +7,34 @@
 
 static PyObject *numbers[WORST + 1]; /* spares each call the making of its result */
 static PyObject *one_value;          /* an array("H"), which is repeated to make a longer one */
+static PyObject *card_objects[DECK];
 static PyObject *cards_module;
 static bool with_avx2;
 
-/* DECK for all but an `int` that is a card. */
+/* DECK for all but an `int` that is a card. CPython keeps its small numbers side by side, so an
+   address tells which one it is without a call. Where that guess is wrong, the number is asked. */
 INLINE uint8_t card_number(PyObject *item) {
-    if (!PyLong_CheckExact(item))
-        return DECK;
-    PyLongObject *number = (PyLongObject *)item;
-#if PY_VERSION_HEX >= 0x030C0000
-    size_t card = PyUnstable_Long_IsCompact(number) ? PyUnstable_Long_CompactValue(number) : DECK;
-#else
-    size_t card = (size_t)Py_SIZE(number) <= 1 ? Py_SIZE(number) * number->ob_digit[0] : DECK;
-#endif
-    return card < DECK ? card : DECK;
+    size_t card = ((uintptr_t)item - (uintptr_t)card_objects[0]) / (4 * sizeof(void *));
+    if (card < DECK && card_objects[card] == item)
+        return (uint8_t)card;
+    int overflow;
+    card = PyLong_CheckExact(item) ? (size_t)PyLong_AsLongAndOverflow(item, &overflow) : DECK;
+    return card < DECK ? (uint8_t)card : DECK;
 }
 
 /* 0 unless it is a list, a tuple or bytes of `size` different cards. */
 INLINE unsigned plain_value(PyObject *hand, int size) {
-    if (PyList_CheckExact(hand) || PyTuple_CheckExact(hand)) {
+    bool is_list = PyList_CheckExact(hand);
+    if (is_list || PyTuple_CheckExact(hand)) {
         if (Py_SIZE(hand) != size)
             return 0;
-        PyObject **items = PySequence_Fast_ITEMS(hand);
         uint8_t cards[7];
         for (int i = 0; i < size; i++)
-            cards[i] = card_number(items[i]);
+            cards[i] = card_number(is_list ? PyList_GetItem(hand, i) : PyTuple_GetItem(hand, i));
         return checked_value(cards, 1, size);
     }
     if (PyBytes_CheckExact(hand) && Py_SIZE(hand) == size)
-        return checked_value((const uint8_t *)PyBytes_AS_STRING(hand), 1, size);
+        return checked_value((const uint8_t *)PyBytes_AsString(hand), 1, size);
     return 0;
 }
 
@@ -43,7 +42,7 @@ INLINE PyObject *evaluate(PyObject *hand, int size) {
     if (!have_tables())
         return NULL;
     unsigned value = plain_value(hand, size);
-    if (__builtin_expect(!value, 0)) {
+    if (RARELY(!value)) {
         PyObject *parsed = PyObject_CallMethod(cards_module, "parse_hand", "Oi", hand, size);
         if (!parsed)
             return NULL;
@@ -151,6 +150,9 @@ static PyMethodDef functions[] = {
 PyMODINIT_FUNC PyInit__kernel(void) {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "parlour_poker._kernel",
                                      .m_size = -1, .m_methods = functions};
+    for (int card = 0; card < DECK; card++)
+        if (!(card_objects[card] = PyLong_FromLong(card)))
+            return NULL;
     PyObject *arrays = PyImport_ImportModule("array");
     one_value = arrays ? PyObject_CallMethod(arrays, "array", "s[i]", "H", 0) : NULL;
     Py_XDECREF(arrays);

@@ -16,7 +16,7 @@ static bool take(Spot *spot, const uint8_t *cards, Py_ssize_t count) {
 static bool read_range(PyObject *packed, uint64_t taken, Range *range) {
     if (!PyBytes_Check(packed) || Py_SIZE(packed) > (Py_ssize_t)sizeof(Combo[COMBOS]))
         return false;
-    range->combos = (const Combo *)PyBytes_AS_STRING(packed);
+    range->combos = (const Combo *)PyBytes_AsString(packed);
     range->count = Py_SIZE(packed) / sizeof(Combo);
     for (int i = 0; i < range->count; i++) {
         Combo combo = range->combos[i];
@@ -39,13 +39,13 @@ static Spot *read_spot(PyObject *fields) {
     Spot *spot = PyMem_Calloc(1, sizeof(Spot) + players * sizeof(Range));
     if (!spot)
         return (Spot *)PyErr_NoMemory();
-    const uint8_t *shown = (const uint8_t *)PyBytes_AS_STRING(board);
+    const uint8_t *shown = (const uint8_t *)PyBytes_AsString(board);
     bool is_sound = players >= 2 && players <= MAX_PLAYERS && Py_SIZE(board) <= BOARD &&
                     2 * players + BOARD + Py_SIZE(dead) <= DECK &&
                     take(spot, shown, Py_SIZE(board)) &&
-                    take(spot, (const uint8_t *)PyBytes_AS_STRING(dead), Py_SIZE(dead));
+                    take(spot, (const uint8_t *)PyBytes_AsString(dead), Py_SIZE(dead));
     for (int p = 0; is_sound && p < players; p++)
-        is_sound = read_range(PyTuple_GET_ITEM(ranges, p), spot->taken, &spot->ranges[p]);
+        is_sound = read_range(PyTuple_GetItem(ranges, p), spot->taken, &spot->ranges[p]);
     if (!is_sound) {
         PyMem_Free(spot);
         return (Spot *)PyErr_Format(PyExc_ValueError, "the spot is impossible");

@@ -102,7 +102,7 @@ INLINE void count_boards(const Spot *spot, const Hand holes[], int players, int 
     for (int suit = 0; suit < SUITS; suit++) {
         int needed = 5;
         for (int p = 0; p < players; p++) {
-            int lacking = 5 - __builtin_popcount(in_suit(hands[p].cards, suit));
+            int lacking = 5 - count_bits(in_suit(hands[p].cards, suit));
             needed = lacking < 0 ? 0 : lacking < needed ? lacking : needed;
         }
         if (needed > spot->to_come)

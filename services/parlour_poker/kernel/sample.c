@@ -18,7 +18,12 @@ INLINE uint64_t next_random(uint64_t *state) {
 }
 
 INLINE uint32_t below(uint32_t limit, uint64_t *state) {
+#ifdef __SIZEOF_INT128__
     return (unsigned __int128)next_random(state) * limit >> 64;
+#else
+    uint64_t bits = next_random(state);
+    return ((bits >> 32) * limit + ((bits & UINT32_MAX) * limit >> 32)) >> 32;
+#endif
 }
 
 static Summary summarise(const Range *range) {
