@@ -1,5 +1,5 @@
 #!/bin/sh
-# Names what to install when something that builds Parlour is missing. The argument is a Python.
+# Names what to install when something that installs Parlour is missing. The argument is a Python.
 python=$1
 
 missing() {
@@ -8,11 +8,7 @@ missing() {
 }
 
 [ -n "$python" ] && "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null ||
-    missing "Python 3.11 or later" "python3 python3-venv python3-dev" "brew install python"
+    missing "Python 3.11 or later" "python3 python3-venv" "brew install python"
 version=$("$python" -c 'import sysconfig; print(sysconfig.get_python_version())')
 "$python" -c 'import ensurepip, venv' 2>/dev/null ||
     missing "Python's venv module" "python$version-venv" "brew install python"
-[ -f "$("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h" ] ||
-    missing "Python's headers" "python$version-dev" "brew install python"
-${CC:-cc} --version >/dev/null 2>&1 ||
-    missing "a C compiler" "build-essential" "xcode-select --install"

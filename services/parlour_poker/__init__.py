@@ -2,8 +2,8 @@
 
 from parlour_poker._cards import card_name, parse_cards
 from parlour_poker._equity import Equity, equity
+from parlour_poker._evaluator import eval5, eval7, eval_many
 from parlour_poker._hands import BestFive, HandInfo, best5, hand_description, hand_info
-from parlour_poker._kernel import eval5, eval7, eval_many
 from parlour_poker._ranges import parse_range
 
 __all__ = [

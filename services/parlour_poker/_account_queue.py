@@ -29,7 +29,7 @@ from parlour.messages.poker import (
 )
 from parlour_poker import _answers
 from parlour_poker._equity import QUICK, Plan, make_plan
-from parlour_poker._kernel import eval_many
+from parlour_poker._evaluator import eval_many
 from parlour_poker._spot import read_spot
 
 MAX_STEPS: Final = 10 * QUICK

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Final, NamedTuple
 
-from parlour_poker import _kernel
+from parlour_poker import _evaluator
 from parlour_poker._cards import Cards
 from parlour_poker._spot import Spot, read_spot
 
@@ -108,14 +108,14 @@ def make_plan(spot: Spot, exact: bool | None, samples: int, seed: int) -> Plan:
 
 
 def _exact_plan(spot: Spot) -> Plan:
-    sizes, method = spot.sizes, _kernel.enumerate_deals
+    sizes, method = spot.sizes, _evaluator.enumerate_deals
     if (pieces := math.prod(sizes)) > 1:
-        pieces = pieces // _kernel.count_symmetries(spot) + 1
+        pieces = pieces // _evaluator.count_symmetries(spot) + 1
     steps = pieces * len(sizes) * _STEPS_OF_A_RUNOUT[spot.to_come]
     if len(sizes) == 2 and spot.board:
         boards = math.comb(52 - len(spot.board) - len(spot.dead), spot.to_come)
         if (swept := boards * (sum(sizes) + 50) * _STEPS_OF_A_SWEPT_COMBO) < steps:
-            method, steps, pieces = _kernel.sweep_boards, swept, boards
+            method, steps, pieces = _evaluator.sweep_boards, swept, boards
     parts = _count_parts(steps, pieces)
     return Plan(lambda part: method(spot, part, parts), parts, steps, spot.players, 0)
 
@@ -130,7 +130,7 @@ def _sample(spot: Spot, samples: int, seed: int, parts: int, part: int) -> list[
     from random import Random  # slow to import
 
     own_seed = Random(f"{seed} {part}").getrandbits(64)
-    return _kernel.sample_deals(spot, own_seed, (samples + part) // parts)
+    return _evaluator.sample_deals(spot, own_seed, (samples + part) // parts)
 
 
 def _count_parts(steps: int, pieces: int) -> int:

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from parlour_poker._cards import Cards, parse_cards
 from parlour_poker._classes import DESCENDING, RUNS, HandClass, hand_classes
-from parlour_poker._kernel import eval5
+from parlour_poker._evaluator import eval5
 
 _WORDS: Final = (
     *("Deuce", "Trey", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten"),

@@ -25,6 +25,11 @@ class Spot(NamedTuple):
         return [len(packed) // _COMBO.size for packed in self.ranges]
 
     @property
+    def combos(self) -> list[list[tuple[int, int, int]]]:
+        """For each range, the higher card, the lower card and the weight of each combo."""
+        return [list(_COMBO.iter_unpack(packed)) for packed in self.ranges]
+
+    @property
     def to_come(self) -> int:
         return 5 - len(self.board)
 

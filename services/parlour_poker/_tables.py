@@ -14,13 +14,13 @@ from parlour_poker._classes import hand_classes
 
 # Found by random search, such that no two choices of seven ranks have the same sums. Each is two
 # digits in base 37, because the AVX2 path adds seven digits within a byte.
-_ROWS: Final = (647, 619, 47, 359, 1149, 1189, 373, 1316, 881, 117, 1184, 1147, 1119)
-_COLUMNS: Final = (700, 1079, 197, 84, 1199, 579, 1133, 401, 752, 37, 1031, 736, 451)
+ROWS: Final = (647, 619, 47, 359, 1149, 1189, 373, 1316, 881, 117, 1184, 1147, 1119)
+COLUMNS: Final = (700, 1079, 197, 84, 1199, 579, 1133, 401, 752, 37, 1031, 736, 451)
 
 
 def generate() -> "list[array[int]]":
     """The ranks' rows and columns, the flushes, then starts and values for 5, 6 and 7 cards."""
-    tables = [array("H", _ROWS), array("H", _COLUMNS), _flushes()]
+    tables = [array("H", ROWS), array("H", COLUMNS), _flushes()]
     hands = {
         tuple(sorted(hand.five)): value
         for value, hand in hand_classes().items()
@@ -59,7 +59,7 @@ def _overlay(hands: dict[tuple[int, ...], int]) -> "list[array[int]]":
     """Give each row, the fullest first, the first start at which its columns are all free."""
     rows: defaultdict[int, dict[int, int]] = defaultdict(dict)
     for ranks, value in hands.items():
-        rows[sum(_ROWS[rank] for rank in ranks)][sum(_COLUMNS[rank] for rank in ranks)] = value
+        rows[sum(ROWS[rank] for rank in ranks)][sum(COLUMNS[rank] for rank in ranks)] = value
     starts = array("H", [0]) * (max(rows) + 1)
     values = array("H", [0]) * (1 << 16)
     taken = 0  # a bit for each place in `values`

@@ -17,7 +17,7 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.poker import POKER, PokerCommand
 from parlour_poker._account_queue import AccountQueue, is_brief
-from parlour_poker._kernel import eval5
+from parlour_poker._evaluator import eval5
 
 MAX_OPEN: Final = 32
 """Of one account's requests that are not brief."""

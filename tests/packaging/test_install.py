@@ -3,6 +3,8 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -22,14 +24,30 @@ def succeed(*command, **settings):
     return done.stdout
 
 
-@pytest.mark.parametrize(
-    ("python", "compiler", "named"),
-    [("", "cc", "Python 3.11 or later"), (sys.executable, "false", "a C compiler")],
-)
-def test_a_missing_tool_is_named(python, compiler, named):
-    done = call("sh", ROOT / "deploy/check-tools.sh", python, env={**os.environ, "CC": compiler})
+def test_a_missing_python_is_named():
+    done = call("sh", ROOT / "deploy/check-tools.sh", "")
     assert done.returncode == 1
-    assert named in done.stderr
+    assert "Python 3.11 or later" in done.stderr
+
+
+def test_no_compiler_is_asked_for():
+    succeed("sh", ROOT / "deploy/check-tools.sh", sys.executable, env={**os.environ, "CC": "false"})
+
+
+@pytest.mark.long
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize(
+    ("compiler", "tag", "kernels"), [("false", "py3-none-any", 0), ("cc", "cp311-abi3", 6)]
+)
+def test_a_wheel_is_tagged_by_what_was_compiled(tmp_path, compiler, tag, kernels):
+    build = (sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path)
+    succeed(*build, f"git+{ROOT.as_uri()}", env={**os.environ, "CC": compiler})
+    [wheel] = tmp_path.glob("*.whl")
+    assert tag in wheel.name
+    with ZipFile(wheel) as archive:
+        names = archive.namelist()
+    assert "parlour/__init__.py" in names
+    assert [Path(it).name for it in names if it.endswith(".so")] == ["_kernel.abi3.so"] * kernels
 
 
 def test_a_program_that_cannot_be_installed_gets_the_command_that_would(tmp_path, monkeypatch):

@@ -20,6 +20,7 @@ from parlour_arena.game_rows import game_rows, rows_csv
 from parlour_ops import arguments, outputs
 from parlour_ops.arenas import workers_option
 from parlour_ops.home import Home
+from parlour_ops.kernels import note_missing_kernels
 from parlour_ops.output import print_json, print_line
 from parlour_ops.progress import ProgressBar
 
@@ -84,6 +85,7 @@ def compare(
     as_json: bool,
 ) -> None:
     """Play paired deals until it is clear which of the bots A and B is stronger."""
+    note_missing_kernels()
     if deals and max_deals:
         raise click.UsageError("give either --deals or --max-deals")
     rules, time = find_game(game), arguments.time_control(move_time)

@@ -12,6 +12,7 @@ from parlour_arena.report import to_html
 from parlour_ops import hall
 from parlour_ops.arenas import directory, workers_option
 from parlour_ops.home import Home
+from parlour_ops.kernels import note_missing_kernels
 from parlour_ops.output import print_line
 from parlour_ops.progress import ProgressBar
 from parlour_ops.results import print_standings
@@ -28,6 +29,7 @@ from parlour_ops.results import print_standings
 @workers_option
 def demo(names: tuple[str, ...], seconds: int, workers: int) -> None:
     """Have the house bots play a short tournament of every game, or of those named."""
+    note_missing_kernels()
     games = [find_game(name) for name in names or game_names()]
     home = Home.from_environment()
     on_hall = hall.is_answering(home)

@@ -17,6 +17,7 @@ from parlour_arena.matches import Matches
 from parlour_arena.tally import Tally
 from parlour_ops import arguments
 from parlour_ops.home import Home
+from parlour_ops.kernels import note_missing_kernels
 from parlour_ops.last_ejection import remember_ejection
 from parlour_ops.output import print_json
 from parlour_ops.results import print_ejections, print_tally
@@ -69,6 +70,7 @@ def play(
     parallel: int,
 ) -> None:
     """Have bots play GAME."""
+    note_missing_kernels()
     if parallel > 1 and not stack:
         raise click.UsageError("--parallel goes with --stack")
     if sandbox and stack:

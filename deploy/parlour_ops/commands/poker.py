@@ -11,6 +11,7 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.arguments import json_option
 from parlour_ops.commands.poker_export import export
+from parlour_ops.kernels import note_missing_kernels
 from parlour_ops.output import print_json, print_line, print_table
 from parlour_poker._answers import described_hand, equity_result
 from parlour_poker._equity import MAX_SAMPLES, SAMPLES
@@ -19,6 +20,7 @@ from parlour_poker._equity import MAX_SAMPLES, SAMPLES
 @click.group()
 def poker() -> None:
     """Value poker hands, and work out their chances."""
+    note_missing_kernels()
 
 
 poker.add_command(export)

@@ -19,6 +19,7 @@ from parlour_arena.tournament_file import TournamentFile
 from parlour_ops import arguments, outputs
 from parlour_ops.arenas import directory, url_option, workers_option
 from parlour_ops.home import Home
+from parlour_ops.kernels import note_missing_kernels
 from parlour_ops.output import print_json, print_line, print_table
 from parlour_ops.progress import ProgressBar
 from parlour_ops.results import print_standings
@@ -73,6 +74,7 @@ def run(
     **forms: Any,
 ) -> None:
     """Play the tournament that a file describes, or resume it."""
+    note_missing_kernels()
     arenas = directory(stack, url, workers)
     file = TournamentFile.read(path, None if arenas.local else arenas.hall.accounts())
     file = file if seed is None else replace(file, seed=seed.strip()[:64])

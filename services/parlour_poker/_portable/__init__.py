@@ -1,0 +1,51 @@
+"""The kernel's functions in Python and NumPy. The C files in kernel/ explain the methods.
+
+They draw the same random numbers and add floats in the same order, so the answers agree to the
+last bit. NumPy is slow to import and a game needs only single hands, so the rest is loaded late.
+"""
+
+from __future__ import annotations
+
+from array import array
+
+from parlour_poker._portable.evaluate import eval5, eval7
+from parlour_poker._portable.symmetries import count_symmetries
+from parlour_poker._spot import Spot
+
+__all__ = [
+    "count_symmetries",
+    "enumerate_deals",
+    "eval5",
+    "eval7",
+    "eval_many",
+    "sample_deals",
+    "sweep_boards",
+]
+
+
+def eval_many(hands: object, /, size: int = 0) -> array[int]:
+    """The value of each row of an (N, 5..7) buffer of bytes, as an array('H').
+
+    A flat buffer needs the `size` of a hand.
+    """
+    from parlour_poker._portable.batch import evaluate_batch
+
+    return evaluate_batch(hands, size)
+
+
+def enumerate_deals(spot: Spot, part: int, parts: int, /) -> list[float]:
+    from parlour_poker._portable.deals import count_outcomes
+
+    return count_outcomes(spot, part, parts)
+
+
+def sweep_boards(spot: Spot, part: int, parts: int, /) -> list[float]:
+    from parlour_poker._portable.sweep import count_outcomes
+
+    return count_outcomes(spot, part, parts)
+
+
+def sample_deals(spot: Spot, seed: int, samples: int, /) -> list[float]:
+    from parlour_poker._portable.sample import count_outcomes
+
+    return count_outcomes(spot, seed, samples)
