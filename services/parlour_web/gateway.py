@@ -29,6 +29,7 @@ from parlour_web.socket_handler import SocketHandler, close_with_error
 from parlour_web.tab import Tab
 from parlour_web.throttle import Throttle
 from parlour_web.tournaments import tournament_of
+from parlour_web.wheel import Wheel
 
 MAX_MESSAGE_BYTES: Final = 16 << 10
 MAX_TABS: Final = 2000
@@ -65,7 +66,9 @@ class Gateway:
         self._assets = viewer_assets() | hall_assets()
         for name in game_names():
             self._assets |= game_assets(name)
-        offers = gzip.compress(msgspec.json.encode(catalogue()))
+        self._wheel = Wheel()
+        offered = {"games": catalogue(), "wheel": self._wheel.address}
+        offers = gzip.compress(msgspec.json.encode(offered))
         self._page = served_page("Parlour", "parlour_web/hall/main.js", self._assets, offers)
         self._sessions_of_tabs: dict[Tab, Session | None] = {}
         self._tabs_by_address: Counter[str | None] = Counter()
@@ -85,6 +88,7 @@ class Gateway:
                 web.post("/tickets", self._auth.issue_ticket),
                 web.get(r"/games/{id:[\w-]{1,64}}{extension:(\.html)?}", self._replay),
                 web.get(r"/games/{id:[\w-]{1,64}}.jsonl", self._record_file),
+                web.get(self._wheel.address, self._wheel.download),
                 web.get(_PAGES, self._hall),
             ]
         )

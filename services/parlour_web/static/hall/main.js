@@ -47,9 +47,12 @@ async function loadGame(offer) {
   ];
 }
 
+const offered = await pageData();
+
 /** What every page is given. */
 const hall = {
-  games: new Map(await Promise.all((await pageData()).map(loadGame))),
+  games: new Map(await Promise.all(offered.games.map(loadGame))),
+  wheel: new URL(offered.wheel, location).href,
   titleOf: (game) => hall.games.get(game)?.title ?? game,
   redraw() {
     if (!isDue) queueMicrotask(draw);
