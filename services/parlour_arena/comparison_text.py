@@ -29,7 +29,7 @@ def _verdict(result: Comparison, a: str, b: str) -> Iterator[str]:
     lead = _amount(
         Lead(result.difference, result.interval, result.deals), sign, result.measure, unit
     )
-    if result.in_unit and result.unit:
+    if result.in_unit and result.unit and result.in_unit.interval != result.interval:
         lead += f", or {_amount(result.in_unit, sign, result.measure, result.unit)}"
     if result.interval is None:
         least = 2 if result.method == "fixed" else LEAST_DEALS

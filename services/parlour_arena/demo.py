@@ -2,7 +2,7 @@
 
 from pathlib import Path
 from secrets import token_hex
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from parlour._bots import BotSpec
 from parlour._house_bots import default_bot, house_bots
@@ -12,25 +12,43 @@ from parlour.messages.arena import Entrant, Terms
 from parlour_arena.terms import checked
 from parlour_arena.tournament_file import TournamentFile
 
-SHORT_GAMES: Final[dict[str, dict[str, Any]]] = {
-    "dominoes": {"deals": 1},
-    "holdem": {"hands": 10},
-    "tarot": {"deals": 1},
+
+class _Plan(NamedTuple):
+    deals: int
+    options: dict[str, Any] = {}
+    players: int | None = None
+    bots: tuple[str, ...] = ("heuristic", "random")
+
+
+PLANS: Final = {
+    "carcassonne": _Plan(12),
+    "guillotine": _Plan(40),
+    "holdem": _Plan(50, {"hands": 10}, players=2),
+    "tarot": _Plan(120, {"deals": 1}),
+    "dominoes": _Plan(40, {"deals": 1}, bots=("search", "random")),
 }
+"""Samples that separate the bots. The slowest is last, so that a slow machine cuts only that."""
 
 
-def demo_tournament(game: Game[Any], seconds: float, folder: Path) -> TournamentFile:
-    bots = list(house_bots(game))
+def demo_order(games: list[Game[Any]]) -> list[Game[Any]]:
+    places = {name: place for place, name in enumerate(PLANS)}
+    return sorted(games, key=lambda game: places.get(game.name, len(places)))
+
+
+def demo_tournament(
+    game: Game[Any], seconds: float, folder: Path, seed: str | None
+) -> TournamentFile:
+    plan = PLANS.get(game.name) or _Plan(100, bots=tuple(house_bots(game)))
     terms = Terms(
         name=f"demo-{token_hex(2)}",  # so that it never resumes one that was interrupted
         game=game.name,
-        players=game.default_players,
-        options=SHORT_GAMES.get(game.name, {}),
-        entrants=[Entrant(bot, house_player(bot)) for bot in bots],
+        players=plan.players or game.default_players,
+        options=plan.options,
+        entrants=[Entrant(bot, house_player(bot)) for bot in plan.bots],
         field=house_player(default_bot(game)),
         method="rotation",
-        deals=100,
+        deals=plan.deals,
         at_once=4,
         stop_after=seconds,
     )
-    return TournamentFile(checked(terms), None, list(map(BotSpec.parse, bots)), folder)
+    return TournamentFile(checked(terms), seed, list(map(BotSpec.parse, plan.bots)), folder)

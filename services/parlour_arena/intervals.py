@@ -15,6 +15,9 @@ from parlour_arena.measure import ALPHA, Bounds
 
 Floats: TypeAlias = NDArray[np.float64]
 
+GUARDED_DEALS: Final = 30
+"""A smaller sample may well lack a forfeit of a bot that often crashes, so it allows for one."""
+_SMALL_SAMPLE_SWINGS: Final = 10
 _TINY: Final = 1e-12
 
 
@@ -35,12 +38,11 @@ class Samples:
         # How far below and above the mean the imagined deal lies.
         self._below, self._above = self.means - bounds.low, bounds.high - self.means
         if bounds.swing is not None:
+            swing = bounds.swing * np.where(self.sizes < GUARDED_DEALS, _SMALL_SAMPLE_SWINGS, 1)
             self._below = np.minimum(
-                self._below, np.maximum(bounds.swing, -centred.min(axis=1, initial=0))
+                self._below, np.maximum(swing, -centred.min(axis=1, initial=0))
             )
-            self._above = np.minimum(
-                self._above, np.maximum(bounds.swing, centred.max(axis=1, initial=0))
-            )
+            self._above = np.minimum(self._above, np.maximum(swing, centred.max(axis=1, initial=0)))
 
     def intervals(self) -> Floats:
         """The low and the high end for each row. They mean nothing below two deals."""

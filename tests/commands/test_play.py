@@ -49,6 +49,14 @@ def test_the_demo_ends_on_the_standings_of_each_game_and_the_path_of_the_report(
     assert output.count("95 % interval") == len(named or game_names())
     report = Path(output.splitlines()[-1].removeprefix("Report: ")).read_text("utf-8")
     assert all(name in output and name in report for name in named or game_names())
+    assert Path(output.splitlines()[-2].removeprefix("Replay: ")).stat().st_size > 10_000
+
+
+@pytest.mark.long
+@pytest.mark.timeout(900)
+def test_every_place_in_the_whole_demo_is_clear(shell):
+    output = shell.run("demo", "--seconds", 800, "--workers", 2).stdout
+    assert (output.count(" clearly "), "unsure" in output) == (5, False)
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,10 @@ import time
 import click
 
 from parlour.messages.arena import Standings
+from parlour.record import Record
 from parlour.registry import find_game, game_names
 from parlour_arena.arena import run_tournament
-from parlour_arena.demo import demo_tournament
+from parlour_arena.demo import demo_order, demo_tournament
 from parlour_arena.report import to_html
 from parlour_ops import hall
 from parlour_ops.arenas import directory, workers_option
@@ -16,6 +17,7 @@ from parlour_ops.kernels import note_missing_kernels
 from parlour_ops.output import print_line
 from parlour_ops.progress import ProgressBar
 from parlour_ops.results import print_standings
+from parlour_web.replay import write_replay
 
 
 @click.command()
@@ -23,28 +25,33 @@ from parlour_ops.results import print_standings
 @click.option(
     "--seconds",
     type=click.IntRange(1, 3600),
-    default=30,
-    help="For how long new deals are begun, over all the games. Default: 30.",
+    default=50,
+    help="Begin no deal after so many seconds, over all the games. Default: 50.",
 )
 @workers_option
 def demo(names: tuple[str, ...], seconds: int, workers: int) -> None:
     """Have the house bots play a short tournament of every game, or of those named."""
     note_missing_kernels()
-    games = [find_game(name) for name in names or game_names()]
+    games = demo_order([find_game(name) for name in names or game_names()])
     home = Home.from_environment()
     on_hall = hall.is_answering(home)
     click.echo("Playing on the running hall." if on_hall else "Playing embedded: no hall is up.")
     results: list[Standings] = []
     deadline = time.monotonic() + seconds
     arenas = directory(on_hall, home.operator_url() if on_hall else None, workers)
+    records: list[bytes] = []
+    seed = None if on_hall else "1"  # a hall rates only the games whose deals are secret
     for game in games:
-        share = max(0.1, (deadline - time.monotonic()) / (len(games) - len(results)))
-        with ProgressBar("games", share) as progress:
-            file = demo_tournament(game, share, home.folder("."))
-            results.append(run_tournament(arenas.local or arenas.hall, file, progress))
+        left = max(0.1, deadline - time.monotonic())
+        with ProgressBar("games", left) as progress:
+            file, keep = demo_tournament(game, left, home.folder("."), seed), records.append
+            arena = arenas.local or arenas.hall
+            results.append(run_tournament(arena, file, progress, None if records else keep))
         click.echo()
         print_standings(results[-1])
-    report = home.folder("reports") / "demo.html"
+    report, replay = (home.folder("reports") / it for it in ("demo.html", "demo-replay.html"))
     home.write(report, to_html(results))
+    write_replay(Record.from_json(records[0]), replay, None, False)
     click.echo()
+    print_line(f"Replay: {replay}")
     print_line(f"Report: {report}")

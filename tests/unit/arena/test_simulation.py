@@ -14,6 +14,8 @@ from parlour_arena.sequential import Sequential
 from tests.unit.arena.building import outcome, rows, standings_of, terms
 from tests.unit.arena.real_scores import PAIRS, played, terms_of
 
+pytestmark = pytest.mark.timeout(900)
+
 SIZES = [1, pytest.param(10, marks=pytest.mark.long)]
 LEADS = {
     "normal": (lambda rng, size: rng.normal(10, 80, size), 10, Bounds(-1e4, 1e4, 100)),
@@ -138,7 +140,6 @@ def real_leads(name, crashes, rng):
 
 
 @pytest.mark.long
-@pytest.mark.timeout(900)
 @pytest.mark.parametrize("crashes", [0, 0.1])
 @pytest.mark.parametrize("name", PAIRS)
 def test_on_real_scores_verdicts_are_wrong_and_intervals_miss_at_most_5_times_in_100(name, crashes):
@@ -166,7 +167,6 @@ def test_on_real_scores_verdicts_are_wrong_and_intervals_miss_at_most_5_times_in
 
 
 @pytest.mark.long
-@pytest.mark.timeout(900)
 @pytest.mark.parametrize("crashes", [0, 0.1])
 @pytest.mark.parametrize("name", PAIRS)
 def test_on_real_scores_a_tournaments_intervals_hold(name, crashes):
