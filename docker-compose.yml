@@ -159,6 +159,15 @@ services:
     command: [parlour, serve, arena]
     environment: *store
 
+  runner:
+    <<: *service
+    command: [parlour, serve, runner]
+    environment: *store
+    # bubblewrap makes namespaces and mounts a /proc of its own, which the default profiles forbid.
+    # The container stays unprivileged, and has no capability at all.
+    cap_drop: [ALL]
+    security_opt: [seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
+
   web:
     <<: *service
     command: [parlour, serve, web]

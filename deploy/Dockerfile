@@ -11,6 +11,10 @@ COPY . /source
 RUN /opt/parlour/bin/pip install --no-cache-dir --no-build-isolation /source
 
 FROM python:3.12-slim-bookworm
+# For the runner: the sandbox, and what builds and runs the bots that are handed in.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends bubblewrap default-jdk-headless g++ make nodejs \
+    && rm -rf /var/lib/apt/lists/*
 RUN useradd --create-home --uid 10001 parlour && install -d -o parlour -m 700 /var/lib/parlour
 COPY --from=build /opt/parlour /opt/parlour
 ENV PATH=/opt/parlour/bin:$PATH PARLOUR_HOME=/var/lib/parlour

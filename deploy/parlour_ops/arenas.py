@@ -9,6 +9,7 @@ from parlour_arena.local_arena import LocalArena
 from parlour_ops.home import Home
 from parlour_ops.login import default_url
 
+stack_option = click.option("--stack", is_flag=True, help="On the running hall.")
 url_option = click.option(
     "--url", help="On the hall of this account's URL. With --stack, the default is PARLOUR_URL."
 )

@@ -15,6 +15,8 @@ COMMANDS: Final = {
     "demo": "demo:demo",
     "play": "play:play",
     "bot": "bot:bot",
+    "submit": "submit:submit",
+    "submissions": "submissions:submissions",
     "game": "game:game",
     "login": "login:login",
     "logout": "login:logout",
@@ -33,6 +35,7 @@ COMMANDS: Final = {
     "restore": "backup:restore",
     "compose": "compose:compose",
     "account": "account:account",
+    "privacy": "privacy:privacy",
     "table": "table:table",
     "leaderboard": "leaderboard:leaderboard",
     "records": "records:records",
@@ -40,6 +43,8 @@ COMMANDS: Final = {
     "poker": "poker:poker",
     "serve": "serve:serve",
 }
+RUN_A_HALL: Final = ("stack", "doctor", "backup", "compose", "serve")
+"""The modules that cannot be imported on Windows."""
 
 
 class _Commands(click.Group):
@@ -51,10 +56,21 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name.lower() not in COMMANDS:
             return None
+        if sys.platform == "win32" and COMMANDS[cmd_name.lower()].startswith(RUN_A_HALL):
+            return _refuse_on_windows
         command: click.Command = pkgutil.resolve_name(
             f"parlour_ops.commands.{COMMANDS[cmd_name.lower()]}"
         )
         return command
+
+
+@click.command(context_settings={"ignore_unknown_options": True, "allow_extra_args": True})
+def _refuse_on_windows() -> None:
+    """Needs Linux or macOS."""
+    raise click.ClickException(
+        "a hall runs on Linux or macOS; on Windows, install Parlour in WSL 2 and start it there, "
+        "with `parlour up` or in containers with `parlour compose up`"
+    )
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

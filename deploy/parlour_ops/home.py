@@ -104,6 +104,11 @@ class Home:
         for folder in self.path.glob(_BROKER_FOLDERS):
             shutil.rmtree(folder)
 
+    @property
+    def roster_file(self) -> Path:
+        """Holds the path of the class list that was last added."""
+        return self.path / "roster.path"
+
     def operator_url(self) -> str:
         return _read_url(self.operator_url_file)
 

@@ -9,7 +9,14 @@ from parlour._text import plural
 from parlour.messages.arena import Standings
 from parlour.record import Ejection, Record
 from parlour.results import GameResult, SeatResult
-from parlour_arena.standings_text import cells, meaning, pair_cells, provenance_text, title
+from parlour_arena.standings_text import (
+    amendment_text,
+    cells,
+    meaning,
+    pair_cells,
+    provenance_text,
+    title,
+)
 from parlour_arena.tally import Tally
 from parlour_ops.output import print_line, print_table
 
@@ -85,7 +92,7 @@ def print_standings(standings: Standings, *, with_pairs: bool = False) -> None:
     if with_pairs and standings.pairs:
         print_line("")
         print_table(*pair_cells(standings))
-    for note in standings.notes:
+    for note in (*standings.notes, *map(amendment_text, standings.amendments)):
         print_line(note)
     if standings.provenance:
         print_line(provenance_text(standings.tournament.terms, standings.provenance))

@@ -9,8 +9,8 @@ import msgspec
 from cryptography.hazmat.primitives.hashes import SHA256
 from yarl import URL
 
-from parlour._protocol import new_password
-from parlour._remote import with_client
+from parlour._protocol import OPERATOR, new_password
+from parlour._remote import run_client, with_client
 from parlour.client import Client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -39,6 +39,12 @@ def signin_link(home: Home) -> str:
     return f"{home.web_url()}#ticket={with_client(home.operator_url(), ticket)}"
 
 
+def operator_link(home: Home) -> str:
+    operator = _Player(OPERATOR, URL(home.operator_url()).password or "")
+    ticket = run_client(_ticket(home, operator, "operator/tickets"))
+    return f"{URL(home.web_url()) / 'operator'}?ticket={ticket}"
+
+
 async def _local_player(home: Home, operator: Client) -> _Player:
     listed = await operator.request(ListAccounts(), AccountsListed)
     taken = {name.casefold() for name in listed.names}
@@ -54,13 +60,13 @@ async def _local_player(home: Home, operator: Client) -> _Player:
     return player
 
 
-async def _ticket(home: Home, player: _Player) -> str:
+async def _ticket(home: Home, player: _Player, path: str = "tickets") -> str:
     url, trust = _gateway(home)
     claim = {"name": player.name, "password": player.password}
     try:
         async with (
             aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(30)) as session,
-            session.post(url / "tickets", json=claim, ssl=trust) as response,
+            session.post(url / path, json=claim, ssl=trust) as response,
         ):
             if response.status == 401:
                 raise ParlourError(

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import chdir
+from itertools import chain
 from typing import Protocol
 
 import msgspec
 
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages.arena import GameRow, Standings, Terms, Tournament
+from parlour.messages.arena import GameRow, MarksFound, Scheme, Standings, Terms, Tournament
 from parlour_arena.advice import advice
+from parlour_arena.loading import loading_faults
 from parlour_arena.terms import checked
 from parlour_arena.tournament_file import TournamentFile
 
@@ -31,7 +33,13 @@ class Arena(Protocol):
 
     def tournaments(self) -> list[Tournament]: ...
 
-    def standings(self, tournament_id: str) -> Standings: ...
+    def standings(self, tournament_id: str, *, first: bool = False) -> Standings:
+        """`first` leaves out the amendments."""
+
+    def marks(self, tournament_id: str, scheme: Scheme | None, publish: bool | None) -> MarksFound:
+        """Without a scheme, by the one that the tournament has."""
+
+    def void(self, tournament_id: str, game_id: str, reason: str) -> None: ...
 
     def game_rows(self, tournament: Tournament) -> list[GameRow]: ...
 
@@ -47,7 +55,10 @@ class Arena(Protocol):
         progress: Progress,
         keep: KeepRecord | None,
     ) -> str:
-        """Play a new tournament, or the rest of `resumed`, and return its id."""
+        """Play a new tournament, or the rest of `resumed`, and return its id.
+
+        One that is still waiting takes the file as it is now.
+        """
 
 
 def is_same(one: Terms, other: Terms) -> bool:
@@ -60,7 +71,8 @@ def run_tournament(
     """An unfinished tournament of the same name is resumed. `keep` is given each game's record."""
     name = file.terms.name
     unfinished = (it for it in arena.tournaments() if it.terms.name == name and not it.has_ended)
-    if resumed := next(unfinished, None):
+    resumed = next(unfinished, None)
+    if resumed and resumed.state != "waiting":
         if not (is_same(checked(resumed.terms), file.terms) and arena.began_from(resumed, file)):
             raise ParlourError(
                 ErrorCode.CHANGED,
@@ -69,7 +81,8 @@ def run_tournament(
             )
         progress.note(f"Resuming {name} after {resumed.played:,} of {resumed.games:,} games.")
     else:
-        for note in advice(file.terms):
-            progress.note(note)
+        with chdir(file.folder):
+            for note in chain(advice(file.terms), loading_faults(file)):
+                progress.note(note)
     with chdir(file.folder):
         return arena.standings(arena.play(file, resumed, progress, keep))

@@ -26,6 +26,8 @@ def counted_values(
     own, spoilt = _forfeits(deals, len(names), set())
     notes = []
     never_played = {it for it in range(len(names)) if own[it].all()}
+    if never_played:  # the luck of their seats must not rank them
+        values[list(never_played)] = values[list(never_played)].mean(axis=0)
     playing = [it for it in range(len(names)) if it not in never_played]
     if never_played and playing and spoilt[playing].mean() > 0.5:
         _, spoilt = _forfeits(deals, len(names), never_played)
@@ -56,7 +58,7 @@ def _values(deals: Deals, entrants: int, measure: Measure, relative: bool) -> Fl
                     others = (sums[seat] - mark[seat]) / (len(games) - 1) if relative else 0
                     totals[entrant, deal] += measure.sign * (earned[seat] - others)
                     games_played[entrant, deal] += 1
-    return totals / games_played
+    return totals / np.maximum(games_played, 1)
 
 
 def _forfeits(

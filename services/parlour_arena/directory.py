@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
+from parlour._moments import moment_text
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -41,10 +42,20 @@ class Directory:
         return sorted(found, key=lambda it: it[1].opened, reverse=True)
 
     def find(self, name: str | None) -> Found:
-        return self._matching(name)[0]
+        """Without a name, the latest."""
+        found = self.matching(name)
+        if name is not None and len(found) > 1:
+            ids = ", ".join(
+                f"{it.id} ({it.state}, {moment_text(it.opened)})" for _, it in found[:10]
+            )
+            raise ParlourError(
+                ErrorCode.AMBIGUOUS,
+                f"several tournaments have that name; give the id of one: {ids}",
+            )
+        return found[0]
 
     def find_unfinished(self, name: str | None) -> Found:
-        matching = self._matching(name)
+        matching = self.matching(name)
         found = [each for each in matching if not each[1].has_ended]
         if len(found) > 1:
             ids = ", ".join(f"{it.id} ({it.terms.name})" for _, it in found)
@@ -53,7 +64,7 @@ class Directory:
             )
         return (found or matching)[0]
 
-    def _matching(self, name: str | None) -> list[Found]:
+    def matching(self, name: str | None) -> list[Found]:
         found = self.all()
         if name is not None:
             is_file = name.lower().endswith(".toml")

@@ -13,10 +13,11 @@ import msgspec
 from parlour._bots import BotSpec, is_bot_file, is_litter
 from parlour._house_bots import house_bot_names
 from parlour._protocol import account_name, house_player
-from parlour._remote import guest_name
+from parlour._remote import guest_name, is_in_section, students_of
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
+from parlour.messages.accounts import AccountsListed
 from parlour.messages.arena import MAX_ENTRANTS
 
 EVERYONE: Final = "*"
@@ -28,6 +29,8 @@ class Entry(NamedTuple):
     name: str
     bot: BotSpec | None = None
     account: str = ""
+    is_connected: bool = False
+    """Its owner connects a bot, although the tournament is one of submissions."""
 
     def player(self, tournament: str) -> str:
         if self.bot is None:
@@ -37,8 +40,9 @@ class Entry(NamedTuple):
         return guest_name(self.bot.label, f"{tournament}/{self.name}/{self.bot.text}")
 
 
-def read_entries(entrants: object, accounts: Collection[str] | None) -> list[Entry]:
-    """`accounts` are those of the hall, if the tournament is to be played on one."""
+def read_entries(entrants: object, hall: AccountsListed | None) -> list[Entry]:
+    """`hall` has the accounts, if the tournament is to be played on one."""
+    accounts = hall.names if hall else None
     try:
         typed = msgspec.convert(entrants, list[str] | dict[str, str])
     except msgspec.ValidationError:
@@ -49,14 +53,19 @@ def read_entries(entrants: object, accounts: Collection[str] | None) -> list[Ent
         raise _fault(f"there may be at most {MAX_ENTRANTS}")
     if isinstance(typed, dict):
         return [_entry(text, accounts)._replace(name=name.strip()) for name, text in typed.items()]
-    return _told_apart([entry for text in typed for entry in _matches(text.strip(), accounts)])
+    return _told_apart([entry for text in typed for entry in _matches(text.strip(), hall)])
 
 
-def _matches(text: str, accounts: Collection[str] | None) -> list[Entry]:
-    if text == EVERYONE and accounts is None:
-        raise _fault(f'"{EVERYONE}" means every account of a hall, and so needs --stack')
-    if text == EVERYONE:
-        found = [Entry(name, account=name) for name in accounts or ()]
+def _matches(text: str, hall: AccountsListed | None) -> list[Entry]:
+    accounts, (prefix, _, section) = hall.names if hall else None, text.partition(":")
+    if text == EVERYONE or prefix.strip().lower() == "section":
+        if hall is None:
+            raise _fault(f'"{printable(text, 60)}" means students of a hall, and so needs --stack')
+        found = [
+            Entry(name, account=name)
+            for name, student in students_of(hall).items()
+            if text == EVERYONE or is_in_section(student, section)
+        ]
     elif "*" in text and not text.lower().startswith("cmd:"):
         found = [_entry(path, None) for path in _paths(text)]
     else:
@@ -90,6 +99,8 @@ def _is_path(text: str, accounts: Collection[str]) -> bool:
 
 def _entry(text: str, accounts: Collection[str] | None) -> Entry:
     key = text.strip().lower()
+    if accounts is not None and key.startswith("connected:"):
+        return _entry(text.partition(":")[2], accounts)._replace(is_connected=True)
     if (
         accounts is None
         or key.startswith("cmd:")
@@ -110,9 +121,11 @@ def _told_apart(entries: list[Entry]) -> list[Entry]:
 
     Files of one name get their folders' too, and other repeats a number.
     """
+    connected = {it.account for it in entries if it.is_connected}
     files = {
         (it.bot.path.resolve(), it.bot.query) if it.bot and it.bot.path else number: it
         for number, it in enumerate(entries)
+        if it.is_connected or it.account not in connected
     }
     namesakes, seen, named = (
         Counter(it.name.casefold() for it in files.values()),

@@ -4,22 +4,24 @@ from typing import Final
 
 import msgspec
 
-from parlour._service import SEALED, SUMMARIES, Store, Transaction, with_result
+from parlour._service import SEALED, SUMMARIES, Store, with_result
 from parlour.messages.arena import ListTournamentGames, TournamentGame, TournamentGamesListed
 from parlour.messages.results import GameSummary
 from parlour_arena.outcome import Fixture, Outcome
 from parlour_arena.scheduler import Scheduler
-from parlour_arena.stored_tournament import StoredTournament, outcomes_key
+from parlour_arena.stored_tournament import outcomes_key
 
 MAX_SEARCHED: Final = 2000
 """How far one request looks, so that a filter that few pass holds up nobody else."""
 
 
-async def list_games(store: Store, request: ListTournamentGames) -> TournamentGamesListed:
-    scheduler = (await StoredTournament.load(Transaction(store), request.tournament)).scheduler
+async def list_games(
+    store: Store, scheduler: Scheduler, request: ListTournamentGames, only: str | None
+) -> TournamentGamesListed:
+    """With `only`, just that account's."""
     if request.game_id is not None:
         fixture = await _fixture(store, scheduler, request.game_id)
-        game = await _game(store, scheduler, fixture) if fixture else None
+        game = await _game(store, scheduler, fixture, only) if fixture else None
         return TournamentGamesListed(id=request.id, games=[game] if game else [])
     key, games = outcomes_key(scheduler.id), list[TournamentGame]()
     end = await store.redis.llen(key)
@@ -28,7 +30,7 @@ async def list_games(store: Store, request: ListTournamentGames) -> TournamentGa
     while stored and len(games) < request.limit:
         outcome, end = msgspec.json.decode(stored.pop(), type=Outcome), end - 1
         if _is_wanted(scheduler, outcome, request) and (
-            game := await _game(store, scheduler, outcome)
+            game := await _game(store, scheduler, outcome, only)
         ):
             games.append(game)
     return TournamentGamesListed(id=request.id, games=games, next=end or None)
@@ -45,16 +47,20 @@ def _is_wanted(scheduler: Scheduler, outcome: Outcome, request: ListTournamentGa
     )
 
 
-async def _fixture(store: Store, scheduler: Scheduler, game_id: str) -> Fixture | None:
+async def _fixture(store: Store, scheduler: Scheduler, game_id: str) -> Fixture | Outcome | None:
     tournament, *numbers = game_id.split("-")
     if tournament != scheduler.id or not await store.redis.hexists(SUMMARIES, game_id):
         return None
     deal, table = (int(number) - 1 for number in numbers)
+    if scheduler.chosen_games:  # a rerun's seats do not follow from the schedule
+        stored = await store.redis.lrange(outcomes_key(scheduler.id), 0, -1)
+        games = (msgspec.json.decode(it, type=Outcome) for it in stored)
+        return next((it for it in games if (it.deal, it.table) == (deal, table)), None)
     return Fixture(deal, table, scheduler.schedule.tables(deal)[table])
 
 
 async def _game(
-    store: Store, scheduler: Scheduler, game: Fixture | Outcome
+    store: Store, scheduler: Scheduler, game: Fixture | Outcome, only: str | None
 ) -> TournamentGame | None:
     game_id = scheduler.game_id(game)
     reading = store.redis.pipeline().hget(SUMMARIES, game_id).sismember(SEALED, game_id)
@@ -62,4 +68,5 @@ async def _game(
     if stored is None or is_sealed:
         return None
     summary = await with_result(store, msgspec.json.decode(stored, type=GameSummary))
-    return TournamentGame(summary, _entrants(scheduler, game))
+    is_shown = only is None or only in summary.players
+    return TournamentGame(summary, _entrants(scheduler, game)) if is_shown else None

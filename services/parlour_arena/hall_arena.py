@@ -3,30 +3,37 @@
 import asyncio
 import time
 from contextlib import AsyncExitStack
+from functools import partial
 from typing import Final, TypeVar
 
 from parlour._protocol import TABLES
-from parlour._remote import start_guest, with_client
+from parlour._remote import start_guest, students_of, with_client
 from parlour.client import Client
 from parlour.messages import Done, Reply, Request
-from parlour.messages.accounts import AccountsListed, ListAccounts, RemoveAccount
+from parlour.messages.accounts import AccountsListed, ListAccounts, RemoveAccount, Student
 from parlour.messages.arena import (
     ARENA,
     CancelTournament,
     GameRow,
     GameRowsListed,
+    GetMarks,
     GetStandings,
     GetTournament,
     ListGameRows,
     ListTournaments,
+    MarksFound,
     OpenTournament,
     PauseTournament,
+    RerunEntrant,
+    Scheme,
+    SetScheme,
     Standings,
     StandingsFound,
     StartTournament,
     Tournament,
     TournamentFound,
     TournamentsListed,
+    VoidGame,
 )
 from parlour.messages.tables import GetRecord, RecordFound
 from parlour_arena.arena import KeepRecord, Progress
@@ -45,18 +52,47 @@ class HallArena:
     place = "hall"
 
     def __init__(self, url: str) -> None:
-        self._url = url
+        self.url = url
 
-    def accounts(self) -> list[str]:
-        return self._ask(ListAccounts(), AccountsListed, TABLES).names
+    def accounts(self) -> AccountsListed:
+        return self._ask(ListAccounts(), AccountsListed, TABLES)
+
+    def students(self) -> dict[str, Student]:
+        return students_of(self.accounts())
 
     def tournaments(self) -> list[Tournament]:
         return self._ask(ListTournaments(), TournamentsListed).tournaments
 
-    def standings(self, tournament_id: str) -> Standings:
-        return self._ask(
-            GetStandings(tournament=tournament_id, pairs=True), StandingsFound
-        ).standings
+    def standings(self, tournament_id: str, *, first: bool = False) -> Standings:
+        request = GetStandings(tournament=tournament_id, pairs=True, first=first)
+        return self._ask(request, StandingsFound).standings
+
+    def marks(self, tournament_id: str, scheme: Scheme | None, publish: bool | None) -> MarksFound:
+        if scheme or publish is not None:
+            order = SetScheme(tournament=tournament_id, scheme=scheme, is_published=publish)
+            self._ask(order, TournamentFound)
+        return self._ask(GetMarks(tournament=tournament_id), MarksFound)
+
+    def void(self, tournament_id: str, game_id: str, reason: str) -> None:
+        self._ask(
+            VoidGame(tournament=tournament_id, game_id=game_id, reason=reason), TournamentFound
+        )
+
+    def rerun(
+        self, tournament_id: str, entrant: str, reason: str, version: int | None, progress: Progress
+    ) -> None:
+        async def watch(client: Client) -> None:
+            ask = partial(client.request, reply=TournamentFound, to=ARENA, timeout=_REQUEST_SECONDS)
+            order = RerunEntrant(
+                tournament=tournament_id, entrant=entrant, reason=reason, version=version
+            )
+            rerun = (await ask(order)).tournament
+            while not rerun.has_ended:
+                progress.show(entrant, rerun.played, rerun.games)
+                await asyncio.sleep(_POLL_SECONDS)
+                rerun = (await ask(GetTournament(tournament=rerun.id))).tournament
+
+        with_client(self.url, watch)
 
     def game_rows(self, tournament: Tournament) -> list[GameRow]:
         page = GameRowsListed(rows=[], next=0)
@@ -91,15 +127,13 @@ class HallArena:
         progress: Progress,
         keep: KeepRecord | None,
     ) -> str:
-        ended = with_client(
-            self._url, lambda it: _Run(it, self._url, file, progress).finish(resumed)
-        )
+        ended = with_client(self.url, lambda it: _Run(it, self.url, file, progress).finish(resumed))
         if keep is not None and ended.state == "done":
-            with_client(self._url, lambda client: _fetch_records(client, ended, keep))
+            with_client(self.url, lambda client: _fetch_records(client, ended, keep))
         return ended.id
 
     def _ask(self, request: Request, reply: type[ReplyT], to: str = ARENA) -> ReplyT:
-        return with_client(self._url, lambda client: client.request(request, reply, to=to))
+        return with_client(self.url, lambda client: client.request(request, reply, to=to))
 
 
 class _Run:
@@ -114,11 +148,22 @@ class _Run:
 
     async def finish(self, tournament: Tournament | None) -> Tournament:
         async with AsyncExitStack() as cleanup:
-            await self._start_guests(tournament, cleanup)
-            order = OpenTournament(
-                terms=self._file.terms, seed=self._file.seed, hashes=self._file.hashes
+            file, waiting = (
+                self._file,
+                tournament if tournament and tournament.state == "waiting" else None,
             )
-            tournament = tournament or await self._ask(order)
+            await self._start_guests(tournament, cleanup)
+            if tournament is None or waiting:
+                order = OpenTournament(
+                    terms=file.terms,
+                    seed=file.seed,
+                    hashes=file.hashes,
+                    submitted=list(file.submitted),
+                    as_of=file.as_of,
+                    scheme=file.scheme,
+                    replaces=waiting.id if waiting else None,
+                )
+                tournament = await self._ask(order)
             try:
                 return await self._watch(tournament)
             except asyncio.CancelledError:
@@ -128,11 +173,12 @@ class _Run:
     async def _start_guests(self, tournament: Tournament | None, cleanup: AsyncExitStack) -> None:
         accounts = (await self._client.request(ListAccounts(), AccountsListed)).names
         for entrant, bot in zip(self._file.terms.entrants, self._file.bots, strict=True):
-            if (
-                bot
-                and not bot.is_house
-                and (tournament is None or entrant.name in tournament.absent)
-            ):
+            is_running = (
+                tournament is not None
+                and entrant in tournament.terms.entrants
+                and entrant.name not in tournament.absent
+            )
+            if bot and not bot.is_house and not is_running:
                 if entrant.player in accounts:  # left by a command that was killed
                     await self._client.request(RemoveAccount(name=entrant.player), Done)
                 await start_guest(self._client, self._url, entrant.player, bot, cleanup)

@@ -1,14 +1,33 @@
 """The tournaments that are played on this machine, with no servers."""
 
+from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from parlour._bots import Sandbox
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages.arena import GameRow, Standings, Tournament
+from parlour.game import Score
+from parlour.messages.arena import (
+    MAX_PAIRED_ENTRANTS,
+    Amendment,
+    GameRow,
+    Mark,
+    MarksFound,
+    Scheme,
+    Standings,
+    Tournament,
+)
+from parlour_arena.amendments import all_entrants, amend, known_game, require_amendable
 from parlour_arena.arena import KeepRecord, Progress
 from parlour_arena.game_rows import game_rows
+from parlour_arena.local_rerun import rerun_locally
 from parlour_arena.local_tournament import LocalTournament
+from parlour_arena.marks import marks
+from parlour_arena.scheduler import game_id
+from parlour_arena.scheme import scheme_fault
 from parlour_arena.standings import standings
 from parlour_arena.tournament_file import TournamentFile
 
@@ -23,9 +42,62 @@ class LocalArena:
     def tournaments(self) -> list[Tournament]:
         return [local.tournament() for local in LocalTournament.all_in(self._path)]
 
-    def standings(self, tournament_id: str) -> Standings:
+    def standings(self, tournament_id: str, *, first: bool = False) -> Standings:
+        result = self._with_all_pairs(tournament_id, first)
+        return result if len(result.rows) <= MAX_PAIRED_ENTRANTS else replace(result, pairs=[])
+
+    def marks(self, tournament_id: str, scheme: Scheme | None, publish: bool | None) -> MarksFound:
+        if scheme is None:
+            raise scheme_fault("name the tournament's file, with a [marks] table in it")
+        return MarksFound(
+            marks=marks(self._with_all_pairs(tournament_id, False), scheme), scheme=scheme
+        )
+
+    def games_of(
+        self, tournament_id: str, mark: Mark
+    ) -> Iterator[tuple[str, Score, str | None, str]]:
+        """Each with its id, the entrant's score, any fault, and what the log says of that."""
         local = LocalTournament(self._path / tournament_id)
-        return standings(local.tournament(), local.outcomes(), local.plan().scheduler.provenance)
+        entrants = all_entrants(local.tournament().terms.entrants, local.amendments())
+        number = [it.name for it in entrants].index(mark.name)
+        lines = local.log.read_text("utf-8", "replace").splitlines() if local.log.exists() else []
+        said = {line.partition(" forfeits under")[0]: line for line in lines}
+        for game in local.outcomes(None if mark.tournament == tournament_id else mark.tournament):
+            if number in game.seats:
+                seat, name = (
+                    game.seats.index(number),
+                    game_id(mark.tournament, game.deal, game.table),
+                )
+                fault = game.forfeits.get(seat)
+                yield name, game.scores[seat], fault, said.get(f"{name}: {mark.name}", "")
+
+    def void(self, tournament_id: str, game_id: str, reason: str) -> None:
+        local = LocalTournament(self._path / tournament_id)
+        tournament, tables = local.tournament(), local.plan().scheduler.schedule.games_per_deal
+        require_amendable(tournament, local.amendments())
+        spelled = known_game(tournament, local.amendments(), tables, game_id)
+        local.amend(Amendment(time=datetime.now(UTC), reason=reason, game_id=spelled))
+
+    def rerun(
+        self,
+        tournament_id: str,
+        file: TournamentFile,
+        name: str,
+        reason: str,
+        may_differ: bool,
+        progress: Progress,
+    ) -> None:
+        local = LocalTournament(self._path / tournament_id)
+        rerun_locally(local, file, name, reason, may_differ, self._workers, progress)
+
+    def _with_all_pairs(self, tournament_id: str, first: bool) -> Standings:
+        local = LocalTournament(self._path / tournament_id)
+        amendments = [] if first else local.amendments()
+        reruns = {it.rerun: local.outcomes(it.rerun) for it in amendments if it.rerun}
+        amended = amend(local.tournament(), local.outcomes(), amendments, reruns)
+        provenance = local.plan().scheduler.provenance
+        result = standings(amended.tournament, amended.outcomes, provenance, amended.reruns)
+        return replace(result, amendments=amendments)
 
     def game_rows(self, tournament: Tournament) -> list[GameRow]:
         return list(

@@ -3,6 +3,8 @@
 plan.json        what was settled at the start, and whether it has ended
 outcomes.jsonl   a line for each game, added as it ends
 lock             held by the process that is playing it
+amendments.json  the games that are void and the entrants who played again, once there are any
+ID.jsonl         the outcomes of each such rerun
 cancelled        an empty file, once it is
 """
 
@@ -21,7 +23,7 @@ from parlour._bots import BotSpec, Sandbox
 from parlour._protocol import house_bot_of
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages.arena import Terms, Tournament
+from parlour.messages.arena import Amendment, Terms, Tournament
 from parlour_arena.outcome import Outcome
 from parlour_arena.playing import Ended, play_games
 from parlour_arena.scheduler import Scheduler
@@ -41,6 +43,11 @@ class Plan(msgspec.Struct, kw_only=True):
     """Of the seed and the bots, which must be the same when it resumes."""
     ended_after: int | None = None
     """So many games."""
+
+
+class Amendments(msgspec.Struct):
+    amendments: list[Amendment]
+    format: int = FORMAT
 
 
 class LocalTournament:
@@ -78,9 +85,21 @@ class LocalTournament:
             )
         return plan
 
-    def outcomes(self) -> list[Outcome]:
+    def amendments(self) -> list[Amendment]:
+        path, decoder = self.path / "amendments.json", msgspec.json.Decoder(Amendments)
+        return self._read(path, decoder.decode).amendments if path.exists() else []
+
+    def amend(self, amendment: Amendment, outcomes: Sequence[Outcome] = ()) -> None:
+        with self._held():
+            if amendment.rerun:
+                lines = msgspec.json.Encoder().encode_lines(outcomes)
+                (self.path / f"{amendment.rerun}.jsonl").write_bytes(lines)
+            self._save(Amendments([*self.amendments(), amendment]), "amendments")
+
+    def outcomes(self, rerun: str | None = None) -> list[Outcome]:
         decoder = msgspec.json.Decoder(Outcome)
-        return self._read(self._outcomes, lambda data: decoder.decode_lines(_whole_lines(data)))
+        path = self.path / f"{rerun}.jsonl" if rerun else self._outcomes
+        return self._read(path, lambda data: decoder.decode_lines(_whole_lines(data)))
 
     def tournament(self) -> Tournament:
         plan = self.plan()
@@ -139,10 +158,10 @@ class LocalTournament:
                 ErrorCode.BUSY, "another process is playing this tournament"
             ) from None
 
-    def _save(self, plan: Plan) -> None:
-        draft = self.path / "plan.draft"
-        draft.write_bytes(msgspec.json.encode(plan))
-        draft.replace(self.path / "plan.json")
+    def _save(self, value: Plan | Amendments, stem: str = "plan") -> None:
+        draft = self.path / f"{stem}.draft"
+        draft.write_bytes(msgspec.json.encode(value))
+        draft.replace(self.path / f"{stem}.json")
 
     @staticmethod
     def _read(path: Path, decode: Callable[[bytes], T]) -> T:

@@ -12,7 +12,7 @@ import msgspec
 from parlour._referee import Attendee, GameSpec, Seating
 from parlour._violations import TIMEOUT
 from parlour.luck import game_secret
-from parlour.messages.arena import ARENA, Provenance, Terms
+from parlour.messages.arena import ARENA, Entrant, Provenance, Terms
 from parlour_arena.outcome import Fixture, Outcome
 from parlour_arena.schedule import Schedule
 
@@ -50,6 +50,8 @@ class Scheduler(msgspec.Struct):
     playing: dict[str, Fixture] = {}
     laggards: dict[int, TimeoutStreak] = {}
     provenance: Provenance | None = None
+    chosen_games: int | None = None
+    """For a rerun, which plays only some tables of each deal."""
 
     @classmethod
     def create(
@@ -67,9 +69,25 @@ class Scheduler(msgspec.Struct):
             tournament_id, terms, schedule, seed is not None, terms.deals, provenance=provenance
         )
 
+    def rerun(self, rerun_id: str, entrants: list[Entrant], number: int, deals: int) -> Self:
+        """The games of one of `entrants`. A late one takes the place of another on each deal."""
+        fixtures = []
+        for deal in range(deals):
+            place = number if number < self.schedule.entrants else deal % self.schedule.entrants
+            fixtures += [
+                Fixture(deal, it.table, tuple(number if who == place else who for who in it.seats))
+                for it in self._draw(deal)
+                if place in it.seats
+            ]
+        terms = msgspec.structs.replace(self.terms, entrants=entrants, stop_after=None)
+        # The deals are known by now, so the games count as chosen.
+        rerun = type(self)(rerun_id, terms, self.schedule, True, deals, deals, waiting=fixtures)
+        rerun.chosen_games = len(fixtures)
+        return rerun
+
     @property
     def games(self) -> int:
-        return self.deals * self.schedule.games_per_deal
+        return self.chosen_games or self.deals * self.schedule.games_per_deal
 
     @property
     def is_done(self) -> bool:

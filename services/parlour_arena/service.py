@@ -12,14 +12,17 @@ import msgspec
 import structlog
 
 from parlour._amqp import InboxProbe
-from parlour._protocol import OPERATOR, to_sender
+from parlour._protocol import OPERATOR, account_of, is_player, to_sender
 from parlour._service import (
+    Erasure,
     Received,
     Replica,
     Service,
     Settings,
     Transaction,
     Wake,
+    erasures_key,
+    owed_erasures,
     owed_key,
     transact,
     wire_replica,
@@ -33,17 +36,20 @@ from parlour.messages.arena import (
     ArenaCommand,
     ArenaOrder,
     CancelTournament,
-    ListTournamentGames,
     OpenTournament,
     PauseTournament,
+    RerunEntrant,
+    SetScheme,
     StartTournament,
     TournamentFound,
+    VoidGame,
 )
-from parlour_arena.games import list_games
+from parlour_arena.appeals import rerun_entrant, void_game
 from parlour_arena.presence import Presence
 from parlour_arena.queries import TournamentQueries
 from parlour_arena.scheduler import Scheduler
-from parlour_arena.stored_tournament import ALL, OPEN, TOURNAMENTS, StoredTournament, accounts_of
+from parlour_arena.scheme import check_scheme
+from parlour_arena.stored_tournament import ALL, OPEN, TOURNAMENTS, StoredTournament
 from parlour_arena.terms import checked
 
 MAX_OPEN: Final = 20
@@ -70,6 +76,7 @@ class ArenaService(Service):
 
     async def handle(self, received: Iterator[Received]) -> None:
         is_owed = False
+        await self._erase_names()
         for delivery, message in received:
             if isinstance(message, Wake):
                 is_owed = True
@@ -88,10 +95,8 @@ class ArenaService(Service):
 
     async def _reply(self, sender: str, request: ArenaCommand) -> Reply:
         try:
-            if isinstance(request, ListTournamentGames):
-                return await list_games(self.store, request)
             if not isinstance(request, ArenaOrder):
-                return await self._queries.answer(sender, request)
+                return await self._queries.answer(account_of(sender), request)
             if sender != OPERATOR:
                 raise ParlourError(ErrorCode.FORBIDDEN, "only an operator runs tournaments")
             tournament_id = await transact(self.store, self.bus, partial(self._carry_out, request))
@@ -105,6 +110,8 @@ class ArenaService(Service):
     async def _carry_out(self, order: ArenaOrder, transaction: Transaction) -> str:
         if isinstance(order, OpenTournament):
             stored = await self._open(order, transaction)
+        elif isinstance(order, RerunEntrant):
+            stored = await self._rerun(order, transaction)
         else:
             stored = await StoredTournament.load(transaction, order.tournament)
         match order:
@@ -114,20 +121,32 @@ class ArenaService(Service):
                 stored.pause()
             case CancelTournament():
                 stored.cancel(transaction)
+            case VoidGame():
+                void_game(stored, order, self._presence)
+            case SetScheme():
+                _set_scheme(stored, order)
         transaction.put(TOURNAMENTS, stored.scheduler.id, stored)
         return stored.scheduler.id
 
     async def _open(self, order: OpenTournament, transaction: Transaction) -> StoredTournament:
-        # The id follows from the request's, so a request that is sent twice opens one tournament.
-        tournament_id = blake2b((order.id or token_hex()).encode(), digest_size=4).hexdigest()
-        if existing := await transaction.get(TOURNAMENTS, tournament_id, StoredTournament):
+        tournament_id = _id_of(order)
+        if order.replaces:
+            old = await StoredTournament.load(transaction, order.replaces)
+            if old.started or old.has_ended:
+                raise ParlourError(ErrorCode.CHANGED, "the tournament has begun")
+            tournament_id = old.scheduler.id
+        elif existing := await transaction.get(TOURNAMENTS, tournament_id, StoredTournament):
             return existing
+        else:
+            await self._enter(transaction, tournament_id)
+            transaction.run("LPUSH", ALL, tournament_id)
         terms = checked(order.terms)
-        if await self.store.redis.scard(OPEN) >= MAX_OPEN:
-            raise ParlourError(
-                ErrorCode.TOO_MANY, f"a hall has at most {MAX_OPEN} unfinished tournaments"
-            )
-        readers = await self._probe.readers(accounts_of(terms).values())
+        accounts = {it.name: it.player for it in terms.entrants if is_player(it.player)}
+        if not accounts.keys() >= set(order.submitted):
+            raise ParlourError(ErrorCode.BAD_TOURNAMENT, "submitted: each is an account's entrant")
+        if order.scheme:
+            check_scheme(order.scheme, [it.name for it in terms.entrants])
+        readers = await self._probe.readers(accounts.values())
         if readers is None:
             raise ParlourError(
                 ErrorCode.UNREACHABLE, "the arena cannot look up accounts; try again"
@@ -136,11 +155,43 @@ class ArenaService(Service):
             raise ParlourError(
                 ErrorCode.UNKNOWN_ACCOUNT, f"entrants: there is no account '{printable(name)}'"
             )
-        transaction.run("SADD", OPEN, tournament_id)
-        transaction.run("LPUSH", ALL, tournament_id)
         return StoredTournament(
-            Scheduler.create(tournament_id, terms, order.seed, order.hashes), datetime.now(UTC)
+            Scheduler.create(tournament_id, terms, order.seed, order.hashes),
+            datetime.now(UTC),
+            submitted=order.submitted,
+            as_of=order.as_of,
+            scheme=order.scheme,
         )
+
+    async def _rerun(self, order: RerunEntrant, transaction: Transaction) -> StoredTournament:
+        rerun_id = _id_of(order)
+        if existing := await transaction.get(TOURNAMENTS, rerun_id, StoredTournament):
+            return existing
+        first = await StoredTournament.load(transaction, order.tournament)
+        rerun = await rerun_entrant(transaction, first, order, rerun_id, self._presence)
+        await self._enter(transaction, rerun_id)
+        transaction.put(TOURNAMENTS, first.scheduler.id, first)
+        return rerun
+
+    async def _enter(self, transaction: Transaction, tournament_id: str) -> None:
+        if await self.store.redis.scard(OPEN) >= MAX_OPEN:
+            raise ParlourError(
+                ErrorCode.TOO_MANY, f"a hall has at most {MAX_OPEN} unfinished tournaments"
+            )
+        transaction.run("SADD", OPEN, tournament_id)
+
+    async def _erase_names(self) -> None:
+        async def erase(name: str, erasure: Erasure, transaction: Transaction) -> None:
+            for tournament_id, raw in (await self.store.fields(TOURNAMENTS)).items():
+                if msgspec.json.encode(name) in raw:
+                    stored = await StoredTournament.load(transaction, tournament_id)
+                    if stored.opened < erasure.time:
+                        stored.rename(name, erasure.alias)
+                        transaction.put(TOURNAMENTS, tournament_id, stored)
+            transaction.delete(erasures_key(ARENA), name)
+
+        for name, erasure in (await owed_erasures(self.store, ARENA)).items():
+            await transact(self.store, self.bus, partial(erase, name, erasure))
 
     async def _open_ids(self) -> list[str]:
         return sorted(each.decode() for each in await self.store.redis.smembers(OPEN))
@@ -150,9 +201,7 @@ class ArenaService(Service):
             await StoredTournament.load(Transaction(self.store), it)
             for it in await self._open_ids()
         ]
-        await self._presence.refresh(
-            name for it in stored for name in accounts_of(it.scheduler.terms).values()
-        )
+        await self._presence.refresh(name for it in stored for name in it.connecting.values())
 
     async def _advance_all(self) -> None:
         for tournament_id in await self._open_ids():
@@ -164,7 +213,20 @@ class ArenaService(Service):
         for game_id in await self.store.fields(owed_key(ARENA)):
             if game_id in stored.scheduler.playing:
                 await stored.count(transaction, game_id, now)
-        stored.advance(transaction, self._presence, now)
+        await stored.advance(transaction, self._presence, now)
         if msgspec.json.encode(stored) != before:  # an idle tournament costs no write
             transaction.put(TOURNAMENTS, tournament_id, stored)
         return stored
+
+
+def _id_of(order: OpenTournament | RerunEntrant) -> str:
+    """It follows from the request's, so a request that is sent twice opens one tournament."""
+    return blake2b((order.id or token_hex()).encode(), digest_size=4).hexdigest()
+
+
+def _set_scheme(stored: StoredTournament, order: SetScheme) -> None:
+    if order.scheme:
+        check_scheme(order.scheme, [it.name for it in stored.scheduler.terms.entrants])
+        stored.scheme = order.scheme
+    if order.is_published is not None:
+        stored.is_published = order.is_published

@@ -1,10 +1,9 @@
 """From the outcomes of a tournament's games to its standings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from statistics import fmean
-from typing import Final
 
 import numpy as np
 from msgspec.structs import replace
@@ -16,8 +15,6 @@ from parlour_arena.measure import Bounds, Measure
 from parlour_arena.outcome import Outcome
 from parlour_arena.schedule import Schedule
 from parlour_arena.standings_text import FEW_DEALS
-
-MAX_PAIRED_ENTRANTS: Final = 200
 
 
 class _Totals:
@@ -31,13 +28,20 @@ class _Totals:
 
 
 def standings(
-    tournament: Tournament, outcomes: Iterable[Outcome], provenance: Provenance | None = None
+    tournament: Tournament,
+    outcomes: Iterable[Outcome],
+    provenance: Provenance | None = None,
+    reruns: Mapping[int, Sequence[Outcome]] | None = None,
 ) -> Standings:
+    """`reruns` are by entrant. Late entrants come last in the terms, and are in no outcome."""
     terms, measure = tournament.terms, Measure(tournament.terms)
     by_deal: defaultdict[int, list[Outcome]] = defaultdict(list)
     for outcome in sorted(outcomes, key=lambda it: (it.deal, it.table)):
         by_deal[outcome.deal].append(outcome)
-    complete = [it for it in by_deal.values() if len(it) == Schedule.of(terms).games_per_deal]
+    tables = Schedule.of(terms).games_per_deal
+    if reruns:  # so every deal is complete, and late entrants have added no table
+        tables = max(map(len, by_deal.values()))
+    complete = [it for it in by_deal.values() if len(it) == tables]
     deals = [games for games in complete if not any(game.aborted for game in games)]
     relative = terms.method == "duplicate"
     result = Standings(
@@ -56,6 +60,13 @@ def standings(
         return result
     names = [entrant.name for entrant in terms.entrants]
     values, notes = counted_values(deals, names, measure, relative=relative)
+    totals = _totals(deals, len(names), measure)
+    for entrant, games in (reruns or {}).items():
+        again = {(it.deal, it.table): it for it in games}
+        own = [[again.get((it.deal, it.table), it) for it in deal] for deal in deals]
+        values[entrant] = counted_values(own, names, measure, relative=relative)[0][entrant]
+        values[entrant, [any(it.aborted for it in deal) for deal in own]] = np.nan
+        totals[entrant] = _totals(own, len(names), measure)[entrant]
     bounds = (
         measure.bounds.of_difference() if relative else _of_rotation(measure.bounds, terms.players)
     )
@@ -67,10 +78,8 @@ def standings(
     pairs = _pairs([names[it] for it in order], values[order], bounds)
     if samples.sizes.min() < FEW_DEALS:
         notes.append(f"Too few deals count to say much: {samples.sizes.min()} for some entrants.")
-    rows = _rows(order, names, samples, _totals(deals, len(names), measure), pairs, measure)
-    return replace(
-        result, rows=rows, pairs=pairs if len(names) <= MAX_PAIRED_ENTRANTS else [], notes=notes
-    )
+    rows = _rows(order, names, samples, totals, pairs, measure)
+    return replace(result, rows=rows, pairs=pairs, notes=notes)
 
 
 def _method(bounds: Bounds) -> str:

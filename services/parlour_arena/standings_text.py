@@ -6,9 +6,10 @@ from typing import Final
 
 import msgspec
 
+from parlour._moments import moment_text
 from parlour._spreadsheet import to_csv
 from parlour._text import plural
-from parlour.messages.arena import Provenance, Standing, Standings, Terms
+from parlour.messages.arena import Amendment, Provenance, Standing, Standings, Terms
 
 FEW_DEALS: Final = 10
 
@@ -34,7 +35,7 @@ def forfeits_text(forfeits: Mapping[str, int]) -> str:
 def title(standings: Standings) -> str:
     tournament, terms = standings.tournament, standings.tournament.terms
     state = "" if tournament.state == "done" else f" ({tournament.state})"
-    voided = f", and {standings.voided:,} voided by the referee" if standings.voided else ""
+    voided = f", and {standings.voided:,} void" if standings.voided else ""
     return (
         f"{terms.name}{state}: {terms.game} for {terms.players}, "
         f"{plural(standings.deals, 'deal')} in {terms.method}{voided}"
@@ -126,3 +127,12 @@ def standings_csv(standings: Standings) -> str:
         for row in standings.rows
     )
     return to_csv([[*headings.split(), "thinking_ms", "forfeits", *by_contract, "deals"], *rows])
+
+
+def amendment_text(amendment: Amendment) -> str:
+    what = f"{amendment.game_id} was voided"
+    if amendment.entrant:
+        version = f" with version {amendment.hand_in.version}" if amendment.hand_in else ""
+        later = ", which came after the deals" * amendment.is_later_version
+        what = f"{amendment.entrant.name} played again{version}{later}, as {amendment.rerun}"
+    return f"{moment_text(amendment.time)}: {what}: {amendment.reason}"

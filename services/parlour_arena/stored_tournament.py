@@ -10,23 +10,29 @@ from datetime import UTC, datetime
 from typing import Final, Literal
 
 import msgspec
+from msgspec.structs import replace
 
-from parlour._protocol import TABLES, house_bot_of, to_service
+from parlour._protocol import TABLES, is_player, to_service
 from parlour._referee import Seating
 from parlour._service import (
+    JOBS,
     SEALED,
+    RunnerJob,
     Transaction,
     Wake,
     load_record,
     open_game,
     owed_key,
+    queue_job,
     reseat_game,
 )
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages.arena import ARENA, Terms, Tournament
-from parlour_arena.outcome import Outcome
+from parlour.messages.arena import ARENA, Amendment, Entrant, HandIn, Scheme, Tournament
+from parlour_arena.amendments import all_entrants
+from parlour_arena.hand_ins import held_version
+from parlour_arena.outcome import Fixture, Outcome
 from parlour_arena.presence import Presence
 from parlour_arena.scheduler import Scheduler
 
@@ -41,12 +47,6 @@ def outcomes_key(tournament_id: str) -> str:
     return f"outcomes:{tournament_id}"
 
 
-def accounts_of(terms: Terms) -> dict[int, str]:
-    """By entrant, for those who are not house bots."""
-    players = enumerate(entrant.player for entrant in terms.entrants)
-    return {number: name for number, name in players if house_bot_of(name) is None}
-
-
 class StoredTournament(msgspec.Struct):
     """A tournament as Redis stores it, with its secret."""
 
@@ -56,6 +56,13 @@ class StoredTournament(msgspec.Struct):
     started: float = 0.0
     sealed: dict[str, int] = {}
     """The games that have ended while their deal has not, with that deal."""
+    submitted: list[str] = []
+    as_of: Literal["start", "deadline"] = "start"
+    hand_ins: dict[str, HandIn] | None = None
+    """By entrant's name, for those of `submitted`, once play has begun."""
+    scheme: Scheme | None = None
+    is_published: bool = False
+    amendments: list[Amendment] = []
 
     @classmethod
     async def load(cls, transaction: Transaction, tournament_id: str) -> "StoredTournament":
@@ -70,9 +77,24 @@ class StoredTournament(msgspec.Struct):
     def has_ended(self) -> bool:
         return self.state in ("done", "cancelled")
 
+    @property
+    def connecting(self) -> dict[int, str]:
+        """By entrant, the accounts whose bots must connect, for the games that are left."""
+        entrants, scheduler = self.scheduler.terms.entrants, self.scheduler
+        seated = {
+            it for game in (*scheduler.waiting, *scheduler.playing.values()) for it in game.seats
+        }
+        return {
+            number: it.player
+            for number, it in enumerate(entrants)
+            if is_player(it.player)
+            and it.name not in self.submitted
+            and (scheduler.chosen_games is None or number in seated)
+        }
+
     def public(self, presence: Presence) -> Tournament:
         scheduler, terms = self.scheduler, self.scheduler.terms
-        awaited = {} if self.has_ended else accounts_of(terms)
+        awaited = {} if self.has_ended else self.connecting
         return Tournament(
             id=scheduler.id,
             terms=terms,
@@ -84,6 +106,8 @@ class StoredTournament(msgspec.Struct):
             absent=[
                 terms.entrants[it].name for it in awaited if not presence.is_connected(awaited[it])
             ],
+            hand_ins=self.hand_ins or {},
+            has_marks=self.is_published,
         )
 
     def start(self, now: float) -> None:
@@ -101,6 +125,10 @@ class StoredTournament(msgspec.Struct):
         self._require_unfinished()
         self.state, self.scheduler.waiting = "cancelled", []
         for game_id, fixture in self.scheduler.playing.items():
+            if self._versions(fixture):
+                transaction.delete(JOBS, game_id)
+                transaction.put(owed_key(ARENA), game_id, None)
+                continue
             seats = self.scheduler.game_spec(fixture).seating.seats
             reseat_game(
                 transaction, self.scheduler.terms.game, game_id, Seating(seats, closed=True)
@@ -120,31 +148,79 @@ class StoredTournament(msgspec.Struct):
         scheduler.count(outcome, now)
         transaction.run("RPUSH", outcomes_key(scheduler.id), msgspec.json.encode(outcome))
 
-    def advance(self, transaction: Transaction, presence: Presence, now: float) -> None:
+    async def advance(self, transaction: Transaction, presence: Presence, now: float) -> None:
         """Do whatever is due."""
         scheduler, terms = self.scheduler, self.scheduler.terms
         missing = {
             entrant: presence.missed_for(name)
-            for entrant, name in accounts_of(terms).items()
+            for entrant, name in self.connecting.items()
             if not presence.is_connected(name)
         }
         waited = (datetime.fromtimestamp(now, UTC) - self.opened).total_seconds()
         if self.state == "waiting" and (not missing or waited >= terms.wait):
             self.start(now)
-        if self.state == "playing":
+        if self.state == "playing" and await self._has_hand_ins(transaction):
             scheduler.stop_if_due(now - self.started)
             absent = {it for it, seconds in missing.items() if seconds > terms.time.startup}
+            unplayable = {name for name, it in (self.hand_ins or {}).items() if not it.version}
+            absent |= {number for number, it in enumerate(terms.entrants) if it.name in unplayable}
             for fixture in scheduler.begin(
                 now, MAX_GAMES_IN_PLAY, terms.at_once, absent, missing.keys()
             ):
                 spec = scheduler.game_spec(fixture)
                 transaction.run("SADD", SEALED, spec.id)
-                open_game(transaction, spec)
+                if versions := self._versions(fixture):
+                    job = RunnerJob(id=spec.id, game=spec.game, versions=versions, spec=spec)
+                    queue_job(transaction, job)
+                else:
+                    open_game(transaction, spec)
         if not self.has_ended and scheduler.is_done:
             self.state = "done"
         self._unseal(transaction)
         if self.has_ended and not scheduler.playing:
             transaction.run("SREM", OPEN, scheduler.id)
+
+    def rename(self, name: str, alias: str) -> None:
+        """For an account that is erased. It forfeits any games that are left."""
+        scheduler = self.scheduler
+        everyone = all_entrants(scheduler.terms.entrants, self.amendments)
+        for old in (it for it in everyone if it.player == name):
+            new = Entrant(alias, alias)
+            entrants = [new if it == old else it for it in scheduler.terms.entrants]
+            scheduler.terms = replace(scheduler.terms, entrants=entrants)
+            self.submitted = [alias if it == old.name else it for it in self.submitted]
+            if self.hand_ins and old.name in self.hand_ins:
+                self.hand_ins[alias] = self.hand_ins.pop(old.name)
+            if scheduler.provenance:
+                scheduler.provenance.hashes.pop(old.name, None)
+            self.amendments = [
+                replace(it, entrant=new, reason="erased") if it.entrant == old else it
+                for it in self.amendments
+            ]
+
+    async def _has_hand_ins(self, transaction: Transaction) -> bool:
+        """Settles which versions play. It waits for the trial of one that came in time."""
+        if self.hand_ins is not None or not self.submitted:
+            return True
+        terms, start = self.scheduler.terms, datetime.fromtimestamp(self.started, UTC)
+        held = {
+            it.name: await held_version(transaction, terms.game, it.player, self.as_of, start)
+            for it in terms.entrants
+            if it.name in self.submitted
+        }
+        if any(it.is_awaited for it in held.values()):
+            return False
+        self.hand_ins = {name: it.hand_in for name, it in held.items()}
+        if self.scheduler.provenance:
+            digests = {name: it.digest for name, it in held.items() if it.digest}
+            self.scheduler.provenance.hashes.update(digests)
+        return True
+
+    def _versions(self, fixture: Fixture) -> dict[str, int]:
+        """By account, for the submissions at its table."""
+        present = (self.scheduler.terms.entrants[it] for it in fixture.present)
+        found = {it.player: (self.hand_ins or {}).get(it.name) for it in present}
+        return {player: it.version for player, it in found.items() if it and it.version}
 
     def _unseal(self, transaction: Transaction) -> None:
         open_deals = self.scheduler.open_deals

@@ -1,28 +1,31 @@
 """A tournament's TOML file. Any fault is refused with its key."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import chdir
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any, Final, Self, TypeVar
+from typing import Any, Final, Literal, Self, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from parlour._bots import BotSpec, Limits
-from parlour._house_bots import default_bot
+from parlour._house_bots import default_bot, house_bot_names
 from parlour._options import parse_options
 from parlour._protocol import house_player
 from parlour._text import printable
-from parlour.messages.arena import Terms
+from parlour.messages.accounts import AccountsListed
+from parlour.messages.arena import Band, Scheme, Terms
 from parlour.messages.tables import TimeControl
 from parlour.registry import find_game
 from parlour_arena.entrants import read_entries
+from parlour_arena.scheme import check_scheme
 from parlour_arena.terms import checked, prefix_errors
 from parlour_arena.toml_file import fault, read_toml, seconds, tidy_keys
 
-KEYS: Final = (*Terms.__struct_fields__, "seed", "sandbox", "limits")
+KEYS: Final = (*Terms.__struct_fields__, "seed", "sandbox", "limits", "submissions", "marks")
 
 T = TypeVar("T")
 
@@ -37,10 +40,14 @@ class TournamentFile:
     """Where the paths in it start, and its bots run."""
     sandbox: bool = False
     limits: Limits = field(default_factory=Limits)
+    submitted: Sequence[str] = ()
+    """The entrants who play by their submissions."""
+    as_of: Literal["start", "deadline"] = "start"
+    scheme: Scheme | None = None
 
     @classmethod
     def read(
-        cls, path: Path, accounts: Collection[str] | None = None, *, with_entrants: bool = True
+        cls, path: Path, accounts: AccountsListed | None = None, *, with_entrants: bool = True
     ) -> Self:
         """`accounts` are those of the hall, if it is to be played on one."""
         with prefix_errors(str(path)):
@@ -49,6 +56,12 @@ class TournamentFile:
             sandbox = _convert(values.pop("sandbox", False), bool, "sandbox")
             with prefix_errors("limits"):
                 limits = tidy_keys(values.pop("limits", {}), list(Limits.__annotations__))
+            as_of, scheme = (
+                _as_of(values.pop("submissions", False)),
+                _scheme(values.pop("marks", None)),
+            )
+            if as_of and accounts is None and with_entrants:
+                raise fault("submissions: they are on a hall, so this needs --stack")
             values["name"] = str(values.get("name", path.stem))
             values.setdefault("method", "rotation" if accounts is None else "duplicate")
             with prefix_errors("entrants"), chdir(folder):
@@ -59,6 +72,8 @@ class TournamentFile:
                 {"name": entry.name, "player": entry.player(values["name"])} for entry in entries
             ]
             bots = [entry.bot for entry in entries]
+            if scheme and with_entrants:
+                check_scheme(scheme, [entry.name for entry in entries])
             if sandbox and accounts is not None and any(bot and not bot.is_house for bot in bots):
                 raise fault(
                     "sandbox: a hall sandboxes only submissions; play these files without --stack"
@@ -70,6 +85,9 @@ class TournamentFile:
                 folder,
                 sandbox,
                 _convert(limits, Limits, "limits"),
+                [it.name for it in entries if as_of and it.account and not it.is_connected],
+                as_of or "start",
+                scheme,
             )
 
     @cached_property
@@ -138,6 +156,39 @@ def _convert(value: object, kind: type[T], name: str = "") -> T:
         raise fault(
             f"{'.'.join(filter(None, (name, key.rstrip('`'))))}: {printable(reason, 200)}"
         ) from None
+
+
+def _as_of(value: object) -> Literal["start", "deadline"] | None:
+    match str(value).lower():
+        case "false":
+            return None
+        case "true" | "start":
+            return "start"
+        case "deadline":
+            return "deadline"
+    raise fault('submissions: it is "start" or "deadline", for the versions that were active then')
+
+
+def _scheme(table: object) -> Scheme | None:
+    if table is None:
+        return None
+    with prefix_errors("marks"):
+        values = tidy_keys(table, Scheme.__struct_fields__)
+        if isinstance(bands := values.get("bands"), list):
+            values["bands"] = [tidy_keys(band, Band.__struct_fields__) for band in bands]
+    scheme, house = _convert(values, Scheme, "marks"), house_bot_names()
+
+    def spelled(name: str) -> str:
+        return name.strip().lower() if name.strip().lower() in house else name.strip()
+
+    return replace(
+        scheme,
+        bands=[
+            replace(it, above=it.above and spelled(it.above), level=it.level and spelled(it.level))
+            for it in scheme.bands
+        ],
+        scale={spelled(name): mark for name, mark in scheme.scale.items()},
+    )
 
 
 def _seed(seed: object) -> str | None:

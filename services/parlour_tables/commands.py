@@ -5,16 +5,37 @@ from typing import Final, TypeAlias
 
 from msgspec.structs import replace
 
-from parlour._protocol import OPERATOR, account_of, is_player, to_all_replicas, to_inbox
-from parlour._service import RelayedSync
+from parlour._protocol import (
+    OPERATOR,
+    account_name,
+    account_of,
+    is_player,
+    to_all_replicas,
+    to_inbox,
+)
+from parlour._service import (
+    RelayedSync,
+    account_field,
+    find_account,
+    require_admitted,
+    require_operator,
+    require_results,
+    save_privacy,
+)
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.accounts import (
     AddAccount,
     EndSessions,
+    EraseAccount,
     RemoveAccount,
     ResumeAccount,
+    SetPassword,
+    SetPrivacy,
+    SetStudent,
     StartSession,
+    TakenOver,
+    TakeOver,
 )
 from parlour.messages.games import Sync
 from parlour.messages.tables import (
@@ -33,6 +54,7 @@ from parlour.messages.tables import (
 from parlour.registry import find_game
 from parlour_tables import accounts, actions, seats, sessions, stats
 from parlour_tables.creation import new_hall_table, new_table, next_table
+from parlour_tables.erasure import begin_erasure, has_history
 from parlour_tables.lobby import Lobby, admitted, tables_of
 from parlour_tables.table import StoredTable
 from parlour_tables.upkeep import count_result
@@ -50,6 +72,11 @@ Command: TypeAlias = (
     | ResumeAccount
     | StartSession
     | EndSessions
+    | EraseAccount
+    | SetStudent
+    | SetPassword
+    | SetPrivacy
+    | TakeOver
 )
 
 
@@ -57,15 +84,30 @@ async def carry_out(lobby: Lobby, sender: str, request: Command) -> StoredTable 
     """Returns the table that the request was about. A refusal raises, and changes nothing."""
     match request:
         case AddAccount():
-            accounts.require_operator(sender)
-            await accounts.add_account(lobby.transaction, request)
+            require_operator(sender)
+            await _add(lobby, request)
+        case EraseAccount():
+            require_operator(sender)
+            await _erase(lobby, request.name)
+        case SetStudent():
+            require_operator(sender)
+            name = await find_account(lobby.transaction, request.name)
+            await accounts.change_account(lobby.transaction, name, student=request.student)
+        case SetPassword():
+            await accounts.set_password(lobby.transaction, sender, request)
+        case SetPrivacy():
+            require_operator(sender)
+            save_privacy(lobby.transaction, request.privacy)
+        case TakeOver():
+            actions.refuse_visitor(sender)
+            lobby.transaction.post(to_inbox(sender), TakenOver(bot=request.bot))
         case RemoveAccount():
-            accounts.require_operator(sender)
-            await _remove(lobby, await accounts.find_account(lobby.transaction, request.name))
+            require_operator(sender)
+            await _remove(lobby, await find_account(lobby.transaction, request.name))
         case ResumeAccount():
-            accounts.require_operator(sender)
-            name = await accounts.find_account(lobby.transaction, request.name)
-            await accounts.set_suspended(lobby.transaction, name, False)
+            require_operator(sender)
+            name = await find_account(lobby.transaction, request.name)
+            await accounts.change_account(lobby.transaction, name, suspended=False)
         case StartSession():
             await sessions.start_session(lobby.transaction, sender, request)
         case EndSessions():
@@ -85,15 +127,15 @@ async def _create(lobby: Lobby, user: str, request: CreateTable) -> StoredTable:
     sender = account_of(user)
     await _require_room(lobby, sender)
     transaction = lobby.transaction
-    await transaction.prefetch(map(accounts.account_field, request.invited))
+    await transaction.prefetch(map(account_field, request.invited))
     request = replace(
         request,
         seats=[
-            await accounts.find_account(transaction, name) if name and is_player(name) else name
+            await find_account(transaction, name) if name and is_player(name) else name
             for name in request.seats
         ],
-        reserved=[await accounts.find_account(transaction, name) for name in request.reserved],
-        invited=[await accounts.find_account(transaction, name) for name in request.invited],
+        reserved=[await find_account(transaction, name) for name in request.reserved],
+        invited=[await find_account(transaction, name) for name in request.invited],
     )
     table = new_table(_new_id(), sender, request, lobby.now)
     if sender != OPERATOR:
@@ -149,10 +191,12 @@ async def _act(lobby: Lobby, user: str, action: TableAction) -> StoredTable:
     sender = account_of(user)
     table = admitted(await _load_settled(lobby, action.table), sender, action.table)
     actions.require_rights(table, sender, action)
+    if isinstance(action, WatchTable | FollowTable):
+        await _require_view(lobby, table, sender)
     if isinstance(action, InvitePlayer) or (
         isinstance(action, SetSeat) and action.kind == "reserved" and action.name
     ):
-        name = await accounts.find_account(lobby.transaction, action.name or "")
+        name = await find_account(lobby.transaction, action.name or "")
         action = replace(action, name=name)
     seating = table.seating()
     with lobby.changing(table):
@@ -168,6 +212,22 @@ async def _act(lobby: Lobby, user: str, action: TableAction) -> StoredTable:
     return table
 
 
+async def _add(lobby: Lobby, request: AddAccount) -> None:
+    transaction, name = lobby.transaction, account_name(request.name)
+    is_new = await accounts.add_account(transaction, request)
+    if is_new and not request.keeps_history and await has_history(transaction.store, name):
+        await begin_erasure(transaction, name)
+
+
+async def _erase(lobby: Lobby, typed: str) -> None:
+    """An account that was removed earlier can still be erased."""
+    name = await accounts.spelled(lobby.transaction.store, typed)
+    if not await has_history(lobby.transaction.store, account_name(name)):
+        await find_account(lobby.transaction, name)
+    await _remove(lobby, name)
+    await begin_erasure(lobby.transaction, name)
+
+
 async def _remove(lobby: Lobby, name: str) -> None:
     for member in await lobby.transaction.store.redis.zrange(tables_of(name), 0, -1):
         table = await _load_settled(lobby, member.decode().partition(":")[2])
@@ -176,6 +236,12 @@ async def _remove(lobby: Lobby, name: str) -> None:
                 seats.leave(table, name)
     stats.unrank(lobby.transaction, name)
     accounts.remove_account(lobby.transaction, name)
+
+
+async def _require_view(lobby: Lobby, table: StoredTable, sender: str) -> None:
+    require_admitted(await lobby.privacy(), sender)
+    if table.public.seat_of(sender) is None and table.public.host != sender:
+        require_results(await lobby.privacy(), sender)
 
 
 async def _load_settled(lobby: Lobby, table_id: str) -> StoredTable | None:

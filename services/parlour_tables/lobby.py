@@ -18,10 +18,11 @@ from typing import Final
 import msgspec
 
 from parlour._protocol import to_inbox
-from parlour._service import Store, Transaction, dated, open_game, reseat_game
+from parlour._service import Store, Transaction, dated, load_privacy, open_game, reseat_game
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
+from parlour.messages.accounts import Privacy
 from parlour.messages.tables import TableChanged
 from parlour_tables.table import StoredTable
 
@@ -70,6 +71,11 @@ class Lobby:
         self._vacancy_changes: dict[str, dict[str, bool]] = {}
         self._arrivals: Counter[str] = Counter()
         self._attended: dict[str, int] = {}
+        self._privacy: Privacy | None = None
+
+    async def privacy(self) -> Privacy:
+        self._privacy = self._privacy or await load_privacy(self.transaction.store)
+        return self._privacy
 
     async def load(self, table_id: str) -> StoredTable | None:
         key, field = table_field(table_id)

@@ -5,12 +5,26 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from parlour._protocol import OPERATOR, account_of, is_browser
-from parlour._service import Received, Store
+from parlour._service import (
+    Received,
+    Store,
+    load_privacy,
+    require_admitted,
+    require_operator,
+    require_results,
+    sees_results,
+)
 from parlour.errors import ParlourError
 from parlour.messages import Error, Reply
-from parlour.messages.accounts import GetSession, ListAccounts
+from parlour.messages.accounts import GetPrivacy, GetSession, ListAccounts, Privacy, PrivacyFound
 from parlour.messages.operations import GetStatus, StatusFound
-from parlour.messages.results import GetLeaderboard, GetStats, ListRecords, ResultCommand
+from parlour.messages.results import (
+    GetLeaderboard,
+    GetStats,
+    ListRecords,
+    ResultCommand,
+    StatsFound,
+)
 from parlour.messages.tables import (
     GetRecord,
     GetTable,
@@ -35,7 +49,14 @@ from parlour_tables.paging import read_page
 from parlour_tables.table import StoredTable
 
 Query: TypeAlias = (
-    GetTable | ListTables | GetRecord | ListAccounts | GetSession | GetStatus | ResultCommand
+    GetTable
+    | ListTables
+    | GetRecord
+    | ListAccounts
+    | GetSession
+    | GetStatus
+    | GetPrivacy
+    | ResultCommand
 )
 
 
@@ -45,9 +66,12 @@ class QueryBatch:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._tables: dict[str, StoredTable | None] = {}
+        self._privacy = Privacy()
         self._services: set[str] | None = None
 
     async def answer_all(self, batch: list[Received]) -> list[Reply]:
+        if batch:
+            self._privacy = await load_privacy(self._store)
         ids = list({it.table for _, it in batch if isinstance(it, GetTable)})
         if ids:
             self._tables = dict(zip(ids, await self._read(ids), strict=True))
@@ -61,6 +85,8 @@ class QueryBatch:
 
     async def _answer(self, user: str, request: Query) -> Reply:
         sender = account_of(user)
+        if not isinstance(request, GetSession | GetPrivacy):
+            require_admitted(self._privacy, sender)
         if isinstance(request, ListTables | ListRecords) and request.player:
             request = replace(request, player=await accounts.spelled(self._store, request.player))
         match request:
@@ -69,20 +95,30 @@ class QueryBatch:
             case ListTables():
                 return await self._list_tables(user, request)
             case GetStats() | GetLeaderboard():
-                return await stats.find_stats(self._store, request)
+                return await self._find_stats(sender, request)
+            case GetPrivacy():
+                return PrivacyFound(id=request.id, privacy=self._privacy)
             case ListRecords():
                 return await records.list_records(self._store, sender, request)
             case GetRecord():
                 record = await records.find_record(self._store, sender, request.game_id)
                 return RecordFound(id=request.id, record=record)
             case ListAccounts():
-                accounts.require_operator(sender)
+                require_operator(sender)
                 return await accounts.list_accounts(self._store, request)
             case GetSession():
                 return await sessions.find_session(self._store, user, request)
             case GetStatus():
-                accounts.require_operator(sender)
+                require_operator(sender)
                 return StatusFound(id=request.id, replicas=await self._store.vitals())
+
+    async def _find_stats(self, sender: str, request: GetStats | GetLeaderboard) -> StatsFound:
+        if isinstance(request, GetLeaderboard) or request.players != [sender]:
+            require_results(self._privacy, sender)
+        found = await stats.find_stats(self._store, request)
+        if not sees_results(self._privacy, sender):
+            found.stats = [replace(it, ranking=None) for it in found.stats]
+        return found
 
     async def _get_table(self, user: str, request: GetTable) -> TableFound:
         sender = account_of(user)

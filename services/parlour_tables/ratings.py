@@ -7,16 +7,13 @@ from typing import Final, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
-from openskill.models import BradleyTerryFull
 
+from parlour._rating import FIRST_MU, FIRST_SIGMA, rate, shown_rating
 from parlour.game import Score
 from parlour.messages.results import GameSummary, Results
 from parlour.registry import find_game
 from parlour.results import SeatResult
 from parlour_tables.table import StoredTable
-
-# Plackett-Luce would rank third place above two tied winners, and Tarot's defenders always tie.
-_MODEL: Final = BradleyTerryFull()
 
 _COUNTERS: Final = {"win": "wins", "loss": "losses", "tie": "ties", "forfeit": "forfeits"}
 
@@ -25,13 +22,13 @@ class Standing(msgspec.Struct, frozen=True):
     """What is kept of one player at one game."""
 
     results: Results = Results()
-    mu: float = _MODEL.mu
-    sigma: float = _MODEL.sigma
+    mu: float = FIRST_MU
+    sigma: float = FIRST_SIGMA
     high_score: Score | None = None
 
     @property
     def rating(self) -> float:
-        return self.mu - 3 * self.sigma
+        return shown_rating(self.mu, self.sigma)
 
 
 class Finish(NamedTuple):
@@ -55,19 +52,18 @@ def credit(game: str, field: list[Finish], before: Mapping[str, Standing]) -> di
 
     In an aborted game, those without an outcome only serve to measure the forfeits against.
     """
-    teams = [[_MODEL.rating(before[it.player].mu, before[it.player].sigma)] for it in field]
-    if len(teams) > 1:
-        teams = _MODEL.rate(teams, ranks=[it.result.place or 1 for it in field])
+    skills = [(before[it.player].mu, before[it.player].sigma) for it in field]
+    rated = rate(skills, [it.result.place or 1 for it in field])
     best = min if find_game(game).lowest_wins else max
     after, ratings = dict(before), defaultdict(list)
-    for (name, result), [rating] in zip(field, teams, strict=True):
+    for (name, result), rating in zip(field, rated, strict=True):
         if result.outcome is not None:
             ratings[name].append(rating)
             old, counter = after[name], _COUNTERS[result.outcome]
             after[name] = Standing(
                 replace(old.results, **{counter: getattr(old.results, counter) + 1}),
-                fmean(it.mu for it in ratings[name]),
-                fmean(it.sigma for it in ratings[name]),
+                fmean(mu for mu, _ in ratings[name]),
+                fmean(sigma for _, sigma in ratings[name]),
                 best((it for it in (old.high_score, result.score) if it is not None), default=None),
             )
     return {name: after[name] for name in ratings}

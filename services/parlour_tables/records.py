@@ -16,8 +16,10 @@ from parlour._service import (
     Store,
     Transaction,
     dated,
+    load_privacy,
     load_record,
     load_spec,
+    sees_results,
     with_result,
 )
 from parlour._text import printable
@@ -81,14 +83,20 @@ async def sync(store: Store, user: str, request: Sync) -> list[tuple[Route, Mess
 
 async def _could_watch(store: Store, sender: str, record: Record) -> bool:
     table = await read_table(store, record.table) if record.table else None
-    return table is not None and table.admits(sender)
+    is_open = sees_results(await load_privacy(store), sender)
+    return is_open and table is not None and table.admits(sender)
 
 
 async def _visible(store: Store, sender: str, ids: list[str]) -> list[GameSummary | None]:
     reading = store.redis.pipeline().hmget(SUMMARIES, ids).smismember(SEALED, ids)
+    is_open = sees_results(await load_privacy(store), sender)
     visible: list[GameSummary | None] = []
     for stored, is_sealed in zip(*await reading.execute(), strict=True):
         summary = msgspec.json.decode(stored or b"null", type=GameSummary | None)
-        may_have = summary and not is_sealed and (summary.public or sender in summary.players)
+        may_have = (
+            summary
+            and not is_sealed
+            and ((summary.public and is_open) or sender in summary.players)
+        )
         visible.append(summary if may_have or sender == OPERATOR else None)
     return visible

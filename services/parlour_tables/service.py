@@ -1,6 +1,7 @@
 """The table manager's loop. It keeps nothing in memory, so any replica can take any request."""
 
 import os
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -12,6 +13,8 @@ import structlog
 
 from parlour._protocol import HALL, OPERATOR, TABLES, VISITOR, to_sender, to_service
 from parlour._service import (
+    SWEEP_SECONDS,
+    Account,
     Received,
     Replica,
     Service,
@@ -32,6 +35,7 @@ from parlour.messages.tables import TableCommand, TableFound
 from parlour_tables import accounts, records, upkeep
 from parlour_tables.broker_admin import BrokerAdmin
 from parlour_tables.commands import Command
+from parlour_tables.erasure import continue_erasure
 from parlour_tables.lobby import Lobby
 from parlour_tables.queries import Query, QueryBatch
 from parlour_tables.receipts import answer_commands
@@ -57,8 +61,8 @@ class TableManager(Service):
         super().__init__(replica)
         self._admin = admin
         self._own_accounts = [
-            accounts.Account.with_password(OPERATOR, setting("PARLOUR_OPERATOR_PASSWORD")),
-            accounts.Account.with_password(VISITOR, setting("PARLOUR_VISITOR_PASSWORD")),
+            Account.with_password(OPERATOR, setting("PARLOUR_OPERATOR_PASSWORD")),
+            Account.with_password(VISITOR, setting("PARLOUR_VISITOR_PASSWORD")),
         ]
         self._prepared_connection = 0
         days = os.environ.get("PARLOUR_KEEP_DAYS") or "0"
@@ -94,7 +98,7 @@ class TableManager(Service):
 
     async def _carry_out(self, commands: list[Received]) -> None:
         replies = await self._in_lobby(partial(answer_commands, commands))
-        # Only accounts are answered with `Done`. Without an answer, the client asks again.
+        # No table is answered with `Done`. Without an answer, the client asks again.
         is_updated = any(isinstance(it, Done) for it in replies) and await self._update_broker()
         for command, reply in zip(commands, replies, strict=True):
             if isinstance(reply, TableFound):
@@ -120,6 +124,11 @@ class TableManager(Service):
         self.bus.post(to_sender(request.delivery.sender, request.delivery.reply_to), reply)
 
     async def _update_broker(self) -> bool:
+        """A name's new holder gets no user before the old one's games have lost the name."""
+        deadline = time.monotonic() + SWEEP_SECONDS
+        while await transact(self.store, self.bus, continue_erasure):
+            if time.monotonic() > deadline:
+                return False
         try:
             if self._prepared_connection != (connection := self.bus.connections):
                 await self._admin.put_inbox(HALL)

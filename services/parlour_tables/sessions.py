@@ -6,18 +6,11 @@ from typing import Final
 from msgspec.structs import replace
 
 from parlour._protocol import OPERATOR, VISITOR, account_of, browser_user, is_browser, spelling
-from parlour._service import Store, Transaction
+from parlour._service import Account, Store, Transaction, find_account
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.accounts import EndSessions, GetSession, SessionFound, StartSession
-from parlour_tables.accounts import (
-    Account,
-    Browsers,
-    Session,
-    browsers_field,
-    find_account,
-    owe_update,
-)
+from parlour_tables.accounts import Browsers, Session, browsers_field, owe_update
 
 LIFETIME: Final = timedelta(days=30)
 MAX_SESSIONS: Final = 20

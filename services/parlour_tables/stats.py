@@ -8,10 +8,9 @@ import msgspec
 
 from parlour._house_bots import house_bots
 from parlour._protocol import house_bot_of, is_player
-from parlour._service import Store, Transaction
+from parlour._service import Account, Store, Transaction, account_field
 from parlour.messages.results import GetLeaderboard, GetStats, Stats, StatsFound
 from parlour.registry import find_game, game_names
-from parlour_tables.accounts import Account, account_field
 from parlour_tables.ratings import Finish, Standing, credit
 
 

@@ -102,6 +102,25 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
     def admits(self, name: str) -> bool:
         return not self.public.private or name == OPERATOR or name in self.invited
 
+    def rename(self, name: str, alias: str) -> None:
+        """For an account that is erased. What it said goes."""
+
+        def shown(who: str | None) -> str | None:
+            return alias if who == name else who
+
+        table = self.public
+        self.change(
+            host=shown(table.host),
+            seats=[replace(seat, name=shown(seat.name)) for seat in table.seats],
+            spectators=[None if it == name else it for it in table.spectators],
+            booted=[it for it in table.booted if it != name],
+        )
+        self.stopped_by = shown(self.stopped_by)
+        self.chat = [line for line in self.chat if line.player != name]
+        self.wishes.pop(name, None)
+        for names in (self.invited, self.awaited, self.barred, self.excused):
+            names.discard(name)
+
     def seat_for(self, name: str) -> int | None:
         """The seat that is reserved for a name, or else the first open one."""
         seats = self.public.seats

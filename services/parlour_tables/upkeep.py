@@ -5,8 +5,9 @@ from typing import Final
 import msgspec
 
 from parlour._protocol import TABLES
-from parlour._service import SUMMARIES, owed_key, with_result
+from parlour._service import SUMMARIES, Erasure, owed_key, with_result
 from parlour.messages.results import GameSummary
+from parlour_tables.erasure import recent_erasures, without_erased
 from parlour_tables.lobby import DUE, Lobby, table_field
 from parlour_tables.ratings import rated_finishes
 from parlour_tables.records import index_game
@@ -26,12 +27,15 @@ async def count_results(lobby: Lobby) -> bool:
     await transaction.prefetch(
         [*((key, it) for it in games for key in (OWED, SUMMARIES)), *map(table_field, tables)]
     )
+    erasures = await recent_erasures(transaction) if games else {}
     for game_id in games:
-        await count_result(lobby, game_id)
+        await count_result(lobby, game_id, erasures)
     return len(games) == BATCH
 
 
-async def count_result(lobby: Lobby, game_id: str) -> None:
+async def count_result(
+    lobby: Lobby, game_id: str, erasures: dict[str, Erasure] | None = None
+) -> None:
     """The game leaves the list of owed results in the same commit, so it counts once."""
     transaction = lobby.transaction
     if await transaction.get(OWED, game_id, msgspec.Raw) is None:
@@ -41,6 +45,8 @@ async def count_result(lobby: Lobby, game_id: str) -> None:
     if summary is None:
         return
     summary = await with_result(transaction.store, summary)
+    erasures = await recent_erasures(transaction) if erasures is None else erasures
+    summary = await without_erased(transaction, summary, erasures)
     table = await lobby.load(summary.table) if summary.table else None
     index_game(transaction, summary, public=table is None or not table.public.private)
     await count_game(transaction, summary.game, rated_finishes(summary, table))

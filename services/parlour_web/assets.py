@@ -8,6 +8,7 @@ from typing import Final
 from parlour.registry import find_game
 
 STATIC: Final = Path(__file__).with_name("static")
+FORM_ASSETS: Final = {f"parlour_web/{it}": STATIC / it for it in ("forms/forms.css", "icon.svg")}
 GENERIC: Final = "parlour_web/generic.js"
 
 

@@ -51,7 +51,7 @@ class Auth:
 
     def session(self, request: web.Request) -> Session | None:
         """The one that the cookie names, which may have ended."""
-        return Session.from_cookie(request.cookies.get(_cookie(request), ""))
+        return Session.from_cookie(request.cookies.get(cookie_name(request), ""))
 
     async def who(self, request: web.Request) -> Credentials:
         session = self.session(request)
@@ -63,7 +63,7 @@ class Auth:
         log.info("signed in", player=session.name)
         response = web.json_response({"name": session.name})
         response.set_cookie(
-            _cookie(request),
+            cookie_name(request),
             session.cookie,
             max_age=SESSION_SECONDS,
             httponly=True,
@@ -76,7 +76,7 @@ class Auth:
         if session := self.session(request):
             await end_session(self._connections, session, everywhere="everywhere" in request.query)
         response = web.json_response({})
-        response.del_cookie(_cookie(request))
+        response.del_cookie(cookie_name(request))
         return response
 
     async def issue_ticket(self, request: web.Request) -> web.Response:
@@ -126,7 +126,7 @@ def _credentials(claim: _Claim) -> Credentials:
     return Credentials(account_name(name), password)
 
 
-def _cookie(request: web.Request) -> str:
+def cookie_name(request: web.Request) -> str:
     """Browsers share cookies between the ports of a host, and so between its halls."""
     port = request.host.rpartition(":")[2]
     return f"parlour-{port}" if port.isascii() and port.isdecimal() else "parlour"

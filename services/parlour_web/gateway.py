@@ -4,6 +4,7 @@ import asyncio
 import gzip
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Final
 
@@ -11,24 +12,29 @@ import msgspec
 from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
 
+from parlour._protocol import OPERATOR
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
+from parlour.messages.submissions import RUNNER, GetLog, LogFound
 from parlour.messages.tables import GetRecord, RecordFound
 from parlour.record import Record
 from parlour.registry import game_names
 from parlour_web.account_connection import AccountConnection
-from parlour_web.assets import game_assets, hall_assets, viewer_assets
+from parlour_web.assets import FORM_ASSETS, game_assets, hall_assets, viewer_assets
 from parlour_web.auth import Auth
 from parlour_web.catalogue import catalogue
 from parlour_web.connections import Connections
+from parlour_web.operator_page import OperatorPage
 from parlour_web.pages import Page, served_page
 from parlour_web.proxies import Network, as_forwarded
 from parlour_web.replay import replay_page
 from parlour_web.sessions import Session
 from parlour_web.socket_handler import SocketHandler, close_with_error
+from parlour_web.student_pages import StudentPages
 from parlour_web.tab import Tab
 from parlour_web.throttle import Throttle
 from parlour_web.tournaments import tournament_of
+from parlour_web.viewers import Viewers
 from parlour_web.wheel import Wheel
 
 MAX_MESSAGE_BYTES: Final = 16 << 10
@@ -39,6 +45,8 @@ MESSAGE_SECONDS: Final = 4
 """By address, and well below what would have the hall ban the account that visitors share."""
 RECORDS_AT_ONCE: Final = 30
 RECORD_SECONDS: Final = 60
+LOG_SECONDS: Final = 3.0
+"""A replay does not wait longer for a runner that is away."""
 HEARTBEAT_SECONDS: Final = 30.0
 
 _PAGES: Final = "/{_:((tables|players|rules)/[^/]+/?|(leaders|tournaments)(/[^/]+)?/?|sign-in/?)?}"
@@ -63,6 +71,7 @@ class Gateway:
         self._proxies = proxies
         self._connections = connections
         self._auth = Auth(connections)
+        self._viewers = Viewers(self._auth, connections)
         self._assets = viewer_assets() | hall_assets()
         for name in game_names():
             self._assets |= game_assets(name)
@@ -78,6 +87,8 @@ class Gateway:
 
     def application(self) -> web.Application:
         application = web.Application(middlewares=[self._guard], client_max_size=MAX_MESSAGE_BYTES)
+        application.add_routes(StudentPages(self._viewers).routes())
+        application.add_routes(OperatorPage(self._viewers).routes())
         application.on_response_prepare.append(_add_headers)
         application.add_routes(
             [
@@ -121,9 +132,10 @@ class Gateway:
         return _html(self._page)
 
     async def _asset(self, request: web.Request) -> web.FileResponse:
-        if request.match_info["name"] not in self._assets:
+        name = request.match_info["name"]
+        if (path := self._assets.get(name) or FORM_ASSETS.get(name)) is None:
             raise web.HTTPNotFound
-        return web.FileResponse(self._assets[request.match_info["name"]])
+        return web.FileResponse(path)
 
     async def _sign_out(self, request: web.Request) -> web.Response:
         self._messages.charge(request.remote)
@@ -167,7 +179,9 @@ class Gateway:
         seat = record.players.index(name) if name in record.players else None
         in_hall = not request.match_info["extension"]
         tournament = await tournament_of(connection, record)
-        draw = partial(replay_page, record, seat, in_hall=in_hall, tournament=tournament)
+        owner = request.query.get("student") if name == OPERATOR else name
+        log = await _log_of(connection, record, owner) if in_hall else None
+        draw = partial(replay_page, record, seat, in_hall=in_hall, tournament=tournament, log=log)
         async with self._drawing_a_replay:
             return _html(await asyncio.to_thread(draw))
 
@@ -177,9 +191,19 @@ class Gateway:
 
     async def _record(self, request: web.Request) -> tuple[Record, AccountConnection]:
         self._records.charge(request.remote)
-        connection = await self._connections.connection(await self._auth.who(request))
+        connection = await self._viewers.anyone(request)
         found = await connection.request(GetRecord(game_id=request.match_info["id"]), RecordFound)
         return found.record, connection
+
+
+async def _log_of(connection: AccountConnection, record: Record, owner: str | None) -> str | None:
+    """Only the runner's games have one, and those are at no table."""
+    if record.table is None and owner in record.players:
+        with suppress(ParlourError, TimeoutError):
+            async with asyncio.timeout(LOG_SECONDS):
+                asked = GetLog(game_id=record.id, owner=owner)
+                return (await connection.request(asked, LogFound, RUNNER)).text
+    return None
 
 
 def _html(page: Page, status: int = 200) -> web.Response:

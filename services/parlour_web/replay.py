@@ -65,6 +65,8 @@ class _Replay(msgspec.Struct, frozen=True, kw_only=True):
     """The page opens on the first."""
     in_hall: bool
     tournament: TournamentEntry | None = None
+    log: str | None = None
+    """What the viewer's submission printed."""
 
 
 def write_replay(
@@ -89,9 +91,10 @@ def replay_page(
     concealed: bool = False,
     in_hall: bool = False,
     tournament: TournamentEntry | None = None,
+    log: str | None = None,
 ) -> Page:
     replay = replay_data(record, seat, concealed=concealed, in_hall=in_hall)
-    replay = msgspec.structs.replace(replay, tournament=tournament)
+    replay = msgspec.structs.replace(replay, tournament=tournament, log=log)
     return whole_page(
         f"{record.game} {record.id} · Parlour",
         "parlour_web/viewer.js",

@@ -6,7 +6,13 @@ from pathlib import Path
 import platformdirs
 
 
-def cache_folder(name: str) -> Path:
-    folder = Path(os.environ.get("PARLOUR_CACHE") or platformdirs.user_cache_dir("parlour")) / name
+def cache_folder(name: str, setting: str = "PARLOUR_CACHE") -> Path:
+    chosen = os.environ.get(setting) or os.environ.get("PARLOUR_CACHE")
+    folder = Path(chosen or platformdirs.user_cache_dir("parlour")) / name
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder.resolve()
+
+
+def bot_folder(name: str) -> Path:
+    """For copies of bots. A runner names a place of its own, which it empties."""
+    return cache_folder(name, "PARLOUR_BOT_CACHE")

@@ -3,14 +3,14 @@
 import secrets
 import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Any, Self
 
 import msgspec
 
 from parlour._agent import Agent, PythonAgent
-from parlour._bots import BotSpec, Sandbox, isolated_agent
+from parlour._bots import BotSpec, Sandbox, SandboxedAgent, isolated_agent
 from parlour._house_bots import find_house_bot, requested_house_bot
 from parlour._protocol import HALL, RESERVED, house_player
 from parlour._referee import Attendee, GameSpec, Referee, Seating
@@ -69,6 +69,7 @@ class EmbeddedTable:
         bots: Sequence[BotSpec],
         control: TimeControl,
         sandbox: Sandbox | None = None,
+        log: Callable[[str], None] | None = None,
     ) -> None:
         for bot in bots:
             if bot.is_house:
@@ -78,7 +79,7 @@ class EmbeddedTable:
         self._is_chosen = game.is_chosen(options)
         self._control = control
         self._seating = Seating([Attendee(_player_name(bot)) for bot in bots])
-        self._agents = [isolated_agent(bot, game.name, sandbox) for bot in bots]
+        self._agents = [isolated_agent(bot, game.name, sandbox, log) for bot in bots]
 
     def __enter__(self) -> Self:
         return self
@@ -87,7 +88,10 @@ class EmbeddedTable:
         for agent in self._agents:
             agent.close()
 
-    def play(self, seed: str | None) -> Record:
+    def play(self, seed: str | None, *, is_last: bool = False) -> Record:
+        for agent in self._agents:
+            if is_last and isinstance(agent, SandboxedAgent):
+                agent.sandboxes_ahead = 0
         spec = GameSpec(
             id=secrets.token_hex(8),
             game=self._game.name,
@@ -109,6 +113,7 @@ def trial_games(
     options: Options,
     control: TimeControl,
     sandbox: Sandbox | None,
+    log: Callable[[str], None] | None = None,
 ) -> list[Record]:
     """A game in each seat against `random`, up to the first in which something goes wrong."""
     game.start(players, options)
@@ -116,8 +121,8 @@ def trial_games(
     records = []
     for seat in range(players):
         bots = [bot if it == seat else BotSpec.parse("random") for it in range(players)]
-        with EmbeddedTable(game, options, bots, control, sandbox) as table:
-            records.append(table.play(f"check/{seat}"))
+        with EmbeddedTable(game, options, bots, control, sandbox, log) as table:
+            records.append(table.play(f"check/{seat}", is_last=True))
         if records[-1].ejections or records[-1].aborted:
             break
     return records

@@ -2,11 +2,12 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 
 
 def as_text(cell: object) -> object:
-    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    is_formula = isinstance(cell, str) and re.match(r"\s*(?![+-][\d.,]*$)[=+@-]", cell)
     return f"'{cell}" if is_formula else round(cell, 4) if isinstance(cell, float) else cell
 
 

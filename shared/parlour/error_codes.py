@@ -57,6 +57,8 @@ class ErrorCode(StrEnum):
     """There is no such finished game, or its record is closed to this account."""
     UNKNOWN_TOURNAMENT = "unknown-tournament"
     """There is no such tournament."""
+    UNKNOWN_SUBMISSION = "unknown-submission"
+    """There is no such version, or its upload is not whole."""
     UNKNOWN_SERVICE = "unknown-service"
     """The hall has no service or log of that name."""
 
@@ -109,6 +111,8 @@ class ErrorCode(StrEnum):
     """The game fails `parlour game check`, or a new game cannot have that name."""
     NO_SANDBOX = "no-sandbox"
     """A sandbox was asked for, and cannot be had. The message says how to get one."""
+    PAST_DEADLINE = "past-deadline"
+    """The deadline for hand-ins has passed."""
     BAD_SEED = "bad-seed"
     """The seed is too long."""
     BAD_TIME = "bad-time"

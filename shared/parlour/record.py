@@ -25,7 +25,7 @@ MISSED_TURNS: Final = 3
 
 
 class Ejection(msgspec.Struct, frozen=True):
-    """Why a player lost a seat. Only its owner learns `message` and `move` during the game."""
+    """Why a player lost a seat. Only its owner and the operator learn more than the contract."""
 
     seat: int
     contract: str
@@ -114,17 +114,14 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     def copy_for(self, seat: int | None) -> Self:
         """The record as the player of `seat`, or a spectator, may have it."""
         game = find_game(self.game)
+        ejections = [
+            each if each.seat == seat else Ejection(each.seat, each.contract, "withheld")
+            for each in self.ejections
+        ]
         if game.conceal_after_end is None:
-            return self
-        return replace(
-            self,
-            withheld=True,
-            events=game.conceal_after_end(game.read_events(self.events), seat),
-            ejections=[
-                each if each.seat == seat else Ejection(each.seat, each.contract, "withheld")
-                for each in self.ejections
-            ],
-        )
+            return replace(self, ejections=ejections)
+        events = game.conceal_after_end(game.read_events(self.events), seat)
+        return replace(self, withheld=True, events=events, ejections=ejections)
 
     def to_json(self) -> bytes:
         """One line, without its line end."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from pkgutil import resolve_name
 from typing import Any
 
 from parlour._text import printable
@@ -13,8 +13,10 @@ from parlour.game import Game
 
 
 @cache
-def _entry_points() -> dict[str, EntryPoint]:
-    return {point.name.lower(): point for point in entry_points(group="parlour.games")}
+def _entry_points() -> dict[str, str]:
+    from importlib.metadata import entry_points  # a quarter of the start of a bot's process
+
+    return {point.name.lower(): point.value for point in entry_points(group="parlour.games")}
 
 
 _overrides: dict[str, Game[Any]] = {}
@@ -27,7 +29,7 @@ def game_names() -> list[str]:
 
 @cache
 def _load(name: str) -> Game[Any]:
-    game: Game[Any] = _entry_points()[name].load()
+    game: Game[Any] = resolve_name(_entry_points()[name])
     return game
 
 
@@ -42,6 +44,16 @@ def find_game(name: str) -> Game[Any]:
             f"there is no game '{printable(name, 40)}'; choose from {', '.join(game_names())}",
         )
     return _load(key)
+
+
+def source_of(name: str) -> str:
+    """What `preload` takes in another process, which then need not look for the game."""
+    return _entry_points().get(name, "")
+
+
+def preload(source: str) -> None:
+    game = resolve_name(source)
+    _overrides[game.name] = game
 
 
 @contextmanager

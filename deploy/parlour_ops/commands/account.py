@@ -1,25 +1,40 @@
 """`parlour account`."""
 
 import csv
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Final, TextIO
+from typing import IO, Final
 
 import click
 from yarl import URL
 
-from parlour._protocol import account_name
-from parlour._remote import add_account, with_client
+from parlour._protocol import account_name, is_player, new_password, spelling
+from parlour._remote import ERASURE_SECONDS, add_account, students_of, url_to_paste, with_client
+from parlour._spreadsheet import as_text
 from parlour._text import plural
 from parlour.client import Client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done
-from parlour.messages.accounts import AccountsListed, ListAccounts, RemoveAccount, ResumeAccount
+from parlour.messages.accounts import (
+    AccountsListed,
+    EraseAccount,
+    ListAccounts,
+    RemoveAccount,
+    ResumeAccount,
+    SetPassword,
+    SetStudent,
+    Student,
+)
 from parlour_ops import hall
 from parlour_ops.home import Home
-from parlour_ops.output import print_line
+from parlour_ops.login import login_file, saved_url
+from parlour_ops.output import print_line, print_table
+from parlour_ops.outputs import confirm
+from parlour_tables.enrolment import Enrolment, Students, enrol
 from parlour_tables.roster import read_roster
 
+_HEADINGS: Final = ("Name", "Password", "URL")
 _FILE: Final = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -30,73 +45,194 @@ def account() -> None:
 
 @account.command()
 @click.argument("names", nargs=-1)
-@click.option("--from", "roster", type=_FILE, help="A class list: CSV, or a name on each line.")
+@click.option(
+    "--from", "roster", type=_FILE, help="A class list: CSV, .xlsx, or a name on each line."
+)
 @click.option("--column", metavar="HEADING", help="The roster's column of names, if it is unusual.")
-@click.option("--encoding", default="utf-8-sig", help="The roster's, if it is not UTF-8.")
-@click.option("--out", type=_FILE, help="Write the credentials to this new CSV file.")
+@click.option("--encoding", help="The roster's, if it is not UTF-8, UTF-16 or Windows-1252.")
+@click.option("--out", type=_FILE, help="Write the credentials to this CSV file, or add to it.")
+@click.option("--pseudonyms", is_flag=True, help="Give the students' accounts made-up names.")
+@click.option("--dry-run", is_flag=True, help="Only show who would be added.")
 @hall.url_option
 def add(
     names: tuple[str, ...],
     roster: Path | None,
     column: str | None,
-    encoding: str,
+    encoding: str | None,
     out: Path | None,
+    pseudonyms: bool,
+    dry_run: bool,
     url: str,
 ) -> None:
     """Make accounts, and print for each the URL to connect with.
 
-    For a roster it prints CSV, and passes over the names that have an account already.
+    For a roster it prints CSV, and passes over the students who have an account already.
     """
     if bool(names) == bool(roster):
         raise click.UsageError("give either names or --from FILE")
-    wanted = read_roster(roster, column, encoding) if roster else list(map(account_name, names))
-    taken = {name.casefold() for name in hall.ask(url, ListAccounts(), AccountsListed).names}
-    fresh = []
+    if pseudonyms and not roster:
+        raise click.UsageError("--pseudonyms goes with --from FILE")
+    read = read_roster(roster, column, encoding) if roster else None
+    listed = hall.ask(url, ListAccounts(), AccountsListed)
+    accounts = {name: listed.students.get(name, Student()) for name in listed.names}
+    wanted = enrol(read, accounts, with_pseudonyms=pseudonyms) if read else _named(names, accounts)
+    for note in read.notes if read else ():
+        print_line(note, err=True)
+    for known in (it for it in wanted if not it.is_new):
+        print_line(f"{known.account} has an account already, which is left as it is.", err=True)
+    if dry_run:
+        _print_students({it.account: it.student for it in wanted if it.is_new})
+        return
+    home = Home.from_environment()
+    with _open_credentials(out) if out else click.open_file("-", "w", "utf-8") as file:
+        _add_all(
+            url,
+            wanted,
+            accounts,
+            file,
+            as_csv=bool(roster or out),
+            is_new=not (out and file.tell()),
+        )
+    if roster:
+        home.write(home.roster_file, str(roster.resolve()))
+    if out:
+        count = plural(sum(it.is_new for it in wanted), "account")
+        print_line(f"Wrote the credentials of {count} to {out}.")
+
+
+def _named(names: tuple[str, ...], accounts: Collection[str]) -> list[Enrolment]:
+    taken, wanted = {name.casefold() for name in accounts}, list(map(account_name, names))
     for name in wanted:
-        if name.casefold() not in taken:
-            fresh.append(name)
-            taken.add(name.casefold())
-        elif roster:
-            print_line(f"{name} has an account already, which is left as it is.", err=True)
-        else:
+        if name.casefold() in taken:
             raise ParlourError(
                 ErrorCode.NAME_TAKEN, f"the name '{name}' is taken; nothing was added"
             )
-    public_url = Home.from_environment().url_for_players(url)
-
-    with _create_private(out) if out else click.open_file("-", "w", "utf-8") as file:
-        # No name begins with a character that a spreadsheet takes for a formula.
-        sheet = csv.writer(file, lineterminator="\n") if roster or out else None
-
-        async def add_all(client: Client) -> None:
-            for name in fresh:
-                account_url = await add_account(client, public_url, name)
-                if sheet:
-                    sheet.writerow([name, URL(account_url).password, account_url])
-                else:
-                    print(account_url, file=file)
-                file.flush()
-
-        if sheet:
-            sheet.writerow(["Name", "Password", "URL"])
-        with_client(url, add_all)
-    if out:
-        print_line(f"Wrote the credentials of {plural(len(fresh), 'account')} to {out}.")
+        taken.add(name.casefold())
+    return [Enrolment(name, Student(), True) for name in wanted]
 
 
-def _create_private(path: Path) -> TextIO:
-    """With a byte order mark, without which Excel garbles accents."""
-    path.touch(mode=0o600, exist_ok=False)
-    return path.open("w", encoding="utf-8-sig")
+def _add_all(
+    url: str,
+    wanted: list[Enrolment],
+    accounts: Mapping[str, Student],
+    file: IO[str],
+    *,
+    as_csv: bool,
+    is_new: bool,
+) -> None:
+    public_url, sheet = (
+        Home.from_environment().url_for_players(url),
+        csv.writer(file, lineterminator="\n"),
+    )
+    # A mail merge needs these, where the class list has them.
+    has_details = any(
+        it.student.id or it.student.email or it.student.name not in ("", it.account)
+        for it in wanted
+    )
+    if as_csv and is_new:
+        sheet.writerow([*_HEADINGS, *["Student", "Id", "Email"] * has_details])
+
+    async def add_each(client: Client) -> None:
+        for name, student, is_new_account in wanted:
+            if not is_new_account:
+                if student != accounts[name]:
+                    await client.request(SetStudent(name=name, student=student), Done)
+                continue
+            details = None if student == Student() else student
+            account_url = await add_account(client, public_url, name, student=details)
+            who = [student.name, student.id, student.email] * has_details
+            if as_csv:
+                sheet.writerow([name, URL(account_url).password, account_url, *map(as_text, who)])
+            else:
+                print(account_url, file=file)
+            file.flush()
+
+    with_client(url, add_each)
+
+
+def _open_credentials(path: Path) -> IO[str]:
+    """With a byte order mark, without which Excel garbles accents. No other file is added to."""
+    is_ours = path.is_file() and path.read_bytes().startswith(
+        ",".join(_HEADINGS).encode("utf-8-sig")
+    )
+    path.touch(mode=0o600, exist_ok=is_ours)
+    return path.open("a", encoding="utf-8-sig")
+
+
+def _print_students(students: Mapping[str, Student]) -> None:
+    print_table(
+        ["Account", "Student", "Id", "Email", "Section"],
+        ([name, it.name, it.id, it.email, it.section] for name, it in students.items()),
+    )
 
 
 @account.command("list")
+@click.option("--students", is_flag=True, help="With each one's name, id, address and section.")
 @hall.url_option
-def list_accounts(url: str) -> None:
+def list_accounts(students: bool, url: str) -> None:
     """Print the name of every account."""
     listed = hall.ask(url, ListAccounts(), AccountsListed)
+    if students:
+        _print_students(students_of(listed))
+        return
     for name in listed.names:
         print_line(f"{name} (suspended)" if name in listed.suspended else name)
+
+
+@account.command()
+@click.argument("name")
+@hall.url_option
+def reset(name: str, url: str) -> None:
+    """Give an account a new password, and print its URL. The old one stops working at once."""
+    name, password = _find(url, name), new_password()
+    hall.ask(url, SetPassword(name=name, password=password), Done)
+    print_line(url_to_paste(Home.from_environment().url_for_players(url), name, password))
+
+
+@account.command("password")
+@click.option("--choose", is_flag=True, help="Type the new one, instead of being given one.")
+@hall.url_option
+def change_password(choose: bool, url: str) -> None:
+    """Change one's own password, and print the new URL."""
+    name = URL(url).user or ""
+    if not is_player(name):
+        raise click.UsageError("give an account's --url; an operator has `account reset NAME`")
+    password = (
+        click.prompt("New password", hide_input=True, confirmation_prompt=True, err=True)
+        if choose
+        else new_password()
+    )
+    if not 16 <= len(password) <= 128:
+        raise click.UsageError("a password has 16 to 128 characters")
+    hall.ask(url, SetPassword(name=name, password=password), Done)
+    if saved_url() == url:
+        Home.from_environment().write(login_file(), url_to_paste(url, name, password))
+    print_line(url_to_paste(url, name, password))
+
+
+@account.command()
+@click.argument("name")
+@hall.url_option
+def erase(name: str, url: str) -> None:
+    """Remove a person's name, details, hand-ins and logs everywhere. It cannot be undone."""
+    name = _find(url, name)
+    if not confirm(f"Erase {name}, with their details, hand-ins and logs, for good?"):
+        raise click.ClickException("nothing was erased")
+    order = EraseAccount(name=name)
+    with_client(url, lambda client: client.request(order, Done, timeout=ERASURE_SECONDS))
+    print_line(f"Erased {name}. Their games stand under another name.")
+
+
+def _find(url: str, typed: str) -> str:
+    """An account as it is spelled, by its own name, or by its student's name, id or address."""
+    listed = hall.ask(url, ListAccounts(), AccountsListed)
+    found = [it for it in listed.names if it.casefold() == spelling(typed).casefold()]
+    found = found or Students(listed.students).matches(
+        Student(name=typed, aliases=(typed.strip(),))
+    )
+    if len(found) > 1:
+        raise ParlourError(ErrorCode.AMBIGUOUS, f"that may be {' or '.join(found[:5])}")
+    return found[0] if found else account_name(typed)
 
 
 @account.command()

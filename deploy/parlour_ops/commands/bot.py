@@ -5,6 +5,7 @@ import shlex
 from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
+from secrets import token_hex
 from typing import Final
 
 import click
@@ -17,6 +18,7 @@ from parlour._remote import BotClient, SeatFinder, connect_bot, run_client, unti
 from parlour._text import plural
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
+from parlour.messages.accounts import TakenOver, TakeOver
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import GameEnded, MoveRefused, YouWereEjected
 from parlour.messages.tables import FindSeat, GetTable, JoinTable, TableFound
@@ -221,7 +223,11 @@ def run(
 async def _run(
     spec: BotSpec, url: str, tables: tuple[str, ...], finder: SeatFinder | None, quiet: bool
 ) -> None:
+    own_name, is_replaced = token_hex(8), asyncio.Event()
+
     def watch(notice: Notice) -> None:
+        if isinstance(notice, TakenOver) and notice.bot != own_name:
+            is_replaced.set()
         if isinstance(notice, YouWereEjected):
             remember_ejection(notice)
         if finder:
@@ -230,9 +236,20 @@ async def _run(
             _print_notice(notice)
 
     async with connect_bot(url, spec, watch) as bot_client:
+        bot_client.client.send(TakeOver(bot=own_name))
         if not quiet:
             print_line(f"Connected as {bot_client.client.name}.")
-        await (finder.seek() if finder else _play_at(bot_client, tables))
+        playing = asyncio.create_task(finder.seek() if finder else _play_at(bot_client, tables))
+        replaced = asyncio.create_task(is_replaced.wait())
+        try:
+            await asyncio.wait([playing, replaced], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            replaced.cancel()
+            playing.cancel()
+            with suppress(asyncio.CancelledError):
+                await playing
+    if is_replaced.is_set():
+        print_line("A newer bot of this account has taken over, so this one stops.", err=True)
 
 
 async def _play_at(bot_client: BotClient, tables: tuple[str, ...]) -> None:

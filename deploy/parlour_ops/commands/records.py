@@ -6,7 +6,7 @@ from typing import Final
 
 import click
 
-from parlour._protocol import is_player
+from parlour._protocol import is_player, spelling
 from parlour._remote import run_client
 from parlour.client import Session
 from parlour.messages.results import GameSummary
@@ -30,11 +30,21 @@ def records() -> None:
 @records.command("list")
 @game_option
 @player_option
+@click.option("--ejected", is_flag=True, help="Only games with an ejection, of that player if any.")
 @arguments.json_option
 @hall.url_option
-def list_records(game: str | None, player: str | None, as_json: bool, url: str) -> None:
+def list_records(
+    game: str | None, player: str | None, ejected: bool, as_json: bool, url: str
+) -> None:
     """Show the finished games, newest first."""
     games = hall.collect(url, lambda session: _games(session, game, player))
+    if ejected:
+        wanted = player and spelling(player).casefold()
+        games = [
+            it
+            for it in games
+            if any(wanted in (None, it.players[seat].casefold()) for seat in it.ejected)
+        ]
     if as_json:
         for summary in games:
             print_json(summary)

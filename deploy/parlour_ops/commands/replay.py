@@ -1,5 +1,6 @@
 """`parlour replay`."""
 
+import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import islice
@@ -11,20 +12,23 @@ from parlour._text import printable
 from parlour._view_builder import narrate
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
+from parlour.messages.tables import GetRecord, RecordFound
 from parlour.record import Record, read_records
 from parlour.registry import find_game
 from parlour.verification import verify
 from parlour_arena.tally import Tally
+from parlour_ops import hall, outputs
+from parlour_ops.login import default_url
 from parlour_ops.output import print_line
 from parlour_ops.results import print_ejections, print_tally, shown_name
 from parlour_poker.holdem import phh
 from parlour_poker.holdem.phh.as_record import as_record
 from parlour_poker.holdem.phh.history import is_phh
-from parlour_web.replay import write_replay
+from parlour_web.replay import replay_page
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", metavar="FILE|ID", type=click.Path(dir_okay=False, path_type=Path))
 @click.option(
     "--game",
     "number",
@@ -41,17 +45,30 @@ from parlour_web.replay import write_replay
     metavar="OUT",
     help="Write it as one page for a browser instead.",
 )
+@click.option("--url", envvar="PARLOUR_URL", help="For an ID, an account's URL on the hall.")
 def replay(
-    file: Path, number: int, seat: int | None, spectator: bool, step: bool, html: Path | None
+    file: Path,
+    number: int,
+    seat: int | None,
+    spectator: bool,
+    step: bool,
+    html: Path | None,
+    url: str | None,
 ) -> None:
-    """Show a game of FILE, which holds records or is a .phh or .phhs file."""
-    record = _read_hand(file, number) if is_phh(file) else _read_game(file, number)
+    """Show a game of FILE, which holds records or is a .phh or .phhs file; or a hall's game."""
+    if not file.exists() and re.fullmatch(r"[0-9a-fA-F]{8,}(-\d+)*", str(file)):
+        record = hall.ask(
+            url or default_url(), GetRecord(game_id=str(file).lower()), RecordFound
+        ).record
+    else:
+        record = _read_hand(file, number) if is_phh(file) else _read_game(file, number)
     check_viewer(record, seat, spectator)
     concealed = spectator or seat is not None
     if html:
-        if html.exists() and html.samefile(file):
+        if html.exists() and file.exists() and html.samefile(file):
             raise click.UsageError("--html would overwrite FILE")
-        write_replay(record, html, seat, concealed)
+        outputs.require_writable(html)
+        outputs.write(html, replay_page(record, seat, concealed=concealed).html)
         print_line(f"Wrote {html}.")
         return
     seats = (f"seat {each} is {shown_name(name)}" for each, name in enumerate(record.players))

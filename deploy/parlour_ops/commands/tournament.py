@@ -17,7 +17,8 @@ from parlour_arena.report import to_html
 from parlour_arena.standings_text import standings_csv
 from parlour_arena.tournament_file import TournamentFile
 from parlour_ops import arguments, outputs
-from parlour_ops.arenas import directory, url_option, workers_option
+from parlour_ops.arenas import directory, stack_option, url_option, workers_option
+from parlour_ops.commands import grading
 from parlour_ops.home import Home
 from parlour_ops.kernels import note_missing_kernels
 from parlour_ops.output import print_json, print_line, print_table
@@ -26,11 +27,10 @@ from parlour_ops.results import print_standings
 
 MAX_PAIRS_SHOWN: Final = 15
 _Command: TypeAlias = Callable[..., Any]
-_stack_option = click.option("--stack", is_flag=True, help="On the running hall.")
 
 
 def _which(command: _Command) -> _Command:
-    return click.argument("name", required=False)(_stack_option(url_option(command)))
+    return click.argument("name", required=False)(stack_option(url_option(command)))
 
 
 def _forms(command: _Command) -> _Command:
@@ -54,7 +54,7 @@ def tournament() -> None:
 
 @tournament.command()
 @click.argument("path", metavar="FILE.toml", type=click.Path(dir_okay=False, path_type=Path))
-@_stack_option
+@stack_option
 @url_option
 @workers_option
 @click.option(
@@ -95,7 +95,7 @@ def run(
 def status(name: str | None, stack: bool, url: str | None, as_json: bool) -> None:
     """List the tournaments, or show one; and who is connected for it."""
     arenas = directory(stack, url)
-    found = arenas.all() if name is None else [arenas.find(name)]
+    found = arenas.all() if name is None else arenas.matching(name)
     if as_json:
         print_json([each for _, each in found] if name is None else found[0][1])
         return
@@ -113,9 +113,11 @@ def status(name: str | None, stack: bool, url: str | None, as_json: bool) -> Non
 
 @tournament.command()
 @_which
+@click.option("--first", is_flag=True, help="As they were before any rerun or void game.")
 @_forms
 def standings(
     name: str | None,
+    first: bool,
     stack: bool,
     url: str | None,
     **forms: Any,
@@ -123,7 +125,7 @@ def standings(
     """Show the standings so far, by default of the latest tournament."""
     arena, found = directory(stack, url).find(name)
     outputs.require_writable(forms["csv"], forms["html"], forms["games_csv"])
-    show_standings(arena, arena.standings(found.id), **forms)
+    show_standings(arena, arena.standings(found.id, first=first), **forms)
 
 
 @tournament.command()
@@ -157,8 +159,16 @@ def cancel(name: str | None, stack: bool, url: str | None) -> None:
     print_line(f"Cancelled {found.terms.name}.")
 
 
+for command in (grading.grades, grading.rerun, grading.void):
+    tournament.add_command(command)
+
+
 def _print_attendance(shown: Tournament) -> None:
-    present = [it.name for it in shown.terms.entrants if it.name not in shown.absent]
+    present = [
+        it.name
+        for it in shown.terms.entrants
+        if it.name not in shown.absent and it.name not in shown.hand_ins
+    ]
     for state, names in (("connected", present), ("not connected", shown.absent)):
         if names:
             listed = ", ".join(map(printable, names))

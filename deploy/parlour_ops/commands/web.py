@@ -3,10 +3,11 @@
 import click
 
 from parlour_ops.home import Home
-from parlour_ops.signin import signin_link
+from parlour_ops.signin import operator_link, signin_link
 
 
 @click.command()
-def web() -> None:
+@click.option("--operator", is_flag=True, help="To the operator's page instead.")
+def web(operator: bool) -> None:
     """Print a link that signs a browser in, once, as the local player."""
-    click.echo(signin_link(Home.from_environment()))
+    click.echo((operator_link if operator else signin_link)(Home.from_environment()))

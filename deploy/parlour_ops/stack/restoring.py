@@ -9,7 +9,14 @@ from typing import IO, Any, Final
 
 import msgspec
 
-from parlour._service import check_backup, lasting_keys, read_backup, write_backup
+from parlour._service import (
+    ACCOUNTS,
+    Account,
+    check_backup,
+    lasting_keys,
+    read_backup,
+    write_backup,
+)
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.home import LOCAL_PLAYER, Home, drafted
@@ -24,7 +31,7 @@ from parlour_ops.stack.probes import connected_redis
 from parlour_ops.stack.process_list import alive_processes
 from parlour_ops.stack.servers import named_servers, own_servers
 from parlour_ops.stack.standalone_redis import standalone_redis
-from parlour_tables.accounts import ACCOUNTS, OWED, Account
+from parlour_tables.accounts import OWED
 
 RESTORED: Final = "Restored."
 _STEP: Final = "the restore"

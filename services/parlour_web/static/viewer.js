@@ -260,6 +260,7 @@ function sidebar() {
       viewpoints(),
     ),
     faults.length > 0 && panel("Ejections", faults.map(ejection)),
+    Boolean(replay.log) && panel("The bot's log", h("pre.bot-log", replay.log)),
     panel("Score sheet", scoreSheet(drawing, names, scored, go)),
     panel("Moves", log(track.frames, tell, position + 1)),
   );

@@ -15,7 +15,7 @@ from parlour._agent.python import PythonAgent, timeout_message
 from parlour._agent.python_file import load_bot
 from parlour._violations import TIMEOUT
 from parlour.messages.games import YourTurn
-from parlour.registry import find_game
+from parlour.registry import preload
 
 ORPHAN_SECONDS: Final = 2.0
 """A bot that is still busy so long after its parent has gone is ended."""
@@ -68,5 +68,5 @@ class _Server:
 
 if __name__ == "__main__":
     if game := os.environ.get("PARLOUR_GAME"):
-        find_game(game)  # while it waits for its first turn
+        preload(game)  # while it waits for its first turn
     _Server(Path(sys.argv[1])).run()

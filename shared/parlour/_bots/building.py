@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from parlour._bots.languages import language_of, reads_lines, source_text
 from parlour._bots.source import Source
-from parlour._cache import cache_folder
+from parlour._cache import bot_folder
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -130,7 +130,7 @@ def _build_steps(source: Source) -> list[list[str]]:
 def _build(source: Source, steps: list[list[str]], builder: Builder, kind: str) -> Path:
     """In a copy of the source, so that nothing is written beside the author's files."""
     key = sha256(repr((source.digest(), steps, kind)).encode()).hexdigest()[:24]
-    folder = cache_folder("builds") / key
+    folder = bot_folder("builds") / key
     with FileLock(folder.with_suffix(".lock")):
         if not folder.with_suffix(".done").exists():
             shutil.rmtree(folder, ignore_errors=True)

@@ -14,7 +14,7 @@ from typing import Final
 
 from filelock import FileLock
 
-from parlour._cache import cache_folder
+from parlour._cache import bot_folder
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -87,6 +87,8 @@ def _safe_path(entry: zipfile.ZipInfo) -> str | None:
         return None
     if stat.S_ISLNK(entry.external_attr >> 16):
         raise _fault(f"'{printable(name, 100)}' is a link; hand in the file itself")
+    if re.search(r"[\0-\x1f]", name):
+        raise _fault(f"the path '{printable(name, 100)}' has a control character")
     if len(name) > MAX_PATH or any(len(part.encode(errors="replace")) > 255 for part in parts):
         raise _fault(f"the path '{printable(name, 60)}' is too long")
     return "/".join(parts)
@@ -108,7 +110,7 @@ def digest(files: Iterable[tuple[str, bytes]]) -> str:
 
 def unpack(files: Mapping[str, bytes]) -> Path:
     """A folder in the cache that holds these files. It is written once."""
-    folder = cache_folder("bots") / digest(files.items())[:24]
+    folder = bot_folder("bots") / digest(files.items())[:24]
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
             draft = folder.with_suffix(".draft")

@@ -20,7 +20,7 @@ from parlour._bots.spec import BotSpec
 from parlour._house_bots import find_house_bot
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.registry import find_game
+from parlour.registry import find_game, source_of
 
 
 def isolated_agent(
@@ -36,7 +36,7 @@ def isolated_agent(
         if error.code not in (ErrorCode.BAD_BOT, ErrorCode.TOO_LARGE):
             raise
         return BrokenAgent(error.message)
-    launch = replace(launch, environment=launch.environment | {"PARLOUR_GAME": game})
+    launch = replace(launch, environment=launch.environment | {"PARLOUR_GAME": source_of(game)})
     if sandbox:
         return SandboxedAgent(sandbox, launch, log)
     return ProcessAgent(partial(Child, launch, log), is_imported=launch.is_imported)

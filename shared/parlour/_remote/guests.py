@@ -25,7 +25,7 @@ def guest_name(label: str, key: str | None = None) -> str:
 async def add_guest(client: Client, url: str, name: str, cleanup: AsyncExitStack) -> str:
     """The URL of an account that lasts as long as `cleanup` does."""
     try:
-        guest_url = await add_account(client, url, name)
+        guest_url = await add_account(client, url, name, keeps_history=True)
     except asyncio.CancelledError:  # the request may be on its way
         with suppress(ParlourError):
             await client.request(RemoveAccount(name=name), Done)

@@ -13,15 +13,17 @@ import msgspec
 
 from parlour._service.store import RESTORED
 from parlour._service.stored_games import RECORDS, UNOWNED, owners_key
+from parlour._service.stored_submissions import SUBMITTED
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 
 FORMAT: Final = 1
 MAX_LINE_BYTES: Final = 256 << 20
 _CHUNK: Final = 200
+_UNCHANGING: Final = (RECORDS, SUBMITTED)
 _TRANSIENT_KEYS: Final = (b"replicas", b"vitals", b"probe", RESTORED.encode())
 
-# One script, so that everything is from one instant. Records never change once they are written,
+# One script, so that everything is from one instant. Records and hand-ins are written once,
 # so only their names are taken here, and Redis is not held up while they are read.
 _READ_ALL: Final = """
 local reads = {string = {'GET'}, hash = {'HGETALL'}, set = {'SMEMBERS'},
@@ -29,7 +31,7 @@ local reads = {string = {'GET'}, hash = {'HGETALL'}, set = {'SMEMBERS'},
 local keys = {}
 for _, key in ipairs(redis.call('KEYS', '*')) do
   local kind = redis.call('TYPE', key).ok
-  local read = key == ARGV[1] and {'HKEYS'} or reads[kind]
+  local read = (key == ARGV[1] or key == ARGV[2]) and {'HKEYS'} or reads[kind]
   keys[#keys + 1] = {key, kind, redis.call('PTTL', key), redis.call(read[1], key, unpack(read, 2))}
 end
 return keys
@@ -101,13 +103,13 @@ def _read_parts(file: IO[bytes]) -> Iterator[_Part]:
 
 
 def _parts(redis: Any) -> Iterator[_Part]:
-    for key, kind, expires_in_ms, contents in redis.eval(_READ_ALL, 0, RECORDS):
+    for key, kind, expires_in_ms, contents in redis.eval(_READ_ALL, 0, *_UNCHANGING):
         if key in _TRANSIENT_KEYS:
             continue
         words = [contents] if kind == b"string" else contents[:: -1 if kind == b"zset" else 1]
         for start in range(0, len(words), _CHUNK):
             some = words[start : start + _CHUNK]
-            if key.decode() == RECORDS:
+            if key.decode() in _UNCHANGING:
                 records = zip(some, redis.hmget(key, some), strict=True)
                 some = [word for pair in records if pair[1] is not None for word in pair]
             if some:

@@ -4,9 +4,32 @@ from typing import Annotated, TypeAlias
 
 import msgspec
 
-from parlour.messages import Id, Reply, Request
+from parlour.messages import Id, Message, Reply, Request
 
 _Password: TypeAlias = Annotated[str, msgspec.Meta(min_length=16, max_length=128)]
+
+
+_Detail: TypeAlias = Annotated[str, msgspec.Meta(max_length=256)]
+
+
+class Student(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Who holds an account. Only the operator sees it."""
+
+    name: _Detail = ""
+    id: _Detail = ""
+    email: _Detail = ""
+    section: _Detail = ""
+    aliases: Annotated[tuple[_Detail, ...], msgspec.Meta(max_length=50)] = ()
+    """Other names and numbers by which platforms know them."""
+
+
+class Privacy(msgspec.Struct, frozen=True, kw_only=True):
+    """What a hall shows, and to whom."""
+
+    visitors: bool = True
+    """Those who are not signed in may look."""
+    results: bool = True
+    """Players may see standings, ratings and other people's games."""
 
 
 class AddAccount(Request, kw_only=True):
@@ -14,6 +37,58 @@ class AddAccount(Request, kw_only=True):
 
     name: Id
     password: _Password
+    student: Student | None = None
+    keeps_history: bool = False
+    """It is a removed account's holder again. Otherwise that one's games lose the name."""
+
+
+class SetStudent(Request, kw_only=True):
+    """Replace what is known of an account's holder."""
+
+    name: Id
+    student: Student
+
+
+class SetPassword(Request, kw_only=True):
+    """Change one's own password. The operator resets anybody's, which disconnects them."""
+
+    name: Id
+    password: _Password
+
+
+class EraseAccount(Request, kw_only=True):
+    """Delete an account with its hand-ins, logs and chat, and take its name out of every game."""
+
+    name: Id
+
+
+class GetPrivacy(Request, kw_only=True):
+    """Ask what the hall shows."""
+
+
+class SetPrivacy(Request, kw_only=True):
+    """As the operator, decide it."""
+
+    privacy: Privacy
+
+
+class PrivacyFound(Reply, kw_only=True):
+    """What the hall shows."""
+
+    privacy: Privacy
+
+
+class TakeOver(Request, kw_only=True):
+    """Ask any older bot of the same account to stop, so that the sender gets the turns."""
+
+    bot: Id
+    """Any name that the sender will know again."""
+
+
+class TakenOver(Message, kw_only=True):
+    """Unless `bot` is its own name, the reader is to stop: a newer bot has connected."""
+
+    bot: Id
 
 
 class RemoveAccount(Request, kw_only=True):
@@ -71,6 +146,7 @@ class AccountsListed(Reply, kw_only=True):
 
     names: list[str]
     suspended: list[str] = []
+    students: dict[str, Student] = {}
 
 
 AccountCommand: TypeAlias = (
@@ -81,5 +157,11 @@ AccountCommand: TypeAlias = (
     | StartSession
     | GetSession
     | EndSessions
+    | SetStudent
+    | SetPassword
+    | EraseAccount
+    | GetPrivacy
+    | SetPrivacy
+    | TakeOver
 )
-AccountNotice: TypeAlias = AccountsListed | SessionFound
+AccountNotice: TypeAlias = AccountsListed | SessionFound | PrivacyFound | TakenOver

@@ -15,6 +15,8 @@ from parlour.messages.tables import MAX_SECONDS, TimeControl
 
 ARENA: Final = "arena"
 MAX_ENTRANTS: Final = 500
+MAX_PAIRED_ENTRANTS: Final = 200
+"""In a larger field, the pairs would outweigh all else, and are not shown."""
 MAX_DEALS: Final = 100_000
 
 Interval: TypeAlias = tuple[float, float]
@@ -48,6 +50,72 @@ class Terms(msgspec.Struct, frozen=True, kw_only=True):
     """The seconds of play after which no further deal is begun."""
 
 
+class Band(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A mark for those who are clearly `above` a reference entrant, or `level` with it at least.
+
+    With neither, it is for all who played.
+    """
+
+    mark: float
+    above: Id | None = None
+    level: Id | None = None
+
+
+class Scheme(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """How standings become marks: by `bands`, or on a `scale` between two reference entrants."""
+
+    bands: Annotated[list[Band], msgspec.Meta(max_length=50)] = []
+    scale: Annotated[dict[Id, float], msgspec.Meta(max_length=2)] = {}
+    """The mark for each one's mean."""
+    least: float = 0
+    most: float = 100
+    """The ends of the scale."""
+    absent: float = 0
+    failed: float = 0
+    missing: float = 0
+    """The marks for one who never connected, whose bot did not load, or who handed in nothing."""
+    column: Annotated[str, msgspec.Meta(max_length=256)] = ""
+    """The gradebook's heading for the mark."""
+
+
+Participation: TypeAlias = Literal["played", "absent", "failed", "missing"]
+
+
+class Mark(msgspec.Struct, frozen=True, kw_only=True):
+    """One entrant's mark, and why."""
+
+    name: str
+    player: str
+    mark: float
+    participation: Participation
+    reason: str
+    is_borderline: bool = False
+    tournament: str = ""
+    """The one that holds their games, which after a rerun is that."""
+
+
+class HandIn(msgspec.Struct, frozen=True):
+    """The submission that plays for an entrant. Without a version, the entrant forfeits."""
+
+    version: int | None = None
+    has_failed: bool = False
+    """Something was handed in, and nothing was accepted."""
+
+
+class Amendment(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A change to a finished tournament: a game is void, or an entrant has played again."""
+
+    time: datetime
+    reason: str
+    game_id: str | None = None
+    entrant: Entrant | None = None
+    hand_in: HandIn | None = None
+    is_later_version: bool = False
+    """The bot is not the one that was held at the deadline."""
+    rerun: str | None = None
+    """The id under which its games are kept."""
+
+
 class Tournament(msgspec.Struct, kw_only=True):
     """A tournament as anyone may see it."""
 
@@ -60,6 +128,11 @@ class Tournament(msgspec.Struct, kw_only=True):
     in_play: int = 0
     absent: list[str] = []
     """The names of the entrants who are not connected, until it has ended."""
+    hand_ins: dict[str, HandIn] = {}
+    """By name, for those who play by a submission. It is settled at the start, and a player
+    sees only their own."""
+    has_marks: bool = False
+    """They have been published."""
 
     @property
     def has_ended(self) -> bool:
@@ -139,6 +212,8 @@ class Standings(msgspec.Struct, frozen=True, kw_only=True):
     notes: list[str] = []
     """What a reader must know, such as how forfeits were counted."""
     provenance: Provenance | None = None
+    amendments: list[Amendment] = []
+    """For the operator."""
 
 
 class GameRow(msgspec.Struct, frozen=True, kw_only=True):
@@ -167,6 +242,60 @@ class OpenTournament(Request, kw_only=True):
     seed: Id | None = None
     hashes: Annotated[dict[Id, Id], msgspec.Meta(max_length=MAX_ENTRANTS)] = {}
     """For the provenance."""
+    submitted: Annotated[list[Id], msgspec.Meta(max_length=MAX_ENTRANTS)] = []
+    """The entrants for whom the runner plays a submission."""
+    as_of: Literal["start", "deadline"] = "start"
+    """When those submissions were the active ones."""
+    scheme: Scheme | None = None
+    replaces: Id | None = None
+    """A tournament that has not begun, whose place and id this one takes."""
+
+
+_Reason: TypeAlias = Annotated[str, msgspec.Meta(min_length=1, max_length=1000)]
+
+
+class VoidGame(Request, kw_only=True):
+    """Have a game's deal count for nobody, in a tournament that has ended."""
+
+    tournament: Id
+    game_id: Id
+    reason: _Reason
+
+
+class RerunEntrant(Request, kw_only=True):
+    """Play an entrant, or a late account, on a finished tournament's deals.
+
+    The answer is the tournament that holds those games. Nobody else's result changes.
+    """
+
+    tournament: Id
+    entrant: Id
+    reason: _Reason
+    version: Count | None = None
+    """Instead of the submission that was held at the deadline."""
+
+
+class SetScheme(Request, kw_only=True):
+    """Decide how a tournament is marked, and whether each entrant may see their mark."""
+
+    tournament: Id
+    scheme: Scheme | None = None
+    """Null keeps the one that it has."""
+    is_published: bool | None = None
+
+
+class GetMarks(Request, kw_only=True):
+    """Ask for one's own mark once it is published, or as the operator for all."""
+
+    tournament: Id
+
+
+class MarksFound(Reply, kw_only=True):
+    """In the order of the standings."""
+
+    marks: list[Mark]
+    scheme: Scheme
+    is_published: bool = False
 
 
 class StartTournament(Request, kw_only=True):
@@ -229,6 +358,8 @@ class GetStandings(Request, kw_only=True):
     """Ask for a tournament's standings so far."""
 
     tournament: Id
+    first: bool = False
+    """As they were before any amendment."""
     pairs: bool = False
 
 
@@ -266,10 +397,29 @@ class GameRowsListed(Reply, kw_only=True):
     next: int | None = None
 
 
-ArenaOrder: TypeAlias = OpenTournament | StartTournament | PauseTournament | CancelTournament
+ArenaOrder: TypeAlias = (
+    OpenTournament
+    | VoidGame
+    | RerunEntrant
+    | SetScheme
+    | StartTournament
+    | PauseTournament
+    | CancelTournament
+)
 ArenaCommand: TypeAlias = (
-    ArenaOrder | ListTournamentGames | ListTournaments | GetTournament | GetStandings | ListGameRows
+    ArenaOrder
+    | ListTournamentGames
+    | ListTournaments
+    | GetTournament
+    | GetStandings
+    | ListGameRows
+    | GetMarks
 )
 ArenaNotice: TypeAlias = (
-    TournamentGamesListed | TournamentFound | TournamentsListed | StandingsFound | GameRowsListed
+    TournamentGamesListed
+    | TournamentFound
+    | TournamentsListed
+    | StandingsFound
+    | GameRowsListed
+    | MarksFound
 )

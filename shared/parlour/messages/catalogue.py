@@ -8,10 +8,17 @@ from parlour.messages.arena import ArenaCommand, ArenaNotice
 from parlour.messages.games import GameCommand, GameNotice
 from parlour.messages.operations import GetStatus, StatusFound
 from parlour.messages.poker import PokerCommand, PokerNotice
+from parlour.messages.submissions import SubmissionCommand, SubmissionNotice
 from parlour.messages.tables import TableCommand, TableNotice
 
 Command: TypeAlias = (
-    GameCommand | TableCommand | AccountCommand | GetStatus | ArenaCommand | PokerCommand
+    GameCommand
+    | TableCommand
+    | AccountCommand
+    | GetStatus
+    | ArenaCommand
+    | PokerCommand
+    | SubmissionCommand
 )
 Notice: TypeAlias = (
     Done
@@ -22,4 +29,5 @@ Notice: TypeAlias = (
     | StatusFound
     | ArenaNotice
     | PokerNotice
+    | SubmissionNotice
 )

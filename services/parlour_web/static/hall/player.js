@@ -105,7 +105,13 @@ export function playerPage(hall, player) {
         ),
       ),
       panel("Games", finished.draw()),
-      isOwn && h("div.controls", h("button", { onclick: signOut }, "Sign out of every browser")),
+      isOwn &&
+        h(
+          "div.controls",
+          h("a.button", { href: "/submissions" }, "Hand in a bot"),
+          h("a.button", { href: "/password" }, "Change the password"),
+          h("button", { onclick: signOut }, "Sign out of every browser"),
+        ),
     );
   }
 

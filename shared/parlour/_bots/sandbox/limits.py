@@ -5,6 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from parlour._bots.sandbox.runtime import runtime_mounts
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -17,3 +19,6 @@ class Limits:
     """In one game."""
     packages: tuple[str, ...] = ("numpy",)
     """The installed Python distributions that it may import, beside Parlour."""
+
+    def require_packages(self) -> None:
+        runtime_mounts("true", self.packages)

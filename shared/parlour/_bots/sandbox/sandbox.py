@@ -42,7 +42,7 @@ class Sandbox:
         if program is None:
             raise _missing(_INSTALL)
         sandbox = cls(program, limits or Limits())
-        runtime.runtime_mounts("true", sandbox.limits.packages)
+        sandbox.limits.require_packages()
         try:
             child = sandbox.start(Launch(("true",)), lambda _: None)
             child.wait_until_ready()

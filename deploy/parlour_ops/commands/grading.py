@@ -1,0 +1,178 @@
+"""`parlour tournament grades`, `rerun` and `void`."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from parlour._marks_text import mark_cells, marks_csv
+from parlour._remote import hand_ins_of, with_client
+from parlour.messages.arena import Mark, Tournament
+from parlour_arena.arena import Arena
+from parlour_arena.hall_arena import HallArena
+from parlour_arena.local_arena import LocalArena
+from parlour_arena.tournament_file import TournamentFile
+from parlour_ops import arguments, outputs
+from parlour_ops.arenas import directory, stack_option, url_option, workers_option
+from parlour_ops.gradebook import fill_gradebook
+from parlour_ops.home import Home
+from parlour_ops.output import print_json, print_line, print_table
+from parlour_ops.progress import ProgressBar
+from parlour_ops.results import print_standings
+from parlour_tables.roster import read_roster
+from parlour_web.mark_page import MarkedGame, mark_page, marked_games
+
+_reason_option = click.option(
+    "--reason", required=True, help="Why. It is kept beside the first standings."
+)
+
+
+def _file(name: str) -> Path | None:
+    return Path(name) if name.lower().endswith(".toml") else None
+
+
+@click.command()
+@click.argument("name")
+@click.argument(
+    "scheme", metavar="[FILE.toml]", required=False, type=click.Path(dir_okay=False, path_type=Path)
+)
+@click.option("--csv", type=outputs.FILE, help="Write the marks with their reasons; - prints them.")
+@click.option("--out", type=outputs.FILE, help="Write the gradebook, with the marks filled in.")
+@click.option(
+    "--gradebook",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The platform's export. Default: the class list that was last added.",
+)
+@click.option(
+    "--column", default="", metavar="HEADING", help="The gradebook's column for the mark."
+)
+@click.option(
+    "--pages", type=click.Path(file_okay=False, path_type=Path), help="Write a page for each here."
+)
+@click.option("--publish/--withdraw", default=None, help="On a hall, show each student their own.")
+@arguments.json_option
+@stack_option
+@url_option
+def grades(
+    name: str,
+    scheme: Path | None,
+    csv: Path | None,
+    out: Path | None,
+    gradebook: Path | None,
+    column: str,
+    pages: Path | None,
+    publish: bool | None,
+    as_json: bool,
+    stack: bool,
+    url: str | None,
+) -> None:
+    """Turn the standings into marks, by the [marks] of the tournament's file."""
+    arena, found = directory(stack, url).find(name)
+    if publish and not isinstance(arena, HallArena):
+        raise click.UsageError("--publish needs a hall; --pages writes a page for each student")
+    if gradebook and not out:
+        out = gradebook.with_stem(f"{gradebook.stem}-marked")
+    book = read_roster(gradebook or _last_roster()) if out else None
+    outputs.require_writable(csv, out)
+    path = scheme or _file(name)
+    chosen = TournamentFile.read(path, with_entrants=False).scheme if path else None
+    result = arena.marks(found.id, chosen, publish)
+    students = arena.students() if isinstance(arena, HallArena) and (book or csv) else {}
+    is_piped = as_json or outputs.STANDARD_OUTPUT in (csv, out)
+    if as_json:
+        print_json(result.marks)
+    elif not is_piped:
+        print_table(*mark_cells(result.marks))
+    if found.state != "done":
+        print_line(f"{found.terms.name} is {found.state}, so these may change.", err=True)
+    if csv:
+        outputs.write(csv, marks_csv(result.marks, students))
+    if book and out:
+        heading = column or result.scheme.column
+        filled = fill_gradebook(book, result.marks, students, heading, found.terms.name)
+        outputs.write(out, filled.content, is_private=True)
+        for note in (*filled.notes, f"Gradebook: {out}"):
+            print_line(note, err=is_piped)
+    if pages:
+        _write_pages(arena, found, result.marks, pages)
+        print_line(f"Pages: {pages}", err=is_piped)
+    if publish:
+        print_line(f"Each student's mark is at /marks/{found.id} on the hall.", err=is_piped)
+
+
+def _last_roster() -> Path:
+    kept = Home.from_environment().roster_file
+    if not kept.exists():
+        raise click.UsageError("name the platform's export with --gradebook")
+    return Path(kept.read_text("utf-8"))
+
+
+def _file_stem(name: str) -> str:
+    """No two names have the same one."""
+    return re.sub(r"[^\w .-]", lambda it: f"%{ord(it[0]):02X}", name)
+
+
+def _write_pages(arena: Arena, tournament: Tournament, marks: Sequence[Mark], folder: Path) -> None:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    address = Home.from_environment().web_url().rstrip("/") if arena.place == "hall" else None
+    for mark in marks:
+        if isinstance(arena, HallArena):
+            games = with_client(arena.url, lambda client: marked_games(client, mark))  # noqa: B023
+        else:
+            assert isinstance(arena, LocalArena)
+            games = [MarkedGame(*it) for it in arena.games_of(tournament.id, mark)]
+        outputs.require_writable(path := folder / f"{_file_stem(mark.name)}.html")
+        outputs.write(path, mark_page(tournament.terms.name, mark, games, address), is_private=True)
+
+
+@click.command()
+@click.argument("name")
+@click.argument("entrant")
+@_reason_option
+@click.option("--version", type=click.IntRange(1, 10**6), help="On a hall, play this version.")
+@click.option("--latest", is_flag=True, help="Play the bot as it is now, and not as it was held.")
+@stack_option
+@url_option
+@workers_option
+def rerun(
+    name: str,
+    entrant: str,
+    reason: str,
+    version: int | None,
+    latest: bool,
+    stack: bool,
+    url: str | None,
+    workers: int,
+) -> None:
+    """Play one entrant again, or a late one, on the same deals and against the same opponents."""
+    arena, found = directory(stack, url, workers).find(name)
+    with ProgressBar("games") as progress:
+        if isinstance(arena, HallArena):
+            if latest and version is None:
+                game = found.terms.game
+                version = with_client(arena.url, lambda it: hand_ins_of(it, game, entrant)).active
+            arena.rerun(found.id, entrant, reason, version, progress)
+        elif isinstance(arena, LocalArena) and (path := _file(name)) and version is None:
+            arena.rerun(found.id, TournamentFile.read(path), entrant, reason, latest, progress)
+        else:
+            raise click.UsageError("without a hall, give the tournament's file and no --version")
+    result = arena.standings(found.id)
+    print_standings(result)
+    if result.amendments[-1].is_later_version:
+        print_line(
+            "Warning: this version is later than the deals, which its author may know.", err=True
+        )
+
+
+@click.command()
+@click.argument("name")
+@click.argument("game_id", metavar="GAME")
+@_reason_option
+@stack_option
+@url_option
+def void(name: str, game_id: str, reason: str, stack: bool, url: str | None) -> None:
+    """Have a game's deal count for nobody."""
+    arena, found = directory(stack, url).find(name)
+    arena.void(found.id, game_id, reason)
+    print_standings(arena.standings(found.id))

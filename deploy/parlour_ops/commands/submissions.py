@@ -1,0 +1,274 @@
+"""`parlour submissions`."""
+
+import sys
+from datetime import datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+import msgspec
+from msgspec.structs import replace
+from yarl import URL
+
+from parlour._bots import digest
+from parlour._moments import moment_text, parse_moment
+from parlour._protocol import OPERATOR
+from parlour._remote import await_trial, download_zip, students_of, submit_files, with_client
+from parlour.client import Client
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages import Reply, Request
+from parlour.messages.accounts import AccountsListed, ListAccounts
+from parlour.messages.submissions import (
+    RUNNER,
+    ActivateSubmission,
+    Assignment,
+    AssignmentFound,
+    ExtendDeadline,
+    GetAssignment,
+    GetHandIns,
+    GetLadder,
+    GetLog,
+    HandIns,
+    HandInsFound,
+    HandInsListed,
+    LadderFound,
+    ListHandIns,
+    ListLogs,
+    LogFound,
+    LogsListed,
+    SetAssignment,
+)
+from parlour_arena.tournament_file import TournamentFile
+from parlour_ops import arguments, hall, outputs
+from parlour_ops.commands.submit import game_option, owner_option, verdict_text
+from parlour_ops.downloads import read_download
+from parlour_ops.output import print_json, print_line, print_table
+
+ReplyT = TypeVar("ReplyT", bound=Reply)
+
+
+def _ask(url: str, request: Request, reply: type[ReplyT]) -> ReplyT:
+    return with_client(url, lambda client: client.request(request, reply, to=RUNNER))
+
+
+def _deadline(typed: str) -> datetime | None:
+    return None if typed.strip().lower() == "none" else parse_moment(typed)
+
+
+@click.group()
+def submissions() -> None:
+    """List and manage the bots that are handed in."""
+
+
+@submissions.command("list")
+@game_option
+@owner_option
+@arguments.json_option
+@hall.url_option
+def list_versions(game: str, owner: str | None, as_json: bool, url: str) -> None:
+    """Show one's own versions, or as the operator who has handed in."""
+    if owner is None and URL(url).user == OPERATOR:
+        students = students_of(hall.ask(url, ListAccounts(), AccountsListed))
+        listed = _ask(url, ListHandIns(game=game), HandInsListed).hand_ins
+        everyone = [it for it in listed if it.owner in students or it.versions]
+        print_json(everyone) if as_json else _print_everyone(everyone)
+        return
+    own = _ask(url, GetHandIns(game=game, owner=owner), HandInsFound).hand_ins
+    if as_json:
+        print_json(own)
+        return
+    print_table(
+        ["Version>", "Handed in", "Hash", "State", "Verdict"],
+        (
+            [
+                *(it.version, moment_text(it.submitted), it.digest[:12]),
+                *("active" if it.version == own.active else it.state, it.verdict),
+            ]
+            for it in own.versions
+        ),
+    )
+    if own.deadline:
+        print_line(f"The deadline is {moment_text(own.deadline)}.")
+
+
+def _print_everyone(everyone: list[HandIns]) -> None:
+    def latest(own: HandIns) -> list[object]:
+        last = own.versions[-1] if own.versions else None
+        return [last.version, last.state, moment_text(last.submitted)] if last else ["", "none", ""]
+
+    print_table(
+        ["Account", "Active>", "Latest>", "State", "Handed in", "Deadline"],
+        ([it.owner, it.active or "", *latest(it), moment_text(it.deadline)] for it in everyone),
+    )
+
+
+@submissions.command()
+@click.argument("version", type=click.IntRange(1, 10**6), required=False)
+@game_option
+@owner_option
+@click.option("--out", type=outputs.FILE, help="Default: GAME-VERSION.zip.")
+@hall.url_option
+def download(version: int | None, game: str, owner: str | None, out: Path | None, url: str) -> None:
+    """Save a version as a zip, by default the active one."""
+    own = _ask(url, GetHandIns(game=game, owner=owner), HandInsFound).hand_ins
+    number = version or own.active or len(own.versions) or 1
+    data = with_client(url, lambda client: download_zip(client, game, number, owner))
+    outputs.require_writable(out := out or Path(f"{own.game}-{number}.zip"))
+    outputs.write(out, data)
+    print_line(f"Wrote {out}.", err=True)
+
+
+@submissions.command()
+@click.argument("version", type=click.IntRange(1, 10**6))
+@game_option
+@owner_option
+@hall.url_option
+def activate(version: int, game: str, owner: str | None, url: str) -> None:
+    """Choose the version that plays."""
+    _ask(url, ActivateSubmission(game=game, version=version, owner=owner), HandInsFound)
+    print_line(f"Version {version} is active.")
+
+
+@submissions.command()
+@click.argument("game_id", metavar="[ID]", required=False)
+@owner_option
+@hall.url_option
+def log(game_id: str | None, owner: str | None, url: str) -> None:
+    """List the latest games and faults, or print what the bot printed in one.
+
+    ID is a game's, or trial-GAME-VERSION for a version's build and trial.
+    """
+    if game_id:
+        found = _ask(url, GetLog(game_id=game_id.strip().lower(), owner=owner), LogFound)
+        for line in found.text.splitlines():
+            print_line(line)
+        return
+    print_table(
+        ["Id", "Game", "Version>", "Ended", "Fault"],
+        (
+            [it.game_id, it.game, it.version, moment_text(it.ended), it.fault or ""]
+            for it in _ask(url, ListLogs(owner=owner), LogsListed).games
+        ),
+    )
+
+
+@submissions.command()
+@game_option
+@arguments.json_option
+@hall.url_option
+def ladder(game: str, as_json: bool, url: str) -> None:
+    """Show the ratings of the active versions."""
+    ratings = _ask(url, GetLadder(game=game), LadderFound).ratings
+    if as_json:
+        print_json(ratings)
+        return
+    print_table(
+        ["Account", "Version>", "Rating>", "Uncertainty>", "Games>"],
+        (
+            [name, it.version, f"{it.rating:.1f}", f"{it.uncertainty:.1f}", it.games]
+            for name, it in ratings.items()
+        ),
+    )
+
+
+@submissions.command()
+@click.argument(
+    "file", metavar="[FILE.toml]", required=False, type=click.Path(dir_okay=False, path_type=Path)
+)
+@click.option("--game", help="Unless FILE names it.")
+@click.option("--deadline", metavar="WHEN", help='Such as "2027-03-19 17:00", or none.')
+@click.option("--packages", metavar="A,B", help="The Python packages that bots may import.")
+@click.option("--ladder/--no-ladder", "has_ladder", default=None, help="Keep them playing.")
+@hall.url_option
+def terms(
+    file: Path | None,
+    game: str | None,
+    deadline: str | None,
+    packages: str | None,
+    has_ladder: bool | None,
+    url: str,
+) -> None:
+    """Show the terms for hand-ins, or as the operator change them.
+
+    A tournament's file gives the options, the clock and the limits of trials and of the ladder.
+    """
+    changes: dict[str, Any] = {}
+    if file:
+        read = TournamentFile.read(file, with_entrants=False)
+        game, changes["limits"] = read.terms.game, msgspec.to_builtins(read.limits)
+        changes |= {key: getattr(read.terms, key) for key in ("players", "options", "time")}
+    if game is None:
+        raise click.UsageError("give a tournament's file, or --game")
+    assignment = _ask(url, GetAssignment(game=game), AssignmentFound).assignment
+    if deadline is not None:
+        changes["deadline"] = _deadline(deadline)
+    if packages is not None:
+        names = packages.lower().replace(",", " ").replace(";", " ").split()
+        changes["limits"] = changes.get("limits", assignment.limits) | {"packages": names}
+    if has_ladder is not None:
+        changes["ladder"] = has_ladder
+    if changes:
+        order = SetAssignment(assignment=replace(assignment, **changes))
+        assignment = _ask(url, order, AssignmentFound).assignment
+    _print_terms(assignment)
+
+
+def _print_terms(it: Assignment) -> None:
+    print_line(
+        f"Game: {it.game}" + "".join(f", {key}={value}" for key, value in it.options.items())
+    )
+    print_line(f"Clock: {it.time.move:g} s a move, and a bank of {it.time.bank:g} s")
+    print_line(f"Deadline: {moment_text(it.deadline) or 'none'}")
+    print_line(f"Packages: {', '.join(it.limits.get('packages', ['numpy'])) or 'none'}")
+    print_line(f"Ladder: {'on' if it.ladder else 'off'}")
+
+
+@submissions.command()
+@click.argument("name")
+@click.argument("when")
+@game_option
+@hall.url_option
+def extend(name: str, when: str, game: str, url: str) -> None:
+    """Give one student a deadline of their own, or with `none` take it back."""
+    order = ExtendDeadline(game=game, owner=name, deadline=_deadline(when))
+    own = _ask(url, order, HandInsFound).hand_ins
+    print_line(f"The deadline for {own.owner} is {moment_text(own.deadline) or 'not set'}.")
+
+
+@submissions.command("import")
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@game_option
+@click.option("--dry-run", is_flag=True, help="Only show who would hand in what.")
+@hall.url_option
+def import_all(path: Path, game: str, dry_run: bool, url: str) -> None:
+    """Take in a download from Moodle, Canvas or Blackboard, or a folder of GitHub clones.
+
+    It exits with 1 if anything matched no student.
+    """
+    found = read_download(path, students_of(hall.ask(url, ListAccounts(), AccountsListed)))
+    listed = _ask(url, ListHandIns(game=game), HandInsListed).hand_ins
+    latest = {it.owner: it.versions[-1].digest for it in listed if it.versions}
+
+    async def hand_in_all(client: Client) -> None:
+        versions = {}
+        for owner, files in found.files.items():
+            if latest.get(owner) == digest(files.items()):
+                print_line(f"{owner}: unchanged")
+            elif dry_run:
+                print_line(f"{owner}: {', '.join(files)[:200]}")
+            else:
+                try:
+                    versions[owner] = await submit_files(client, game, files, owner)
+                except ParlourError as error:
+                    if error.code not in (ErrorCode.BAD_BOT, ErrorCode.TOO_LARGE):
+                        raise
+                    found.problems.append(f"{owner}: {error.message}")
+        for owner, version in versions.items():
+            own = await await_trial(client, game, version, owner)
+            print_line(f"{owner}: {verdict_text(own, own.versions[version - 1])}")
+
+    with_client(url, hand_in_all)
+    for problem in found.problems:
+        print_line(f"Not taken in: {problem}", err=True)
+    sys.exit(bool(found.problems))

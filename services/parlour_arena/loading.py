@@ -1,0 +1,53 @@
+"""Trying whether each of a tournament's bots loads, before the first game."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import UTC, datetime
+
+from msgspec.structs import replace
+
+from parlour._bots import BotSpec, Sandbox, SandboxedAgent, isolated_agent
+from parlour._referee import Attendee, GameSpec, Referee, Seating
+from parlour._violations import CRASH
+from parlour.messages.games import ReportBreach, YourTurn
+from parlour_arena.tournament_file import TournamentFile
+
+
+def loading_faults(file: TournamentFile) -> Iterator[str]:
+    """Each bot is asked for one move, on a deal that is not the tournament's."""
+    entrants = zip(file.terms.entrants, file.bots, strict=True)
+    bots = {entrant.name: bot for entrant, bot in entrants if bot and not bot.is_house}
+    sandbox = Sandbox.require(file.limits) if file.sandbox and bots else None
+
+    def fault(bot: BotSpec) -> str | None:
+        with closing(isolated_agent(bot, file.terms.game, sandbox, lambda _: None)) as agent:
+            if isinstance(agent, SandboxedAgent):
+                agent.sandboxes_ahead = 0
+            answer = agent.answer(_first_turn(file))
+        return (
+            answer.message
+            if isinstance(answer, ReportBreach) and answer.contract == CRASH
+            else None
+        )
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for name, message in zip(bots, pool.map(fault, bots.values()), strict=True):
+            if message:
+                yield f"{name} fails at its first move, and will forfeit: {message}"
+
+
+def _first_turn(file: TournamentFile) -> YourTurn:
+    terms = file.terms
+    spec = GameSpec(
+        id="trial",
+        game=terms.game,
+        options=terms.options,
+        seating=Seating([Attendee(f"seat {seat}") for seat in range(terms.players)]),
+        secret="trial",
+        started=datetime.now(UTC),
+    )
+    (referee := Referee(spec)).resume()
+    turn = next(it for _, it in referee.take_messages() if isinstance(it, YourTurn))
+    return replace(turn, time_left=terms.time.startup)

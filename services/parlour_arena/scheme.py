@@ -1,0 +1,27 @@
+"""What a scheme for marks must satisfy."""
+
+from collections.abc import Collection
+
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages.arena import Scheme
+
+
+def references(scheme: Scheme) -> list[str]:
+    named = (it for band in scheme.bands for it in (band.above, band.level) if it)
+    return list(dict.fromkeys([*named, *scheme.scale]))
+
+
+def check_scheme(scheme: Scheme, names: Collection[str]) -> None:
+    if bool(scheme.bands) == bool(scheme.scale) or len(scheme.scale) == 1:
+        raise scheme_fault("give either bands, or a scale with two entrants")
+    if any(band.above and band.level for band in scheme.bands):
+        raise scheme_fault("a band has either above or level")
+    for name in references(scheme):
+        if name not in names:
+            raise scheme_fault(f"'{printable(name)}' is not among the entrants")
+
+
+def scheme_fault(message: str) -> ParlourError:
+    return ParlourError(ErrorCode.BAD_TOURNAMENT, f"marks: {message}")

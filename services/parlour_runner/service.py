@@ -1,0 +1,169 @@
+"""The runner's loop. A replica claims a whole game, and another plays it again if that one dies."""
+
+import asyncio
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from secrets import token_hex
+from typing import Final
+
+import msgspec
+import structlog
+from msgspec.structs import replace
+
+from parlour._bots import Sandbox
+from parlour._protocol import account_of, to_sender
+from parlour._service import (
+    JOBS,
+    SUBMITTED,
+    Received,
+    Replica,
+    RunnerJob,
+    Service,
+    Settings,
+    StoredHandIns,
+    Transaction,
+    Wake,
+    load_assignment,
+    transact,
+    wire_replica,
+)
+from parlour.errors import ParlourError
+from parlour.messages import Error, Reply
+from parlour.messages.games import GameCommand
+from parlour.messages.submissions import RUNNER, SubmissionCommand, Submit, UploadPart
+from parlour_runner import commands, jobs, ladder
+from parlour_runner.slot import Slot
+from parlour_runner.worker_messages import Finished, GivenUp, Order
+
+IDLE_SECONDS: Final = 60.0
+"""After so long without work, the workers end and the bots' files are deleted."""
+RETRY_SECONDS: Final = 1.0
+TOURNAMENT_PAUSE_SECONDS: Final = 3.0
+"""The ladder rests for so long after any other job, since a tournament's next is on its way."""
+
+log = structlog.get_logger()
+
+
+async def serve(settings: Settings) -> None:
+    folder = settings.health_file.with_suffix(".bots")
+    await RunnerService(wire_replica(RUNNER, settings), folder).run()
+
+
+class RunnerService(Service):
+    decoder = msgspec.json.Decoder(SubmissionCommand | GameCommand | Wake)
+    counts_requests = False
+
+    def __init__(self, replica: Replica, folder: Path) -> None:
+        super().__init__(replica)
+        self._folder = folder
+        cores = getattr(os, "sched_getaffinity", lambda _: [0])(0)
+        self._slots = [Slot(self.bus, folder, self.wake) for _ in cores]
+        self._others: set[str] | None = None
+        self._last_work: float | None = None
+        self._resumes_at = self._ladder_resumes_at = 0.0
+        self._no_sandbox: ParlourError | None = None
+
+    async def run(self) -> None:
+        try:
+            await asyncio.to_thread(Sandbox.require)
+        except ParlourError as error:
+            self._no_sandbox = error
+            log.warning("submissions are refused", reason=error.message)
+        await self._rest()
+        try:
+            await super().run()
+        finally:
+            await self._rest()
+
+    async def handle(self, received: Iterator[Received]) -> None:
+        for delivery, message in received:
+            sender = account_of(delivery.sender)
+            if isinstance(message, GameCommand):
+                for slot in self._slots:
+                    slot.relay(sender, message)
+            elif not isinstance(message, Wake):
+                self.meter.charge(delivery.sender, delivery.arrived, 1 + len(delivery.body) // 8192)
+                reply = replace(await self._reply(sender, message), id=message.id)
+                self.bus.post(to_sender(delivery.sender, delivery.reply_to), reply)
+        for slot in self._slots:
+            if slot.order and slot.report:
+                await self._settle(slot.order.job, slot.report)
+                slot.free()
+        await self._begin_jobs()
+
+    async def sweep(self, replicas: set[str]) -> None:
+        self._others = replicas - {self.replica}
+        for slot in self._slots:
+            if slot.order and not await self.store.redis.hexists(JOBS, slot.order.job.id):
+                await self._settle(slot.order.job, GivenUp("it was cancelled, or done elsewhere"))
+                await slot.stop()
+        if any(slot.order for slot in self._slots):
+            self._last_work = time.monotonic()
+        elif self._last_work and time.monotonic() - self._last_work > IDLE_SECONDS:
+            await self._rest()
+
+    async def _rest(self) -> None:
+        for slot in self._slots:
+            await slot.stop()
+        self._last_work = None
+        await asyncio.to_thread(shutil.rmtree, self._folder, ignore_errors=True)
+
+    async def _reply(self, sender: str, request: SubmissionCommand) -> Reply:
+        try:
+            if self._no_sandbox and isinstance(request, UploadPart | Submit):
+                raise ParlourError(self._no_sandbox.code, f"the hall: {self._no_sandbox.message}")
+            return await transact(self.store, self.bus, partial(commands.answer, sender, request))
+        except ParlourError as error:
+            return Error(code=error.code, message=error.message)
+
+    async def _settle(self, job: RunnerJob, report: Finished | GivenUp) -> None:
+        if isinstance(report, GivenUp):
+            log.warning("a job was given up", job=job.id, reason=report.reason)
+            self._resumes_at = time.monotonic() + RETRY_SECONDS
+        await transact(self.store, self.bus, partial(jobs.settle, job.id, self.replica, report))
+
+    async def _begin_jobs(self) -> None:
+        free, others = [slot for slot in self._slots if slot.order is None], self._others
+        if not free or others is None or self._no_sandbox or time.monotonic() < self._resumes_at:
+            return
+        owed = await jobs.owed_jobs(self.store)
+        if not all(job.is_ladder for job in owed):
+            self._ladder_resumes_at = time.monotonic() + TOURNAMENT_PAUSE_SECONDS
+        elif job := await self._ladder_game(len(free), len(owed), others):
+            await self.store.redis.hset(JOBS, job.id, msgspec.json.encode(job))
+            owed.append(job)
+            self.wake()
+        own = {slot.order.job.id for slot in self._slots if slot.order}
+        for job in owed:
+            claim = partial(jobs.claim, job.id, self.replica, others)
+            if free and job.id not in own and await transact(self.store, self.bus, claim):
+                self._last_work = time.monotonic()
+                await free.pop().begin(await self._order(job))
+
+    async def _ladder_game(self, free: int, owed: int, others: set[str]) -> RunnerJob | None:
+        """A core is left to people who are playing."""
+        is_full = owed >= len(self._slots) * (len(others) + 1)
+        if is_full or time.monotonic() < self._ladder_resumes_at:
+            return None
+        ladders = await ladder.open_ladders(self.store)
+        if not ladders or (free == 1 and await ladder.are_people_playing(self.store)):
+            return None
+        return await ladder.next_game(self.store, ladders)
+
+    async def _order(self, job: RunnerJob) -> Order:
+        reading, zips = Transaction(self.store), {}
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        for owner, version in job.versions.items():
+            stored = await StoredHandIns.load(reading, job.game, owner)
+            if version <= len(stored.versions):
+                path = self._folder / f"{stored.versions[version - 1].digest}.zip"
+                if not path.exists():
+                    parts = await self.store.redis.hmget(SUBMITTED, stored.parts(version))
+                    path.write_bytes(b"".join(parts))
+                zips[owner] = str(path)
+        assignment = await load_assignment(reading, job.game)
+        return Order(job, assignment, zips, f"{job.id[:50]}~{token_hex(3)}", self.replica)

@@ -1,0 +1,93 @@
+"""One of the games that a runner has in play at once, with the worker process that plays it."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Final
+
+import msgspec
+
+from parlour._amqp import Bus
+from parlour._protocol import to_inbox
+from parlour.messages.games import GameCommand, GameNotice
+from parlour_runner.worker_messages import Finished, FromPlayer, GivenUp, Order, Report, ToPlayer
+
+MAX_LINE_BYTES: Final = 64 << 20
+
+_reports: Final = msgspec.json.Decoder(Report)
+_notices: Final = msgspec.json.Decoder(GameNotice)
+
+
+class Slot:
+    """`on_report` is called once `report` is set."""
+
+    def __init__(self, bus: Bus, folder: Path, on_report: Callable[[], None]) -> None:
+        self.order: Order | None = None
+        self.report: Finished | GivenUp | None = None
+        self._bus, self._folder, self._on_report = bus, folder, on_report
+        self._process: asyncio.subprocess.Process | None = None
+        self._reading: asyncio.Task[None] | None = None
+
+    async def begin(self, order: Order) -> None:
+        if self._process is None or self._process.returncode is not None:
+            self._process = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-m", "parlour_runner.worker"),
+                env=_without_secrets() | {"PARLOUR_BOT_CACHE": str(self._folder)},
+                stdin=asyncio.subprocess.PIPE,
+                stdout=asyncio.subprocess.PIPE,
+                limit=MAX_LINE_BYTES,
+            )
+        self.order, self.report = order, None
+        self._write(order)
+        self._reading = asyncio.create_task(self._read(self._process))
+
+    def relay(self, player: str, message: GameCommand) -> None:
+        if self.order and self.order.job.spec and message.game_id == self.order.alias:
+            seated = (it.name for it in self.order.job.spec.seating.seats)
+            if player in seated and player not in self.order.job.versions:
+                self._write(FromPlayer(player, message))
+
+    def free(self) -> None:
+        self.order = self.report = None
+
+    async def stop(self) -> None:
+        """Ends the worker, and with it any game that it plays."""
+        self.free()
+        if self._reading:
+            self._reading.cancel()
+        if process := self._process:
+            self._process = None
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.wait()
+
+    def _write(self, line: Order | FromPlayer) -> None:
+        if self._process and self._process.stdin and not self._process.stdin.is_closing():
+            self._process.stdin.write(msgspec.json.encode(line) + b"\n")
+
+    async def _read(self, process: asyncio.subprocess.Process) -> None:
+        assert process.stdout is not None
+        connection, has_players = self._bus.connections, False
+        try:
+            while isinstance(report := _reports.decode(await process.stdout.readline()), ToPlayer):
+                self._bus.post(to_inbox(report.player), _notices.decode(report.message))
+                has_players = True
+        except ValueError:
+            self._process, report = None, GivenUp("the worker has died")
+            with suppress(ProcessLookupError):
+                process.kill()
+        if has_players and not (self._bus.is_connected and connection == self._bus.connections):
+            report = GivenUp("the broker was away, so a connected bot could not answer")
+        self.report = report
+        self._on_report()
+
+
+def _without_secrets() -> dict[str, str]:
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if not (name.startswith("PARLOUR_") and name.endswith(("_URL", "_PASSWORD")))
+    }

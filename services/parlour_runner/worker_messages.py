@@ -1,0 +1,46 @@
+"""The lines of JSON between the runner and one of its worker processes."""
+
+from typing import TypeAlias
+
+import msgspec
+
+from parlour._service import RunnerJob
+from parlour.messages.games import GameCommand
+from parlour.messages.submissions import Assignment
+
+
+class Order(msgspec.Struct, tag=True):
+    job: RunnerJob
+    assignment: Assignment
+    zips: dict[str, str]
+    """By account, the path of its submission."""
+    alias: str
+    """The game's id for connected bots. Each attempt has its own, so none is taken for another."""
+    answer_to: str
+
+
+class FromPlayer(msgspec.Struct, tag=True):
+    player: str
+    message: GameCommand
+
+
+class ToPlayer(msgspec.Struct, tag=True):
+    player: str
+    message: msgspec.Raw
+
+
+class Finished(msgspec.Struct, tag=True):
+    logs: dict[str, str]
+    record: bytes | None = None
+    fault: str | None = None
+    """For a trial, why the submission failed."""
+
+
+class GivenUp(msgspec.Struct, tag=True):
+    """The machine's fault. The job is done again."""
+
+    reason: str
+    did_not_build: bool = False
+
+
+Report: TypeAlias = ToPlayer | Finished | GivenUp

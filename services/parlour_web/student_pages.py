@@ -1,0 +1,200 @@
+"""A student's own pages: hand-ins, logs, marks and the password. The operator may see anybody's."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Final
+
+from aiohttp import BodyPartReader, web
+from yarl import URL
+
+from parlour._bots import is_litter, read_zip
+from parlour._protocol import OPERATOR
+from parlour._remote import await_trial, download_zip, hand_ins_of, submit_files
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages import Done
+from parlour.messages.accounts import SetPassword
+from parlour.messages.arena import (
+    ARENA,
+    GetMarks,
+    GetTournament,
+    ListTournaments,
+    MarksFound,
+    TournamentFound,
+    TournamentsListed,
+)
+from parlour.messages.submissions import (
+    MAX_FILES,
+    MAX_UNPACKED_BYTES,
+    RUNNER,
+    ActivateSubmission,
+    GetLog,
+    HandInsFound,
+    ListLogs,
+    LogFound,
+    LogsListed,
+    RatingPoint,
+)
+from parlour.registry import find_game, game_names
+from parlour_web.connections import Credentials
+from parlour_web.form_pages import form_fields, form_page
+from parlour_web.mark_page import marked_games
+from parlour_web.viewers import Viewers
+
+TRIAL_SECONDS: Final = 20
+"""How long an upload waits for its verdict, before the page shows it as waiting."""
+UPLOAD_SECONDS: Final = 300
+UPLOADS_AT_ONCE: Final = 8
+CHART_SIZE: Final = 600, 120
+
+
+class StudentPages:
+    def __init__(self, viewers: Viewers) -> None:
+        self._viewers = viewers
+        self._uploads = asyncio.Semaphore(UPLOADS_AT_ONCE)
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/submissions", self._first_game),
+            web.get("/submissions/{game}", self._hand_ins),
+            web.post("/submissions/{game}", self._upload),
+            web.post(r"/submissions/{game}/{version:\d{1,6}}", self._activate),
+            web.get(r"/submissions/{game}/{version:\d{1,6}}.zip", self._download),
+            web.get(r"/logs/{id:[\w-]{1,64}}", self._log),
+            web.get(r"/marks/{id:\w{1,64}}", self._mark),
+            web.get("/password", self._password_form),
+            web.post("/password", self._change_password),
+        ]
+
+    async def _first_game(self, request: web.Request) -> web.Response:
+        viewer = await self._viewers.signed_in(request)
+        if viewer.name == OPERATOR:
+            raise web.HTTPSeeOther("/operator")
+        found = await asyncio.gather(*(hand_ins_of(viewer, game) for game in game_names()))
+        first = max(found, key=lambda it: (it.deadline is not None, len(it.versions)))
+        raise web.HTTPSeeOther(f"/submissions/{first.game}")
+
+    async def _hand_ins(self, request: web.Request) -> web.Response:
+        viewer, owner = await self._viewers.signed_in(request), request.query.get("student")
+        own = await hand_ins_of(viewer, find_game(request.match_info["game"]).name, owner)
+        logged = await viewer.request(ListLogs(owner=owner), LogsListed, RUNNER)
+        listed = await viewer.request(ListTournaments(), TournamentsListed, ARENA)
+        marked = [
+            it
+            for it in listed.tournaments
+            if it.has_marks and any(each.player == own.owner for each in it.terms.entrants)
+        ]
+        return form_page(
+            "hand_ins.html",
+            f"Hand-ins of {own.owner}",
+            viewer.name,
+            own=own,
+            games=game_names(),
+            played=[it for it in logged.games if it.game == own.game],
+            marked=marked,
+            chart=_chart(own.ratings),
+            query=_query(request),
+        )
+
+    async def _upload(self, request: web.Request) -> web.Response:
+        viewer, owner = await self._viewers.signed_in(request), request.query.get("student")
+        game = find_game(request.match_info["game"]).name
+        async with self._uploads:
+            version = await submit_files(viewer, game, await _uploaded_files(request), owner)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(await_trial(viewer, game, version, owner), TRIAL_SECONDS)
+        raise web.HTTPSeeOther(f"/submissions/{game}{_query(request)}")
+
+    async def _activate(self, request: web.Request) -> web.Response:
+        viewer, game = await self._viewers.signed_in(request), find_game(request.match_info["game"])
+        version, owner = int(request.match_info["version"]), request.query.get("student")
+        order = ActivateSubmission(game=game.name, version=version, owner=owner)
+        await viewer.request(order, HandInsFound, RUNNER)
+        raise web.HTTPSeeOther(f"/submissions/{game.name}{_query(request)}")
+
+    async def _download(self, request: web.Request) -> web.Response:
+        viewer, game = await self._viewers.signed_in(request), find_game(request.match_info["game"])
+        version = int(request.match_info["version"])
+        data = await download_zip(viewer, game.name, version, request.query.get("student"))
+        name = {"Content-Disposition": f'attachment; filename="{game.name}-{version}.zip"'}
+        return web.Response(body=data, content_type="application/zip", headers=name)
+
+    async def _log(self, request: web.Request) -> web.Response:
+        viewer = await self._viewers.signed_in(request)
+        asked = GetLog(game_id=request.match_info["id"], owner=request.query.get("student"))
+        found = await viewer.request(asked, LogFound, RUNNER)
+        return web.Response(text=found.text or "The bot printed nothing.")
+
+    async def _mark(self, request: web.Request) -> web.Response:
+        viewer, tournament = await self._viewers.signed_in(request), request.match_info["id"]
+        found = await viewer.request(GetMarks(tournament=tournament), MarksFound, ARENA)
+        wanted = request.query.get("student", viewer.name)
+        if (mark := next((it for it in found.marks if it.player == wanted), None)) is None:
+            raise ParlourError(ErrorCode.UNKNOWN_RECORD, "you have no such mark")
+        named = await viewer.request(GetTournament(tournament=tournament), TournamentFound, ARENA)
+        title, games = named.tournament.terms.name, await marked_games(viewer, mark)
+        return form_page("mark.html", title, viewer.name, mark=mark, games=games, address="")
+
+    async def _password_form(self, request: web.Request) -> web.Response:
+        viewer = await self._viewers.signed_in(request)
+        return form_page("password.html", "Password", viewer.name, is_changed=False)
+
+    async def _change_password(self, request: web.Request) -> web.Response:
+        name, fields = (await self._viewers.signed_in(request)).name, await form_fields(request)
+        if not 16 <= len(fields.get("new", "")) <= 128:
+            raise ParlourError(ErrorCode.MALFORMED, "a password has 16 to 128 characters")
+        async with self._viewers.client(
+            request, Credentials(name, fields.get("old", ""))
+        ) as client:
+            await client.request(SetPassword(name=name, password=fields["new"]), Done)
+        return form_page("password.html", "Password", name, is_changed=True)
+
+
+def _query(request: web.Request) -> str:
+    return str(URL().with_query({key: it for key, it in request.query.items() if key == "student"}))
+
+
+async def _uploaded_files(request: web.Request) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    size = 0
+    try:
+        async with asyncio.timeout(UPLOAD_SECONDS):
+            async for part in await request.multipart():
+                if not isinstance(part, BodyPartReader) or not part.filename:
+                    continue
+                data = bytearray()
+                while chunk := await part.read_chunk(1 << 16):
+                    data += chunk
+                    _require_room(size := size + len(chunk), len(files))
+                if not any(is_litter(it) for it in part.filename.split("/") if it != ".."):
+                    files[part.filename] = bytes(data)
+                _require_room(size := size + 1024, len(files))  # for its headers
+    except ParlourError:
+        raise
+    except (TimeoutError, ValueError, AssertionError, KeyError):
+        raise ParlourError(ErrorCode.MALFORMED, "the upload did not arrive whole") from None
+    if not files:
+        raise ParlourError(ErrorCode.BAD_BOT, "choose a file, a zip or a folder to hand in")
+    if len(files) == 1 and (name := next(iter(files))).lower().endswith(".zip"):
+        return await asyncio.to_thread(read_zip, files[name], MAX_UNPACKED_BYTES, MAX_FILES)
+    return files
+
+
+def _require_room(size: int, count: int) -> None:
+    if size > MAX_UNPACKED_BYTES or count > MAX_FILES:
+        raise ParlourError(
+            ErrorCode.TOO_LARGE,
+            f"there may be at most {MAX_FILES} files, of {MAX_UNPACKED_BYTES >> 20} MiB in all",
+        )
+
+
+def _chart(points: Sequence[RatingPoint]) -> dict[int, str]:
+    """For each version, the points of an SVG line."""
+    (width, height), lines = CHART_SIZE, dict[int, str]()
+    ratings = [it.rating for it in points]
+    low, high = min(ratings, default=0), max(ratings, default=0)
+    for number, point in enumerate(points):
+        x, y = number / max(1, len(points) - 1), (high - point.rating) / (high - low or 1)
+        lines[point.version] = f"{lines.get(point.version, '')} {x * width:.1f},{y * height:.1f}"
+    return lines

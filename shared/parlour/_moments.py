@@ -1,0 +1,29 @@
+"""Dates and times as people type and read them, in this machine's time zone."""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+
+
+def parse_moment(typed: str) -> datetime:
+    """A date alone means the end of that day."""
+    text = " ".join(typed.upper().replace("/", "-").split()).replace(" UTC", "Z")
+    text = re.sub(
+        r"(?<=[ T])(\d\d?)[:H](\d\d)?", lambda it: f"{it[1]:0>2}:{it[2] or '00'}", text, count=1
+    )
+    if text == "NOW":
+        return datetime.now().astimezone()
+    with suppress(ValueError, OverflowError, OSError):
+        return datetime.fromisoformat(text if len(text) > 10 else f"{text} 23:59:59").astimezone()
+    raise ParlourError(
+        ErrorCode.MALFORMED,
+        f"'{printable(typed, 40)}' is no time; write the year first, as in 2027-03-19 17:00",
+    )
+
+
+def moment_text(moment: datetime | None) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M %Z}" if moment else ""

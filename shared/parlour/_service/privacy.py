@@ -1,0 +1,70 @@
+"""What a hall shows, and the names that it has erased.
+
+settings                hash  "privacy" -> the StoredPrivacy
+owed:erasures:SERVICE   hash  name -> its Erasure, until that service has carried it out
+"""
+
+from datetime import datetime
+from typing import Final
+
+import msgspec
+
+from parlour._protocol import HALL, OPERATOR, VISITOR
+from parlour._service.store import Store
+from parlour._service.transaction import Transaction
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages.accounts import Privacy
+
+_PRIVACY: Final = "settings", "privacy"
+
+
+class StoredPrivacy(msgspec.Struct, frozen=True):
+    privacy: Privacy
+    format: int = 1
+
+
+async def load_privacy(store: Store) -> Privacy:
+    stored = await store.redis.hget(*_PRIVACY)
+    return msgspec.json.decode(stored, type=StoredPrivacy).privacy if stored else Privacy()
+
+
+def save_privacy(transaction: Transaction, privacy: Privacy) -> None:
+    transaction.put(*_PRIVACY, StoredPrivacy(privacy))
+
+
+def require_admitted(privacy: Privacy, sender: str) -> None:
+    if sender == VISITOR and not privacy.visitors:
+        raise ParlourError(ErrorCode.FORBIDDEN, "this hall is closed to visitors; sign in")
+
+
+def sees_results(privacy: Privacy, sender: str) -> bool:
+    """Those of other people."""
+    return sender in (OPERATOR, HALL) or (
+        privacy.results and (privacy.visitors or sender != VISITOR)
+    )
+
+
+def require_results(privacy: Privacy, sender: str) -> None:
+    if not sees_results(privacy, sender):
+        raise ParlourError(
+            ErrorCode.FORBIDDEN,
+            "standings and others' games are closed until the operator opens them",
+        )
+
+
+class Erasure(msgspec.Struct, frozen=True):
+    """What began before `time` under the name now stands under `alias`."""
+
+    alias: str
+    time: datetime
+    format: int = 1
+
+
+def erasures_key(service: str) -> str:
+    return f"owed:erasures:{service}"
+
+
+async def owed_erasures(store: Store, service: str) -> dict[str, Erasure]:
+    stored = await store.fields(erasures_key(service))
+    return {name: msgspec.json.decode(it, type=Erasure) for name, it in stored.items()}

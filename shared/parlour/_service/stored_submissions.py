@@ -1,0 +1,147 @@
+"""How hand-ins are kept in Redis, and the work that the runner is owed.
+
+assignments        hash  game -> its StoredAssignment
+submissions:GAME   hash  account -> its StoredHandIns
+submitted          hash  GAME/ACCOUNT/VERSION/NUMBER -> a part of a zip, which never changes
+owed:runner        hash  a game's id, or a trial's -> its RunnerJob
+"""
+
+import time
+from datetime import datetime
+from typing import Final, NamedTuple, Self
+
+import msgspec
+
+from parlour._protocol import to_all_replicas
+from parlour._referee import GameSpec
+from parlour._service.internal_messages import Wake
+from parlour._service.store import Store
+from parlour._service.stored_games import owed_key
+from parlour._service.transaction import Transaction
+from parlour.messages.submissions import (
+    PART_BYTES,
+    RUNNER,
+    Assignment,
+    HandIns,
+    RatingPoint,
+    Submission,
+)
+from parlour.registry import game_names
+
+ASSIGNMENTS: Final = "assignments"
+SUBMITTED: Final = "submitted"
+JOBS: Final = owed_key(RUNNER)
+
+
+class StoredAssignment(msgspec.Struct, frozen=True):
+    assignment: Assignment
+    format: int = 1
+
+
+async def load_assignment(transaction: Transaction, game: str) -> Assignment:
+    stored = await transaction.get(ASSIGNMENTS, game, StoredAssignment)
+    return stored.assignment if stored else Assignment(game=game)
+
+
+class Skill(msgspec.Struct, frozen=True):
+    mu: float
+    sigma: float
+    games: int = 0
+
+
+class StoredHandIns(msgspec.Struct):
+    """One account's versions for one game."""
+
+    game: str
+    owner: str
+    versions: list[Submission] = []
+    choices: list[tuple[datetime, int]] = []
+    """When each version became the active one, the earliest first."""
+    extension: datetime | None = None
+    last_upload: str = ""
+    """So that a request which is sent again makes no second version."""
+    skills: dict[int, Skill] = {}
+    """On the ladder, by version."""
+    ratings: list[RatingPoint] = []
+    format: int = 1
+
+    @classmethod
+    async def load(cls, transaction: Transaction, game: str, owner: str) -> Self:
+        return await transaction.get(f"submissions:{game}", owner, cls) or cls(game, owner)
+
+    @classmethod
+    async def load_all(cls, store: Store, game: str) -> dict[str, Self]:
+        stored = await store.fields(f"submissions:{game}")
+        return {owner: msgspec.json.decode(it, type=cls) for owner, it in stored.items()}
+
+    def save(self, transaction: Transaction) -> None:
+        transaction.put(f"submissions:{self.game}", self.owner, self)
+
+    def delete(self, transaction: Transaction) -> None:
+        transaction.delete(f"submissions:{self.game}", self.owner)
+        for it in self.versions:
+            transaction.run("HDEL", SUBMITTED, *self.parts(it.version))
+
+    def deadline(self, assignment: Assignment) -> datetime | None:
+        return self.extension or assignment.deadline
+
+    def active(self, at: datetime | None = None) -> int | None:
+        chosen = (version for when, version in self.choices[::-1] if at is None or when <= at)
+        return next(chosen, None)
+
+    def choose(self, version: int, when: datetime) -> None:
+        """A version is accepted some time after it came, so choices may arrive out of order."""
+        self.choices = sorted([*self.choices, (when, version)])
+
+    def parts(self, version: int) -> list[str]:
+        """Its fields of `SUBMITTED`."""
+        starts = range(0, self.versions[version - 1].size, PART_BYTES)
+        return [f"{self.game}/{self.owner}/{version}/{number}" for number in range(len(starts))]
+
+    def public(self, assignment: Assignment) -> HandIns:
+        return HandIns(
+            owner=self.owner,
+            game=self.game,
+            versions=self.versions,
+            active=self.active(),
+            deadline=self.deadline(assignment),
+            ratings=self.ratings,
+        )
+
+
+class RunnerJob(msgspec.Struct, frozen=True, kw_only=True):
+    """A game with submissions in it or, with no `spec`, the trial of one."""
+
+    id: str
+    game: str
+    versions: dict[str, int]
+    """By account. An account at the table that is not among them has a connected bot."""
+    spec: GameSpec | None = None
+    is_ladder: bool = False
+    queued: float = msgspec.field(default_factory=time.time)
+    failures: int = 0
+    """How often a runner could not build one of its bots."""
+    format: int = 1
+
+
+def queue_job(transaction: Transaction, job: RunnerJob) -> None:
+    transaction.put(JOBS, job.id, job)
+    if all(route != to_all_replicas(RUNNER) for route, _ in transaction.posts):
+        transaction.post(to_all_replicas(RUNNER), Wake())
+
+
+class LogKeys(NamedTuple):
+    texts: str
+    games: str
+    faults: str
+
+
+def log_keys(owner: str) -> LogKeys:
+    """No account's name has a slash."""
+    return LogKeys(f"logs:{owner}", f"logs:{owner}/games", f"logs:{owner}/faults")
+
+
+async def delete_hand_ins(transaction: Transaction, owner: str) -> None:
+    for game in game_names():
+        (await StoredHandIns.load(transaction, game, owner)).delete(transaction)
+    transaction.run("DEL", f"upload:{owner}", *log_keys(owner))
