@@ -6,6 +6,7 @@ import pytest
 
 from parlour import Moved, verify
 from parlour._bots.spec import BotSpec
+from parlour._bots.starting import agent_maker
 from parlour._embedded import EmbeddedTable
 from parlour._remote.bot_client import BotClient
 from parlour._remote.executors import ThreadExecutor
@@ -30,7 +31,7 @@ def embedded(specs, time):
 async def on_hall(hall, specs, time):
     """The first is a file, which connects under an account of its own."""
     name, url = await hall.account()
-    make_agent = BotSpec.parse(str(specs[0])).agent_maker()
+    make_agent = agent_maker(BotSpec.parse(str(specs[0])))
     async with BotClient(url, lambda _: ThreadExecutor(make_agent())):
         seats = [name, *(f"parlour.{spec}" for spec in specs[1:])]
         create = CreateTable(

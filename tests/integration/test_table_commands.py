@@ -19,7 +19,7 @@ def test_a_teacher_enrols_a_class_whose_bot_finds_games_and_is_ranked(hall):
         "Name,Password,URL\n",
         2,
     )
-    assert "exists" in shell.refusal("account", "add", "Ann Other", "--out", "keys.csv")
+    assert "exists" in shell.refusal("account", "add", "Ann Other", "--out", "class.csv")
 
     url, wish = urls["Zoë Dupré"], ["--game", "dominoes", "--option", "deals=3"]
     bot = shell.start(
@@ -52,7 +52,8 @@ def test_an_operator_creates_shows_boots_starts_and_watches_a_private_table(hall
     in_words, in_json = (shell.start("table", "watch", table["id"], *it) for it in ([], ["--json"]))
     wait_for(lambda: len(shell.json_lines("table", "show", table["id"])[0]["spectators"]) == 2)
     shell.run("table", "start", table["id"])
-    scores, done = in_words.communicate()[0].splitlines()[-2:]
+    scores, result, done = in_words.communicate()[0].splitlines()[-3:]
+    assert result.startswith("Result: ")
     assert (scores.startswith("The scores are"), done) == (True, "The table is done.")
     last = json.loads(in_json.communicate()[0].splitlines()[-1])
     assert last == {"type": "state", "old": "playing", "new": "done"}

@@ -1,6 +1,7 @@
 import pytest
 
 from parlour import ParlourError
+from parlour.messages.accounts import AccountsListed
 from parlour_arena.tournament_file import TournamentFile
 from tests.support.shell import EXAMPLES
 
@@ -12,7 +13,9 @@ CLEAN = GAME + 'entrants = ["random", "heuristic"]\n'
 def read(tmp_path):
     def read(text, accounts=None):
         (tmp_path / "cup.toml").write_bytes(text if isinstance(text, bytes) else text.encode())
-        return TournamentFile.read(tmp_path / "cup.toml", accounts)
+        return TournamentFile.read(
+            tmp_path / "cup.toml", accounts and AccountsListed(names=accounts)
+        )
 
     return read
 
@@ -56,7 +59,9 @@ def test_a_pattern_ignores_case_takes_folders_and_zips_and_enters_no_file_twice(
 def test_on_a_hall_entrants_are_accounts_in_any_case_or_all_of_them(read):
     [entrant] = read(GAME + '[entrants]\n"Team Z" = "zoë west"', ["Zoë West"]).terms.entrants
     assert (entrant.name, entrant.player) == ("Team Z", "Zoë West")
-    terms = TournamentFile.read(EXAMPLES / "class.toml", ["ann", "bob"]).terms
+    terms = TournamentFile.read(
+        EXAMPLES / "class.toml", AccountsListed(names=["ann", "bob", "local"])
+    ).terms
     assert [it.name for it in terms.entrants] == ["ann", "bob", "heuristic", "random"]
 
 

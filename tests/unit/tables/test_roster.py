@@ -1,8 +1,17 @@
+import io
+
+import openpyxl
 import pytest
 
 from parlour import ParlourError
 from parlour._protocol.names import account_name
+from parlour.messages.accounts import Student
+from parlour.messages.arena import Mark
+from parlour_ops.downloads import read_download
+from parlour_ops.gradebook import fill_gradebook
+from parlour_tables.enrolment import enrol
 from parlour_tables.roster import read_roster
+from tests.support.data import DATA
 
 
 @pytest.fixture
@@ -10,7 +19,7 @@ def read(tmp_path):
     def read(content, *arguments):
         path = tmp_path / "class.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_roster(path, *arguments)
+        return [it.account for it in enrol(read_roster(path, *arguments), {})]
 
     return read
 
@@ -26,6 +35,8 @@ def read(tmp_path):
         "sep=;\nNom;Prénom;Note\nWest;Zoë;12,5\nNom;Prénom;Note\nO'Neill;Seán;14\n",
         "E-mail\tFull Name\rz@example.org\tZoë West\rs@example.org\tSeán O'Neill\r",
         "# exported today\n#,Name\n1,Zoë West\n2,Seán O'Neill\n",
+        "Nom;Prénom\r\nWest;Zoë\r\nO’Neill;Seán\r\n".encode("cp1252"),
+        "Last Name\tFirst Name\nWest\tZoë\nO'Neill\tSeán\n".encode("utf-16"),
         "Zoë West,,\nSeán O'Neill,,\n,,\n",
     ],
 )
@@ -41,7 +52,7 @@ def test_a_roster_reads_the_same_however_it_was_saved(read, content):
         ("Name,Mark\nZoë,1\n,2\n", "line 3 has no name"),
         ("Name\nZoë\nBob\nZOË\n", "lines 2 and 4 are both"),
         ("Name\n=SUM(A1)\n", "line 2: '=SUM"),
-        ("Name\nZoë\n".encode("cp1252"), "save it as CSV UTF-8"),
+        ("a\n" * 400_000, "at most 10,000 lines"),
         ("x" * (1 << 20) + "\n", "at most 1 MiB"),
     ],
     ids=lambda value: str(value[:20]),
@@ -58,3 +69,74 @@ def test_an_unusual_column_or_encoding_can_be_named(read):
 @pytest.mark.parametrize("name", ["Nguyễn Thị", "Ọ̀ṣun", "प्रिया", "สมศักดิ์", "李雷"])
 def test_a_name_may_have_the_marks_of_any_script(name):
     assert account_name(name) == name
+
+
+@pytest.mark.skipif(not DATA.exists(), reason=f"there is no outside data at {DATA}")
+@pytest.mark.parametrize(
+    ("names", "count"),
+    [
+        ("canvas-gradebook.csv", 2),
+        ("github-classroom.csv", 3),
+        ("emails.txt", 2),
+        ("homonyms.csv", 3),
+        ("moodle-worksheet.csv late-homonym.csv", 3),
+        ("roster-total-row.csv", 3),
+        ("excel-fr-cp1252.csv", 3),
+    ],
+)
+def test_a_platforms_export_gives_its_students_and_a_second_reading_no_more(names, count):
+    accounts = {}
+    for name in names.split() * 2:
+        roster = read_roster(DATA.parent / "cases/rosters" / name)
+        accounts |= {it.account: it.student for it in enrol(roster, accounts)}
+    assert len(accounts) == count
+
+
+def test_a_workbook_is_read_and_filled_by_id_with_its_text_as_text(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (
+        ["L3"],
+        ["N° étudiant", "Nom", "Prénom", "Note"],
+        [3001, "Wu", "Li"],
+        [3002, "Wu", "Li"],
+    ):
+        book.active.append(row)
+    book.save(tmp_path / "class.xlsx")
+    roster = read_roster(tmp_path / "class.xlsx")
+    students = {it.account: it.student for it in enrol(roster, {})}
+    mark = Mark(name="Li Wu 2", player="Li Wu 2", mark=12.5, participation="played", reason="")
+    filled = fill_gradebook(roster, [mark], students, "", "final")
+    sheet = openpyxl.load_workbook(io.BytesIO(filled.content)).active
+    assert ([it.value for it in sheet["D"]], len(filled.notes)) == ([None, "Note", None, 12.5], 1)
+
+
+def test_a_download_is_sorted_by_student_whichever_platform_made_it(tmp_path):
+    accounts = {
+        "Ann Lee": Student(name="Ann Lee", aliases=("Participant 4411",)),
+        "Bo Wu": Student(name="Bo Wu", aliases=("5101",)),
+        "Bo Wu 2": Student(name="Bo Wu", aliases=("5102", "bo-w")),
+        "Cy Ode": Student(name="Cy Ode"),
+    }
+    for name in (
+        "Ann Lee_4411_assignsubmission_file_/bot.py",
+        "Ann Lee_4411_assignsubmission_onlinetext/onlinetext.html",
+        "wubo_LATE_5101_77_bot-1.py",
+        "wubo_5101_78_plan.py",
+        "week-3-bo-w/src/bot.py",
+        "odecy_9_9_a.zip.py",
+        "Bo Wu_9_assignsubmission_file/bot.py",
+        "nobody.py",
+    ):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    found = read_download(tmp_path, accounts)
+    assert {owner: sorted(files) for owner, files in found.files.items()} == {
+        "Ann Lee": ["bot.py"],
+        "Bo Wu": ["bot.py", "plan.py"],
+        "Bo Wu 2": ["src/bot.py"],
+        "Cy Ode": ["a.zip.py"],
+    }
+    assert [it.split(" ", 3)[-1] for it in found.problems] == [
+        "be from Bo Wu or Bo Wu 2",
+        "student",
+    ]
