@@ -75,6 +75,9 @@ test-long: $(DEVELOPING) ## Run the slow tests, then the services' tests on the 
 test-containers: $(DEVELOPING) ## As root: run the compose stack on Podman, and a hall on several hosts
 	$(BIN)/python -m tests.containers $(ARGS)
 
+test-windows: $(DEVELOPING) ## Run a student's commands on Windows Python under Wine
+	$(BIN)/python -m tests.windows $(ARGS)
+
 conformance: $(DEVELOPING) ## Replay the outside records in DATA=DIR
 	PARLOUR_DATA="$(DATA)" $(BIN)/pytest tests/conformance $(ARGS)
 

@@ -211,3 +211,33 @@ def test_no_output_replaces_a_file_of_the_users_without_asking(shell):
     assert (shell.folder / roster).read_text() == "Name\nAnn\n"
     shell.run("tournament", "standings", "--csv", roster, typed="y\n")
     assert "dice" in (shell.folder / roster).read_text()
+
+
+def test_without_a_hall_a_folder_is_marked_and_an_appeal_changes_one_entrant_alone(shell):
+    good = "def play(turn): return turn.default"
+    bands = 'marks.bands = [{mark = 5}, {mark = 9, above = "Random"}]', "time.move = 60"
+    entrants = {
+        "Ann Lee": shell.write("a.py", good),
+        "Bo Wu": shell.write("b.py", "import nothing"),
+    }
+    file = cup(shell, entrants | {"random": "random"}, "deals = 3", *bands)
+    assert "Bo Wu fails at its first move" in shell.run("tournament", "run", file).stderr
+    shell.write("book.csv", "Nom;Prénom;Note\nLee;Ann;\nWu;Bo;\n=1+1;x;\n")
+    shell.run("tournament", "grades", file, "--gradebook", "book.csv", "--pages", "pages")
+    marked = (shell.folder / "book-marked.csv").read_text().split()
+    assert marked == ["Nom;Prénom;Note", "Lee;Ann;5", "Wu;Bo;0", "'=1+1;x;"]
+    assert "No module named" in (shell.folder / "pages/Bo Wu.html").read_text()
+    shell.write("b.py", good)
+    appeal = "tournament", "rerun", file, "bo wu", "--reason", "a wrong file"
+    assert "--latest" in shell.refusal(*appeal)
+    assert "Warning" in shell.run(*appeal, "--latest").stderr
+    [first], [amended] = (
+        shell.json_lines("tournament", "standings", *it) for it in (["--first"], [])
+    )
+    before, after = ({row["name"]: row for row in it["rows"]} for it in (first, amended))
+    assert (before["Bo Wu"]["forfeits"], after["Bo Wu"]["forfeits"]) == ({"crash": 12}, {})
+    assert before["Ann Lee"]["mean"] == after["Ann Lee"]["mean"]
+    cup(shell, entrants | {"random": "random", "Cy": "heuristic"}, "deals = 3", *bands)
+    assert "Bo Wu is not as it was" in shell.refusal(
+        "tournament", "rerun", file, "Cy", "--reason", "late"
+    )

@@ -12,7 +12,9 @@ from parlour_ops.stack.open_files import WANTED_OPEN_FILES
 from tests.chaos.two_hosts import PARLOUR, join
 from tests.containers.conftest import ContainerHall
 from tests.containers.podman import podman
+from tests.support.bots import SOURCES
 from tests.support.browsing import sign_in_and_move
+from tests.support.course import hand_in_all, write_terms
 from tests.support.hall import Hall
 from tests.support.mishaps import damage_in_the_middle, play_across
 from tests.support.network import HUB, Host
@@ -41,7 +43,7 @@ def test_every_command_of_the_manual_runs(containers):
     assert podman("volume", "ls", "--quiet") == ""
 
 
-async def test_every_game_is_played_and_killed_containers_lose_nothing(containers):
+async def test_every_game_is_played_and_killed_containers_lose_nothing(containers, tmp_path):
     shell = containers.shell
     shell.environment["PARLOUR_PORT"] = "5999"
     assert "amqp://127.0.0.1:5999" in shell.run("compose", "up", "--scale", "dominoes=2").stdout
@@ -50,6 +52,12 @@ async def test_every_game_is_played_and_killed_containers_lose_nothing(container
         assert shell.json_lines("play", game, "--stack")[0]["ejections"] == []
     await sign_in_and_move(containers.home.web_url(), (await containers.account())[1])
     assert len(replicas(containers, "dominoes")) == 2
+    terms = write_terms(Shell(tmp_path, containers.home.path), 1)
+    await hand_in_all(
+        containers, {f"s{n}-": {it: SOURCES[it].encode()} for n, it in enumerate(SOURCES)}
+    )
+    [standings] = shell.json_lines("tournament", "run", tmp_path / terms, "--stack")
+    assert [row["forfeits"] for row in standings["rows"] if row["name"][0] == "s"] == [{}] * 5
     limit = containers.type("parlour compose exec -T rabbitmq sh -c 'ulimit -n'")
     assert int(limit) == WANTED_OPEN_FILES
 

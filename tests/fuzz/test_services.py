@@ -7,7 +7,7 @@ from parlour.messages.tables import CreateTable, ListTables, TableFound, TablesL
 from tests.fuzz.mutating import mutate_json
 from tests.support.plain import body, connect, properties
 
-SERVICES = ("tables", "poker", "arena")
+SERVICES = ("tables", "poker", "arena", "runner")
 
 
 def requests(table, name):
@@ -23,6 +23,10 @@ def requests(table, name):
     yield "tables", {"type": "get_stats", "game": "tarot", "players": [name]}
     yield "tables", {"type": "sync", "game_id": f"{table}-1", "since": 1}
     yield "arena", {"type": "get_standings", "tournament": "abc"}
+    yield "arena", {"type": "get_marks", "tournament": "abc"}
+    yield "runner", {"type": "upload_part", "upload": "a", "number": 0, "data": "UEsFBg=="}
+    yield "runner", {"type": "submit", "game": "tarot", "upload": "a", "parts": 1, "owner": name}
+    yield "runner", {"type": "download_part", "game": "tarot", "version": 1, "number": 1}
     yield "poker", {"type": "describe_hands", "hands": ["As Ks Qs Js Ts"]}
 
 

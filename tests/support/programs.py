@@ -28,6 +28,8 @@ FIREFOX = Program("firefox", "firefox-esr", {"apt-get": "firefox-esr"})
 GECKODRIVER = Program("geckodriver", "geckodriver", dict.fromkeys(("conda", "brew"), "geckodriver"))
 NGINX = Program("nginx", "nginx", everywhere("nginx"), ("/usr/sbin",))
 OPENSSL = Program("openssl", "openssl", everywhere("openssl"))
+BUBBLEWRAP = Program("bubblewrap", "bwrap", {"apt-get": "bubblewrap", "dnf": "bubblewrap"})
+COMPILER = Program("c++", "c++", {"apt-get": "g++", "dnf": "gcc-c++"})
 GIT = Program("git", "git", everywhere("git"))
 
 
@@ -50,6 +52,8 @@ if __name__ == "__main__":
         if sys.argv[1:] == ["other-rabbitmq"]:
             print(other_rabbitmq())
         else:
-            install_missing([RABBITMQ, REDIS, COMPOSE, NODE, JAVAC, GIT, CHROMIUM])
+            install_missing(
+                [RABBITMQ, REDIS, COMPOSE, NODE, JAVAC, GIT, CHROMIUM, BUBBLEWRAP, COMPILER]
+            )
     except (ParlourError, FileNotFoundError) as error:
         sys.exit(str(error))
