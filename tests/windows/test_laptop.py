@@ -28,7 +28,14 @@ def laptop(tmp_path):
 
 @pytest.mark.parametrize("game", game_names())
 def test_each_game_has_the_result_that_it_has_on_linux(laptop, shell, game):
-    words = "play", game, "--seed", 1, *PATIENT, *(["--option", SHORT[game]] * (game in SHORT))
+    words = (
+        "play",
+        game,
+        "--seed",
+        1,
+        *PATIENT,
+        *(["--option", SHORT[game]] if game in SHORT else []),
+    )
     [there], [here] = laptop.json_lines(*words), shell.json_lines(*words)
     assert (there["scores"], there["moves"]) == (here["scores"], here["moves"])
 
