@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from parlour._text import printable
 from parlour.messages.accounts import Student
-from parlour.messages.arena import Mark
+from parlour.messages.marks import Mark
 from parlour_tables.enrolment import Students
 from parlour_tables.roster import Roster
 from parlour_tables.sheet import Row, plain, roster_fault

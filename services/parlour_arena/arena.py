@@ -9,7 +9,8 @@ import msgspec
 
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages.arena import GameRow, MarksFound, Scheme, Standings, Terms, Tournament
+from parlour.messages.arena import GameRow, Standings, Terms, Tournament
+from parlour.messages.marks import MarksFound, Scheme
 from parlour_arena.advice import advice
 from parlour_arena.loading import loading_faults
 from parlour_arena.terms import checked

@@ -16,17 +16,13 @@ from parlour.messages.arena import (
     CancelTournament,
     GameRow,
     GameRowsListed,
-    GetMarks,
     GetStandings,
     GetTournament,
     ListGameRows,
     ListTournaments,
-    MarksFound,
     OpenTournament,
     PauseTournament,
     RerunEntrant,
-    Scheme,
-    SetScheme,
     Standings,
     StandingsFound,
     StartTournament,
@@ -35,6 +31,7 @@ from parlour.messages.arena import (
     TournamentsListed,
     VoidGame,
 )
+from parlour.messages.marks import GetMarks, MarksFound, Scheme, SetScheme
 from parlour.messages.tables import GetRecord, RecordFound
 from parlour_arena.arena import KeepRecord, Progress
 from parlour_arena.schedule import Schedule

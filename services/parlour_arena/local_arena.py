@@ -10,16 +10,8 @@ from parlour._bots import Sandbox
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.game import Score
-from parlour.messages.arena import (
-    MAX_PAIRED_ENTRANTS,
-    Amendment,
-    GameRow,
-    Mark,
-    MarksFound,
-    Scheme,
-    Standings,
-    Tournament,
-)
+from parlour.messages.arena import MAX_PAIRED_ENTRANTS, Amendment, GameRow, Standings, Tournament
+from parlour.messages.marks import Mark, MarksFound, Scheme
 from parlour_arena.amendments import all_entrants, amend, known_game, require_amendable
 from parlour_arena.arena import KeepRecord, Progress
 from parlour_arena.game_rows import game_rows

@@ -6,7 +6,8 @@ from typing import Final, NamedTuple
 from parlour._protocol import is_player
 from parlour._text import plural
 from parlour._violations import CRASH
-from parlour.messages.arena import Band, Mark, Participation, Scheme, Standing, Standings
+from parlour.messages.arena import Standing, Standings
+from parlour.messages.marks import Band, Mark, Participation, Scheme
 from parlour_arena.outcome import ABSENT
 from parlour_arena.scheme import check_scheme, references, scheme_fault
 from parlour_arena.standings_text import number_format

@@ -24,13 +24,11 @@ from parlour.messages.arena import (
     MAX_PAIRED_ENTRANTS,
     Amendment,
     GameRowsListed,
-    GetMarks,
     GetStandings,
     GetTournament,
     ListGameRows,
     ListTournamentGames,
     ListTournaments,
-    MarksFound,
     Provenance,
     Standings,
     StandingsFound,
@@ -38,6 +36,7 @@ from parlour.messages.arena import (
     TournamentFound,
     TournamentsListed,
 )
+from parlour.messages.marks import GetMarks, MarksFound
 from parlour_arena.amendments import amend
 from parlour_arena.game_rows import game_rows
 from parlour_arena.games import list_games

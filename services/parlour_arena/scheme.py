@@ -5,7 +5,7 @@ from collections.abc import Collection
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages.arena import Scheme
+from parlour.messages.marks import Scheme
 
 
 def references(scheme: Scheme) -> list[str]:

@@ -39,11 +39,11 @@ from parlour.messages.arena import (
     OpenTournament,
     PauseTournament,
     RerunEntrant,
-    SetScheme,
     StartTournament,
     TournamentFound,
     VoidGame,
 )
+from parlour.messages.marks import SetScheme
 from parlour_arena.appeals import rerun_entrant, void_game
 from parlour_arena.presence import Presence
 from parlour_arena.queries import TournamentQueries

@@ -29,7 +29,8 @@ from parlour._service import (
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages.arena import ARENA, Amendment, Entrant, HandIn, Scheme, Tournament
+from parlour.messages.arena import ARENA, Amendment, Entrant, HandIn, Tournament
+from parlour.messages.marks import Scheme
 from parlour_arena.amendments import all_entrants
 from parlour_arena.hand_ins import held_version
 from parlour_arena.outcome import Fixture, Outcome

@@ -17,7 +17,8 @@ from parlour._options import parse_options
 from parlour._protocol import house_player
 from parlour._text import printable
 from parlour.messages.accounts import AccountsListed
-from parlour.messages.arena import Band, Scheme, Terms
+from parlour.messages.arena import Terms
+from parlour.messages.marks import Band, Scheme
 from parlour.messages.tables import TimeControl
 from parlour.registry import find_game
 from parlour_arena.entrants import read_entries

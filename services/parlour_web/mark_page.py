@@ -7,7 +7,8 @@ from parlour._remote import Requester
 from parlour._templates import render_template
 from parlour.errors import ParlourError
 from parlour.game import Score
-from parlour.messages.arena import ARENA, ListTournamentGames, Mark, TournamentGamesListed
+from parlour.messages.arena import ARENA, ListTournamentGames, TournamentGamesListed
+from parlour.messages.marks import Mark
 from parlour.messages.submissions import RUNNER, GetLog, LogFound
 from parlour.messages.tables import GetRecord, RecordFound
 from parlour_web.assets import STATIC

@@ -28,18 +28,14 @@ from parlour.messages.accounts import (
 )
 from parlour.messages.arena import (
     ARENA,
-    Band,
     Entrant,
-    GetMarks,
     ListTournaments,
-    MarksFound,
     OpenTournament,
-    Scheme,
-    SetScheme,
     Terms,
     TournamentFound,
     TournamentsListed,
 )
+from parlour.messages.marks import Band, GetMarks, MarksFound, Scheme, SetScheme
 from parlour.messages.submissions import (
     RUNNER,
     Assignment,

@@ -17,13 +17,12 @@ from parlour.messages import Done
 from parlour.messages.accounts import SetPassword
 from parlour.messages.arena import (
     ARENA,
-    GetMarks,
     GetTournament,
     ListTournaments,
-    MarksFound,
     TournamentFound,
     TournamentsListed,
 )
+from parlour.messages.marks import GetMarks, MarksFound
 from parlour.messages.submissions import (
     MAX_FILES,
     MAX_UNPACKED_BYTES,

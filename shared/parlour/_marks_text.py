@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from parlour._spreadsheet import to_csv
 from parlour.messages.accounts import Student
-from parlour.messages.arena import Mark
+from parlour.messages.marks import Mark
 
 
 def mark_cells(marks: Sequence[Mark]) -> tuple[list[str], list[list[str]]]:

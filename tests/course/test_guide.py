@@ -15,6 +15,7 @@ import pytest
 from parlour import ParlourError
 from parlour.client import Client
 from parlour.messages import Reply, accounts, arena, results, submissions, tables
+from parlour.messages.marks import GetMarks
 from parlour.messages.operations import GetStatus
 from parlour.record import Record
 from parlour.verification import verify
@@ -156,7 +157,7 @@ async def reaches_nothing_private(hall, url, tournament, *, is_open):
         "arena": [
             arena.ListTournaments(),
             arena.GetStandings(tournament=tournament),
-            arena.GetMarks(tournament=tournament),
+            GetMarks(tournament=tournament),
             arena.ListGameRows(tournament=tournament),
             arena.ListTournamentGames(tournament=tournament),
             arena.VoidGame(tournament=tournament, game_id=games[0], reason="x"),

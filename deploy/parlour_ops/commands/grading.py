@@ -8,7 +8,8 @@ import click
 
 from parlour._marks_text import mark_cells, marks_csv
 from parlour._remote import hand_ins_of, with_client
-from parlour.messages.arena import Mark, Tournament
+from parlour.messages.arena import Tournament
+from parlour.messages.marks import Mark
 from parlour_arena.arena import Arena
 from parlour_arena.hall_arena import HallArena
 from parlour_arena.local_arena import LocalArena

@@ -10,6 +10,7 @@ import msgspec
 
 from parlour.game import Score
 from parlour.messages import Count, Id, Reply, Request
+from parlour.messages.marks import GetMarks, MarksFound, Scheme, SetScheme
 from parlour.messages.results import GameSummary, PageSize
 from parlour.messages.tables import MAX_SECONDS, TimeControl
 
@@ -48,50 +49,6 @@ class Terms(msgspec.Struct, frozen=True, kw_only=True):
     """On a hall, the seconds after which it starts although somebody is not connected."""
     stop_after: Annotated[float, msgspec.Meta(gt=0, le=30 * MAX_SECONDS)] | None = None
     """The seconds of play after which no further deal is begun."""
-
-
-class Band(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A mark for those who are clearly `above` a reference entrant, or `level` with it at least.
-
-    With neither, it is for all who played.
-    """
-
-    mark: float
-    above: Id | None = None
-    level: Id | None = None
-
-
-class Scheme(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """How standings become marks: by `bands`, or on a `scale` between two reference entrants."""
-
-    bands: Annotated[list[Band], msgspec.Meta(max_length=50)] = []
-    scale: Annotated[dict[Id, float], msgspec.Meta(max_length=2)] = {}
-    """The mark for each one's mean."""
-    least: float = 0
-    most: float = 100
-    """The ends of the scale."""
-    absent: float = 0
-    failed: float = 0
-    missing: float = 0
-    """The marks for one who never connected, whose bot did not load, or who handed in nothing."""
-    column: Annotated[str, msgspec.Meta(max_length=256)] = ""
-    """The gradebook's heading for the mark."""
-
-
-Participation: TypeAlias = Literal["played", "absent", "failed", "missing"]
-
-
-class Mark(msgspec.Struct, frozen=True, kw_only=True):
-    """One entrant's mark, and why."""
-
-    name: str
-    player: str
-    mark: float
-    participation: Participation
-    reason: str
-    is_borderline: bool = False
-    tournament: str = ""
-    """The one that holds their games, which after a rerun is that."""
 
 
 class HandIn(msgspec.Struct, frozen=True):
@@ -273,29 +230,6 @@ class RerunEntrant(Request, kw_only=True):
     reason: _Reason
     version: Count | None = None
     """Instead of the submission that was held at the deadline."""
-
-
-class SetScheme(Request, kw_only=True):
-    """Decide how a tournament is marked, and whether each entrant may see their mark."""
-
-    tournament: Id
-    scheme: Scheme | None = None
-    """Null keeps the one that it has."""
-    is_published: bool | None = None
-
-
-class GetMarks(Request, kw_only=True):
-    """Ask for one's own mark once it is published, or as the operator for all."""
-
-    tournament: Id
-
-
-class MarksFound(Reply, kw_only=True):
-    """In the order of the standings."""
-
-    marks: list[Mark]
-    scheme: Scheme
-    is_published: bool = False
 
 
 class StartTournament(Request, kw_only=True):

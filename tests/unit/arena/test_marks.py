@@ -6,7 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from parlour import ParlourError
-from parlour.messages.arena import Amendment, Band, Entrant, Scheme
+from parlour.messages.arena import Amendment, Entrant
+from parlour.messages.marks import Band, Scheme
 from parlour_arena.amendments import amend
 from parlour_arena.marks import marks
 from parlour_arena.schedule import Schedule

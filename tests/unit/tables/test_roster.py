@@ -6,7 +6,7 @@ import pytest
 from parlour import ParlourError
 from parlour._protocol.names import account_name
 from parlour.messages.accounts import Student
-from parlour.messages.arena import Mark
+from parlour.messages.marks import Mark
 from parlour_ops.downloads import read_download
 from parlour_ops.gradebook import fill_gradebook
 from parlour_tables.enrolment import enrol
