@@ -43,8 +43,8 @@ COMMANDS: Final = {
     "poker": "poker:poker",
     "serve": "serve:serve",
 }
-RUN_A_HALL: Final = ("stack", "doctor", "backup", "compose", "serve")
-"""The modules that cannot be imported on Windows."""
+RUN_A_HALL: Final = ("stack", "doctor", "backup", "compose", "serve", "web")
+"""The modules for a hall on this machine, which are never imported on Windows."""
 
 
 class _Commands(click.Group):

@@ -16,7 +16,7 @@ from parlour._bots.building import Launch
 from parlour._bots.pipes import Child, Log
 from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.system_calls import seccomp_filter
-from parlour._bots.sandbox.watch import Processes
+from parlour._bots.sandbox.watch import Processes, send_signal
 from parlour._violations import OUTPUT_LIMIT, PROCESSOR_LIMIT, SCRATCH_LIMIT
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -53,7 +53,7 @@ class ConfinedChild(Child):
             if self.receive(time.monotonic() + SETUP_SECONDS) is None:
                 raise OSError("bubblewrap did not start")
             init = msgspec.json.decode(self._info.readall())["child-pid"]
-            self._init, self._processes = os.pidfd_open(init), Processes(init)
+            self._init, self._processes = os.open(f"/proc/{init}", os.O_RDONLY), Processes(init)
         except (OSError, ValueError) as error:
             self.stop(0.1)
             raise ParlourError(ErrorCode.NO_SANDBOX, self.last_error or str(error)) from None
@@ -96,8 +96,7 @@ class ConfinedChild(Child):
         self._ended.set()
         with self._lock:
             if self._processes:
-                with suppress(ProcessLookupError):
-                    signal.pidfd_send_signal(self._init, signal.SIGKILL)
+                send_signal(self._init, signal.SIGKILL)
                 os.close(self._init)
                 self._processes.close()
             self._processes = None
@@ -181,5 +180,4 @@ class ConfinedChild(Child):
     def _break(self, limit: tuple[str, str] | None) -> None:
         if limit and self._processes and not self.broken_limit:
             self.broken_limit = limit
-            with suppress(ProcessLookupError):
-                signal.pidfd_send_signal(self._init, signal.SIGKILL)
+            send_signal(self._init, signal.SIGKILL)

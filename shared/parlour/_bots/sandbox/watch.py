@@ -1,9 +1,11 @@
 """The processes of one sandbox, seen from outside through the sandbox's own /proc."""
 
+import ctypes
 import os
 import re
 import signal
 from contextlib import suppress
+from functools import cache
 from typing import Final
 
 from parlour._bots.sandbox.limits import Limits
@@ -12,8 +14,22 @@ from parlour._violations import MEMORY_LIMIT, PROCESS_LIMIT, SCRATCH_LIMIT
 SCRATCH_FOLDERS: Final = ("/tmp", "/dev/shm")
 MAX_SCRATCH_FILES: Final = 4096
 
+_PIDFD_SEND_SIGNAL: Final = 424
 _STATUS: Final = re.compile(rb"^(RssAnon|RssShmem|VmSwap|VmPTE|Threads):\s*(\d+)", re.MULTILINE)
 _SHARES: Final = re.compile(rb"^(?:Pss_Anon|Pss_Shmem|SwapPss):\s*(\d+)", re.MULTILINE)
+
+
+def send_signal(process: int, number: int) -> None:
+    """To the process whose folder under /proc is open as `process`, unless it has ended.
+
+    Unlike its number, that is never given to another. conda's Python lacks this call.
+    """
+    _libc().syscall(_PIDFD_SEND_SIGNAL, process, int(number), None, 0)
+
+
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None)
 
 
 class Processes:
@@ -109,6 +125,6 @@ class Processes:
             with suppress(OSError):
                 descriptor = os.open(pid, os.O_RDONLY | os.O_DIRECTORY, dir_fd=self._proc)
                 try:
-                    signal.pidfd_send_signal(descriptor, number)
+                    send_signal(descriptor, number)
                 finally:
                     os.close(descriptor)
