@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import TypeVar
@@ -10,6 +11,7 @@ from typing import TypeVar
 import aiohttp
 import msgspec
 import structlog
+from redis import ResponseError
 
 from parlour._protocol import HALL, OPERATOR, TABLES, VISITOR, to_sender, to_service
 from parlour._service import (
@@ -65,6 +67,7 @@ class TableManager(Service):
             Account.with_password(VISITOR, setting("PARLOUR_VISITOR_PASSWORD")),
         ]
         self._prepared_connection = 0
+        self._has_erased = False
         days = os.environ.get("PARLOUR_KEEP_DAYS") or "0"
         if not (days.isascii() and days.isdigit() and len(days) <= 5):
             raise ParlourError(ErrorCode.BAD_SETTING, "PARLOUR_KEEP_DAYS is a whole number of days")
@@ -89,6 +92,10 @@ class TableManager(Service):
     async def sweep(self, replicas: set[str]) -> None:
         for name in await transact(self.store, self.bus, accounts.suspend_flooders):
             log.warning("suspended for flooding", player=name)
+        if self._has_erased:  # Redis's file still holds the old data
+            with suppress(ResponseError):  # somebody else's Redis may forbid it
+                await self.store.redis.bgrewriteaof()
+            self._has_erased = False
         await self._update_broker()
         await self._count_results()
         await self._in_lobby(upkeep.lapse_tables)
@@ -127,6 +134,7 @@ class TableManager(Service):
         """A name's new holder gets no user before the old one's games have lost the name."""
         deadline = time.monotonic() + SWEEP_SECONDS
         while await transact(self.store, self.bus, continue_erasure):
+            self._has_erased = True
             if time.monotonic() > deadline:
                 return False
         try:

@@ -27,6 +27,7 @@ from parlour.messages.accounts import (
     Student,
 )
 from parlour_ops import hall
+from parlour_ops.erasing import erase_from_home
 from parlour_ops.home import Home
 from parlour_ops.login import login_file, saved_url
 from parlour_ops.output import print_line, print_table
@@ -220,6 +221,7 @@ def erase(name: str, url: str) -> None:
         raise click.ClickException("nothing was erased")
     order = EraseAccount(name=name)
     with_client(url, lambda client: client.request(order, Done, timeout=ERASURE_SECONDS))
+    erase_from_home(Home.from_environment(), name)
     print_line(f"Erased {name}. Their games stand under another name.")
 
 

@@ -8,6 +8,7 @@ from parlour._text import plural
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.record import read_records
+from parlour_ops import outputs
 from parlour_ops.commands.replay import check_viewer
 from parlour_ops.output import print_line
 from parlour_poker.holdem import HOLDEM, phh
@@ -60,7 +61,8 @@ def export(
         )
     text = histories[0].to_toml() if is_single else phh.dumps(histories)
     if output:
-        output.write_text(text, encoding="utf-8")
+        outputs.require_writable(output)
+        outputs.write(output, text)
         print_line(f"Wrote {plural(len(histories), 'hand')} to {output}.")
     else:
         click.echo(text.encode(), nl=False)
