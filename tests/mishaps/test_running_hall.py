@@ -57,7 +57,8 @@ def rabbitmqctl(hall, *words):
     subprocess.run([program, *words], env=os.environ | broker.environment, check=True)
 
 
-@pytest.mark.parametrize("resource", ["memory", pytest.param("disk", marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("resource", ["memory", "disk"])
 async def test_an_alarm_is_named_and_loses_nothing(hall, resource):
     """It also guards the use of aiormq's handlers, which are not part of its interface."""
     command, too_strict, usual = ALARMS[resource]
