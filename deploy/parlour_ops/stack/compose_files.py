@@ -63,8 +63,11 @@ def write_environment(home: Home, state: ComposeState) -> dict[str, str]:
     return settings
 
 
-def write_options(home: Home, state: ComposeState) -> None:
-    options = msgspec.json.encode({"services": _services(home, state, state.ports or USUAL_PORTS)})
+def write_options(home: Home, state: ComposeState, *, is_podman: bool = False) -> None:
+    services = _services(home, state, state.ports or USUAL_PORTS)
+    if is_podman:  # its word for Docker's `systempaths=unconfined`, which it ignores
+        services["runner"]["security_opt"] = ["unmask=ALL"]
+    options = msgspec.json.encode({"services": services})
     home.write(home.path / OPTIONS_FILE, options.replace(b"$", b"$$"))
 
 

@@ -51,7 +51,8 @@ class Compose:
         self._write_environment()
 
     def write_files(self) -> None:
-        write_options(self.home, self.state)
+        version = subprocess.run(["docker", "version"], capture_output=True, check=False).stdout
+        write_options(self.home, self.state, is_podman=b"Podman" in version)
         self._write_environment()
 
     def _write_environment(self) -> None:
