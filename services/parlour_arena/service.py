@@ -147,6 +147,8 @@ class ArenaService(Service):
         if order.scheme:
             check_scheme(order.scheme, [it.name for it in terms.entrants])
         readers = await self._probe.readers(accounts.values())
+        if readers is None:  # its connection may date from before a restart of the broker
+            readers = await self._probe.readers(accounts.values())
         if readers is None:
             raise ParlourError(
                 ErrorCode.UNREACHABLE, "the arena cannot look up accounts; try again"

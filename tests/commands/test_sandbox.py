@@ -49,6 +49,10 @@ def test_a_folder_of_hand_ins_is_graded_and_none_sees_another(shell):
     }
 
 
+def test_a_silent_bot_leaves_no_output(shell):
+    assert shell.run(*ONE_HAND, "--bot", shell.write("bot.py", SOURCES["bot.py"])).stderr == ""
+
+
 def test_without_bubblewrap_nothing_runs(shell):
     shell.environment["PARLOUR_BWRAP"] = "no-such-program"
     bot = shell.write("bot.py", "open('ran', 'w')\n" + SOURCES["bot.py"])

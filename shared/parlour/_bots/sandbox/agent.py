@@ -43,6 +43,7 @@ class SandboxedAgent(ProcessAgent):
 
     def close(self) -> None:
         super().close()
+        self._log = lambda _: None  # all that these have printed is that they are ready
         while self._waiting:
             self._waiting.pop().stop(0)
 
