@@ -15,6 +15,7 @@ from parlour.luck import game_secret
 from parlour.messages.arena import ARENA, Entrant, Provenance, Terms
 from parlour_arena.outcome import Fixture, Outcome
 from parlour_arena.schedule import Schedule
+from parlour_arena.terms import house_edition
 
 MAX_DEALS_AHEAD: Final = 16
 """Deals by which play may run ahead of a slow table, beyond those that may be in play."""
@@ -52,6 +53,7 @@ class Scheduler(msgspec.Struct):
     provenance: Provenance | None = None
     chosen_games: int | None = None
     """For a rerun, which plays only some tables of each deal."""
+    house_edition: int = 1
 
     @classmethod
     def create(
@@ -63,11 +65,14 @@ class Scheduler(msgspec.Struct):
     ) -> Self:
         """Without a seed it makes a secret one, so that any tournament can be repeated."""
         used = str(secrets.randbits(128)) if seed is None else seed
-        provenance = Provenance(release=version("parlour"), seed=used, hashes=dict(hashes or {}))
-        schedule = Schedule.of(terms, game_secret(used))
-        return cls(
-            tournament_id, terms, schedule, seed is not None, terms.deals, provenance=provenance
+        edition = house_edition(terms)
+        provenance = Provenance(
+            release=version("parlour"), seed=used, hashes=dict(hashes or {}), house_edition=edition
         )
+        schedule = Schedule.of(terms, game_secret(used))
+        scheduler = cls(tournament_id, terms, schedule, seed is not None, terms.deals)
+        scheduler.provenance, scheduler.house_edition = provenance, edition
+        return scheduler
 
     def rerun(self, rerun_id: str, entrants: list[Entrant], number: int, deals: int) -> Self:
         """The games of one of `entrants`. A late one takes the place of another on each deal."""
@@ -82,7 +87,7 @@ class Scheduler(msgspec.Struct):
         terms = msgspec.structs.replace(self.terms, entrants=entrants, stop_after=None)
         # The deals are known by now, so the games count as chosen.
         rerun = type(self)(rerun_id, terms, self.schedule, True, deals, deals, waiting=fixtures)
-        rerun.chosen_games = len(fixtures)
+        rerun.chosen_games, rerun.house_edition = len(fixtures), self.house_edition
         return rerun
 
     @property
@@ -181,6 +186,7 @@ class Scheduler(msgspec.Struct):
             chosen_deal=self.is_seeded,
             rated=not self.is_seeded,
             report_to=ARENA,
+            house_edition=self.house_edition,
         )
 
     def _candidates(self, room: int) -> Iterator[Fixture]:

@@ -1,19 +1,20 @@
 """Answers the turns that engines send to the house. It keeps nothing that it cannot ask for."""
 
 import asyncio
+from functools import partial
 
 import structlog
 
 from parlour._agent import PythonAgent
-from parlour._house_bots import requested_house_bot
 from parlour._remote import BotClient, InlineExecutor, executor_for
 from parlour._service import SWEEP_SECONDS, Settings, fault_location
+from parlour_bots.pacing import Pace
 
 log = structlog.get_logger()
 
 
 async def serve(settings: Settings) -> None:
-    async with BotClient(settings.broker_url, _make_executor) as runner:
+    async with BotClient(settings.broker_url, partial(_make_executor, Pace())) as runner:
         log.info("started")
         while True:
             if runner.client.is_connected:
@@ -21,8 +22,8 @@ async def serve(settings: Settings) -> None:
             await asyncio.sleep(SWEEP_SECONDS)
 
 
-def _make_executor(bot: str | None) -> InlineExecutor:
+def _make_executor(pace: Pace, bot: str | None) -> InlineExecutor:
     def report(error: BaseException) -> None:
         log.error("a house bot failed", player=bot, fault=fault_location(error))
 
-    return executor_for(PythonAgent(requested_house_bot, report), bot)
+    return executor_for(PythonAgent(pace.bot_for, report), bot)

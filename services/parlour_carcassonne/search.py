@@ -1,41 +1,8 @@
-"""The `search` house bot: its most promising moves, each tried against sampled replies."""
+"""The `search` house bot."""
 
-from functools import partial
-from random import Random
-from typing import Final, cast
+from typing import Final
 
-from parlour import CHANCE, OVER, State, Turn, best_move
-from parlour_carcassonne.bots import at_face_value, lead, ranked
-from parlour_carcassonne.prospects import by_prospects
-from parlour_carcassonne.state import Carcassonne
-from parlour_carcassonne.view import CarcassonneView
+from parlour._appraisal import Searcher
+from parlour_carcassonne import first_release
 
-CANDIDATES: Final = 4
-MARGIN: Final = 2.0
-"""A move that looks so many points worse than the best is no candidate."""
-SAMPLES: Final = 6
-"""How many draws of the next player each candidate meets."""
-
-
-def search(turn: Turn[CarcassonneView], *, budget: int = SAMPLES) -> str:
-    if len(turn.moves) == 1:
-        return turn.moves[0]
-    best = ranked(turn.view.imagine(turn.rng), by_prospects)[:CANDIDATES]
-    moves = [move for worth, move, _ in best if worth >= best[0][0] - MARGIN]
-    return best_move(turn.view, moves, partial(_worth, turn.seat), turn.rng, budget)
-
-
-def _worth(seat: int, imagined: State, rng: Random) -> float:
-    """The seat's lead after its turn, and again after the next player's, played as `heuristic`.
-
-    So few samples are noisy, and the first figure steadies them.
-    """
-    state = cast("Carcassonne", imagined)
-    if state.actor == seat:
-        _, _, state = ranked(state, by_prospects)[0]
-    before = lead(state, seat, by_prospects)
-    while state.actor == CHANCE:
-        state.resolve(state.draw(lambda _: rng))
-    if state.actor != OVER:
-        _, _, state = ranked(state, at_face_value)[0]
-    return before + lead(state, seat, by_prospects)
+search: Final = Searcher(first_release.appraise, first_release.SAMPLES)

@@ -1,40 +1,8 @@
-"""The `search` house bot: it plays the deal out after each move, in deals that fit its view."""
+"""The `search` house bot."""
 
-from random import Random
-from typing import Final, cast
+from typing import Final
 
-from parlour import State, Turn, best_move, play_out
-from parlour_dominoes.bots import heuristic
-from parlour_dominoes.dominoes import Dominoes
-from parlour_dominoes.playout import domino, trick_card
-from parlour_dominoes.state import Series
-from parlour_dominoes.view import GuillotineView
+from parlour._appraisal import Searcher
+from parlour_dominoes import first_release
 
-BUDGET: Final = 1500
-"""Cards played in imagination for one decision. A count, so that seeded games repeat."""
-MOST_SAMPLES: Final = 40
-
-
-def search(turn: Turn[GuillotineView], *, budget: int = BUDGET) -> str:
-    view = turn.view
-    favourite = heuristic(turn)
-    if view.contract is None:  # what a contract is worth later in the series, no playout shows
-        return favourite
-    moves = sorted(turn.moves, key=lambda move: move != favourite)
-    samples = min(MOST_SAMPLES * budget // BUDGET, budget // (len(moves) * sum(view.hand_sizes)))
-
-    def worth(state: State, rng: Random) -> float:
-        play_out(state, rng, policy=_quick_move, until=_is_between_deals)
-        return -state.scores()[turn.seat]
-
-    return best_move(view, moves, worth, turn.rng, max(1, samples))
-
-
-def _is_between_deals(state: State) -> bool:
-    return state.actor < 0
-
-
-def _quick_move(state: State, rng: Random) -> str:
-    deal = cast("Series", state).deal
-    assert deal is not None
-    return domino(deal) if isinstance(deal, Dominoes) else trick_card(deal, rng)
+search: Final = Searcher(first_release.appraise, first_release.BUDGET)

@@ -1,40 +1,8 @@
-"""The `search` house bot: it tries its likeliest cards in many deals that fit its view."""
+"""The `search` house bot."""
 
-from random import Random
 from typing import Final
 
-from parlour import State, Turn, best_move
-from parlour_tarot.bots import heuristic
-from parlour_tarot.cardplay import ranked_cards
-from parlour_tarot.playout import play_open
-from parlour_tarot.reckoning import reckon
-from parlour_tarot.scoring import SIGNS
-from parlour_tarot.state import Series
-from parlour_tarot.view import TarotView
+from parlour._appraisal import Searcher
+from parlour_tarot import first_release
 
-CANDIDATES: Final = 4
-BUDGET: Final = 14_000
-"""Cards played in imagination for one decision. A count, so that seeded games repeat."""
-OVERHEAD: Final = 30
-"""Imagining, copying and scoring a deal cost about as much as this many cards."""
-TRUST: Final = 1.5
-"""The points by which a card must beat the heuristic's, since a few samples are mostly luck."""
-
-
-def search(turn: Turn[TarotView], *, budget: int = BUDGET) -> str:
-    if len(turn.legal) == 1 or turn.view.step != "tricks":
-        return heuristic(turn)
-    view = turn.view
-    cards = ranked_cards(view, turn.moves)[:CANDIDATES]
-    samples = budget // (len(cards) * (sum(view.hand_sizes) + OVERHEAD))
-
-    def worth(state: State, rng: Random) -> float:
-        assert isinstance(state, Series)
-        deal = state.deal
-        assert deal is not None, "the last card of a deal is never a choice"
-        is_favourite = deal.player_of(cards[0]) is not None
-        play_open(deal, rng)
-        bill = reckon(deal).bill
-        return SIGNS[deal.sides()[turn.seat]] * bill.unit / bill.multiplier + TRUST * is_favourite
-
-    return best_move(view, cards, worth, turn.rng, max(1, samples))
+search: Final = Searcher(first_release.appraise, first_release.BUDGET)

@@ -4,6 +4,7 @@ import inspect
 from functools import partial
 from typing import Any, Final
 
+from parlour._appraisal import Searcher
 from parlour._parameters import keyword_arguments, parse_parameters
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
@@ -13,6 +14,8 @@ from parlour.messages.games import YourTurn
 from parlour.registry import find_game, game_names
 from parlour.turn import Bot, Turn
 
+EDITION: Final = 2
+"""Of the house bots' play. A bot whose play changes is kept with its last edition in its name."""
 MAX_FACTOR: Final = 100
 """A count such as `budget` may be raised to so many times its default."""
 
@@ -30,6 +33,19 @@ def default_bot(game: Game[Any]) -> str:
     return "heuristic" if "heuristic" in game.bots else "random"
 
 
+def in_edition(game: Game[Any], text: str, edition: int) -> str:
+    """The bot, with any parameters, that plays as `text` did in an edition of the house bots."""
+    name, mark, parameters = text.partition("?")
+    kept = f"{name}-{edition}"
+    return kept + mark + parameters if kept in game.bots else text
+
+
+def searcher(game: Game[Any]) -> Searcher | None:
+    """The game's `search`, if it can say what it thinks of a move."""
+    bot = game.bots.get("search")
+    return bot if isinstance(bot, Searcher) else None
+
+
 def find_house_bot(game: Game[Any], text: str) -> Bot:
     """`text` is a bot's name, perhaps with parameters."""
     bots, (name, _, parameters) = house_bots(game), text.partition("?")
@@ -38,9 +54,11 @@ def find_house_bot(game: Game[Any], text: str) -> Bot:
             ErrorCode.UNKNOWN_BOT,
             f"{game.name} has no house bot '{printable(name, 40)}'; it has {', '.join(bots)}",
         )
-    arguments = keyword_arguments(bots[name], parse_parameters(parameters), skip=1)
+    bot = bots[name]
+    arguments = keyword_arguments(bot, parse_parameters(parameters), skip=1)
     for key, value in arguments.items():
-        usual = inspect.signature(bots[name]).parameters[key].default
+        declared = inspect.signature(bot).parameters[key].default
+        usual = bot.budget if isinstance(bot, Searcher) else declared
         if type(usual) is int and not (
             type(value) is int and 1 <= value <= MAX_FACTOR * max(1, usual)
         ):
@@ -48,7 +66,7 @@ def find_house_bot(game: Game[Any], text: str) -> Bot:
             raise ParlourError(
                 ErrorCode.BAD_BOT, f"{name}'s {key} is a whole number from 1 to {most:,}"
             )
-    return partial(bots[name], **arguments) if arguments else bots[name]
+    return partial(bot, **arguments) if arguments else bot
 
 
 def requested_house_bot(turn: YourTurn) -> Bot:

@@ -4,7 +4,6 @@ from math import sqrt
 from typing import Final
 
 from parlour import Game, ScoreProfile
-from parlour_poker.holdem.bots import heuristic
 from parlour_poker.holdem.compiled import CompiledHoldem
 from parlour_poker.holdem.events import (
     BetReturned,
@@ -18,8 +17,9 @@ from parlour_poker.holdem.events import (
     conceal,
     conceal_after_end,
 )
+from parlour_poker.holdem.first_release.bots import heuristic
+from parlour_poker.holdem.first_release.search import search
 from parlour_poker.holdem.options import HoldemOptions
-from parlour_poker.holdem.search import search
 from parlour_poker.holdem.state import Table
 from parlour_poker.holdem.view import HoldemView
 from parlour_poker.holdem.violations import RULES
@@ -49,7 +49,7 @@ HOLDEM: Final[Game[HoldemOptions]] = Game(
     observe=HoldemView.start,
     conceal=conceal,
     conceal_after_end=conceal_after_end,
-    bots={"heuristic": heuristic, "search": search},
+    bots={"heuristic": heuristic, "search": search, "heuristic-1": heuristic, "search-1": search},
     substitute=None,
     encoding=CompiledHoldem,
     score_profile=_score_profile,

@@ -67,6 +67,8 @@ class GameSpec(msgspec.Struct, frozen=True, kw_only=True):
     """None in a game that was begun without it."""
     report_to: str = "tables"
     """The service that is owed the result."""
+    house_edition: int | None = None
+    """Of the house bots, in a tournament's game. Older ones have none, and mean the first."""
 
 
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True):

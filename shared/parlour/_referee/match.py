@@ -5,12 +5,13 @@ from typing import Any
 
 import msgspec
 
-from parlour._house_bots import default_bot
+from parlour._house_bots import EDITION, default_bot, in_edition
 from parlour._protocol import HALL, house_bot_of
 from parlour._referee.journal import Attendee, Entry, GameSpec
 from parlour._referee.misses import MissCounter
 from parlour.events import Event
 from parlour.game import State
+from parlour.messages.arena import ARENA
 from parlour.record import Absence, Ejection, Record
 from parlour.registry import find_game
 from parlour.verification import replay
@@ -117,10 +118,12 @@ class Match:
         return None
 
     def _assign_seats(self) -> None:
-        self._house_bots = [
+        edition = self.spec.house_edition or (1 if self.spec.report_to == ARENA else EDITION)
+        bots = (
             self._substitute(seat) if self.is_vacated(seat) else house_bot_of(name)
             for seat, name in enumerate(self.players)
-        ]
+        )
+        self._house_bots = [bot and in_edition(self.game, bot, edition) for bot in bots]
         self.movers = [
             [HALL] if bot else attendee.movers
             for bot, attendee in zip(self._house_bots, self.seating.seats, strict=True)

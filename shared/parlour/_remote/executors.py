@@ -9,7 +9,7 @@ from typing import Any, Final, TypeVar
 
 from parlour._agent import Agent, PythonAgent, interrupt, timeout_message
 
-QUICK_BOTS: Final = ("random", "heuristic")
+QUICK_BOTS: Final = ("random", "heuristic", "heuristic-1")
 """These house bots think for less time than handing a turn to a thread would take."""
 
 T = TypeVar("T")

@@ -1,4 +1,4 @@
-"""What the others' bets say of their cards, if they bet much as `heuristic` does."""
+"""What the others' bets say of their cards, if they bet much as `heuristic-1` does."""
 
 from bisect import bisect_left, bisect_right
 from functools import cache
@@ -9,9 +9,9 @@ from typing import Final
 from parlour import Moved
 from parlour_poker import eval7
 from parlour_poker.holdem.betting import Betting
-from parlour_poker.holdem.bots import thresholds
 from parlour_poker.holdem.cards import BOARD, DECK, NUMBERS
 from parlour_poker.holdem.events import Hole
+from parlour_poker.holdem.first_release.bots import thresholds
 from parlour_poker.holdem.hand import Hand
 from parlour_poker.holdem.state import Table
 from parlour_poker.holdem.view import HoldemView, hand_in_play

@@ -1,4 +1,4 @@
-"""The `search` house bot: read the others' cards from their bets, and try each size of bet."""
+"""The `search-1` house bot: read the others' cards from their bets, and try each size of bet."""
 
 from functools import partial
 from itertools import islice
@@ -6,10 +6,10 @@ from random import Random
 from typing import Final
 
 from parlour import Amount, State, Turn, best_move
-from parlour_poker.holdem.bots import by_equity, sized
 from parlour_poker.holdem.cards import BOARD, shuffled
+from parlour_poker.holdem.first_release.bots import by_equity, sized
+from parlour_poker.holdem.first_release.opponent_model import OpponentModel
 from parlour_poker.holdem.hand import Hand
-from parlour_poker.holdem.opponent_model import OpponentModel
 from parlour_poker.holdem.state import Table
 from parlour_poker.holdem.view import HoldemView, hand_in_play
 
@@ -32,7 +32,7 @@ def search(turn: Turn[HoldemView], *, budget: int = PLAYOUTS) -> str:
 
 
 def _worth(reading: OpponentModel, table: State, rng: Random) -> float:
-    """The seat's score if all end this round as `heuristic` would, and then check to the end."""
+    """The seat's score if all end this round as `heuristic-1` would, and then only check."""
     assert isinstance(table, Table)
     seat = reading.actor
     while (hand := table.hand) and seat in hand.betting.live and table.actor >= 0:

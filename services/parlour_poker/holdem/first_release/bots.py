@@ -1,4 +1,4 @@
-"""The `heuristic` house bot: its equity against random hands, set against the pot odds."""
+"""The `heuristic-1` house bot: its equity against random hands, set against the pot odds."""
 
 from random import Random
 from typing import Final

@@ -1,0 +1,1 @@
+"""The house bots `heuristic-1` and `search-1`, whose play must never change."""
