@@ -190,7 +190,8 @@ def test_a_defence_that_plays_the_excuse_last_loses_it():
     ],
 )
 def test_a_slam_bonus_is_never_multiplied(announced, made, bonus):
-    assert score(Outcome("garde", 50, 2, (), None, announced, made)).slam == bonus
+    points, oudlers = {"attack": (87, 2), "defence": (10, 1), None: (50, 2)}[made]
+    assert score(Outcome("garde", points, oudlers, (), None, announced, made)).slam == bonus
 
 
 def test_a_half_point_goes_to_the_winning_side():
@@ -244,7 +245,7 @@ class TestMistakesThatOtherEnginesHaveMade:
         assert table.finish(last="EXC").outcome.oudlers == 1
 
     def test_a_losing_taker_is_paid_for_petit_au_bout(self):
-        assert score(Outcome("prise", 40, 0, petit_au_bout="attack")).unit == -31
+        assert score(Outcome("prise", 35, 1, petit_au_bout="attack")).unit == -31
 
     def test_a_handful_is_judged_after_the_discard(self):
         table = Table("1H-KH 2T-5T", "", "", "", dog="6T-11T").take("garde").move("discard 1H-6H")
