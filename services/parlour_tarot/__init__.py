@@ -27,8 +27,9 @@ from parlour_tarot.library.events import (
 )
 from parlour_tarot.library.game import TarotGame
 from parlour_tarot.library.players import player_name, player_number
+from parlour_tarot.possible import score
 from parlour_tarot.reckoning import Reckoning
-from parlour_tarot.scoring import Bill, Outcome, score
+from parlour_tarot.scoring import Bill, Outcome
 from parlour_tarot.tricks import Revelation
 from parlour_tarot.view import TarotView
 

@@ -9,7 +9,7 @@ import msgspec
 from parlour import Score
 from parlour_tarot.cards import EXCUSE, NUMBER, OUDLERS, PETIT, POINTS, sort_cards
 from parlour_tarot.deal import Deal
-from parlour_tarot.scoring import HANDFULS, Bill, Outcome, Side, score
+from parlour_tarot.scoring import HANDFULS, Bill, Outcome, Side, tally
 
 
 class Reckoning(msgspec.Struct, frozen=True):
@@ -52,7 +52,7 @@ def reckon(deal: Deal) -> Reckoning:
         slam_announced=None if deal.slam is None else sides[deal.slam],
         slam_made=slam,
     )
-    bill, partner = score(outcome), deal.partner()
+    bill, partner = tally(outcome), deal.partner()
     points = bill.shares(variant.players, deal.taker, partner, variant.equal_split)
     return Reckoning(deal.taker, partner, aside, outcome, bill, points)
 

@@ -7,8 +7,6 @@ import msgspec
 
 from parlour import ErrorCode, ParlourError, Score
 from parlour_tarot.bidding import CONTRACTS, MULTIPLIERS
-from parlour_tarot.cards import CARDS_OF, PETIT, POINTS, TRUMPS
-from parlour_tarot.variant import HANDFUL_SIZES
 
 Side: TypeAlias = Literal["attack", "defence"]
 
@@ -74,8 +72,8 @@ class Bill(msgspec.Struct, frozen=True):
         return tuple(scores)
 
 
-def score(outcome: Outcome) -> Bill:
-    _check(outcome)
+def tally(outcome: Outcome) -> Bill:
+    """The sum alone. `score` first checks that a deal can have the outcome."""
     target, multiplier = TARGETS[outcome.oudlers], MULTIPLIERS[outcome.contract]
     made = outcome.points >= target
     sign = 1 if made else -1
@@ -89,25 +87,6 @@ def score(outcome: Outcome) -> Bill:
     return Bill(target, made, margin, multiplier, *items, sum(items))
 
 
-def check_possible(outcome: Outcome, players: int) -> None:
-    """Refuse a count that no deal can give, which is a slip of whoever counted."""
-    oudler, sizes = POINTS[PETIT], dict(zip(HANDFULS, HANDFUL_SIZES[players], strict=True))
-    # The Excuse leaves half a point of its worth in the trick.
-    least = max(0, oudler * outcome.oudlers - 0.5)
-    most = min(ALL_POINTS, ALL_POINTS - oudler * (3 - outcome.oudlers) + 0.5)
-    if not least <= outcome.points <= most:
-        fault = f"with these oudlers the attack has from {least:g} to {most:g} points"
-    elif players == 4 and outcome.points % 1:
-        fault = "at four players the points are whole; count the cards again in pairs"
-    elif sum(sizes[size] for size in outcome.handfuls) > len(CARDS_OF[TRUMPS]) + 1:
-        fault = "the pack has too few trumps for these handfuls"
-    elif outcome.slam_made and outcome.petit_au_bout not in (None, outcome.slam_made):
-        fault = "petit au bout goes to the side that wins the last trick, as a slam does"
-    else:
-        return
-    raise ParlourError(ErrorCode.BAD_OUTCOME, fault)
-
-
 def _slam(outcome: Outcome, side: Side) -> int:
     announced = outcome.slam_announced == side
     if outcome.slam_made == side:
@@ -115,7 +94,7 @@ def _slam(outcome: Outcome, side: Side) -> int:
     return -SLAM if announced else 0
 
 
-def _check(outcome: Outcome) -> None:
+def check_form(outcome: Outcome) -> None:
     if outcome.contract not in MULTIPLIERS:
         fault = f"a contract is one of {', '.join(CONTRACTS)}"
     elif not 0 <= outcome.points <= ALL_POINTS or outcome.points % 0.5:

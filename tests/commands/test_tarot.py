@@ -4,6 +4,7 @@ import pytest
 
 from parlour import read_records, verify
 from parlour_tarot import DECK
+from tests.support.in_process import command
 
 GARDE = "tarot score --contract garde --points 49 --oudlers 2"
 
@@ -25,8 +26,8 @@ def test_a_score_is_itemised(shell):
         ("--contract GARDE_CONTRE --points 0 --oudlers 0 --slam-made defense", [-2058, None, 686]),
     ],
 )
-def test_the_shares_follow_the_table_however_the_words_are_typed(shell, words, shares):
-    [bill] = shell.json_lines("tarot", "score", *shlex.split(words))
+def test_the_shares_follow_the_table_however_the_words_are_typed(words, shares):
+    [bill] = command.json_lines("tarot", "score", *shlex.split(words))
     assert [bill["taker"], bill["partner"], bill["each_defender"]] == shares
 
 
@@ -37,14 +38,16 @@ def test_the_shares_follow_the_table_however_the_words_are_typed(shell, words, s
         ("--points nan", "0 to 91"),
         ("--points many", "write a number"),
         ("--points 40.5", "points are whole"),
-        ("--points 5", "from 8.5"),
+        ("--points 5", "from 13 to 85"),
+        ("--contract prise --points 30 --slam-made attack", "87 points, not 30"),
+        ("--contract prise --points 60 --oudlers 3 --slam-made defence", "0 or 1 oudlers"),
         ("--contract pousse", "garde-contre"),
         ("--handful triple --handful simple", "too few trumps"),
         ("--slam-made attack --petit-au-bout defence", "last trick"),
     ],
 )
-def test_an_impossible_count_is_refused_in_a_line(shell, words, cause):
-    assert cause in shell.refusal(*f"{GARDE} {words}".split())
+def test_an_impossible_count_is_refused_in_a_line(words, cause):
+    assert cause in command.refusal(*f"{GARDE} {words}".split())
 
 
 def test_a_table_plays_its_presets_and_its_record_verifies(shell):

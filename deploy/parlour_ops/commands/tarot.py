@@ -8,7 +8,8 @@ import msgspec
 from parlour_ops.arguments import json_option
 from parlour_ops.output import print_json, print_line, print_table
 from parlour_tarot.bidding import CONTRACTS
-from parlour_tarot.scoring import HANDFULS, Outcome, Side, check_possible, score
+from parlour_tarot.possible import score
+from parlour_tarot.scoring import HANDFULS, Outcome, Side
 from parlour_tarot.text import itemise, verdict
 
 SYNONYMS = {"petite": "prise", "defense": "defence", "taker": "attack"}
@@ -71,8 +72,7 @@ def score_deal(
 ) -> None:
     """Score a deal from its contract, card points and bonuses."""
     outcome = Outcome(contract, points, oudlers, handfuls, petit_au_bout, slam_announced, slam_made)
-    bill = score(outcome)
-    check_possible(outcome, players)
+    bill = score(outcome, players)
     has_partner = players == 5 and not alone
     scores = bill.shares(players, 0, 1 if has_partner else None, equal_split=split == "equal")
     taker, partner, defender = scores[0], scores[1] if has_partner else None, scores[-1]
