@@ -2,20 +2,26 @@
 
 from parlour_poker._cards import card_name, parse_cards
 from parlour_poker._equity import Equity, equity
-from parlour_poker._evaluator import eval5, eval7, eval_many
-from parlour_poker._hands import BestFive, HandInfo, best5, hand_description, hand_info
+from parlour_poker._evaluator import eval5, eval7, eval_many, eval_omaha, eval_omaha_many
+from parlour_poker._hands import BestFive, HandInfo, best5, best_omaha, hand_description, hand_info
+from parlour_poker._range_equity import HandEquity, equity_by_hand
 from parlour_poker._ranges import parse_range
 
 __all__ = [
     "BestFive",
     "Equity",
+    "HandEquity",
     "HandInfo",
     "best5",
+    "best_omaha",
     "card_name",
     "equity",
+    "equity_by_hand",
     "eval5",
     "eval7",
     "eval_many",
+    "eval_omaha",
+    "eval_omaha_many",
     "hand_description",
     "hand_info",
     "parse_cards",

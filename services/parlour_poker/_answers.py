@@ -8,7 +8,7 @@ import msgspec
 from parlour.messages.poker import BestHand, DescribedHand, EquityResult, Showdown, ShowdownResult
 from parlour_poker._cards import RANKS, Cards, card_name, parse_cards
 from parlour_poker._equity import Equity
-from parlour_poker._hands import best5, hand_description, hand_info
+from parlour_poker._hands import best5, best_omaha, hand_description, hand_info
 
 
 def value(cards: Cards) -> int:
@@ -31,9 +31,15 @@ def described_hand(cards: Cards) -> DescribedHand:
     )
 
 
+def held_hand(hole: Cards, board: Cards, *, omaha: bool) -> DescribedHand:
+    if omaha:
+        return described_hand(best_omaha(hole, board).cards)
+    return described_hand(parse_cards(hole) + parse_cards(board))
+
+
 def showdown_result(showdown: Showdown) -> ShowdownResult:
     parse_cards([*showdown.hands, showdown.board])  # no two players hold one card
-    hands = [described_hand([hand, showdown.board]) for hand in showdown.hands]
+    hands = [held_hand(hand, showdown.board, omaha=showdown.omaha) for hand in showdown.hands]
     best = min(hand.value for hand in hands)
     return ShowdownResult([index for index, hand in enumerate(hands) if hand.value == best], hands)
 

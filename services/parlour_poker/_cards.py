@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Iterable
-from typing import Final, SupportsIndex, TypeAlias
+from typing import Any, Final, SupportsIndex, TypeAlias
 
 Cards: TypeAlias = str | Iterable[SupportsIndex | str]
 """Text as people write it, or a sequence of numbers or of names."""
@@ -13,6 +13,8 @@ SUITS: Final = "cdhs"
 DECK: Final = range(52)
 ACE: Final = 12
 MAX_TEXT: Final = 1000
+OMAHA_HOLE: Final = range(4, 6)
+OMAHA_BOARD: Final = range(3, 6)
 
 _NAMES: Final = tuple(rank + suit for rank in RANKS for suit in SUITS)
 _NUMBERS: Final = {
@@ -55,6 +57,36 @@ def parse_row(row: int, cards: Cards, size: int) -> list[int]:
         return parse_hand(cards, size)
     except ValueError as error:
         raise ValueError(f"row {row}: {error}") from None
+
+
+def parse_omaha(hole: Cards, board: Cards) -> tuple[list[int], list[int]]:
+    held, shown = parse_cards(hole), parse_cards(board)
+    if len(held) not in OMAHA_HOLE:
+        raise ValueError(f"4 or 5 hole cards are needed, not {len(held)}")
+    if len(shown) not in OMAHA_BOARD:
+        raise ValueError(f"a board of 3 to 5 cards is needed, not {len(shown)}")
+    parse_cards(held + shown)
+    return held, shown
+
+
+def parse_omaha_row(row: int, hole: Cards, board: Cards) -> tuple[list[int], list[int]]:
+    try:
+        return parse_omaha(hole, board)
+    except ValueError as error:
+        raise ValueError(f"row {row}: {error}") from None
+
+
+def omaha_rows(holes: Any, boards: Any) -> tuple[memoryview, memoryview]:
+    """The buffers of a batch, with their shapes checked. The kernel relies on that."""
+    own, shared = memoryview(holes), memoryview(boards)
+    for name, view, sizes in (("holes", own, OMAHA_HOLE), ("boards", shared, OMAHA_BOARD)):
+        if view.itemsize != 1:
+            raise ValueError(f"a card is one byte, not {view.itemsize}: use the type uint8")
+        if not view.shape or view.ndim != 2 or view.shape[1] not in sizes:
+            raise ValueError(f"{name} have the shape (N, {sizes[0]}..5), not {view.shape}")
+    if len(own) != len(shared):
+        raise ValueError(f"each hole needs a board: there are {len(own):,} and {len(shared):,}")
+    return own, shared
 
 
 def plain(text: str) -> str:

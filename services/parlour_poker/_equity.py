@@ -1,14 +1,14 @@
-"""Each player's share of the pot in hold'em, if all go to the showdown."""
+"""Each player's share of the pot in hold'em or Omaha, if all go to the showdown."""
 
 import math
 import os
 from collections.abc import Callable, Sequence
-from functools import partial
+from itertools import islice
 from typing import Final, NamedTuple
 
 from parlour_poker import _evaluator
 from parlour_poker._cards import Cards
-from parlour_poker._spot import Spot, read_spot
+from parlour_poker._spot import OmahaSpot, Spot, read_spot
 
 SAMPLES: Final = 1_000_000
 MAX_SAMPLES: Final = 10**9
@@ -22,7 +22,10 @@ _STEPS_OF_A_RUNOUT: Final = {0: 25, 1: 75, 2: 250, 5: 100_000}
 """For one player, by the cards to come."""
 _STEPS_OF_A_SWEPT_COMBO: Final = 10
 _STEPS_OF_A_SAMPLE: Final = 50
-"""For one player."""
+_STEPS_OF_AN_OMAHA_DEAL: Final = 10
+"""Both for one player."""
+
+NO_DEAL: Final = "no deal was found in which the ranges share no card"
 
 
 class Equity(NamedTuple):
@@ -51,12 +54,16 @@ class Plan(NamedTuple):
     """As in the spot."""
     samples: int
 
+    def weight(self, results: Sequence[list[float]]) -> float:
+        """Of all the deals."""
+        return math.fsum(x for result in results for x in result[: 1 << len(self.players)])
+
     def conclude(self, results: Sequence[list[float]]) -> Equity:
         sums = [math.fsum(column) for column in zip(*results, strict=True)]
         sets = 1 << len(self.players)
         outcomes, squares = sums[:sets], sums[sets:]
         if not (total := math.fsum(outcomes)):
-            raise ValueError("no deal was found in which the ranges share no card")
+            raise ValueError(NO_DEAL)
         rows = []
         for player in range(len(self.players)):
             bit = 1 << self.players.index(player)
@@ -79,35 +86,51 @@ def equity(
     seed: int = 0,
     threads: int | None = None,
 ) -> Equity:
-    """For 2 to 9 players, each with two cards or a range.
+    """For 2 to 9 players, each with two cards or a range, or in Omaha four, five or `random`.
 
     It is exact where that is quick and sampled otherwise, unless `exact` says which. The result
     does not depend on `threads`, which is all cores by default.
     """
+    plan = make_plan(read_spot(hands, board, dead), exact, samples, seed)
+    return plan.conclude(run([plan], threads)[0])
+
+
+def run(plans: Sequence[Plan], threads: int | None) -> list[list[list[float]]]:
+    """For each plan, the results of its parts."""
     if threads is not None and threads < 1:
         raise ValueError(f"at least 1 thread is needed, not {threads}")
-    plan = make_plan(read_spot(hands, board, dead), exact, samples, seed)
-    if plan.parts == 1 or threads == 1:
-        return plan.conclude([plan.work(part) for part in range(plan.parts)])
+    if threads == 1 or sum(plan.steps for plan in plans) < _STEPS_OF_A_PART:
+        return [[plan.work(part) for part in range(plan.parts)] for plan in plans]
     from concurrent.futures import ThreadPoolExecutor  # slow to import
 
+    jobs = [(plan.work, part) for plan in plans for part in range(plan.parts)]
     with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
-        return plan.conclude(list(pool.map(plan.work, range(plan.parts))))
+        results = pool.map(lambda job: job[0](job[1]), jobs)
+        return [list(islice(results, plan.parts)) for plan in plans]
 
 
-def make_plan(spot: Spot, exact: bool | None, samples: int, seed: int) -> Plan:
+def make_plan(spot: Spot | OmahaSpot, exact: bool | None, samples: int, seed: int) -> Plan:
+    check_samples(samples)
+    if exact is not False and is_exact((plan := exact_plan(spot)).steps, exact):
+        return plan
+    return sampling_plan(spot, samples, str(seed))
+
+
+def check_samples(samples: int) -> None:
     if not 1 <= samples <= MAX_SAMPLES:
         raise ValueError(f"samples are 1 to {MAX_SAMPLES:,}, not {samples:,}")
-    if exact is not False:
-        plan = _exact_plan(spot)
-        if plan.steps <= (MAX_STEPS if exact else QUICK):
-            return plan
-        if exact:
-            raise ValueError("these ranges are too wide for an exact answer; let it be sampled")
-    return _sampling_plan(spot, samples, seed)
 
 
-def _exact_plan(spot: Spot) -> Plan:
+def is_exact(steps: int, exact: bool | None) -> bool:
+    """Whether to count every deal, if that takes so many steps."""
+    if exact and steps > MAX_STEPS:
+        raise ValueError("these ranges are too wide for an exact answer; let it be sampled")
+    return steps <= QUICK if exact is None else exact
+
+
+def exact_plan(spot: Spot | OmahaSpot) -> Plan:
+    if isinstance(spot, OmahaSpot):
+        return _exact_omaha_plan(spot)
     sizes, method = spot.sizes, _evaluator.enumerate_deals
     if (pieces := math.prod(sizes)) > 1:
         pieces = pieces // _evaluator.count_symmetries(spot) + 1
@@ -120,17 +143,30 @@ def _exact_plan(spot: Spot) -> Plan:
     return Plan(lambda part: method(spot, part, parts), parts, steps, spot.players, 0)
 
 
-def _sampling_plan(spot: Spot, samples: int, seed: int) -> Plan:
+def _exact_omaha_plan(spot: OmahaSpot) -> Plan:
+    deals = spot.deals
+    steps = deals * len(spot.holes) * _STEPS_OF_AN_OMAHA_DEAL
+    parts = _count_parts(steps, deals)
+
+    def work(part: int) -> list[float]:
+        return _evaluator.enumerate_omaha(spot, deals * part // parts, deals * (part + 1) // parts)
+
+    return Plan(work, parts, steps, spot.players, 0)
+
+
+def sampling_plan(spot: Spot | OmahaSpot, samples: int, seed: str) -> Plan:
     steps = samples * len(spot.players) * _STEPS_OF_A_SAMPLE
     parts = _count_parts(steps, samples)
-    return Plan(partial(_sample, spot, samples, seed, parts), parts, steps, spot.players, samples)
 
+    def work(part: int) -> list[float]:
+        from random import Random  # slow to import
 
-def _sample(spot: Spot, samples: int, seed: int, parts: int, part: int) -> list[float]:
-    from random import Random  # slow to import
+        own_seed, count = Random(f"{seed} {part}").getrandbits(64), (samples + part) // parts
+        if isinstance(spot, OmahaSpot):
+            return 2 * _evaluator.sample_omaha(spot, own_seed, count)  # each weight is its square
+        return _evaluator.sample_deals(spot, own_seed, count)
 
-    own_seed = Random(f"{seed} {part}").getrandbits(64)
-    return _evaluator.sample_deals(spot, own_seed, (samples + part) // parts)
+    return Plan(work, parts, steps, spot.players, samples)
 
 
 def _count_parts(steps: int, pieces: int) -> int:

@@ -4,29 +4,41 @@ try:
     from parlour_poker._kernel import (
         count_symmetries,
         enumerate_deals,
+        enumerate_omaha,
         eval5,
         eval7,
         eval_many,
+        eval_omaha,
+        eval_omaha_many,
         sample_deals,
+        sample_omaha,
         sweep_boards,
     )
 except ModuleNotFoundError:
     from parlour_poker._portable import (
         count_symmetries,
         enumerate_deals,
+        enumerate_omaha,
         eval5,
         eval7,
         eval_many,
+        eval_omaha,
+        eval_omaha_many,
         sample_deals,
+        sample_omaha,
         sweep_boards,
     )
 
 __all__ = [
     "count_symmetries",
     "enumerate_deals",
+    "enumerate_omaha",
     "eval5",
     "eval7",
     "eval_many",
+    "eval_omaha",
+    "eval_omaha_many",
     "sample_deals",
+    "sample_omaha",
     "sweep_boards",
 ]

@@ -1,10 +1,10 @@
 """Which five cards make a hand, and what it is called."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from typing import Final, NamedTuple
 
-from parlour_poker._cards import Cards, parse_cards
+from parlour_poker._cards import Cards, parse_cards, parse_omaha
 from parlour_poker._classes import DESCENDING, RUNS, HandClass, hand_classes
 from parlour_poker._evaluator import eval5
 
@@ -51,9 +51,14 @@ def best5(cards: Cards) -> BestFive:
     if len(held) < 5:
         raise ValueError(f"at least 5 cards are needed, not {len(held)}")
     five = min(combinations(held, 5) if len(held) <= 9 else _candidates(held), key=eval5)
-    value = eval5(five)
-    order = hand_classes()[value].five
-    return BestFive(value, tuple(sorted(five, key=lambda card: order.index(card // 4))))
+    return _in_display_order(five)
+
+
+def best_omaha(hole: Cards, board: Cards) -> BestFive:
+    """The value and the cards of the best hand with exactly two of `hole` and three of `board`."""
+    held, shown = map(sorted, parse_omaha(hole, board))
+    fives = (two + three for two in combinations(held, 2) for three in combinations(shown, 3))
+    return _in_display_order(sorted(min(fives, key=eval5)))
 
 
 def hand_info(cards: Cards, value: int | None = None) -> HandInfo:
@@ -74,6 +79,12 @@ def hand_description(hand: HandInfo | BestFive | int | Cards) -> str:
     if value not in hand_classes():
         raise ValueError(f"unknown value {value}: values run from 1 to 7462")
     return "Royal Flush" if value == 1 else _describe(hand_classes()[value])
+
+
+def _in_display_order(five: Sequence[int]) -> BestFive:
+    value = eval5(five)
+    order = hand_classes()[value].five
+    return BestFive(value, tuple(sorted(five, key=lambda card: order.index(card // 4))))
 
 
 def _describe(hand: HandClass) -> str:

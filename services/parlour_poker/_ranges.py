@@ -1,11 +1,14 @@
-"""Ranges of hole cards, as players write them: `QQ+, ATs+, A5s-A2s:0.5, AhKh`."""
+"""Ranges of hole cards, as players write them: `QQ+, ATs+, A5s-A2s:0.5, AhKh, 15%`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache
 from itertools import combinations
 from typing import Final, TypeAlias
 
 from parlour_poker._cards import ACE, DECK, RANKS, parse_hand, plain
+from parlour_poker._hand_order import HAND_ORDER
+from parlour_poker._range_text import CARD, NUMBER, terms
 
 Combo: TypeAlias = tuple[int, int]
 """The higher card first."""
@@ -13,17 +16,14 @@ Combo: TypeAlias = tuple[int, int]
 MAX_RANGE_TEXT: Final = 40_000
 MAX_NAMED: Final = 10_000
 """Of combos, counting each as often as a range names it."""
-LIGHTEST: Final = 1e-6
+RANDOM: Final = ("random", "any")
 
 _RANKS: Final = RANKS.lower()
 _EVERY_COMBO: Final = tuple(combinations(reversed(DECK), 2))
 _SHAPE: Final = r"([2-9tjqka])([2-9tjqka])([so]?)"
 _SHAPES: Final = re.compile(rf"{_SHAPE}(?:(\+)|-{_SHAPE})?")
-_CARD: Final = r"[2-9tjqka][cdhs]"
-_CARDS: Final = re.compile(rf"(?:{_CARD}-?)+")
-_TERM: Final = re.compile(r"""[^\s,;()\[\]'"]+""")
-_GAP: Final = re.compile(r" (?=[-+:%])|(?<=[-:]) ")
-_WEIGHT: Final = re.compile(r"(\d+(?:\.\d*)?|\.\d+)(%?)")
+_CARDS: Final = re.compile(rf"(?:{CARD}-?)+")
+_TOP: Final = re.compile(rf"(?:({NUMBER})%?-)?({NUMBER})%")
 
 
 def parse_range(text: str) -> dict[Combo, float]:
@@ -32,31 +32,20 @@ def parse_range(text: str) -> dict[Combo, float]:
         raise ValueError(f"a range is at most {MAX_RANGE_TEXT:,} characters")
     weights: dict[Combo, float] = {}
     named = 0
-    for term in _terms(text):
-        hands, colon, weight = term.partition(":")
-        combos = _combos(plain(hands), term)
+    for hands, weight in terms(text):
+        combos = _combos(hands)
         if (named := named + len(combos)) > MAX_NAMED:
             raise ValueError(f"a range names at most {MAX_NAMED:,} pairs of cards")
-        weights.update(dict.fromkeys(combos, _weight(weight) if colon else 1.0))
+        weights.update(dict.fromkeys(combos, 1.0 if weight is None else weight))
     if not any(weights.values()):
         raise ValueError(f"the range {text[:40]!r} is empty")
     return {combo: weight for combo, weight in weights.items() if weight}
 
 
-def _terms(text: str) -> Iterator[str]:
-    """Two cards that are written apart make one term."""
-    words = iter(_TERM.findall(_GAP.sub("", " ".join(text.replace("–", "-").split()))))
-    for word in words:
-        if not re.fullmatch(_CARD, plain(word)):
-            yield word
-        elif re.match(_CARD, plain(second := next(words, ""))):
-            yield word + second
-        else:
-            raise ValueError(f"a hand is 2 cards, and {word!r} is one")
-
-
-def _combos(hands: str, term: str) -> Sequence[Combo]:
-    if hands in ("random", "any"):
+def _combos(term: str) -> Sequence[Combo]:
+    if match := _TOP.fullmatch(term):
+        return _top_share(*sorted((float(match[1] or 0), float(match[2]))))
+    if (hands := plain(term)) in RANDOM:
         return _EVERY_COMBO
     if _CARDS.fullmatch(hands):
         cards = parse_hand(hands, 2)
@@ -68,7 +57,28 @@ def _combos(hands: str, term: str) -> Sequence[Combo]:
         steps = _steps(*sorted((first, last)))
         if steps and last_kind in (None, "", kind) and not (kind and first[0] == first[1]):
             return [combo for high, low in steps for combo in _suits(high, low, kind)]
-    raise ValueError(f"unknown hand {term[:40]!r}: write AhKh, QQ+, ATs+, A5s-A2s, KQo or random")
+    raise ValueError(
+        f"unknown hand {term[:40]!r}: write AhKh, QQ+, ATs+, A5s-A2s, KQo, 15% or random"
+    )
+
+
+def _top_share(least: float, most: float) -> list[Combo]:
+    """The kinds of hand whose middle lies between two percentages, or else the best of all."""
+    if most > 100:
+        raise ValueError(f"the top share of hands is at most 100%, not {most:g}%")
+    kinds = [kind for middle, kind in _in_order() if least < middle <= most]
+    if not kinds and least == 0 < most:
+        kinds = [_in_order()[0][1]]
+    return [combo for kind in kinds for combo in kind]
+
+
+@cache
+def _in_order() -> list[tuple[float, Sequence[Combo]]]:
+    kinds, better = [], 0
+    for combos in map(_combos, HAND_ORDER):
+        kinds.append((100 * (better + len(combos) / 2) / len(_EVERY_COMBO), combos))
+        better += len(combos)
+    return kinds
 
 
 def _ranks(one: str, other: str) -> tuple[int, int]:
@@ -98,11 +108,3 @@ def _suits(high: int, low: int, kind: str) -> list[Combo]:
         for other in range(one if high == low else 4)
         if kind != ("o" if one == other else "s")
     ]
-
-
-def _weight(text: str) -> float:
-    if match := _WEIGHT.fullmatch(text):
-        weight = float(match[1]) / (100 if match[2] else 1)
-        if weight == 0 or LIGHTEST <= weight <= 1:
-            return weight
-    raise ValueError(f"a weight is 0, or {LIGHTEST:f} to 1, or a percentage, not {text[:40]!r}")

@@ -72,8 +72,10 @@ class PokerClient:
         request = poker.DescribeHands(hands=_texts(hands))
         return (await self._ask(request, poker.HandsDescribed, len(request.hands))).hands
 
-    async def showdown(self, hands: Iterable[Cards], board: Cards = "") -> ShowdownResult:
-        return (await self.showdown_many([Showdown(_texts(hands), _text(board))]))[0]
+    async def showdown(
+        self, hands: Iterable[Cards], board: Cards = "", *, omaha: bool = False
+    ) -> ShowdownResult:
+        return (await self.showdown_many([Showdown(_texts(hands), _text(board), omaha)]))[0]
 
     async def showdown_many(self, showdowns: Sequence[Showdown]) -> list[ShowdownResult]:
         request = poker.JudgeShowdowns(showdowns=list(showdowns))
@@ -132,7 +134,7 @@ def _fitting(request: Request) -> Request:
 
 
 def _text(cards: Cards) -> str:
-    return cards if isinstance(cards, str) else " ".join(map(card_name, parse_cards(cards)))
+    return cards if isinstance(cards, str) else "".join(map(card_name, parse_cards(cards)))
 
 
 def _texts(hands: Iterable[Cards]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The evaluator beside the peers that pip installs, on the same random hands of seven cards."""
+"""The evaluator beside the peers that pip installs, on the same random hands."""
 
 import asyncio
 import tempfile
@@ -12,7 +12,7 @@ import pkrbot
 import uvloop
 
 from parlour.client import Client
-from parlour_poker import card_name, equity, eval7, eval_many
+from parlour_poker import card_name, equity, eval7, eval_many, eval_omaha, eval_omaha_many
 from parlour_poker.client import PokerClient
 from tests.benchmarks.measuring import rates, report
 from tests.support.hall import Hall
@@ -22,8 +22,10 @@ RANGES = ["77+,ATs+,KTs+,QJs,AJo+,KQo", "22+,A2s+,K9s+,Q9s+,J9s+,T8s+,97s+,87s,7
 
 def main(seconds=1.0):
     decks = np.tile(np.arange(52, dtype=np.uint8), (1_000_000, 1))
-    hands = np.random.default_rng(1).permuted(decks, axis=1)[:, :7].copy()
+    decks = np.random.default_rng(1).permuted(decks, axis=1)
+    hands = decks[:, :7].copy()
     single_calls(hands[:10_000].tolist(), seconds)
+    omaha(decks[:, :4].copy(), decks[:, 4:9].copy(), seconds)
     without_a_peer(hands, seconds)
     with tempfile.TemporaryDirectory() as folder, Hall(Path(folder)) as hall:
         through_the_broker(hall, hands, seconds)
@@ -47,6 +49,27 @@ def single_calls(hands, seconds):
         report("One eval7 call", rate["ours"], peer, rate[peer], target, "hands/s")
 
 
+def omaha(holes, boards, seconds):
+    ours = list(zip(holes[:10_000].tolist(), boards[:10_000].tolist(), strict=True))
+    theirs = [board + hole for hole, board in ours]
+
+    def call_with_each(evaluate, arguments):
+        for each in arguments:
+            evaluate(*each)
+        return len(arguments)
+
+    rate = rates(
+        {
+            "one": partial(call_with_each, eval_omaha, ours),
+            "many": lambda: len(eval_omaha_many(holes, boards)),
+            "peer": partial(call_with_each, phevaluator.evaluate_omaha_cards, theirs),
+        },
+        seconds,
+    )
+    report("One eval_omaha call", rate["one"], "phevaluator", rate["peer"], 5, "hands/s")
+    report("eval_omaha_many", rate["many"], "phevaluator", rate["peer"], 30, "hands/s")
+
+
 def without_a_peer(hands, seconds):
     def spot(*arguments):
         return equity(*arguments, exact=True, threads=1).exact
@@ -56,6 +79,7 @@ def without_a_peer(hands, seconds):
             "many": lambda: len(eval_many(hands)),
             "two hands before the flop": partial(spot, ["AhKh", "QsQd"]),
             "two ranges on a flop": partial(spot, RANGES, "Kc7d2h"),
+            "two hands of Omaha before the flop": partial(spot, ["AhKhQdJd", "AsAc2d3d"]),
         },
         seconds,
     )

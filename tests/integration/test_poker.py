@@ -52,6 +52,20 @@ async def test_a_player_asks_about_one_hand(poker):
     assert (await poker.describe([47, 10, 9, 44, 11])).description == "Fours Full of Kings"
 
 
+async def test_omaha_is_asked_about_as_holdem_is(poker):
+    hands = [[50, 46, 41, 37], "random"]
+    for board in ("", "Th9h2c2d"):
+        result = await poker.equity(hands, board, samples=1000)
+        assert result.equity == list(equity(hands, board, samples=1000).equity)
+        assert result.exact == bool(board)
+    hands, board = ["AhKcQdJd", "9s9c3d2c"], "2h5h8h9hKh"
+    assert (await poker.showdown(hands, board)).winners == [0]
+    assert (await poker.showdown(hands, board, omaha=True)).winners == [1]
+    with pytest.raises(ParlourError, match="differ in size") as refusal:
+        await poker.equity(["AhKhQdJd", "AsAc"])
+    assert refusal.value.code == "bad-cards"
+
+
 async def test_batches_keep_their_order(poker):
     values = [eval7(hand) for hand in HANDS]
     assert await poker.evaluate_many(HANDS) == values

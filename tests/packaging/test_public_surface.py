@@ -28,6 +28,7 @@ PUBLIC = {
     "parlour_poker": """
         BestFive Equity HandInfo best5 card_name equity eval5 eval7 eval_many hand_description
         hand_info parse_cards parse_range
+        HandEquity best_omaha equity_by_hand eval_omaha eval_omaha_many
     """,
     "parlour_poker.client": "PokerClient",
     "parlour_poker.holdem": """

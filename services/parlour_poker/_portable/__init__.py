@@ -8,17 +8,21 @@ from __future__ import annotations
 
 from array import array
 
-from parlour_poker._portable.evaluate import eval5, eval7
+from parlour_poker._portable.evaluate import eval5, eval7, eval_omaha
 from parlour_poker._portable.symmetries import count_symmetries
-from parlour_poker._spot import Spot
+from parlour_poker._spot import OmahaSpot, Spot
 
 __all__ = [
     "count_symmetries",
     "enumerate_deals",
+    "enumerate_omaha",
     "eval5",
     "eval7",
     "eval_many",
+    "eval_omaha",
+    "eval_omaha_many",
     "sample_deals",
+    "sample_omaha",
     "sweep_boards",
 ]
 
@@ -31,6 +35,13 @@ def eval_many(hands: object, /, size: int = 0) -> array[int]:
     from parlour_poker._portable.batch import evaluate_batch
 
     return evaluate_batch(hands, size)
+
+
+def eval_omaha_many(holes: object, boards: object, /) -> array[int]:
+    """The value of each row of an (N, 4..5) and an (N, 3..5) buffer of bytes, as an array('H')."""
+    from parlour_poker._portable.omaha import evaluate_batch
+
+    return evaluate_batch(holes, boards)
 
 
 def enumerate_deals(spot: Spot, part: int, parts: int, /) -> list[float]:
@@ -49,3 +60,15 @@ def sample_deals(spot: Spot, seed: int, samples: int, /) -> list[float]:
     from parlour_poker._portable.sample import count_outcomes
 
     return count_outcomes(spot, seed, samples)
+
+
+def enumerate_omaha(spot: OmahaSpot, first: int, end: int, /) -> list[float]:
+    from parlour_poker._portable.omaha import count_outcomes
+
+    return count_outcomes(spot, first, end)
+
+
+def sample_omaha(spot: OmahaSpot, seed: int, samples: int, /) -> list[float]:
+    from parlour_poker._portable.omaha import sample_outcomes
+
+    return sample_outcomes(spot, seed, samples)

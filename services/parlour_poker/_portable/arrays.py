@@ -42,3 +42,12 @@ def winners(values: list[Numbers]) -> Numbers:
     for player, own in enumerate(values):
         sets += (own == best) * (1 << player)
     return sets
+
+
+def split_mix_64(seed: int, skipped: int, count: int) -> NDArray[np.uint64]:
+    """The kernel's random numbers, after it has drawn `skipped` of them."""
+    steps = np.arange(skipped + 1, skipped + 1 + count, dtype=np.uint64)
+    bits = steps * np.uint64(0x9E3779B97F4A7C15) + np.uint64(seed)
+    bits = (bits ^ bits >> 30) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> 27) * np.uint64(0x94D049BB133111EB)
+    return np.asarray(bits ^ bits >> 31, np.uint64)

@@ -4,9 +4,10 @@ bits 0 to 31 hold the rank's key, 32 to 47 a count for each suit, and the rest a
 """
 
 from functools import cache
+from itertools import combinations
 from typing import Final, NamedTuple
 
-from parlour_poker._cards import DECK, Cards, parse_hand
+from parlour_poker._cards import DECK, Cards, parse_hand, parse_omaha
 from parlour_poker._tables import COLUMNS, ROWS
 
 KEY_BITS: Final = 48
@@ -52,6 +53,13 @@ def eval5(cards: Cards, /) -> int:
 def eval7(cards: Cards, /) -> int:
     """The value of the best five of seven cards."""
     return hand_value(_plain_hand(cards, 7) or _plain_hand(parse_hand(cards, 7), 7), 7)
+
+
+def eval_omaha(hole: Cards, board: Cards, /) -> int:
+    """The value of the best two of four or five cards, with the best three of three to five."""
+    held, shown = ([CARDS[card] for card in cards] for cards in parse_omaha(hole, board))
+    threes = [NO_HAND + a + b + c for a, b, c in combinations(shown, 3)]
+    return min([hand_value(a + b + it, 5) for a, b in combinations(held, 2) for it in threes])
 
 
 def _plain_hand(cards: Cards, size: int) -> int:

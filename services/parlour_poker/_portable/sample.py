@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Final
 
-import numpy as np
-
 from parlour_poker._cards import DECK
+from parlour_poker._portable.arrays import split_mix_64
 from parlour_poker._portable.evaluate import BITS, CARDS, NO_HAND, hand_value
 from parlour_poker._spot import Spot
 
@@ -50,7 +49,7 @@ class _Range:
 
 def count_outcomes(spot: Spot, seed: int, samples: int) -> list[float]:
     """The weights by set of winners, and then the sums of their squares."""
-    ranges, randoms = [_Range(combos) for combos in spot.combos], _split_mix_64(seed)
+    ranges, randoms = [_Range(combos) for combos in spot.combos], _randoms(seed)
     known = sum(BITS[card] for card in spot.board + spot.dead)
     shown, to_come = sum((CARDS[card] for card in spot.board), NO_HAND), range(spot.to_come)
     outcomes, squares = [0.0] * (1 << len(ranges)), [0.0] * (1 << len(ranges))
@@ -79,10 +78,6 @@ def count_outcomes(spot: Spot, seed: int, samples: int) -> list[float]:
     return outcomes + squares
 
 
-def _split_mix_64(seed: int) -> Iterator[int]:
-    for start in count(1, BLOCK_NUMBERS):
-        steps = np.arange(start, start + BLOCK_NUMBERS, dtype=np.uint64)
-        bits = steps * np.uint64(0x9E3779B97F4A7C15) + np.uint64(seed)
-        bits = (bits ^ bits >> 30) * np.uint64(0xBF58476D1CE4E5B9)
-        bits = (bits ^ bits >> 27) * np.uint64(0x94D049BB133111EB)
-        yield from (bits ^ bits >> 31).tolist()
+def _randoms(seed: int) -> Iterator[int]:
+    for start in count(0, BLOCK_NUMBERS):
+        yield from split_mix_64(seed, start, BLOCK_NUMBERS).tolist()

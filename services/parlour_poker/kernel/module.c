@@ -1,41 +1,17 @@
 /* The kernel as Python sees it. Whatever is not plainly a hand goes to _cards.py, which reads it
    or says what is wrong with it. */
-#include "loading.h"
+#include "objects.h"
 
 #include "batch.h"
 #include "module_equity.h"
+#include "module_omaha.h"
 
-static PyObject *numbers[WORST + 1]; /* spares each call the making of its result */
-static PyObject *one_value;          /* an array("H"), which is repeated to make a longer one */
-static PyObject *card_objects[DECK];
-static PyObject *cards_module;
 static bool with_avx2;
-
-/* DECK for all but an `int` that is a card. CPython keeps its small numbers side by side, so an
-   address tells which one it is without a call. Where that guess is wrong, the number is asked. */
-INLINE uint8_t card_number(PyObject *item) {
-    size_t card = ((uintptr_t)item - (uintptr_t)card_objects[0]) / (4 * sizeof(void *));
-    if (card < DECK && card_objects[card] == item)
-        return (uint8_t)card;
-    int overflow;
-    card = PyLong_CheckExact(item) ? (size_t)PyLong_AsLongAndOverflow(item, &overflow) : DECK;
-    return card < DECK ? (uint8_t)card : DECK;
-}
 
 /* 0 unless it is a list, a tuple or bytes of `size` different cards. */
 INLINE unsigned plain_value(PyObject *hand, int size) {
-    bool is_list = PyList_CheckExact(hand);
-    if (is_list || PyTuple_CheckExact(hand)) {
-        if (Py_SIZE(hand) != size)
-            return 0;
-        uint8_t cards[7];
-        for (int i = 0; i < size; i++)
-            cards[i] = card_number(is_list ? PyList_GetItem(hand, i) : PyTuple_GetItem(hand, i));
-        return checked_value(cards, 1, size);
-    }
-    if (PyBytes_CheckExact(hand) && Py_SIZE(hand) == size)
-        return checked_value((const uint8_t *)PyBytes_AsString(hand), 1, size);
-    return 0;
+    uint8_t cards[7];
+    return plain_cards(hand, size, size, cards) ? checked_value(cards, 1, size) : 0;
 }
 
 INLINE PyObject *evaluate(PyObject *hand, int size) {
@@ -49,9 +25,7 @@ INLINE PyObject *evaluate(PyObject *hand, int size) {
         value = plain_value(parsed, size);
         Py_DECREF(parsed);
     }
-    if (!numbers[value])
-        numbers[value] = PyLong_FromLong(value);
-    return Py_XNewRef(numbers[value]);
+    return value_object(value);
 }
 
 static PyObject *eval5(PyObject *module, PyObject *hand) { return evaluate(hand, 5); }
@@ -78,30 +52,15 @@ static bool read_batch(const Py_buffer *view, Py_ssize_t size, Batch *batch) {
                      width, view->len % width);
         return false;
     }
-    Py_ssize_t step = view->strides ? view->strides[view->ndim - 1] : 1; /* ctypes gives none */
-    Py_ssize_t row_step = view->strides && view->ndim == 2 ? view->strides[0] : step * width;
-    *batch = (Batch){view->buf, view->len / width, row_step, step, (int)width};
+    *batch = rows_of(view, width);
     return true;
 }
 
-static void refuse_row(Batch batch, Py_ssize_t row) {
-    char cards[7];
-    for (int i = 0; i < batch.size; i++)
-        cards[i] = batch.cards[row * batch.row_step + i * batch.card_step];
-    PyObject *parsed = PyObject_CallMethod(cards_module, "parse_row", "ny#i", row, cards,
-                                           (Py_ssize_t)batch.size, batch.size);
-    if (parsed)
-        PyErr_Format(PyExc_ValueError, "row %zd changed while it was read", row);
-    Py_XDECREF(parsed);
-}
-
 static PyObject *batch_values(Batch batch) {
-    PyObject *values = PySequence_Repeat(one_value, batch.rows);
     Py_buffer out;
-    if (!values || PyObject_GetBuffer(values, &out, PyBUF_WRITABLE) < 0) {
-        Py_XDECREF(values);
+    PyObject *values = new_values(batch.rows, &out);
+    if (!values)
         return NULL;
-    }
     Py_ssize_t done;
     bool is_vectorised = with_avx2;
     Py_BEGIN_ALLOW_THREADS
@@ -110,7 +69,9 @@ static PyObject *batch_values(Batch batch) {
     PyBuffer_Release(&out);
     if (done < batch.rows) {
         Py_CLEAR(values);
-        refuse_row(batch, done);
+        refuse_row(PyObject_CallMethod(cards_module, "parse_row", "nNi", done,
+                                       row_bytes(batch, done), batch.size),
+                   done);
     }
     return values;
 }
@@ -150,16 +111,10 @@ static PyMethodDef functions[] = {
 PyMODINIT_FUNC PyInit__kernel(void) {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "parlour_poker._kernel",
                                      .m_size = -1, .m_methods = functions};
-    for (int card = 0; card < DECK; card++)
-        if (!(card_objects[card] = PyLong_FromLong(card)))
-            return NULL;
-    PyObject *arrays = PyImport_ImportModule("array");
-    one_value = arrays ? PyObject_CallMethod(arrays, "array", "s[i]", "H", 0) : NULL;
-    Py_XDECREF(arrays);
-    cards_module = one_value ? PyImport_ImportModule("parlour_poker._cards") : NULL;
     with_avx2 = has_avx2();
-    PyObject *module = cards_module ? PyModule_Create(&definition) : NULL;
-    if (module && PyModule_AddFunctions(module, equity_functions) < 0)
+    PyObject *module = prepare_objects() ? PyModule_Create(&definition) : NULL;
+    if (module && (PyModule_AddFunctions(module, equity_functions) < 0 ||
+                   PyModule_AddFunctions(module, omaha_functions) < 0))
         Py_CLEAR(module);
     return module;
 }

@@ -58,14 +58,6 @@ static Spot *read_spot(PyObject *fields) {
     return spot;
 }
 
-static PyObject *as_list(const double numbers[], int count) {
-    PyObject *list = PyList_New(count);
-    for (int i = 0; list && i < count; i++)
-        if (PyList_SetItem(list, i, PyFloat_FromDouble(numbers[i])) < 0 || PyErr_Occurred())
-            Py_CLEAR(list);
-    return list;
-}
-
 static PyObject *exactly(PyObject *arguments, void method(const Spot *, Part, double[])) {
     PyObject *fields;
     Part part;

@@ -1,6 +1,6 @@
 /* The equity functions of the Python module. */
 #pragma once
 
-#include "loading.h"
+#include "objects.h"
 
 extern PyMethodDef equity_functions[];

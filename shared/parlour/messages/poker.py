@@ -34,10 +34,13 @@ class DescribedHand(msgspec.Struct):
 
 
 class Showdown(msgspec.Struct, omit_defaults=True):
-    """Each player makes the best five of their own cards and the board."""
+    """Each player makes the best five of their own cards and the board: with `omaha`, of exactly
+    two and three.
+    """
 
     hands: Annotated[list[CardText], msgspec.Meta(min_length=2, max_length=9)]
     board: CardText = ""
+    omaha: bool = False
 
 
 class ShowdownResult(msgspec.Struct):
@@ -48,7 +51,7 @@ class ShowdownResult(msgspec.Struct):
 
 
 class EquitySpot(msgspec.Struct, omit_defaults=True):
-    """For each player of hold'em, two cards or a range."""
+    """For each player, two cards or a range; or in Omaha four cards, five, or `random`."""
 
     hands: Annotated[list[str], msgspec.Meta(min_length=2, max_length=9)]
     board: CardText = ""

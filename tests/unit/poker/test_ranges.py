@@ -38,6 +38,30 @@ def test_a_range_has_so_many_combos(text, combos):
         ("Ah Kh Qs Qd", "AhKh,QsQd"),
         ("AA : 50%", "AA:0.5"),
         ("ANY", "random"),
+        ("{ QQ+, AKs }", "QQ+,AKs"),
+        ("['AA', 'KK'] (QQ) [22] 33 (44)", "QQ+,22-44"),
+        ("\ufeffAA,\xa0KK\r\n\r\nQQ\t“JJ”", "JJ+"),
+        ("0.5(AA), KK", "AA:0.5,KK"),
+        ("[50]AA[/50], KK", "AA:0.5,KK"),
+        ("AA (0.5) KK", "AA:0.5,KK"),
+        ("AA@50, KK", "AA:0.5,KK"),
+        ("TT+, 80%(KTs+, A5s-A2s), .25 (76s)", "TT+,KTs+:0.8,A5s-A2s:0.8,76s:0.25"),
+        ("55%(AA),0.5[KK QQ]", "AA:0.55,KK:0.5,QQ:0.5"),
+        ("AA,[75.0]KK,AhKh,22[/75.0],[0.5]QQ[/0.5]", "AA,KK:0.75,AhKh:0.75,22:0.75,QQ:0.005"),
+        ("22 [ 55 ] AA, 33 [ /55 ][12,5]KK[/12,5]", "22,AA:0.55,33:0.55,KK:0.125"),
+        ("[AA, KK]:0.5, (QQ JJ)@25", "KK+:0.5,JJ-QQ:0.25"),
+        ("AA @ 50,55,KK@1,QQ@0,JJ@12.5%", "AA:0.5,55,KK:0.01,JJ:0.125"),
+        ("AsKs: 0.5,AhKh: 1,Ad Kd@50", "AsKs:0.5,AhKh,AdKd:0.5"),
+        ("AA:0,5; KK:0,125; 0,75(QQ); JJ@12,5", "AA:0.5,KK:0.125,QQ:0.75,JJ:0.125"),
+        ("AA:0.5,55,44:1,33,22", "AA:0.5,22-55"),
+        ("15%", "55+,A5s+,K9s+,QJs,A9o+,KJo+"),
+        ("Top 15 %", "15%"),
+        ("12,5%", "12.5%"),
+        ("0.1%", "AA"),
+        ("100%", "random"),
+        ("1%-2%", "QQ,JJ"),
+        ("5%, 5-15%", "15%"),
+        ("1%:0.5\n22\n0.5%", "AA,KK:0.5,22"),
     ],
 )
 def test_a_range_is_read_as_players_write_it(text, same):
@@ -53,8 +77,14 @@ def test_a_later_weight_overrides_an_earlier_one():
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        *((text, "unknown hand") for text in ("AAs", "AX", "A5s-K2s", "A5s-A2o", "AA-AK", "15%")),
+        *((text, "unknown hand") for text in ("AAs", "AX", "A5s-K2s", "A5s-A2o", "AA-AK", "15")),
         *((f"AA:{weight}", "a weight is") for weight in ("2", "-1", "nan", "", "0.0000001")),
+        ("AA@150", "a weight is"),
+        ("50(AA)", "such as 50%"),
+        ("101%", "at most 100%"),
+        ("0%", "is empty"),
+        ("[50]AA[/40]", r"\[50\] is closed by \[/40\]"),
+        *((text, "do not pair up") for text in ("[55]AA", "50%(AA", "AA[/50]", "0.5(AA, (KK))")),
         ("", "is empty"),
         ("AA:0", "is empty"),
         ("Ah", "'Ah' is one"),
@@ -68,3 +98,27 @@ def test_a_later_weight_overrides_an_earlier_one():
 def test_a_bad_range_is_refused_with_its_fault(text, complaint):
     with pytest.raises(ValueError, match=complaint):
         parse_range(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "one", "other"),
+    [
+        ("AA@1", "@100%", "@1%"),
+        ("AA@0.5, KK", "@50%", "@0.5%"),
+        ("[0.5]AA[/0.5]", "[50%]", "[0.5%]"),
+        ("AA 50%", "AA:50%", "AA, 50%"),
+        ("50% AA", "AA:50%", "AA, 50%"),
+        ("50% (AA)", "50%(AA)", "50%, AA"),
+        ("AA (50%)", "AA:50%", "AA, 50%"),
+        ("AA(75)", "AA:75%", "AA, 75"),
+        ("55(AA)", "55%(AA)", "55, AA"),
+        ("KK, AA:0,25", ":0.25", ":0, 25"),
+        ("22,5%", "22.5%", "22, 5%"),
+        ("0.5(AA:0.5)", "AA:0.25", "AA:0.5, outside the group"),
+    ],
+)
+def test_a_spelling_that_could_mean_two_things_is_refused_with_both(text, one, other):
+    with pytest.raises(ValueError, match="could mean") as refusal:
+        parse_range(text)
+    assert f"({one}) or " in str(refusal.value)
+    assert f"({other})" in str(refusal.value)
