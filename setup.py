@@ -13,6 +13,7 @@ from setuptools.command.bdist_wheel import bdist_wheel
 SHARED = Path("shared/parlour/kernel")
 """The interface of the games' kernels, and all that is written once against it."""
 GAMES = ("parlour_carcassonne", "parlour_dominoes", "parlour_poker.holdem", "parlour_tarot")
+POKER = ("parlour_poker", "parlour_poker.holdem.solver")
 # A fused multiply-add rounds otherwise than Python does, and the two paths must agree.
 UNIX_FLAGS = ["-std=c11", "-O3", "-fvisibility=hidden", "-ffp-contract=off"]
 FLAGS = ["/std:c11"] if sys.platform == "win32" else UNIX_FLAGS
@@ -49,7 +50,7 @@ with TemporaryDirectory() as build_folder:
     setup(
         ext_modules=[
             kernel("shared", "parlour"),
-            *(kernel("services", package) for package in (*GAMES, "parlour_poker")),
+            *(kernel("services", package) for package in (*GAMES, *POKER)),
         ],
         cmdclass={"bdist_wheel": Wheel},
         options={"build": {"build_base": build_folder}, "bdist_wheel": {"py_limited_api": "cp311"}},

@@ -37,7 +37,7 @@ def test_no_compiler_is_asked_for():
 @pytest.mark.long
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize(
-    ("compiler", "tag", "kernels"), [("false", "py3-none-any", 0), ("cc", "cp311-abi3", 6)]
+    ("compiler", "tag", "kernels"), [("false", "py3-none-any", 0), ("cc", "cp311-abi3", 7)]
 )
 def test_a_wheel_is_tagged_by_what_was_compiled(tmp_path, compiler, tag, kernels):
     build = (sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path)

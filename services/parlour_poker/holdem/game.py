@@ -4,6 +4,7 @@ from math import sqrt
 from typing import Final
 
 from parlour import Game, ScoreProfile
+from parlour_poker.holdem.bots import heuristic
 from parlour_poker.holdem.compiled import CompiledHoldem
 from parlour_poker.holdem.events import (
     BetReturned,
@@ -17,9 +18,10 @@ from parlour_poker.holdem.events import (
     conceal,
     conceal_after_end,
 )
-from parlour_poker.holdem.first_release.bots import heuristic
-from parlour_poker.holdem.first_release.search import search
+from parlour_poker.holdem.first_release import bots as first_bots
+from parlour_poker.holdem.first_release import search as first_search
 from parlour_poker.holdem.options import HoldemOptions
+from parlour_poker.holdem.search import search
 from parlour_poker.holdem.state import Table
 from parlour_poker.holdem.view import HoldemView
 from parlour_poker.holdem.violations import RULES
@@ -49,7 +51,12 @@ HOLDEM: Final[Game[HoldemOptions]] = Game(
     observe=HoldemView.start,
     conceal=conceal,
     conceal_after_end=conceal_after_end,
-    bots={"heuristic": heuristic, "search": search, "heuristic-1": heuristic, "search-1": search},
+    bots={
+        "heuristic": heuristic,
+        "search": search,
+        "heuristic-1": first_bots.heuristic,
+        "search-1": first_search.search,
+    },
     substitute=None,
     encoding=CompiledHoldem,
     score_profile=_score_profile,

@@ -1,83 +1,161 @@
+from functools import partial
 from random import Random
 from statistics import fmean, stdev
-from types import SimpleNamespace
 
 import msgspec
 import pytest
 
 from parlour import CHANCE, OVER, random_move
-from parlour.luck import luck_from
 from parlour_poker.holdem import HOLDEM
-from tests.unit.holdem.notation import Felt, random_table
+from parlour_poker.holdem.solver import reading, regrets, strengths
+from tests.support import holdem_rivals
+from tests.support.house import scores_of, turn_of
+from tests.unit.holdem.notation import Felt, patient_move, random_table
 
 pytestmark = pytest.mark.timeout(900)
 
-BOTS = {"random": lambda turn: random_move(turn.legal, turn.rng), **HOLDEM.bots}
+SEARCH = HOLDEM.bots["search"]
+BOTS = {
+    "random": lambda turn: turn.random_move(),
+    **HOLDEM.bots,
+    **{style: partial(holdem_rivals.play, style=style) for style in holdem_rivals.STYLES},
+}
+TO_THE_RIVER = "raise 6, call, check, check, check, check"
 
 
-def ask(bot, state, view, rng):
-    legal = state.legal()
-    moves = [move for move in legal if isinstance(move, str)]
-    return BOTS[bot](SimpleNamespace(view=view, legal=legal, moves=moves, rng=rng))
+def turn(felt, seed=0):
+    return turn_of(felt.state, felt.view(felt.state.actor), seed)
 
 
 def answer(bot, felt, seed=0):
-    return ask(bot, felt.state, felt.view(felt.state.actor), Random(seed))
+    return BOTS[bot](turn(felt, seed))
 
 
-def scores(bots, state, seed):
-    views = [HOLDEM.observe(len(bots), state.options, seat) for seat in range(len(bots))]
-    rng = Random(seed)
-    while (seat := state.actor) != OVER:
-        if seat == CHANCE:
-            events = state.resolve(state.draw(luck_from(str(seed))))
-        else:
-            events = state.play(ask(bots[seat], state, views[seat], rng))
-        for view in views:
-            for event in events:
-                view.see(HOLDEM.conceal(event, view.seat))
-    return state.scores()
+def forget():
+    for cached in (reading._solve, reading._sides, reading._ranges_by_habit):
+        cached.cache_clear()
+    strengths.strengths_on.cache_clear()
+
+
+@pytest.fixture
+def without_the_kernel(monkeypatch):
+    monkeypatch.setattr(regrets, "extension", lambda _: None)
+    forget()
+    yield
+    forget()
 
 
 @pytest.mark.parametrize("bot", ["heuristic", "search"])
-def test_a_bot_raises_aces_calls_an_all_in_with_them_and_folds_rags_to_it(bot):
-    assert answer(bot, Felt([200, 200], "7c2d AsAh")).startswith("raise")
+def test_a_bot_raises_aces_and_calls_an_all_in_only_with_good_cards(bot):
+    assert answer(bot, Felt([200] * 6, "7c2d 8c3d AsAh 9c4d Tc5d Jc6d")).startswith("raise")
     assert answer(bot, Felt([200, 200], "AsAh 7c2d").play("raise 200")) == "call"
-    assert answer(bot, Felt([200, 200], "7c2d AsAh").play("raise 200")) == "fold"
+    assert answer(bot, Felt([200, 200], "Qd7c AsAh").play("raise 200")) == "fold"
 
 
-def test_search_believes_a_huge_bet_that_heuristic_calls():
-    felt = Felt([200, 200], "Kd9c AsAh").play("raise 200")
-    assert (answer("heuristic", felt), answer("search", felt)) == ("call", "fold")
+@pytest.mark.parametrize("bot", ["heuristic", "search"])
+def test_a_weak_pair_calls_a_small_bet_and_folds_to_a_huge_one(bot):
+    for bet, expected in ((2, "call"), (194, "fold")):
+        felt = Felt([200, 200], "4d3s AsAh", "Kc 9d 4c Jh 7s")
+        assert answer(bot, felt.play(f"{TO_THE_RIVER}, check, raise {bet}")) == expected
 
 
-def test_search_repeats_with_its_seed_and_leaves_the_view_alone():
-    felt = Felt([200] * 3).play("raise 6, call, call, check")
-    view = felt.view(1)
-    before = msgspec.json.encode([view, view.imagine(Random(0)).hand])
-    assert ask("search", felt.state, view, Random(3)) == answer("search", felt, seed=3)
-    assert msgspec.json.encode([view, view.imagine(Random(0)).hand]) == before
+def test_search_calls_an_all_in_more_readily_when_the_stacks_are_short():
+    calls = [
+        answer("search", Felt([chips] * 2, "Kd9d 7c2d").play(f"raise {chips}"))
+        for chips in (16, 200)
+    ]
+    assert calls == ["call", "fold"]
 
 
-@pytest.mark.parametrize("tables", [8, pytest.param(150, marks=pytest.mark.long)])
-def test_search_keeps_the_rules_at_awkward_tables(tables):
+def test_on_the_river_search_bets_its_best_and_some_of_its_worst_and_checks_between():
+    def bets(holes):
+        felts = (Felt([200, 200], f"AsAh {it}", "Kc 9d 4c Jh 2s") for it in holes.split())
+        moves = [answer("search", it.play(f"{TO_THE_RIVER}, check")) for it in felts]
+        return fmean(move != "check" for move in moves)
+
+    assert bets("KsKh QsTs JsJd") == 1
+    assert bets("6s5s 7s5s 6h3h 5d3d") > bets("Ad8d Ad3d Ad7s Ad6s") == 0
+
+
+def test_search_repeats_whatever_it_has_cached_and_leaves_the_view_alone():
+    felt = Felt([200] * 3).play("raise 6, fold, call, check, raise 7, call, check")
+    asked = turn(felt, 3)
+    before = msgspec.json.encode([asked.view, asked.view.imagine(Random(0)).hand])
+    first = SEARCH.appraise(asked, 60, None)
+    assert SEARCH.appraise(turn(felt, 3), 60, None) == first
+    forget()
+    assert SEARCH.appraise(turn(felt, 3), 60, None) == first
+    assert msgspec.json.encode([asked.view, asked.view.imagine(Random(0)).hand]) == before
+
+
+def test_search_makes_nothing_of_cards_that_a_view_should_not_hold():
+    found = []
+    for rival in ("AsAh", "7h2d"):
+        felt = Felt([200, 200], f"KdQd {rival}").play("raise 6, call, check, raise 9")
+        view = HOLDEM.observe(2, felt.state.options, 0)
+        for event in felt.events:
+            view.see(event)
+        forget()
+        found.append(SEARCH.appraise(turn_of(felt.state, view, 0), 60, None))
+    assert found[0] == found[1]
+
+
+def test_a_move_that_is_asked_about_is_valued_as_spelled_and_with_an_error():
+    felt = Felt([200, 200], "AsAh 7c2d").play("raise 200")
+    call, fold = SEARCH.appraise(turn(felt), 100, "fold")
+    assert (call.move, fold.move) == ("call", "fold")
+    # Aces take about 84 % of 400 chips, for a call of 198.
+    assert call.value - fold.value == pytest.approx(138, abs=8)
+    assert 0 < fold.error < 5
+    felt = Felt([200, 200]).play("raise 6, call")
+    assert "raise 77" in [it.move for it in SEARCH.appraise(turn(felt), 20, "raise 77")]
+
+
+def test_search_answers_in_a_long_war_of_raises():
+    felt = Felt([10_000] * 2).play(", ".join(f"raise {it}" for it in range(4, 400, 2)))
+    felt.play(answer("search", felt))
+
+
+def test_without_the_kernel_search_still_plays(without_the_kernel):
+    assert answer("search", Felt([200, 200], "AsAh 7c2d").play("raise 200")) == "call"
+    felt = Felt([200, 200], "6d3s AsAh", "Kc 9d 4c Jh 7s")
+    assert answer("search", felt.play(f"{TO_THE_RIVER}, check, raise 12")) == "fold"
+
+
+@pytest.mark.parametrize("tables", [25, pytest.param(600, marks=pytest.mark.long)])
+def test_every_move_that_the_bots_name_is_legal_at_awkward_tables(tables):
     for seed in range(tables):
-        state = random_table(Random(seed), hands=2)
-        bots = ["search", "random", "heuristic"] * 3
-        assert sum(scores(bots[: len(state.stacks)], state, seed)) == 0
+        rng = Random(seed)
+        state = random_table(rng, hands=2)
+        seats = range(len(state.stacks))
+        views = [HOLDEM.observe(len(seats), state.options, seat) for seat in seats]
+        while state.actor != OVER:
+            if state.actor == CHANCE:
+                events = state.resolve(state.draw(lambda _, rng=rng: rng))
+            else:
+                asked = turn_of(state, views[state.actor], seed)
+                include = random_move(asked.legal, rng) if rng.random() < 0.05 else None
+                moves = [it.move for it in SEARCH.appraise(asked, 2, include)]
+                assert {*asked.moves, include or moves[0]} <= set(moves)
+                for move in (*moves, BOTS["heuristic"](asked)):
+                    state.check(move)
+                events = state.play(patient_move(asked.legal, rng))
+            for view in views:
+                for event in events:
+                    view.see(HOLDEM.conceal(event, view.seat))
 
 
 @pytest.mark.parametrize(
     ("strong", "weak", "deals"),
     [
         ("heuristic", "random", 400),
-        pytest.param("search", "heuristic", 400, marks=pytest.mark.long),
+        pytest.param("heuristic", "maniac", 4000, marks=pytest.mark.long),
     ],
 )
-def test_each_bot_beats_the_one_below_it_on_paired_deals(strong, weak, deals):
+def test_heuristic_beats_wild_play_on_paired_deals(strong, weak, deals):
+    bots = [BOTS[strong], BOTS[weak]]
     gains = [
-        scores([strong, weak], HOLDEM.new(2, hands=1), seed)[0]
-        + scores([weak, strong], HOLDEM.new(2, hands=1), seed)[1]
+        scores_of(HOLDEM, bots, seed, hands=1)[0] + scores_of(HOLDEM, bots[::-1], seed, hands=1)[1]
         for seed in range(deals)
     ]
     assert fmean(gains) > 3 * stdev(gains) / deals**0.5

@@ -1,0 +1,21 @@
+"""The `search` house bot. The package `solver` does its work."""
+
+from typing import Final
+
+from parlour import Turn
+from parlour._appraisal import Estimate, Searcher
+from parlour_poker.holdem.view import HoldemView
+
+BUDGET: Final = 360
+"""Walks of the tree, which are two to an iteration."""
+
+
+def appraise(turn: Turn[HoldemView], budget: int, include: str | None) -> list[Estimate]:
+    """Errors take several solutions, so they are found only when a move is asked about."""
+    from parlour_poker.holdem.solver.appraisal import Position  # NumPy is slow to import
+
+    position, iterations = Position(turn), (budget + 1) // 2
+    return position.judged(iterations, include) if include else position.mixed(iterations)
+
+
+search: Final = Searcher(appraise, BUDGET)
