@@ -24,6 +24,7 @@ PLANS: Final = {
     "carcassonne": _Plan(12),
     "guillotine": _Plan(40),
     "holdem": _Plan(50, {"hands": 10}, players=2),
+    "omaha": _Plan(50, {"hands": 10}, players=2),
     "tarot": _Plan(120, {"deals": 1}),
     "dominoes": _Plan(40, {"deals": 1}, bots=("search", "random")),
 }

@@ -1,6 +1,6 @@
 """What a searching house bot thinks of its moves. `search` plays by it, and the coach advises."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf, sqrt
 from random import Random
@@ -65,6 +65,11 @@ def sampled_estimates(
             state = imagined.copy()
             state.play(move)
             found.append(worth(state, Random(seed)))
+    return ranked_estimates(worths)
+
+
+def ranked_estimates(worths: Mapping[str, list[float]]) -> list[Estimate]:
+    """From what each move was worth in the same samples, the best first."""
     order = sorted(worths, key=lambda move: -fmean(worths[move]))
     return [Estimate(it, fmean(worths[it]), _error(worths[it], worths[order[0]])) for it in order]
 

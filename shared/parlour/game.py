@@ -177,6 +177,8 @@ class Game(Generic[OptionsT]):
     """The house bot for an absent player's seat. With None, the default move is played."""
     conceal_after_end: Callable[[Sequence[Event], int | None], list[Event]] | None = None
     """The events of a player's copy of the record, where something stays secret for good."""
+    is_concealed: Callable[[Event], bool] = lambda _: False
+    """Whether an event leaves out what only such a copy may. It is needed if the rules take one."""
     encoding: Callable[..., Encoding[Any]] | None = None
     """Makes its `Encoding` from the players and the options. `parlour.envs` needs one."""
 

@@ -22,6 +22,9 @@ def verify(record: Record) -> None:
         events = game.read_events(record.events)
     except msgspec.ValidationError as error:
         raise _fault(f"an event is unreadable: {printable(str(error), 200)}") from None
+    for position, event in enumerate(() if record.withheld else events):
+        if game.is_concealed(event):
+            raise _fault(f"event {position} leaves out cards, and the record is not `withheld`")
     state = game.start(game.read_players(len(record.players)), game.read_options(record.options))
     replay(state, events)
     if state.actor != OVER and record.aborted is None:

@@ -18,6 +18,8 @@ TABLES = {
     "carcassonne": ("carcassonne", 4, {}),
     "holdem-2": ("holdem", 1, {"hands": 4}),
     "holdem-9": ("holdem", 8, {"hands": 4}),
+    "omaha-2": ("omaha", 1, {"hands": 4}),
+    "omaha-9": ("omaha", 8, {"hands": 4}),
 }
 FULLEST = ("tarot-3", "holdem-9")
 FAULTS = """() => {

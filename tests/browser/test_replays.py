@@ -7,7 +7,7 @@ from tests.support.rogues import ROGUES
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-SHORT = {"dominoes": "deals=1", "tarot": "deals=1", "holdem": "hands=5"}
+SHORT = {"dominoes": "deals=1", "tarot": "deals=1", "holdem": "hands=5", "omaha": "hands=2"}
 
 
 async def opened(browser, shell, *arguments, **device):

@@ -114,7 +114,9 @@ def test_a_mistake_gets_one_line_that_names_it(shell, words, cause):
 
 @pytest.mark.long
 @pytest.mark.timeout(1800)
-@pytest.mark.parametrize("game", ["dominoes", "guillotine", "carcassonne", "holdem", "tarot"])
+@pytest.mark.parametrize(
+    "game", ["dominoes", "guillotine", "carcassonne", "holdem", "omaha", "tarot"]
+)
 def test_heuristic_over_random_is_decided_soon_at_the_default_options(shell, game):
     most = 1000 if game == "tarot" else 300
     [result] = shell.json_lines(

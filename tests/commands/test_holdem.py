@@ -1,8 +1,12 @@
 import tomllib
+from random import Random
 
 import pytest
 
 from parlour import read_records
+from parlour_poker.holdem import OMAHA
+from tests.support.in_process import command
+from tests.unit.holdem.notation import play_patiently, record_of
 
 HAND = """\
 variant = "NT"
@@ -60,6 +64,14 @@ def test_a_history_is_replayed_in_the_terminal_and_as_a_page(shell):
     shell.run("replay", "hand.phh", "--html", "hand.html")
     assert (shell.folder / "hand.html").read_text("utf-8").lower().startswith("<!doctype html")
     assert "overwrite" in shell.refusal("replay", "hand.phh", "--html", "hand.phh")
+
+
+def test_omaha_is_exported_as_po_and_read_back(tmp_path):
+    state, games, hands = OMAHA.new(2, hands=2), tmp_path / "games.jsonl", tmp_path / "all.phhs"
+    games.write_bytes(record_of(state, play_patiently(state, Random(1))).to_json())
+    command.run("poker", "export", games, "-o", hands, "--spectator")
+    assert command.run("verify", hands).stdout.count("verified: omaha") == 2
+    assert command.run("replay", hands).stdout.startswith("omaha: seat 0")
 
 
 def test_a_history_as_people_save_it_gives_the_same_verdict(shell):

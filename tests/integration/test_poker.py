@@ -58,7 +58,7 @@ async def test_omaha_is_asked_about_as_holdem_is(poker):
         result = await poker.equity(hands, board, samples=1000)
         assert result.equity == list(equity(hands, board, samples=1000).equity)
         assert result.exact == bool(board)
-    hands, board = ["AhKcQdJd", "9s9c3d2c"], "2h5h8h9hKh"
+    hands, board = ["AhKcQdJd", "9s9c3d4c"], "2h5h8h9hKh"
     assert (await poker.showdown(hands, board)).winners == [0]
     assert (await poker.showdown(hands, board, omaha=True)).winners == [1]
     with pytest.raises(ParlourError, match="differ in size") as refusal:

@@ -7,11 +7,19 @@ from random import Random
 import pytest
 
 from parlour import Moved
-from parlour_poker import eval7, hand_info
+from parlour_poker import eval7, eval_omaha, hand_info
+from parlour_poker._classes import hand_classes
 from parlour_tarot import DealScored, DealVoided
 from tests.support.kernels import TABLES, Pair, assert_same, random_pair
 
-GAMES = {"carcassonne": 40, "dominoes": 1000, "guillotine": 20, "holdem": 1000, "tarot": 200}
+GAMES = {
+    "carcassonne": 40,
+    "dominoes": 1000,
+    "guillotine": 20,
+    "holdem": 1000,
+    "omaha": 350,
+    "tarot": 200,
+}
 every_kernel = pytest.mark.parametrize("name", TABLES)
 
 
@@ -120,4 +128,19 @@ def test_showdowns_go_as_the_evaluator_has_them_in_every_category():
         first, second = eval7(cards[:2] + cards[4:]), eval7(cards[2:])
         assert state.scores()[0] == (first < second) - (first > second), cards
         categories.add(hand_info(cards[2:]).group)
+    assert len(categories) == 9
+
+
+def test_showdowns_of_omaha_go_as_the_evaluator_has_them_in_every_category():
+    start, rng, categories = Pair("omaha", 2, stack=1, hands=1).kernel, Random(1), set()
+    for _ in range(5000):
+        low, ranks, suits = rng.randrange(13), rng.choice([7, 9, 13]), rng.choice([2, 4])
+        pack = [(low + rank) % 13 * 4 + suit for rank in range(ranks) for suit in range(suits)]
+        cards, state = rng.sample(pack, 13), start.copy()
+        state.follow([1, 0, 2, False, *(1, 0, 2, *cards[:4]), *(1, 0, 1, *cards[4:8])])
+        for street in (cards[8:11], cards[11:12], cards[12:]):
+            state.follow(street)
+        first, second = (eval_omaha(hole, cards[8:]) for hole in (cards[:4], cards[4:8]))
+        assert state.scores()[0] == (first < second) - (first > second), cards
+        categories.add(hand_classes()[first].group)
     assert len(categories) == 9

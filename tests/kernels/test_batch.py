@@ -9,8 +9,13 @@ import pytest
 from parlour import ParlourError, envs
 from tests.support.games import NAMES
 
-SHORT = {"dominoes": {"deals": 1}, "holdem": {"hands": 2}, "tarot": {"deals": 1}}
-TOTALS = {"dominoes": 40, "guillotine": -400, "holdem": 0, "tarot": 0}
+SHORT = {
+    "dominoes": {"deals": 1},
+    "holdem": {"hands": 2},
+    "omaha": {"hands": 2},
+    "tarot": {"deals": 1},
+}
+TOTALS = {"dominoes": 40, "guillotine": -400, "holdem": 0, "omaha": 0, "tarot": 0}
 """What the rewards of a game add up to."""
 every_name = pytest.mark.parametrize("name", NAMES)
 

@@ -19,6 +19,7 @@ HANDS = {
     "dominoes": ("hand", SMALL_DECK),
     "guillotine": ("hand", SMALL_DECK),
     "holdem": ("hole", POKER_DECK),
+    "omaha": ("hole", POKER_DECK),
     "tarot": ("hand", TAROT_DECK),
 }
 

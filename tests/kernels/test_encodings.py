@@ -18,6 +18,7 @@ VERSIONS = {
     "dominoes": (1, "bc9ad49f7eed"),
     "guillotine": (1, "c357d1e6d318"),
     "holdem": (1, "ae58191b7173"),
+    "omaha": (1, "60eb721f4d12"),
     "tarot": (1, "d43db90812cd"),
 }
 """A policy is trained on one version. If a digest changes, so must the encoding's `version`."""
@@ -94,7 +95,11 @@ def test_changing_what_a_seat_cannot_see_changes_nothing_that_it_observes(name):
 
 @every_name
 def test_a_bot_at_a_table_is_given_what_the_kernel_gives_in_training(name):
-    options = {"tarot": {"taker": 1}, "holdem": {"hands": 10, "raise_sizes": [0.75]}}.get(name, {})
+    options = {
+        "tarot": {"taker": 1},
+        "holdem": {"hands": 10, "raise_sizes": [0.75]},
+        "omaha": {"hands": 10},
+    }.get(name, {})
     settings = {key: options[key] for key in options if key == "raise_sizes"}
     pair, rng = Pair(name, **options), Random(1)
     table = OpenSeat(pair.task, 1, agents_for(pair.task, "random"), seed=1)

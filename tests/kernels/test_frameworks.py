@@ -16,7 +16,12 @@ from tests.support.shell import EXAMPLES
 # PettingZoo remarks on masked observations, and on zeros, in any environment but its own.
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")
 every_name = pytest.mark.parametrize("name", NAMES)
-SHORT = {"dominoes": {"deals": 1}, "holdem": {"hands": 3}, "tarot": {"deals": 1}}
+SHORT = {
+    "dominoes": {"deals": 1},
+    "holdem": {"hands": 3},
+    "omaha": {"hands": 3},
+    "tarot": {"deals": 1},
+}
 
 
 def episode(env, seed):

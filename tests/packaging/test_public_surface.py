@@ -33,6 +33,7 @@ PUBLIC = {
     "parlour_poker.client": "PokerClient",
     "parlour_poker.holdem": """
         HOLDEM BetReturned BoardDealt Dealt HandEnded HoldemView Mucked PotWon Ranked Showed
+        OMAHA
     """,
     "parlour_poker.holdem.phh": "History Outcome check dumps export read_histories",
     "parlour_tarot": """

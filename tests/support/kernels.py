@@ -87,6 +87,7 @@ def mostly(*favourites):
 POLICIES = {
     "tarot": mostly("pass", "prise", "no-slam", "call JH"),
     "holdem": mostly("check", "call", "raise 0 pot"),
+    "omaha": mostly("check", "call", "raise 0 pot"),
 }
 """Uniform choice would seldom reach a discard, a deal that all pass, a low call or a river."""
 
@@ -168,5 +169,6 @@ TABLES = {
     "dominoes": lambda rng: (4, {"deals": rng.choice([1, 1, 1, 2]), "ace_run": rng.random() < 0.5}),
     "guillotine": lambda rng: (4, {"ace_run": rng.random() < 0.5}),
     "holdem": holdem_table,
+    "omaha": holdem_table,
     "tarot": tarot_table,
 }

@@ -13,7 +13,7 @@ from tests.windows import wine
 pytestmark = [pytest.mark.windows, pytest.mark.timeout(900)]
 
 PATIENT = "--move-time", 60
-SHORT = {"dominoes": "deals=1", "tarot": "deals=1", "holdem": "hands=2"}
+SHORT = {"dominoes": "deals=1", "tarot": "deals=1", "holdem": "hands=2", "omaha": "hands=2"}
 
 
 @pytest.fixture

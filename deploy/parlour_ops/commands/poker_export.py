@@ -11,7 +11,8 @@ from parlour.record import read_records
 from parlour_ops import outputs
 from parlour_ops.commands.replay import check_viewer
 from parlour_ops.output import print_line
-from parlour_poker.holdem import HOLDEM, phh
+from parlour_poker.holdem import phh
+from parlour_poker.holdem.phh.exporting import POKER_GAMES
 from parlour_poker.holdem.phh.history import is_phh
 
 
@@ -35,12 +36,12 @@ def export(
     seat: int | None,
     spectator: bool,
 ) -> None:
-    """Write the hold'em records in FILE as PHH hand histories."""
+    """Write the records of hold'em and Omaha in FILE as PHH hand histories."""
     if output and not is_phh(output):
         raise click.UsageError("the name of --output ends in .phhs, or in .phh for one hand")
     histories: list[phh.History] = []
     for number, record in enumerate(read_records(file), 1):
-        if record.game != HOLDEM.name or game not in (None, number):
+        if record.game not in POKER_GAMES or game not in (None, number):
             continue
         check_viewer(record, seat, spectator)
         try:
@@ -52,7 +53,7 @@ def export(
         histories += [history for history in hands if hand in (None, history.hand)]
     if not histories:
         such = " such" if game or hand else ""
-        raise ParlourError(ErrorCode.BAD_RECORD, f"{file} holds no{such} hand of hold'em")
+        raise ParlourError(ErrorCode.BAD_RECORD, f"{file} holds no{such} hand of hold'em or Omaha")
     is_single = output.suffix.lower() == ".phh" if output else bool(hand) and len(histories) == 1
     if is_single and len(histories) > 1:
         raise click.UsageError(

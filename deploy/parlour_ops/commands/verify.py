@@ -13,6 +13,7 @@ from parlour.record import Record, read_records
 from parlour_ops.output import print_line
 from parlour_poker.holdem import phh
 from parlour_poker.holdem.phh.history import is_phh
+from parlour_poker.holdem.phh.stakes import variant_of
 
 ItemT = TypeVar("ItemT")
 
@@ -56,7 +57,7 @@ def _verify_record(record: Record) -> str:
 
 def _verify_history(history: phh.History) -> str:
     outcome = phh.check(history)
-    verdict = f"holdem, {plural(len(history.actions or []), 'action')}"
+    verdict = f"{variant_of(history).game}, {plural(len(history.actions or []), 'action')}"
     if outcome.stacks is None:
         return f"{verdict}; the history stops before the pot is won, so no stacks were checked"
     verdict += f", stacks [{', '.join(f'{stack:f}' for stack in outcome.stacks)}]"

@@ -1,4 +1,4 @@
-"""No-limit Texas hold'em."""
+"""No-limit Texas hold'em and pot-limit Omaha, which share their events and their view."""
 
 from parlour_poker.holdem.events import (
     BetReturned,
@@ -11,10 +11,12 @@ from parlour_poker.holdem.events import (
     Showed,
 )
 from parlour_poker.holdem.game import HOLDEM
+from parlour_poker.holdem.omaha.game import OMAHA
 from parlour_poker.holdem.view import HoldemView
 
 __all__ = [
     "HOLDEM",
+    "OMAHA",
     "BetReturned",
     "BoardDealt",
     "Dealt",

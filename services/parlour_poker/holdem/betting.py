@@ -40,9 +40,10 @@ class Betting:
     matched: tuple[int | None, ...] = ()
     """What the bet to match was when each seat last acted in this round."""
     aggressor: int | None = None
+    is_pot_limit: bool = False
 
     @classmethod
-    def posted(cls, dealt: Dealt) -> Self:
+    def posted(cls, dealt: Dealt, is_pot_limit: bool = False) -> Self:
         """The first round, with the antes and blinds in."""
         seats = len(dealt.stacks)
         live = [seat for seat in clockwise(dealt.button, seats) if dealt.stacks[seat]]
@@ -57,7 +58,7 @@ class Betting:
             stacks = [stack - ante for stack, ante in zip(stacks, antes, strict=True)]
         bets = list(map(min, dealt.blinds, stacks))
         stacks = [stack - bet for stack, bet in zip(stacks, bets, strict=True)]
-        betting = cls(dealt.min_bet, stacks, bets, staked, dead, live)
+        betting = cls(dealt.min_bet, stacks, bets, staked, dead, live, is_pot_limit=is_pot_limit)
         betting.open_round(dealt.big_blind)
         return betting
 
@@ -84,8 +85,7 @@ class Betting:
         seat, high = self.actor, self.high
         moves: list[Legal] = ["check"] if self.bets[seat] == high else ["fold", "call"]
         if self._bar_to_raising() is None:
-            most = self.bets[seat] + self.stacks[seat]
-            moves.append(Amount("raise", min(high + self.full_raise, most), most))
+            moves.append(Amount("raise", *self._limits_of_raise()))
         return moves
 
     def play(self, move: str) -> None:
@@ -140,6 +140,7 @@ class Betting:
             self.full_raise,
             self.matched,
             self.aggressor,
+            self.is_pot_limit,
         )
 
     def _bar_to_raising(self) -> str | None:
@@ -155,6 +156,14 @@ class Betting:
                 return None
         return "nobody-to-raise"
 
+    def _limits_of_raise(self) -> tuple[int, int]:
+        """The least raise is allowed even where the pot is smaller."""
+        bet, high = self.bets[self.actor], self.high
+        least, most = high + self.full_raise, bet + self.stacks[self.actor]
+        if self.is_pot_limit:
+            most = min(most, max(least, high + self.pot + high - bet))
+        return min(least, most), most
+
     def _raise_to(self, amount: int) -> None:
         seat = self.actor
         if refusal := self._refusal_of_raise(amount):
@@ -167,10 +176,12 @@ class Betting:
     def _refusal_of_raise(self, amount: int) -> IllegalMove | None:
         if bar := self._bar_to_raising():
             return broken(bar, "You may fold or call." if self.to_call else "You may check.")
-        most = self.bets[self.actor] + self.stacks[self.actor]
+        least, most = self._limits_of_raise()
         if amount > most:
-            return broken("not-enough-chips", f"You can raise to {most} at most.")
-        if amount < (least := min(self.high + self.full_raise, most)):
+            is_all_in = most == self.bets[self.actor] + self.stacks[self.actor]
+            code = "not-enough-chips" if is_all_in else "raise-too-large"
+            return broken(code, f"You can raise to {most} at most.")
+        if amount < least:
             return broken("raise-too-small", f"The least raise is to {least}.")
         return None
 

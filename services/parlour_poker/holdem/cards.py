@@ -5,8 +5,9 @@ from functools import cache
 from random import Random
 from typing import Final
 
-from parlour_poker import best5, card_name, eval7, hand_description
-from parlour_poker.holdem.events import Ranked
+from parlour_poker import best5, best_omaha, card_name, eval7, eval_omaha, hand_description
+from parlour_poker.holdem.events import Hole, Ranked
+from parlour_poker.holdem.variant import Variant
 
 DECK: Final = tuple(map(card_name, range(52)))
 NUMBERS: Final = {name: number for number, name in enumerate(DECK)}
@@ -29,11 +30,13 @@ def are_new(cards: Collection[str], known: Set[str]) -> bool:
     return len(NUMBERS.keys() & cards) == len(cards) and known.isdisjoint(cards)
 
 
-def value_of(seven: Sequence[str]) -> int:
-    return eval7([NUMBERS[card] for card in seven])
+def value_of(hole: Hole, board: Sequence[str], variant: Variant) -> int:
+    held, shown = [NUMBERS[card] for card in hole], [NUMBERS[card] for card in board]
+    return eval_omaha(held, shown) if variant.uses_exactly_two else eval7(held + shown)
 
 
-def ranked(seat: int, seven: Sequence[str]) -> tuple[int, Ranked]:
+def ranked(seat: int, hole: Hole, board: Sequence[str], variant: Variant) -> tuple[int, Ranked]:
     """The value of a seat's cards, and their announcement."""
-    value, five = best5([NUMBERS[card] for card in seven])
+    held, shown = [NUMBERS[card] for card in hole], [NUMBERS[card] for card in board]
+    value, five = best_omaha(held, shown) if variant.uses_exactly_two else best5(held + shown)
     return value, Ranked(seat, tuple([DECK[card] for card in five]), _describe(value))

@@ -47,11 +47,13 @@ def twin(steps: list[Any], viewer: int | None, rng: Random) -> list[Event] | Non
     board = [card for step in rest if isinstance(step, BoardDealt) for card in step.cards]
     used = {*board, *(card for hole in dealt.holes for card in hole or ())}
     holes = list(dealt.holes)
-    holes[rng.choice(hidden)] = tuple(rng.sample([card for card in DECK if card not in used], 2))
+    unused = [card for card in DECK if card not in used]
+    holes[rng.choice(hidden)] = tuple(rng.sample(unused, max(len(hole or ()) for hole in holes)))
     return [*steps[:start], replace(dealt, holes=tuple(holes)), *steps[start + 1 :]]
 
 
 def actor_after(dealt: Dealt, steps: list[Any]) -> int:
+    """Who is to move does not depend on the limit."""
     hand = Hand.begin(dealt)
     for step in steps:
         hand.betting.play(step.move) if isinstance(step, Moved) else hand.deal_board(step.cards)
@@ -59,3 +61,5 @@ def actor_after(dealt: Dealt, steps: list[Any]) -> int:
 
 
 CASES: Final = Cases(tables=TABLES, mistakes=MISTAKES, twin=twin)
+OMAHA_CASES: Final = Cases(tables=[TABLES[0], TABLES[2]], mistakes=MISTAKES, twin=twin)
+"""Fewer tables, since most of the rules are the same."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from random import Random
 from typing import TYPE_CHECKING, Final
 
@@ -12,7 +13,9 @@ from parlour._compiled import Compiled
 from parlour_poker.holdem.cards import NUMBERS
 from parlour_poker.holdem.encoding import PLAIN_MOVES, HoldemEncoding
 from parlour_poker.holdem.events import BoardDealt, Dealt
+from parlour_poker.holdem.options import HoldemOptions
 from parlour_poker.holdem.state import MAX_MOVES, Table
+from parlour_poker.holdem.variant import POT_LIMIT_OMAHA
 from parlour_poker.holdem.view import HoldemView
 
 if TYPE_CHECKING:
@@ -51,13 +54,25 @@ class CompiledHoldem(HoldemEncoding, Compiled[HoldemView]):
     def _between_hands(self, table: Table) -> list[int]:
         options, last = table.options, table.last_deal
         return [
-            *(self._players, options.small_blind, options.big_blind),
+            *(self._players, options.variant is POT_LIMIT_OMAHA),
+            *(options.small_blind, options.big_blind),
             *(options.ante, options.big_blind_ante, options.carry),
             *(options.hands, table.finished, min(table.moves, MAX_MOVES)),
             *((last.button, last.big_blind) if last else (-1, -1)),
             *(chips for seat in zip(table.stacks, table.totals, strict=True) for chips in seat),
             *(len(self._sizes), *self._sizes),
         ]
+
+
+class CompiledOmaha(CompiledHoldem):
+    """As in hold'em, with four cards in `hole`. `raise max` is by the pot, or all in if that is
+    less, so a size of 1 or more is always masked.
+    """
+
+    def __init__(
+        self, players: int, options: HoldemOptions, *, raise_sizes: Sequence[float] = (0, 0.5)
+    ) -> None:
+        super().__init__(players, options, raise_sizes=raise_sizes)
 
 
 def _deal(dealt: Dealt) -> list[int]:

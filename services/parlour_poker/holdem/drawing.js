@@ -1,4 +1,4 @@
-// No-limit hold'em in a browser.
+// No-limit hold'em and pot-limit Omaha in a browser.
 
 import { BACK, face, row } from "parlour_web/cards.js";
 import { moveButton, sizer, wholeMoves } from "parlour_web/choices.js";
@@ -12,26 +12,44 @@ const POT_SHARES = { "½ pot": 1 / 2, "¾ pot": 3 / 4, Pot: 1 };
 /** A hand history may leave a card unknown. */
 const pokerFace = (card) => (card === "??" ? BACK : face(card.toUpperCase()));
 
+const RANKING =
+  "From the top: straight flush, four of a kind, full house, flush, straight, three of a kind, two pair, a pair, and the highest card.";
+const SCORING = "Your score is the chips that you win or lose over all the hands.";
+
+const optionHelp = {
+  hands: "How many are played.",
+  stack: "Each seat’s chips, or a list by seat; at most 5,000 big blinds.",
+  small_blind: "Less than the big blind.",
+  big_blind: "Also the least bet.",
+  ante: "What every seat puts in before a hand.",
+  big_blind_ante: "What the big blind puts in for all, instead of an ante.",
+  carry: "Stacks carry over from hand to hand, and whoever has none is out.",
+};
+
 export const about = {
   holdem: {
     title: "Hold’em",
     blurb: "No-limit Texas hold’em, for two to nine.",
     rules: [
       "Each player gets two cards face down. Five shared cards follow, three and one and one, with a round of betting before the first and after each. The best five of your seven cards make your hand.",
-      "From the top: straight flush, four of a kind, full house, flush, straight, three of a kind, two pair, a pair, and the highest card.",
+      RANKING,
       "Fold, check, call, or raise by at least the last bet or raise. You may always go all in, and then win from each other player only as much as you put in.",
-      "Your score is the chips that you win or lose over all the hands.",
+      SCORING,
     ],
-    optionHelp: {
-      hands: "How many are played.",
-      stack: "Each seat’s chips, or a list by seat; at most 5,000 big blinds.",
-      small_blind: "Less than the big blind.",
-      big_blind: "Also the least bet.",
-      ante: "What every seat puts in before a hand.",
-      big_blind_ante: "What the big blind puts in for all, instead of an ante.",
-      carry: "Stacks carry over from hand to hand, and whoever has none is out.",
-    },
+    optionHelp,
     emblem: () => row(["As", "Ah"], { size: "large", draw: pokerFace }),
+  },
+  omaha: {
+    title: "Omaha",
+    blurb: "Pot-limit Omaha, for two to nine.",
+    rules: [
+      "Each player gets four cards face down. Five shared cards follow, three and one and one, with a round of betting before the first and after each. Your hand is exactly two of your own cards with exactly three of the shared ones.",
+      RANKING,
+      "Fold, check, call, or raise by at least the last bet or raise, and at most the pot as it stands after your call. If you go all in, you win from each other player only as much as you put in.",
+      SCORING,
+    ],
+    optionHelp,
+    emblem: () => row(["As", "Ah", "Ks", "Kh"], { size: "large", draw: pokerFace }),
   },
 };
 
@@ -92,7 +110,7 @@ function player(scene, seat) {
   const { view } = scene;
   const status = view.statuses[seat];
   const isIn = status === "playing" || status === "all-in";
-  const cards = view.holes[seat] ?? (isIn ? [null, null] : []);
+  const cards = view.holes[seat] ?? (isIn ? range(view.hole_size).map(() => null) : []);
   const said = status === "playing" ? view.last_moves[seat]?.split(" ")[0] : status;
   const size = seat === scene.seat ? "large" : view.holes[seat] ? "tiny" : "tiny.fanned";
   return [
@@ -104,7 +122,7 @@ function player(scene, seat) {
     }),
     h(
       "div.stake",
-      { class: { own: seat === scene.seat, folded: !isIn } },
+      { class: { own: seat === scene.seat, folded: !isIn, four: view.hole_size === 4 } },
       row(cards, { size, draw: pokerFace }),
       view.winnings[seat] > 0
         ? h("span.chips.won", `Wins ${number(view.winnings[seat])}`)
@@ -135,11 +153,13 @@ function controls(scene) {
     high + Math.round(share * (view.pot + view.to_call)),
   ]);
   const call = `${view.to_call < view.stacks[scene.seat] ? "Call" : "Call all in"} ${number(view.to_call)}`;
-  const presets = raise && [["Min", raise.least], ...shares, ["All in", raise.most]];
+  const allIn = view.bets[scene.seat] + view.stacks[scene.seat];
+  const presets = raise && [["Min", raise.least], ...shares, ["All in", allIn]];
+  const label = high ? "Raise to" : "Bet";
   return [
     wholeMoves(scene).map((move) =>
       moveButton(scene, move, move === "call" ? call : spelled(move)),
     ),
-    raise && sizer(scene, raise, high ? "Raise to" : "Bet", presets, "All in for"),
+    raise && sizer(scene, raise, label, presets, raise.most === allIn ? "All in for" : label),
   ];
 }

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from parlour import Event
 
-Hole: TypeAlias = tuple[str, str]
+Hole: TypeAlias = tuple[str, ...]
+"""Two cards, or four in Omaha."""
 
 
 class Dealt(Event, frozen=True, gc=False):
@@ -82,6 +83,12 @@ class HandEnded(Event, frozen=True, gc=False):
 
     stacks: tuple[int, ...]
     scores: tuple[int, ...]
+
+
+def is_concealed(event: Event) -> bool:
+    return isinstance(event, Dealt) and any(
+        stack and hole is None for stack, hole in zip(event.stacks, event.holes, strict=False)
+    )
 
 
 def conceal(event: Event, viewer: int | None) -> Event:

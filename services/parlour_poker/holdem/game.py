@@ -1,4 +1,4 @@
-"""The game that this package registers."""
+"""No-limit Texas hold'em, as this package registers it."""
 
 from math import sqrt
 from typing import Final
@@ -17,6 +17,7 @@ from parlour_poker.holdem.events import (
     Showed,
     conceal,
     conceal_after_end,
+    is_concealed,
 )
 from parlour_poker.holdem.first_release import bots as first_bots
 from parlour_poker.holdem.first_release import search as first_search
@@ -51,6 +52,7 @@ HOLDEM: Final[Game[HoldemOptions]] = Game(
     observe=HoldemView.start,
     conceal=conceal,
     conceal_after_end=conceal_after_end,
+    is_concealed=is_concealed,
     bots={
         "heuristic": heuristic,
         "search": search,

@@ -8,6 +8,7 @@ from parlour_poker.holdem.betting import Betting, clockwise
 from parlour_poker.holdem.cards import BOARD, ranked, value_of
 from parlour_poker.holdem.events import Dealt, Hole, Mucked, PotWon, Showed
 from parlour_poker.holdem.pots import Pot, layer, split
+from parlour_poker.holdem.variant import NO_LIMIT_TEXAS, Variant
 
 UNSHOWN: Final = 10_000
 """Worse than the value of any hand."""
@@ -15,6 +16,7 @@ UNSHOWN: Final = 10_000
 
 @dataclass(slots=True)
 class Hand:
+    variant: Variant
     dealt: Dealt
     betting: Betting
     holes: list[Hole | None]
@@ -24,8 +26,8 @@ class Hand:
     mucked: tuple[int, ...] = ()
 
     @classmethod
-    def begin(cls, dealt: Dealt) -> Self:
-        return cls(dealt, Betting.posted(dealt), list(dealt.holes))
+    def begin(cls, dealt: Dealt, variant: Variant = NO_LIMIT_TEXAS) -> Self:
+        return cls(variant, dealt, Betting.posted(dealt, variant.is_pot_limit), list(dealt.holes))
 
     @property
     def cards_due(self) -> int:
@@ -65,7 +67,7 @@ class Hand:
     def value(self, seat: int) -> int:
         """What a seat's cards make with the whole board. Lower is better."""
         hole = self.holes[seat]
-        return UNSHOWN if hole is None else value_of(hole + self.board)
+        return UNSHOWN if hole is None else value_of(hole, self.board, self.variant)
 
     def pots(self) -> list[Pot]:
         return layer(self.betting.staked, self.betting.live, self.betting.dead)
@@ -79,7 +81,9 @@ class Hand:
         for earliness, seat in enumerate(reversed(self.mucked), 1):
             values[seat] += earliness
         for seat in () if self.cards_due else self.shown:
-            values[seat], announcement = ranked(seat, (*(self.holes[seat] or ()), *self.board))
+            values[seat], announcement = ranked(
+                seat, self.holes[seat] or (), self.board, self.variant
+            )
             events.append(announcement)
         for number, pot in reversed(list(enumerate(self.pots()))):
             best = min([values[seat] for seat in pot.seats])
@@ -95,4 +99,6 @@ class Hand:
 
     def copy(self) -> Self:
         betting, holes = self.betting.copy(), self.holes.copy()
-        return type(self)(self.dealt, betting, holes, self.board, self.shown, self.mucked)
+        return type(self)(
+            self.variant, self.dealt, betting, holes, self.board, self.shown, self.mucked
+        )

@@ -1,10 +1,11 @@
 """What a host may choose about a table."""
 
-from typing import Annotated, Final, TypeAlias
+from typing import Annotated, ClassVar, Final, TypeAlias
 
 import msgspec
 
 from parlour import ErrorCode, Options, ParlourError
+from parlour_poker.holdem.variant import NO_LIMIT_TEXAS, POT_LIMIT_OMAHA, Variant
 
 MAX_CHIPS: Final = 10**9
 MAX_BIG_BLINDS: Final = 5000
@@ -15,6 +16,8 @@ Ante: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=MAX_CHIPS)]
 
 
 class HoldemOptions(Options, frozen=True):
+    variant: ClassVar[Variant] = NO_LIMIT_TEXAS
+
     hands: Annotated[int, msgspec.Meta(ge=1, le=1000)] = 60
     stack: Chips | Annotated[tuple[Chips, ...], msgspec.Meta(min_length=2, max_length=9)] = 200
     small_blind: Chips = 1
@@ -40,3 +43,7 @@ class HoldemOptions(Options, frozen=True):
                 ErrorCode.BAD_OPTION, f"stack lists {len(self.stack)} amounts for {players} players"
             )
         return self.stack
+
+
+class OmahaOptions(HoldemOptions, frozen=True):
+    variant: ClassVar[Variant] = POT_LIMIT_OMAHA

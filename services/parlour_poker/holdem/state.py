@@ -54,9 +54,10 @@ class Table(State):
             known = self.hand.known_cards()
             fresh = (card for card in deck if card not in known)
             return BoardDealt(tuple(islice(fresh, self.hand.cards_due)))
-        cards = list(islice(deck, BOARD + 2 * len(self.stacks)))
-        holes = zip(cards[BOARD::2], cards[BOARD + 1 :: 2], self.stacks, strict=True)
-        return self._deal(tuple([(one, two) if stack else None for one, two, stack in holes]))
+        size = self.options.variant.hole
+        cards = tuple(islice(deck, BOARD + size * len(self.stacks)))
+        places = zip(range(BOARD, len(cards), size), self.stacks, strict=True)
+        return self._deal(tuple([cards[at : at + size] if stack else None for at, stack in places]))
 
     def resolve(self, outcome: Event) -> list[Event]:
         if self.actor != CHANCE:
@@ -87,7 +88,7 @@ class Table(State):
         )
 
     def begin_hand(self, dealt: Dealt) -> Hand:
-        self.hand = Hand.begin(dealt)
+        self.hand = Hand.begin(dealt, self.options.variant)
         return self.hand
 
     def end_hand(self, hand: Hand) -> HandEnded:
@@ -136,12 +137,16 @@ class Table(State):
         """A hole may be unknown, as in a player's copy of the record."""
         if not isinstance(outcome, Dealt) or outcome != self._deal(outcome.holes):
             raise IllegalMove("bad-deal", "these are not the stakes of the hand that is due")
-        if len(outcome.holes) == len(self.stacks):
-            seated = zip(outcome.holes, self.stacks, strict=True)
-            cards = [card for hole, stack in seated if hole and stack for card in hole]
-            if len(cards) == 2 * sum(map(bool, outcome.holes)) and are_new(cards, set()):
+        variant, holes = self.options.variant, outcome.holes
+        if len(holes) == len(self.stacks):
+            seated = zip(holes, self.stacks, strict=True)
+            fit = [hole is None or (stack and len(hole) == variant.hole) for hole, stack in seated]
+            if all(fit) and are_new([card for hole in holes if hole for card in hole], set()):
                 return outcome
-        raise IllegalMove("bad-deal", "a deal gives two of the 52 cards to each seat with chips")
+        raise IllegalMove(
+            "bad-deal",
+            f"a deal gives {variant.hole_in_words} of the 52 cards to each seat with chips",
+        )
 
     def _go_on(self, hand: Hand, cause: Event) -> list[Event]:
         betting, events = hand.betting, [cause]

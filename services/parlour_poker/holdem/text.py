@@ -51,7 +51,7 @@ def render(view: HoldemFields) -> str:
     width = len(str(sum(view.stacks) + view.pot))
     for seat, status in enumerate(view.statuses):
         is_held = status in ("playing", "all-in")
-        cards = " ".join(view.holes[seat] or ("??", "??") * is_held)
+        cards = " ".join(view.holes[seat] or ("??",) * view.hole_size * is_held)
         notes = (
             "button" * (seat == view.button),
             status * (status != "playing"),
@@ -60,7 +60,7 @@ def render(view: HoldemFields) -> str:
         lines.append(
             f"Seat {seat}  total {view.scores[seat]:+{width + 2}}"
             f"  stack {view.stacks[seat]:{width}}  bet {view.bets[seat]:{width}}"
-            f"  {cards:5}  {'; '.join(filter(None, notes))}"
+            f"  {cards:{3 * view.hole_size - 1}}  {'; '.join(filter(None, notes))}"
         )
     return "\n".join(line.rstrip() for line in lines)
 

@@ -1,6 +1,7 @@
 """What a seat knows of a table."""
 
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
 from typing import Self
 
@@ -25,11 +26,12 @@ from parlour_poker.holdem.view_fields import STREETS, HoldemFields, Status
 
 @dataclass(kw_only=True)
 class HoldemView(HoldemFields):
-    """A table of hold'em. A finished hand stays on it until the next is dealt."""
+    """A table of hold'em or Omaha. A finished hand stays on it until the next is dealt."""
 
     @classmethod
     def start(cls, players: int, options: HoldemOptions, seat: int | None) -> Self:
         view = cls(seat=seat, hands=options.hands, min_bet=options.big_blind)
+        view.hole_size = options.variant.hole
         view._sit_at(Table.start(players, options))
         return view
 
@@ -88,7 +90,7 @@ class HoldemView(HoldemFields):
             deck = (card for card in shuffled(rng) if card not in known)
             for seat, stack in enumerate(hand.dealt.stacks):
                 if stack and hand.holes[seat] is None:
-                    hand.holes[seat] = next(deck), next(deck)
+                    hand.holes[seat] = tuple(islice(deck, hand.variant.hole))
         return table
 
     def _sit_at(self, table: Table) -> None:

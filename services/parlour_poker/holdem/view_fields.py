@@ -4,9 +4,7 @@ from dataclasses import dataclass, field
 from typing import Final, Literal, TypeAlias
 
 from parlour import CHANCE, Moved, View
-from parlour_poker.holdem.events import (
-    Hole,
-)
+from parlour_poker.holdem.events import Hole
 from parlour_poker.holdem.pots import Pot
 
 Street: TypeAlias = Literal["preflop", "flop", "turn", "river"]
@@ -19,6 +17,8 @@ STREETS: Final[dict[int, Street]] = {0: "preflop", 3: "flop", 4: "turn", 5: "riv
 class HoldemFields(View):
     hands: int
     """How many the table plays at most."""
+    hole_size: int = 2
+    """How many cards a player is dealt: 4 in Omaha."""
     number: int = 0
     """Of the hand on the table, from 1."""
     button: int = 0

@@ -13,7 +13,10 @@ RULES: Final = {
     "betting-not-reopened": "Having acted, raise again only when you face a full raise.",
     "nobody-to-raise": "Raise only when another player has chips to answer with.",
 }
+POT_LIMIT_RULES: Final = RULES | {
+    "raise-too-large": "Raise by at most the pot, as it stands after a call."
+}
 
 
 def broken(code: str, detail: str) -> IllegalMove:
-    return IllegalMove(code, f"{RULES[code]} {detail}".rstrip())
+    return IllegalMove(code, f"{POT_LIMIT_RULES[code]} {detail}".rstrip())

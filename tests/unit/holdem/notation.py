@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from random import Random
+from textwrap import wrap
 
 from msgspec import to_builtins
 from msgspec.structs import replace
@@ -16,8 +17,8 @@ BOARD = "2c 3d 7c 8d 4h"
 class Felt:
     """A first hand: seat 0 is left of the button, and by default the lower seat's cards win."""
 
-    def __init__(self, stacks, holes=HOLES, board=BOARD, **options):
-        self.state = HOLDEM.new(len(stacks), stack=stacks, **{"hands": 1, **options})
+    def __init__(self, stacks, holes=HOLES, board=BOARD, game=HOLDEM, **options):
+        self.state = game.new(len(stacks), stack=stacks, **{"hands": 1, **options})
         self.events, self._holes, self._board = [], holes, board.split()
         self._deal()
 
@@ -47,15 +48,15 @@ class Felt:
                 outcome = BoardDealt(tuple(self._board[len(hand.board) :][: hand.cards_due]))
             else:
                 pairs = zip(self._holes.split(), self.state.stacks, strict=False)
-                holes = tuple((it[:2], it[2:]) if stack else None for it, stack in pairs)
+                holes = tuple(tuple(wrap(it, 2)) if stack else None for it, stack in pairs)
                 outcome = replace(self.state.draw(Random), holes=holes)
             self.events += self.state.resolve(outcome)
 
 
-def random_table(rng, hands):
+def random_table(rng, hands, game=HOLDEM):
     """Stacks that are uneven and often shorter than the blinds, so that the rare rules come up."""
     players, big_blind = rng.randint(2, 9), rng.choice([2, 5, 10])
-    return HOLDEM.new(
+    return game.new(
         players,
         hands=hands,
         stack=[rng.randint(1, big_blind * rng.choice([2, 6, 30])) for _ in range(players)],
@@ -89,7 +90,7 @@ def record_of(state, events):
     players = len(state.stacks)
     return Record(
         id="game",
-        game="holdem",
+        game=state.options.variant.game,
         options=to_builtins(state.options),
         players=[f"bot{seat}" for seat in range(players)],
         scores=list(state.scores()),

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from pokerkit import HandHistory
 
-from parlour import Amount, Moved
+from parlour import Amount, Moved, find_game
 from parlour_poker.holdem import HOLDEM, BoardDealt, Dealt, PotWon, phh
 from tests.unit.holdem.notation import Felt, play_patiently, random_table, record_of
 
@@ -58,12 +58,20 @@ def compare_table(state, events, tally):
 
 
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize("tables", [100, pytest.param(1500, marks=pytest.mark.long)])
-def test_pokerkit_offers_the_same_actions_and_replays_exports_to_the_same_stacks(tables):
+@pytest.mark.parametrize(
+    ("name", "tables"),
+    [
+        ("holdem", 100),
+        ("omaha", 12),
+        pytest.param("holdem", 1500, marks=pytest.mark.long),
+        pytest.param("omaha", 600, marks=pytest.mark.long),
+    ],
+)
+def test_pokerkit_offers_the_same_actions_and_replays_exports_to_the_same_stacks(name, tables):
     tally = Counter()
     for seed in range(tables):
         rng = Random(seed)
-        state = random_table(rng, hands=3)
+        state = random_table(rng, hands=3, game=find_game(name))
         compare_table(state, play_patiently(state, rng), tally)
     assert tally["steps that agree"] > 15 * tables
     assert tally["side pots"] > tables

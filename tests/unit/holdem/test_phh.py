@@ -102,7 +102,7 @@ def test_an_illegal_history_is_refused_with_the_action_and_the_rule(actions, rul
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        ({"variant": "PO"}, "PO is pot-limit Omaha"),
+        ({"variant": "FO/8"}, "FO/8 is fixed-limit Omaha high-low"),
         ({"min_bet": None}, "lacks min_bet"),
         ({"antes": amounts("0 0")}, "antes has 2 entries for 3 players"),
         ({"starting_stacks": amounts("200")}, "2 to 23"),

@@ -29,8 +29,8 @@ static void bet(Betting *betting, int seat, Chips chips) {
     betting->pot += chips;
 }
 
-void post(Betting *betting, const Stakes *stakes, int seats) {
-    *betting = (Betting){.seats = seats, .min_bet = stakes->min_bet};
+void post(Betting *betting, const Stakes *stakes, int seats, bool is_pot_limit) {
+    *betting = (Betting){.seats = seats, .is_pot_limit = is_pot_limit, .min_bet = stakes->min_bet};
     betting->live = seats_with_chips(stakes->stacks, seats);
     Chips antes[MAX_PLAYERS];
     for (int seat = 0; seat < seats; seat++)

@@ -14,7 +14,7 @@ void await_hand(Table *table) {
 
 static void end_hand(Table *table) {
     Hand *hand = &table->hand;
-    award(hand, table->button);
+    award(hand, table->button, table->is_omaha);
     for (int seat = 0; seat < table->state.players; seat++) {
         table->totals[seat] += hand->betting.stacks[seat] - hand->starting_stacks[seat];
         if (table->carry)
@@ -43,7 +43,7 @@ void begin_hand(Table *table, const Stakes *stakes, const Cards *holes) {
     table->in_hand = true;
     table->button = stakes->button;
     table->big_blind_seat = stakes->big_blind;
-    post(&hand->betting, stakes, table->state.players);
+    post(&hand->betting, stakes, table->state.players, table->is_omaha);
     go_on(table);
 }
 

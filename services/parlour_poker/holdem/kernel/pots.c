@@ -22,13 +22,14 @@ static unsigned strongest(unsigned seats, const uint32_t *strengths) {
     return winners;
 }
 
-void award(Hand *hand, int button) {
+void award(Hand *hand, int button, bool is_omaha) {
     Betting *betting = &hand->betting;
     const Chips *staked = betting->staked;
     uint32_t strengths[MAX_PLAYERS] = {0};
     if (without_lowest(betting->live))
         FOR_EACH_BIT(seat, betting->live) {
-            strengths[seat] = strength(hand->holes[seat] | hand->boards[STREETS - 1]);
+            Cards hole = hand->holes[seat], board = hand->boards[STREETS - 1];
+            strengths[seat] = is_omaha ? omaha_strength(hole, board) : strength(hole | board);
         }
     Chips paid = 0;
     for (unsigned seats = betting->live, above; seats; seats = above) {

@@ -12,6 +12,7 @@ enum { MAX_HANDS = 1000, MAX_RAISE_SIZE = 100 * 1000 };
 static void start(State *state, Numbers *numbers) {
     Table *table = (Table *)state;
     int players = state->players = take(numbers, 2, MAX_PLAYERS);
+    table->is_omaha = take_flag(numbers);
     table->small_blind = take_long(numbers, 1, MAX_CHIPS);
     table->big_blind = take_long(numbers, 1, MAX_CHIPS);
     table->ante = take_long(numbers, 0, MAX_CHIPS);
@@ -58,7 +59,7 @@ static void follow_deal(Table *table, Numbers *numbers) {
         stakes.stacks[seat] = take_long(numbers, 0, MAX_CHIPS);
         stakes.antes[seat] = take_long(numbers, 0, MAX_CHIPS);
         stakes.blinds[seat] = take_long(numbers, 0, MAX_CHIPS);
-        holes[seat] = take_cards(numbers, stakes.stacks[seat] ? HOLE : 0, &dealt);
+        holes[seat] = take_cards(numbers, stakes.stacks[seat] ? hole_size(table) : 0, &dealt);
     }
     if (require(numbers, without_lowest(seats_with_chips(stakes.stacks, players))))
         begin_hand(table, &stakes, holes);
@@ -118,7 +119,7 @@ static void draw(State *state, Rng *rng) {
     Stakes stakes = next_stakes(table);
     Cards holes[MAX_PLAYERS], dealt = 0;
     for (int seat = 0; seat < state->players; seat++)
-        holes[seat] = draw_cards(rng, stakes.stacks[seat] ? HOLE : 0, &dealt);
+        holes[seat] = draw_cards(rng, stakes.stacks[seat] ? hole_size(table) : 0, &dealt);
     begin_hand(table, &stakes, holes);
 }
 
@@ -128,7 +129,7 @@ static void redeal(State *state, int observer, Rng *rng) {
     hand->dealt = hand->holes[observer] | hand->boards[hand->street];
     for (int seat = 0; seat < state->players; seat++)
         if (seat != observer && hand->holes[seat])
-            hand->holes[seat] = draw_cards(rng, HOLE, &hand->dealt);
+            hand->holes[seat] = draw_cards(rng, hole_size((Table *)state), &hand->dealt);
 }
 
 static void scores(const State *state, double *totals) {

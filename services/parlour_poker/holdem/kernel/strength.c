@@ -55,3 +55,19 @@ uint32_t strength(Cards cards) {
     int count = count_bits(pairs);
     return made(HIGH_CARD + count, pairs, best(once ^ pairs, 5 - 2 * count));
 }
+
+/* Two cards make no more with three of the board's than with any, so most need not be tried. */
+uint32_t omaha_strength(Cards hole, Cards board) {
+    uint32_t found = 0;
+    FOR_EACH_BIT(high, hole)
+        FOR_EACH_BIT(low, hole & (bit(high) - 1)) {
+            Cards seven = bit(high) | bit(low) | board;
+            uint32_t most = strength(seven);
+            FOR_EACH_BIT(one, board)
+                FOR_EACH_BIT(other, found < most ? board & (bit(one) - 1) : 0) {
+                    uint32_t tried = strength(seven ^ bit(one) ^ bit(other));
+                    found = tried > found ? tried : found;
+                }
+        }
+    return found;
+}

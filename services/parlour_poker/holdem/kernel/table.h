@@ -3,7 +3,7 @@
 
 #include "parlour/kernel/rules.h"
 
-enum { DECK = 52, HOLE = 2, BOARD = 5, FLOP = 3, STREETS = 4, MAX_RAISE_SIZES = 16 };
+enum { DECK = 52, BOARD = 5, FLOP = 3, STREETS = 4, MAX_RAISE_SIZES = 16 };
 /* The actions. After a raise of each size comes the greatest raise. */
 enum { FOLD, CHECK, CALL, FIRST_RAISE };
 
@@ -20,6 +20,7 @@ typedef struct {
 /* As in betting.py. */
 typedef struct {
     int seats, actor;
+    bool is_pot_limit;
     unsigned live, waiting, acted;
     Chips min_bet, dead, pot, high, full_raise;
     Chips stacks[MAX_PLAYERS], bets[MAX_PLAYERS], staked[MAX_PLAYERS];
@@ -38,13 +39,15 @@ typedef struct {
 typedef struct {
     State state;
     int hands, finished, moves;
-    bool carry, in_hand;
+    bool is_omaha, carry, in_hand;
     Chips small_blind, big_blind, ante, big_blind_ante;
     int raise_count, raise_sizes[MAX_RAISE_SIZES]; /* in thousandths of the pot */
     int button, big_blind_seat;                    /* in the latest hand, or NOBODY */
     Chips stacks[MAX_PLAYERS], totals[MAX_PLAYERS];
     Hand hand;
 } Table;
+
+static inline int hole_size(const Table *table) { return table->is_omaha ? 4 : 2; }
 
 static inline Chips lesser(Chips one, Chips other) { return one < other ? one : other; }
 static inline Chips greater(Chips one, Chips other) { return one > other ? one : other; }

@@ -1,4 +1,4 @@
-"""Hands of no-limit hold'em in the PHH format."""
+"""Hands of no-limit hold'em and pot-limit Omaha in the PHH format."""
 
 from parlour_poker.holdem.phh.checking import Outcome, check
 from parlour_poker.holdem.phh.exporting import export

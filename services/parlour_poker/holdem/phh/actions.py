@@ -19,9 +19,10 @@ class Follower:
     """Unlike a table, a history says who shows, and may hold a fold that nothing called for."""
 
     def __init__(self, stakes: Stakes) -> None:
-        self.hand = Hand.begin(stakes.dealt)
+        self.hand = Hand.begin(stakes.dealt, stakes.variant)
         self.events: list[Event] = []
         self._chip = stakes.chip
+        self._size, self._size_in_words = stakes.variant.hole, stakes.variant.hole_in_words
         self._seats = {f"p{seat + 1}": seat for seat in range(len(self.hand.holes))}
         self._dealt: list[list[str]] = [[] for _ in self._seats]
         self._known: set[str] = set()
@@ -35,8 +36,10 @@ class Follower:
                 pass
             case ["d", "dh", player, *cards]:
                 self._deal_hole(self._seat(player), _read_cards(cards))
-            case _ if any(len(cards) < 2 for cards in self._dealt):
-                raise IllegalMove("bad-deal", "Every player is first dealt two cards.")
+            case _ if any(len(cards) < self._size for cards in self._dealt):
+                raise IllegalMove(
+                    "bad-deal", f"Every player is first dealt {self._size_in_words} cards."
+                )
             case ["d", "db", *cards]:
                 self._deal_board(_read_cards(cards))
             case [player, "f"]:
@@ -49,7 +52,7 @@ class Follower:
                 self._show_or_muck(self._seat(player), cards)
             case _:
                 raise IllegalMove(
-                    "unknown-move", "The actions of hold'em are dh, db, f, cc, cbr AMOUNT and sm."
+                    "unknown-move", "The actions are dh, db, f, cc, cbr AMOUNT and sm."
                 )
 
     def finish(self, *, is_whole: bool) -> bool:
@@ -75,8 +78,8 @@ class Follower:
         return [replace(self.hand.dealt, holes=holes), *self.events]
 
     def _deal_hole(self, seat: int, cards: list[str]) -> None:
-        if not 0 < len(cards) <= 2 - len(self._dealt[seat]):
-            raise IllegalMove("bad-deal", "A player is dealt two cards.")
+        if not 0 < len(cards) <= self._size - len(self._dealt[seat]):
+            raise IllegalMove("bad-deal", f"A player is dealt {self._size_in_words} cards.")
         self._take_from_deck(cards)
         self._dealt[seat] += cards
 
@@ -113,14 +116,14 @@ class Follower:
         cards = self._dealt[seat] if words == ["-"] else _read_cards(words)
         held = [card for card in self._dealt[seat] if card != UNKNOWN]
         new = [card for card in cards if card != UNKNOWN and card not in held]
-        if len(cards) > 2 or len(held + new) > 2:
+        if max(len(cards), len(held + new)) > self._size:
             raise IllegalMove("card-not-held", "A player shows the cards that they were dealt.")
         self._take_from_deck(new)
-        self._dealt[seat] = [*held, *new, UNKNOWN, UNKNOWN][:2]
-        if len(cards) < 2 or UNKNOWN in cards:
+        self._dealt[seat] = [*held, *new, *[UNKNOWN] * self._size][: self._size]
+        if len(cards) < self._size or UNKNOWN in cards:
             self._kept_hidden.add(seat)
         elif seat not in hand.shown:
-            self.events.append(hand.show(seat, (cards[0], cards[1])))
+            self.events.append(hand.show(seat, tuple(cards)))
 
     def _take_from_deck(self, cards: list[str]) -> None:
         for card in cards:
@@ -156,7 +159,7 @@ class Follower:
 
     def _hole(self, seat: int) -> Hole | None:
         cards = self._dealt[seat]
-        return (cards[0], cards[1]) if len(cards) == 2 and UNKNOWN not in cards else None
+        return tuple(cards) if len(cards) == self._size and UNKNOWN not in cards else None
 
 
 def _read_cards(words: list[str]) -> list[str]:

@@ -4,9 +4,9 @@ from datetime import datetime
 
 from parlour import Moved, Record
 from parlour_poker.holdem.events import HandEnded
-from parlour_poker.holdem.game import HOLDEM
 from parlour_poker.holdem.phh.checking import Outcome
 from parlour_poker.holdem.phh.history import History
+from parlour_poker.holdem.phh.stakes import variant_of
 
 
 def as_record(history: History, outcome: Outcome, name: str, started: datetime) -> Record:
@@ -15,7 +15,7 @@ def as_record(history: History, outcome: Outcome, name: str, started: datetime) 
     last = outcome.events[-1]
     return Record(
         id=name,
-        game=HOLDEM.name,
+        game=variant_of(history).game,
         options={"hands": 1},
         players=history.players or [f"p{seat + 1}" for seat in seats],
         scores=list(last.scores) if isinstance(last, HandEnded) else [0 for _ in seats],

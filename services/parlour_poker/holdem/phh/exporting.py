@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import pairwise
+from typing import Final
 
 from parlour import ErrorCode, Event, Moved, ParlourError, Record, verify
 from parlour._text import printable
@@ -10,11 +11,15 @@ from parlour_poker.holdem.betting import clockwise
 from parlour_poker.holdem.events import BoardDealt, Dealt, HandEnded, Mucked, Showed
 from parlour_poker.holdem.game import HOLDEM
 from parlour_poker.holdem.phh.history import History
+from parlour_poker.holdem.phh.stakes import VARIANTS
+from parlour_poker.holdem.variant import Variant
+
+POKER_GAMES: Final = {it.game: it for it in VARIANTS.values()}
 
 
 def export(record: Record) -> list[History]:
     """A history for each hand of a record, which is verified first."""
-    if record.game != HOLDEM.name:
+    if record.game not in POKER_GAMES:
         raise ParlourError(
             ErrorCode.BAD_RECORD, f"PHH holds poker, not {printable(record.game, 40)}"
         )
@@ -31,15 +36,16 @@ def export(record: Record) -> list[History]:
 def _history(record: Record, dealt: Dealt, events: Sequence[Event]) -> History:
     seats = [seat for seat in clockwise(dealt.button, len(dealt.stacks)) if dealt.stacks[seat]]
     posting = seats[::-1] if len(seats) == 2 else seats
-    last = events[-1]
+    last, variant = events[-1], POKER_GAMES[record.game]
+    players = {seat: f"p{at}" for at, seat in enumerate(seats, 1)}
     return History(
-        variant="NT",
+        variant=variant.code,
         ante_trimming_status=not dealt.dead_antes,
         antes=_amounts(dealt.antes, posting),
         blinds_or_straddles=_amounts(dealt.blinds, posting),
         min_bet=Decimal(dealt.min_bet),
         starting_stacks=_amounts(dealt.stacks, seats),
-        actions=list(_actions(events, {seat: f"p{at}" for at, seat in enumerate(seats, 1)})),
+        actions=list(_actions(events, players, variant)),
         table=printable(record.id),
         hand=dealt.number,
         seats=[seat + 1 for seat in seats],
@@ -49,12 +55,12 @@ def _history(record: Record, dealt: Dealt, events: Sequence[Event]) -> History:
     )
 
 
-def _actions(events: Sequence[Event], players: dict[int, str]) -> Iterator[str]:
+def _actions(events: Sequence[Event], players: dict[int, str], variant: Variant) -> Iterator[str]:
     for event in events:
         match event:
             case Dealt(holes=holes):
                 for seat, player in players.items():
-                    yield f"d dh {player} {''.join(holes[seat] or '????')}"
+                    yield f"d dh {player} {''.join(holes[seat] or '??' * variant.hole)}"
             case BoardDealt(cards):
                 yield f"d db {''.join(cards)}"
             case Moved(seat, "fold"):

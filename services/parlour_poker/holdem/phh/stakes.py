@@ -7,19 +7,19 @@ from decimal import Decimal
 from typing import Final, Self
 
 from parlour._text import printable
+from parlour_poker.holdem.cards import BOARD, DECK
 from parlour_poker.holdem.events import Dealt
 from parlour_poker.holdem.phh.history import History, fault
+from parlour_poker.holdem.variant import NO_LIMIT_TEXAS, POT_LIMIT_OMAHA, Variant
 
-MAX_PLAYERS: Final = 23
-"""As many as a deck can serve."""
 MAX_AMOUNT: Final = 10**15
 MAX_PLACES: Final = 8
 AMOUNT: Final = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
 
+VARIANTS: Final = {it.code: it for it in (NO_LIMIT_TEXAS, POT_LIMIT_OMAHA)}
 OTHER_VARIANTS: Final = {
     "FT": "fixed-limit Texas hold'em",
     "NS": "no-limit short-deck hold'em",
-    "PO": "pot-limit Omaha",
     "FO/8": "fixed-limit Omaha high-low",
     "F7S": "fixed-limit seven-card stud",
     "F7S/8": "fixed-limit seven-card stud high-low",
@@ -35,6 +35,7 @@ _RAISE: Final = re.compile(rf"\s*p[0-9]+\s+cbr\s+({AMOUNT})", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Stakes:
+    variant: Variant
     chip: Decimal
     """The last decimal place that any bet or stack uses."""
     dealt: Dealt
@@ -68,21 +69,25 @@ class Stakes:
             dead_antes=not history.ante_trimming_status,
             holes=(None,) * len(seats),
         )
-        return cls(chip, dealt)
+        return cls(variant_of(history), chip, dealt)
+
+
+def variant_of(history: History) -> Variant:
+    if (code := history.variant.strip().upper()) not in VARIANTS:
+        raise fault(
+            f"the variant {printable(code, 20)} is {OTHER_VARIANTS.get(code, 'unknown')}; "
+            "Parlour plays NT, no-limit Texas hold'em, and PO, pot-limit Omaha"
+        )
+    return VARIANTS[code]
 
 
 def _check_fields(history: History) -> None:
-    if (variant := history.variant.strip().upper()) != "NT":
-        name = OTHER_VARIANTS.get(variant, "unknown")
-        raise fault(
-            f"the variant {printable(variant, 20)} is {name}; "
-            "Parlour plays NT, no-limit Texas hold'em"
-        )
+    most = (len(DECK) - BOARD) // variant_of(history).hole
     if missing := [name for name in _REQUIRED if getattr(history, name) is None]:
         raise fault(f"the history lacks {', '.join(missing)}")
     players = len(history.starting_stacks or [])
-    if not 2 <= players <= MAX_PLAYERS:
-        raise fault(f"a hand has 2 to {MAX_PLAYERS} starting_stacks, not {players}")
+    if not 2 <= players <= most:
+        raise fault(f"a hand has 2 to {most} starting_stacks, not {players}")
     for name in _BY_PLAYER:
         if (values := getattr(history, name)) is not None and len(values) != players:
             raise fault(f"{name} has {len(values)} entries for {players} players")
