@@ -66,9 +66,36 @@ def regular(turn, strength):
     return _call_up_to(turn, (0.26, 0.5, 0.7)[strength])
 
 
+def raiser(turn, strength):
+    """Raises every first bet, with anything. Only a second raise makes it look at its cards."""
+    raises = sum(moved.move.startswith("raise") for moved in turn.view.history[-1])
+    if raises == 1 or strength == GREAT or (not raises and strength == GOOD):
+        return _raise(turn, 0.75)
+    return _call_up_to(turn, (0, 0.3, 0.7)[strength])
+
+
+def overbettor(turn, strength):
+    """Bets twice the pot with good cards, and with nothing one time in four."""
+    bluffs = strength == WEAK and turn.rng.random() < 0.25
+    if strength == GREAT or (_is_unraised(turn.view) and (strength == GOOD or bluffs)):
+        return _raise(turn, 2)
+    return _call_up_to(turn, (0.34, 0.5, 1)[strength])
+
+
 STYLES = {
     style.__name__: style
-    for style in (station, maniac, shover, needler, bully, rock, trapper, regular)
+    for style in (
+        station,
+        maniac,
+        shover,
+        needler,
+        bully,
+        rock,
+        trapper,
+        regular,
+        raiser,
+        overbettor,
+    )
 }
 
 

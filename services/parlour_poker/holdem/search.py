@@ -7,14 +7,14 @@ from parlour._appraisal import Estimate, Searcher
 from parlour_poker.holdem.view import HoldemView
 
 BUDGET: Final = 360
-"""Walks of the tree, which are two to an iteration."""
+"""Three buy an iteration of the solver."""
 
 
 def appraise(turn: Turn[HoldemView], budget: int, include: str | None) -> list[Estimate]:
     """Errors take several solutions, so they are found only when a move is asked about."""
     from parlour_poker.holdem.solver.appraisal import Position  # NumPy is slow to import
 
-    position, iterations = Position(turn), (budget + 1) // 2
+    position, iterations = Position(turn), (budget + 2) // 3
     return position.judged(iterations, include) if include else position.mixed(iterations)
 
 

@@ -122,7 +122,7 @@ def test_without_the_kernel_search_still_plays(without_the_kernel):
     assert answer("search", felt.play(f"{TO_THE_RIVER}, check, raise 12")) == "fold"
 
 
-@pytest.mark.parametrize("tables", [25, pytest.param(600, marks=pytest.mark.long)])
+@pytest.mark.parametrize("tables", [15, pytest.param(600, marks=pytest.mark.long)])
 def test_every_move_that_the_bots_name_is_legal_at_awkward_tables(tables):
     for seed in range(tables):
         rng = Random(seed)

@@ -9,6 +9,8 @@ HERO, RIVAL, FOLD, SHOWDOWN, DEAL = range(5)
 FOLDING: Final = -1
 """Any other action is the actor's bet after it, so a check and a call are the bet to match."""
 Line: TypeAlias = tuple[int, ...]
+Row: TypeAlias = tuple[int, int, float, float]
+"""A node's kind, where the nodes below it end, the hero's stake, and the toll."""
 
 BETS: Final = ((0.4, 0.8, 1.4), (0.4, 0.8), (0.35, 0.7), (0.5, 1.0))
 """By the rounds to come, the hero's sizes for a round's first raise. Sizes are parts of the pot."""
@@ -20,6 +22,10 @@ MAX_SHOVES: Final = (3, 1.5, 1.5, 8)
 """By the rounds to come, the largest all-in that is tried."""
 LATER_BETS: Final = (0, 0.75, 1.25, 1.5)
 """By the rounds to come, the one bet that stands for them all."""
+TOLL: Final = 0.2
+TOLL_BLINDS: Final = 100
+"""A rival who puts in many chips is the likeliest to have been misread, so the hero plays as if a
+showdown cost a part of its stake. The part grows with the stake, up to so many big blinds."""
 COMMITTING: Final = 0.6
 """A bet of more than this part of the chips becomes all of them."""
 
@@ -31,6 +37,7 @@ class Duel(NamedTuple):
     """The most that both can bet in this round."""
     carried: float
     """Half of the rest of the pot."""
+    big_blind: int
     least_raise: int
     raises: int
     actor: int
@@ -42,6 +49,7 @@ class Duel(NamedTuple):
     rival_may_fold: bool
     rivals: int
     """How many players the rival stands for."""
+    is_later: bool = False
 
     @property
     def high(self) -> int:
@@ -74,6 +82,22 @@ class Duel(NamedTuple):
             closes=True,
         )
 
+    def later(self) -> Self | None:
+        """All the rounds to come as one, on the whole board, with one size of bet and no raise."""
+        bet = min(self.limit - self.high, round(LATER_BETS[self.rounds_to_come] * self.called_pot))
+        if not bet:
+            return None
+        return self._replace(
+            bets=(0, 0),
+            limit=bet,
+            carried=self.carried + self.high,
+            raises=0,
+            actor=self.first_later,
+            closes=False,
+            rounds_to_come=0,
+            is_later=True,
+        )
+
     def planned(self, line: Line) -> Line:
         """The line up to its last action that a tree would not have of itself."""
         duel, needed = self, 0
@@ -86,7 +110,7 @@ class Duel(NamedTuple):
         high, limit, pot = self.high, self.limit, self.called_pot
         if limit <= high:
             return set()
-        if self.raises >= MAX_RAISES:
+        if self.is_later or self.raises >= MAX_RAISES:
             return {limit}
         parts = (RAISE,) if self.raises or self.actor == RIVAL else BETS[self.rounds_to_come]
         amounts = [high + max(self.least_raise, round(part * pot)) for part in parts]
@@ -96,61 +120,51 @@ class Duel(NamedTuple):
 
 @dataclass(slots=True)
 class Node:
-    """Of the present round."""
-
     number: int
     duel: Duel | None = None
     """None once the round is over."""
     children: dict[int, "Node"] = field(default_factory=dict)
     """By action."""
+    later: "Node | None" = None
+    """After a deal."""
 
 
 class Tree:
     """It has the actions of `line` beside the usual ones."""
 
     def __init__(self, duel: Duel, line: Line) -> None:
-        self.rows: list[tuple[int, int, float]] = []
-        """For each node, before those below it: its kind, where those end, and the hero's stake."""
+        self.rows: list[Row] = []
+        """Each node comes before those below it."""
         self.root = self._grow(duel, line)
 
     def _grow(self, duel: Duel, line: Line) -> Node:
         node = Node(self._add(duel.actor), duel)
         for action in sorted({*duel.actions(), *line[:1]}):
             if action == FOLDING:
-                child = Node(self._add_fold(duel.actor, duel.carried + duel.bets[duel.actor]))
+                lost = duel.carried + duel.bets[duel.actor]
+                child = Node(self._add(FOLD, -lost if duel.actor == HERO else lost))
             elif action == duel.high and duel.closes:
-                child = Node(self._add_end(duel))
+                child = self._end(duel)
             else:
                 child = self._grow(duel.after(action), line[1:] if line[:1] == (action,) else ())
             node.children[action] = child
         self._close(node.number)
         return node
 
-    def _add_end(self, duel: Duel) -> int:
+    def _end(self, duel: Duel) -> Node:
         stake = duel.carried + duel.high
-        bet = min(duel.limit - duel.high, LATER_BETS[duel.rounds_to_come] * duel.called_pot)
-        if not bet:
-            return self._add(SHOWDOWN, stake)
-        first, second = duel.first_later, 1 - duel.first_later
-        deal, opening, checked = self._add(DEAL, stake), self._add(first), self._add(second)
-        self._add(SHOWDOWN, stake)
-        for caller, bettors_node in ((first, checked), (second, opening)):
-            answer = self._add(caller)
-            if caller == HERO or duel.rival_may_fold:
-                self._add_fold(caller, stake)
-            self._add(SHOWDOWN, stake + bet)
-            self._close(answer)
-            self._close(bettors_node)
-        self._close(deal)
-        return deal
+        if not (later := duel.later()):
+            toll = stake * TOLL * min(1, stake / (TOLL_BLINDS * duel.big_blind))
+            return Node(self._add(SHOWDOWN, stake, toll))
+        node = Node(self._add(DEAL, stake))
+        node.later = self._grow(later, ())
+        self._close(node.number)
+        return node
 
-    def _add_fold(self, folder: int, stake: float) -> int:
-        return self._add(FOLD, -stake if folder == HERO else stake)
-
-    def _add(self, kind: int, stake: float = 0) -> int:
-        self.rows.append((kind, len(self.rows) + 1, stake))
+    def _add(self, kind: int, stake: float = 0, toll: float = 0) -> int:
+        self.rows.append((kind, len(self.rows) + 1, stake, toll))
         return len(self.rows) - 1
 
     def _close(self, number: int) -> None:
-        kind, _, stake = self.rows[number]
-        self.rows[number] = kind, len(self.rows), stake
+        kind, _, stake, toll = self.rows[number]
+        self.rows[number] = kind, len(self.rows), stake, toll

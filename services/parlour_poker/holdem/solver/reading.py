@@ -31,7 +31,7 @@ MOVES_READ: Final = 24
 """Of each round."""
 RETHINKS: Final = 0.05
 """In each round, this part of the rivals with habits may be rid of them."""
-ITERATIONS_A_SHUFFLE: Final = 128
+ITERATIONS_A_SHUFFLE: Final = 100
 MAX_SHUFFLES: Final = 12
 
 
@@ -63,9 +63,12 @@ class Reader(NamedTuple):
         return self.strengths(story).grades if story.board else preflop.grades[preflop.of]
 
 
+_tree: Final = lru_cache(maxsize=64)(Tree)
+
+
 @lru_cache(maxsize=64)
 def _solve(reader: Reader, story: Story, line: Line) -> Solution:
-    return Solution(Tree(story.duel, line), *_sides(reader, story), reader.iterations)
+    return Solution(_tree(story.duel, line), *_sides(reader, story), reader.iterations)
 
 
 @lru_cache(maxsize=16)

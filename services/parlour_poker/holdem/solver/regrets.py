@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from parlour._compiled import extension
-from parlour_poker.holdem.solver.duel import DEAL, FOLD, HERO, RIVAL
+from parlour_poker.holdem.solver.duel import DEAL, FOLD, HERO, RIVAL, Row
 from parlour_poker.holdem.solver.strengths import Floats
 
 TRACE: Final = 1e-6
@@ -17,23 +17,22 @@ TINY: Final = 1e-20
 SLOWER: Final = 12
 """Without the kernel, the iterations are divided by this."""
 
-_NODE: Final = np.dtype([("kind", np.intc), ("end", np.intc), ("stake", np.float32)])
+_NODE: Final = np.dtype("i4, i4, f4, f4")
 
 
 class Problem(NamedTuple):
-    nodes: list[tuple[int, int, float]]
-    """As a `Tree` has them."""
+    nodes: list[Row]
     ranges: Floats
     """By bucket, the hero's and the part of the rival's that adapts."""
     habitual: Floats
-    """By node and bucket, how much of the rest comes there. After a deal, it adapts too."""
+    """By node and bucket, how much of the rest comes there."""
     edges: Floats
     futures: Floats
 
 
 def solve(problem: Problem, iterations: int) -> Floats:
     """Two arrays by node and bucket: the chance of the action that leads to the node, and the
-    hero's value there times the rival's reach."""
+    hero's value there times the rival's reach. The values leave out the tolls."""
     if kernel := extension(__package__):
         nodes, *arrays = problem
         numbers = [np.array(nodes, dtype=_NODE), *(it.astype(np.float32) for it in arrays)]
@@ -43,12 +42,12 @@ def solve(problem: Problem, iterations: int) -> Floats:
 
 
 class PortableSolver:
-    """As kernel/regrets.c, which explains the steps."""
+    """The same steps as in kernel/regrets.c."""
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
         self._children: dict[int, list[int]] = {}
-        for node, (kind, end, _) in enumerate(problem.nodes):
+        for node, (kind, end, *_) in enumerate(problem.nodes):
             child = node + 1
             while kind <= RIVAL and child < end:
                 self._children.setdefault(node, []).append(child)
@@ -78,7 +77,8 @@ class PortableSolver:
         chances = _chances(regrets)
         if self._problem.nodes[node][0] != self._player:
             self._average[children, :width] += self._weight * (reach + TRACE) * chances
-            onward = zip(children, reach * chances, strict=True)
+            parts = reach * chances
+            onward = zip(children, parts * (parts > TINY), strict=True)
             return sum((self._visit(*it, is_later=is_later) for it in onward), np.zeros(width))
         worths = np.array([self._visit(it, reach, is_later=is_later) for it in children])
         value: Floats = (chances * worths).sum(axis=0)
@@ -88,17 +88,17 @@ class PortableSolver:
 
     def _settle(self, node: int, reach: Floats, is_later: bool) -> Floats:
         problem = self._problem
-        kind, _, stake = problem.nodes[node]
-        if self._player == HERO and not is_later:
-            reach = reach + problem.habitual[node]
+        kind, _, stake, toll = problem.nodes[node]
+        whole = reach + (self._player == HERO) * problem.habitual[node, : len(reach)]
         if kind == FOLD:
-            return np.full(len(reach), (stake if self._player == HERO else -stake) * reach.sum())
-        if is_later:
-            return stake * _showdown(reach)
-        value: Floats = stake * np.einsum("ij,j", problem.edges, reach)
+            return np.full(len(reach), (stake if self._player == HERO else -stake) * whole.sum())
+        leads = _showdown(whole) if is_later else np.einsum("ij,j", problem.edges, whole)
+        value: Floats = stake * leads
+        if self._player == HERO and self._weight:
+            value -= toll * whole.sum()
         if kind == DEAL:
-            levels = np.einsum("ij,i", problem.futures, reach)
-            later = self._visit(node + 1, levels, is_later=True) - stake * _showdown(levels)
+            adapting, levels = np.einsum("ri,ij->rj", [reach, whole], problem.futures)
+            later = self._visit(node + 1, adapting, is_later=True) - stake * _showdown(levels)
             value += np.einsum("ij,j", problem.futures, later)
         return value
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from parlour_poker.holdem.solver.duel import FOLDING, HERO, Duel, Line, Node, Tree
 from parlour_poker.holdem.solver.regrets import Problem, solve
-from parlour_poker.holdem.solver.strengths import Buckets, Floats, summed
+from parlour_poker.holdem.solver.strengths import LEVEL_GRADES, Buckets, Floats, summed
 from parlour_poker.holdem.solver.styles import HUGE, Choice, habits
 
 UNEXPECTED: Final = 0.005
@@ -20,6 +20,7 @@ class Solution:
         self, tree: Tree, buckets: Buckets, hero: Floats, rival: Floats, iterations: int
     ) -> None:
         self._root, self._of, self._grades = tree.root, buckets.of, buckets.grades
+        self._futures = buckets.futures
         count = len(buckets.grades)
         own, *self._rival = [summed(buckets.of, it, count) for it in (hero, *rival)]
         habitual = np.zeros((len(tree.rows), count))
@@ -61,7 +62,9 @@ class Solution:
 
     def _spread(self, node: Node, reach: Floats, habitual: Floats) -> None:
         if node.duel is None:
-            habitual[node.number] = reach.sum(axis=0)
+            habitual[node.number, : reach.shape[1]] = reach.sum(axis=0)
+            if node.later:
+                self._spread(node.later, np.einsum("sb,bl->sl", reach, self._futures), habitual)
         elif node.duel.actor == HERO:
             for child in node.children.values():
                 self._spread(child, reach, habitual)
@@ -76,4 +79,5 @@ class Solution:
         are_huge = tuple(action - high > HUGE * pot for action in node.children if action > high)
         odds = duel.to_call / (pot - duel.to_call) if FOLDING in node.children else 0
         chances = habits(Choice(odds, duel.raises, duel.rivals, duel.is_preflop, are_huge))
-        return chances[-len(node.children) :, 1:].take(self._grades, axis=2)
+        grades = LEVEL_GRADES if duel.is_later else self._grades
+        return chances[-len(node.children) :, 1:].take(grades, axis=2)

@@ -86,6 +86,7 @@ class Story:
             bets=both,
             limit=limit,
             carried=max(0, pot - sum(both)) / 2,
+            big_blind=betting.min_bet,
             least_raise=betting.full_raise,
             raises=sum(move.startswith("raise") for move in self.rounds[-1]),
             actor=HERO if betting.actor == hero else RIVAL,

@@ -24,14 +24,19 @@ GRADES: Final = 200
 """A hole's grade says in which of so many equal parts of all holes it lies, from the worst up."""
 LEVELS: Final = 16
 """Of strength on the whole board, for the betting of later rounds."""
+LEVEL_GRADES: Final = np.array(
+    [12, 36, 60, 81, 99, 114, 127, 139, 149, 158, 166, 173, 179, 185, 191, 197]
+)
+"""The grade in the middle of each."""
 BUCKETS: Final = 48
 PREFLOP_FILE: Final = "preflop.npy"
 PREFLOP_SCALE: Final = 127
 
 _BITS: Final = (1 << HOLES.astype(np.int64)).sum(axis=1)
-_VALUES: Final = 7463
-_PLACES: Final = 2 * 1081
-"""Twice the holes that a whole board leaves, so that a tie's middle is a whole number."""
+_LEFT: Final = 1081
+"""The holes that a whole board leaves."""
+_PLACES: Final = 2 * _LEFT
+"""So that the middle of a tie is a whole number."""
 
 
 class Buckets(NamedTuple):
@@ -57,9 +62,7 @@ class Strengths:
         dealt = cards.reshape(-1, BOARD + 2).compress(self.is_dealt.ravel(), axis=0)
         values = np.frombuffer(eval_many(dealt), dtype=np.uint16).reshape(len(boards), -1)
         self.places = np.zeros(self.is_dealt.shape, dtype=np.int16)
-        for places, is_dealt, row in zip(self.places, self.is_dealt, values, strict=True):
-            alike = np.bincount(row, minlength=_VALUES)
-            places[is_dealt] = _PLACES - 2 * alike.cumsum().take(row) + alike.take(row)
+        self.places[self.is_dealt] = _places(values)
         counts = self.is_dealt.sum(axis=0)
         self.is_possible = counts > 0
         self.means: Floats = self.places.sum(axis=0) / counts.clip(1)
@@ -94,9 +97,8 @@ class Strengths:
         found = np.bincount(
             cells.ravel(), (self.is_dealt * weights).ravel(), runouts * count * steps
         ).reshape(runouts, count, steps)
-        so_far = found.cumsum(axis=2)
-        totals = so_far[:, :, -1]
-        wins = (found @ so_far.transpose(0, 2, 1)).sum(axis=0)
+        totals = found @ np.ones(steps)
+        wins = (found @ np.tri(steps) @ found.transpose(0, 2, 1)).sum(axis=0)
         levels = found.sum(axis=0).reshape(count, LEVELS, -1).sum(axis=2)
         return wins - wins.T, totals.T @ totals, levels
 
@@ -141,6 +143,19 @@ def graded(strengths: Floats, weights: NDArray[np.bool_] | Numbers) -> Numbers:
 def summed(groups: Numbers, weights: Floats, count: int) -> Floats:
     """The weight of each group."""
     return np.asarray(np.bincount(groups, weights, count), dtype=np.float64)
+
+
+def _places(values: NDArray[np.uint16]) -> NDArray[np.int16]:
+    """For each value of each row in turn, twice the worse ones and once the equal ones."""
+    order = (values.argsort(kind="stable") + np.arange(0, values.size, _LEFT)[:, None]).ravel()
+    ordered = values.take(order)
+    is_first = np.append(True, ordered[1:] != ordered[:-1])
+    is_first[::_LEFT] = True
+    starts = np.flatnonzero(is_first)
+    lengths = np.diff(starts, append=values.size)
+    places = np.empty(values.size, dtype=np.int16)
+    places[order] = (_PLACES - 2 * (starts % _LEFT) - lengths).repeat(lengths)
+    return places
 
 
 def _shares_below(strengths: Floats, weights: Floats) -> Floats:

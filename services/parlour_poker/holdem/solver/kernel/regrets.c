@@ -2,6 +2,12 @@
 
 #include <stddef.h>
 
+#ifdef __GNUC__
+#define INLINE static inline __attribute__((always_inline))
+#else
+#define INLINE static __forceinline
+#endif
+
 /* With this much reach added, a bucket that never comes to a node still learns a strategy there. */
 #define TRACE 1e-6f
 #define TINY 1e-20f
@@ -16,19 +22,37 @@ typedef struct {
     int player;
     /* Of this iteration in the average. At zero the average is played, and nothing is learnt. */
     float weight;
-    float by_level[LEVELS][MAX_BUCKETS];
+    float by_level[LEVELS * MAX_BUCKETS];
 } Walk;
 
-static void visit(const Walk *walk, int node, const float *reach, bool is_later);
+/* These set a node's values for the walk's player, against the other's reach. Most nodes are of
+ * later rounds, and a copy of the code for their fixed width is much faster. */
+static void visit(const Walk *walk, int node, const float *reach);
+static void visit_later(const Walk *walk, int node, const float *reach);
 
-static void add_scaled(float *restrict sum, const float *restrict row, float scale, int width) {
+INLINE void add_scaled(float *restrict sum, const float *restrict row, float scale, int width) {
     if (scale != 0)
         FOR_EACH_BUCKET(at)
             sum[at] += scale * row[at];
 }
 
+/* Adds each of a matrix's rows, times its weight and the scale. Four at a time save stores. */
+INLINE void add_rows(float *restrict sum, const float *restrict rows, const float *weights,
+                     float scale, int count, int width) {
+    int row = 0;
+    for (; row + 4 <= count; row += 4, rows += 4 * width) {
+        float a = scale * weights[row], b = scale * weights[row + 1];
+        float c = scale * weights[row + 2], d = scale * weights[row + 3];
+        FOR_EACH_BUCKET(at)
+            sum[at] += (a * rows[at] + b * rows[width + at]) +
+                       (c * rows[2 * width + at] + d * rows[3 * width + at]);
+    }
+    for (; row < count; row++, rows += width)
+        add_scaled(sum, rows, scale * weights[row], width);
+}
+
 /* Makes the children's rows of `from` into chances, which are even where all are zero. */
-static void normalise(const Walk *walk, int node, const float *from, float *to, int width) {
+INLINE void normalise(const Walk *walk, int node, const float *from, float *to, int width) {
     const Node *nodes = walk->problem->nodes;
     ptrdiff_t step = walk->problem->buckets;
     float total[MAX_BUCKETS];
@@ -42,11 +66,11 @@ static void normalise(const Walk *walk, int node, const float *from, float *to, 
             to[child * step + at] = (from[child * step + at] + TINY) / total[at];
 }
 
-static void choose(const Walk *walk, int node, const float *reach, bool is_later, int width) {
+INLINE void choose(const Walk *walk, int node, const float *reach, bool is_later, int width) {
     const Node *nodes = walk->problem->nodes;
     float *restrict value = ROW(values, node);
     FOR_EACH_CHILD(child, node) {
-        visit(walk, child, reach, is_later);
+        (is_later ? visit_later : visit)(walk, child, reach);
         const float *chance = ROW(latest, child), *worth = ROW(values, child);
         FOR_EACH_BUCKET(at)
             value[at] += chance[at] * worth[at];
@@ -64,7 +88,7 @@ static void choose(const Walk *walk, int node, const float *reach, bool is_later
     normalise(walk, node, walk->problem->regrets, walk->problem->latest, width);
 }
 
-static void await(const Walk *walk, int node, const float *reach, bool is_later, int width) {
+INLINE void await(const Walk *walk, int node, const float *reach, bool is_later, int width) {
     const Node *nodes = walk->problem->nodes;
     float onward[MAX_BUCKETS], weight = walk->weight;
     FOR_EACH_CHILD(child, node) {
@@ -75,20 +99,24 @@ static void await(const Walk *walk, int node, const float *reach, bool is_later,
             onward[at] = part > TINY ? part : 0; /* denormal numbers are slow */
             average[at] += weight * (onward[at] + TRACE * chance[at]);
         }
-        visit(walk, child, onward, is_later);
+        (is_later ? visit_later : visit)(walk, child, onward);
         add_scaled(ROW(values, node), ROW(values, child), 1, width);
     }
 }
 
-static float sum(const float *row, int width) {
-    float total = 0;
-    FOR_EACH_BUCKET(at)
-        total += row[at];
-    return total;
+INLINE float sum(const float *row, int width) {
+    float lanes[4] = {0}; /* a compiler may not reorder a sum to use vectors */
+    int at = 0;
+    for (; at + 4 <= width; at += 4)
+        for (int lane = 0; lane < 4; lane++)
+            lanes[lane] += row[at + lane];
+    for (; at < width; at++)
+        lanes[0] += row[at];
+    return (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);
 }
 
 /* A higher level beats a lower one. */
-static void add_showdown(float *value, const float *reach, float stake) {
+INLINE void add_showdown(float *value, const float *reach, float stake) {
     float lead = -sum(reach, LEVELS);
     for (int level = 0; level < LEVELS; level++) {
         value[level] += stake * (lead + reach[level]);
@@ -99,42 +127,54 @@ static void add_showdown(float *value, const float *reach, float stake) {
 /* What the later round adds to a showdown for the present stake. */
 static void add_later_round(const Walk *walk, int node, const float *reach, int width) {
     float levels[LEVELS] = {0}, *later = ROW(values, node + 1);
-    FOR_EACH_BUCKET(at)
-        add_scaled(levels, walk->problem->futures + at * LEVELS, reach[at], LEVELS);
-    visit(walk, node + 1, levels, true);
+    add_rows(levels, walk->problem->futures, reach, 1, width, LEVELS);
+    visit_later(walk, node + 1, levels);
+    if (walk->player == HERO)
+        add_rows(levels, walk->problem->futures, ROW(habitual, node), 1, width, LEVELS);
     add_showdown(later, levels, -walk->problem->nodes[node].stake);
-    for (int level = 0; level < LEVELS; level++)
-        add_scaled(ROW(values, node), walk->by_level[level], later[level], width);
+    add_rows(ROW(values, node), walk->by_level, later, 1, LEVELS, width);
 }
 
-/* Sets the node's values for the walk's player, against the other's reach. */
-static void visit(const Walk *walk, int node, const float *reach, bool is_later) {
+INLINE void value_node(const Walk *walk, int node, const float *reach, bool is_later) {
     Node here = walk->problem->nodes[node];
     int width = is_later ? LEVELS : walk->problem->buckets;
     float *value = ROW(values, node), whole[MAX_BUCKETS];
     FOR_EACH_BUCKET(at)
         value[at] = 0;
     if (here.kind == HERO || here.kind == RIVAL) {
-        (here.kind == walk->player ? choose : await)(walk, node, reach, is_later, width);
+        if (here.kind == walk->player)
+            choose(walk, node, reach, is_later, width);
+        else
+            await(walk, node, reach, is_later, width);
         return;
     }
-    if (walk->player == HERO && !is_later) {
-        FOR_EACH_BUCKET(at)
-            whole[at] = reach[at] + ROW(habitual, node)[at];
-        reach = whole;
-    }
+    FOR_EACH_BUCKET(at)
+        whole[at] = reach[at];
+    add_scaled(whole, ROW(habitual, node), walk->player == HERO, width);
     if (here.kind == FOLD) {
-        float won = (walk->player == HERO ? here.stake : -here.stake) * sum(reach, width);
+        float won = (walk->player == HERO ? here.stake : -here.stake) * sum(whole, width);
         FOR_EACH_BUCKET(at)
             value[at] = won;
     } else if (is_later) {
-        add_showdown(value, reach, here.stake);
+        add_showdown(value, whole, here.stake);
     } else {
-        FOR_EACH_BUCKET(at)
-            add_scaled(value, ROW(edges, at), -here.stake * reach[at], width);
+        add_rows(value, walk->problem->edges, whole, -here.stake, width, width);
         if (here.kind == DEAL)
             add_later_round(walk, node, reach, width);
     }
+    if (here.toll != 0 && walk->player == HERO && walk->weight != 0) {
+        float toll = here.toll * sum(whole, width);
+        FOR_EACH_BUCKET(at)
+            value[at] -= toll;
+    }
+}
+
+static void visit(const Walk *walk, int node, const float *reach) {
+    value_node(walk, node, reach, false);
+}
+
+static void visit_later(const Walk *walk, int node, const float *reach) {
+    value_node(walk, node, reach, true);
 }
 
 static void normalise_all(const Walk *walk, const float *from, float *to) {
@@ -148,17 +188,17 @@ void solve(const Problem *problem, int iterations) {
     int width = problem->buckets;
     FOR_EACH_BUCKET(at)
         for (int level = 0; level < LEVELS; level++)
-            walk.by_level[level][at] = problem->futures[at * LEVELS + level];
+            walk.by_level[level * width + at] = problem->futures[at * LEVELS + level];
     normalise_all(&walk, problem->regrets, problem->latest);
     for (int done = 1; done <= iterations; done++) {
         walk.weight = (float)done * (float)done;
         for (walk.player = HERO; walk.player <= RIVAL; walk.player++)
-            visit(&walk, 0, problem->ranges + (1 - walk.player) * width, false);
+            visit(&walk, 0, problem->ranges + (1 - walk.player) * width);
     }
     normalise_all(&walk, problem->strategy, problem->latest);
     normalise_all(&walk, problem->strategy, problem->strategy);
     walk.player = HERO, walk.weight = 0;
-    visit(&walk, 0, problem->ranges + width, false);
+    visit(&walk, 0, problem->ranges + width);
 }
 
 static bool is_subtree(const Node *nodes, int node, int end, int depth) {

@@ -9,7 +9,7 @@ enum { HERO, RIVAL, FOLD, SHOWDOWN, DEAL };
 /* A node's children follow it, each with all that is below it. */
 typedef struct {
     int kind, end;
-    float stake;
+    float stake, toll;
 } Node;
 
 typedef struct {
