@@ -35,6 +35,10 @@ x-store: &store
   <<: *broker
   PARLOUR_REDIS_URL: redis://:${PARLOUR_REDIS_PASSWORD:?use make compose-up}@redis:6379/0
 
+x-database: &database
+  <<: *store
+  PARLOUR_DATABASE_URL: postgresql://parlour:${PARLOUR_REDIS_PASSWORD:?use make compose-up}@postgres:5432/postgres
+
 services:
   rabbitmq:
     <<: *limits
@@ -59,6 +63,7 @@ services:
       PARLOUR_SETTINGS: |
         max_message_size = 16777216
         heartbeat = 60
+        channel_max = 500
         management_agent.disable_metrics_collector = true
         log.console = true
         log.console.level = warning
@@ -109,8 +114,42 @@ services:
       interval: 5s
       start_period: 600s  # it answers only once it has loaded all its data
 
+  postgres:
+    <<: *limits
+    image: postgres:17-bookworm
+    user: postgres
+    restart: unless-stopped
+    stop_signal: SIGINT
+    # The password is set at every start, so that a new PARLOUR_HOME works with an old volume.
+    command:
+      - sh
+      - -ec
+      - |
+        umask 077
+        if [ ! -e "$$PGDATA" ]; then
+          rm -rf "$$PGDATA.new"
+          initdb --username parlour --auth reject --encoding UTF8 --no-locale "$$PGDATA.new"
+          echo "host all all all scram-sha-256" > "$$PGDATA.new/pg_hba.conf"
+          mv "$$PGDATA.new" "$$PGDATA"
+        fi
+        echo "ALTER ROLE parlour PASSWORD '$$PGPASSWORD'" | postgres --single postgres > /dev/null
+        exec postgres -c listen_addresses='*' -c unix_socket_directories=
+    environment:
+      PGDATA: /var/lib/postgresql/data/hall
+      PGPASSWORD: ${PARLOUR_REDIS_PASSWORD:?use make compose-up}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      test: ["CMD", "pg_isready", "-h", "127.0.0.1", "-U", "parlour", "-d", "postgres"]
+      interval: 5s
+      start_period: 120s
+
   tables:
     <<: *service
+    depends_on:
+      postgres: {condition: service_healthy}
+      rabbitmq: {condition: service_healthy}
+      redis: {condition: service_healthy}
     build:
       context: .
       dockerfile: deploy/Dockerfile
@@ -118,7 +157,7 @@ services:
     volumes:
       - home:/var/lib/parlour
     environment:
-      <<: *store
+      <<: *database
       PARLOUR_ADMIN_URL: http://parlour.hall:${PARLOUR_BROKER_PASSWORD:?use make compose-up}@rabbitmq:15672
       PARLOUR_OPERATOR_PASSWORD: ${PARLOUR_OPERATOR_PASSWORD:?use make compose-up}
       PARLOUR_KEEP_DAYS: ${PARLOUR_KEEP_DAYS:-}
@@ -157,12 +196,12 @@ services:
   arena:
     <<: *service
     command: [parlour, serve, arena]
-    environment: *store
+    environment: *database
 
   runner:
     <<: *service
     command: [parlour, serve, runner]
-    environment: *store
+    environment: *database
     # bubblewrap makes namespaces and mounts a /proc of its own, which the default profiles forbid.
     # The container stays unprivileged, and has no capability at all.
     cap_drop: [ALL]
@@ -183,5 +222,6 @@ services:
 
 volumes:
   home:
+  postgres:
   rabbitmq:
   redis:

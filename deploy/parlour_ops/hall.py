@@ -1,17 +1,23 @@
 """How commands reach a hall: through the broker, as its operator unless given a URL."""
 
+import time
 from collections.abc import AsyncIterator, Callable
-from typing import TypeVar
+from typing import Final, TypeVar
 
 import click
 
+from parlour._protocol import TABLES
 from parlour._remote import run_client, with_client
 from parlour.client import Session
+from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Reply, Request
+from parlour.messages.operations import GetStatus, StatusFound
 from parlour.messages.tables import ListTables, TablesListed
 from parlour_ops.home import Home
 from parlour_ops.login import default_url
+
+DATABASE_SECONDS: Final = 4
 
 T = TypeVar("T")
 ReplyT = TypeVar("ReplyT", bound=Reply)
@@ -37,6 +43,16 @@ def collect(url: str, listing: Callable[[Session], AsyncIterator[T]]) -> list[T]
             return [item async for item in listing(session)]
 
     return run_client(connected())
+
+
+def require_database(home: Home) -> None:
+    """Raises if the table manager says for some seconds that it cannot use the database."""
+    for _ in range(DATABASE_SECONDS):
+        replicas = ask(home.operator_url(), GetStatus(), StatusFound).replicas
+        if not (problems := [it.problem for it in replicas if it.problem and it.service == TABLES]):
+            return
+        time.sleep(1)
+    raise ParlourError(ErrorCode.BAD_STORE, problems[0])
 
 
 def is_answering(home: Home) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Final, Self, TypeVar
+from urllib.parse import quote
 
 import msgspec
 import platformdirs
@@ -18,6 +19,7 @@ FORMAT: Final = 1
 """Of the JSON files in a home."""
 LOCAL_PLAYER: Final = "local"
 """The account that `up` makes for its sign-in link."""
+DATABASE_FOLDER: Final = "database"
 _SECRETS: Final = "secrets.json"
 _BROKER_FOLDERS: Final = "rabbitmq-*"
 
@@ -103,6 +105,9 @@ class Home:
         """Its users are then made anew, from the secrets and from the accounts in Redis."""
         for folder in self.path.glob(_BROKER_FOLDERS):
             shutil.rmtree(folder)
+
+    def sqlite_url(self, folder: str = DATABASE_FOLDER) -> str:
+        return f"sqlite:///{quote(str(self.path / folder / 'hall.sqlite'))}"
 
     @property
     def roster_file(self) -> Path:

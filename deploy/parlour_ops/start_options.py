@@ -31,6 +31,10 @@ _OPTIONS: Final[dict[str, dict[str, Any]]] = {
     "redis-port": {"type": _PORT, "help": "Redis's port, which other hosts use with --share."},
     "share": {"is_flag": True, "help": "Let services on other hosts use this hall's servers."},
     "servers": {"type": _FILE, "help": "A file that names a RabbitMQ or Redis run elsewhere."},
+    "database": {
+        "metavar": "URL",
+        "help": "A PostgreSQL for finished games. Default: the hall's own.",
+    },
     "only": {"multiple": True, "metavar": "SERVICE,…", "help": "Run only these services here."},
     "keep-days": {
         "type": click.IntRange(1, 36_500),
@@ -47,6 +51,7 @@ def start_options(*from_environment: str) -> Callable[[F], F]:
         for name, settings in reversed(_OPTIONS.items()):
             variable = f"PARLOUR_{name.upper().replace('-', '_')}"
             envvar = variable if name in from_environment else None
+            envvar = "PARLOUR_DATABASE_URL" if name == "database" else envvar
             command = click.option(f"--{name}", envvar=envvar, **settings)(command)
         return command
 

@@ -4,9 +4,8 @@ from typing import Final
 
 import msgspec
 
-from parlour._service import SEALED, SUMMARIES, Store, with_result
+from parlour._service import Store, load_summaries, with_result
 from parlour.messages.arena import ListTournamentGames, TournamentGame, TournamentGamesListed
-from parlour.messages.results import GameSummary
 from parlour_arena.outcome import Fixture, Outcome
 from parlour_arena.scheduler import Scheduler
 from parlour_arena.stored_tournament import outcomes_key
@@ -21,18 +20,18 @@ async def list_games(
     """With `only`, just that account's."""
     if request.game_id is not None:
         fixture = await _fixture(store, scheduler, request.game_id)
-        game = await _game(store, scheduler, fixture, only) if fixture else None
-        return TournamentGamesListed(id=request.id, games=[game] if game else [])
+        found = await _games(store, scheduler, [fixture] if fixture else [], only)
+        return TournamentGamesListed(id=request.id, games=found)
     key, games = outcomes_key(scheduler.id), list[TournamentGame]()
     end = await store.redis.llen(key)
     end = end if request.after is None else min(end, request.after)
     stored = await store.redis.lrange(key, max(0, end - MAX_SEARCHED), end - 1) if end else []
     while stored and len(games) < request.limit:
-        outcome, end = msgspec.json.decode(stored.pop(), type=Outcome), end - 1
-        if _is_wanted(scheduler, outcome, request) and (
-            game := await _game(store, scheduler, outcome, only)
-        ):
-            games.append(game)
+        wanted: list[Fixture | Outcome] = []
+        while stored and len(games) + len(wanted) < request.limit:
+            outcome, end = msgspec.json.decode(stored.pop(), type=Outcome), end - 1
+            wanted += [outcome] * _is_wanted(scheduler, outcome, request)
+        games += await _games(store, scheduler, wanted, only)
     return TournamentGamesListed(id=request.id, games=games, next=end or None)
 
 
@@ -49,7 +48,7 @@ def _is_wanted(scheduler: Scheduler, outcome: Outcome, request: ListTournamentGa
 
 async def _fixture(store: Store, scheduler: Scheduler, game_id: str) -> Fixture | Outcome | None:
     tournament, *numbers = game_id.split("-")
-    if tournament != scheduler.id or not await store.redis.hexists(SUMMARIES, game_id):
+    if tournament != scheduler.id or not (await load_summaries(store, [game_id]))[0][0]:
         return None
     deal, table = (int(number) - 1 for number in numbers)
     if scheduler.chosen_games:  # a rerun's seats do not follow from the schedule
@@ -59,14 +58,12 @@ async def _fixture(store: Store, scheduler: Scheduler, game_id: str) -> Fixture 
     return Fixture(deal, table, scheduler.schedule.tables(deal)[table])
 
 
-async def _game(
-    store: Store, scheduler: Scheduler, game: Fixture | Outcome, only: str | None
-) -> TournamentGame | None:
-    game_id = scheduler.game_id(game)
-    reading = store.redis.pipeline().hget(SUMMARIES, game_id).sismember(SEALED, game_id)
-    stored, is_sealed = await reading.execute()
-    if stored is None or is_sealed:
-        return None
-    summary = await with_result(store, msgspec.json.decode(stored, type=GameSummary))
-    is_shown = only is None or only in summary.players
-    return TournamentGame(summary, _entrants(scheduler, game)) if is_shown else None
+async def _games(
+    store: Store, scheduler: Scheduler, games: list[Fixture | Outcome], only: str | None
+) -> list[TournamentGame]:
+    found = await load_summaries(store, list(map(scheduler.game_id, games)))
+    return [
+        TournamentGame(await with_result(store, summary), _entrants(scheduler, game))
+        for game, (summary, is_sealed) in zip(games, found, strict=True)
+        if summary and not is_sealed and only in (None, *summary.players)
+    ]

@@ -12,7 +12,7 @@ import msgspec
 import structlog
 
 from parlour._amqp import InboxProbe
-from parlour._protocol import OPERATOR, account_of, is_player, to_sender
+from parlour._protocol import OPERATOR, account_of, is_player
 from parlour._service import (
     Erasure,
     Received,
@@ -24,13 +24,14 @@ from parlour._service import (
     erasures_key,
     owed_erasures,
     owed_key,
+    refusal_of,
     transact,
     wire_replica,
 )
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages import Error, Reply
+from parlour.messages import Reply
 from parlour.messages.arena import (
     ARENA,
     ArenaCommand,
@@ -81,8 +82,7 @@ class ArenaService(Service):
             if isinstance(message, Wake):
                 is_owed = True
             else:
-                reply = await self._reply(delivery.sender, message)
-                self.bus.post(to_sender(delivery.sender, delivery.reply_to), reply)
+                self.intake.reply(delivery, await self._reply(delivery.sender, message))
         if is_owed:
             await self._advance_all()
 
@@ -101,7 +101,7 @@ class ArenaService(Service):
                 raise ParlourError(ErrorCode.FORBIDDEN, "only an operator runs tournaments")
             tournament_id = await transact(self.store, self.bus, partial(self._carry_out, request))
         except ParlourError as error:
-            return Error(id=request.id, code=error.code, message=error.message)
+            return refusal_of(request.id, error)
         log.info(type(request).__name__, tournament=tournament_id)
         await self._refresh_presence()
         stored = await transact(self.store, self.bus, partial(self._advance, tournament_id))

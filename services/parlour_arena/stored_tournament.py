@@ -141,8 +141,10 @@ class StoredTournament(msgspec.Struct):
         transaction.delete(owed_key(ARENA), game_id)
         fixture = scheduler.playing[game_id]
         self.sealed[game_id] = fixture.deal
-        record = await load_record(transaction.store, game_id)
-        if record is None or self.state == "cancelled":
+        record = (
+            None if self.state == "cancelled" else await load_record(transaction.store, game_id)
+        )
+        if record is None:
             del scheduler.playing[game_id]
             return
         outcome = Outcome.of(fixture, record)

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from threading import Lock, Semaphore
 from typing import Any, Final
 
 from parlour._appraisal import Searcher
@@ -12,58 +11,40 @@ from parlour.messages.games import YourTurn
 from parlour.registry import find_game
 from parlour.turn import Bot, Turn
 
-THINKERS: Final = 4
-"""How many think at once. The others wait."""
 CLOCK_SHARE: Final = 0.25
-"""Of its time left, the most that a bot spends. The rest is for queues, and for being wrong."""
-PATIENCE: Final = 1.0
-"""The seconds that all who wait share among them."""
+"""Of its time left, the most that a bot waits, and then spends. The rest is for being wrong."""
+PATIENCE_SECONDS: Final = 1.0
+"""Several turns of one account share so much thinking among them."""
 TRIAL: Final = 16
 """So small a part of the usual budget is spent first, to see how fast the machine is just now."""
 
 
-class Pace:
-    """Shared by the threads of all seats."""
+def is_paced(first: YourTurn) -> bool:
+    """Seeded games must repeat, and a tournament's, which have no table, must be alike."""
+    name, setup = (first.house_bot or "").partition("?")[0], first.setup
+    is_casual = setup is not None and bool(setup.table) and not setup.chosen_deal
+    return name == "search" and is_casual and searcher(find_game(first.game)) is not None
 
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock = clock
-        self._thinkers = Semaphore(THINKERS)
-        self._lock = Lock()
-        self._waiting = 0
 
-    def bot_for(self, first: YourTurn) -> Bot:
-        """Seeded games must repeat, and a tournament's, which have no table, must be alike."""
-        bot, game = requested_house_bot(first), find_game(first.game)
-        name, _, parameters = (first.house_bot or "").partition("?")
-        search, setup = searcher(game), first.setup
-        if name != "search" or not search or not setup or setup.chosen_deal or not setup.table:
-            return bot
-        budget = next(iter(parse_parameters(parameters).values()), search.budget)
-        instant = find_house_bot(game, default_bot(game))
-        return lambda turn: self._move(turn, search, budget) or instant(turn)
+def time_to_think(time_left: float, turns: int) -> float:
+    """The time left that a bot is told of, when its account has so many turns open."""
+    return time_left if turns == 1 else min(time_left, PATIENCE_SECONDS / CLOCK_SHARE) / turns
 
-    def _move(self, turn: Turn[Any], search: Searcher, budget: int) -> str | None:
-        """None if there is no time to think at all."""
-        seconds = turn.time_left * CLOCK_SHARE
-        deadline = self._clock() + seconds
-        if not self._wait(seconds):
-            return None
-        try:
-            started, trial = self._clock(), max(1, min(budget, search.budget // TRIAL))
-            move, now = search(turn, budget=trial), self._clock()
-            left = deadline - now
-            if waiting := self._waiting:
-                left = min(left, PATIENCE) / (1 + waiting)
-            affordable = min(budget, int(trial * left / max(now - started, 1e-6)))
-            return search(turn, budget=affordable) if affordable > trial else move
-        finally:
-            self._thinkers.release()
 
-    def _wait(self, seconds: float) -> bool:
-        with self._lock:
-            self._waiting += 1
-        try:
-            return self._thinkers.acquire(timeout=seconds)
-        finally:
-            with self._lock:
-                self._waiting -= 1
+def paced_bot(first: YourTurn, clock: Callable[[], float] = time.monotonic) -> Bot:
+    game = find_game(first.game)
+    bot, search = requested_house_bot(first), searcher(game)
+    if not (search and is_paced(first)):
+        return bot
+    parameters = parse_parameters((first.house_bot or "").partition("?")[2])
+    budget = next(iter(parameters.values()), search.budget)
+    instant = find_house_bot(game, default_bot(game))
+    return lambda turn: _move(turn, search, budget, clock) if turn.time_left > 0 else instant(turn)
+
+
+def _move(turn: Turn[Any], search: Searcher, budget: int, clock: Callable[[], float]) -> str:
+    started, trial = clock(), max(1, min(budget, search.budget // TRIAL))
+    move, now = search(turn, budget=trial), clock()
+    left = started + turn.time_left * CLOCK_SHARE - now
+    affordable = min(budget, int(trial * left / max(now - started, 1e-6)))
+    return search(turn, budget=affordable) if affordable > trial else move

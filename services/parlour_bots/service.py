@@ -6,24 +6,28 @@ from functools import partial
 import structlog
 
 from parlour._agent import PythonAgent
-from parlour._remote import BotClient, InlineExecutor, executor_for
-from parlour._service import SWEEP_SECONDS, Settings, fault_location
-from parlour_bots.pacing import Pace
+from parlour._remote import QUICK_BOTS, BotClient, InlineExecutor
+from parlour._service import SWEEP_SECONDS, Settings, fault_location, report_heaviest
+from parlour_bots.pacing import paced_bot
+from parlour_bots.seats import House, QuickSeat, ThinkingSeat
 
 log = structlog.get_logger()
 
 
 async def serve(settings: Settings) -> None:
-    async with BotClient(settings.broker_url, partial(_make_executor, Pace())) as runner:
+    house = House()
+    async with BotClient(settings.broker_url, partial(_make_seat, house)) as runner:
         log.info("started")
         while True:
             if runner.client.is_connected:
                 settings.health_file.touch()
+            report_heaviest(house.usage)
             await asyncio.sleep(SWEEP_SECONDS)
 
 
-def _make_executor(pace: Pace, bot: str | None) -> InlineExecutor:
+def _make_seat(house: House, bot: str | None) -> InlineExecutor:
     def report(error: BaseException) -> None:
         log.error("a house bot failed", player=bot, fault=fault_location(error))
 
-    return executor_for(PythonAgent(pace.bot_for, report), bot)
+    seat = QuickSeat if bot in QUICK_BOTS else ThinkingSeat
+    return seat(house, PythonAgent(paced_bot, report))

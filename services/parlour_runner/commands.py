@@ -14,7 +14,6 @@ from parlour._bots import Limits, digest, read_zip
 from parlour._protocol import OPERATOR, is_player
 from parlour._service import (
     ASSIGNMENTS,
-    SUBMITTED,
     RunnerJob,
     StoredAssignment,
     StoredHandIns,
@@ -22,11 +21,14 @@ from parlour._service import (
     all_accounts,
     find_account,
     load_assignment,
+    load_file,
     load_privacy,
+    put_file,
     queue_job,
     require_admitted,
     require_operator,
     require_results,
+    trial_id,
 )
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -189,10 +191,10 @@ async def _submit(
             size=len(data),
         )
     )
-    for number, field in enumerate(stored.parts(version)):
-        transaction.run("HSET", SUBMITTED, field, data[number * PART_BYTES :][:PART_BYTES])
+    for number, name in enumerate(stored.parts(version)):
+        put_file(transaction, name, data[number * PART_BYTES :][:PART_BYTES])
     transaction.run("DEL", key)
-    job_id = f"{logs.trial_id(stored.game, version)}/{stored.owner}"
+    job_id = f"{trial_id(stored.game, version)}/{stored.owner}"
     queue_job(transaction, RunnerJob(id=job_id, game=stored.game, versions={stored.owner: version}))
 
 
@@ -219,10 +221,9 @@ def _activate(stored: StoredHandIns, version: int) -> None:
 async def _download(
     transaction: Transaction, stored: StoredHandIns, request: DownloadPart
 ) -> PartFound:
-    fields = stored.parts(_version(stored, request.version).version)[request.number :]
-    return PartFound(
-        data=await transaction.store.redis.hget(SUBMITTED, fields[0]) if fields else b""
-    )
+    names = stored.parts(_version(stored, request.version).version)[request.number :]
+    data = await load_file(transaction.store, names[0]) if names else None
+    return PartFound(data=data or b"")
 
 
 async def _list(transaction: Transaction, game: str) -> HandInsListed:

@@ -19,6 +19,7 @@ from parlour._service import (
     Transaction,
     Wake,
     close_game,
+    trial_id,
 )
 from parlour.messages.submissions import LoggedGame
 from parlour.record import Record
@@ -80,7 +81,7 @@ async def _settle_trial(transaction: Transaction, job: RunnerJob, report: Finish
         stored.versions[version - 1] = replace(tried, state="accepted", verdict=verdict)
         stored.choose(version, tried.submitted)
     stored.save(transaction)
-    logs.keep_text(transaction, owner, logs.trial_id(job.game, version), report.logs[owner])
+    logs.keep_text(transaction, owner, trial_id(job.game, version), report.logs[owner])
 
 
 async def _settle_game(

@@ -14,11 +14,12 @@ import msgspec
 import structlog
 from msgspec.structs import replace
 
+from parlour._amqp import Delivery
 from parlour._bots import Sandbox
-from parlour._protocol import account_of, to_sender
+from parlour._protocol import account_of, decode_json
 from parlour._service import (
     JOBS,
-    SUBMITTED,
+    DatabaseAway,
     Received,
     Replica,
     RunnerJob,
@@ -28,12 +29,14 @@ from parlour._service import (
     Transaction,
     Wake,
     load_assignment,
+    load_file,
+    refusal_of,
     transact,
     wire_replica,
 )
 from parlour.errors import ParlourError
-from parlour.messages import Error, Reply
-from parlour.messages.games import GameCommand
+from parlour.messages import Reply
+from parlour.messages.games import GameCommand, Play, ReportBreach
 from parlour.messages.submissions import RUNNER, SubmissionCommand, Submit, UploadPart
 from parlour_runner import commands, jobs, ladder
 from parlour_runner.slot import Slot
@@ -45,6 +48,8 @@ RETRY_SECONDS: Final = 1.0
 TOURNAMENT_PAUSE_SECONDS: Final = 3.0
 """The ladder rests for so long after any other job, since a tournament's next is on its way."""
 
+_answers: Final = msgspec.json.Decoder(Play | ReportBreach)
+
 log = structlog.get_logger()
 
 
@@ -55,7 +60,6 @@ async def serve(settings: Settings) -> None:
 
 class RunnerService(Service):
     decoder = msgspec.json.Decoder(SubmissionCommand | GameCommand | Wake)
-    counts_requests = False
 
     def __init__(self, replica: Replica, folder: Path) -> None:
         super().__init__(replica)
@@ -79,16 +83,22 @@ class RunnerService(Service):
         finally:
             await self._rest()
 
+    def receive(self, delivery: Delivery, item: msgspec.Raw) -> None:
+        """A move is passed on at once, since its clock runs in the worker."""
+        try:
+            self._relay(account_of(delivery.sender), decode_json(item, _answers))
+        except ParlourError:
+            self.intake.enqueue(delivery, item)
+
     async def handle(self, received: Iterator[Received]) -> None:
         for delivery, message in received:
             sender = account_of(delivery.sender)
             if isinstance(message, GameCommand):
-                for slot in self._slots:
-                    slot.relay(sender, message)
+                self._relay(sender, message)
             elif not isinstance(message, Wake):
-                self.meter.charge(delivery.sender, delivery.arrived, 1 + len(delivery.body) // 8192)
-                reply = replace(await self._reply(sender, message), id=message.id)
-                self.bus.post(to_sender(delivery.sender, delivery.reply_to), reply)
+                self.intake.reply(
+                    delivery, replace(await self._reply(sender, message), id=message.id)
+                )
         for slot in self._slots:
             if slot.order and slot.report:
                 await self._settle(slot.order.job, slot.report)
@@ -106,6 +116,10 @@ class RunnerService(Service):
         elif self._last_work and time.monotonic() - self._last_work > IDLE_SECONDS:
             await self._rest()
 
+    def _relay(self, sender: str, message: GameCommand) -> None:
+        for slot in self._slots:
+            slot.relay(sender, message)
+
     async def _rest(self) -> None:
         for slot in self._slots:
             await slot.stop()
@@ -118,7 +132,7 @@ class RunnerService(Service):
                 raise ParlourError(self._no_sandbox.code, f"the hall: {self._no_sandbox.message}")
             return await transact(self.store, self.bus, partial(commands.answer, sender, request))
         except ParlourError as error:
-            return Error(code=error.code, message=error.message)
+            return refusal_of(request.id, error)
 
     async def _settle(self, job: RunnerJob, report: Finished | GivenUp) -> None:
         if isinstance(report, GivenUp):
@@ -142,7 +156,12 @@ class RunnerService(Service):
             claim = partial(jobs.claim, job.id, self.replica, others)
             if free and job.id not in own and await transact(self.store, self.bus, claim):
                 self._last_work = time.monotonic()
-                await free.pop().begin(await self._order(job))
+                try:
+                    await free[-1].begin(await self._order(job))
+                except DatabaseAway as error:
+                    await self._settle(job, GivenUp(error.message))
+                    return
+                free.pop()
 
     async def _ladder_game(self, free: int, owed: int, others: set[str]) -> RunnerJob | None:
         """A core is left to people who are playing."""
@@ -162,8 +181,8 @@ class RunnerService(Service):
             if version <= len(stored.versions):
                 path = self._folder / f"{stored.versions[version - 1].digest}.zip"
                 if not path.exists():
-                    parts = await self.store.redis.hmget(SUBMITTED, stored.parts(version))
-                    path.write_bytes(b"".join(parts))
+                    parts = [await load_file(self.store, it) for it in stored.parts(version)]
+                    path.write_bytes(b"".join(filter(None, parts)))
                 zips[owner] = str(path)
         assignment = await load_assignment(reading, job.game)
         return Order(job, assignment, zips, f"{job.id[:50]}~{token_hex(3)}", self.replica)

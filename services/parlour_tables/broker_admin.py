@@ -3,7 +3,7 @@
 import re
 import ssl
 from base64 import b64decode
-from typing import Any
+from typing import Any, Final
 from urllib.parse import quote
 
 import aiohttp
@@ -13,9 +13,12 @@ from parlour._protocol import (
     BROWSER_INBOX_ARGUMENTS,
     COMMANDS,
     INBOX_ARGUMENTS,
+    OPERATOR,
     inbox_queue,
     is_browser,
 )
+
+USER_LIMITS: Final = {"max-connections": 250, "max-channels": 500}
 
 
 class BrokerAdmin:
@@ -35,8 +38,22 @@ class BrokerAdmin:
         await self._session.close()
 
     async def user_names(self) -> set[str]:
-        async with self._session.get(self._address("users"), raise_for_status=True) as response:
-            return {user["name"] for user in await response.json()}
+        """Of those that are whole: a user's limits are the last thing that it is given."""
+        limited = await self._get(self._address("user-limits"))
+        return {it["user"] for it in limited if it["value"].keys() >= USER_LIMITS.keys()}
+
+    async def unacknowledged(self, name: str) -> int:
+        """How many bodies of its inbox a user has been sent, and the broker still keeps."""
+        address = self._address("queues", "/", inbox_queue(name))
+        queue = await self._get(
+            address.with_query(disable_stats="true", enable_queue_totals="true")
+        )
+        return int(queue.get("messages_unacknowledged", 0))
+
+    async def disconnect(self, name: str, reason: str) -> None:
+        address, headers = self._address("connections", "username", name), {"X-Reason": reason}
+        async with self._session.delete(address, headers=headers, raise_for_status=True):
+            pass
 
     async def put_inbox(self, name: str) -> None:
         arguments = BROWSER_INBOX_ARGUMENTS if is_browser(name) else INBOX_ARGUMENTS
@@ -52,12 +69,19 @@ class BrokerAdmin:
             write=f"^{re.escape(COMMANDS)}$",
             read=f"^{re.escape(inbox_queue(name))}$",
         )
+        if name != OPERATOR:
+            for limit, value in USER_LIMITS.items():
+                await self._put(("user-limits", name, limit), value=value)
 
     async def delete_player(self, name: str) -> None:
         for path in (("users", name), ("queues", "/", inbox_queue(name))):
             async with self._session.delete(self._address(*path)) as response:
                 if response.status != 404:
                     response.raise_for_status()
+
+    async def _get(self, address: URL) -> Any:
+        async with self._session.get(address, raise_for_status=True) as response:
+            return await response.json()
 
     async def _put(self, path: tuple[str, ...], **body: Any) -> None:
         async with self._session.put(self._address(*path), json=body, raise_for_status=True):

@@ -5,6 +5,7 @@ from typing import Final, TypeAlias
 
 from msgspec.structs import replace
 
+from parlour._positions import undated
 from parlour._protocol import (
     OPERATOR,
     account_name,
@@ -55,7 +56,7 @@ from parlour.registry import find_game
 from parlour_tables import accounts, actions, seats, sessions, stats
 from parlour_tables.creation import new_hall_table, new_table, next_table
 from parlour_tables.erasure import begin_erasure, has_history
-from parlour_tables.lobby import Lobby, admitted, tables_of
+from parlour_tables.lobby import Lobby, admitted, table_field, tables_of
 from parlour_tables.table import StoredTable
 from parlour_tables.upkeep import count_result
 
@@ -214,8 +215,8 @@ async def _act(lobby: Lobby, user: str, action: TableAction) -> StoredTable:
 
 async def _add(lobby: Lobby, request: AddAccount) -> None:
     transaction, name = lobby.transaction, account_name(request.name)
-    is_new = await accounts.add_account(transaction, request)
-    if is_new and not request.keeps_history and await has_history(transaction.store, name):
+    was_used = not request.keeps_history and await has_history(transaction.store, name)
+    if await accounts.add_account(transaction, request) and was_used:
         await begin_erasure(transaction, name)
 
 
@@ -229,8 +230,11 @@ async def _erase(lobby: Lobby, typed: str) -> None:
 
 
 async def _remove(lobby: Lobby, name: str) -> None:
-    for member in await lobby.transaction.store.redis.zrange(tables_of(name), 0, -1):
-        table = await _load_settled(lobby, member.decode().partition(":")[2])
+    """Games that have ended are not counted first: with many tables, one is always ending."""
+    ids = list(map(undated, await lobby.transaction.store.redis.zrange(tables_of(name), 0, -1)))
+    await lobby.transaction.prefetch(map(table_field, ids))
+    for table_id in ids:
+        table = await lobby.load(table_id)
         if table is not None and table.public.state != "done":
             with lobby.changing(table):
                 seats.leave(table, name)

@@ -47,6 +47,7 @@ def new_table(table_id: str, host: str, request: CreateTable, now: datetime) -> 
         options=all_options,
         seed=request.seed,
         touched=now,
+        opener=host,
         idle_after=request.idle_after,
         fill_after=request.fill_after,
         may_start=request.auto_start,

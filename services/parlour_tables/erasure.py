@@ -5,6 +5,7 @@ erased   hash  a hash of a name -> its Erasure, for the games that were in play 
 
 import zlib
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from hashlib import sha256
 from secrets import token_hex
 from typing import Final
@@ -12,11 +13,15 @@ from typing import Final
 import msgspec
 from msgspec.structs import replace
 
+from parlour._amqp import Bus
+from parlour._database import Batch, Database, GameFilter, GameRow, TableRow
+from parlour._positions import undated
 from parlour._protocol import TABLES, to_service
 from parlour._service import (
     FINISHED,
     RECORDS,
     SUMMARIES,
+    Change,
     Erasure,
     Store,
     Transaction,
@@ -25,9 +30,11 @@ from parlour._service import (
     erasures_key,
     load_record,
     owed_erasures,
+    transact,
 )
 from parlour.messages.arena import ARENA
 from parlour.messages.results import GameSummary
+from parlour.record import Record
 from parlour.registry import game_names
 from parlour_tables.lobby import ALL, invitations_for, tables_of
 from parlour_tables.stats import stats_field
@@ -35,7 +42,9 @@ from parlour_tables.table import StoredTable
 
 ERASED: Final = "erased"
 KEPT: Final = timedelta(days=30)
-BATCH: Final = 200
+BATCH: Final = 50
+SCAN_SECONDS: Final = 120.0
+"""Tables have no index by name, so the database reads them all."""
 
 
 def _field(name: str) -> str:
@@ -46,7 +55,9 @@ async def has_history(store: Store, name: str) -> bool:
     reading = store.redis.pipeline().exists(f"{FINISHED}:{name}")
     for game in game_names():
         reading.hexists(f"submissions:{game}", name).hexists(*stats_field(game, name))
-    return any(await reading.execute())
+    if any(await reading.execute()):
+        return True
+    return bool(await store.archive.run(lambda it: it.positions(GameFilter(name), None, 1)))
 
 
 async def begin_erasure(transaction: Transaction, name: str) -> None:
@@ -61,21 +72,23 @@ async def begin_erasure(transaction: Transaction, name: str) -> None:
     await delete_hand_ins(transaction, name)
 
 
-async def continue_erasure(transaction: Transaction) -> bool:
-    """Does a batch of the work. Returns whether there was any."""
-    store = transaction.store
+async def continue_erasure(store: Store, bus: Bus) -> bool:
+    """Does a batch of the work. Returns whether there was any.
+
+    Redis comes first: what it holds is on its way to the database, and replaces what is there.
+    """
     for name, erasure in (await owed_erasures(store, TABLES)).items():
-        index = f"{FINISHED}:{name}"
-        members = await store.redis.zrange(index, 0, BATCH - 1)
-        for member in members:
-            game_id = member.decode().partition(":")[2]
-            if summary := await transaction.get(SUMMARIES, game_id, GameSummary):
-                await _rename_game(transaction, summary, name, erasure.alias)
-            transaction.run("ZREM", index, member)
-            transaction.run("ZADD", f"{FINISHED}:{erasure.alias}", 0, member)
-        if not members:
-            await _rename_tables(transaction, name, erasure.alias)
-            transaction.delete(erasures_key(TABLES), name)
+        names = name, erasure.alias
+        if await transact(store, bus, partial(_rename_recent_games, *names)):
+            return True
+        if await store.archive.run(partial(_rename_stored_games, *names), SCAN_SECONDS):
+            return True
+        await transact(store, bus, partial(_rename_recent_tables, *names))
+        await store.archive.run(partial(_rename_stored_tables, *names), SCAN_SECONDS)
+        done = Change()
+        done.expect(erasures_key(TABLES), name, msgspec.json.encode(erasure))
+        done.run("HDEL", erasures_key(TABLES), name)
+        await store.commit([done])
         return True
     return False
 
@@ -98,27 +111,65 @@ async def without_erased(
     return summary
 
 
+async def _rename_recent_games(name: str, alias: str, transaction: Transaction) -> bool:
+    index = f"{FINISHED}:{name}"
+    members = await transaction.store.redis.zrange(index, 0, BATCH - 1)
+    for member in members:
+        transaction.run("ZREM", index, member)
+        if summary := await transaction.get(SUMMARIES, undated(member), GameSummary):
+            await _rename_game(transaction, summary, name, alias)
+            transaction.run("ZADD", f"{FINISHED}:{alias}", 0, member)
+    return bool(members)
+
+
 async def _rename_game(
     transaction: Transaction, summary: GameSummary, name: str, alias: str
 ) -> GameSummary:
-    """A fault's message is the bot's own text, which may hold a name or a path."""
-    players = [alias if it == name else it for it in summary.players]
+    summary = _renamed_summary(summary, name, alias)
     if record := await load_record(transaction.store, summary.id):
-        ejections = [
-            replace(it, message="erased", move=None)
-            if players[it.seat] != record.players[it.seat]
-            else it
-            for it in record.ejections
-        ]
-        record = replace(record, players=players, ejections=ejections)
-        transaction.run("HSET", RECORDS, record.id, zlib.compress(record.to_json()))
-    transaction.put(SUMMARIES, summary.id, summary := replace(summary, players=players))
+        transaction.run("HSET", RECORDS, record.id, _renamed_record(record, summary))
+    transaction.put(SUMMARIES, summary.id, summary)
     return summary
 
 
-async def _rename_tables(transaction: Transaction, name: str, alias: str) -> None:
+def _rename_stored_games(name: str, alias: str, database: Database) -> bool:
+    positions = database.positions(GameFilter(name), None, BATCH)
+    for row in filter(None, map(database.game_row, map(undated, positions))):
+        summary = _renamed_summary(msgspec.json.decode(row.summary, type=GameSummary), name, alias)
+        record = _renamed_record(Record.from_json(zlib.decompress(row.record)), summary)
+        database.add(Batch(games=[GameRow(msgspec.json.encode(summary), record)]))
+    return bool(positions)
+
+
+def _renamed_summary(summary: GameSummary, name: str, alias: str) -> GameSummary:
+    return replace(summary, players=[alias if it == name else it for it in summary.players])
+
+
+def _renamed_record(record: Record, summary: GameSummary) -> bytes:
+    """A fault's message is the bot's own text, which may hold a name or a path."""
+    ejections = [
+        replace(it, message="erased", move=None)
+        if summary.players[it.seat] != record.players[it.seat]
+        else it
+        for it in record.ejections
+    ]
+    return zlib.compress(replace(record, players=summary.players, ejections=ejections).to_json())
+
+
+async def _rename_recent_tables(name: str, alias: str, transaction: Transaction) -> None:
     quoted = msgspec.json.encode(name)
     async for field, stored in transaction.store.redis.hscan_iter(ALL, count=1000):
         if quoted in stored and (table := await transaction.get(ALL, field.decode(), StoredTable)):
             table.rename(name, alias)
             transaction.put(ALL, field.decode(), table)
+
+
+def _rename_stored_tables(name: str, alias: str, database: Database) -> None:
+    quoted, after = msgspec.json.encode(name).decode(), ""
+    while rows := database.tables_with(quoted, after, BATCH):
+        after, renamed = rows[-1].position.decode(), []
+        for row in rows:
+            table = msgspec.json.decode(row.data, type=StoredTable)
+            table.rename(name, alias)
+            renamed.append(TableRow(row.position, msgspec.json.encode(table)))
+        database.add(Batch(tables=renamed))

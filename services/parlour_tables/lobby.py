@@ -2,7 +2,8 @@
 
 tables          hash  table -> its StoredTable
 tables:open     zset  the tables that are not done, as `dated` ids
-tables:done     zset  the others, dated by when they were closed
+tables:open:GAME:KIND   zset  those of a game, or in a state or vacant, or both
+tables:done     zset  the others, dated by when they were closed, until they move to the database
 tables:of:NAME  zset  the open ones at which an account holds a seat, watches or hosts
 tables:for:NAME zset  the open ones to which an account is invited
 tables:due      zset  table -> when it is to be filled with bots, or closed as idle
@@ -17,8 +18,9 @@ from typing import Final
 
 import msgspec
 
+from parlour._positions import dated
 from parlour._protocol import to_inbox
-from parlour._service import Store, Transaction, dated, load_privacy, open_game, reseat_game
+from parlour._service import Store, Transaction, load_privacy, open_game, reseat_game
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -41,6 +43,17 @@ def invitations_for(name: str) -> str:
     return f"tables:for:{name}"
 
 
+def open_tables(game: str | None, kind: str | None) -> str:
+    return f"{OPEN}:{game or ''}:{kind or ''}" if game or kind else OPEN
+
+
+def listings(table: StoredTable) -> set[str]:
+    """The indexes of open tables that it belongs in."""
+    public = table.public
+    kinds = () if public.state == "done" else (None, public.state, *["vacant"] * table.has_vacancy)
+    return {open_tables(game, kind) for game in (None, public.game) for kind in kinds}
+
+
 def table_field(typed: str) -> tuple[str, str]:
     return ALL, typed.strip().lower()
 
@@ -50,7 +63,9 @@ def decode_table(stored: bytes | None) -> StoredTable | None:
 
 
 async def read_table(store: Store, table_id: str) -> StoredTable | None:
-    return decode_table(await store.redis.hget(*table_field(table_id)))
+    key, field = table_field(table_id)
+    stored = await store.redis.hget(key, field)
+    return decode_table(stored or await store.archive.run(lambda it: it.table(field)))
 
 
 def admitted(table: StoredTable | None, sender: str, table_id: str) -> StoredTable:
@@ -67,6 +82,7 @@ class Lobby:
         self.transaction = transaction
         self.now = datetime.now(UTC)
         self._tables: dict[str, StoredTable | None] = {}
+        self._from_database: set[str] = set()
         self._changed: dict[str, StoredTable] = {}
         self._vacancy_changes: dict[str, dict[str, bool]] = {}
         self._arrivals: Counter[str] = Counter()
@@ -80,7 +96,12 @@ class Lobby:
     async def load(self, table_id: str) -> StoredTable | None:
         key, field = table_field(table_id)
         if field not in self._tables:
-            self._tables[field] = await self.transaction.get(key, field, StoredTable)
+            table = await self.transaction.get(key, field, StoredTable)
+            if table is None:
+                stored = await self.transaction.store.archive.run(lambda it: it.table(field))
+                table = decode_table(stored)
+                self._from_database.add(field)
+            self._tables[field] = table
         return self._tables[field]
 
     async def vacancies(self, game: str) -> list[StoredTable]:
@@ -105,6 +126,7 @@ class Lobby:
         invitations = set() if is_new else table.invitations
         members = set() if is_new else table.members
         was_vacant = table.has_vacancy and not is_new
+        indexes = set() if is_new else listings(table)
         yield
         spec = table.advance(self.now)
         after = table.public
@@ -112,7 +134,11 @@ class Lobby:
         self._index(table, members, was_vacant)
         for name in invitations ^ table.invitations:
             self._enter(invitations_for(name), table, name not in invitations)
-        if after.state == "done" and before.state != "done":
+        for index in indexes ^ listings(table):
+            self._enter(index, table, index not in indexes)
+        # People talk on at a table that is done, which brings it back from the database.
+        if after.state == "done" and (before.state != "done" or after.id in self._from_database):
+            self._from_database.discard(after.id)
             self.transaction.run("ZADD", DONE, 0, dated(self.now, after.id))
         if is_new or after.version != before.version:
             for name in inboxes | table.inboxes([*table.present, *table.named("reserved")]):
@@ -122,11 +148,14 @@ class Lobby:
         elif after.game_id and (wanted := table.seating()) and wanted != seating:
             reseat_game(self.transaction, after.game, after.game_id, wanted)
 
+    async def commit(self) -> bool:
+        await self.save()
+        return await self.transaction.commit()
+
     async def save(self) -> None:
         run = self.transaction.run
         for table_id, table in self._changed.items():
             self.transaction.put(ALL, table_id, table)
-            self._enter(OPEN, table, table.public.state != "done")
             if table.due is None:
                 run("ZREM", DUE, table_id)
             else:

@@ -3,36 +3,42 @@
 from collections.abc import Awaitable, Callable
 from typing import Final, TypeVar
 
+from parlour._positions import undated
 from parlour._service import Store
 
-_CHUNK: Final = 200
+CHUNK: Final = 200
 _CHUNKS: Final = 10
 """How far one request searches, so that a filter that few pass holds up nobody else."""
 
 T = TypeVar("T")
 
 
+async def read_index(store: Store, index: str, after: str | None, since: str = "") -> list[str]:
+    newest = f"({after}" if after else "+"
+    found = await store.redis.zrevrangebylex(index, newest, f"[{since}", 0, CHUNK)
+    return [member.decode() for member in found]
+
+
 async def read_page(
-    store: Store,
-    index: str,
+    read: Callable[[str | None], Awaitable[list[str]]],
     select: Callable[[list[str]], Awaitable[list[T | None]]],
     after: str | None,
     limit: int,
 ) -> tuple[list[T], str | None]:
-    """The page, and where the next begins. `select` gives None for an id that is left out."""
+    """The page, and where the next begins.
+
+    `read` gives the `CHUNK` members after one, and `select` gives None for an id that is left out.
+    """
     page: list[T] = []
     for _ in range(_CHUNKS):
-        found = await store.redis.zrevrangebylex(
-            index, f"({after}" if after else "+", "-", 0, _CHUNK
-        )
-        members = [member.decode() for member in found]
-        items = await select([it.partition(":")[2] for it in members]) if members else []
+        members = await read(after)
+        items = await select(list(map(undated, members))) if members else []
         for member, item in zip(members, items, strict=True):
             if item is not None:
                 if len(page) == limit:
                     return page, after
                 page.append(item)
             after = member
-        if len(members) < _CHUNK:
+        if len(members) < CHUNK:
             return page, None
     return page, after

@@ -1,21 +1,22 @@
 """What each request that changes nothing is answered with."""
 
+from functools import partial
 from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from parlour._protocol import OPERATOR, account_of, is_browser
+from parlour._protocol import OPERATOR, VISITOR, account_of, is_browser
 from parlour._service import (
-    Received,
     Store,
     load_privacy,
+    refusal_of,
     require_admitted,
     require_operator,
     require_results,
     sees_results,
 )
 from parlour.errors import ParlourError
-from parlour.messages import Error, Reply
+from parlour.messages import Reply
 from parlour.messages.accounts import GetPrivacy, GetSession, ListAccounts, Privacy, PrivacyFound
 from parlour.messages.operations import GetStatus, StatusFound
 from parlour.messages.results import (
@@ -38,14 +39,15 @@ from parlour.registry import find_game
 from parlour_tables import accounts, records, sessions, stats
 from parlour_tables.lobby import (
     ALL,
-    OPEN,
     admitted,
     decode_table,
     invitations_for,
+    open_tables,
+    read_table,
     table_field,
     tables_of,
 )
-from parlour_tables.paging import read_page
+from parlour_tables.paging import read_index, read_page
 from parlour_tables.table import StoredTable
 
 Query: TypeAlias = (
@@ -60,33 +62,24 @@ Query: TypeAlias = (
 )
 
 
-class QueryBatch:
-    """One batch of queries. Clients poll their tables, so those are read in one round trip."""
+class Queries:
+    """The queries of one cycle, which share what changes seldom."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._tables: dict[str, StoredTable | None] = {}
-        self._privacy = Privacy()
+        self._settings: Privacy | None = None
         self._services: set[str] | None = None
 
-    async def answer_all(self, batch: list[Received]) -> list[Reply]:
-        if batch:
-            self._privacy = await load_privacy(self._store)
-        ids = list({it.table for _, it in batch if isinstance(it, GetTable)})
-        if ids:
-            self._tables = dict(zip(ids, await self._read(ids), strict=True))
-        replies: list[Reply] = []
-        for delivery, request in batch:
-            try:
-                replies.append(await self._answer(delivery.sender, request))
-            except ParlourError as error:
-                replies.append(Error(id=request.id, code=error.code, message=error.message))
-        return replies
+    async def answer(self, user: str, request: Query) -> Reply:
+        try:
+            return await self._answer(user, request)
+        except ParlourError as error:
+            return refusal_of(request.id, error)
 
     async def _answer(self, user: str, request: Query) -> Reply:
         sender = account_of(user)
-        if not isinstance(request, GetSession | GetPrivacy):
-            require_admitted(self._privacy, sender)
+        if sender == VISITOR and not isinstance(request, GetSession | GetPrivacy):
+            require_admitted(await self._privacy(), sender)
         if isinstance(request, ListTables | ListRecords) and request.player:
             request = replace(request, player=await accounts.spelled(self._store, request.player))
         match request:
@@ -97,7 +90,7 @@ class QueryBatch:
             case GetStats() | GetLeaderboard():
                 return await self._find_stats(sender, request)
             case GetPrivacy():
-                return PrivacyFound(id=request.id, privacy=self._privacy)
+                return PrivacyFound(id=request.id, privacy=await self._privacy())
             case ListRecords():
                 return await records.list_records(self._store, sender, request)
             case GetRecord():
@@ -114,15 +107,15 @@ class QueryBatch:
 
     async def _find_stats(self, sender: str, request: GetStats | GetLeaderboard) -> StatsFound:
         if isinstance(request, GetLeaderboard) or request.players != [sender]:
-            require_results(self._privacy, sender)
+            require_results(await self._privacy(), sender)
         found = await stats.find_stats(self._store, request)
-        if not sees_results(self._privacy, sender):
+        if not sees_results(await self._privacy(), sender):
             found.stats = [replace(it, ranking=None) for it in found.stats]
         return found
 
     async def _get_table(self, user: str, request: GetTable) -> TableFound:
         sender = account_of(user)
-        table = admitted(self._tables[request.table], sender, request.table)
+        table = admitted(await read_table(self._store, request.table), sender, request.table)
         since = request.chat_since
         hears = since is not None and (sender == OPERATOR or sender in table.present)
         return TableFound(
@@ -151,14 +144,20 @@ class QueryBatch:
         async def select(ids: list[str]) -> list[Table | None]:
             return [it.public if it and is_wanted(it) else None for it in await self._read(ids)]
 
-        index = tables_of(request.player) if request.player else OPEN
+        index = open_tables(game, "vacant" if request.vacant else request.state)
+        index = tables_of(request.player) if request.player else index
         index = invitations_for(sender) if request.invited else index
-        tables, after = await read_page(self._store, index, select, request.after, request.limit)
+        read = partial(read_index, self._store, index)
+        tables, after = await read_page(read, select, request.after, request.limit)
         return TablesListed(id=request.id, tables=tables, next=after)
 
     async def _read(self, ids: list[str]) -> list[StoredTable | None]:
         stored = await self._store.redis.hmget(ALL, [table_field(it)[1] for it in ids])
         return list(map(decode_table, stored))
+
+    async def _privacy(self) -> Privacy:
+        self._settings = self._settings or await load_privacy(self._store)
+        return self._settings
 
     async def _is_running(self, engine: str) -> bool:
         if self._services is None:

@@ -3,13 +3,15 @@
 receipt:DIGEST   hash  "receipt" -> the Receipt, for ten minutes
 """
 
+import time
 from hashlib import blake2b
 from typing import Final
 
 import msgspec
 
 from parlour._protocol import account_of, is_browser
-from parlour._service import Received
+from parlour._rate_limit import RateLimit
+from parlour._service import DatabaseAway, refusal_of
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done, Error, Reply
@@ -25,6 +27,10 @@ from parlour_tables.commands import Command, carry_out
 from parlour_tables.lobby import Lobby, table_field
 
 KEPT_SECONDS: Final = 600
+BURST: Final = 20_000
+PER_SECOND: Final = 100
+BRIEF_SECONDS: Final = 30
+"""For the receipts of an account that is past those two."""
 
 
 class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -33,14 +39,13 @@ class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     """Kept too, so that a repeat cannot succeed after its sender was told of a refusal."""
 
 
-async def answer_commands(batch: list[Received], lobby: Lobby) -> list[Reply]:
-    places = [_place(delivery.sender, request) for delivery, request in batch]
-    tables = [table_field(it.table) for _, it in batch if isinstance(it, TableRequest)]
-    await lobby.transaction.prefetch([*filter(None, places), *tables])
-    return [
-        await _answer(lobby, delivery.sender, request, place)
-        for (delivery, request), place in zip(batch, places, strict=True)
-    ]
+class Receipts:
+    def __init__(self) -> None:
+        self._limit = RateLimit(BURST, PER_SECOND)
+
+    def lifetime(self, account: str) -> int:
+        """So that the receipts of an account that never pauses take some tens of megabytes."""
+        return BRIEF_SECONDS if self._limit.charge(account, time.monotonic()) else KEPT_SECONDS
 
 
 def _place(sender: str, request: Command) -> tuple[str, str] | None:
@@ -51,15 +56,25 @@ def _place(sender: str, request: Command) -> tuple[str, str] | None:
     return f"receipt:{digest}", "receipt"
 
 
+async def answer_command(lobby: Lobby, sender: str, request: Command, lifetime: int) -> Reply:
+    place = _place(sender, request)
+    tables = [table_field(request.table)] if isinstance(request, TableRequest) else []
+    await lobby.transaction.prefetch([*filter(None, [place]), *tables])
+    try:
+        return await _answer(lobby, sender, request, place, lifetime)
+    except DatabaseAway as error:
+        return refusal_of(request.id, error)
+
+
 async def _answer(
-    lobby: Lobby, sender: str, request: Command, place: tuple[str, str] | None
+    lobby: Lobby, sender: str, request: Command, place: tuple[str, str] | None, lifetime: int
 ) -> Reply:
     receipt = await lobby.transaction.get(*place, Receipt) if place else None
     if receipt is None:
         receipt = await _attempt(lobby, sender, request)
         if place:
             lobby.transaction.put(*place, receipt)
-            lobby.transaction.run("EXPIRE", place[0], KEPT_SECONDS)
+            lobby.transaction.run("EXPIRE", place[0], lifetime)
     table = await lobby.load(receipt.table) if receipt.table else None
     if table is None:
         return receipt.refusal or Done(id=request.id)
@@ -80,6 +95,8 @@ async def _answer(
 async def _attempt(lobby: Lobby, sender: str, request: Command) -> Receipt:
     try:
         table = await carry_out(lobby, sender, request)
+    except DatabaseAway:
+        raise
     except ParlourError as error:
-        return Receipt(refusal=Error(id=request.id, code=error.code, message=error.message))
+        return Receipt(refusal=refusal_of(request.id, error))
     return Receipt(table.public.id if table else None)

@@ -1,24 +1,25 @@
 """Finished games, for those who may have them.
 
-finished:PLAYER   zset  their games, as `dated` ids, from when each is counted
+finished:PLAYER   zset  their games, as `dated` ids, from when each is counted until it
+                        moves to the database
 """
 
-import msgspec
 from msgspec.structs import replace
 
+from parlour._database import GameFilter
+from parlour._positions import dated, tournament_id_of
 from parlour._protocol import HALL, OPERATOR, Route, account_of, to_all_replicas, to_inbox
 from parlour._referee import ending
 from parlour._service import (
     FINISHED,
-    SEALED,
     SUMMARIES,
     RelayedSync,
     Store,
     Transaction,
-    dated,
     load_privacy,
     load_record,
     load_spec,
+    load_summaries,
     sees_results,
     with_result,
 )
@@ -31,7 +32,7 @@ from parlour.messages.results import GameSummary, ListRecords, RecordsListed
 from parlour.record import Record
 from parlour.registry import find_game
 from parlour_tables.lobby import read_table
-from parlour_tables.paging import read_page
+from parlour_tables.paging import CHUNK, read_index, read_page
 
 
 def index_game(transaction: Transaction, summary: GameSummary, *, public: bool) -> None:
@@ -43,12 +44,31 @@ def index_game(transaction: Transaction, summary: GameSummary, *, public: bool) 
 async def list_records(store: Store, sender: str, request: ListRecords) -> RecordsListed:
     game = find_game(request.game).name if request.game else None
 
-    async def select(ids: list[str]) -> list[GameSummary | None]:
-        found = await _visible(store, sender, ids)
-        return [it if it and game in (None, it.game) else None for it in found]
+    tournament = request.tournament and request.tournament.strip().lower()
+    is_open = sees_results(await load_privacy(store), sender)
+    since = dated(request.since, "") if request.since else ""
+    wanted = GameFilter(request.player if is_open else sender, game, tournament, since)
+    index = f"{FINISHED}:{wanted.player}" if wanted.player else FINISHED
 
-    index = f"{FINISHED}:{request.player}" if request.player else FINISHED
-    games, after = await read_page(store, index, select, request.after, request.limit)
+    async def read(after: str | None) -> list[str]:
+        recent = await read_index(store, index, after, since)
+        older = await store.archive.run(lambda it: it.positions(wanted, after, CHUNK))
+        return sorted({*recent, *older}, reverse=True)[:CHUNK]
+
+    def is_wanted(summary: GameSummary) -> bool:
+        return (
+            game in (None, summary.game)
+            and (not request.player or request.player in summary.players)
+            and (not tournament or tournament == tournament_id_of(summary))
+        )
+
+    async def select(ids: list[str]) -> list[GameSummary | None]:
+        return [it if it and is_wanted(it) else None for it in await _visible(store, sender, ids)]
+
+    ends = request.after, dated(request.until, "") if request.until else None
+    games, after = await read_page(
+        read, select, min(filter(None, ends), default=None), request.limit
+    )
     games = [await with_result(store, summary) for summary in games]
     return RecordsListed(id=request.id, games=games, next=after)
 
@@ -88,11 +108,9 @@ async def _could_watch(store: Store, sender: str, record: Record) -> bool:
 
 
 async def _visible(store: Store, sender: str, ids: list[str]) -> list[GameSummary | None]:
-    reading = store.redis.pipeline().hmget(SUMMARIES, ids).smismember(SEALED, ids)
-    is_open = sees_results(await load_privacy(store), sender)
+    is_open = sender == OPERATOR or sees_results(await load_privacy(store), sender)
     visible: list[GameSummary | None] = []
-    for stored, is_sealed in zip(*await reading.execute(), strict=True):
-        summary = msgspec.json.decode(stored or b"null", type=GameSummary | None)
+    for summary, is_sealed in await load_summaries(store, ids):
         may_have = (
             summary
             and not is_sealed

@@ -1,23 +1,44 @@
 """Deleting old games and tables, on a hall whose operator has asked for that."""
 
 from datetime import datetime
+from functools import partial
 from typing import Final
 
 import msgspec
 
+from parlour._amqp import Bus
+from parlour._positions import dated, undated
 from parlour._protocol import TABLES
-from parlour._service import FINISHED, RECORDS, SEALED, SUMMARIES, Transaction, dated, owed_key
+from parlour._service import (
+    FINISHED,
+    RECORDS,
+    SEALED,
+    SUMMARIES,
+    WRITE_SECONDS,
+    Store,
+    Transaction,
+    owed_key,
+    transact,
+)
 from parlour.messages.results import GameSummary
 from parlour_tables.lobby import ALL, DONE
 
 BATCH: Final = 500
 
 
-async def forget_before(cutoff: datetime, transaction: Transaction) -> None:
+async def forget_before(cutoff: datetime, store: Store, bus: Bus) -> bool:
+    """Deletes a batch from each store. Returns whether the database may have more."""
+    await transact(store, bus, partial(_forget_recent, cutoff))
+    return await store.archive.run(
+        lambda it: it.delete_before(dated(cutoff, ""), BATCH), WRITE_SECONDS
+    )
+
+
+async def _forget_recent(cutoff: datetime, transaction: Transaction) -> None:
     """A game that is sealed, or whose result is yet to be counted, waits."""
     redis, end = transaction.store.redis, f"({dated(cutoff, '')}"
     for member in await redis.zrangebylex(FINISHED, "-", end, 0, BATCH):
-        game_id = member.decode().partition(":")[2]
+        game_id = undated(member)
         if await redis.sismember(SEALED, game_id) or await transaction.get(
             owed_key(TABLES), game_id, msgspec.Raw
         ):
@@ -30,4 +51,4 @@ async def forget_before(cutoff: datetime, transaction: Transaction) -> None:
         transaction.delete(SUMMARIES, game_id)
     for member in await redis.zrangebylex(DONE, "-", end, 0, BATCH):
         transaction.run("ZREM", DONE, member)
-        transaction.delete(ALL, member.decode().partition(":")[2])
+        transaction.delete(ALL, undated(member))

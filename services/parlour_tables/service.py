@@ -1,22 +1,23 @@
 """The table manager's loop. It keeps nothing in memory, so any replica can take any request."""
 
+import asyncio
 import os
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
-from functools import partial
+from datetime import timedelta
 from typing import TypeVar
 
 import aiohttp
 import msgspec
 import structlog
-from redis import ResponseError
 
-from parlour._protocol import HALL, OPERATOR, TABLES, VISITOR, to_sender, to_service
+from parlour._protocol import HALL, OPERATOR, TABLES, VISITOR, account_of, to_service
 from parlour._service import (
     SWEEP_SECONDS,
     Account,
+    CheckInbox,
+    DatabaseAway,
     Received,
     Replica,
     Service,
@@ -29,19 +30,21 @@ from parlour._service import (
 )
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages import Done, Reply
+from parlour.messages import Done
 from parlour.messages.accounts import AccountCommand
 from parlour.messages.games import Sync
 from parlour.messages.operations import GetStatus
 from parlour.messages.tables import TableCommand, TableFound
 from parlour_tables import accounts, records, upkeep
 from parlour_tables.broker_admin import BrokerAdmin
+from parlour_tables.command_batch import CommandBatch
 from parlour_tables.commands import Command
 from parlour_tables.erasure import continue_erasure
+from parlour_tables.housekeeping import Housekeeping
 from parlour_tables.lobby import Lobby
-from parlour_tables.queries import Query, QueryBatch
-from parlour_tables.receipts import answer_commands
-from parlour_tables.retention import forget_before
+from parlour_tables.migration import migrate_format_1
+from parlour_tables.queries import Queries
+from parlour_tables.receipts import Receipts
 
 T = TypeVar("T")
 
@@ -57,7 +60,9 @@ async def serve(settings: Settings) -> None:
 
 
 class TableManager(Service):
-    decoder = msgspec.json.Decoder(TableCommand | AccountCommand | GetStatus | Sync | Wake)
+    decoder = msgspec.json.Decoder(
+        TableCommand | AccountCommand | GetStatus | Sync | Wake | CheckInbox
+    )
 
     def __init__(self, replica: Replica, admin: BrokerAdmin) -> None:
         super().__init__(replica)
@@ -67,52 +72,75 @@ class TableManager(Service):
             Account.with_password(VISITOR, setting("PARLOUR_VISITOR_PASSWORD")),
         ]
         self._prepared_connection = 0
-        self._has_erased = False
+        self._receipts = Receipts()
         days = os.environ.get("PARLOUR_KEEP_DAYS") or "0"
         if not (days.isascii() and days.isdigit() and len(days) <= 5):
             raise ParlourError(ErrorCode.BAD_SETTING, "PARLOUR_KEEP_DAYS is a whole number of days")
-        self._keep = timedelta(days=int(days))
+        self._housekeeping = Housekeeping(self.store, self.bus, admin, timedelta(days=int(days)))
+
+    async def run(self) -> None:
+        housekeeping = asyncio.create_task(self._housekeeping.run())
+        try:
+            await super().run()
+        finally:
+            housekeeping.cancel()
+
+    async def prepare(self, stored_format: int) -> None:
+        if stored_format == 1:
+            await migrate_format_1(self.store, self.bus)
+        with suppress(DatabaseAway):
+            await self.store.archive.run(lambda _: None)
 
     async def handle(self, received: Iterator[Received]) -> None:
-        batch = list(received)
-        if any(isinstance(it.message, Wake) for it in batch):
-            await self._count_results()
-        if commands := [it for it in batch if isinstance(it.message, Command)]:
-            await self._carry_out(commands)
-        queries = [it for it in batch if isinstance(it.message, Query)]
-        for query, reply in zip(
-            queries, await QueryBatch(self.store).answer_all(queries), strict=True
-        ):
-            self._reply(query, reply)
-        for delivery, message in batch:
-            if isinstance(message, Sync):
-                for route, answer in await records.sync(self.store, delivery.sender, message):
-                    self.bus.post(route, answer)
+        queries, commands = Queries(self.store), self._new_batch()
+        for each in received:
+            delivery, message = each
+            account = account_of(delivery.sender)
+            if isinstance(message, Command):
+                await commands.decide(each, self._receipts.lifetime(account))
+                continue
+            if account in commands.senders:  # it must see what it has just asked for
+                await self._commit(commands)
+                queries, commands = Queries(self.store), self._new_batch()
+            match message:
+                case Wake():
+                    await self._count_results()
+                case CheckInbox():
+                    self._housekeeping.check_inbox(message.user, message.body_size)
+                case Sync():
+                    await self._sync(delivery.sender, message)
+                case _:
+                    self.intake.reply(delivery, await queries.answer(delivery.sender, message))
+        began = time.monotonic()
+        await self._commit(commands)
+        for account in commands.senders:
+            self.intake.usage.charge(account, (time.monotonic() - began) / len(commands.senders))
 
     async def sweep(self, replicas: set[str]) -> None:
+        self._housekeeping.is_in_charge = self.replica == min(replicas)
         for name in await transact(self.store, self.bus, accounts.suspend_flooders):
             log.warning("suspended for flooding", player=name)
-        if self._has_erased:  # Redis's file still holds the old data
-            with suppress(ResponseError):  # somebody else's Redis may forbid it
-                await self.store.redis.bgrewriteaof()
-            self._has_erased = False
         await self._update_broker()
         await self._count_results()
         await self._in_lobby(upkeep.lapse_tables)
-        if self._keep:
-            cutoff = datetime.now(UTC) - self._keep
-            await transact(self.store, self.bus, partial(forget_before, cutoff))
 
-    async def _carry_out(self, commands: list[Received]) -> None:
-        replies = await self._in_lobby(partial(answer_commands, commands))
+    def _new_batch(self) -> CommandBatch:
+        return CommandBatch(self.store, self.bus, self.intake.usage)
+
+    async def _commit(self, commands: CommandBatch) -> None:
+        answered = await commands.commit()
         # No table is answered with `Done`. Without an answer, the client asks again.
-        is_updated = any(isinstance(it, Done) for it in replies) and await self._update_broker()
-        for command, reply in zip(commands, replies, strict=True):
+        is_updated = any(isinstance(it, Done) for _, it in answered) and await self._update_broker()
+        for (delivery, command), reply in answered:
             if isinstance(reply, TableFound):
-                name = type(command.message).__name__
-                log.info(name, table=reply.table.id, player=command.delivery.sender)
+                log.info(type(command).__name__, table=reply.table.id, player=delivery.sender)
             if is_updated or not isinstance(reply, Done):
-                self._reply(command, reply)
+                self.intake.reply(delivery, reply)
+
+    async def _sync(self, user: str, request: Sync) -> None:
+        with suppress(DatabaseAway):  # a refusal would mean that the game is lost
+            for route, answer in await records.sync(self.store, user, request):
+                self.intake.usage.charge(account_of(user), size=self.bus.post(route, answer))
 
     async def _count_results(self) -> None:
         if await self._in_lobby(upkeep.count_results):
@@ -127,16 +155,16 @@ class TableManager(Service):
 
         return await transact(self.store, self.bus, decide)
 
-    def _reply(self, request: Received, reply: Reply) -> None:
-        self.bus.post(to_sender(request.delivery.sender, request.delivery.reply_to), reply)
-
     async def _update_broker(self) -> bool:
         """A name's new holder gets no user before the old one's games have lost the name."""
         deadline = time.monotonic() + SWEEP_SECONDS
-        while await transact(self.store, self.bus, continue_erasure):
-            self._has_erased = True
-            if time.monotonic() > deadline:
-                return False
+        try:
+            while await continue_erasure(self.store, self.bus):
+                self._housekeeping.has_erased = True
+                if time.monotonic() > deadline:
+                    return False
+        except DatabaseAway:
+            return False
         try:
             if self._prepared_connection != (connection := self.bus.connections):
                 await self._admin.put_inbox(HALL)

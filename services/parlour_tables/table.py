@@ -43,6 +43,8 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
     stopped_by: str | None = None
     """Who cut the game in play short."""
     chat: list[ChatLine] = []
+    opener: str | None = None
+    """Its first host, who is charged for games among house bots even after leaving."""
 
     @property
     def players(self) -> list[str]:
@@ -115,7 +117,7 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
             spectators=[None if it == name else it for it in table.spectators],
             booted=[it for it in table.booted if it != name],
         )
-        self.stopped_by = shown(self.stopped_by)
+        self.stopped_by, self.opener = shown(self.stopped_by), shown(self.opener)
         self.chat = [line for line in self.chat if line.player != name]
         self.wishes.pop(name, None)
         for names in (self.invited, self.awaited, self.barred, self.excused):
@@ -221,4 +223,5 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
             table=table.id,
             chosen_deal=table.chosen_deal,
             rated=table.rated,
+            host=self.opener,
         )

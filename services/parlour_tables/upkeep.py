@@ -14,7 +14,7 @@ from parlour_tables.records import index_game
 from parlour_tables.stats import count_game
 
 OWED: Final = owed_key(TABLES)
-BATCH: Final = 500
+BATCH: Final = 100
 """How many results, or lapses, one commit takes."""
 
 

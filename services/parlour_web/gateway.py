@@ -3,8 +3,8 @@
 import asyncio
 import gzip
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Final
 
@@ -12,7 +12,8 @@ import msgspec
 from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
 
-from parlour._protocol import OPERATOR
+from parlour._protocol import OPERATOR, VISITOR
+from parlour._service import FairPool, Usage
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.submissions import RUNNER, GetLog, LogFound
@@ -42,9 +43,11 @@ MAX_TABS: Final = 2000
 MAX_TABS_BY_ADDRESS: Final = 300
 MESSAGES_AT_ONCE: Final = 600
 MESSAGE_SECONDS: Final = 4
-"""By address, and well below what would have the hall ban the account that visitors share."""
+"""By address."""
 RECORDS_AT_ONCE: Final = 30
 RECORD_SECONDS: Final = 60
+REQUESTS_AT_ONCE: Final = 4
+"""Of all visitors. They share an account, so the hall cannot give them turns itself."""
 LOG_SECONDS: Final = 3.0
 """A replay does not wait longer for a runner that is away."""
 HEARTBEAT_SECONDS: Final = 30.0
@@ -55,7 +58,9 @@ _STATUSES: Final[dict[str, int]] = {
     ErrorCode.FORBIDDEN: 403,
     ErrorCode.UNKNOWN_RECORD: 404,
     ErrorCode.TOO_FAST: 429,
+    ErrorCode.BUSY: 429,
     ErrorCode.NO_ANSWER: 503,
+    ErrorCode.NO_STORE: 503,
     ErrorCode.UNREACHABLE: 503,
 }
 _HEADERS: Final = {
@@ -83,7 +88,9 @@ class Gateway:
         self._tabs_by_address: Counter[str | None] = Counter()
         self._messages = Throttle("messages", MESSAGES_AT_ONCE, MESSAGE_SECONDS)
         self._records = Throttle("replays", RECORDS_AT_ONCE, RECORD_SECONDS)
-        self._drawing_a_replay = asyncio.Lock()
+        self.usage = Usage()
+        self._long_work = FairPool(self.usage, 1)
+        self._requests = FairPool(self.usage, REQUESTS_AT_ONCE)
 
     def application(self) -> web.Application:
         application = web.Application(middlewares=[self._guard], client_max_size=MAX_MESSAGE_BYTES)
@@ -164,7 +171,9 @@ class Gateway:
             await socket.prepare(request)
             self._messages.charge(address)
             connection = await self._connections.connection(await self._auth.who(request))
-            visit = SocketHandler(socket, tab, connection, partial(self._messages.charge, address))
+            turn = partial(self._requests.place, _payer(request, connection))
+            charge = partial(self._messages.charge, address)
+            visit = SocketHandler(socket, tab, connection, charge, turn)
             await visit.run(request.query.get("table"), has_cookie=session is not None)
         except ParlourError as error:
             await close_with_error(socket, tab, error)
@@ -174,7 +183,12 @@ class Gateway:
         return socket
 
     async def _replay(self, request: web.Request) -> web.Response:
-        record, connection = await self._record(request)
+        async with self._record(request) as (record, connection):
+            return await self._draw(request, record, connection)
+
+    async def _draw(
+        self, request: web.Request, record: Record, connection: AccountConnection
+    ) -> web.Response:
         name = connection.name
         seat = record.players.index(name) if name in record.players else None
         in_hall = not request.match_info["extension"]
@@ -182,18 +196,28 @@ class Gateway:
         owner = request.query.get("student") if name == OPERATOR else name
         log = await _log_of(connection, record, owner) if in_hall else None
         draw = partial(replay_page, record, seat, in_hall=in_hall, tournament=tournament, log=log)
-        async with self._drawing_a_replay:
-            return _html(await asyncio.to_thread(draw))
+        return _html(await asyncio.to_thread(draw))
 
     async def _record_file(self, request: web.Request) -> web.Response:
-        record, _ = await self._record(request)
-        return web.Response(body=record.to_json() + b"\n", content_type="application/jsonl")
+        async with self._record(request) as (record, _):
+            return web.Response(body=record.to_json() + b"\n", content_type="application/jsonl")
 
-    async def _record(self, request: web.Request) -> tuple[Record, AccountConnection]:
+    @asynccontextmanager
+    async def _record(
+        self, request: web.Request
+    ) -> AsyncIterator[tuple[Record, AccountConnection]]:
+        """The block runs in the asker's turn. Those who wait hold no record, and may hang up."""
         self._records.charge(request.remote)
         connection = await self._viewers.anyone(request)
-        found = await connection.request(GetRecord(game_id=request.match_info["id"]), RecordFound)
-        return found.record, connection
+        async with self._long_work.place(_payer(request, connection)):
+            if request.transport is None:
+                raise web.HTTPRequestTimeout
+            asked = GetRecord(game_id=request.match_info["id"])
+            yield (await connection.request(asked, RecordFound)).record, connection
+
+
+def _payer(request: web.Request, connection: AccountConnection) -> str:
+    return f"visitor at {request.remote}" if connection.name == VISITOR else connection.name
 
 
 async def _log_of(connection: AccountConnection, record: Record, owner: str | None) -> str | None:

@@ -9,7 +9,7 @@ from typing import Final
 import structlog
 from aiohttp import web
 
-from parlour._service import SWEEP_SECONDS, Settings, setting
+from parlour._service import SWEEP_SECONDS, Settings, report_heaviest, setting
 from parlour.errors import ParlourError
 from parlour_web.connections import Connections
 from parlour_web.gateway import Gateway
@@ -34,6 +34,7 @@ async def serve(settings: Settings) -> None:
             while True:
                 await asyncio.sleep(REFRESH_SECONDS)
                 await connections.refresh()
+                report_heaviest(gateway.usage)
     finally:
         await connections.close()
         await runner.cleanup()

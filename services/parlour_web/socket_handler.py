@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from typing import Final
 
 from aiohttp import WSMsgType, web
@@ -29,8 +29,13 @@ class SocketHandler:
         tab: Tab,
         connection: AccountConnection,
         charge: Callable[[], None],
+        turn: Callable[[], AbstractAsyncContextManager[None]],
     ) -> None:
-        """`charge` is called for each message, and raises when there have been too many."""
+        """`charge` is called for each message, and raises when there have been too many.
+
+        A visitor's requests wait for their `turn`.
+        """
+        self._turn = turn if connection.name == VISITOR else nullcontext
         self._socket = socket
         self._tab = tab
         self._connection = connection
@@ -81,7 +86,8 @@ class SocketHandler:
             if self._connection.name == VISITOR and not isinstance(request, protocol.Query):
                 raise ParlourError(ErrorCode.FORBIDDEN, "a visitor only watches; sign in first")
             to = ARENA if isinstance(request, protocol.ArenaQuery) else TABLES
-            reply = await self._connection.request(request, Reply, to)
+            async with self._turn():
+                reply = await self._connection.request(request, Reply, to)
         except ParlourError as error:
             reply = Error(code=error.code, message=plain_refusal(error.message))
         self._tab.send(protocol.Answer(number=ask.number, reply=reply))

@@ -9,8 +9,8 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 
 
-def parse_moment(typed: str) -> datetime:
-    """A date alone means the end of that day."""
+def parse_moment(typed: str, day_time: str = "23:59:59") -> datetime:
+    """A date alone means that time of the day."""
     text = " ".join(typed.upper().replace("/", "-").split()).replace(" UTC", "Z")
     text = re.sub(
         r"(?<=[ T])(\d\d?)[:H](\d\d)?", lambda it: f"{it[1]:0>2}:{it[2] or '00'}", text, count=1
@@ -18,7 +18,7 @@ def parse_moment(typed: str) -> datetime:
     if text == "NOW":
         return datetime.now().astimezone()
     with suppress(ValueError, OverflowError, OSError):
-        return datetime.fromisoformat(text if len(text) > 10 else f"{text} 23:59:59").astimezone()
+        return datetime.fromisoformat(text if len(text) > 10 else f"{text} {day_time}").astimezone()
     raise ParlourError(
         ErrorCode.MALFORMED,
         f"'{printable(typed, 40)}' is no time; write the year first, as in 2027-03-19 17:00",

@@ -1,8 +1,9 @@
 """A seat's view on the client's side, kept up from the events that arrive."""
 
+import zlib
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Final, Self
 
 import msgspec
 
@@ -10,6 +11,9 @@ from parlour.events import Ejected, Event
 from parlour.game import Game, View
 from parlour.messages.games import News, Setup
 from parlour.registry import find_game
+
+_MAX_UNPACKED: Final = 500
+"""Events that a bot has not looked at. A long game's would take many megabytes."""
 
 
 class ViewBuilder:
@@ -19,6 +23,7 @@ class ViewBuilder:
         self._setup = setup
         self._seat = seat
         self._unseen: list[Any] = []
+        self._packed: list[bytes] = []
 
     @classmethod
     def follow(cls, builder: Self | None, news: News) -> Self:
@@ -28,6 +33,9 @@ class ViewBuilder:
                 raise ValueError("a view has to start from the game's first event")
             builder = cls(news.setup, news.seat)
         builder._unseen += news.events
+        if len(builder._unseen) > _MAX_UNPACKED:
+            builder._packed.append(zlib.compress(msgspec.json.encode(builder._unseen), 1))
+            builder._unseen = []
         return builder
 
     def read(self, events: Sequence[Any]) -> list[Event]:
@@ -39,6 +47,8 @@ class ViewBuilder:
 
     @property
     def view(self) -> View:
+        while self._packed:
+            self._unseen[:0] = msgspec.json.decode(zlib.decompress(self._packed.pop()))
         for event in self.read(self._unseen):
             self._view.see(event)
         self._unseen.clear()

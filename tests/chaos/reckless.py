@@ -10,27 +10,31 @@ import sys
 import time
 
 from parlour._engine.engine import Engine
-from parlour._service import wire_replica
+from parlour._engine.steps import Steps
+from parlour._service import Committer, wire_replica
 from parlour._service.settings import Settings
 
 
-class RecklessEngine(Engine):
+class RecklessSteps(Steps):
     is_doomed = False
 
-    async def _commit_and_publish(self, also):
-        touched, self._touched = self._touched, {}
-        for referee in touched.values():
-            self._publish(referee)
-        await self.bus.flush()
-        if self.is_doomed and sum(len(it._entries) for it in touched.values()) >= 3:
+    async def submit(self):
+        for step in self._gathered.values():
+            for message in step.messages:
+                self._bus.post_encoded(*message)
+            step.messages = []
+        await self._bus.flush()
+        if self.is_doomed and sum(len(it.change.commands) for it in self._gathered.values()) >= 3:
+            await asyncio.sleep(0)
             time.sleep(0.05)  # for the broker to pass on what was published
             os.kill(os.getpid(), signal.SIGKILL)
-        await self._owned.commit(touched, also)
+        await super().submit()
 
 
 async def main(name):
-    engine = RecklessEngine(wire_replica(name, Settings.from_environment(), is_public=False))
-    signal.signal(signal.SIGUSR1, lambda *_: setattr(engine, "is_doomed", True))
+    engine = Engine(wire_replica(name, Settings.from_environment(), is_public=False))
+    engine._steps = steps = RecklessSteps(engine._owned, Committer(engine.store.url), engine.bus)
+    signal.signal(signal.SIGUSR1, lambda *_: setattr(steps, "is_doomed", True))
     await engine.run()
 
 

@@ -19,7 +19,7 @@ from parlour.messages.marks import GetMarks
 from parlour.messages.operations import GetStatus
 from parlour.record import Record
 from parlour.verification import verify
-from tests.support.shell import EXAMPLES, ROOT
+from tests.support.shell import EXAMPLES, ROOT, wait_for
 
 pytestmark = [pytest.mark.long, pytest.mark.timeout(1800)]
 
@@ -120,7 +120,7 @@ async def test_from_a_canvas_export_to_a_filled_gradebook(hall):
     shell.run("account", "erase", "S7002", typed="n\n", status=1)
     shell.run("account", "erase", "S7002", typed="y\n")
     assert "Lindqvist" not in shell.run("tournament", "standings", "final").stdout
-    assert not re.search(b"(?i)Lindqvist|S7002|private word", everything_stored(hall))
+    wait_for(lambda: not re.search(b"(?i)Lindqvist|S7002|private word", everything_stored(hall)))
     verify(Record.from_json(shell.run("records", "export", game["id"]).stdout))
 
 
@@ -133,10 +133,16 @@ def everything_stored(hall):
     }
     for key in redis.scan_iter():
         value = reads.get(redis.type(key), str)(key)
-        if key == b"records" or (key.startswith(b"logs:") and isinstance(value, dict)):
-            value = [zlib.decompress(it) for it in value.values()]
+        if key in (b"records", b"files"):
+            value = [(name, inflated(it)) for name, it in value.items()]
         found.append(repr((key, value)).encode())
+    with hall.database as database:
+        found += (first + inflated(second) for first, second in database.stream())
     return b"".join(found)
+
+
+def inflated(stored):
+    return zlib.decompress(stored) if stored.startswith(b"x") else stored
 
 
 async def reaches_nothing_private(hall, url, tournament, *, is_open):

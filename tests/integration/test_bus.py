@@ -12,7 +12,6 @@ from tests.support.hall import Guest
 
 
 async def test_bodies_of_any_size_and_number_arrive_whole_and_in_order(hall):
-    """It guards the use of aiormq's write queue, which is not part of that library's interface."""
     name, url = await hall.account()
     sent = [Error(code=str(size), message="é" * size) for size in (0, 1, 70_000, 400_000, 1)]
     bus = Bus(
@@ -36,6 +35,7 @@ from pamqp.header import ContentHeader
 before = ContentHeader.unmarshal
 from parlour.client import Client
 Client("amqp://name:password@127.0.0.1:1/")
-print(ContentHeader.unmarshal is before, {"redis", "parlour._service"} & set(sys.modules))
+servers = {"redis", "sqlalchemy", "parlour._service"}
+print(ContentHeader.unmarshal is before, servers & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True set()\n"

@@ -238,8 +238,8 @@ async def test_a_game_without_a_table_is_counted_when_it_is_owed(hall, people):
     [game] = [it async for it in operator.games(player=name)]
     assert await results(people, name) is None
     rated = replace(game.result, rated=True)
-    hall.redis.hset(SUMMARIES, game.id, encode(replace(game, table=None, result=rated)))
-    hall.redis.hset("owed:tables", game.id, "null")
+    owing = hall.redis.pipeline().hset("owed:tables", game.id, "null")
+    owing.hset(SUMMARIES, game.id, encode(replace(game, table=None, result=rated))).execute()
     await until(lambda: not hall.redis.hexists("owed:tables", game.id))
     assert sum(astuple(await results(people, name))) == 1
 

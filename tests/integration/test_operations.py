@@ -3,11 +3,8 @@ import json
 import signal
 import urllib.request
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
-from functools import partial
 
 import pytest
-from msgspec.structs import replace
 from pika.exceptions import AMQPError
 from yarl import URL
 
@@ -15,17 +12,11 @@ from parlour import verify
 from parlour._protocol.names import HALL
 from parlour._protocol.routes import INBOX_ARGUMENTS
 from parlour._service.flood import BURST_MESSAGES
-from parlour._service.store import Store
-from parlour._service.stored_games import dated, summarise
-from parlour._service.transaction import Transaction, transact
 from parlour.messages.games import GameEnded, Play, YourTurn
 from parlour.messages.operations import GetStatus, StatusFound
 from parlour.messages.tables import CloseTable, CreateTable, TimeControl
 from parlour_ops.home import broker_url
-from parlour_ops.stack.plan import redis_url
 from parlour_ops.stack.services import service_names
-from parlour_tables.records import index_game
-from parlour_tables.retention import forget_before
 from tests.support.hall import Guest, Hall
 from tests.support.plain import body, connect, properties
 from tests.support.shell import wait_for
@@ -133,34 +124,6 @@ async def test_an_inbox_that_nobody_reads_stays_bounded(hall):
         channel.confirm_delivery()
         channel.basic_publish("", f"inbox.{name}", body())
         assert channel.queue_declare(f"inbox.{name}", passive=True).method.message_count == limit
-
-
-async def test_retention_deletes_what_is_older_than_its_cutoff_and_nothing_else(hall):
-    """On a database of its own, since the other tests' games are older."""
-    source = await hall.ask(CreateTable(game="dominoes", seats=["parlour.random"] * 4))
-    record, store = (
-        await hall.record(source.table.id),
-        Store(redis_url(hall.home, hall.ports.redis)[:-1] + "7"),
-    )
-    now, writing = datetime.now(UTC), Transaction(store)
-    for name, days in [("old", 3), ("sealed", 3), ("new", 1)]:
-        summary = replace(summarise(record), id=name, started=now - timedelta(days))
-        writing.run("HSET", "records", name, "record")
-        writing.run("ZADD", "finished", 0, dated(summary.started, name))
-        index_game(writing, summary, public=True)
-        writing.run("HSET", "tables", name, "table")
-        writing.run("ZADD", "tables:done", 0, dated(summary.started, name))
-    writing.run("SADD", "sealed", "sealed")
-    await store.commit([writing])
-    await transact(store, None, partial(forget_before, now - timedelta(2)))
-    assert (
-        set(await store.fields("records"))
-        == set(await store.fields("summaries"))
-        == {"sealed", "new"}
-    )
-    assert set(await store.fields("tables")) == {"new"}
-    assert await store.redis.zcard("finished:parlour.random") == 2
-    await store.close()
 
 
 @pytest.mark.long

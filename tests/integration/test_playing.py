@@ -50,7 +50,7 @@ async def test_the_bot_without_an_sdk_plays_a_game(hall):
     name, url = await hall.account("plain é")
     bot = hall.shell.start(EXAMPLES / "plain_amqp.py", url, "dominoes", program=sys.executable)
     printed = bot.communicate()[0].splitlines()[-1]
-    wait_for(lambda: hall.redis.exists(f"finished:{name}"))
+    wait_for(lambda: hall.has_counted(name))
     [game] = (await hall.ask(ListRecords(player=name), RecordsListed)).games
     assert (game.ejected, printed) == ([], str(game.scores))
 

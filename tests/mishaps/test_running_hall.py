@@ -106,7 +106,7 @@ def test_a_command_that_is_ended_takes_its_guests_with_it(hall, words, number):
         hall.shell.write(words.split()[2], TOURNAMENT)
     command = hall.shell.start(*words.split())
     [guest] = wait_for(lambda: guests() - before)
-    wait_for(lambda: hall.redis.exists(f"finished:{guest}"))
+    wait_for(lambda: hall.has_counted(guest))
     children = psutil.Process(command.pid).children(recursive=True)
     command.stdout.close()  # as a closed terminal does
     command.send_signal(number)

@@ -11,6 +11,7 @@ from parlour_ops.home import Home
 from parlour_ops.stack import backups, control, restoring
 from parlour_ops.stack.layout import Layout
 from parlour_ops.stack.process_list import read_processes
+from parlour_ops.stack.servers import Servers
 from parlour_ops.stack.standalone_redis import standalone_redis
 from tests.support.mishaps import damage_in_the_middle
 from tests.support.shell import ROOT, wait_for
@@ -20,7 +21,9 @@ SAMPLE = ROOT / "tests/samples/format-1/hall.backup"
 
 def restore(home, replace=False):
     said = []
-    restoring.restore(home, io.BytesIO(SAMPLE.read_bytes()), None, replace=replace, say=said.append)
+    restoring.restore(
+        home, io.BytesIO(SAMPLE.read_bytes()), Servers(), replace=replace, say=said.append
+    )
     return said
 
 

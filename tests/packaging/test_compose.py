@@ -48,13 +48,13 @@ def apart_from_addresses(environment):
     return {
         key: (URL(value).scheme, URL(value).user, URL(value).password) if "://" in value else value
         for key, value in environment.items()
-        if not key.endswith(("_FILE", "_ADDRESS"))
+        if not key.endswith(("_FILE", "_ADDRESS", "DATABASE_URL"))
     }
 
 
 def test_compose_runs_the_commands_and_settings_that_up_does(home, containers):
     local = {process.name: process for process in plan(home, USUAL_PORTS)}
-    assert containers.keys() == local.keys() - {"epmd"}
+    assert containers.keys() == local.keys() - {"epmd"} | {"postgres"}
     for name in service_names():
         container, process = containers[name], local[name]
         assert container["command"] == ["parlour", *process.command[-2:]]
@@ -75,7 +75,7 @@ def test_containers_are_checked_unprivileged_and_keep_redis_private(containers):
     assert all("start_period" in it["healthcheck"] for it in containers.values())
     assert all("user" in it or it["image"] == "parlour-tables" for it in containers.values())
     assert "\nUSER parlour\n" in (ROOT / "deploy/Dockerfile").read_text()
-    assert "ports" not in containers["redis"]
+    assert "ports" not in containers["redis"] | containers["postgres"]
     assert {it["ulimits"]["nofile"]["soft"] for it in containers.values()} == {WANTED_OPEN_FILES}
     mounts = [mount for it in containers.values() for mount in it.get("volumes", [])]
     assert {mount["type"] for mount in mounts} == {"volume"}
@@ -91,6 +91,14 @@ def test_only_tls_is_published_to_other_machines(home):
     assert published.pop(("rabbitmq", 5672)) == "127.0.0.1"
     assert published.keys() == {("rabbitmq", 5671), ("redis", 6380), ("web", 8080)}
     assert containers["web"]["environment"]["PARLOUR_TLS_CERT"]
+
+
+def test_a_database_that_is_named_takes_the_place_of_the_container(home):
+    containers = configured(home, database=(url := "postgresql://hall:pa$$@db.test/hall"))
+    assert "postgres" not in containers
+    named = {name: it["environment"].get("PARLOUR_DATABASE_URL") for name, it in containers.items()}
+    assert {name for name in named if named[name]} == {"arena", "runner", "tables"}
+    assert named["tables"].replace("$$", "$") == url
 
 
 def test_there_are_no_default_passwords():

@@ -7,11 +7,13 @@ import signal
 
 import redis
 
+from parlour._database import Database, GameFilter
 from parlour._remote import add_account
 from parlour.client import Client
 from parlour.messages.tables import GetRecord, GetTable, RecordFound, TableFound
 from parlour_ops.home import Home
 from parlour_ops.stack import control
+from parlour_ops.stack.plan import local_servers
 from parlour_ops.stack.ports import Ports, Reservation, choose_ports, load_ports
 from parlour_ops.stack.process_list import read_processes
 from tests.support.shell import Shell, wait_for
@@ -54,6 +56,17 @@ class Hall:
     @property
     def redis(self):
         return redis.Redis("127.0.0.1", self.ports.redis, password=self.home.secrets().redis)
+
+    @property
+    def database(self):
+        return Database(local_servers(self.home, self.ports).database_url)
+
+    def has_counted(self, name):
+        """Whether a game of an account's has been counted, wherever it is by now."""
+        if self.redis.exists(f"finished:{name}"):
+            return True
+        with self.database as database:
+            return bool(database.positions(GameFilter(name), None, 1))
 
     def wait_until_ready(self):
         wait_for(lambda: all(it.state == "ready" for it in control.inspect(self.home)), 120)

@@ -1,14 +1,23 @@
 """`parlour records`."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from typing import Final
+from collections.abc import AsyncIterator, Callable
+from datetime import timedelta
+from typing import Final, TypeVar
 
 import click
 
+from parlour._moments import parse_moment
 from parlour._protocol import is_player, spelling
 from parlour._remote import run_client
 from parlour.client import Session
+from parlour.messages.arena import (
+    ARENA,
+    GetTournament,
+    ListTournaments,
+    TournamentFound,
+    TournamentsListed,
+)
 from parlour.messages.results import GameSummary
 from parlour_ops import arguments, hall
 from parlour_ops.output import print_json, print_table
@@ -16,10 +25,21 @@ from parlour_ops.results import result_text
 
 _AT_ONCE: Final = 16
 
-game_option = click.option("--game", help="Only games of this kind.")
-player_option = click.option(
-    "--player", metavar="NAME", help="Whose games. Default: one's own, and an operator's all."
-)
+_FILTERS: Final = {
+    "game": ("NAME", "Only games of this kind."),
+    "player": ("NAME", "Whose games. Default: one's own, and an operator's all."),
+    "tournament": ("NAME", "Only the games of the tournament with this name or id."),
+    "since": ("TIME", "Only games that began from this day or time on."),
+    "until": ("TIME", "Only games that began up to this day or time."),
+}
+
+F = TypeVar("F", bound=Callable[..., None])
+
+
+def _filters(command: F) -> F:
+    for name, (metavar, text) in reversed(_FILTERS.items()):
+        command = click.option(f"--{name}", metavar=metavar, help=text)(command)
+    return command
 
 
 @click.group()
@@ -28,18 +48,15 @@ def records() -> None:
 
 
 @records.command("list")
-@game_option
-@player_option
+@_filters
 @click.option("--ejected", is_flag=True, help="Only games with an ejection, of that player if any.")
 @arguments.json_option
 @hall.url_option
-def list_records(
-    game: str | None, player: str | None, ejected: bool, as_json: bool, url: str
-) -> None:
+def list_records(ejected: bool, as_json: bool, url: str, **filters: str | None) -> None:
     """Show the finished games, newest first."""
-    games = hall.collect(url, lambda session: _games(session, game, player))
+    games = hall.collect(url, lambda session: _games(session, **filters))
     if ejected:
-        wanted = player and spelling(player).casefold()
+        wanted = (player := filters["player"]) and spelling(player).casefold()
         games = [
             it
             for it in games
@@ -57,19 +74,18 @@ def list_records(
 
 @records.command()
 @click.argument("game_ids", metavar="[ID]...", nargs=-1)
-@game_option
-@player_option
+@_filters
 @click.option("--json", is_flag=True, expose_value=False, help="Records are JSON in any case.")
 @hall.url_option
-def export(game_ids: tuple[str, ...], game: str | None, player: str | None, url: str) -> None:
+def export(game_ids: tuple[str, ...], url: str, **filters: str | None) -> None:
     """Print the records of finished games, a line each, oldest first; or those of the IDs."""
-    if game_ids and (game or player):
-        raise click.UsageError("give either ids, or --game and --player")
+    if game_ids and any(filters.values()):
+        raise click.UsageError("give either ids, or options that choose games")
 
     async def download() -> None:
         async with Session(url, inbox=False) as session:
             ids = [typed.strip() for typed in game_ids]
-            ids = ids or [it.id async for it in _games(session, game, player)][::-1]
+            ids = ids or [it.id async for it in _games(session, **filters)][::-1]
             for start in range(0, len(ids), _AT_ONCE):
                 some = map(session.record, ids[start : start + _AT_ONCE])
                 for record in await asyncio.gather(*some):
@@ -78,9 +94,32 @@ def export(game_ids: tuple[str, ...], game: str | None, player: str | None, url:
     run_client(download())
 
 
-def _games(session: Session, game: str | None, player: str | None) -> AsyncIterator[GameSummary]:
+async def _games(
+    session: Session,
+    game: str | None,
+    player: str | None,
+    tournament: str | None,
+    since: str | None,
+    until: str | None,
+) -> AsyncIterator[GameSummary]:
     own = session.name if is_player(session.name) else None
-    return session.games(game=game, player=player or own)
+    async for summary in session.games(
+        game=game,
+        player=player or own,
+        tournament=tournament and await _tournament_id(session, tournament),
+        since=parse_moment(since, day_time="00:00") if since else None,
+        until=parse_moment(until) + timedelta(seconds=1) if until else None,
+    ):
+        yield summary
+
+
+async def _tournament_id(session: Session, typed: str) -> str:
+    listed = await session.request(ListTournaments(), TournamentsListed, to=ARENA)
+    named = (
+        it.id for it in listed.tournaments if it.terms.name.casefold() == typed.strip().casefold()
+    )
+    asked = GetTournament(tournament=next(named, typed[:64]))
+    return (await session.request(asked, TournamentFound, to=ARENA)).tournament.id
 
 
 def _scores(summary: GameSummary) -> str:

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import os
 import signal
+import sys
 from contextlib import suppress
 
 import click
@@ -35,6 +36,7 @@ def serve(name: str) -> None:
         serve_metrics(address, settings.health_file)
     gc.freeze()
     gc.set_threshold(20_000)  # messages are freed by their counts, and long before a collection
+    sys.setswitchinterval(0.001)  # or a busy thread holds up the loop for 5 ms at each system call
     uvloop.run(_serve(name, settings))
 
 

@@ -79,12 +79,15 @@ def _print_status(reports: list[control.Report], replicas: list[Vitals]) -> None
         )
         click.echo()
     print_table(
-        ["Replica", "Tables>", "Moves/s>", "Backlog>"],
-        (
-            [it.replica, it.tables, f"{it.moves_per_second:,.0f}", f"{it.backlog * 1000:,.0f} ms"]
-            for it in replicas
-        ),
+        ["Replica", "Tables>", "Moves/s>", "Backlog>", "Heaviest accounts"],
+        map(_replica_row, replicas),
     )
+
+
+def _replica_row(it: Vitals) -> list[object]:
+    heaviest = (f"{name} {share:.0%}" for name, share in it.heaviest.items() if share >= 0.01)
+    rate, backlog = f"{it.moves_per_second:,.0f}", f"{it.backlog * 1000:,.0f} ms"
+    return [it.replica, it.tables, rate, backlog, ", ".join(heaviest)]
 
 
 @click.command()

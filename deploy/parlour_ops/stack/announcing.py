@@ -47,4 +47,5 @@ def _for_other_hosts(home: Home, exposure: Exposure, ports: Ports, servers: Serv
         redis_url=str(redis),
         operator_password=servers.operator_password,
         visitor_password=servers.visitor_password,
+        database_url="" if servers.database_url.startswith("sqlite") else servers.database_url,
     )

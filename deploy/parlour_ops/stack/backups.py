@@ -1,4 +1,4 @@
-"""Backing up a hall, wherever its Redis is."""
+"""Backing up a hall, wherever its Redis and its database are."""
 
 import os
 import shutil
@@ -12,12 +12,14 @@ from typing import IO, Any, Final
 
 import msgspec
 
+from parlour._database import Database
 from parlour._protocol import TABLES
-from parlour._service import check_backup, write_backup
+from parlour._service import DATABASE_ID, other_database
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.home import FORMAT, Home, drafted
 from parlour_ops.stack import containers, control, data_folder
+from parlour_ops.stack.backup_file import check_backup, write_backup
 from parlour_ops.stack.compose_state import is_in_containers
 from parlour_ops.stack.docker import Compose
 from parlour_ops.stack.layout import load_layout
@@ -25,7 +27,7 @@ from parlour_ops.stack.plan import redis_url
 from parlour_ops.stack.ports import load_ports
 from parlour_ops.stack.probes import connected_redis
 from parlour_ops.stack.process_list import alive_processes
-from parlour_ops.stack.servers import named_servers
+from parlour_ops.stack.servers import Servers, named_servers
 from parlour_ops.stack.standalone_redis import standalone_redis
 
 IN_A_CONTAINER: Final = ("run", "--rm", "--no-deps", "-T", TABLES, "parlour")
@@ -41,19 +43,34 @@ def last_backup(home: Home) -> LastBackup | None:
     return home.load(_LAST_BACKUP_FILE, LastBackup)
 
 
-def back_up(home: Home, path: Path | None, url: str | None) -> None:
-    """To a new file, or with None to the standard output. `url` names some other Redis."""
+def back_up(home: Home, path: Path | None, named: Servers, *, redis_only: bool = False) -> None:
+    """To a new file, or with None to the standard output. `named` are some other hall's stores."""
     with _destination(path) as file:
-        if url:
-            with connected_redis(url) as store:
-                write_backup(store, file)
-            return
-        if is_in_containers(home):
-            _back_up_containers(Compose(home), file)
+        if named.redis_url or not is_in_containers(home):
+            with (
+                connected_redis(named.redis_url) if named.redis_url else local_store(home) as store,
+                Database(database_url(home, named)) as database,
+            ):
+                has_rows = not redis_only and is_its_database(store, database, or_raise=True)
+                write_backup(file, store, database if has_rows else None)
         else:
-            with local_store(home) as store:
-                write_backup(store, file)
+            _back_up_containers(Compose(home), file, ["--redis-only"] * redis_only)
+    if named.redis_url:
+        return
     home.write(home.path / _LAST_BACKUP_FILE, msgspec.json.encode(LastBackup(datetime.now(UTC))))
+
+
+def database_url(home: Home, named: Servers) -> str:
+    return named.database_url or named_servers(load_layout(home)).database_url or home.sqlite_url()
+
+
+def is_its_database(store: Any, database: Database, *, or_raise: bool = False) -> bool:
+    """False, and no fault, for a hall that has no database yet."""
+    wanted = store.get(DATABASE_ID)
+    is_its = wanted is not None and wanted.decode() == database.identity()
+    if or_raise and wanted is not None and not is_its:
+        raise ParlourError(ErrorCode.BAD_STORE, other_database(database.name))
+    return is_its
 
 
 @contextmanager
@@ -90,16 +107,16 @@ def _destination(path: Path | None) -> Iterator[IO[bytes]]:
         yield file
 
 
-def _back_up_containers(compose: Compose, file: IO[bytes]) -> None:
+def _back_up_containers(compose: Compose, file: IO[bytes], flags: list[str]) -> None:
     is_own = not named_servers(compose.state.layout).redis_url
     if is_own and compose.state.project not in compose.projects_with_data():
         raise ParlourError(ErrorCode.NO_HALL, "the hall in containers has no volume with data")
     was_running = containers.is_running(compose)
     try:
         if not was_running:
-            containers.start_redis(compose)
+            containers.start_stores(compose)
         with tempfile.TemporaryFile(buffering=0) as received:
-            compose.run(*IN_A_CONTAINER, "backup", "-", out=received)
+            compose.run(*IN_A_CONTAINER, "backup", "-", *flags, out=received)
             received.seek(0)
             check_backup(received)  # the container may have died half way
             received.seek(0)

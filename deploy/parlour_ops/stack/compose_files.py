@@ -12,11 +12,18 @@ from parlour_ops.stack.layout import Exposure
 from parlour_ops.stack.plan import STORELESS, broker_tls_lines, redis_tls_options
 from parlour_ops.stack.ports import USUAL_PORTS, Ports
 from parlour_ops.stack.programs import SERVERS
-from parlour_ops.stack.servers import Servers, named_servers, own_servers, write_settings
+from parlour_ops.stack.servers import (
+    WITH_DATABASE,
+    Servers,
+    named_servers,
+    own_servers,
+    write_settings,
+)
 from parlour_ops.stack.services import service_names
 from parlour_ops.stack.tls import certificate_files
 
 OPTIONS_FILE: Final = "compose.json"
+POSTGRES: Final = "postgres"
 _PEM: Final = Path("/tmp/tls.pem")
 """In a container, which writes it from PARLOUR_TLS_PEM. A mounted key would be unreadable."""
 _REDIS_TLS_PORT: Final = 6380
@@ -37,7 +44,9 @@ def published_servers(home: Home, state: ComposeState) -> Servers:
 def left_out(state: ComposeState) -> list[str]:
     """The containers that this host does not run."""
     wanted = {*state.layout.services(), *own_servers(state.layout)}
-    return [name for name in (*SERVERS, *service_names()) if name not in wanted]
+    if TABLES in wanted and not named_servers(state.layout).database_url:
+        wanted.add(POSTGRES)
+    return [name for name in (*SERVERS, POSTGRES, *service_names()) if name not in wanted]
 
 
 def write_environment(home: Home, state: ComposeState) -> dict[str, str]:
@@ -73,16 +82,19 @@ def write_options(home: Home, state: ComposeState, *, is_podman: bool = False) -
 
 def _services(home: Home, state: ComposeState, ports: Ports) -> dict[str, dict[str, Any]]:
     layout, absent = state.layout, left_out(state)
-    services: dict[str, dict[str, Any]] = {name: {"environment": {}} for name in SERVERS}
+    services: dict[str, dict[str, Any]] = {
+        name: {"environment": {}} for name in (*SERVERS, POSTGRES)
+    }
     named, servers = named_servers(layout).settings(), published_servers(home, state)
     for name in service_names():
         needed = ["PARLOUR_BROKER_URL"] + ["PARLOUR_REDIS_URL"] * (name not in STORELESS)
+        needed += ["PARLOUR_DATABASE_URL"] * (name in WITH_DATABASE)
         services[name] = {
             "environment": {key: named[key] for key in named if key in needed or name == TABLES},
             "deploy": {"replicas": layout.replicas.get(name, 1)},
             "depends_on": {
                 server: {"condition": "service_healthy", "required": server not in absent}
-                for server in SERVERS
+                for server in (*SERVERS, *[POSTGRES] * (name == TABLES))
             },
         }
     services["web"]["environment"] = {}

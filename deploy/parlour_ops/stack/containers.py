@@ -11,7 +11,7 @@ from parlour.errors import ParlourError
 from parlour_ops import hall
 from parlour_ops.home import Home
 from parlour_ops.stack.announcing import announce, announced_ports
-from parlour_ops.stack.compose_files import left_out, published_servers
+from parlour_ops.stack.compose_files import POSTGRES, left_out, published_servers
 from parlour_ops.stack.compose_state import load_state
 from parlour_ops.stack.control import START_SECONDS, Report, Say
 from parlour_ops.stack.data_folder import RESTORE_ADVICE
@@ -75,7 +75,7 @@ def build(compose: Compose) -> None:
 def resume(compose: Compose) -> None:
     """Start the containers as they were last laid out."""
     home, state = compose.home, compose.state
-    start_redis(compose)
+    _start_redis(compose)
     compose.run("up", "--detach", "--wait")
     servers = published_servers(home, state)
     announce(home, state.layout, state.ports or USUAL_PORTS, servers)
@@ -85,9 +85,17 @@ def resume(compose: Compose) -> None:
             require_servers(servers)
             raise ParlourError(ErrorCode.UNWELL, "the hall does not answer; see `parlour logs`")
         time.sleep(0.2)
+    if TABLES in state.layout.services():
+        hall.require_database(home)
 
 
-def start_redis(compose: Compose) -> None:
+def start_stores(compose: Compose) -> None:
+    _start_redis(compose)
+    if POSTGRES not in left_out(compose.state):
+        compose.run("up", "--detach", "--wait", "--no-recreate", POSTGRES)
+
+
+def _start_redis(compose: Compose) -> None:
     """By itself, since compose would wait out its start period while it fails again and again."""
     if "redis" not in own_servers(compose.state.layout):
         return
@@ -125,7 +133,10 @@ def is_running(compose: Compose) -> bool:
 def inspect(compose: Compose) -> list[Report]:
     """A container has no pid or count of restarts here. One that is missing is dead."""
     found, layout = compose.containers(), compose.state.layout
-    missing = {*layout.services(), *own_servers(layout)} - {it.service for it in found}
+    missing = {*layout.services(), *own_servers(layout), POSTGRES} - {
+        *left_out(compose.state),
+        *(it.service for it in found),
+    }
     reports = [_report(it, compose.state.project) for it in found]
     return reports + [Report(name, "dead", 0, 0) for name in sorted(missing)] if found else []
 

@@ -10,6 +10,7 @@ from typing import Final, Literal, TypeAlias
 import msgspec
 from filelock import BaseFileLock, FileLock
 
+from parlour._protocol import TABLES
 from parlour._service import is_healthy
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -204,7 +205,7 @@ def _wait_until_ready(
         if not waiting:
             announce(home, layout, ports, servers)
             if hall.is_answering(home):
-                return
+                return hall.require_database(home) if TABLES in layout.services() else None
         if supervisor is not None:
             if supervisor.poll() is not None:
                 raise logs.failure(SUPERVISOR)

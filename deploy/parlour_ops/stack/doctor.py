@@ -10,10 +10,11 @@ import msgspec
 import redis
 from cryptography import x509
 
+from parlour._protocol import TABLES
 from parlour._text import plural
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour_ops.home import Home
+from parlour_ops.home import DATABASE_FOLDER, Home
 from parlour_ops.stack import data_folder, health
 from parlour_ops.stack.announcing import announced_ports
 from parlour_ops.stack.backups import last_backup
@@ -29,7 +30,13 @@ from parlour_ops.stack.ports import (
     load_ports,
     numbers,
 )
-from parlour_ops.stack.probes import PROBE_SECONDS, connected_redis, require_broker, require_servers
+from parlour_ops.stack.probes import (
+    PROBE_SECONDS,
+    connected_database,
+    connected_redis,
+    require_broker,
+    require_servers,
+)
 from parlour_ops.stack.process_list import alive_processes
 from parlour_ops.stack.programs import SERVERS
 from parlour_ops.stack.servers import named_servers, own_servers
@@ -170,6 +177,18 @@ def _redis_settings(url: str) -> Verdict:
     return "warning", f"Redis does not show its settings; ask whoever runs it for {lines}"
 
 
+def _database(home: Home) -> Verdict:
+    """Whether it is the hall's own is for the table manager to say, under `hall`."""
+    url = named_servers(layout := current_layout(home)).database_url
+    if not url and (is_in_containers(home) or TABLES not in layout.services()):
+        return "ok", "it is in a container" if TABLES in layout.services() else "it is elsewhere"
+    if not url and not (home.path / DATABASE_FOLDER).exists():
+        return "ok", "there is none yet"
+    with connected_database(url or home.sqlite_url()) as database:
+        database.identity()
+        return "ok", f"{database.name} answers"
+
+
 def _certificate(home: Home) -> Verdict:
     exposure = current_layout(home).exposure
     if exposure is None:
@@ -215,6 +234,7 @@ _CHECKS: Final[dict[str, Callable[[Home], Verdict]]] = {
     "disk": _disk,
     "alarms": _alarms,
     "data": _data,
+    "database": _database,
     "certificate": _certificate,
     "backup": _backup,
 }

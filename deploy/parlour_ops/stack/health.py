@@ -50,6 +50,8 @@ def examine(home: Home) -> Health | None:
     if unwell or not health.replicas:
         symptom = f"not ready: {', '.join(unwell)}" if unwell else "the hall does not answer"
         health.problem = f"{symptom}; {_cause(home, reports) or 'see `parlour logs`'}"
+    elif troubled := next((it for it in health.replicas if it.problem), None):
+        health.problem = f"{troubled.replica}: {troubled.problem}"
     return health
 
 

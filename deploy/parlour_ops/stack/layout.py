@@ -38,6 +38,8 @@ class Layout(msgspec.Struct, frozen=True):
     servers: str | None = None
     """The file that names servers which run elsewhere."""
     only: list[str] = []
+    database: str | None = None
+    """The URL of a PostgreSQL."""
     format: int = FORMAT
 
     def services(self) -> list[str]:

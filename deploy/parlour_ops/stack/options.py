@@ -4,6 +4,8 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
+from yarl import URL
+
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.stack.layout import Layout, read_exposure, read_scale, read_services
@@ -13,7 +15,7 @@ from parlour_ops.stack.servers import own_servers
 _EXPOSURE: Final = ("listen", "public-host", "tls-cert", "tls-key")
 NAMES: Final = (
     *("scale", *_EXPOSURE, *PORT_OPTIONS.values()),
-    *("share", "servers", "only", "keep-days"),
+    *("share", "servers", "database", "only", "keep-days"),
 )
 _UNSET_TOGETHER: Final = {
     "all": NAMES,
@@ -39,10 +41,12 @@ def revise(layout: Layout, given: Mapping[str, Any], unset: Sequence[str] = ()) 
 
 
 def describe(layout: Layout) -> str:
-    """As they would be typed."""
+    """As they would be typed, but for a password."""
     words: list[str] = []
     for name, value in _options(layout).items():
         text = ",".join(value) if isinstance(value, list) else str(value)
+        if name == "database" and not text.startswith("sqlite"):
+            text = str(URL(text.strip()).with_password(None).with_query(None))
         words += [f"--{name}"] if value is True else [f"--{name}", text]
     return shlex.join(words) or "none"
 
@@ -53,7 +57,7 @@ def _options(layout: Layout) -> dict[str, Any]:
         options |= zip(_EXPOSURE, (it.address, it.host, it.certificate, it.key), strict=True)
     options |= {option: layout.ports.get(name) for name, option in PORT_OPTIONS.items()}
     options |= {"share": layout.is_shared, "servers": layout.servers, "only": layout.only}
-    options["keep-days"] = layout.keep_days
+    options |= {"database": layout.database, "keep-days": layout.keep_days}
     return {name: value for name, value in options.items() if value}
 
 
@@ -65,6 +69,7 @@ def _layout(options: Mapping[str, Any]) -> Layout:
         ports={name: options[it] for name, it in PORT_OPTIONS.items() if it in options},
         is_shared=options.get("share", False),
         servers=options.get("servers"),
+        database=options.get("database"),
         only=read_services(options["only"]) if "only" in options else [],
     )
     if len(set(layout.ports.values())) < len(layout.ports):

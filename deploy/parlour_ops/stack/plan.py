@@ -19,7 +19,7 @@ from parlour_ops.home import Home, broker_url
 from parlour_ops.stack.layout import Exposure, Layout, load_layout
 from parlour_ops.stack.ports import USUAL_PORTS, Ports
 from parlour_ops.stack.programs import RABBITMQ, REDIS
-from parlour_ops.stack.servers import Servers, own_servers
+from parlour_ops.stack.servers import WITH_DATABASE, Servers, own_servers
 from parlour_ops.stack.tls import certificate_files
 
 STORELESS: Final = ("bots", "web")
@@ -72,6 +72,7 @@ def local_servers(home: Home, ports: Ports) -> Servers:
         redis_url(home, ports.redis),
         secrets.operator,
         secrets.visitor,
+        home.sqlite_url(),
     )
     return own.overridden_by(load_layout(home))
 
@@ -85,6 +86,8 @@ def service(name: str, home: Home, ports: Ports, process: str = "", metrics: int
     }
     if name not in STORELESS:
         environment["PARLOUR_REDIS_URL"] = servers.redis_url
+    if name in WITH_DATABASE:
+        environment["PARLOUR_DATABASE_URL"] = servers.database_url
     if name == TABLES:
         environment |= servers.settings() | {"PARLOUR_KEEP_DAYS": str(layout.keep_days or "")}
     if name == "web":

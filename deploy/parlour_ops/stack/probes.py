@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 import aiohttp
 import redis
@@ -14,6 +14,9 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.stack.servers import Servers
 from parlour_tables.broker_admin import BrokerAdmin
+
+if TYPE_CHECKING:
+    from parlour._database import Database
 
 PROBE_SECONDS: Final = 10.0
 
@@ -29,6 +32,12 @@ def connected_redis(url: str, timeout: float | None = None) -> Iterator[Any]:
         raise ParlourError(ErrorCode.NO_STORE, f"Redis failed: {error}") from None
 
 
+def connected_database(url: str) -> "Database":
+    from parlour._database import Database  # most commands need not load SQLAlchemy
+
+    return Database(url)
+
+
 def require_broker(url: str) -> None:
     run_client(probe_broker(url, PROBE_SECONDS))
 
@@ -38,6 +47,9 @@ def require_servers(servers: Servers) -> None:
     if servers.redis_url:
         with connected_redis(servers.redis_url, PROBE_SECONDS) as store:
             store.ping()
+    if servers.database_url:
+        with connected_database(servers.database_url) as database:
+            database.identity()
     if servers.broker_url:
         require_broker(servers.broker_url)
     if servers.admin_url:

@@ -1,4 +1,5 @@
-"""Where a hall's RabbitMQ and Redis are, and the file that names servers which run elsewhere."""
+"""Where a hall's RabbitMQ, Redis and database are, and the file that names servers which run
+elsewhere."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -14,11 +15,14 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.stack.layout import Layout
 
+WITH_DATABASE: Final = (TABLES, "arena", "runner")
+"""The services that use it."""
 MAX_FILE_BYTES: Final = 64 << 10
 _URL_SHAPES: Final = {
     "PARLOUR_BROKER_URL": ("amqp", f"{HALL}:PASSWORD@HOST:PORT/%2F"),
     "PARLOUR_ADMIN_URL": ("http", f"{HALL}:PASSWORD@HOST:PORT"),
     "PARLOUR_REDIS_URL": ("redis", ":PASSWORD@HOST:PORT/0"),
+    "PARLOUR_DATABASE_URL": ("postgresql", "USER:PASSWORD@HOST:PORT/DATABASE"),
 }
 
 
@@ -30,6 +34,7 @@ class Servers(msgspec.Struct, frozen=True, rename=lambda name: f"PARLOUR_{name.u
     redis_url: str = ""
     operator_password: str = ""
     visitor_password: str = ""
+    database_url: str = ""
 
     @property
     def operator_url(self) -> str:
@@ -49,8 +54,12 @@ class Servers(msgspec.Struct, frozen=True, rename=lambda name: f"PARLOUR_{name.u
 def named_servers(layout: Layout) -> Servers:
     """What the file of `--servers` says, which must be enough for the layout's services."""
     servers = _read(Path(layout.servers)) if layout.servers else Servers()
+    if layout.database:
+        check_url("PARLOUR_DATABASE_URL", layout.database)
+        servers = msgspec.structs.replace(servers, database_url=layout.database.strip())
     if TABLES not in layout.services():
         needed = ["BROKER_URL", "REDIS_URL", "OPERATOR_PASSWORD", "VISITOR_PASSWORD"]
+        needed += ["DATABASE_URL"] * any(it in layout.services() for it in WITH_DATABASE)
         who = "a host without the tables service"
     else:
         needed = ["BROKER_URL", "ADMIN_URL"] if servers.broker_url or servers.admin_url else []
@@ -77,11 +86,14 @@ def check_url(name: str, text: str, users: Collection[str] = (HALL,)) -> URL:
         is_right = url.scheme in (scheme, f"{scheme}s") and bool(url.host)
         if scheme == "amqp":
             is_right &= url.user in users and bool(url.password) and url.path in ("/", "//")
+        if scheme == "postgresql":
+            is_right = url.scheme in (scheme, "postgres", "postgresql+psycopg") or (
+                url.scheme == "sqlite" and text.strip().startswith("sqlite:////")
+            )
         if is_right or (scheme, url.scheme) == ("redis", "unix"):
             return url
-    raise ParlourError(
-        ErrorCode.BAD_SETTING, f"{name} looks like {scheme}://{rest}, or {scheme}s:// for TLS"
-    )
+    other = "sqlite:////FILE" if scheme == "postgresql" else f"{scheme}s:// for TLS"
+    raise ParlourError(ErrorCode.BAD_SETTING, f"{name} looks like {scheme}://{rest}, or {other}")
 
 
 def _read(path: Path) -> Servers:

@@ -12,6 +12,7 @@ from parlour._protocol import HALL, VISITOR, account_url
 from parlour._service import setting
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
+from parlour_ops.home import Home
 from parlour_ops.stack.servers import check_url
 
 
@@ -21,7 +22,9 @@ def prepare_environment(service: str) -> None:
         _prepare_gateway(broker)
     else:
         check_url("PARLOUR_BROKER_URL", broker)
-        for name in ("PARLOUR_REDIS_URL", "PARLOUR_ADMIN_URL"):
+        if not os.environ.get("PARLOUR_DATABASE_URL"):
+            os.environ["PARLOUR_DATABASE_URL"] = Home.from_environment().sqlite_url()
+        for name in ("PARLOUR_REDIS_URL", "PARLOUR_ADMIN_URL", "PARLOUR_DATABASE_URL"):
             if os.environ.get(name):
                 check_url(name, os.environ[name])
     if not os.environ.get("PARLOUR_HEALTH_FILE"):

@@ -1,6 +1,5 @@
 """The connection to RabbitMQ. No other package imports an AMQP library."""
 
-from parlour._amqp.bad_properties import tolerate_bad_properties
 from parlour._amqp.broker_probe import probe_broker
 from parlour._amqp.bus import Bus, Delivery, silence_amqp_logs
 from parlour._amqp.inbox_probe import InboxProbe
@@ -14,5 +13,4 @@ __all__ = [
     "ServiceQueues",
     "probe_broker",
     "silence_amqp_logs",
-    "tolerate_bad_properties",
 ]

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import aiormq
 
-from parlour._amqp.alarms import alarm_error, watch_alarms
 from parlour._amqp.bus import explain, read_url
+from parlour._amqp.link import Link, alarm_error
 
 
 async def probe_broker(url: str, timeout: float) -> None:
@@ -15,8 +15,8 @@ async def probe_broker(url: str, timeout: float) -> None:
     outcome: asyncio.Queue[str | None] = asyncio.Queue()
     try:
         async with asyncio.timeout(timeout):
-            connection = await aiormq.connect(address)
-            watch_alarms(connection, outcome.put_nowait)
+            link = Link(lambda *_: None, outcome.put_nowait)
+            connection = await aiormq.connect(address, transport_factory=link)
             channel = await connection.channel()
             confirmed = asyncio.ensure_future(channel.basic_publish(b"", routing_key="parlour"))
             confirmed.add_done_callback(lambda _: outcome.put_nowait(None))

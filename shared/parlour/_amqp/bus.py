@@ -6,16 +6,15 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Final, NamedTuple, cast
 
-import aio_pika
 from aiormq import Channel as RawChannel
 from aiormq import ProbableAuthenticationError
-from aiormq.abc import DeliveredMessage
 from yarl import URL
 
-from parlour._amqp import frames
-from parlour._amqp.alarms import alarm_error, watch_alarms
+from parlour._amqp.frames import Channel, message_frames
+from parlour._amqp.link import Link, alarm_error
 from parlour._amqp.queues import ClientQueues, ServiceQueues
 from parlour._protocol import COMMANDS, HALL, VISITOR, Route, encode_json, pack_bodies
 from parlour.error_codes import ErrorCode
@@ -56,9 +55,13 @@ class Bus:
         """Why the broker blocks it."""
         self.connections = 0
         """Rises whenever it can send again, so a change means that messages may have been lost."""
+        self.on_write: Callable[[Route, int], None] | None = None
+        """Is told the size of each body that goes out."""
         self._queues = queues
         self._outbox: defaultdict[Route, list[bytes]] = defaultdict(list)
-        self._wake = asyncio.Event()
+        self._link: Link
+        self._channel: Channel
+        self._has_ended = asyncio.Event()
         self._closing = False
         self._task: asyncio.Task[None] | None = None
 
@@ -72,21 +75,41 @@ class Bus:
     async def close(self) -> None:
         """Send what has gathered, and disconnect."""
         self._closing = True
-        self._wake.set()
+        self._write()
+        self._has_ended.set()
         if self._task is not None:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._task, 2)
 
-    def post(self, route: Route, message: Message) -> None:
+    def post(self, route: Route, message: Message) -> int:
+        """Returns the message's size."""
+        encoded = encode_json(message)
+        self.post_encoded(route, encoded)
+        return len(encoded)
+
+    def post_encoded(self, route: Route, message: bytes) -> None:
         if self.is_connected:
-            self._outbox[route].append(encode_json(message))
-            self._wake.set()
+            if not self._outbox:
+                asyncio.get_running_loop().call_soon(self._write)
+            self._outbox[route].append(message)
 
     async def flush(self) -> None:
-        """Let what has been posted go out before more work holds up the event loop."""
-        if self._outbox:
-            await asyncio.sleep(0)  # for `_publish`
-            await asyncio.sleep(0)  # for aiormq's writer
+        """Let what has been posted go out, and what has come be read, before there is more work."""
+        self._write()
+        await asyncio.sleep(0)
+        while self.is_connected and self._link.is_full:  # noqa: ASYNC110
+            await asyncio.sleep(0.001)
+
+    def _write(self) -> None:
+        if not self._outbox:
+            return
+        outbox, self._outbox, frames = self._outbox, defaultdict(list), []
+        for route, messages in outbox.items():
+            for body in pack_bodies(messages):
+                frames.append(message_frames(self._channel, route, body))
+                if self.on_write:
+                    self.on_write(route, len(body))
+        self._link.write(b"".join(frames))
 
     async def _stay_connected(self, first: asyncio.Future[None], wait: bool) -> None:
         last_problem = None
@@ -105,27 +128,32 @@ class Bus:
                 await asyncio.sleep(RETRY_SECONDS)
 
     async def _run_connection(self, first: asyncio.Future[None]) -> None:
-        connection = await aio_pika.connect(self._url, timeout=CONNECT_SECONDS)
-        checking = None
+        self._link = Link(self._on_message, self._on_alarm)
+        connection = await self._link.connect(self._url, CONNECT_SECONDS)
+        checking, has_ended = None, asyncio.Event()
+        self._has_ended = has_ended
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
                 channel = await connection.channel(publisher_confirms=False)
                 raw = cast("RawChannel", await channel.get_underlay_channel())
-                raw.closing.add_done_callback(self._on_closed)
-                watch_alarms(raw.connection, self._on_alarm)
+                raw.closing.add_done_callback(partial(_note_end, has_ended))
+                self._channel = Channel(raw.number, self.user, raw.max_content_size)
                 self.is_connected = True
                 queues = await self._queues.prepare(channel, self.user)
                 if self.user in (HALL, VISITOR):
-                    await frames.publish(raw, self.user, [(_NOBODY, b"")], wait=False)
+                    self._link.write(message_frames(self._channel, _NOBODY, b""))
                     checking = asyncio.create_task(self._check_for_alarms())
-                for queue in queues:
-                    await raw.basic_consume(queue, self._on_message, no_ack=True)
+                for queue in queues:  # the link takes their messages before aiormq sees them
+                    await raw.basic_consume(queue, lambda _: asyncio.sleep(0), no_ack=True)
             self.connections += 1
             if not first.done():
                 first.set_result(None)
             else:
                 log.info("connected again")
-            await self._publish(raw)
+            if not self._closing:
+                await has_ended.wait()
+            if not self._closing:
+                raise ConnectionError("the connection was closed")
         finally:
             self.is_connected = False
             self._outbox.clear()
@@ -133,14 +161,6 @@ class Bus:
                 checking.cancel()
             with suppress(Exception):
                 await connection.close()
-
-    async def _publish(self, channel: RawChannel) -> None:
-        while self._outbox or not self._closing:
-            await self._wake.wait()
-            self._wake.clear()
-            outbox, self._outbox = self._outbox, defaultdict(list)
-            bodies = ((route, body) for route in outbox for body in pack_bodies(outbox[route]))
-            await frames.publish(channel, self.user, bodies, wait=self._closing)
 
     async def _check_for_alarms(self) -> None:
         """The broker tells only those who publish, and an idle service's health must show it."""
@@ -157,17 +177,20 @@ class Bus:
             self.connections += 1
             log.info("RabbitMQ takes messages again")
 
-    def _on_closed(self, closing: asyncio.Future[None]) -> None:
-        if not closing.cancelled():
-            closing.exception()  # read, so that asyncio does not report it
-        self._wake.set()
-
-    async def _on_message(self, message: DeliveredMessage) -> None:
-        properties = message.header.properties
-        if properties.user_id:
-            key = properties.reply_to
+    def _on_message(self, sender: str | None, key: str | None, body: bytes) -> None:
+        if sender:
             reply_to = key if key and self._queues.may_reply_to(key) else None
-            self._deliver(Delivery(properties.user_id, reply_to, message.body, time.monotonic()))
+            try:
+                self._deliver(Delivery(sender, reply_to, body, time.monotonic()))
+            except Exception as error:  # the text of a service's fault may name a hidden card
+                is_shown = self.user != HALL
+                log.error("a message failed with %s", type(error).__name__, exc_info=is_shown)
+
+
+def _note_end(has_ended: asyncio.Event, closing: asyncio.Future[None]) -> None:
+    if not closing.cancelled():
+        closing.exception()  # read, so that asyncio does not report it
+    has_ended.set()
 
 
 def explain(url: URL, error: Exception) -> ParlourError:

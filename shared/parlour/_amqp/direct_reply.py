@@ -8,6 +8,7 @@ import asyncio
 import base64
 import binascii
 import re
+from functools import lru_cache
 from typing import Final
 
 from aio_pika.abc import AbstractChannel, AbstractQueue
@@ -20,6 +21,7 @@ _PROCESS_BYTES: Final = 12
 """A key starts with an Erlang process's id: the broker's node, and then so many bytes."""
 
 
+@lru_cache(maxsize=4096)
 def node_of(key: str | None) -> bytes | None:
     if found := _KEY.fullmatch(key or ""):
         try:

@@ -2,24 +2,27 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Final
 
 import msgspec
 import structlog
 
 from parlour._amqp import Delivery
+from parlour._engine.house_games import HouseGames
 from parlour._engine.owned_games import OwnedGames
+from parlour._engine.steps import Steps
 from parlour._engine.timekeeper import TICK_SECONDS, TickStatus, Timekeeper
-from parlour._protocol import to_inbox, to_service
+from parlour._protocol import HALL, account_of, to_service
 from parlour._referee import Referee, Seating
 from parlour._service import (
-    EJECTIONS,
     GAMES_IN_PLAY,
     MOVES,
     Adopt,
     Change,
+    Committer,
     EngineMessage,
+    FairQueue,
     Received,
     RelayedSync,
     Replica,
@@ -33,13 +36,15 @@ from parlour._service import (
     wire_replica,
 )
 from parlour.errors import ParlourError
-from parlour.messages.games import GameCommand, Play, ReportBreach, Sync, YouWereEjected
+from parlour.messages.games import GameCommand, Play, ReportBreach, Sync
 from parlour.messages.operations import Vitals
 
 ORPHAN_SCAN_SECONDS: Final = 5.0
 """Between scans for games without an owner. A replica's death brings one at once."""
-GAMES_PER_COMMIT: Final = 100
-"""A limit, so that the first games' players can think while the engine works on the others."""
+MOVE_SECONDS: Final = 0.002
+"""For how long one cycle takes moves. Their players then think while it works on the others."""
+MAX_ANSWERS: Final = 20
+"""That wait for one turn. At a lenient table, a player may try again after a refusal."""
 
 log = structlog.get_logger()
 
@@ -50,13 +55,22 @@ async def serve_engine(name: str, settings: Settings) -> None:
 
 class Engine(Service):
     decoder = msgspec.json.Decoder(GameCommand | EngineMessage)
-    counts_requests = False
+    cycle_seconds = 0.001
 
     def __init__(self, replica: Replica) -> None:
         super().__init__(replica)
+        self.intake.on_unreadable = self._on_unreadable
         self._owned = OwnedGames(self.store, self.name, self.replica)
+        self._steps = Steps(self._owned, Committer(self.store.url), self.bus)
+        self._house = HouseGames()
         self._time = Timekeeper()
-        self._touched: dict[str, Referee] = {}
+        self._answers: FairQueue[tuple[str, str, Play | ReportBreach, float]] = FairQueue(
+            self.intake.usage, for_moves=True
+        )
+        self._answered: dict[str, int] = {}
+        """By game, how many answers wait. Such a game does not run out of time."""
+        self._ticks: list[float] = []
+        self._adopting: asyncio.Task[list[tuple[str, Referee]]] | None = None
         self._replicas: set[str] = set()
         self._next_scan = 0.0
         self._is_owed = False
@@ -71,34 +85,55 @@ class Engine(Service):
         finally:
             ticking.cancel()
 
-    async def handle(self, received: Iterator[Received]) -> None:
-        for referee in await self._owned.adopt():
-            self._apply(referee.match.spec.id, Referee.resume)
-        for delivery, message in received:
-            self._decide(delivery, message)
-            if len(self._touched) >= GAMES_PER_COMMIT:
-                await self._commit_and_publish([])
-        await self._commit_and_publish(await self._reseat() if self._is_owed else [])
-        if self._owned.wants_more:
-            self.wake()
+    def receive(self, delivery: Delivery, item: msgspec.Raw) -> None:
+        match message := self.intake.read(delivery, item):
+            case Play() | ReportBreach():
+                self._on_answer(delivery, message)
+            case Sync() if message.game_id in self._owned.games:
+                self.intake.enqueue(delivery, item)
+            case Sync():
+                self.intake.meter.charge_surplus(delivery.sender, delivery.arrived, 1)
+            case RelayedSync() if message.sync.game_id in self._owned.games:
+                self.intake.enqueue(delivery, item, account_of(message.player))
+            case Tick():
+                self._time.note_arrival(message.time)
+                self._ticks.append(message.time)
+            case Adopt():
+                self._owned.want(message.game_id)
+            case Wake():
+                self._is_owed = True
 
-    async def _commit_and_publish(self, also: list[Change]) -> None:
-        """Commit, and only then publish."""
-        touched, self._touched = self._touched, {}
-        for referee in await self._owned.commit(touched, also):
-            self._publish(referee)
+    async def handle(self, received: Iterator[Received]) -> None:
+        await self._adopt()
+        if self._is_owed:
+            await self._reseat()
+        while self._ticks:
+            self._on_tick(self._ticks.pop(0))
+        for answer in self._answers.turns(MOVE_SECONDS):
+            self._play(*answer)
+        for delivery, message in received:
+            self._sync(delivery, message)
+        await self._steps.submit()
         await self.bus.flush()
+        if self._answers and not self.is_stopping:
+            self.wake()  # the commit goes on meanwhile
+        else:
+            await self._steps.publish()
 
     async def sweep(self, replicas: set[str]) -> None:
         if not self._replicas <= replicas or time.monotonic() >= self._next_scan:
+            await self._adopt(wait=True)
+            await self._steps.submit()
+            await self._steps.publish()
             await self._owned.scan(replicas)
+            self._resume(self._house.keep(self._owned.games))
             self._next_scan = time.monotonic() + ORPHAN_SCAN_SECONDS
         self._replicas, self._is_owed = replicas, True
         self.wake()
 
     def forget(self) -> None:
-        self._owned.drop(self._touched)
-        self._touched, self._next_scan = {}, 0.0
+        self._steps.abandon()
+        self._next_scan = 0.0
         self._time.interrupt()
 
     def vitals(self) -> Vitals:
@@ -110,50 +145,86 @@ class Engine(Service):
         rate, backlog = round(moves / seconds, 1), round(self._time.delay, 3)
         return Vitals(self.name, self.replica, tables, rate, backlog)
 
-    def refuse(self, delivery: Delivery, error: ParlourError, fields: dict[str, Any]) -> None:
-        super().refuse(delivery, error, fields)
+    def _on_answer(self, delivery: Delivery, answer: Play | ReportBreach) -> None:
+        sender, game_id = delivery.sender, answer.game_id
+        referee, waiting = self._owned.games.get(game_id), self._answered.get(game_id, 0)
+        now = self._time.time_of(delivery.arrived)
+        if referee and referee.is_asked(sender, answer.turn) and waiting < MAX_ANSWERS:
+            account = referee.match.payer if sender == HALL else account_of(sender)
+            self._answered[game_id] = waiting + 1
+            self._answers.put(account, (account, sender, answer, now))
+            return
+        self.intake.meter.charge(sender, delivery.arrived)
+        if isinstance(answer, ReportBreach):
+            reported = sender, answer.turn, answer.contract, answer.message, now
+            self._apply(game_id, Referee.breach, *reported)
+
+    def _on_unreadable(
+        self, delivery: Delivery, error: ParlourError, fields: dict[str, Any]
+    ) -> None:
         game_id, turn = fields.get("game_id"), fields.get("turn")
-        if isinstance(game_id, str) and isinstance(turn, int):
+        if isinstance(game_id, str) and isinstance(turn, int) and game_id not in self._answered:
             now = self._time.time_of(delivery.arrived)
-            self._apply(
-                game_id, Referee.unreadable_answer, delivery.sender, turn, error.message, now
+            reported = delivery.sender, turn, error.message, now
+            self._apply(game_id, Referee.unreadable_answer, *reported)
+
+    def _play(self, account: str, sender: str, answer: Play | ReportBreach, now: float) -> None:
+        game_id, turn = answer.game_id, answer.turn
+        if (waiting := self._answered.pop(game_id)) > 1:
+            self._answered[game_id] = waiting - 1
+        if isinstance(answer, Play):
+            size = self._apply(game_id, Referee.play, sender, turn, answer.move, now)
+        else:
+            size = self._apply(
+                game_id, Referee.breach, sender, turn, answer.contract, answer.message, now
             )
+        self.intake.usage.charge(account, 0, size)
+        referee = self._owned.games.get(game_id)
+        if referee and referee.match.turn == turn and referee.record is None:
+            self.intake.meter.charge(sender, time.monotonic())
+            self._apply(game_id, Referee.tick, now)  # or refused moves would hold the clock off
 
-    def _decide(self, delivery: Delivery, message: GameCommand | EngineMessage) -> None:
-        sender, now = delivery.sender, self._time.time_of(delivery.arrived)
-        if isinstance(message, Play):
-            referee = self._owned.games.get(message.game_id)
-            if referee is not None and referee.record is None:
-                turn = referee.match.turn
-                self._apply(message.game_id, Referee.play, sender, message.turn, message.move, now)
-                if referee.match.turn != turn:
-                    return
-        self.meter.charge(sender, delivery.arrived)
-        match message:
-            case ReportBreach(game_id=game_id, turn=turn, contract=contract, message=text):
-                self._apply(game_id, Referee.breach, sender, turn, contract, text, now)
-            case Sync(game_id=game_id, since=since):
-                self._apply(game_id, Referee.sync, sender, since, now)
-            case RelayedSync(player=player, sync=sync):
-                self._apply(sync.game_id, Referee.sync, player, sync.since, now)
-            case Tick(time=sent):
-                self._on_tick(sent)
-            case Adopt(game_id=game_id):
-                self._owned.want(game_id)
-            case Wake():
-                self._is_owed = True
+    def _sync(self, delivery: Delivery, message: Sync | RelayedSync) -> None:
+        user, sync = (
+            (delivery.sender, message)
+            if isinstance(message, Sync)
+            else (message.player, message.sync)
+        )
+        now = self._time.time_of(time.monotonic())
+        size = self._apply(sync.game_id, Referee.sync, user, sync.since, now)
+        self.intake.usage.charge(account_of(user), size=size)
 
-    def _apply(self, game_id: str, command: Callable[..., None], *arguments: object) -> None:
+    def _apply(self, game_id: str, command: Callable[..., None], *arguments: object) -> int:
+        """Returns the size of the messages that follow from it."""
         referee = self._owned.games.get(game_id)
         if referee is None:
-            return
-        self._touched[game_id] = referee
+            return 0
         try:
             command(referee, *arguments)
         except Exception as error:
             table = referee.match.spec.table
             log.error("the rules failed", table=table, game_id=game_id, fault=fault_location(error))
             referee.abort("a fault of the referee's")
+        size = self._steps.add(game_id, referee, is_waiting=game_id in self._house.waiting)
+        if referee.record is not None:
+            self._resume(self._house.remove(referee.match.payer, game_id))
+        return size
+
+    def _resume(self, game_ids: Iterable[str]) -> None:
+        for game_id in game_ids:
+            self._apply(game_id, Referee.resume)
+
+    async def _adopt(self, *, wait: bool = False) -> None:
+        """Games are claimed and loaded while play goes on."""
+        if self._adopting and (wait or self._adopting.done()):
+            adopting, self._adopting = self._adopting, None
+            for token, referee in await adopting:
+                self._owned.hold(token, referee)
+                self._house.add(referee.match)
+                self._resume([referee.match.spec.id])
+        if self._owned.wants_more and not (self._adopting or wait or self.is_stopping):
+            self._adopting = asyncio.create_task(self._owned.claim())
+            self._adopting.add_done_callback(lambda _: self.wake())
 
     def _on_tick(self, sent: float) -> None:
         if self._connections != self.bus.connections:
@@ -162,39 +233,39 @@ class Engine(Service):
         status, games = self._time.tick(sent, time.monotonic()), self._owned.games
         if status is TickStatus.RECOVERED and games:
             log.warning("the hall was out; open turns start afresh", games=len(games))
-            for game_id in games:
-                self._apply(game_id, Referee.resume)
+            self._resume(list(games))
         elif status is TickStatus.ON_TIME:
             for game_id in [key for key, referee in games.items() if referee.clock.due <= sent]:
-                self._apply(game_id, Referee.tick, sent)
+                if game_id not in self._answered:
+                    self._apply(game_id, Referee.tick, sent)
 
-    async def _reseat(self) -> list[Change]:
-        """Apply the seatings that tables have asked for; return the changes that mark them done."""
-        self._is_owed, settled = False, []
+    async def _reseat(self) -> None:
+        """Apply the seatings that tables have asked for, and mark them done."""
+        self._is_owed = False
         for game_id, seating in (await self.store.fields(owed_key(self.name))).items():
-            if game_id in self._owned.games:
-                wanted = msgspec.json.decode(seating, type=Seating)
-                self._apply(game_id, Referee.reseat, wanted, self._time.time_of(time.monotonic()))
-                change = self._owned.guarded(game_id)
-            else:
+            if game_id not in self._owned.games:
                 change = Change()
                 change.expect(owners_key(self.name), game_id, None)  # the game is over
+            elif self._seat(game_id, msgspec.json.decode(seating, type=Seating)):
+                change = self._owned.guarded(game_id)
+            else:
+                self._is_owed = True
+                continue
             change.expect(owed_key(self.name), game_id, seating)
             change.run("HDEL", owed_key(self.name), game_id)
-            settled.append(change)
-        return settled
+            self._steps.add_change(change)
 
-    def _publish(self, referee: Referee) -> None:
-        spec = referee.match.spec
-        for player, message in referee.take_messages():
-            self.bus.post(to_inbox(player), message)
-            if isinstance(message, YouWereEjected):
-                EJECTIONS.labels(message.contract).inc()
-                log.info("ejected", table=spec.table, player=player, contract=message.contract)
-        referee.clock.start(time.monotonic())
-        if referee.record is not None:
-            self.bus.post(to_service(spec.report_to), Wake())
-            log.info("game ended", table=spec.table, game_id=spec.id)
+    def _seat(self, game_id: str, wanted: Seating) -> bool:
+        """A move that came first is made first. Those who arrive pay for being sent the game."""
+        usage, began = self.intake.usage, time.monotonic()
+        arrivals = wanted.present - self._owned.games[game_id].match.seating.present
+        is_held_back = bool(arrivals) and all(usage.must_wait(it, began) for it in arrivals)
+        if is_held_back or (game_id in self._answered and not wanted.closed):
+            return False
+        size = self._apply(game_id, Referee.reseat, wanted, self._time.time_of(began))
+        for name in arrivals:
+            usage.charge(name, (time.monotonic() - began) / len(arrivals), size // len(arrivals))
+        return True
 
     async def _send_ticks(self) -> None:
         while True:
@@ -203,4 +274,5 @@ class Engine(Service):
             if self._owned.games:
                 self.bus.post(to_service(self.replica), Tick(time=now))
             else:
+                self._time.note_arrival(now)
                 self._time.tick(now, now)

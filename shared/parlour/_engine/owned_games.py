@@ -1,6 +1,7 @@
-"""Which games a replica owns: taking them from Redis, and committing their steps."""
+"""Which games a replica owns: taking them from Redis, and what each step stores."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import islice
 from typing import Final
 
@@ -16,14 +17,25 @@ from parlour._service import (
     fault_location,
     journal_key,
     owners_key,
+    pack_guard,
+    pack_start,
 )
 
-ADOPTIONS_PER_CYCLE: Final = 200
-"""A limit, so that taking over many games does not delay the heartbeat."""
+ADOPTIONS_AT_ONCE: Final = 50
+"""A limit, so that taking over many games does not delay the others."""
 
 log = structlog.get_logger()
 _encode: Final = msgspec.json.Encoder().encode
 _entries: Final = msgspec.json.Decoder(Entry)
+
+
+@dataclass(slots=True)
+class _Hold:
+    token: str
+    """The REPLICA/EPOCH under which the game is held."""
+    guard: bytes
+    append: bytes
+    ends_with_seating: bool = False
 
 
 class OwnedGames:
@@ -34,8 +46,7 @@ class OwnedGames:
         self._store = store
         self._owners = owners_key(engine)
         self._replica = replica
-        self._owner_tokens: dict[str, str] = {}
-        """The REPLICA/EPOCH under which each game is held."""
+        self._holds: dict[str, _Hold] = {}
         self._wanted: dict[str, str] = {}
         self._unreadable: set[str] = set()
 
@@ -51,7 +62,7 @@ class OwnedGames:
         owners = {
             game: token.decode() for game, token in (await self._store.fields(self._owners)).items()
         }
-        self.drop([game for game, token in self._owner_tokens.items() if owners.get(game) != token])
+        self.drop([game for game, hold in self._holds.items() if owners.get(game) != hold.token])
         others = alive - {self._replica}
         self._wanted = {
             game: token
@@ -61,12 +72,10 @@ class OwnedGames:
             and game not in self._unreadable
         }
 
-    async def adopt(self) -> list[Referee]:
+    async def claim(self) -> list[tuple[str, Referee]]:
         """Take some wanted games. The epoch rises, so a frozen owner can commit nothing more."""
-        if not self._wanted:
-            return []
         tokens, claims = {}, []
-        for game_id in list(islice(self._wanted, ADOPTIONS_PER_CYCLE)):
+        for game_id in list(islice(self._wanted, ADOPTIONS_AT_ONCE)):
             former = self._wanted.pop(game_id)
             tokens[game_id] = f"{self._replica}/{int(former.partition('/')[2]) + 1}"
             claim = Change()
@@ -78,46 +87,42 @@ class OwnedGames:
         pipeline = self._store.redis.pipeline(transaction=False)
         for game_id in won:
             pipeline.lrange(journal_key(game_id), 0, -1)
-        for game_id, journal in zip(won, await pipeline.execute(), strict=True):
-            self._restore(game_id, tokens[game_id], journal)
-        return [self.games[game_id] for game_id in won if game_id in self.games]
+        journals = zip(won, await pipeline.execute(), strict=True)
+        return [(tokens[it], game) for it, journal in journals if (game := self._load(it, journal))]
+
+    def hold(self, token: str, referee: Referee) -> None:
+        """Given what `claim` returned."""
+        game_id = referee.match.spec.id
+        guard = pack_guard(self._owners, game_id, token)
+        self._holds[game_id] = _Hold(token, guard, pack_start("RPUSH", journal_key(game_id)))
+        self.games[game_id] = referee
 
     def guarded(self, game_id: str) -> Change:
         """A change that is applied only while this replica holds the game."""
-        change = Change()
-        change.expect(self._owners, game_id, self._owner_tokens[game_id])
-        return change
+        return Change(self._holds[game_id].guard)
 
-    async def commit(self, games: Mapping[str, Referee], also: list[Change]) -> list[Referee]:
-        """Store the games' new steps, and return the games for which that succeeded."""
-        changes = {game_id: self._change(game_id, referee) for game_id, referee in games.items()}
-        writing = {game_id: change for game_id, change in changes.items() if change.commands}
-        try:
-            applied = await self._store.commit([*writing.values(), *also])
-        except BaseException:
-            self.drop(games)
-            raise
-        self.drop([game_id for game_id, held in zip(writing, applied, strict=False) if not held])
-        stored = [referee for game_id, referee in games.items() if game_id in self.games]
-        self.drop([game_id for game_id, referee in games.items() if referee.record is not None])
-        return stored
+    def store(self, game_id: str, referee: Referee, change: Change) -> None:
+        """Add the game's new entries to a change, or at its end its record."""
+        hold = self._holds[game_id]
+        for entry in referee.take_entries():
+            self.moves += entry.thinking_ms is not None
+            if referee.record is not None:
+                continue
+            # A seating is whole, so however often people come and go, the journal needs one.
+            if entry.seating and hold.ends_with_seating:
+                change.run("LSET", journal_key(game_id), -1, _encode(entry))
+            else:
+                change.run_packed(hold.append, _encode(entry))
+            hold.ends_with_seating = entry.seating is not None
+        if referee.record is not None:
+            close_game(change, referee.match.spec, referee.record)
 
     def drop(self, game_ids: Iterable[str]) -> None:
         for game_id in game_ids:
             self.games.pop(game_id, None)
-            self._owner_tokens.pop(game_id, None)
+            self._holds.pop(game_id, None)
 
-    def _change(self, game_id: str, referee: Referee) -> Change:
-        change, entries = self.guarded(game_id), referee.take_entries()
-        for entry in entries:
-            self.moves += entry.thinking_ms is not None
-            if referee.record is None:
-                change.run("RPUSH", journal_key(game_id), _encode(entry))
-        if referee.record is not None:
-            close_game(change, referee.match.spec, referee.record)
-        return change
-
-    def _restore(self, game_id: str, token: str, journal: list[bytes]) -> None:
+    def _load(self, game_id: str, journal: list[bytes]) -> Referee | None:
         try:
             spec = msgspec.json.decode(journal[0], type=GameSpec)
             referee = Referee(spec, map(_entries.decode, journal[1:]), answer_to=self._replica)
@@ -126,6 +131,6 @@ class OwnedGames:
             log.error(
                 "game left in Redis, unreadable", game_id=game_id, fault=fault_location(error)
             )
-        else:
-            self.games[game_id], self._owner_tokens[game_id] = referee, token
-            log.info("game taken", table=spec.table, game_id=game_id, steps=len(journal) - 1)
+            return None
+        log.info("game taken", table=spec.table, game_id=game_id, steps=len(journal) - 1)
+        return referee

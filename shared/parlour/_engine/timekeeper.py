@@ -19,7 +19,7 @@ class Timekeeper:
     """Ticks go through the queue that moves do, so no timeout overtakes a move that was in time."""
 
     def __init__(self) -> None:
-        self._last_tick = time.monotonic()
+        self._last_tick = self._last_arrival = time.monotonic()
         self._stalled = False
         self.delay = 0.0
         """How long the last tick spent in the queue."""
@@ -28,9 +28,13 @@ class Timekeeper:
         """Moves may have been lost, however short the outage was."""
         self._stalled = True
 
+    def note_arrival(self, sent: float) -> None:
+        """A tick has come, and waits for `tick`."""
+        self._last_arrival = sent
+
     def time_of(self, arrived: float) -> float:
         """When a message joined the queue: it was ahead of the next tick."""
-        return min(arrived, self._last_tick + TICK_SECONDS)
+        return min(arrived, self._last_arrival + TICK_SECONDS)
 
     def tick(self, sent: float, now: float) -> TickStatus:
         gap, self._last_tick = sent - self._last_tick, sent

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from typing import Final, NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 COMMANDS: Final = "parlour.commands"
 """The one exchange that players may write to. No inbox is ever bound to it."""
@@ -10,10 +10,11 @@ SERVICES: Final = "parlour.services"
 DIRECT_REPLY: Final = "amq.rabbitmq.reply-to"
 TABLES: Final = "tables"
 
+INBOX_BYTES: Final = 16 << 20
 INBOX_ARGUMENTS: Final = {
     "x-single-active-consumer": True,
     "x-max-length": 1000,
-    "x-max-length-bytes": 16 << 20,
+    "x-max-length-bytes": INBOX_BYTES,
     "x-message-ttl": 600_000,
 }
 BROWSER_INBOX_ARGUMENTS: Final = INBOX_ARGUMENTS | {"x-message-ttl": 2000}
@@ -34,6 +35,10 @@ class Route(NamedTuple):
 def inbox_queue(name: str) -> str:
     """Percent-encoded, with `+` for `%`, since AMQP allows few characters in a queue's name."""
     return "inbox." + quote(name, safe="").replace("%", "+")
+
+
+def inbox_owner(queue: str) -> str:
+    return unquote(queue.removeprefix("inbox.").replace("+", "%"))
 
 
 @lru_cache(maxsize=4096)

@@ -24,10 +24,14 @@ class _Envelope(msgspec.Struct):
 
 _envelopes: Final = msgspec.json.Decoder(_Envelope)
 encode_json: Final = msgspec.json.Encoder().encode
+_ONE_MESSAGE: Final = b'{"version":%d,"messages":[%%b]}' % VERSION
 
 
 def pack_bodies(messages: Sequence[bytes]) -> Iterator[bytes]:
     """Encoded messages in as few bodies as the limits allow."""
+    if len(messages) == 1:
+        yield _ONE_MESSAGE % messages[0]
+        return
     start = size = 0
     for end, message in enumerate(messages):
         size += len(message) + 1
@@ -60,7 +64,7 @@ def decode_json(data: bytes | msgspec.Raw, decoder: msgspec.json.Decoder[T]) -> 
         raise ParlourError(ErrorCode.MALFORMED, printable(str(error), 200)) from None
 
 
-def readable_fields(message: msgspec.Raw) -> dict[str, Any]:
+def readable_fields(message: msgspec.Raw | bytes) -> dict[str, Any]:
     """Whatever fields can be read from a message that was refused."""
     try:
         return msgspec.json.decode(message, type=dict[str, Any])

@@ -2,6 +2,7 @@
 
 from parlour._referee.clock import LAG_SECONDS
 from parlour._referee.journal import Attendee, Entry, GameSpec, Seating
+from parlour._referee.match import Match
 from parlour._referee.misses import MissCounter
 from parlour._referee.outbox import ending, event_numbers
 from parlour._referee.referee import Referee
@@ -11,6 +12,7 @@ __all__ = [
     "Attendee",
     "Entry",
     "GameSpec",
+    "Match",
     "MissCounter",
     "Referee",
     "Seating",

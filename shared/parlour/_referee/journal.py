@@ -48,6 +48,10 @@ class Seating(msgspec.Struct, frozen=True, omit_defaults=True):
     stopped_by: str | None = None
     """Who closed the table or stopped the game."""
 
+    @property
+    def present(self) -> set[str]:
+        return {it.name for it in (*self.seats, *self.spectators) if not it.away}
+
 
 class GameSpec(msgspec.Struct, frozen=True, kw_only=True):
     """Everything that is settled before a game's first event."""
@@ -69,6 +73,7 @@ class GameSpec(msgspec.Struct, frozen=True, kw_only=True):
     """The service that is owed the result."""
     house_edition: int | None = None
     """Of the house bots, in a tournament's game. Older ones have none, and mean the first."""
+    host: str | None = None
 
 
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from parlour._house_bots import EDITION, default_bot, in_edition
-from parlour._protocol import HALL, house_bot_of
+from parlour._protocol import HALL, OPERATOR, house_bot_of, is_player
 from parlour._referee.journal import Attendee, Entry, GameSpec
 from parlour._referee.misses import MissCounter
 from parlour.events import Event
@@ -24,6 +24,8 @@ class Match:
         self.options: Any = self.game.read_options(spec.options)
         self.seating = spec.seating
         self.players = [attendee.name for attendee in spec.seating.seats]
+        self.payer = next(filter(is_player, self.players), spec.host or OPERATOR)
+        """The account that is charged for the house's moves."""
         self.events: list[Event] = []
         self.turn = 0
         """Every move adds an event, so their count numbers the turns without reuse."""

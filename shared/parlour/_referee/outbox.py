@@ -55,6 +55,7 @@ class Outbox:
             seed=bot_seed(match.spec.secret, seat, match.turn),
             answer_to=self._answer_to,
             house_bot=house_bot,
+            charged_to=match.payer if house_bot else None,
         )
 
     def ask(self, time_left: float, since: int | None = None) -> None:

@@ -50,7 +50,7 @@ class Referee:
         self._advance()
 
     def play(self, sender: str, turn: int, move: str, now: float) -> None:
-        if not self._is_asked(sender, turn):
+        if not self.is_asked(sender, turn):
             return
         seat = self.match.state.actor
         try:
@@ -65,14 +65,14 @@ class Referee:
 
     def unreadable_answer(self, sender: str, turn: int, reason: str, now: float) -> None:
         """An answer to a turn could not be read."""
-        if self._is_asked(sender, turn):
+        if self.is_asked(sender, turn):
             self._refuse(Ejection(self.match.state.actor, MALFORMED, reason), now)
 
     def breach(self, sender: str, turn: int, contract: str, message: str, now: float) -> None:
         """A client reports a contract that its own player broke."""
         if contract not in CONTRACTS and contract not in self.match.game.contracts:
             contract = MALFORMED
-        if self._is_asked(sender, turn):
+        if self.is_asked(sender, turn):
             self._penalise(Ejection(self.match.state.actor, contract, message), now)
         elif self.record is None and sender in self.match.players:
             seat = self.match.players.index(sender)
@@ -95,7 +95,7 @@ class Referee:
             self._play_default(now)
 
     def sync(self, sender: str, since: int, now: float) -> None:
-        if self._is_asked(sender, self.match.turn):
+        if self.is_asked(sender, self.match.turn):
             turn = self._outbox.turn(self.clock.left(now), since)
             self._outbox.outgoing.append(Outgoing(sender, turn))
         elif self.record is None:
@@ -129,7 +129,7 @@ class Referee:
             self.match.state = self.match.replayed()  # a fault may have left half a move in it
             self._finish(reason)
 
-    def _is_asked(self, sender: str, turn: int) -> bool:
+    def is_asked(self, sender: str, turn: int) -> bool:
         match = self.match
         return (
             self.record is None and turn == match.turn and sender in match.movers[match.state.actor]

@@ -9,7 +9,7 @@ from parlour._remote.accounts import (
 )
 from parlour._remote.bot_client import BotClient, connect_bot
 from parlour._remote.event_loop import run_client, until_stopped, with_client
-from parlour._remote.executors import InlineExecutor, executor_for
+from parlour._remote.executors import QUICK_BOTS, InlineExecutor
 from parlour._remote.guests import add_guest, guest_name, start_guest
 from parlour._remote.seat_finder import SeatFinder
 from parlour._remote.submitting import (
@@ -22,6 +22,7 @@ from parlour._remote.submitting import (
 
 __all__ = [
     "ERASURE_SECONDS",
+    "QUICK_BOTS",
     "BotClient",
     "InlineExecutor",
     "Requester",
@@ -31,7 +32,6 @@ __all__ = [
     "await_trial",
     "connect_bot",
     "download_zip",
-    "executor_for",
     "guest_name",
     "hand_ins_of",
     "is_in_section",

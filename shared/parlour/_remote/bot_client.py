@@ -102,7 +102,7 @@ class BotClient:
             self._seats[key] = held
         held.silence = 0
         if not update.is_repeat:
-            held.executor.submit(lambda agent: agent.answer(update.news), follower.reply)
+            held.executor.answer(update.news, follower.reply)
 
     def _take_executor(self, house_bot: str | None) -> InlineExecutor:
         if self._idle[house_bot]:

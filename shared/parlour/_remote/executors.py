@@ -7,7 +7,8 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, Final, TypeVar
 
-from parlour._agent import Agent, PythonAgent, interrupt, timeout_message
+from parlour._agent import Agent, Answer, PythonAgent, interrupt, timeout_message
+from parlour.messages.games import YourTurn
 
 QUICK_BOTS: Final = ("random", "heuristic", "heuristic-1")
 """These house bots think for less time than handing a turn to a thread would take."""
@@ -20,6 +21,9 @@ class InlineExecutor:
 
     def __init__(self, agent: Agent) -> None:
         self.agent = agent
+
+    def answer(self, turn: YourTurn, then: Callable[[Answer], None]) -> None:
+        self.submit(lambda agent: agent.answer(turn), then)
 
     def submit(self, work: Callable[[Agent], T], then: Callable[[T], None]) -> None:
         """Do `work` after all earlier work, and call `then` on the event loop."""

@@ -1,10 +1,28 @@
-"""What every service is built from: its loop, the Redis store, logs, metrics and backups."""
+"""What every service is built from: its loop, fair shares, the stores, logs and metrics."""
 
-from parlour._service.backup import check_backup, lasting_keys, read_backup, write_backup
-from parlour._service.internal_messages import Adopt, EngineMessage, RelayedSync, Tick, Wake
+from parlour._service.archive import DATABASE_ID, WRITE_SECONDS, DatabaseAway, other_database
+from parlour._service.committer import Change, Committer, pack_guard, pack_start
+from parlour._service.fair_pool import FairPool
+from parlour._service.fair_queue import FairQueue
+from parlour._service.intake import Received, refusal_of
+from parlour._service.internal_messages import (
+    Adopt,
+    CheckInbox,
+    EngineMessage,
+    RelayedSync,
+    Tick,
+    Wake,
+)
 from parlour._service.logs import configure_logging, fault_location
-from parlour._service.loop import FLOODERS, SWEEP_SECONDS, Received, Service
-from parlour._service.metrics import EJECTIONS, GAMES_IN_PLAY, MOVES, is_healthy, serve_metrics
+from parlour._service.loop import FLOODERS, SWEEP_SECONDS, Service
+from parlour._service.metrics import (
+    EJECTIONS,
+    GAMES_IN_PLAY,
+    MOVES,
+    is_healthy,
+    report_heaviest,
+    serve_metrics,
+)
 from parlour._service.privacy import (
     Erasure,
     erasures_key,
@@ -16,7 +34,7 @@ from parlour._service.privacy import (
     sees_results,
 )
 from parlour._service.settings import Settings, setting
-from parlour._service.store import Change, Store
+from parlour._service.store import RESTORED, RESTORING, Store
 from parlour._service.stored_accounts import (
     ACCOUNTS,
     Account,
@@ -25,6 +43,7 @@ from parlour._service.stored_accounts import (
     find_account,
     require_operator,
 )
+from parlour._service.stored_files import FILES, delete_file, load_file, put_file
 from parlour._service.stored_games import (
     FINISHED,
     RECORDS,
@@ -32,10 +51,10 @@ from parlour._service.stored_games import (
     SUMMARIES,
     UNOWNED,
     close_game,
-    dated,
     journal_key,
     load_record,
     load_spec,
+    load_summaries,
     open_game,
     owed_key,
     owners_key,
@@ -45,39 +64,50 @@ from parlour._service.stored_games import (
 from parlour._service.stored_submissions import (
     ASSIGNMENTS,
     JOBS,
-    SUBMITTED,
     RunnerJob,
     Skill,
     StoredAssignment,
     StoredHandIns,
     delete_hand_ins,
     load_assignment,
+    log_file,
     log_keys,
     queue_job,
+    trial_id,
 )
 from parlour._service.transaction import Transaction, transact
+from parlour._service.usage import Usage
 from parlour._service.wiring import Replica, wire_replica
 
 __all__ = [
     "ACCOUNTS",
     "ASSIGNMENTS",
+    "DATABASE_ID",
     "EJECTIONS",
+    "FILES",
     "FINISHED",
     "FLOODERS",
     "GAMES_IN_PLAY",
     "JOBS",
     "MOVES",
     "RECORDS",
+    "RESTORED",
+    "RESTORING",
     "SEALED",
-    "SUBMITTED",
     "SUMMARIES",
     "SWEEP_SECONDS",
     "UNOWNED",
+    "WRITE_SECONDS",
     "Account",
     "Adopt",
     "Change",
+    "CheckInbox",
+    "Committer",
+    "DatabaseAway",
     "EngineMessage",
     "Erasure",
+    "FairPool",
+    "FairQueue",
     "Received",
     "RelayedSync",
     "Replica",
@@ -90,31 +120,38 @@ __all__ = [
     "StoredHandIns",
     "Tick",
     "Transaction",
+    "Usage",
     "Wake",
     "account_field",
     "all_accounts",
-    "check_backup",
     "close_game",
     "configure_logging",
-    "dated",
+    "delete_file",
     "delete_hand_ins",
     "erasures_key",
     "fault_location",
     "find_account",
     "is_healthy",
     "journal_key",
-    "lasting_keys",
     "load_assignment",
+    "load_file",
     "load_privacy",
     "load_record",
     "load_spec",
+    "load_summaries",
+    "log_file",
     "log_keys",
     "open_game",
+    "other_database",
     "owed_erasures",
     "owed_key",
     "owners_key",
+    "pack_guard",
+    "pack_start",
+    "put_file",
     "queue_job",
-    "read_backup",
+    "refusal_of",
+    "report_heaviest",
     "require_admitted",
     "require_operator",
     "require_results",
@@ -124,7 +161,7 @@ __all__ = [
     "serve_metrics",
     "setting",
     "transact",
+    "trial_id",
     "wire_replica",
     "with_result",
-    "write_backup",
 ]

@@ -1,6 +1,7 @@
 -- Applies each change whose guards all hold, and returns a flag for each change.
 -- They come packed in ARGV[1], which costs the client far less than an argument for each word.
 -- A change is two counts, then its guards and its commands; each of those is a list of words.
+if redis.call('EXISTS', 'restoring') == 1 then return redis.error_reply('a restore is under way') end
 local packed, at, applied = ARGV[1], 1, {}
 local function words()
   local list, count = {}, nil

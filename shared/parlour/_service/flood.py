@@ -1,4 +1,4 @@
-"""Counts each account's unrequested messages, and bans one that sends too many."""
+"""Counts the messages that lead to no work, and stops reading an account that sends too many."""
 
 from typing import Final
 
@@ -7,11 +7,13 @@ from parlour._rate_limit import RateLimit
 
 BURST_MESSAGES: Final = 10_000
 MESSAGES_PER_SECOND: Final = 500
-"""Unasked-for messages that an account may send each second, once its burst is spent."""
+"""Unreadable or unasked-for messages that an account may send, once its burst is spent."""
 BYTES_PER_MESSAGE: Final = 4096
 """A body counts as one more message for every so many bytes."""
 BAN_SECONDS: Final = 10.0
 """Seconds for which a flooder's messages are dropped unread."""
+SURPLUS_PER_SECOND: Final = 10_000
+"""Requests that are repeats, or are refused as `busy`. These never suspend an account."""
 
 
 class FloodMeter:
@@ -19,6 +21,7 @@ class FloodMeter:
         self.flooders: set[str] = set()
         """Those who went over the limit, and are yet to be reported."""
         self._limit = RateLimit(BURST_MESSAGES, MESSAGES_PER_SECOND)
+        self._surplus = RateLimit(SURPLUS_PER_SECOND, SURPLUS_PER_SECOND)
         self._banned_until: dict[str, float] = {}
 
     def is_banned(self, sender: str, now: float) -> bool:
@@ -28,3 +31,7 @@ class FloodMeter:
         if sender not in (HALL, OPERATOR) and self._limit.charge(sender, now, messages):
             self._banned_until[sender] = now + BAN_SECONDS
             self.flooders.add(sender)
+
+    def charge_surplus(self, sender: str, now: float, messages: int) -> None:
+        if sender not in (HALL, OPERATOR) and self._surplus.charge(sender, now, messages):
+            self._banned_until[sender] = max(now + 1, self._banned_until.get(sender, now))

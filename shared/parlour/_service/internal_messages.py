@@ -14,6 +14,13 @@ class Wake(InternalMessage, kw_only=True):
     """Redis holds new work for this service."""
 
 
+class CheckInbox(InternalMessage, kw_only=True):
+    """Much has been sent to an inbox, in bodies of about this size."""
+
+    user: str
+    body_size: int
+
+
 class Adopt(InternalMessage, kw_only=True):
     """A new game has no engine yet."""
 

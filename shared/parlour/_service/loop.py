@@ -5,30 +5,22 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, ClassVar, Final, NamedTuple
+from typing import Any, ClassVar, Final
 
 import msgspec
 import structlog
+from msgspec.structs import replace
 from redis import RedisError
 
 from parlour._amqp import Delivery
-from parlour._protocol import (
-    HALL,
-    MAX_BODY_BYTES,
-    decode_json,
-    readable_fields,
-    to_sender,
-    unpack_body,
-)
 from parlour._service import metrics
-from parlour._service.flood import BYTES_PER_MESSAGE, FloodMeter
-from parlour._service.internal_messages import InternalMessage
+from parlour._service.archive import DatabaseAway
+from parlour._service.committer import REDIS_SECONDS
+from parlour._service.intake import Intake, Received
 from parlour._service.logs import fault_location
-from parlour._service.store import REDIS_SECONDS
+from parlour._service.usage import WAITING_SECONDS
 from parlour._service.wiring import Replica
-from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages import Error
 from parlour.messages.operations import Vitals
 
 SWEEP_SECONDS: Final = 1.0
@@ -39,58 +31,52 @@ FLOODERS: Final = "owed:suspensions"
 log = structlog.get_logger()
 
 
-class Received(NamedTuple):
-    delivery: Delivery
-    message: Any
-
-
 class Service(ABC):
     decoder: ClassVar[msgspec.json.Decoder[Any]]
     """Reads the messages that this service takes."""
-    counts_requests: ClassVar[bool] = True
-    """Whether every message counts towards a flood, or only those that it cannot read."""
+    cycle_seconds: ClassVar[float] = 0.01
+    """For how long one cycle takes requests from the queue."""
 
     def __init__(self, replica: Replica) -> None:
         self.name = replica.service
         self.replica = replica.id
         self.store = replica.store
         self.bus = replica.bus
-        self.meter = FloodMeter()
-        self.backlog = 0.0
+        self.intake = Intake(self.bus, self.decoder)
+        self.is_stopping = False
         self._health_file = replica.health_file
-        self._pending: list[Delivery] = []
         self._has_work = asyncio.Event()
-        self._is_stopping = False
+        self._is_paused = False
+        self._alarm: asyncio.TimerHandle | None = None
 
     @abstractmethod
     async def handle(self, received: Iterator[Received]) -> None:
-        """Decide on all that has arrived, commit, and only then publish."""
+        """Decide, commit, and only then publish.
+
+        A message's sender is charged for the time until the next is taken from `received`.
+        """
 
     @abstractmethod
     async def sweep(self, replicas: set[str]) -> None:
         """Do what Redis says is due. `replicas` are this service's running replicas."""
 
+    def receive(self, delivery: Delivery, item: msgspec.Raw) -> None:
+        """Called for each message as it arrives, even in mid-cycle."""
+        self.intake.enqueue(delivery, item)
+
+    async def prepare(self, stored_format: int) -> None:  # noqa: B027
+        """Called before the first cycle, and again after an outage."""
+
     def forget(self) -> None:  # noqa: B027
         """A cycle failed: drop any state in memory that Redis may not hold."""
 
     def vitals(self) -> Vitals:
-        return Vitals(self.name, self.replica, backlog=round(self.backlog, 3))
+        backlog, self.intake.longest_wait = self.intake.longest_wait, 0.0
+        return Vitals(self.name, self.replica, backlog=round(backlog, 3))
 
     def wake(self) -> None:
         """Have `handle` called again without waiting for a message."""
         self._has_work.set()
-
-    def refuse(self, delivery: Delivery, error: ParlourError, fields: dict[str, Any]) -> None:
-        """Answer a message that could not be read, of which `fields` is what is left."""
-        metrics.REFUSALS.inc()
-        self.meter.charge(delivery.sender, delivery.arrived)
-        request = fields.get("id")
-        reply = Error(
-            id=request[:64] if isinstance(request, str) else "",
-            code=error.code,
-            message=error.message,
-        )
-        self.bus.post(to_sender(delivery.sender, delivery.reply_to), reply)
 
     async def run(self) -> None:
         await self.bus.open(self._on_delivery, wait=True)
@@ -100,7 +86,7 @@ class Service(ABC):
             await asyncio.shield(working)
         finally:
             # When told to stop, it finishes its cycle, so that what is committed is announced.
-            self._is_stopping = True
+            self.is_stopping = True
             self.wake()
             await asyncio.wait([working], timeout=REDIS_SECONDS)
             with suppress(RedisError):
@@ -110,12 +96,15 @@ class Service(ABC):
             await self.store.close()
 
     async def _work(self) -> None:
-        while not self._is_stopping:
+        while not self.is_stopping:
             try:
                 await self._serve()
             except RedisError as error:
                 self.forget()
                 await self._wait_for_store(error)
+            except DatabaseAway:
+                self.forget()
+                await asyncio.sleep(SWEEP_SECONDS / 10)
             except ParlourError:
                 raise
             except Exception as error:  # nothing of the cycle was stored, and its senders ask again
@@ -124,9 +113,9 @@ class Service(ABC):
                 await asyncio.sleep(SWEEP_SECONDS / 10)
 
     async def _serve(self) -> None:
-        await self.store.check_format()
+        await self.prepare(await self.store.check_format())
         next_sweep = 0.0
-        while not self._is_stopping:
+        while not self.is_stopping:
             if time.monotonic() >= next_sweep:
                 next_sweep = time.monotonic() + SWEEP_SECONDS
                 asyncio.get_running_loop().call_later(SWEEP_SECONDS + 0.01, self.wake)
@@ -134,61 +123,50 @@ class Service(ABC):
                     await self._sweep()
             await self._has_work.wait()
             self._has_work.clear()
-            deliveries, self._pending = self._pending, []
-            if deliveries:
-                metrics.BODIES.inc(len(deliveries))
-                self.backlog = time.monotonic() - deliveries[0].arrived
-            await self.handle(self._read(deliveries))
+            await self.handle(self.intake.turns(self.cycle_seconds))
+            await self.bus.flush()
+            self._wake_for_requests()
+        await self.handle(iter(()))
+
+    def _wake_for_requests(self) -> None:
+        if self.intake.queue and self.intake.queue.is_ready:
+            self.wake()
+        elif self.intake.queue:
+            if self._alarm:
+                self._alarm.cancel()
+            self._alarm = asyncio.get_running_loop().call_later(WAITING_SECONDS / 2, self.wake)
 
     async def _sweep(self) -> None:
         await self.store.check_not_restored()
-        vitals, self.backlog = self.vitals(), 0.0
+        heaviest = metrics.report_heaviest(self.intake.usage)
+        vitals = replace(self.vitals(), heaviest=heaviest, problem=self.store.archive.problem)
         metrics.BACKLOG.set(vitals.backlog)
-        while self.meter.flooders:
-            flooder = self.meter.flooders.pop()
+        while self.intake.meter.flooders:
+            flooder = self.intake.meter.flooders.pop()
             log.warning("flooding", player=flooder)
             await self.store.redis.hset(FLOODERS, flooder, msgspec.json.encode(self.name))
-        await self.sweep(await self.store.beat(vitals))
+        with suppress(DatabaseAway):
+            await self.sweep(await self.store.beat(vitals))
+        if self.store.archive.problem:
+            with suppress(DatabaseAway):  # so that it looks whether the database is back
+                await self.store.archive.run(lambda _: None)
         self._health_file.touch()
 
     async def _wait_for_store(self, error: RedisError) -> None:
         metrics.STORE_FAILURES.inc()
         log.error("play is stopped until Redis can write again", reason=str(error)[:200])
-        while not self._is_stopping:
+        self._is_paused = True  # their senders ask again
+        self.intake.queue.clear()
+        while self._is_paused and not self.is_stopping:
             await asyncio.sleep(SWEEP_SECONDS / 2)
-            self._pending.clear()
             with suppress(RedisError):
                 await self.store.redis.set("probe", self.replica, ex=1)
+                await self.store.check_format()
+                self._is_paused = False
                 log.info("play resumes")
-                return
-
-    def _read(self, deliveries: list[Delivery]) -> Iterator[Received]:
-        for delivery in deliveries:
-            if self.meter.is_banned(delivery.sender, delivery.arrived):
-                continue
-            weight = len(delivery.body) // BYTES_PER_MESSAGE
-            try:
-                if len(delivery.body) > MAX_BODY_BYTES and delivery.sender != HALL:
-                    raise ParlourError(
-                        ErrorCode.TOO_LARGE, f"a body is at most {MAX_BODY_BYTES} bytes"
-                    )
-                items = unpack_body(delivery.body)
-            except ParlourError as error:
-                self.meter.charge(delivery.sender, delivery.arrived, weight)
-                self.refuse(delivery, error, {})
-                continue
-            if self.counts_requests or not items:
-                self.meter.charge(delivery.sender, delivery.arrived, weight + max(1, len(items)))
-            for item in items:
-                try:
-                    message = decode_json(item, self.decoder)
-                    if isinstance(message, InternalMessage) and delivery.sender != HALL:
-                        raise ParlourError(ErrorCode.FORBIDDEN, "only the hall may send that")
-                except ParlourError as error:
-                    self.refuse(delivery, error, readable_fields(item))
-                else:
-                    yield Received(delivery, message)
 
     def _on_delivery(self, delivery: Delivery) -> None:
-        self._pending.append(delivery)
-        self._has_work.set()
+        if not self._is_paused:
+            metrics.BODIES.inc()
+            self.intake.take(delivery, self.receive)
+            self._has_work.set()

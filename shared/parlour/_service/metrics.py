@@ -12,6 +12,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from prometheus_client import Counter, Gauge, disable_created_metrics, make_wsgi_app
 from prometheus_client.exposition import ThreadingWSGIServer
 
+from parlour._service.usage import Usage
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 
@@ -21,11 +22,22 @@ HEALTHY_SECONDS: Final = 5.0
 HEALTHY: Final = Gauge("parlour_healthy", "1 while the service can do its work")
 BODIES: Final = Counter("parlour_bodies", "AMQP bodies received")
 REFUSALS: Final = Counter("parlour_refusals", "Messages that could not be read")
+BUSY: Final = Counter("parlour_busy", "Requests turned away because their account's queue was full")
+_SHARES: Final = Gauge("parlour_account_share", "The heaviest accounts' share of time", ["account"])
 STORE_FAILURES: Final = Counter("parlour_store_failures", "Times that Redis stopped play")
 BACKLOG: Final = Gauge("parlour_backlog_seconds", "How long a message waits to be read")
 GAMES_IN_PLAY: Final = Gauge("parlour_tables", "Games that this replica referees")
 MOVES: Final = Counter("parlour_moves", "Moves committed")
 EJECTIONS: Final = Counter("parlour_ejections", "Players ejected", ["contract"])
+
+
+def report_heaviest(usage: Usage) -> dict[str, float]:
+    usage.age(time.monotonic())
+    heaviest = usage.heaviest()
+    _SHARES.clear()
+    for account, share in heaviest.items():
+        _SHARES.labels(account).set(share)
+    return heaviest
 
 
 def is_healthy(health_file: Path) -> bool:

@@ -1,84 +1,59 @@
 """The hall's state in Redis. Every write is a compare-and-commit in one round trip."""
 
 import asyncio
-import struct
 from collections.abc import Sequence
 from importlib.resources import files
-from typing import Any, Final, TypeAlias
+from typing import Any, Final
 
 import msgspec
 from redis import RedisError
 from redis.asyncio import from_url
 
+from parlour._service.archive import Archive
+from parlour._service.committer import REDIS_SECONDS, Change, Committer
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.operations import Vitals
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 """Of the keys and of the values that carry no version of their own."""
 HEARTBEAT_LAPSE_SECONDS: Final = 3.0
 """Seconds without a heartbeat after which a replica counts as dead."""
-REDIS_SECONDS: Final = 5.0
 RESTORED: Final = "restored"
 """A token that each restore changes."""
-
-_COUNTS: Final = struct.Struct(">II")
-
-Word: TypeAlias = str | bytes | int | float
-
-
-class Change:
-    """Commands that all run if every guard holds, and otherwise do not."""
-
-    def __init__(self) -> None:
-        self._guards: list[bytes] = []
-        self.commands: list[bytes] = []
-
-    def expect(self, key: str, field: str, value: str | bytes | None) -> None:
-        """Guard on a hash's field. None means that it is absent."""
-        self._guards.append(_pack((key, field, value or b"")))
-
-    def run(self, *command: Word) -> None:
-        self.commands.append(_pack(command))
-
-    def packed(self) -> bytes:
-        """As commit.lua reads it."""
-        counts = _COUNTS.pack(len(self._guards), len(self.commands))
-        return b"".join([counts, *self._guards, *self.commands])
-
-
-def _pack(words: Sequence[Word]) -> bytes:
-    parts = [len(words).to_bytes(4)]
-    for word in words:
-        encoded = word if isinstance(word, bytes) else str(word).encode()
-        parts += len(encoded).to_bytes(4), encoded
-    return b"".join(parts)
+RESTORING: Final = "restoring"
+"""A key that exists from the start of a restore to its end. Nothing is committed meanwhile."""
 
 
 class Store:
-    def __init__(self, url: str) -> None:
-        # `from_url` does not retry; a retry after a lost reply would run a commit twice.
+    def __init__(self, url: str, database_url: str = "", *, owns_database: bool = False) -> None:
+        self.url = url
         self.redis: Any = from_url(
             url, socket_timeout=REDIS_SECONDS, socket_connect_timeout=REDIS_SECONDS
         )
+        self.archive = Archive(database_url, self.redis, is_owner=owns_database)
         self._restores: list[bytes | None] = []
-        # A move waits for its commit, which is spared the pool and a task for each timeout.
-        self._writer: Any = from_url(url, single_connection_client=True, socket_timeout=None)
-        self._commit = self._writer.register_script(_script("commit.lua"))
-        self._heartbeat = self.redis.register_script(_script("heartbeat.lua"))
+        self._committer, self._committing = Committer(url), asyncio.Lock()
+        script = files("parlour._service").joinpath("heartbeat.lua").read_text()
+        self._heartbeat = self.redis.register_script(script)
 
     async def close(self) -> None:
         await self.redis.aclose()
-        await self._writer.aclose()
+        await self._committer.close()
+        await self.archive.close()
 
-    async def check_format(self) -> None:
+    async def check_format(self) -> int:
+        """Every service reads format 1 too, which the table manager migrates."""
+        if await self.redis.exists(RESTORING):
+            raise RedisError("a restore has not finished; if it was cut short, run it again")
         await self.redis.set("format", FORMAT, nx=True)
         found = int(await self.redis.get("format"))
-        if found != FORMAT:
+        if found > FORMAT:
             raise ParlourError(
                 ErrorCode.BAD_STORE,
                 f"Redis holds format {found}, and this Parlour reads format {FORMAT}",
             )
+        return found
 
     async def check_not_restored(self) -> None:
         """What a replica has in memory may be ahead of a backup, so a restore ends it."""
@@ -92,12 +67,9 @@ class Store:
         """Whether each change was applied. After a `RedisError`, that is unknown."""
         if not changes:
             return []
-        packed = b"".join([change.packed() for change in changes])
-        try:
-            async with asyncio.timeout(REDIS_SECONDS):
-                return [bool(flag) for flag in await self._commit(args=[packed])]
-        except TimeoutError:
-            raise RedisError("Redis does not answer") from None
+        async with self._committing:
+            await self._committer.submit(changes)
+            return list(map(bool, await self._committer.outcome()))
 
     async def fields(self, key: str) -> dict[str, bytes]:
         return {field.decode(): value for field, value in (await self.redis.hgetall(key)).items()}
@@ -116,7 +88,3 @@ class Store:
     async def vitals(self) -> list[Vitals]:
         stored = await self.fields("vitals")
         return [msgspec.json.decode(stored[replica], type=Vitals) for replica in sorted(stored)]
-
-
-def _script(name: str) -> str:
-    return files("parlour._service").joinpath(name).read_text()

@@ -4,6 +4,9 @@ journal:GAME    list  the spec, then the entries, while the game is in play
 owners:ENGINE   hash  game -> REPLICA/EPOCH, which every commit of that game compares
 owed:ENGINE     hash  game -> the seating that its table wants
 owed:SERVICE    hash  game -> its table, from the game's end until its result is counted
+
+The first three of these hold a game only until it is counted and moved to the database.
+
 records         hash  game -> its record, deflated
 summaries       hash  game -> its GameSummary
 finished        zset  every finished game, as a `dated` id
@@ -11,15 +14,16 @@ sealed          set   games whose records only an operator may have, for now
 """
 
 import zlib
-from datetime import datetime
 from typing import Final
 
 import msgspec
 
+from parlour._positions import dated
 from parlour._protocol import to_all_replicas, to_service
 from parlour._referee import GameSpec, Seating
+from parlour._service.committer import Change
 from parlour._service.internal_messages import Adopt, Wake
-from parlour._service.store import Change, Store
+from parlour._service.store import Store
 from parlour._service.transaction import Transaction
 from parlour.messages.results import GameSummary
 from parlour.record import Record
@@ -30,6 +34,10 @@ SUMMARIES: Final = "summaries"
 FINISHED: Final = "finished"
 SEALED: Final = "sealed"
 UNOWNED: Final = "/0"
+
+_summaries: Final[msgspec.json.Decoder[GameSummary | None]] = msgspec.json.Decoder(
+    GameSummary | None
+)
 
 
 def journal_key(game_id: str) -> str:
@@ -42,11 +50,6 @@ def owners_key(engine: str) -> str:
 
 def owed_key(service: str) -> str:
     return f"owed:{service}"
-
-
-def dated(when: datetime, name: str) -> str:
-    """A member of an index. All have the score 0, so Redis sorts them as text, which is by time."""
-    return f"{round(when.timestamp() * 1000):014}:{name}"
 
 
 def open_game(transaction: Transaction, spec: GameSpec) -> None:
@@ -63,7 +66,7 @@ def reseat_game(transaction: Transaction, game: str, game_id: str, seating: Seat
 
 
 def close_game(change: Change, spec: GameSpec, record: Record) -> None:
-    change.run("HSET", RECORDS, record.id, zlib.compress(record.to_json()))
+    change.run("HSET", RECORDS, record.id, zlib.compress(record.to_json(), 3))
     change.run("HSET", SUMMARIES, record.id, msgspec.json.encode(summarise(record)))
     change.run("ZADD", FINISHED, 0, dated(record.started, record.id))
     change.run("HSET", owed_key(spec.report_to), record.id, msgspec.json.encode(record.table))
@@ -94,8 +97,24 @@ async def load_spec(store: Store, game_id: str) -> GameSpec | None:
 
 
 async def load_record(store: Store, game_id: str) -> Record | None:
+    """Redis is read first, since a game leaves it only once the database has it."""
     stored = await store.redis.hget(RECORDS, game_id)
+    stored = stored or await store.archive.run(lambda it: it.record(game_id))
     return None if stored is None else Record.from_json(zlib.decompress(stored))
+
+
+async def load_summaries(store: Store, ids: list[str]) -> list[tuple[GameSummary | None, bool]]:
+    """Each with whether it is sealed."""
+    if not ids:
+        return []
+    reading = store.redis.pipeline().hmget(SUMMARIES, ids).smismember(SEALED, ids)
+    recent, sealed = await reading.execute()
+    moved = [game_id for game_id, it in zip(ids, recent, strict=True) if it is None]
+    older = await store.archive.run(lambda it: it.summaries(moved)) if moved else {}
+    return [
+        (_summaries.decode(stored or older.get(game_id) or b"null"), bool(is_sealed))
+        for game_id, stored, is_sealed in zip(ids, recent, sealed, strict=True)
+    ]
 
 
 async def with_result(store: Store, summary: GameSummary) -> GameSummary:

@@ -1,9 +1,12 @@
 """How hand-ins are kept in Redis, and the work that the runner is owed.
 
-assignments        hash  game -> its StoredAssignment
-submissions:GAME   hash  account -> its StoredHandIns
-submitted          hash  GAME/ACCOUNT/VERSION/NUMBER -> a part of a zip, which never changes
-owed:runner        hash  a game's id, or a trial's -> its RunnerJob
+assignments          hash  game -> its StoredAssignment
+submissions:GAME     hash  account -> its StoredHandIns
+logs:ACCOUNT/games   list  a LoggedGame for each game without a fault, the latest first
+logs:ACCOUNT/faults  list  the same for those with one
+owed:runner          hash  a game's id, or a trial's -> its RunnerJob
+
+The parts of the zips, and the logs' texts, are files.
 """
 
 import time
@@ -16,6 +19,7 @@ from parlour._protocol import to_all_replicas
 from parlour._referee import GameSpec
 from parlour._service.internal_messages import Wake
 from parlour._service.store import Store
+from parlour._service.stored_files import delete_file
 from parlour._service.stored_games import owed_key
 from parlour._service.transaction import Transaction
 from parlour.messages.submissions import (
@@ -23,13 +27,13 @@ from parlour.messages.submissions import (
     RUNNER,
     Assignment,
     HandIns,
+    LoggedGame,
     RatingPoint,
     Submission,
 )
 from parlour.registry import game_names
 
 ASSIGNMENTS: Final = "assignments"
-SUBMITTED: Final = "submitted"
 JOBS: Final = owed_key(RUNNER)
 
 
@@ -80,7 +84,9 @@ class StoredHandIns(msgspec.Struct):
     def delete(self, transaction: Transaction) -> None:
         transaction.delete(f"submissions:{self.game}", self.owner)
         for it in self.versions:
-            transaction.run("HDEL", SUBMITTED, *self.parts(it.version))
+            trial = log_file(self.owner, trial_id(self.game, it.version))
+            for name in (*self.parts(it.version), trial):
+                delete_file(transaction, name)
 
     def deadline(self, assignment: Assignment) -> datetime | None:
         return self.extension or assignment.deadline
@@ -94,9 +100,11 @@ class StoredHandIns(msgspec.Struct):
         self.choices = sorted([*self.choices, (when, version)])
 
     def parts(self, version: int) -> list[str]:
-        """Its fields of `SUBMITTED`."""
+        """The names of its files."""
         starts = range(0, self.versions[version - 1].size, PART_BYTES)
-        return [f"{self.game}/{self.owner}/{version}/{number}" for number in range(len(starts))]
+        return [
+            f"zips/{self.owner}/{self.game}/{version}/{number}" for number in range(len(starts))
+        ]
 
     def public(self, assignment: Assignment) -> HandIns:
         return HandIns(
@@ -131,17 +139,28 @@ def queue_job(transaction: Transaction, job: RunnerJob) -> None:
 
 
 class LogKeys(NamedTuple):
-    texts: str
     games: str
     faults: str
 
 
 def log_keys(owner: str) -> LogKeys:
     """No account's name has a slash."""
-    return LogKeys(f"logs:{owner}", f"logs:{owner}/games", f"logs:{owner}/faults")
+    return LogKeys(f"logs:{owner}/games", f"logs:{owner}/faults")
+
+
+def log_file(owner: str, log_id: str) -> str:
+    return f"logs/{owner}/{log_id}"
+
+
+def trial_id(game: str, version: int) -> str:
+    return f"trial-{game}-{version}"
 
 
 async def delete_hand_ins(transaction: Transaction, owner: str) -> None:
     for game in game_names():
         (await StoredHandIns.load(transaction, game, owner)).delete(transaction)
+    for key in log_keys(owner):
+        for stored in await transaction.store.redis.lrange(key, 0, -1):
+            game_id = msgspec.json.decode(stored, type=LoggedGame).game_id
+            delete_file(transaction, log_file(owner, game_id))
     transaction.run("DEL", f"upload:{owner}", *log_keys(owner))

@@ -1,14 +1,21 @@
 """Optimistic transactions on Redis: read, decide, and write if nothing has changed."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from typing import TypeVar
+from typing import Final, TypeVar
 
 import msgspec
 
 from parlour._amqp import Bus
 from parlour._protocol import Route
-from parlour._service.store import Change, Store
+from parlour._service.committer import Change
+from parlour._service.store import Store
 from parlour.messages import Message
+
+_READ_FIELDS: Final = """
+local values = {}
+for at, place in ipairs(cjson.decode(ARGV[1])) do values[at] = redis.call('HGET', unpack(place)) end
+return values
+"""
 
 T = TypeVar("T")
 
@@ -31,10 +38,10 @@ class Transaction(Change):
     async def prefetch(self, places: Iterable[tuple[str, str]]) -> None:
         """Read many keys' fields in one round trip, so that `get` needs none for them."""
         unread = [place for place in dict.fromkeys(places) if place not in self._fields]
-        pipeline = self.store.redis.pipeline(transaction=False)
-        for key, field in unread:
-            pipeline.hget(key, field)
-        for place, value in zip(unread, await pipeline.execute(), strict=True):
+        if not unread:
+            return
+        values = await self.store.redis.eval(_READ_FIELDS, 0, msgspec.json.encode(unread))
+        for place, value in zip(unread, values, strict=True):
             self._fields[place] = value
             self.expect(*place, value)
 
@@ -50,13 +57,16 @@ class Transaction(Change):
         """Publish a message once the commit has succeeded."""
         self.posts.append((route, message))
 
+    async def commit(self) -> bool:
+        return not self.commands or all(await self.store.commit([self]))
+
 
 async def transact(store: Store, bus: Bus, decide: Callable[[Transaction], Awaitable[T]]) -> T:
     """Run `decide` and commit, again if another replica wrote first, and only then publish."""
     while True:
         transaction = Transaction(store)
         result = await decide(transaction)
-        if not transaction.commands or all(await store.commit([transaction])):
+        if await transaction.commit():
             for route, message in transaction.posts:
                 bus.post(route, message)
             return result

@@ -1,10 +1,13 @@
 """The one place where a replica's store and bus are made."""
 
+import os
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
-from parlour._amqp import Bus, ServiceQueues, tolerate_bad_properties
+from parlour._amqp import Bus, ServiceQueues
+from parlour._protocol import TABLES
+from parlour._service.inbox_meter import meter_inboxes
 from parlour._service.settings import Settings, setting
 from parlour._service.store import Store
 
@@ -22,7 +25,9 @@ class Replica:
 
 def wire_replica(service: str, settings: Settings, *, is_public: bool = True) -> Replica:
     """With `is_public`, players may publish to the service's shared queue."""
-    tolerate_bad_properties()
     replica = f"{service}.{secrets.token_hex(4)}"
     bus = Bus(settings.broker_url, ServiceQueues(service, replica, is_public=is_public))
-    return Replica(service, replica, Store(setting("PARLOUR_REDIS_URL")), bus, settings.health_file)
+    meter_inboxes(bus)
+    database_url = os.environ.get("PARLOUR_DATABASE_URL", "")
+    store = Store(setting("PARLOUR_REDIS_URL"), database_url, owns_database=service == TABLES)
+    return Replica(service, replica, store, bus, settings.health_file)

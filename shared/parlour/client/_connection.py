@@ -3,19 +3,21 @@
 import asyncio
 import secrets
 from collections.abc import Callable
-from contextlib import suppress
+from random import Random
 from typing import Final, Self, TypeVar
 
 import msgspec
 
 from parlour._amqp import Bus, ClientQueues, Delivery
-from parlour._protocol import COMMANDS, DIRECT_REPLY, HALL, TABLES, Route, decode_json, unpack_body
+from parlour._protocol import COMMANDS, DIRECT_REPLY, HALL, TABLES, Route, unpack_body
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Error, Message, Reply, Request
 from parlour.messages.catalogue import Notice
 
 _RESEND_SECONDS: Final = 1.0
+_MAX_RESEND_SECONDS: Final = 4.0
+_jitter: Final = Random()
 _notices: Final[msgspec.json.Decoder[Notice]] = msgspec.json.Decoder(Notice)
 
 ReplyT = TypeVar("ReplyT", bound=Reply)
@@ -60,34 +62,51 @@ class Client:
         to: str = TABLES,
         timeout: float = 15.0,
     ) -> ReplyT:
-        """Send a request until it is answered. A refusal raises `ParlourError`."""
+        """Send a request until it is answered, ever less often, and later if the hall is busy.
+
+        A refusal raises `ParlourError`.
+        """
         request = msgspec.structs.replace(request, id=request.id or secrets.token_hex(8))
-        answer = self._replies[request.id] = asyncio.get_running_loop().create_future()
+        result: Reply = Error(
+            code=ErrorCode.NO_ANSWER, message=f"the hall's {to} service does not answer"
+        )
         try:
             async with asyncio.timeout(timeout):
-                while not answer.done():
-                    self._bus.post(Route(COMMANDS, to, DIRECT_REPLY), request)
-                    await asyncio.wait([answer], timeout=_RESEND_SECONDS)
+                result = await self._exchange(request, to)
+                while isinstance(result, Error) and result.retry_after is not None:
+                    await asyncio.sleep(result.retry_after * _jitter.uniform(1, 1.5))
+                    result = await self._exchange(request, to)
         except TimeoutError:
-            raise self._bus.alarm or ParlourError(
-                ErrorCode.NO_ANSWER, f"the hall's {to} service does not answer"
-            ) from None
-        finally:
-            del self._replies[request.id]
-        result = answer.result()
+            if self._bus.alarm:
+                raise self._bus.alarm from None
         if isinstance(result, Error):
             raise ParlourError(result.code, result.message)
         if not isinstance(result, reply):
             raise TypeError(f"the reply is {type(result).__name__}, not {reply.__name__}")
         return result
 
+    async def _exchange(self, request: Request, to: str) -> Reply:
+        answer: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
+        self._replies[request.id], pause = answer, _RESEND_SECONDS
+        try:
+            while not answer.done():
+                self._bus.post(Route(COMMANDS, to, DIRECT_REPLY), request)
+                connection = self._bus.connections
+                await asyncio.wait([answer], timeout=pause)
+                was_sent = self._bus.is_connected and connection == self._bus.connections
+                pause = min(2 * pause, _MAX_RESEND_SECONDS) if was_sent else _RESEND_SECONDS
+            return answer.result()
+        finally:
+            del self._replies[request.id]
+
     def _on_delivery(self, delivery: Delivery) -> None:
         for item in unpack_body(delivery.body):
-            notice = None
-            with suppress(ParlourError):  # a type that only a later release knows
-                notice = decode_json(item, _notices)
+            try:
+                notice = _notices.decode(item)
+            except ValueError:  # a type that only a later release knows
+                continue
             if isinstance(notice, Reply) and notice.id in self._replies:
                 if not self._replies[notice.id].done():
                     self._replies[notice.id].set_result(notice)
-            elif notice is not None and self._on_notice is not None:
+            elif self._on_notice is not None:
                 self._on_notice(notice)

@@ -1,6 +1,7 @@
 """One account's access to a hall: its lobby, its tables and its results."""
 
 from collections.abc import AsyncIterator, Callable
+from datetime import datetime
 from typing import Any, Literal
 from weakref import WeakSet
 
@@ -100,10 +101,19 @@ class Session(Client):
                 return
 
     async def games(
-        self, *, game: str | None = None, player: str | None = None
+        self,
+        *,
+        game: str | None = None,
+        player: str | None = None,
+        tournament: str | None = None,
+        since: datetime | None = None,
+        until: datetime | None = None,
     ) -> AsyncIterator[GameSummary]:
         """The finished games whose records this account may have, newest first."""
-        request = ListRecords(game=game, player=player)
+        since, until = (it and it.astimezone() for it in (since, until))
+        request = ListRecords(
+            game=game, player=player, tournament=tournament, since=since, until=until
+        )
         while True:
             page = await self.request(request, RecordsListed)
             for summary in page.games:

@@ -36,3 +36,5 @@ class Error(Reply, kw_only=True):
     code: str
     message: str
     game_id: Id | None = None
+    retry_after: float | None = None
+    """Seconds after which the same request may be sent again, if it was only turned away."""

@@ -78,6 +78,8 @@ class YourTurn(News, kw_only=True):
     seed: int
     answer_to: str
     house_bot: str | None = None
+    charged_to: str | None = None
+    """With `house_bot`, the account whose share its thinking comes from."""
 
 
 class EventsHappened(News, kw_only=True):

@@ -15,6 +15,10 @@ class Vitals(msgspec.Struct, frozen=True):
     moves_per_second: float = 0.0
     backlog: float = 0.0
     """Seconds that a message waits in its queue."""
+    heaviest: dict[str, float] = {}
+    """The five accounts that have lately cost it the most, each with its share of the time."""
+    problem: str | None = None
+    """Why it cannot use the database."""
 
 
 class GetStatus(Request, kw_only=True):

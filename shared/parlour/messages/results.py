@@ -80,6 +80,11 @@ class ListRecords(Request, kw_only=True):
     after: Annotated[str, msgspec.Meta(max_length=128)] | None = None
     """The `next` of the page before."""
     limit: PageSize = 100
+    tournament: Id | None = None
+    """Its id."""
+    since: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
+    until: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
+    """Only the games that began from `since` on, and before `until`."""
 
 
 class StatsFound(Reply, kw_only=True):

@@ -1,6 +1,8 @@
 """How much `search` thinks on a hall, by a clock that its thinking moves."""
 
-from threading import Event, Semaphore, Thread
+import asyncio
+import os
+from threading import Event
 
 import pytest
 from msgspec.structs import replace
@@ -10,7 +12,9 @@ from parlour._agent import PythonAgent
 from parlour._appraisal import Estimate, Searcher
 from parlour._referee import Referee
 from parlour_arena.scheduler import Scheduler
-from parlour_bots.pacing import CLOCK_SHARE, THINKERS, Pace
+from parlour_bots.pacing import CLOCK_SHARE, paced_bot
+from parlour_bots.seats import House, ThinkingSeat
+from tests.support.sessions import until
 from tests.unit.arena.building import terms
 
 USUAL = 1600
@@ -21,7 +25,7 @@ class Machine:
 
     def __init__(self):
         self.now, self.budgets, self.seconds_a_count = 0.0, [], 0.0
-        self.pace, self.meanwhile = Pace(lambda: self.now), lambda: None
+        self.meanwhile = lambda: None
 
     def appraise(self, turn, budget, include):
         self.budgets.append(budget)
@@ -29,13 +33,19 @@ class Machine:
         self.meanwhile()
         return [Estimate(turn.moves[0], 0, 0)]
 
-    def ask(self, bot="search", time_left=2.0, **setup):
+    def turn(self, bot="search", time_left=2.0, **setup):
         scheduler = Scheduler.create("t", terms(), None)
         referee = Referee(scheduler.game_spec(scheduler.begin(0, 1, 1)[0]))
         referee.resume()
         turn = referee.take_messages()[-1].message
-        turn = replace(turn, house_bot=bot, time_left=time_left, setup=replace(turn.setup, **setup))
-        assert PythonAgent(self.pace.bot_for).answer(turn).move in turn.legal
+        return replace(turn, house_bot=bot, time_left=time_left, setup=replace(turn.setup, **setup))
+
+    def agent(self):
+        return PythonAgent(lambda first: paced_bot(first, lambda: self.now))
+
+    def ask(self, *bot, **setup):
+        turn = self.turn(*bot, **setup)
+        assert self.agent().answer(turn).move in turn.legal
 
 
 @pytest.fixture
@@ -66,17 +76,22 @@ def test_in_a_seeded_game_or_a_tournament_it_never_hurries(machine, setup):
     assert machine.budgets == [USUAL]
 
 
-def test_it_moves_without_thinking_when_its_turn_to_think_does_not_come(machine):
-    begun, ended = Semaphore(0), Event()
-    machine.meanwhile = lambda: (begun.release(), ended.wait())
-    others = [Thread(target=machine.ask, kwargs={"table": "t"}) for _ in range(THINKERS)]
-    for thread in others:
-        thread.start()
-        begun.acquire()
+async def test_it_moves_without_thinking_when_its_turn_to_think_does_not_come(machine):
+    house, ended, answers = House(), Event(), asyncio.Queue()
+    machine.meanwhile = ended.wait
+
+    def ask(account, time_left, **setup):
+        turn = replace(machine.turn(time_left=time_left, **setup), charged_to=account)
+        ThinkingSeat(house, machine.agent()).answer(turn, answers.put_nowait)
+
     try:
-        machine.ask(time_left=0.04, table="t")
-        assert len(machine.budgets) == THINKERS
+        for _ in range(os.cpu_count()):
+            ask("ann", 100, table=None)
+        ask("ann", 0.04, table="t")
+        await answers.get()
+        await until(lambda: machine.budgets == [USUAL] * os.cpu_count())
+        ask("bob", 100, table=None)  # who does not wait for Ann's
+        await until(lambda: len(machine.budgets) > os.cpu_count())
     finally:
         ended.set()
-        for thread in others:
-            thread.join()
+    await until(lambda: not house.thinkers)

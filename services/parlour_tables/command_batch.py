@@ -1,0 +1,38 @@
+"""Commands that are decided one by one, and committed together."""
+
+from parlour._amqp import Bus
+from parlour._protocol import account_of
+from parlour._service import Received, Store, Transaction, Usage
+from parlour.messages import Reply
+from parlour_tables.lobby import Lobby
+from parlour_tables.receipts import answer_command
+
+
+class CommandBatch:
+    def __init__(self, store: Store, bus: Bus, usage: Usage) -> None:
+        self.senders: set[str] = set()
+        self._store, self._bus, self._usage = store, bus, usage
+        self._lobby = Lobby(Transaction(store))
+        self._commands: list[tuple[Received, int]] = []
+        self._replies: list[Reply] = []
+        self._payers: list[str] = []
+        """For each message that the transaction is to send."""
+
+    async def decide(self, command: Received, receipt_lifetime: int) -> None:
+        delivery, request = command
+        self._commands.append((command, receipt_lifetime))
+        self.senders.add(account := account_of(delivery.sender))
+        reply = await answer_command(self._lobby, delivery.sender, request, receipt_lifetime)
+        self._replies.append(reply)
+        self._payers += [account] * (len(self._lobby.transaction.posts) - len(self._payers))
+
+    async def commit(self) -> list[tuple[Received, Reply]]:
+        """Decides them all again if another replica wrote first. The replies are yet to be sent."""
+        while not await self._lobby.commit():
+            commands, self._commands, self._replies, self._payers = self._commands, [], [], []
+            self._lobby = Lobby(Transaction(self._store))
+            for command in commands:
+                await self.decide(*command)
+        for account, post in zip(self._payers, self._lobby.transaction.posts, strict=True):
+            self._usage.charge(account, size=self._bus.post(*post))
+        return [(it[0], reply) for it, reply in zip(self._commands, self._replies, strict=True)]

@@ -1,0 +1,29 @@
+"""Brings Redis from format 1 to format 2. It can be killed and run again.
+
+Only the indexes of open tables are new. Finished games move as any do, while the hall runs.
+"""
+
+from functools import partial
+
+from parlour._amqp import Bus
+from parlour._positions import undated
+from parlour._service import Store, Transaction, transact
+from parlour_tables.lobby import OPEN, listings, table_field
+from parlour_tables.paging import read_index
+from parlour_tables.table import StoredTable
+
+
+async def migrate_format_1(store: Store, bus: Bus) -> None:
+    positions = await read_index(store, OPEN, None)
+    while positions:
+        await transact(store, bus, partial(_index, positions))
+        positions = await read_index(store, OPEN, positions[-1])
+    await store.redis.set("format", 2)
+
+
+async def _index(positions: list[str], transaction: Transaction) -> None:
+    await transaction.prefetch(table_field(undated(it)) for it in positions)
+    for position in positions:
+        if table := await transaction.get(*table_field(undated(position)), StoredTable):
+            for index in listings(table):
+                transaction.run("ZADD", index, 0, position)

@@ -1,0 +1,38 @@
+"""What goes into the database, in the form in which Redis held it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class GameRow(NamedTuple):
+    summary: bytes
+    record: bytes
+    """Deflated."""
+
+
+class TableRow(NamedTuple):
+    position: bytes
+    """Its id, dated by when it was closed."""
+    data: bytes
+
+
+class FileRow(NamedTuple):
+    name: bytes
+    data: bytes
+    """Empty for a file that is to be deleted."""
+
+
+class Batch(NamedTuple):
+    games: Sequence[GameRow] = ()
+    tables: Sequence[TableRow] = ()
+    files: Sequence[FileRow] = ()
+    number: int = 0
+    """Redis counts the batches, so a backup can tell what had finished at its instant."""
+
+
+class GameFilter(NamedTuple):
+    player: str | None = None
+    game: str | None = None
+    tournament: str | None = None
+    since: str = ""
+    """A position."""

@@ -1,0 +1,105 @@
+"""What an engine has decided. It is committed, and only then published."""
+
+import time
+from collections.abc import Iterable
+
+import structlog
+
+from parlour._amqp import Bus
+from parlour._engine.owned_games import OwnedGames
+from parlour._protocol import HALL, Route, encode_json, to_inbox, to_service
+from parlour._referee import Referee
+from parlour._service import EJECTIONS, Change, Committer, Wake
+from parlour.messages.games import YourTurn, YouWereEjected
+
+log = structlog.get_logger()
+
+
+class _Step:
+    __slots__ = "change", "ejections", "is_asking", "is_last", "messages", "referee"
+
+    def __init__(self, referee: Referee, change: Change) -> None:
+        self.referee, self.change = referee, change
+        self.messages: list[tuple[Route, bytes]] = []
+        self.ejections: tuple[tuple[str, str], ...] = ()
+        self.is_asking = self.is_last = False
+
+
+class Steps:
+    """One commit is under way while the next gathers.
+
+    Never more than one, since a later commit must not be stored where an earlier one failed.
+    """
+
+    def __init__(self, owned: OwnedGames, committer: Committer, bus: Bus) -> None:
+        self._owned, self._committer, self._bus = owned, committer, bus
+        self._gathered: dict[str, _Step] = {}
+        self._submitted: dict[str, _Step] = {}
+        self._others: list[Change] = []
+        self._is_writing = False
+
+    def add(self, game_id: str, referee: Referee, *, is_waiting: bool = False) -> int:
+        """Take what the referee has to store and to say. Returns the size of its messages."""
+        step = self._gathered.get(game_id)
+        if step is None:
+            step = self._gathered[game_id] = _Step(referee, self._owned.guarded(game_id))
+        if not step.is_last:
+            self._owned.store(game_id, referee, step.change)
+        step.is_asking, step.is_last, size = not is_waiting, referee.record is not None, 0
+        for player, message in referee.take_messages():
+            if is_waiting and player == HALL and isinstance(message, YourTurn):
+                continue
+            encoded = encode_json(message)
+            step.messages.append((to_inbox(player), encoded))
+            size += len(encoded)
+            if type(message) is YouWereEjected:
+                step.ejections += ((player, message.contract),)
+        return size
+
+    def add_change(self, change: Change) -> None:
+        self._others.append(change)
+
+    async def submit(self) -> None:
+        """Publish the last commit, and begin the next."""
+        await self.publish()
+        self._submitted, self._gathered = self._gathered, {}
+        changes = [it.change for it in self._submitted.values() if it.change.commands]
+        changes, self._others = changes + self._others, []
+        self._owned.drop([game_id for game_id, it in self._submitted.items() if it.is_last])
+        if changes:
+            self._is_writing = True
+            await self._committer.submit(changes)
+
+    async def publish(self) -> None:
+        """Wait for the commit that is under way, and send the messages of the games it stored."""
+        applied = iter(await self._committer.outcome() if self._is_writing else ())
+        steps, self._submitted, self._is_writing = self._submitted, {}, False
+        now = time.monotonic()
+        for game_id, step in steps.items():
+            if step.change.commands and not next(applied):
+                self._drop([game_id])
+            else:
+                self._announce(step, now)
+
+    def abandon(self) -> None:
+        """Redis may or may not hold these steps, so their games must be loaded anew."""
+        self._drop([*self._submitted, *self._gathered])
+        self._submitted, self._others, self._is_writing = {}, [], False
+
+    def _drop(self, game_ids: Iterable[str]) -> None:
+        for game_id in game_ids:
+            self._gathered.pop(game_id, None)
+            self._owned.drop([game_id])
+
+    def _announce(self, step: _Step, now: float) -> None:
+        for route, message in step.messages:
+            self._bus.post_encoded(route, message)
+        spec = step.referee.match.spec
+        for player, contract in step.ejections:
+            EJECTIONS.labels(contract).inc()
+            log.info("ejected", table=spec.table, player=player, contract=contract)
+        if step.is_last:
+            self._bus.post(to_service(spec.report_to), Wake())
+            log.info("game ended", table=spec.table, game_id=spec.id)
+        elif step.is_asking and spec.id not in self._gathered:  # else its turn is yet to be sent
+            step.referee.clock.start(now)

@@ -1,0 +1,166 @@
+"""From the bodies that arrive to the messages that a service handles, in turns by account."""
+
+import time
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, Final, NamedTuple
+
+import msgspec
+
+from parlour._amqp import Bus, Delivery
+from parlour._protocol import (
+    HALL,
+    MAX_BODY_BYTES,
+    account_of,
+    decode_json,
+    readable_fields,
+    to_sender,
+    unpack_body,
+)
+from parlour._service import metrics
+from parlour._service.archive import DatabaseAway
+from parlour._service.fair_queue import RETRY_SECONDS, FairQueue
+from parlour._service.flood import BYTES_PER_MESSAGE, FloodMeter
+from parlour._service.internal_messages import InternalMessage
+from parlour._service.usage import Usage
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages import Error, Message
+
+
+class Received(NamedTuple):
+    delivery: Delivery
+    """Without its body."""
+    message: Any
+
+
+class _Heading(msgspec.Struct):
+    type: str = ""
+    id: str = ""
+
+
+class _Waiting(NamedTuple):
+    delivery: Delivery
+    encoded: bytes
+    key: Hashable
+
+
+_headings: Final = msgspec.json.Decoder(_Heading)
+_NUDGES: Final = ("wake", "check_inbox")
+_SYNCS: Final = ("sync", "relayed_sync")
+
+
+class Intake:
+    """A request waits as it came, since it takes many times the memory once it is decoded."""
+
+    def __init__(self, bus: Bus, decoder: msgspec.json.Decoder[Any]) -> None:
+        self.usage = Usage()
+        self.meter = FloodMeter()
+        self.queue: FairQueue[_Waiting] = FairQueue(self.usage)
+        self.longest_wait = 0.0
+        self.on_unreadable: Callable[[Delivery, ParlourError, dict[str, Any]], None] | None = None
+        """Is given what is left of a message's fields."""
+        self._bus = bus
+        self._decoder = decoder
+        self._nudges: dict[bytes, Delivery] = {}
+        self._in_hand: Hashable = None
+        self._surplus = 0
+
+    def take(self, delivery: Delivery, receive: Callable[[Delivery, msgspec.Raw], None]) -> None:
+        """Call `receive` for each message of a body."""
+        sender, reply_to, body, arrived = delivery
+        if self.meter.is_banned(sender, arrived):
+            return
+        delivery, self._surplus = Delivery(sender, reply_to, b"", arrived), 0
+        weight = len(body) // BYTES_PER_MESSAGE
+        try:
+            if len(body) > MAX_BODY_BYTES and sender != HALL:
+                raise ParlourError(ErrorCode.TOO_LARGE, f"a body is at most {MAX_BODY_BYTES} bytes")
+            items = unpack_body(body)
+        except ParlourError as error:
+            self.meter.charge(sender, arrived, weight)
+            self._refuse(delivery, error, {})
+            return
+        if not items:
+            self.meter.charge(sender, arrived, weight + 1)
+        for item in items:
+            receive(delivery, item)
+        if self._surplus:
+            self.meter.charge_surplus(sender, arrived, self._surplus + weight)
+        if sender != HALL:
+            self.usage.charge(account_of(sender), time.monotonic() - arrived, len(body))
+
+    def enqueue(self, delivery: Delivery, item: msgspec.Raw, account: str | None = None) -> None:
+        """Have a message wait for the turn of `account`, by default its sender's."""
+        account, encoded = account or account_of(delivery.sender), bytes(item)
+        try:
+            heading = decode_json(encoded, _headings)
+        except ParlourError:
+            self.read(delivery, item)
+            return
+        if heading.type in _NUDGES and delivery.sender == HALL:
+            self._nudges[encoded] = delivery
+            return
+        is_repeatable = heading.id or heading.type in _SYNCS
+        key = (delivery.sender, delivery.reply_to, encoded) if is_repeatable else None
+        if key and (self.queue.holds(account, key) or (heading.id and key == self._in_hand)):
+            self._surplus += 1
+        elif self.queue.is_full(account):
+            self._surplus += 1
+            waited = delivery.arrived - self.queue.oldest(account).delivery.arrived
+            self.refuse_as_busy(delivery, heading.id, "too many of your requests wait", waited)
+        else:
+            self.queue.put(account, _Waiting(delivery, encoded, key), key, len(encoded))
+
+    def turns(self, seconds: float) -> Iterator[Received]:
+        """The hall's own nudges, and then requests for about so long."""
+        nudges, self._nudges = self._nudges, {}
+        for encoded, delivery in nudges.items():
+            if (message := self.read(delivery, encoded)) is not None:
+                yield Received(delivery, message)
+        try:
+            for delivery, encoded, key in self.queue.turns(seconds):
+                self._in_hand = key
+                self.longest_wait = max(self.longest_wait, time.monotonic() - delivery.arrived)
+                if (message := self.read(delivery, encoded)) is not None:
+                    yield Received(delivery, message)
+        finally:
+            self._in_hand = None
+
+    def read(self, delivery: Delivery, item: msgspec.Raw | bytes) -> Any:
+        """None for a message that cannot be read, whose sender is told why."""
+        try:
+            message = decode_json(item, self._decoder)
+            if delivery.sender != HALL and isinstance(message, InternalMessage):
+                raise ParlourError(ErrorCode.FORBIDDEN, "only the hall may send that")
+        except ParlourError as error:
+            self.meter.charge(delivery.sender, delivery.arrived, len(item) // BYTES_PER_MESSAGE)
+            self._refuse(delivery, error, readable_fields(item))
+            return None
+        return message
+
+    def reply(self, delivery: Delivery, message: Message) -> None:
+        size = self._bus.post(to_sender(delivery.sender, delivery.reply_to), message)
+        self.usage.charge(account_of(delivery.sender), size=size)
+
+    def refuse_as_busy(self, delivery: Delivery, request: str, why: str, seconds: float) -> None:
+        metrics.BUSY.inc()
+        seconds = round(min(max(seconds, RETRY_SECONDS[0]), RETRY_SECONDS[1]), 1)
+        if delivery.sender != HALL:
+            message = f"{why}; try again in {seconds} s"
+            refusal = Error(id=request[:64], code=ErrorCode.BUSY, message=message)
+            refusal.retry_after = seconds
+            self.reply(delivery, refusal)
+
+    def _refuse(self, delivery: Delivery, error: ParlourError, fields: dict[str, Any]) -> None:
+        metrics.REFUSALS.inc()
+        self.meter.charge(delivery.sender, delivery.arrived)
+        request = fields.get("id")
+        request = request[:64] if isinstance(request, str) else ""
+        self.reply(delivery, refusal_of(request, error))
+        if self.on_unreadable:
+            self.on_unreadable(delivery, error, fields)
+
+
+def refusal_of(request: str, error: ParlourError) -> Error:
+    retry_after = 1.0 if isinstance(error, DatabaseAway) else None
+    return Error(id=request, code=error.code, message=error.message, retry_after=retry_after)
