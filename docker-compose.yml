@@ -196,11 +196,15 @@ services:
   arena:
     <<: *service
     command: [parlour, serve, arena]
+    volumes:
+      - home:/var/lib/parlour  # for a hall whose database is a file there
     environment: *database
 
   runner:
     <<: *service
     command: [parlour, serve, runner]
+    volumes:
+      - home:/var/lib/parlour
     environment: *database
     # bubblewrap makes namespaces and mounts a /proc of its own, which the default profiles forbid.
     # The container stays unprivileged, and has no capability at all.

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.hall import Hall
+from tests.support.postgres import Postgres
 from tests.support.shell import Shell
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -27,3 +28,9 @@ def hall(_hall, tmp_path):
     _hall.shell.folder = tmp_path
     yield _hall
     _hall.shell.end_background()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server

@@ -24,6 +24,7 @@ from parlour._service import (
     Settings,
     Transaction,
     Wake,
+    account_field,
     setting,
     transact,
     wire_replica,
@@ -31,7 +32,7 @@ from parlour._service import (
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done
-from parlour.messages.accounts import AccountCommand
+from parlour.messages.accounts import AccountCommand, EraseAccount, RemoveAccount
 from parlour.messages.games import Sync
 from parlour.messages.operations import GetStatus
 from parlour.messages.tables import TableCommand, TableFound
@@ -120,6 +121,7 @@ class TableManager(Service):
         self._housekeeping.is_in_charge = self.replica == min(replicas)
         for name in await transact(self.store, self.bus, accounts.suspend_flooders):
             log.warning("suspended for flooding", player=name)
+            self._drop_requests(account_of(name))
         await self._update_broker()
         await self._count_results()
         await self._in_lobby(upkeep.lapse_tables)
@@ -134,8 +136,16 @@ class TableManager(Service):
         for (delivery, command), reply in answered:
             if isinstance(reply, TableFound):
                 log.info(type(command).__name__, table=reply.table.id, player=delivery.sender)
+            if isinstance(command, RemoveAccount | EraseAccount) and isinstance(reply, Done):
+                self._drop_requests(command.name)
             if is_updated or not isinstance(reply, Done):
                 self.intake.reply(delivery, reply)
+
+    def _drop_requests(self, typed: str) -> None:
+        """An account that is gone gets no more work, and opens no more tables."""
+        for account in list(self.intake.queue.accounts):
+            if account_field(account) == account_field(typed):
+                self.intake.queue.drop(account)
 
     async def _sync(self, user: str, request: Sync) -> None:
         with suppress(DatabaseAway):  # a refusal would mean that the game is lost

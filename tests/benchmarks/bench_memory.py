@@ -1,16 +1,15 @@
-"""The services' resident memory: idle, over a soak, and with 10,000 tables; and a record's size."""
+"""The services' resident memory: idle, over a soak, and with 10,000 tables; and Redis's growth."""
 
 import asyncio
 import tempfile
+import time
 from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
-from statistics import fmean
 
 import psutil
 import uvloop
 
-from parlour._service.stored_games import RECORDS
 from parlour.client import Client
 from parlour.messages.games import Play, YourTurn
 from parlour.messages.tables import CreateTable, TableFound, TimeControl
@@ -18,9 +17,10 @@ from parlour_ops.stack.process_list import read_processes
 from parlour_ops.stack.services import service_names
 from tests.benchmarks.hall_load import load, make_accounts
 from tests.support.hall import Hall
+from tests.support.shell import wait_for
 
 ROUNDS = 6
-TABLES = 10_000
+TABLES = GAMES = 10_000
 MID_DEAL = 60
 """Events after which a table is left waiting."""
 
@@ -28,6 +28,13 @@ MID_DEAL = 60
 def megabytes(hall):
     members = [it for it in read_processes(hall.home) if it.name in service_names()]
     return {it.name: round(psutil.Process(it.pid).memory_info().rss / 1e6) for it in members}
+
+
+def settled_redis(hall):
+    """Its resident bytes, once all that is finished has moved."""
+    wait_for(lambda: not hall.redis.exists("records", "tables:done"))
+    time.sleep(1)
+    return hall.redis.info("memory")["used_memory_rss"]
 
 
 async def fill(hall, accounts):
@@ -69,9 +76,14 @@ def main():
                 f"After {number},000 games: tarot {used['tarot']} MB, tables {used['tables']} MB",
                 flush=True,
             )
-        size = fmean(map(len, hall.redis.hvals(RECORDS)))
-        total = hall.redis.info("memory")["used_memory"] / hall.redis.hlen(RECORDS)
-        print(f"A finished deal: {size:,.0f} bytes, {total:,.0f} with its table and indexes")
+        before, file = settled_redis(hall), hall.home.path / "database/hall.sqlite"
+        size = file.stat().st_size
+        hall.shell.run(
+            "play", "holdem", "--stack", "--option=hands=1", f"--games={GAMES}", "--parallel=100"
+        )
+        growth = (settled_redis(hall) - before) / 1e6
+        print(f"Redis after {GAMES:,} more games: {growth:.1f} MB more resident (less than 3)")
+        print(f"A game in SQLite: {(file.stat().st_size - size) / GAMES:,.0f} bytes with its table")
         uvloop.run(fill(hall, accounts))
         print(
             f"With {TABLES:,} tables in mid-deal: tarot {megabytes(hall)['tarot']} MB (at most 400)"

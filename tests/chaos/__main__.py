@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 import tempfile
+from contextlib import nullcontext
 from pathlib import Path
 from random import Random
 
@@ -16,11 +17,13 @@ from tests.chaos.run import run
 from tests.chaos.two_hosts import TwoHosts
 from tests.support.hall import Hall
 from tests.support.network import is_private_network, private_network_command
+from tests.support.postgres import Postgres
 
 parser = argparse.ArgumentParser("make chaos", description=__doc__)
 parser.add_argument("--tables", type=int, default=100)
 parser.add_argument("--faults", type=int, default=60)
 parser.add_argument("--seed", type=int, default=1)
+parser.add_argument("--sqlite", action="store_true", help="in place of a PostgreSQL that is killed")
 parser.add_argument(
     "--two-hosts",
     action="store_true",
@@ -32,8 +35,12 @@ if arguments.two_hosts and not is_private_network():
     os.execvp(command[0], command)
 logging.disable()  # the clients would report every lost connection
 
-with tempfile.TemporaryDirectory() as folder:
-    hall, rng = (TwoHosts if arguments.two_hosts else Hall)(Path(folder)), Random(arguments.seed)
+with (
+    tempfile.TemporaryDirectory() as folder,
+    nullcontext() if arguments.sqlite else Postgres() as postgres,
+):
+    hall = (TwoHosts if arguments.two_hosts else Hall)(Path(folder), postgres=postgres)
+    rng = Random(arguments.seed)
 
     async def inflict_faults(wires):
         faults = schedule(hall, arguments.faults, rng, 5 if arguments.two_hosts else None)

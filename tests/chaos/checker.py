@@ -17,7 +17,14 @@ class Findings:
     faults: int = 0
     breaches: Counter = field(default_factory=Counter)
 
-    KINDS = ("lost or changed", "unfinished", "unverified", "miscounted", "ejected")
+    KINDS = (
+        "lost or changed",
+        "unfinished",
+        "unverified",
+        "lost or doubled records",
+        "miscounted",
+        "ejected",
+    )
 
     def __str__(self):
         breaches = ", ".join(f"{self.breaches[kind]} {kind}" for kind in self.KINDS)

@@ -54,6 +54,18 @@ STAND_INS = {
         CMD ["rabbitmq-server"]
         """,
     ),
+    "postgres:17-bookworm": StandIn(
+        ["postgresql=17"],
+        """
+        RUN groupadd -r -g 999 postgres \
+         && useradd -r -u 999 -g postgres -d /var/lib/postgresql postgres \
+         && install -d -o postgres -g postgres -m 1777 /var/lib/postgresql/data
+        ENV PGDATA=/var/lib/postgresql/data
+        VOLUME /var/lib/postgresql/data
+        ENTRYPOINT ["docker-entrypoint.sh"]
+        CMD ["postgres"]
+        """,
+    ),
     "redis:8": StandIn(
         ["redis-server=8"],
         """

@@ -22,6 +22,7 @@ from tests.support.programs import CHROMIUM
 from tests.support.shell import EXAMPLES, ROOT, Shell, wait_for
 
 pytestmark = [pytest.mark.containers, pytest.mark.timeout(1200)]
+REDIS_CLI = "parlour compose exec -T redis redis-cli"
 
 
 def replicas(hall, service):
@@ -62,11 +63,15 @@ async def test_every_game_is_played_and_killed_containers_lose_nothing(container
     assert int(limit) == WANTED_OPEN_FILES
 
     def kill():
-        for name in ("dominoes", "tables", "bots", "redis", "rabbitmq"):
+        for name in ("dominoes", "tables", "bots", "redis", "rabbitmq", "postgres"):
             containers.signal(name)
         containers.wait_until_ready()
 
+    records = shell.run("records", "export").stdout
     await play_across(containers, kill, tables=4)
+    assert shell.run("records", "export").stdout.startswith(records)
+    rows = "psql -h 127.0.0.1 -U parlour postgres -Atc 'select count(*) from games'"
+    assert int(containers.type(f"parlour compose exec -T postgres {rows}")) >= records.count("\n")
     assert "containers" in shell.refusal("up")
 
 
@@ -81,7 +86,11 @@ async def test_a_backup_restores_into_new_volumes_and_over_damaged_ones(containe
         shell.run("restore", backup)
 
     await play_across(containers, move_to_new_volumes)
-    accounts = shell.run("account", "list").stdout
+    wait_for(lambda: containers.type(f"{REDIS_CLI} exists records").strip() == "0")
+    shell.run("backup", backup := tmp_path / "later.backup")
+    accounts, records = (
+        shell.run(*it).stdout for it in (("account", "list"), ("records", "export"))
+    )
     late = shell.run("account", "add", "latecomer").stdout.strip()
     assert "--replace" in shell.refusal("restore", backup)
     inside = "docker compose run --rm --no-deps -T tables parlour restore --replace -"
@@ -97,7 +106,12 @@ async def test_a_backup_restores_into_new_volumes_and_over_damaged_ones(containe
     assert "The former data is in" in shell.run("restore", backup, "--replace").stdout
     shell.run("compose", "up")
     assert shell.run("account", "list").stdout == accounts
+    assert shell.run("records", "export").stdout == records != ""
     assert not (containers.home.path / "redis").exists()
+
+    shell.run("down")
+    podman("volume", "rm", "--force", "parlour_postgres")
+    assert "not this hall's database" in shell.run("compose", "up", status=1).stderr
 
     shell.run("down")
     (data_folder() / "appendonly.aof.manifest").unlink()
@@ -152,4 +166,20 @@ async def test_containers_use_servers_that_run_elsewhere(containers, tmp_path):
         containers.shell.run("compose", "up", "--servers", servers, "--only", "dominoes")
         assert containers.type("parlour compose ps --services").split() == ["dominoes"]
         await play_across(first, lambda: containers.signal("dominoes"))
-        containers.shell.run("backup", tmp_path / "hall.backup")
+        assert "not this hall's database" in containers.shell.refusal(
+            "backup", tmp_path / "hall.backup"
+        )
+        containers.shell.run("backup", tmp_path / "hall.backup", "--redis-only")
+
+
+async def test_containers_can_keep_their_games_in_sqlite(containers):
+    shell = containers.shell
+    file = "--database", "sqlite:////var/lib/parlour/hall.sqlite"
+    shell.run("compose", "up", *file, "--only", "tables,dominoes,bots")
+    assert "postgres" not in containers.type("parlour compose ps --services").split()
+    shell.run("play", "dominoes", "--stack")
+    wait_for(lambda: containers.type(f"{REDIS_CLI} exists records").strip() == "0")
+    records = shell.run("records", "export").stdout
+    shell.run("down")
+    shell.run("compose", "up")
+    assert shell.run("records", "export").stdout == records != ""

@@ -1,29 +1,40 @@
-"""A client of the first release, installed from the repository's history, on today's hall."""
+"""A client and a home of the first release, which is installed from the repository's history."""
 
+import asyncio
 import json
 import subprocess
 import sys
 
 import pytest
+from yarl import URL
 
-from tests.support.shell import EXAMPLES, ROOT, Shell
+from parlour.messages.tables import CreateTable, TimeControl
+from tests.support.hall import Hall
+from tests.support.shell import EXAMPLES, ROOT, Shell, wait_for
 
 FIRST_RELEASE = "6742b5b"
 
 
+@pytest.fixture(scope="module")
+def old_program(tmp_path_factory):
+    subprocess.run(
+        [sys.executable, "-m", "venv", venv := tmp_path_factory.mktemp("old")], check=True
+    )
+    install = [venv / "bin/pip", "install", "-q", f"git+{ROOT.as_uri()}@{FIRST_RELEASE}"]
+    subprocess.run(install, check=True)
+    return venv / "bin/parlour"
+
+
 @pytest.mark.long
 @pytest.mark.timeout(900)
-async def test_a_client_of_the_first_release_plays_on_this_hall(hall, tmp_path):
-    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
-    install = [tmp_path / "venv/bin/pip", "install", "-q", f"git+{ROOT.as_uri()}@{FIRST_RELEASE}"]
-    subprocess.run(install, check=True)
-    old = Shell(tmp_path, tmp_path / "home", tmp_path / "venv/bin/parlour")
+async def test_a_client_of_the_first_release_plays_on_this_hall(hall, old_program, tmp_path):
+    old = Shell(tmp_path, tmp_path / "home", old_program)
     name, old.environment["PARLOUR_URL"] = await hall.account()
     for game, bots in {"dominoes": 3, "tarot": 3, "holdem": 5, "carcassonne": 1}.items():
         table = old.run("table", "create", game, *["--bot", "random"] * bots).stdout.strip()
         old.run("bot", "run", EXAMPLES / "counting.py", "--table", table)
     example = [
-        tmp_path / "venv/bin/python",
+        old_program.with_name("python"),
         EXAMPLES / "table_client.py",
         old.environment["PARLOUR_URL"],
     ]
@@ -32,3 +43,35 @@ async def test_a_client_of_the_first_release_plays_on_this_hall(hall, tmp_path):
     assert [json.loads(line)["ejections"] for line in exported.splitlines()] == [[]] * 5
     assert old.run("verify", old.write("games.jsonl", exported)).stdout.count("verified") == 5
     assert name in old.run("leaderboard", "tarot").stdout
+
+
+@pytest.mark.long
+@pytest.mark.timeout(900)
+def test_a_home_of_the_first_release_opens_with_its_games_in_play(old_program, tmp_path):
+    hall = Hall(tmp_path)
+    old, shell = Shell(tmp_path, hall.home.path, old_program), hall.shell
+    try:
+        old.run("up")
+        old.run(
+            "play", "dominoes", "--stack", "--games", 500, "--option", "deals=1", "--parallel", 50
+        )
+        url = old.run("account", "add", "ann").stdout.strip()
+        seats, time = ["ann", *["parlour.random"] * 3], TimeControl(move=600)
+        table = asyncio.run(
+            hall.ask(CreateTable(game="tarot", players=4, seats=seats, time=time))
+        ).table
+        records = old.run("records", "export").stdout
+        old.run("down")
+        shell.start("up")
+        wait_for((hall.home.path / "database/hall.sqlite").exists)
+        hall.signal("tables")
+        with hall:
+            wait_for(lambda: not hall.redis.exists("records"))
+            assert shell.run("records", "export").stdout == records
+            assert table.id in shell.run("table", "list", "--game", "tarot").stdout
+            url = URL(url).with_port(hall.ports.broker)
+            shell.run("bot", "run", EXAMPLES / "counting.py", "--table", table.id, "--url", url)
+            assert asyncio.run(hall.record(table.id)).ejections == []
+            assert hall.redis.get("format") == b"2"
+    finally:
+        shell.run("down")

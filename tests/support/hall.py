@@ -5,9 +5,11 @@ import itertools
 import os
 import signal
 
+import msgspec
 import redis
 
 from parlour._database import Database, GameFilter
+from parlour._referee import Attendee, Seating
 from parlour._remote import add_account
 from parlour.client import Client
 from parlour.messages.tables import GetRecord, GetTable, RecordFound, TableFound
@@ -25,12 +27,19 @@ _START = int(os.environ.get("PARLOUR_TEST_PORTS", 17_000)) + 1000 * _WORKER
 _FIRST_PORTS = itertools.cycle(range(_START, _START + 1000, 40))
 
 
+def first_port():
+    return next(_FIRST_PORTS)
+
+
 class Hall:
-    def __init__(self, folder, program=None):
+    def __init__(self, folder, program=None, postgres=None):
+        self.postgres = postgres
         self.home = Home(folder / "parlour home")
         self.shell = Shell(folder, self.home.path, program)
+        if postgres:
+            self.shell.environment["PARLOUR_DATABASE_URL"] = postgres.new_database()
         self._numbers = itertools.count(1)
-        first = next(_FIRST_PORTS)
+        first = first_port()
         names = "broker", "admin", "distribution", "epmd", "web", "tls", "redis"
         wanted = Ports(**dict(zip(names, itertools.count(first))))
         with Reservation() as reservation:  # free ones, so that the hall is not displaced
@@ -67,6 +76,11 @@ class Hall:
             return True
         with self.database as database:
             return bool(database.positions(GameFilter(name), None, 1))
+
+    def close_game(self, engine, game_id):
+        """For one that is at no table."""
+        closed = Seating([Attendee("absent")] * 2, closed=True)
+        self.redis.hset(f"owed:{engine}", game_id, msgspec.json.encode(closed))
 
     def wait_until_ready(self):
         wait_for(lambda: all(it.state == "ready" for it in control.inspect(self.home)), 120)

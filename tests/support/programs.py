@@ -30,6 +30,13 @@ NGINX = Program("nginx", "nginx", everywhere("nginx"), ("/usr/sbin",))
 OPENSSL = Program("openssl", "openssl", everywhere("openssl"))
 BUBBLEWRAP = Program("bubblewrap", "bwrap", {"apt-get": "bubblewrap", "dnf": "bubblewrap"})
 COMPILER = Program("c++", "c++", {"apt-get": "g++", "dnf": "gcc-c++"})
+# Not conda-forge's: root's cache folder is closed to the user that the server must run as.
+POSTGRES = Program(
+    "postgres",
+    "initdb",
+    {"apt-get": "postgresql", "dnf": "postgresql-server", "brew": "postgresql"},
+    tuple(f"/usr/lib/postgresql/{release}/bin" for release in range(20, 12, -1)),
+)
 GIT = Program("git", "git", everywhere("git"))
 
 
@@ -53,7 +60,18 @@ if __name__ == "__main__":
             print(other_rabbitmq())
         else:
             install_missing(
-                [RABBITMQ, REDIS, COMPOSE, NODE, JAVAC, GIT, CHROMIUM, BUBBLEWRAP, COMPILER]
+                [
+                    RABBITMQ,
+                    REDIS,
+                    POSTGRES,
+                    COMPOSE,
+                    NODE,
+                    JAVAC,
+                    GIT,
+                    CHROMIUM,
+                    BUBBLEWRAP,
+                    COMPILER,
+                ]
             )
     except (ParlourError, FileNotFoundError) as error:
         sys.exit(str(error))

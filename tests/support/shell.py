@@ -27,6 +27,7 @@ class Shell:
         self.program = program or Path(sys.executable).with_name("parlour")
         self.environment = {**os.environ, "PARLOUR_HOME": str(home)}
         self.environment.pop("PARLOUR_URL", None)
+        self.environment.pop("PARLOUR_DATABASE_URL", None)
         self._background = []
 
     def write(self, name, text):

@@ -180,7 +180,9 @@ def _redis_settings(url: str) -> Verdict:
 def _database(home: Home) -> Verdict:
     """Whether it is the hall's own is for the table manager to say, under `hall`."""
     url = named_servers(layout := current_layout(home)).database_url
-    if not url and (is_in_containers(home) or TABLES not in layout.services()):
+    if not url.startswith("postgres") and (
+        is_in_containers(home) or TABLES not in layout.services()
+    ):
         return "ok", "it is in a container" if TABLES in layout.services() else "it is elsewhere"
     if not url and not (home.path / DATABASE_FOLDER).exists():
         return "ok", "there is none yet"

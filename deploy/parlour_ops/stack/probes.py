@@ -47,7 +47,7 @@ def require_servers(servers: Servers) -> None:
     if servers.redis_url:
         with connected_redis(servers.redis_url, PROBE_SECONDS) as store:
             store.ping()
-    if servers.database_url:
+    if servers.database_url.startswith("postgres"):  # a file may be in a container
         with connected_database(servers.database_url) as database:
             database.identity()
     if servers.broker_url:

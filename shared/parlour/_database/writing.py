@@ -82,4 +82,6 @@ def _put(connection: Connection, table: Table, rows: Iterable[dict[str, Any]], n
     if numbered := [row | {"batch": number} for row in rows]:
         insert: Any = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
         fresh = {it.name: it for it in insert.excluded if it.name not in ("id", "batch")}
-        connection.execute(insert.on_conflict_do_update(["id"], set_=fresh), numbered)
+        connection.execute(
+            insert.on_conflict_do_update(index_elements=["id"], set_=fresh), numbered
+        )

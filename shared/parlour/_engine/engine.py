@@ -274,5 +274,4 @@ class Engine(Service):
             if self._owned.games:
                 self.bus.post(to_service(self.replica), Tick(time=now))
             else:
-                self._time.note_arrival(now)
                 self._time.tick(now, now)

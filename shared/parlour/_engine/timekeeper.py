@@ -38,7 +38,7 @@ class Timekeeper:
 
     def tick(self, sent: float, now: float) -> TickStatus:
         gap, self._last_tick = sent - self._last_tick, sent
-        self.delay = now - sent
+        self._last_arrival, self.delay = max(self._last_arrival, sent), now - sent
         if self.delay > STALL_SECONDS:
             self._stalled = True
             return TickStatus.STALLED

@@ -75,6 +75,10 @@ class FairQueue(Generic[T]):
             self._sizes.pop(account, None)
         return item
 
+    def drop(self, account: str) -> None:
+        self._lines.pop(account, None)
+        self._size -= self._sizes.pop(account, 0)
+
     def clear(self) -> None:
         self._lines.clear()
         self._sizes.clear()

@@ -49,9 +49,10 @@ class Usage:
         self._step += steps
         kept, kept_in_average = _KEPT**steps, _KEPT_IN_AVERAGE**steps
         average = {account: it * kept_in_average for account, it in self._average.items()}
+        # The sum of what each of those steps would have added.
+        added = (1 - _KEPT_IN_AVERAGE) * (kept_in_average - kept) / (_KEPT_IN_AVERAGE - _KEPT)
         for account, share in list(self.recent.items()):
-            added = share * (1 - kept) * (1 - _KEPT_IN_AVERAGE) / (1 - _KEPT)
-            average[account] = average.get(account, 0.0) + added
+            average[account] = average.get(account, 0.0) + share * added
             self.recent[account] *= kept
             if share < 1e-6:
                 del self.recent[account]
