@@ -25,6 +25,7 @@ COMMANDS: Final = {
     "tournament": "tournament:tournament",
     "verify": "verify:verify",
     "replay": "replay:replay",
+    "review": "review:review",
     "up": "stack:up",
     "down": "stack:down",
     "status": "stack:status",

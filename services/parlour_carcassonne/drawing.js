@@ -62,6 +62,11 @@ export function describe(move) {
   return verb === "pass" ? "Place no follower" : `Put a follower on the ${feature}`;
 }
 
+export function draftOf(move) {
+  const [verb, x, y, rotation] = move.split(" ");
+  return verb === "tile" ? { square: `${x} ${y}`, rotation: Number(rotation) } : {};
+}
+
 export const sheetLabel = (_, { type, feature }) =>
   feature ? capital(feature) : type === "game_scored" ? "The end" : "Ejection";
 

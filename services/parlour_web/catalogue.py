@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from parlour._house_bots import default_bot, house_bots
+from parlour._house_bots import house_bots, levels, searcher
 from parlour.registry import find_game, game_names
 from parlour_web.assets import drawing_of
 
@@ -15,7 +15,8 @@ class GameInfo(msgspec.Struct, frozen=True):
     players: list[int]
     default_players: int
     bots: list[str]
-    default_bot: str
+    levels: dict[str, str]
+    has_coach: bool
     contracts: list[str]
     options: dict[str, Any]
     """The JSON Schema of each, from which the page makes a form."""
@@ -32,7 +33,8 @@ def catalogue() -> list[GameInfo]:
                 list(game.players),
                 game.default_players,
                 list(house_bots(game)),
-                default_bot(game),
+                levels(game),
+                searcher(game) is not None,
                 list(game.contracts.values()),
                 schemas[game.options.__name__]["properties"],
             )

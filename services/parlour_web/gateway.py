@@ -24,6 +24,7 @@ from parlour_web.account_connection import AccountConnection
 from parlour_web.assets import FORM_ASSETS, game_assets, hall_assets, viewer_assets
 from parlour_web.auth import Auth
 from parlour_web.catalogue import catalogue
+from parlour_web.coach import Coach
 from parlour_web.connections import Connections
 from parlour_web.operator_page import OperatorPage
 from parlour_web.pages import Page, served_page
@@ -91,6 +92,7 @@ class Gateway:
         self.usage = Usage()
         self._long_work = FairPool(self.usage, 1)
         self._requests = FairPool(self.usage, REQUESTS_AT_ONCE)
+        self._coach = Coach(self.usage)
 
     def application(self) -> web.Application:
         application = web.Application(middlewares=[self._guard], client_max_size=MAX_MESSAGE_BYTES)
@@ -173,7 +175,7 @@ class Gateway:
             connection = await self._connections.connection(await self._auth.who(request))
             turn = partial(self._requests.place, _payer(request, connection))
             charge = partial(self._messages.charge, address)
-            visit = SocketHandler(socket, tab, connection, charge, turn)
+            visit = SocketHandler(socket, tab, connection, charge, turn, self._coach)
             await visit.run(request.query.get("table"), has_cookie=session is not None)
         except ParlourError as error:
             await close_with_error(socket, tab, error)
@@ -195,7 +197,18 @@ class Gateway:
         tournament = await tournament_of(connection, record)
         owner = request.query.get("student") if name == OPERATOR else name
         log = await _log_of(connection, record, owner) if in_hall else None
-        draw = partial(replay_page, record, seat, in_hall=in_hall, tournament=tournament, log=log)
+        asked = request.query.get("review")
+        review = None if asked is None else await self._coach.review(name, record, asked)
+        seat = review.seat if review else seat
+        draw = partial(
+            replay_page,
+            record,
+            seat,
+            in_hall=in_hall,
+            tournament=tournament,
+            log=log,
+            review=review,
+        )
         return _html(await asyncio.to_thread(draw))
 
     async def _record_file(self, request: web.Request) -> web.Response:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from random import Random
-from typing import Final
+from typing import Any, Final
 
 from msgspec.structs import replace
 
@@ -13,6 +13,7 @@ from parlour.events import Ejected, Event, Moved
 from parlour.game import CHANCE, OVER
 from parlour.messages.games import EventsHappened, GameEnded, News, Setup, YourTurn
 from parlour.results import GameResult
+from parlour.turn import Turn
 from parlour_web.frames import Frame, FrameBuilder
 from parlour_web.protocol import OpenTurn, PastDeal, Progress
 
@@ -64,6 +65,11 @@ class LiveGame:
     def past_deal(self, number: int) -> PastDeal | None:
         """By the number of the event that scored it."""
         return self._deals.get(number)
+
+    def open_turn(self, number: int) -> Turn[Any] | None:
+        """With a view of its own, which stays as it is."""
+        asked = self.follower.turn
+        return Turn(asked, self._builder.copy()) if asked and asked.turn == number else None
 
     def objection_to(self, move: str) -> str | None:
         """The rules judge a move by the mover's own cards, so any guess at the rest will do."""

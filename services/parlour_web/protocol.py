@@ -4,6 +4,7 @@ from typing import Annotated, Final, TypeAlias
 
 import msgspec
 
+from parlour._coach import Hint
 from parlour.messages import Count, Message, Reply
 from parlour.messages.arena import GetStandings, ListTournamentGames, ListTournaments
 from parlour.messages.games import MAX_MOVE
@@ -39,6 +40,10 @@ class Explain(Message, kw_only=True):
     move: _Move
 
 
+class AskHint(Message, kw_only=True):
+    turn: Count
+
+
 class Recall(Message, kw_only=True):
     """Ask for a line of the score sheet as a `PastDeal`."""
 
@@ -47,7 +52,7 @@ class Recall(Message, kw_only=True):
 
 PageRequest: TypeAlias = Query | CreateTable | PlayAgain | TableAction
 REQUESTS: Final[msgspec.json.Decoder[PageRequest]] = msgspec.json.Decoder(PageRequest)
-Order: TypeAlias = Ask | Move | Explain | Recall
+Order: TypeAlias = Ask | Move | Explain | AskHint | Recall
 ORDERS: Final[msgspec.json.Decoder[Order]] = msgspec.json.Decoder(Order)
 
 
@@ -71,6 +76,12 @@ class Refusal(Message, kw_only=True):
     """A move was not made, or would not be."""
 
     message: str
+
+
+class Hinted(Message, kw_only=True):
+    turn: int
+    hint: Hint | None = None
+    refusal: str | None = None
 
 
 class Ejection(Message, kw_only=True):

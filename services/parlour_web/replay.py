@@ -7,6 +7,8 @@ from typing import Final
 
 import msgspec
 
+from parlour._coach import Review
+from parlour._house_bots import searcher
 from parlour._referee import event_numbers
 from parlour._violations import CONTRACTS
 from parlour.error_codes import ErrorCode
@@ -64,6 +66,8 @@ class _Replay(msgspec.Struct, frozen=True, kw_only=True):
     tracks: list[_Track]
     """The page opens on the first."""
     in_hall: bool
+    has_coach: bool
+    review: Review | None = None
     tournament: TournamentEntry | None = None
     log: str | None = None
     """What the viewer's submission printed."""
@@ -92,9 +96,10 @@ def replay_page(
     in_hall: bool = False,
     tournament: TournamentEntry | None = None,
     log: str | None = None,
+    review: Review | None = None,
 ) -> Page:
     replay = replay_data(record, seat, concealed=concealed, in_hall=in_hall)
-    replay = msgspec.structs.replace(replay, tournament=tournament, log=log)
+    replay = msgspec.structs.replace(replay, tournament=tournament, log=log, review=review)
     return whole_page(
         f"{record.game} {record.id} · Parlour",
         "parlour_web/viewer.js",
@@ -132,6 +137,7 @@ def replay_data(
         ejections=_faults(record, viewpoints[0] if concealed else None),
         tracks=[_track(record, viewpoint) for viewpoint in viewpoints],
         in_hall=in_hall,
+        has_coach=searcher(find_game(record.game)) is not None,
     )
 
 

@@ -1,8 +1,9 @@
 """One page's WebSocket, from its opening to its end."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from functools import partial
 from typing import Final
 
 from aiohttp import WSMsgType, web
@@ -14,6 +15,7 @@ from parlour.messages import Error, Reply
 from parlour.messages.arena import ARENA
 from parlour_web import protocol
 from parlour_web.account_connection import AccountConnection
+from parlour_web.coach import Coach
 from parlour_web.tab import Tab
 from parlour_web.table_feed import TableFeed
 from parlour_web.wording import plain_refusal
@@ -30,6 +32,7 @@ class SocketHandler:
         connection: AccountConnection,
         charge: Callable[[], None],
         turn: Callable[[], AbstractAsyncContextManager[None]],
+        coach: Coach,
     ) -> None:
         """`charge` is called for each message, and raises when there have been too many.
 
@@ -41,6 +44,7 @@ class SocketHandler:
         self._connection = connection
         self._feed: TableFeed | None = None
         self._charge = charge
+        self._coach = coach
         self._requests: set[asyncio.Task[None]] = set()
 
     async def run(self, table_id: str | None, *, has_cookie: bool) -> None:
@@ -65,11 +69,9 @@ class SocketHandler:
     def _carry_out(self, order: protocol.Order) -> None:
         match order:
             case protocol.Ask():
-                if len(self._requests) >= MAX_OPEN_REQUESTS:
-                    raise ParlourError(ErrorCode.TOO_FAST, "too many requests at once")
-                task = asyncio.create_task(self._answer(order))
-                self._requests.add(task)
-                task.add_done_callback(self._requests.discard)
+                self._begin(partial(self._answer, order))
+            case protocol.AskHint() if self._feed:
+                self._begin(partial(self._hint, self._feed, order.turn))
             case protocol.Move() if self._feed:
                 self._feed.play(order)
             case protocol.Explain() if self._feed:
@@ -78,6 +80,19 @@ class SocketHandler:
             case protocol.Recall() if self._feed:
                 if deal := self._feed.past_deal(order.number):
                     self._tab.send(deal)
+
+    def _begin(self, request: Callable[[], Coroutine[None, None, None]]) -> None:
+        if len(self._requests) >= MAX_OPEN_REQUESTS:
+            raise ParlourError(ErrorCode.TOO_FAST, "too many requests at once")
+        task = asyncio.create_task(request())
+        self._requests.add(task)
+        task.add_done_callback(self._requests.discard)
+
+    async def _hint(self, feed: TableFeed, turn: int) -> None:
+        try:
+            self._tab.send(await self._coach.hint(self._connection, feed, turn))
+        except ParlourError as error:
+            self._tab.send(protocol.Hinted(turn=turn, refusal=error.message))
 
     async def _answer(self, ask: protocol.Ask) -> None:
         try:

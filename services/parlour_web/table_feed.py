@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from typing import Final
+from typing import Any, Final
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from parlour.messages import Error, Message
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import MoveRefused, News, Play, YouWereEjected
 from parlour.messages.tables import ChatLine, Said, Table, TableChanged, TableFound
+from parlour.turn import Turn
 from parlour_web.live_game import LiveGame
 from parlour_web.protocol import Chat, Ejection, Move, PastDeal, Refusal, Seating
 from parlour_web.tab import Tab
@@ -80,6 +81,9 @@ class TableFeed:
         if self._game:
             follower = self._game.follower
             follower.reply(Play(game_id=follower.game_id, turn=order.turn, move=order.move))
+
+    def open_turn(self, number: int) -> Turn[Any] | None:
+        return self._game.open_turn(number) if self._game else None
 
     def objection_to(self, move: str) -> str | None:
         return self._game.objection_to(move) if self._game else None

@@ -18,10 +18,28 @@ EDITION: Final = 2
 """Of the house bots' play. A bot whose play changes is kept with its last edition in its name."""
 MAX_FACTOR: Final = 100
 """A count such as `budget` may be raised to so many times its default."""
+EASY: Final = "heuristic-easy"
+LAPSES: Final = 1 / 3
+"""How often that bot plays the default move."""
 
 
 def house_bots(game: Game[Any]) -> dict[str, Bot]:
-    return {"random": Turn.random_move, **game.bots}
+    bots: dict[str, Bot] = {"random": Turn.random_move, **game.bots}
+    if "heuristic" in bots:
+        bots.setdefault(EASY, partial(_with_lapses, bots["heuristic"]))
+    return bots
+
+
+def _with_lapses(bot: Bot, turn: Turn[Any]) -> str:
+    """The default is a timid move, where a random one might bid a slam or move all in."""
+    return turn.default if turn.rng.random() < LAPSES else bot(turn)
+
+
+def levels(game: Game[Any]) -> dict[str, str]:
+    """The house bot for each level of opponent."""
+    bots, normal = house_bots(game), default_bot(game)
+    easy, hard = EASY if EASY in bots else "random", "search" if "search" in bots else normal
+    return {"easy": easy, "normal": normal, "hard": hard}
 
 
 def house_bot_names() -> list[str]:

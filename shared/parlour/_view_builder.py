@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import cached_property
 from typing import Any, Final, Self
 
@@ -36,6 +37,12 @@ class ViewBuilder:
         if len(builder._unseen) > _MAX_UNPACKED:
             builder._packed.append(zlib.compress(msgspec.json.encode(builder._unseen), 1))
             builder._unseen = []
+        return builder
+
+    def copy(self) -> Self:
+        """One that later news leaves as it is, for another thread to read."""
+        builder = type(self)(self._setup, self._seat)
+        builder._view = deepcopy(self.view)
         return builder
 
     def read(self, events: Sequence[Any]) -> list[Event]:

@@ -14,6 +14,7 @@ def turn_of(state, view, seed):
         seat=state.actor,
         legal=legal,
         moves=[move for move in legal if isinstance(move, str)],
+        default=state.default_move(),
         rng=rng,
         random_move=lambda: random_move(legal, rng),
     )

@@ -1,6 +1,7 @@
 // The replay: a finished game, frame by frame, from any point of view that the file holds.
 
 import { brand } from "parlour_web/brand.js";
+import { coachPanel, gapInWords, moveInWords, showing } from "parlour_web/coach.js";
 import { h, pageData, render } from "parlour_web/dom.js";
 import { isTie, standings, substitutions } from "parlour_web/result.js";
 import { scoreSheet } from "parlour_web/score-sheet.js";
@@ -57,9 +58,37 @@ const faults = positionsOf(({ event }) => event.type === "ejected").map((at, ind
   ...replay.ejections[index],
 }));
 
-function frames() {
+/** The mistake that the reviewed seat is about to make, if the page shows its view. */
+const mistakeHere = () =>
+  track.viewpoint.seat === replay.review?.seat &&
+  replay.review.mistakes.find(({ event }) => event === position + 1);
+
+const reviewedTrack = () =>
+  replay.tracks.find(({ viewpoint }) => viewpoint.seat === replay.review.seat);
+
+function showMistake({ event }) {
+  stop();
+  track = reviewedTrack();
+  go(event - 1);
+  document.querySelector(".floor").scrollIntoView({ block: "end" });
+}
+
+function advice({ event, move, better, loss }) {
+  const { view } = frames(reviewedTrack())[event - 1];
+  const [made, wanted] = [move, better].map((each) => moveInWords(drawing, each, view));
+  return h(
+    "span",
+    h("b", `Lost ${gapInWords(loss)}. `),
+    made !== wanted && ["Chosen: ", tell(made), ". "],
+    "Better: ",
+    tell(wanted),
+    ".",
+  );
+}
+
+function frames(of = track) {
   let before;
-  return (track.withViews ??= track.frames.map((frame) => (before = withView(frame, before))));
+  return (of.withViews ??= of.frames.map((frame) => (before = withView(frame, before))));
 }
 
 function go(to) {
@@ -78,7 +107,8 @@ function readAddress() {
   const wanted = new URLSearchParams(location.hash.slice(1));
   track =
     replay.tracks.find((each) => viewpointKey(each.viewpoint) === wanted.get("view")) ?? track;
-  position = Math.max(0, Math.min(end, parseInt(wanted.get("at")) - 1 || 0));
+  const first = replay.review?.mistakes[0]?.event ?? 1;
+  position = Math.max(0, Math.min(end, (parseInt(wanted.get("at")) || first) - 1));
   redraw();
 }
 
@@ -202,6 +232,8 @@ function reason({ rule, message, move }) {
 
 function caption(frame) {
   const fault = faults.find(({ at }) => at === position);
+  const mistake = mistakeHere();
+  if (mistake) return h("p.caption.advice", { role: "status" }, advice(mistake));
   const took = thinking.has(position) && h("small", ` ${number(thinking.get(position))} ms`);
   return h(
     "p.caption",
@@ -236,6 +268,8 @@ function sidebar() {
     replay.chosen_deal && "The host chose the deal.",
     replay.withheld && "This copy leaves out what the rules keep secret after the end.",
   ];
+  const { seat } = track.viewpoint;
+  const coach = coachPanel({ replay, names, seat, advice, show: showMistake, redraw });
   const ejection = (fault) =>
     h(
       "p",
@@ -250,6 +284,7 @@ function sidebar() {
     );
   return h(
     "aside.sidebar",
+    replay.review && coach,
     panel(
       "Result",
       standings(names, result),
@@ -259,6 +294,7 @@ function sidebar() {
       notes.map((note) => note && h("p.note", note)),
       viewpoints(),
     ),
+    !replay.review && coach,
     faults.length > 0 && panel("Ejections", faults.map(ejection)),
     Boolean(replay.log) && panel("The bot's log", h("pre.bot-log", replay.log)),
     panel("Score sheet", scoreSheet(drawing, names, scored, go)),
@@ -271,10 +307,13 @@ function redraw() {
   const absences = names.map(
     (_, seat) => faults.some((fault) => fault.seat === seat && fault.at <= position) && "Ejected",
   );
+  const mistake = mistakeHere();
+  const given = { seat: track.viewpoint.seat, names, absences, memory, redraw };
   const scene =
-    frame && sceneOf(frame, { seat: track.viewpoint.seat, names, absences, memory, redraw });
-  const saved = (extension, label) =>
-    h("a", { href: `/games/${encodeURIComponent(replay.id)}.${extension}`, download: true }, label);
+    frame && sceneOf(frame, { ...given, ...(mistake && showing(drawing, mistake)) });
+  const saved = (ending, label) =>
+    h("a", { href: `/games/${encodeURIComponent(replay.id)}.${ending}`, download: true }, label);
+  const query = replay.review ? `?review=${replay.review.seat}` : "";
   render(
     document.getElementById("page"),
     h(
@@ -283,7 +322,7 @@ function redraw() {
       h("h1", `${title} replay`),
       h("time.quiet", when(replay.started)),
       replay.in_hall &&
-        h("nav.end", saved("html", "Save this page"), saved("jsonl", "Save the record")),
+        h("nav.end", saved(`html${query}`, "Save this page"), saved("jsonl", "Save the record")),
     ),
     h(
       "main.room",

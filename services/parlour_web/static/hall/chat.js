@@ -3,9 +3,14 @@ import { followEnd, panel } from "parlour_web/stage.js";
 
 const KEPT_LINES = 200;
 const MAX_LINE = 500;
+/** What the gateway says in the name of one who asks. */
+const HINT_LINE = "(asked the coach for a hint)";
+const HINT_NOTICE_MS = 8000;
 
 export function chatAt(hall, id) {
   let lines = [];
+  let lastHint = null;
+  let hasHistory = false;
 
   function onsubmit(event) {
     event.preventDefault();
@@ -19,11 +24,20 @@ export function chatAt(hall, id) {
 
   return {
     add(more) {
+      const isOthersHint = ({ player, text }) => text === HINT_LINE && player !== hall.socket.name;
+      const asked = hasHistory && more.findLast(isOthersHint);
+      if (asked && !lines.some(({ number }) => number === asked.number))
+        lastHint = { player: asked.player, until: Date.now() + HINT_NOTICE_MS };
+      hasHistory = true;
       const byNumber = new Map([...lines, ...more].map((line) => [line.number, line]));
       lines = [...byNumber.values()]
         .sort((one, other) => one.number - other.number)
         .slice(-KEPT_LINES);
     },
+    /** On a phone the chat is out of sight, so this stands on the table for a while. */
+    hintNotice: () =>
+      Date.now() < lastHint?.until &&
+      h("p.hint-notice", { role: "status" }, h("bdi", lastHint.player), " asked for a hint"),
     draw() {
       const line = ({ number, player, text }) =>
         h("li", { key: number }, h("b", h("bdi", player)), " ", h("bdi", text));

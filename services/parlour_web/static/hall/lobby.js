@@ -5,6 +5,7 @@ import { hasSeatFor, joinTable } from "parlour_web/hall/invitations.js";
 import { openTable, playTheHouse, tableForm } from "parlour_web/hall/new-table.js";
 import { grid, pages, select } from "parlour_web/hall/parts.js";
 import { finishedGames } from "parlour_web/hall/player.js";
+import { opponents } from "parlour_web/hall/preferences.js";
 import { rulesLink } from "parlour_web/hall/rules.js";
 import { panel } from "parlour_web/stage.js";
 import { plural, shownName } from "parlour_web/words.js";
@@ -117,6 +118,7 @@ export function lobbyPage(hall) {
         ),
         own.items?.length > 0 &&
           panel("Your tables", grid(HEADINGS, own.items.map(row)), own.moreButton()),
+        hall.socket.name && opponents(),
         h("div.offers", [...hall.games.values()].map(offer)),
         panel(
           "Tables",

@@ -2,6 +2,7 @@
 
 import { h } from "parlour_web/dom.js";
 import { check, explained, field, modal, select } from "parlour_web/hall/parts.js";
+import { level, practises } from "parlour_web/hall/preferences.js";
 import { fullSentence, housePlayer, number, spelled } from "parlour_web/words.js";
 
 /** House bots do not mind waiting. */
@@ -19,9 +20,10 @@ export async function openTable(hall, terms) {
 export function playTheHouse(hall, game) {
   const seats = [
     hall.socket.name,
-    ...Array(game.default_players - 1).fill(housePlayer(game.default_bot)),
+    ...Array(game.default_players - 1).fill(housePlayer(game.levels[level()])),
   ];
-  return openTable(hall, { game: game.name, players: seats.length, seats, time: SLOW_CLOCK });
+  const terms = { game: game.name, players: seats.length, seats, time: SLOW_CLOCK };
+  return openTable(hall, { ...terms, rated: !practises() });
 }
 
 const limits = (least, most) => `From ${number(least)} to ${number(most)}.`;
@@ -92,7 +94,10 @@ export function tableForm(game, open, close) {
       whole("Games", "games", 1, 1, MAX_GAMES, "Each has its own result."),
       whole("Seconds for a move", "move", 60, 1, MAX_SECONDS, "After that, the bank runs."),
       whole("Seconds in the bank", "bank", 300, 0, MAX_SECONDS, "For the whole game."),
-      explained(check("Rated", { name: "rated", checked: true }), "It counts in the statistics."),
+      explained(
+        check("Rated", { name: "rated", checked: !practises() }),
+        "It counts in the statistics, and has no hints.",
+      ),
       explained(check("Private", { name: "isPrivate" }), "Only those whom you invite see it."),
       Object.keys(game.options).length > 0 && h("h2", "The game’s options"),
       Object.entries(game.options).map(([name, schema]) =>

@@ -2,6 +2,7 @@
 
 import { h } from "parlour_web/dom.js";
 import { check, field, select } from "parlour_web/hall/parts.js";
+import { capital } from "parlour_web/words.js";
 
 const PACES = [
   ["900", "Slow"],
@@ -12,6 +13,25 @@ const PACES = [
 
 export const pace = () => Number(localStorage.pace ?? 500);
 export const confirms = () => localStorage.confirms === "true";
+
+export const level = () => localStorage.level ?? "normal";
+export const practises = () => localStorage.practises === "true";
+
+/** What the lobby's Play buttons open. */
+export function opponents() {
+  const levels = ["easy", "normal", "hard"].map((each) => [each, capital(each)]);
+  return h(
+    "div.opponents",
+    field(
+      "Opponents",
+      select({ onchange: (event) => (localStorage.level = event.target.value) }, levels, level()),
+    ),
+    check("Practise with hints, unrated", {
+      checked: practises(),
+      onchange: (event) => (localStorage.practises = event.target.checked),
+    }),
+  );
+}
 
 export function preferences(isPlayer) {
   return h(

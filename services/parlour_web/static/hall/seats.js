@@ -3,11 +3,13 @@
 import { h, range } from "parlour_web/dom.js";
 import { select } from "parlour_web/hall/parts.js";
 import { playerLink } from "parlour_web/hall/player.js";
+import { level } from "parlour_web/hall/preferences.js";
 import { rulesLink } from "parlour_web/hall/rules.js";
-import { fullSentence, number, plural, spelled } from "parlour_web/words.js";
+import { capital, fullSentence, number, plural, spelled } from "parlour_web/words.js";
 
 const VISITOR = "parlour.visitor";
 const KINDS = { bot: "House bot", reserved: "Reserved", abandoned: "Away" };
+const EMPTY = ["open", "reserved"];
 const MAX_NAME = 64;
 const MAX_LINKED_GAMES = 10;
 
@@ -103,9 +105,11 @@ export function seatList({ hall, table, act }) {
 
 function botMenu(game, seat, act) {
   const onchange = (event) => act("set_seat", { seat, kind: "bot", name: event.target.value })();
+  const levels = Object.entries(game.levels).map(([each, bot]) => [bot, capital(each)]);
+  const choices = new Map([...levels, ...game.bots.map((bot) => [bot, bot]), ...levels]);
   return select(
     { "aria-label": `Add a bot to seat ${seat}`, class: { small: true }, onchange },
-    [["", "Add a bot"], ...game.bots.map((bot) => [bot, bot])],
+    [["", "Add a bot"], ...choices],
     "",
   );
 }
@@ -113,14 +117,22 @@ function botMenu(game, seat, act) {
 const confirmedInPlay = (table, action, question) => () =>
   (table.state !== "playing" || confirm(question)) && action();
 
-export function startButton({ hall, table, act }) {
+export function startButton({ hall, table }) {
+  const empty = [...table.seats.keys()].filter((at) => EMPTY.includes(table.seats[at].kind));
   const isFull = table.seats.every((seat) => seat.kind === "player" || seat.kind === "bot");
+  // The hall fills in with normal bots, and a table that starts by itself cannot wait for others.
+  const start = async () => {
+    const name = hall.games.get(table.game).levels[level()];
+    for (const seat of level() === "normal" || table.auto_start ? [] : empty)
+      await hall.socket.ask("set_seat", { table: table.id, seat, kind: "bot", name });
+    await hall.socket.ask("start_table", { table: table.id });
+  };
   return (
     hall.socket.name === table.host &&
     table.state === "waiting" &&
     h(
       "button.primary",
-      { onclick: act("start_table") },
+      { onclick: () => hall.attempt(start) },
       isFull ? "Start" : "Fill with bots and start",
     )
   );

@@ -28,7 +28,7 @@ export function tablePage(hall, id) {
     hall.redraw,
   );
   const chat = chatAt(hall, id);
-  const turn = turnAt(hall, playback);
+  const turn = turnAt(hall, playback, () => hall.games.get(table.game).drawing);
   const past = pastDeals(hall, playback);
   const act = (type, fields) => () =>
     hall.attempt(() => hall.socket.ask(type, { table: id, ...fields }));
@@ -111,7 +111,12 @@ export function tablePage(hall, id) {
         ? h("p.caption", afterwards(place, game))
         : (turn.caption(drawing, scene, tell) ??
           h("p.caption", props, h("span", tell(report(frame)))));
-    return [stage(drawing, scene, curtain), notice(tell), h("div.status", caption, past.button())];
+    const hint = !table.rated && hall.games.get(table.game).has_coach && turn.hintButton();
+    return [
+      stage(drawing, scene, curtain, chat.hintNotice()),
+      notice(tell),
+      h("div.status", caption, hint, past.button()),
+    ];
   }
 
   function draw() {

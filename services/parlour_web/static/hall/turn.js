@@ -1,12 +1,13 @@
 // What a player has done about the open turn: a draft, a move to confirm, a refusal.
 
 import { HURRY_SECONDS } from "parlour_web/card-table.js";
+import { gapInWords, moveInWords } from "parlour_web/coach.js";
 import { h } from "parlour_web/dom.js";
 import { confirms } from "parlour_web/hall/preferences.js";
 import { legalChoices, moveFocus } from "parlour_web/stage.js";
-import { clockTime } from "parlour_web/words.js";
+import { clockTime, fullSentence } from "parlour_web/words.js";
 
-export function turnAt(hall, playback) {
+export function turnAt(hall, playback, drawingOf) {
   let attempt = {};
   let usesKeys = false;
 
@@ -40,12 +41,35 @@ export function turnAt(hall, playback) {
 
   function hear(message) {
     if (message.type === "welcome") attempt = {};
+    if (message.type === "hinted" && message.turn === open()?.number) takeHint(message);
     if (message.type !== "refusal") return;
     const rule = message.message.split(/(?<=\.) /)[0];
     revise({
       objection: attempt.advice ? `${rule} ${attempt.advice}` : message.message,
       isSent: false,
     });
+  }
+
+  function takeHint({ hint, refusal }) {
+    Object.assign(attempt, { hint, awaitsHint: false });
+    if (!hint) return revise({ objection: fullSentence(refusal) });
+    revise({ pending: hint.move, draft: drawingOf().draftOf?.(hint.move) ?? {} });
+  }
+
+  /** A second look at a turn's hint costs nothing, and tells nobody. */
+  function hintButton() {
+    const turn = open();
+    const onclick = () => {
+      if (attempt.hint) return takeHint(attempt);
+      hall.socket.send({ type: "ask_hint", turn: turn.number });
+      revise({ awaitsHint: true });
+    };
+    const title = "Ask the coach. The others are told.";
+    return (
+      turn &&
+      !attempt.pending &&
+      h("button.hint-button", { onclick, title, disabled: attempt.awaitsHint }, "Hint")
+    );
   }
 
   /** The fields of a scene through which a drawing moves. */
@@ -77,8 +101,12 @@ export function turnAt(hall, playback) {
 
   function question(words, tell) {
     const drawn = (button, isNew) => isNew && usesKeys && button.focus();
+    const hint = attempt.hint?.move === attempt.pending && attempt.hint;
+    const gap = hint && hint.lead;
+    const lead =
+      gap && h("small", gap.points ? ` Best by ${gapInWords(gap)}.` : " Another is as good.");
     return [
-      h("span", tell(words), "?"),
+      h("span", hint && h("b", "Hint: "), tell(words), "?", lead),
       h("button.small.primary", { onclick: () => send(attempt.pending), drawn }, "Confirm"),
       h("button.small", { onclick: () => revise() }, "Cancel"),
     ];
@@ -98,7 +126,7 @@ export function turnAt(hall, playback) {
     };
     const asked = () =>
       pending
-        ? question(drawing.describe?.(pending, scene.view) ?? `Play ${pending}`, tell)
+        ? question(moveInWords(drawing, pending, scene.view), tell)
         : h("span", h("b", "Your turn: "), tell(turn.prompt), ".");
     return h(
       "p.caption",
@@ -108,5 +136,5 @@ export function turnAt(hall, playback) {
     );
   }
 
-  return { open, hear, controls, caption };
+  return { open, hear, controls, caption, hintButton };
 }

@@ -1,0 +1,89 @@
+"""`parlour review`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from parlour import _coach
+from parlour._house_bots import MAX_FACTOR
+from parlour._text import plural
+from parlour.record import Record
+from parlour_ops import arguments, game_source, outputs
+from parlour_ops.kernels import note_missing_kernels
+from parlour_ops.output import print_json, print_line
+from parlour_ops.progress import ProgressBar
+from parlour_ops.results import shown_name
+from parlour_web.replay import replay_page
+
+
+@click.command()
+@game_source.file_argument
+@click.option("--seat", type=int, help="Whose moves to judge, from 0.  [required]")
+@game_source.number_option
+@click.option(
+    "--top", type=click.IntRange(1, 100), default=_coach.TOP, help="How many to list. Default: 5."
+)
+@click.option("--budget", type=int, help="As for the house bot `search`: more is surer and slower.")
+@game_source.html_option
+@game_source.url_option
+@arguments.json_option
+def review(
+    file: Path,
+    seat: int | None,
+    number: int,
+    top: int,
+    budget: int | None,
+    html: Path | None,
+    url: str | None,
+    as_json: bool,
+) -> None:
+    """List the moves that cost a seat the most, judged from what it could see."""
+    record = game_source.find_record(file, number, url)
+    most = MAX_FACTOR * _coach.coach_of(record.game).budget
+    if seat is None or not 0 <= seat < len(record.players):
+        seats = (f"{at} is {shown_name(name)}" for at, name in enumerate(record.players))
+        raise click.UsageError(f"give a --seat: {', '.join(seats)}")
+    if budget is not None and not 1 <= budget <= most:
+        raise click.UsageError(f"in {record.game}, --budget is from 1 to {most:,}")
+    if html:
+        game_source.require_page(html, file)
+    note_missing_kernels()
+    with ProgressBar("events") as bar:
+        found = _coach.review(
+            record,
+            seat,
+            top=top,
+            budget=budget,
+            progress=lambda done: bar.show("Judging", done, len(record.events)),
+        )
+    if html:
+        outputs.write(html, replay_page(record, seat, concealed=True, review=found).html)
+    if as_json:
+        print_json(found)
+    else:
+        for line in [f"Wrote {html}."] if html else _lines(record, found):
+            print_line(line)
+
+
+def _lines(record: Record, review: _coach.Review) -> Iterator[str]:
+    who = f"seat {review.seat} ({shown_name(record.players[review.seat])})"
+    yield (
+        f"{record.game}: judged {plural(review.judged, 'choice')} of {who} from what it could see."
+    )
+    if review.unjudged:
+        why = ", since this copy lacks its cards" if record.withheld else ""
+        yield f"{plural(review.unjudged, 'choice')} could not be judged{why}."
+    for place, mistake in enumerate(review.mistakes, 1):
+        loss = mistake.loss
+        yield ""
+        yield (
+            f"{place}. At step {mistake.event + 1}, '{mistake.better}' was better than "
+            f"'{mistake.move}', by about {loss.points:g} ± {loss.margin:g} ({loss.certainty})."
+        )
+        yield from (f"   {line}".rstrip() for line in mistake.table.splitlines())
+    if review.mistakes:
+        yield ""
+        yield "Losses are in the game's points, and suppose that all play on as `search` expects."
+    elif review.judged:
+        yield "The coach found no better move."

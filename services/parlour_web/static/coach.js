@@ -1,0 +1,65 @@
+// The coach's advice in words, and its review beside a replay.
+
+import { h } from "parlour_web/dom.js";
+import { panel } from "parlour_web/stage.js";
+import { number, plural } from "parlour_web/words.js";
+
+export const moveInWords = (drawing, move, view) =>
+  drawing.describe?.(move, view) ?? `Play ${move}`;
+
+export const gapInWords = ({ points, margin, certainty }) =>
+  `${number(points)}\u00A0±\u00A0${number(margin)} (${certainty})`;
+
+/** The fields of a scene that offers a mistake's two moves, marks the better, and takes neither. */
+export function showing(drawing, { move, better }) {
+  const nothing = () => {};
+  const draft = drawing.draftOf?.(better) ?? {};
+  const inert = { play: nothing, explain: nothing, object: nothing };
+  return { legal: [move, better], pending: better, draft, ...inert };
+}
+
+let awaited = null;
+addEventListener("pageshow", () => (awaited = null));
+
+/** `seat` is the point of view. `advice(mistake)` says it in words, and `show` goes there. */
+export function coachPanel({ replay, names, seat, advice, show, redraw }) {
+  const { review, has_coach, in_hall, id } = replay;
+  if (!has_coach) return null;
+  const ask = (at) => () => {
+    awaited = at;
+    redraw();
+    location.assign(`/games/${encodeURIComponent(id)}?review=${at}`);
+  };
+  const button = (at) =>
+    h(
+      "button.small",
+      { key: at, onclick: ask(at), disabled: awaited !== null, class: { primary: at === seat } },
+      h("span", "Review ", h("bdi", names[at])),
+    );
+  const others = (seat === null ? [...names.keys()] : [seat]).filter((at) => at !== review?.seat);
+  const command = h("code", `parlour review FILE --seat ${seat ?? "N"} --html OUT`);
+  return panel(
+    "Coach",
+    review && findings(review, names, advice, show),
+    in_hall && others.length > 0 && h("div.coach-buttons", others.map(button)),
+    awaited !== null && h("p.note", { role: "status" }, "The coach is thinking…"),
+    !in_hall && !review && h("p.note", command, " writes this page with the costliest moves."),
+  );
+}
+
+function findings({ seat, judged, unjudged, is_whole, mistakes }, names, advice, show) {
+  const line = (mistake) =>
+    h("li", h("button.mistake", { onclick: () => show(mistake) }, advice(mistake)));
+  const notes = [
+    `Judged from what the seat could see: ${is_whole ? "" : "its first "}`,
+    `${plural(judged, "choice")}. `,
+    unjudged > 0 && `${number(unjudged)} could not be judged. `,
+    mistakes.length > 0 && "The figures are points, if all play on as the hard bot expects.",
+  ];
+  const verdict = mistakes.length > 0 ? "The costliest moves of " : "No better move was found for ";
+  return [
+    judged > 0 && h("p", verdict, h("b", h("bdi", names[seat])), "."),
+    mistakes.length > 0 && h("ol.mistakes", mistakes.map(line)),
+    h("p.note", notes),
+  ];
+}
