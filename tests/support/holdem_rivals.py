@@ -25,6 +25,12 @@ def shover(turn, strength):
     return _raise(turn, 1000) if strength >= GOOD else _call_up_to(turn, 0.35 * strength)
 
 
+def waiter(turn, _):
+    """Waits for a pair of tens or better, and moves all in with it."""
+    one, other = (card[0] for card in turn.view.hand)
+    return _raise(turn, 1000) if one == other and one in "TJQKA" else _call_up_to(turn, 0)
+
+
 def needler(turn, strength):
     """Makes the least bet whenever it may open, and goes on against a raise if it has anything."""
     if strength == GREAT or _is_unraised(turn.view):
@@ -85,16 +91,8 @@ def overbettor(turn, strength):
 STYLES = {
     style.__name__: style
     for style in (
-        station,
-        maniac,
-        shover,
-        needler,
-        bully,
-        rock,
-        trapper,
-        regular,
-        raiser,
-        overbettor,
+        *(station, maniac, shover, waiter, needler, bully),
+        *(rock, trapper, regular, raiser, overbettor),
     )
 }
 
