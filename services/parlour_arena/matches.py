@@ -27,7 +27,7 @@ from parlour.messages.tables import (
 from parlour.record import Record
 
 _POLL_SECONDS: Final = 0.1
-_POLLS_A_SECOND: Final = 500
+_POLLS_A_SECOND: Final = 300
 """Of all tables together."""
 _REQUEST_SECONDS: Final = 120.0
 """Seconds for which a hall may be away before the games are given up."""

@@ -128,7 +128,8 @@ async def _create(lobby: Lobby, user: str, request: CreateTable) -> StoredTable:
     sender = account_of(user)
     await _require_room(lobby, sender)
     transaction = lobby.transaction
-    await transaction.prefetch(map(account_field, request.invited))
+    named = [*filter(None, request.seats), *request.reserved, *request.invited]
+    await transaction.prefetch(map(account_field, filter(is_player, named)))
     request = replace(
         request,
         seats=[

@@ -4,6 +4,9 @@ finished:PLAYER   zset  their games, as `dated` ids, from when each is counted u
                         moves to the database
 """
 
+from typing import cast
+
+import msgspec
 from msgspec.structs import replace
 
 from parlour._database import GameFilter
@@ -16,6 +19,7 @@ from parlour._service import (
     RelayedSync,
     Store,
     Transaction,
+    load_encoded_record,
     load_privacy,
     load_record,
     load_spec,
@@ -74,14 +78,16 @@ async def list_records(store: Store, sender: str, request: ListRecords) -> Recor
 
 
 async def find_record(store: Store, sender: str, game_id: str) -> Record:
-    [summary] = await _visible(store, sender, [game_id])
-    record = await load_record(store, game_id) if summary else None
-    if record is None:
+    """An operator's is not decoded, since it is only to be sent on."""
+    may_have = sender == OPERATOR or (await _visible(store, sender, [game_id]))[0]
+    encoded = await load_encoded_record(store, game_id) if may_have else None
+    if encoded is None:
         raise ParlourError(
             ErrorCode.UNKNOWN_RECORD, f"you have no finished game '{printable(game_id)}'"
         )
     if sender == OPERATOR:
-        return record
+        return cast("Record", msgspec.Raw(encoded))
+    record = Record.from_json(encoded)
     return record.copy_for(record.players.index(sender) if sender in record.players else None)
 
 

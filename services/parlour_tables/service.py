@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from datetime import timedelta
-from typing import TypeVar
+from typing import Final, TypeVar
 
 import aiohttp
 import msgspec
@@ -47,6 +47,9 @@ from parlour_tables.migration import migrate_format_1
 from parlour_tables.queries import Queries
 from parlour_tables.receipts import Receipts
 
+COUNT_SECONDS: Final = 0.05
+"""The least time between two commits of results."""
+
 T = TypeVar("T")
 
 log = structlog.get_logger()
@@ -74,6 +77,7 @@ class TableManager(Service):
         ]
         self._prepared_connection = 0
         self._receipts = Receipts()
+        self._next_count, self._is_count_put_off = 0.0, False
         days = os.environ.get("PARLOUR_KEEP_DAYS") or "0"
         if not (days.isascii() and days.isdigit() and len(days) <= 5):
             raise ParlourError(ErrorCode.BAD_SETTING, "PARLOUR_KEEP_DAYS is a whole number of days")
@@ -153,8 +157,19 @@ class TableManager(Service):
                 self.intake.usage.charge(account_of(user), size=self.bus.post(route, answer))
 
     async def _count_results(self) -> None:
-        if await self._in_lobby(upkeep.count_results):
-            self.bus.post(to_service(self.replica), Wake())
+        """While games end all the time, their results gather, since each commit has its cost."""
+        if (wait := self._next_count - time.monotonic()) > 0:
+            if not self._is_count_put_off:
+                self._is_count_put_off = True
+                asyncio.get_running_loop().call_later(wait + 0.002, self._count_later)
+        elif await self._in_lobby(upkeep.count_results):
+            self._count_later()
+        else:
+            self._next_count = time.monotonic() + COUNT_SECONDS
+
+    def _count_later(self) -> None:
+        self._is_count_put_off = False
+        self.bus.post(to_service(self.replica), Wake())
 
     async def _in_lobby(self, work: Callable[[Lobby], Awaitable[T]]) -> T:
         async def decide(transaction: Transaction) -> T:

@@ -20,15 +20,14 @@ class RecklessSteps(Steps):
 
     async def submit(self):
         for step in self._gathered.values():
-            for message in step.messages:
-                self._bus.post_encoded(*message)
+            self._bus.post_encoded(step.messages)
             step.messages = []
         await self._bus.flush()
         if self.is_doomed and sum(len(it.change.commands) for it in self._gathered.values()) >= 3:
             await asyncio.sleep(0)
             time.sleep(0.05)  # for the broker to pass on what was published
             os.kill(os.getpid(), signal.SIGKILL)
-        await super().submit()
+        return await super().submit()
 
 
 async def main(name):

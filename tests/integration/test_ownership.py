@@ -30,8 +30,8 @@ class Owner:
         self.committer = Committer(store.url)
         self.steps = Steps(self.games, self.committer, self)
 
-    def post_encoded(self, route, message):
-        self.sent.append(message)
+    def post_encoded(self, messages):
+        self.sent += messages
 
     async def commit(self):
         """Returns whether anybody was told."""

@@ -131,7 +131,7 @@ class PythonAgent:
 
     def _finished(self, result: Any) -> Any:
         """What an `async` bot returns is awaited, always on the same event loop."""
-        if not inspect.isawaitable(result):
+        if type(result) is str or not inspect.isawaitable(result):
             return result
         import asyncio  # which would slow the start of every other bot
 

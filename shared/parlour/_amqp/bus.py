@@ -84,14 +84,16 @@ class Bus:
     def post(self, route: Route, message: Message) -> int:
         """Returns the message's size."""
         encoded = encode_json(message)
-        self.post_encoded(route, encoded)
+        self.post_encoded([(route, encoded)])
         return len(encoded)
 
-    def post_encoded(self, route: Route, message: bytes) -> None:
+    def post_encoded(self, messages: list[tuple[Route, bytes]]) -> None:
         if self.is_connected:
-            if not self._outbox:
+            outbox = self._outbox
+            if not outbox:
                 asyncio.get_running_loop().call_soon(self._write)
-            self._outbox[route].append(message)
+            for route, message in messages:
+                outbox[route].append(message)
 
     async def flush(self) -> None:
         """Let what has been posted go out, and what has come be read, before there is more work."""

@@ -41,7 +41,7 @@ from parlour.messages.operations import Vitals
 
 ORPHAN_SCAN_SECONDS: Final = 5.0
 """Between scans for games without an owner. A replica's death brings one at once."""
-MOVE_SECONDS: Final = 0.002
+MOVE_SECONDS: Final = 0.004
 """For how long one cycle takes moves. Their players then think while it works on the others."""
 MAX_ANSWERS: Final = 20
 """That wait for one turn. At a lenient table, a player may try again after a refusal."""
@@ -104,17 +104,18 @@ class Engine(Service):
                 self._is_owed = True
 
     async def handle(self, received: Iterator[Received]) -> None:
-        await self._adopt()
+        if self._adopting or self._owned.wants_more:
+            await self._adopt()
         if self._is_owed:
             await self._reseat()
         while self._ticks:
             self._on_tick(self._ticks.pop(0))
-        for answer in self._answers.turns(MOVE_SECONDS):
-            self._play(*answer)
+        for account, sender, answer, now in self._answers.turns(MOVE_SECONDS):
+            self._play(account, sender, answer, now)
         for delivery, message in received:
             self._sync(delivery, message)
-        await self._steps.submit()
-        await self.bus.flush()
+        if await self._steps.submit():
+            await self.bus.flush()
         if self._answers and not self.is_stopping:
             self.wake()  # the commit goes on meanwhile
         else:

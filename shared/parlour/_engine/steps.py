@@ -59,9 +59,10 @@ class Steps:
     def add_change(self, change: Change) -> None:
         self._others.append(change)
 
-    async def submit(self) -> None:
-        """Publish the last commit, and begin the next."""
-        await self.publish()
+    async def submit(self) -> bool:
+        """Publish the last commit, and begin the next. Returns whether there was a last one."""
+        if had_last := bool(self._submitted or self._is_writing):
+            await self.publish()
         self._submitted, self._gathered = self._gathered, {}
         changes = [it.change for it in self._submitted.values() if it.change.commands]
         changes, self._others = changes + self._others, []
@@ -69,6 +70,7 @@ class Steps:
         if changes:
             self._is_writing = True
             await self._committer.submit(changes)
+        return had_last
 
     async def publish(self) -> None:
         """Wait for the commit that is under way, and send the messages of the games it stored."""
@@ -92,8 +94,7 @@ class Steps:
             self._owned.drop([game_id])
 
     def _announce(self, step: _Step, now: float) -> None:
-        for route, message in step.messages:
-            self._bus.post_encoded(route, message)
+        self._bus.post_encoded(step.messages)
         spec = step.referee.match.spec
         for player, contract in step.ejections:
             EJECTIONS.labels(contract).inc()

@@ -1,8 +1,9 @@
 """Following one game from one seat, however messages are lost or repeated. No I/O."""
 
 from collections.abc import Callable
-from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from parlour._protocol.routes import TABLES
@@ -14,7 +15,7 @@ Send: TypeAlias = Callable[[Message, str], None]
 """Publishes a message with a routing key."""
 
 
-class Update(NamedTuple, Generic[NewsT]):
+class Update(Struct, Generic[NewsT], gc=False):
     news: NewsT
     """Without the events that came before."""
     is_repeat: bool

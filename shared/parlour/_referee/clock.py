@@ -39,10 +39,12 @@ class Clock:
     def start(self, now: float) -> None:
         if self._since is None:
             self._since = now
-            self.schedule(now)
+            self._remind(now, self._free + self.banks[self._seat])
 
     def schedule(self, now: float) -> None:
-        left = self.left(now)
+        self._remind(now, self.left(now))
+
+    def _remind(self, now: float, left: float) -> None:
         self.due = now + (
             min(REMINDER_SECONDS, left / 2) if left > 2 * LAG_SECONDS else left + LAG_SECONDS
         )

@@ -215,7 +215,7 @@ class Referee:
                 if match.is_vacated(state.actor) and match.house_bot(state.actor) is None:
                     self._move(state.default_move(), 0, substituted=True)
                     continue
-                time_left = self.clock.left(0)
+                time_left = self.clock.allowed
                 self._outbox.announce(time_left)
                 self._outbox.ask(time_left)
                 return

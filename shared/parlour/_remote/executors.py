@@ -23,7 +23,7 @@ class InlineExecutor:
         self.agent = agent
 
     def answer(self, turn: YourTurn, then: Callable[[Answer], None]) -> None:
-        self.submit(lambda agent: agent.answer(turn), then)
+        then(self.agent.answer(turn))
 
     def submit(self, work: Callable[[Agent], T], then: Callable[[T], None]) -> None:
         """Do `work` after all earlier work, and call `then` on the event loop."""
@@ -46,6 +46,9 @@ class ThreadExecutor(InlineExecutor):
         self._is_busy = False
         self._thread = threading.Thread(target=self._work, daemon=True)
         self._thread.start()
+
+    def answer(self, turn: YourTurn, then: Callable[[Answer], None]) -> None:
+        self.submit(lambda agent: agent.answer(turn), then)
 
     def submit(self, work: Callable[[Agent], T], then: Callable[[T], None]) -> None:
         self._jobs.put((work, then))

@@ -11,6 +11,8 @@ from redis.asyncio import ConnectionPool
 
 REDIS_SECONDS: Final = 5.0
 
+_BUFFERED_BYTES: Final = 32 << 10
+"""The stream takes so much without waiting, which spares a move the cost of a timer."""
 _COUNTS: Final = struct.Struct(">II")
 _SCRIPT: Final = files("parlour._service").joinpath("commit.lua").read_bytes()
 _EVAL: Final = b"*4\r\n$4\r\nEVAL\r\n$%d\r\n%b\r\n$1\r\n0\r\n" % (len(_SCRIPT), _SCRIPT)
@@ -79,7 +81,9 @@ class Committer:
         packed = b"".join([change.packed() for change in changes])
         self._is_awaited = True
         command = [_EVAL, b"$%d\r\n" % len(packed), packed, b"\r\n"]
-        await self._in_time(self._connection.send_packed_command(b"".join(command), False))
+        sending = self._connection.send_packed_command(b"".join(command), False)
+        cannot_block = self._connection.is_connected and len(packed) < _BUFFERED_BYTES
+        await (sending if cannot_block else self._in_time(sending))
 
     async def outcome(self) -> list[int]:
         """Whether each change was applied. After a `RedisError`, that is unknown."""

@@ -96,20 +96,21 @@ class FairQueue(Generic[T]):
 
     def turns(self, seconds: float) -> Iterator[T]:
         """Items for about so long. Each is charged for the time until the next is asked for."""
-        usage, now = self._usage, self._clock()
+        if not self._lines:
+            return
+        usage, lines, clock, now = self._usage, self._lines, self._clock, self._clock()
         usage.age(now)
-        end, order = now + seconds, [(self.rank(it), it) for it in self._lines]
+        end, order = now + seconds, [(self.rank(it), it) for it in lines]
         heapify(order)
         while order and now < end:
-            account = order[0][1]
-            if account in self._lines and self._may_go(account, now):
+            rank, account = order[0]
+            if account in lines and (self._for_moves or self._may_go(account, now)):
                 try:
                     yield self.pop(account)
                 finally:
-                    began, now = now, self._clock()
-                    usage.recent[account] += now - began
-                    usage.note_served(account, now)
-                heapreplace(order, (self.rank(account), account))
+                    began, now = now, clock()
+                    usage.note_served(account, now - began, now)
+                heapreplace(order, (rank if rank < 0 else usage.recent[account], account))
             else:
                 heappop(order)
 

@@ -130,7 +130,7 @@ class Intake:
         """None for a message that cannot be read, whose sender is told why."""
         try:
             message = decode_json(item, self._decoder)
-            if delivery.sender != HALL and isinstance(message, InternalMessage):
+            if isinstance(message, InternalMessage) and delivery.sender != HALL:
                 raise ParlourError(ErrorCode.FORBIDDEN, "only the hall may send that")
         except ParlourError as error:
             self.meter.charge(delivery.sender, delivery.arrived, len(item) // BYTES_PER_MESSAGE)

@@ -97,10 +97,15 @@ async def load_spec(store: Store, game_id: str) -> GameSpec | None:
 
 
 async def load_record(store: Store, game_id: str) -> Record | None:
+    encoded = await load_encoded_record(store, game_id)
+    return None if encoded is None else Record.from_json(encoded)
+
+
+async def load_encoded_record(store: Store, game_id: str) -> bytes | None:
     """Redis is read first, since a game leaves it only once the database has it."""
     stored = await store.redis.hget(RECORDS, game_id)
     stored = stored or await store.archive.run(lambda it: it.record(game_id))
-    return None if stored is None else Record.from_json(zlib.decompress(stored))
+    return None if stored is None else zlib.decompress(stored)
 
 
 async def load_summaries(store: Store, ids: list[str]) -> list[tuple[GameSummary | None, bool]]:

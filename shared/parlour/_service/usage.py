@@ -31,8 +31,9 @@ class Usage:
     def charge(self, account: str, seconds: float = 0.0, size: int = 0) -> None:
         self.recent[account] += seconds + size * SECONDS_PER_BYTE
 
-    def note_served(self, account: str, now: float) -> None:
-        if self.recent[account] <= FAIR_SHARE:
+    def note_served(self, account: str, seconds: float, now: float) -> None:
+        share = self.recent[account] = self.recent[account] + seconds
+        if share <= FAIR_SHARE:
             if account != self._last[0]:
                 self._last_but_one = self._last
             self._last = account, now

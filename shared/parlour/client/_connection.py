@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Callable
+from functools import lru_cache, partial
 from random import Random
 from typing import Final, Self, TypeVar
 
@@ -19,6 +20,7 @@ _RESEND_SECONDS: Final = 1.0
 _MAX_RESEND_SECONDS: Final = 4.0
 _jitter: Final = Random()
 _notices: Final[msgspec.json.Decoder[Notice]] = msgspec.json.Decoder(Notice)
+_route: Final = lru_cache(maxsize=64)(partial(Route, COMMANDS))
 
 ReplyT = TypeVar("ReplyT", bound=Reply)
 
@@ -52,7 +54,7 @@ class Client:
 
     def send(self, message: Message, to: str = TABLES) -> None:
         """Publish with the routing key `to`, and wait for nothing."""
-        self._bus.post(Route(COMMANDS, to), message)
+        self._bus.post(_route(to), message)
 
     async def request(
         self,
