@@ -27,7 +27,7 @@ FAULTS = """() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const isHidden = (element) => {
     const { x, y, width, height, right, bottom } = box(element);
-    const [across, down] = element.matches(".hand .card") ? [8, 18] : [width / 2, height / 2];
+    const [across, down] = element.matches(":is(.hand, .own) .card") ? [8, 18] : [width / 2, height / 2];
     const isOnTop = element.contains(document.elementFromPoint(x + across, y + down));
     return !isOnTop || x < 0 || y < 0 || right > innerWidth || bottom > innerHeight + 1;
   };
@@ -36,10 +36,11 @@ FAULTS = """() => {
     one.top < other.bottom - 1 && other.top < one.bottom - 1;
   const laid = all(".laid .card").map(box);
   const wanted = `.hand .card, .stage button.move, .sizer input, .caption, .spot, .community,
-    .cell`;
+    .cell, .stake.own .card`;
   return [
     ...all(wanted).filter(isHidden).map((it) => `hidden: ${it.className} ${it.textContent}`),
     ...all(".spot").filter((it) => box(it).width < 24).map(() => "a spot is small"),
+    ...all(".community .card").filter((it) => box(it).width < 20).map(() => "the board is small"),
     ...laid.filter((it, at) => laid.slice(0, at).some((each) => overlap(it, each)))
       .map(() => "one card of the trick covers another"),
     ...(document.documentElement.scrollWidth > innerWidth ? ["too wide"] : []),
