@@ -17,8 +17,8 @@ from parlour_tarot import (
     Outcome,
     SetupEvent,
     TarotGame,
-    score,
 )
+from parlour_tarot.scoring import tally
 from tests.support.data import each_record
 
 FILE = "tarot/tarot-scoring.json"
@@ -35,7 +35,8 @@ def sheets(path):
 
 
 def bill_of(example):
-    return score(
+    """The sum alone, since a published example need not be a deal that can be played."""
+    return tally(
         Outcome(
             example["contract"].replace("_", "-"),
             example["attack_points"],
@@ -111,7 +112,7 @@ def test_a_deal_replays_to_its_published_values(deal):
     outcome = msgspec.structs.replace(
         reckoning.outcome, handfuls=reckoning.outcome.handfuls + unseen
     )
-    bill = score(outcome)
+    bill = tally(outcome)
     shares = bill.shares(deal["players"], reckoning.taker, reckoning.partner)
     values = {
         "unit": bill.unit,
