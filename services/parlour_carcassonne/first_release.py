@@ -1,4 +1,7 @@
-"""The `search-1` house bot: its most promising moves, each tried against sampled replies."""
+"""The house bot `search-1`, whose play must never change. `heuristic-1` is `heuristic`.
+
+It tries its most promising moves against sampled replies. So does `search` with no kernel.
+"""
 
 from functools import partial
 from random import Random

@@ -1,8 +1,31 @@
-"""The `search` house bot."""
+"""The `search` house bot. kernel/strategy.c guides it; with no kernel it thinks as `search-1`."""
 
+from functools import cache
 from typing import Final
 
-from parlour._appraisal import Searcher
+from parlour import Turn
+from parlour._appraisal import Estimate, Searcher
+from parlour._kernel_search import kernel_estimates
 from parlour_carcassonne import first_release
+from parlour_carcassonne.compiled import CompiledCarcassonne
+from parlour_carcassonne.options import CarcassonneOptions
+from parlour_carcassonne.view import CarcassonneView
 
-search: Final = Searcher(first_release.appraise, first_release.SAMPLES)
+BUDGET: Final = 5000
+"""Moves made in imagination for one decision."""
+
+
+def appraise(turn: Turn[CarcassonneView], budget: int, include: str | None) -> list[Estimate]:
+    encoding = _encoding(len(turn.view.scores))
+    if encoding.is_built:
+        return kernel_estimates(encoding, turn, budget, include)
+    return first_release.appraise(turn, budget * first_release.SAMPLES // BUDGET, include)
+
+
+@cache
+def _encoding(players: int) -> CompiledCarcassonne:
+    """The other options come with the view."""
+    return CompiledCarcassonne(players, CarcassonneOptions())
+
+
+search: Final = Searcher(appraise, BUDGET)

@@ -1,4 +1,7 @@
-"""The `search-1` house bot: it plays the deal out after each move, in deals that fit its view."""
+"""The house bot `search-1`, whose play must never change. `heuristic-1` is `heuristic`.
+
+It plays the deal out after each move, in deals that fit its view. So does `search` with no kernel.
+"""
 
 from functools import partial
 from random import Random

@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING
 
-from parlour import Event, Moved
+from parlour import Event, Legal, Moved
 from parlour._compiled import Compiled
 from parlour_tarot.cards import NUMBER, sort_cards
 from parlour_tarot.deal import Deal
@@ -50,6 +50,14 @@ class CompiledTarot(TarotEncoding, Compiled[TarotView]):
             state.follow(numbered(card for packet in packets for card in packet or ()))
         elif isinstance(event, Moved):
             self._play(state, event.move)
+
+    def actions_of(self, view: TarotView, legal: Sequence[Legal], move: str) -> list[int]:
+        if move in self._numbers:
+            return [self._numbers[move]]
+        verb, *cards = move.split()
+        size = [self._handful_action(len(cards))] if verb == "handful" else []
+        offered = self.legal(view, legal, size)
+        return size + [number for number in numbered(cards) if number in offered]
 
     def _play(self, state: KernelState, move: str) -> None:
         if move in self._numbers:

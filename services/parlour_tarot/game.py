@@ -63,7 +63,7 @@ TAROT: Final[Game[TarotOptions]] = Game(
         "random": cautious_random,
         "heuristic": heuristic,
         "search": search,
-        "heuristic-1": heuristic,
+        "heuristic-1": first_release.heuristic,
         "search-1": first_release.search,
     },
     worst_score=_worst_score,

@@ -6,11 +6,15 @@ from typing import Final
 from parlour import Pick
 from parlour_tarot.bidding import PASS
 from parlour_tarot.cards import (
+    CARDS_OF,
     EXCUSE,
+    JACKS,
     KINGS,
+    KNIGHTS,
     PETIT,
     PLAIN_SUITS,
     POINTS,
+    QUEENS,
     RANK,
     SUIT,
     TRUMPS,
@@ -19,25 +23,27 @@ from parlour_tarot.cards import (
 )
 
 MASTER_TRUMP: Final = 16
-THRESHOLDS: Final = {
-    (3, False): {"prise": 41, "garde": 44, "garde-sans": 63, "garde-contre": 72},
-    (4, False): {"prise": 35, "garde": 38, "garde-sans": 52, "garde-contre": 60},
-    (5, False): {"prise": 39, "garde": 41, "garde-sans": 49, "garde-contre": 56},
-    (5, True): {"prise": 27, "garde": 30, "garde-sans": 41, "garde-contre": 49},
+WORTHS: Final = (
+    {card: 2.5 + (RANK[card] >= MASTER_TRUMP) for card in CARDS_OF[TRUMPS]}
+    | {PETIT: 8.5, "21T": 11.5, EXCUSE: 9}
+    | dict.fromkeys(KINGS, 4)
+    | dict.fromkeys(QUEENS, 2)
+    | dict.fromkeys(KNIGHTS, 1)
+    | dict.fromkeys(JACKS, 0.5)
+)
+THRESHOLDS: Final[dict[tuple[int, bool], dict[str, float]]] = {
+    (3, False): {"prise": 39.5, "garde": 44, "garde-sans": 63, "garde-contre": 72},
+    (4, False): {"prise": 31.5, "garde": 37, "garde-sans": 52, "garde-contre": 60},
+    (5, False): {"prise": 36, "garde": 41, "garde-sans": 49, "garde-contre": 56},
+    (5, True): {"prise": 27, "garde": 29, "garde-sans": 39, "garde-contre": 47},
 }
 """The strength that each contract asks for, by the table size and whether there is a call."""
 
 
 def strength(hand: Hand) -> float:
-    """The usual count: oudlers, trumps, honours and shape."""
-    trumps, cards = hand[TRUMPS], cards_in(hand)
-    total = 2.0 * len(trumps) + 2 * sum(RANK[card] >= MASTER_TRUMP for card in trumps)
-    total += 7 * ("21T" in trumps) + 7 * (EXCUSE in cards)
-    total += (PETIT in trumps) * min(7, max(0, 2 * len(trumps) - 6))
-    for suit in PLAIN_SUITS:
-        total += sum(POINTS[card] - 0.5 + (card in KINGS) for card in hand[suit])
-        total += 0.5 * max(0, len(hand[suit]) - 4)
-    return total
+    """A count of oudlers, trumps and honours, with a little for long suits."""
+    length = sum(max(0, len(hand[suit]) - 4) for suit in PLAIN_SUITS)
+    return sum(WORTHS.get(card, 0) for card in cards_in(hand)) + 0.5 * length
 
 
 def choose_bid(hand: Hand, bids: Sequence[str], players: int, with_call: bool) -> str:

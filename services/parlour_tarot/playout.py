@@ -1,4 +1,4 @@
-"""Playing a deal out quickly with every hand open, which is how `search` judges a position."""
+"""Playing a deal out quickly with every hand open, which is how `search-1` judges a move."""
 
 from random import Random
 

@@ -1,8 +1,31 @@
-"""The `search` house bot."""
+"""The `search` house bot. kernel/strategy.c guides it; with no kernel it thinks as `search-1`."""
 
+from functools import cache
 from typing import Final
 
-from parlour._appraisal import Searcher
+from parlour import Turn
+from parlour._appraisal import Estimate, Searcher
+from parlour._kernel_search import kernel_estimates
 from parlour_tarot import first_release
+from parlour_tarot.compiled import CompiledTarot
+from parlour_tarot.options import TarotOptions
+from parlour_tarot.view import TarotView
 
-search: Final = Searcher(first_release.appraise, first_release.BUDGET)
+BUDGET: Final = 100_000
+"""Moves made in imagination for one decision."""
+
+
+def appraise(turn: Turn[TarotView], budget: int, include: str | None) -> list[Estimate]:
+    encoding = _encoding(turn.view.players)
+    if encoding.is_built:
+        return kernel_estimates(encoding, turn, budget, include)
+    return first_release.appraise(turn, budget * first_release.BUDGET // BUDGET, include)
+
+
+@cache
+def _encoding(players: int) -> CompiledTarot:
+    """The other options come with the view."""
+    return CompiledTarot(players, TarotOptions())
+
+
+search: Final = Searcher(appraise, BUDGET)

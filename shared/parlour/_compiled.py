@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
 from random import Random
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from parlour.encoding import Encoding, ViewT
 from parlour.events import Event
+from parlour.moves import Legal
 
 if TYPE_CHECKING:
     from parlour._kernel import KernelState
@@ -46,6 +47,10 @@ class Compiled(Encoding[ViewT]):
     @abstractmethod
     def follow(self, state: KernelState, event: Event) -> None:
         """Apply an outcome of chance or a move, with nothing concealed. Pass over a consequence."""
+
+    def actions_of(self, view: ViewT, legal: Sequence[Legal], move: str) -> list[int]:
+        """Those that make a legal move. Override it if a move may take several."""
+        return [it for it in self.legal(view, legal, []) if self.move(view, legal, [it]) == move]
 
     def _replay(self, numbers: list[int], events: Iterable[Event] = ()) -> KernelState:
         state: KernelState = extension("parlour").KernelState(

@@ -52,3 +52,16 @@ class KernelBatch:
 
     def sample(self) -> None:
         """Write random legal actions."""
+
+# These need a game with a strategy. `weights` and `gradient` are arrays of 32-bit floats.
+
+def weight_count(state: KernelState, /) -> int: ...
+def appraise(
+    state: KernelState, weights: object, seed: int, budget: int, include: tuple[int, ...], /
+) -> list[tuple[list[int], float, float]]:
+    """The actions, value and error of each move tried. It reads only what the actor can see."""
+
+def practise(
+    state: KernelState, weights: object, seed: int, games: int, of_worth: bool, gradient: object, /
+) -> None:
+    """Play games on from the state, and add to the gradient of the worth or of the merits."""

@@ -6,6 +6,7 @@
 #include "observe.h"
 #include "position.h"
 #include "scoring.h"
+#include "strategy.h"
 
 static void start(State *state, Numbers *numbers) {
     read_position((Game *)state, numbers);
@@ -107,7 +108,7 @@ static void scores(const State *state, double *totals) {
 }
 
 static const Rules RULES = {
-    sizeof(Game), start, follow, draw, legal, step, redeal, observe, scores,
+    sizeof(Game), start, follow, draw, legal, step, redeal, observe, scores, &STRATEGY,
 };
 
 PyMODINIT_FUNC PyInit__kernel(void) {

@@ -1,11 +1,8 @@
 #include "scoring.h"
 
-enum { EACH_CITY_OF_A_FIELD = 3, WHOLE_CLOISTER = 9 };
+enum { WHOLE_CLOISTER = 9 };
 
-static int followers_of(const Region *region, int seat) { return region->claims >> 4 * seat & 15; }
-
-/* Of any region but a field. */
-static int points(const Region *region) {
+int region_points(const Region *region) {
     if (region->feature == CLOISTER)
         return WHOLE_CLOISTER - region->openings;
     int count = count_bits(region->tiles[0]) + count_bits(region->tiles[1]) + region->pennants;
@@ -34,17 +31,23 @@ static int field_points(const Board *board, int field) {
     return EACH_CITY_OF_A_FIELD * cities;
 }
 
-/* Each seat with the most followers gets all the points. */
+unsigned majority(const Game *game, uint32_t claims) {
+    unsigned seats = 0;
+    for (int seat = 0, most = 1; seat < game->state.players; seat++) {
+        int followers = followers_of(claims, seat);
+        seats = followers > most ? 1u << seat : seats | (unsigned)(followers == most) << seat;
+        most = followers > most ? followers : most;
+    }
+    return seats;
+}
+
 static void score(Game *game, int root) {
     Region *region = &game->board.regions[root];
-    int worth = region->feature == FIELD ? field_points(&game->board, root) : points(region);
-    int most = 0;
+    int worth = region->feature == FIELD ? field_points(&game->board, root) : region_points(region);
+    FOR_EACH_BIT(seat, majority(game, region->claims))
+        game->totals[seat] += worth;
     for (int seat = 0; seat < game->state.players; seat++)
-        most = followers_of(region, seat) > most ? followers_of(region, seat) : most;
-    for (int seat = 0; seat < game->state.players; seat++) {
-        game->totals[seat] += followers_of(region, seat) == most ? worth : 0;
-        game->supplies[seat] += followers_of(region, seat);
-    }
+        game->supplies[seat] += followers_of(region->claims, seat);
     region->claims = 0;
 }
 

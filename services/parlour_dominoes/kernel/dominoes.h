@@ -5,10 +5,14 @@
 
 enum { FIRST_OUT = -30, SECOND_OUT = -10 };
 
+static inline Cards neighbours(Cards cards) {
+    return (cards << 1 & ~SEVENS) | (cards >> 1 & ~ACES);
+}
+
 static inline Cards fitting_cards(const Deal *deal) {
     if (!deal->spinners)
         return ~(Cards)0;
-    return deal->spinners | (deal->table << 1 & ~SEVENS) | (deal->table >> 1 & ~ACES);
+    return deal->spinners | neighbours(deal->table);
 }
 
 static inline uint64_t legal_dominoes(const Deal *deal, int seat) {

@@ -4,6 +4,7 @@
 #include "dominoes.h"
 #include "observe.h"
 #include "parlour/kernel/dealing.h"
+#include "strategy.h"
 #include "tricks.h"
 
 enum { MAX_DEALS = 1000, MAX_TOTAL = 1000000 };
@@ -113,7 +114,7 @@ static void scores(const State *state, double *totals) {
 }
 
 static const Rules RULES = {
-    sizeof(Series), start, follow, draw, legal, step, redeal, observe, scores,
+    sizeof(Series), start, follow, draw, legal, step, redeal, observe, scores, &STRATEGY,
 };
 
 PyMODINIT_FUNC PyInit__kernel(void) { return export_rules(&RULES); }

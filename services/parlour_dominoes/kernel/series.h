@@ -20,10 +20,11 @@ typedef struct {
     int contract;
     Cards hands[PLAYERS], played[PLAYERS], table; /* `table` is all that has been played */
     Cards lacks[PLAYERS];                         /* what a seat has shown it does not hold */
-    int points[PLAYERS];
+    int points[PLAYERS], cards_played;
+    uint8_t order[DECK]; /* in which they were played */
 
     Cards trick, led;
-    int best, winner, cards_played;
+    int best, winner;
 
     Cards spinners; /* the four cards of that rank, once it is set */
     bool in_run;
@@ -44,4 +45,5 @@ static inline void lay_card(Deal *deal, int seat, int card) {
     deal->hands[seat] ^= only(card);
     deal->played[seat] |= only(card);
     deal->table |= only(card);
+    deal->order[deal->cards_played++] = (uint8_t)card;
 }

@@ -59,7 +59,7 @@ static inline bool play_to_trick(Series *series, int card) {
     deal->winner = wins ? seat : deal->winner;
     deal->trick |= only(card);
     series->state.actor = (seat + 1) % PLAYERS;
-    if (++deal->cards_played % PLAYERS)
+    if (deal->cards_played % PLAYERS)
         return false;
     const TrickContract *contract = &TRICK_CONTRACTS[deal->contract];
     deal->points[deal->winner] += trick_points(contract, deal->trick, deal->cards_played / PLAYERS);

@@ -148,6 +148,7 @@ static void play(Series *series, int card) {
     Seat *player = &deal->seats[series->state.actor];
     player->hand = without(player->hand, only(card));
     player->played = join(player->played, only(card));
+    deal->order[deal->cards_played++] = (uint8_t)card;
     add_to_trick(&deal->trick, player, series->state.actor, card);
     if (deal->trick.count == series->state.players) {
         finish_trick(series);
@@ -158,29 +159,43 @@ static void play(Series *series, int card) {
         deal->step = SHOWING;
 }
 
+Deal new_deal(int first) {
+    return (Deal){.first = first,
+                  .taker = NOBODY,
+                  .slam = NOBODY,
+                  .called = NO_CARD,
+                  .call = NO_CARD,
+                  .pick = NO_PICK,
+                  .trick = led_by(first)};
+}
+
+Seat new_seat(Cards hand) { return (Seat){.hand = hand, .bid = NO_BID, .ceiling = TRUMP_RANKS}; }
+
 void begin_deal(Series *series, const uint8_t *deck) {
     int players = series->state.players, first = series->shuffles++ % players;
     Deal *deal = &series->deal;
-    *deal = (Deal){.first = first,
-                   .taker = NOBODY,
-                   .slam = NOBODY,
-                   .called = NO_CARD,
-                   .call = NO_CARD,
-                   .pick = NO_PICK,
-                   .trick = led_by(first)};
+    *deal = new_deal(first);
     for (int seat = 0; seat < players; seat++) {
         Cards hand = NO_CARDS;
         for (int count = 0; count < series->hand_size; count++)
             hand = join(hand, only(*deck++));
         if (is_petit_sec(hand))
             return;
-        deal->seats[seat] = (Seat){.hand = hand, .bid = NO_BID, .ceiling = TRUMP_RANKS};
+        deal->seats[seat] = new_seat(hand);
     }
     for (int count = 0; count < series->dog_size; count++)
         deal->dog = join(deal->dog, only(*deck++));
     series->state.actor = first;
     while (series->preset_taker != NOBODY && deal->step == BIDDING)
         bid(series, series->state.actor == series->preset_taker ? GARDE : PASS);
+}
+
+Cards legal_cards(const Series *series) {
+    const Deal *deal = &series->deal;
+    Cards hand = deal->seats[series->state.actor].hand;
+    if (!deal->cards_played && deal->called != NO_CARD && !series->lead_called_suit)
+        hand.plain &= ~plain_suit(suit_of(deal->called)) | bit(deal->called);
+    return playable(&deal->trick, hand);
 }
 
 static Action *list_cards(Action *list, Cards cards) {
@@ -190,12 +205,8 @@ static Action *list_cards(Action *list, Cards cards) {
 static Action *list_legal(const Series *series, Action *list) {
     const Deal *deal = &series->deal;
     Cards hand = deal->seats[series->state.actor].hand;
-    if (deal->step == PLAYING) {
-        if (!deal->tricks && !deal->trick.count && deal->called != NO_CARD &&
-            !series->lead_called_suit)
-            hand.plain &= ~plain_suit(suit_of(deal->called)) | bit(deal->called);
-        return list_cards(list, playable(&deal->trick, hand));
-    }
+    if (deal->step == PLAYING)
+        return list_cards(list, legal_cards(series));
     if (deal->pick.count)
         return list_cards(list, without(deal->pick.among, deal->pick.chosen));
     if (deal->step == BIDDING)

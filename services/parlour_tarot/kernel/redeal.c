@@ -45,13 +45,9 @@ static void bar_by_dog(const Deal *deal, int aside, Cards *barred) {
 }
 
 static bool was_dealt_petit_sec(const Deal *deal, int players) {
-    for (int seat = 0; seat < players; seat++) {
-        Cards dealt = join(deal->seats[seat].hand, deal->seats[seat].played);
-        if (seat == deal->taker && deal->dog_shown)
-            dealt = without(join(dealt, deal->discard), deal->dog);
-        if (is_petit_sec(dealt))
+    for (int seat = 0; seat < players; seat++)
+        if (is_petit_sec(dealt_to(deal, seat)))
             return true;
-    }
     return false;
 }
 

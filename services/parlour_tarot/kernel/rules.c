@@ -4,6 +4,7 @@
 #include "deal.h"
 #include "observe.h"
 #include "redeal.h"
+#include "strategy.h"
 
 enum { MAX_DEALS = 500, MAX_SHUFFLES = 1000000, MAX_HALF_TOTAL = 100000000 };
 
@@ -64,7 +65,7 @@ static void scores(const State *state, double *totals) {
 }
 
 static const Rules RULES = {
-    sizeof(Series), start, follow, draw, legal, step, redeal, observe, scores,
+    sizeof(Series), start, follow, draw, legal, step, redeal, observe, scores, &STRATEGY,
 };
 
 PyMODINIT_FUNC PyInit__kernel(void) { return export_rules(&RULES); }

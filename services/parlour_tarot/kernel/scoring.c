@@ -24,6 +24,12 @@ unsigned attackers(const Series *series) {
     return 1u << deal->taker | (holder == NOBODY ? 0 : 1u << holder);
 }
 
+int points_a_unit(const Series *series) {
+    int shares = series->with_call ? 2 : series->state.players - 1;
+    return MULTIPLIERS[series->deal.contract] *
+           (series->state.actor == series->deal.taker ? shares : 1);
+}
+
 static int side_of(unsigned attack, int seat) {
     return seat == NOBODY ? NO_SIDE : has_bit(attack, seat) ? ATTACK : DEFENCE;
 }

@@ -7,5 +7,7 @@ static const int HANDFUL_BONUSES[HANDFUL_KINDS] = {20, 30, 40};
 
 /* A bit for the taker, and for a partner. */
 unsigned attackers(const Series *series);
+/* What one more card point is worth to the actor, if a taker who calls finds a partner. */
+int points_a_unit(const Series *series);
 /* Adds a deal to the totals. Its last trick is won, and still lies in `trick`. */
 void score_deal(Series *series);

@@ -51,7 +51,8 @@ typedef struct {
     Cards dog, discard;
     Pick pick;
     Trick trick;
-    int tricks;
+    int tricks, cards_played;
+    uint8_t order[DECK];     /* in which they were played */
     unsigned winners;        /* the seats that have won a trick */
     uint64_t earlier_trumps; /* those of the trick before */
     int handful_bonus;
@@ -73,6 +74,12 @@ static inline int called_card(int call) { return call % 4 * RANKS + RANKS - 1 - 
 /* The cards that the taker must hold to make a call: all those of the higher ranks. */
 static inline uint64_t needed_to_call(int call) {
     return (call >= 4 ? KINGS : 0) | (call >= 8 ? QUEENS : 0) | (call >= 12 ? KNIGHTS : 0);
+}
+
+static inline Cards dealt_to(const Deal *deal, int seat) {
+    Cards cards = join(deal->seats[seat].hand, deal->seats[seat].played);
+    bool took_dog = seat == deal->taker && deal->dog_shown;
+    return took_dog ? without(join(cards, deal->discard), deal->dog) : cards;
 }
 
 /* The trumps that the seat has put aside, which everyone has seen. */

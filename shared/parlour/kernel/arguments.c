@@ -1,5 +1,11 @@
 #include "arguments.h"
 
+bool expect(bool holds, const char *otherwise) {
+    if (!holds)
+        PyErr_SetString(PyExc_ValueError, otherwise);
+    return holds;
+}
+
 bool read_int(PyObject *object, const char *name, int least, int most, int *value) {
     int overflow;
     long number = PyLong_AsLongAndOverflow(object, &overflow);
@@ -48,4 +54,14 @@ bool hold_array(PyObject *array, const char *name, int64_t items, int item_size,
     PyErr_Format(PyExc_ValueError, "%s must be %lld aligned items of %d bytes", name,
                  (long long)items, item_size);
     return false;
+}
+
+bool read_seed(PyObject *object, Rng *rng) {
+    rng->counter = PyLong_AsUnsignedLongLong(object);
+    return !PyErr_Occurred();
+}
+
+void set_item(PyObject **list, int index, PyObject *item) {
+    if (!item || PyList_SetItem(*list, index, item) < 0)
+        Py_CLEAR(*list);
 }

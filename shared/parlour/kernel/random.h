@@ -21,6 +21,9 @@ static inline int random_below(Rng *rng, int limit) {
     return (int)((random_bits(rng) >> 32) * (uint64_t)limit >> 32);
 }
 
+/* From 0 up to 1. */
+static inline double random_share(Rng *rng) { return (double)(random_bits(rng) >> 11) * 0x1p-53; }
+
 static inline void shuffle(uint8_t *items, int count, Rng *rng) {
     Rng local = *rng; /* a byte may alias anything, which would keep `*rng` out of a register */
     for (int last = count - 1; last > 0; last--) {

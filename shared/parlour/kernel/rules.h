@@ -22,6 +22,8 @@ typedef struct {
     int players, actions, observation_size;
 } State;
 
+typedef struct Strategy Strategy;
+
 typedef struct {
     size_t state_size;
 
@@ -48,6 +50,9 @@ typedef struct {
 
     /* The totals so far, by seat. */
     void (*scores)(const State *, double *);
+
+    /* For search.c, as strategy.h describes it. NULL if the game has a search of its own. */
+    const Strategy *strategy;
 } Rules;
 
 /* Lists the action `first + n` for each bit `n`, and returns the new end of the list. */
@@ -55,6 +60,14 @@ static inline Action *list_actions(Action *list, uint64_t bits, int first) {
     for (; bits; bits = without_lowest(bits))
         *list++ = (Action)(first + lowest_bit(bits));
     return list;
+}
+
+static inline bool allows(const Rules *rules, const State *state, int action) {
+    Action actions[MAX_ACTIONS];
+    for (int index = rules->legal(state, actions); index--;)
+        if (actions[index] == action)
+            return true;
+    return false;
 }
 
 /* Draws until a seat is to move, or the game is over. */

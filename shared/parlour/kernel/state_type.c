@@ -38,29 +38,12 @@ static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *keywo
     return (PyObject *)self;
 }
 
-static bool expect(bool holds, const char *otherwise) {
-    if (!holds)
-        PyErr_SetString(PyExc_ValueError, otherwise);
-    return holds;
-}
-
 static bool has_actor(const KernelState *self) {
     return expect(self->state->actor >= 0, "no seat is to move");
 }
 
 static bool read_seat(const KernelState *self, PyObject *object, int *seat) {
     return read_int(object, "the seat", 0, self->state->players - 1, seat);
-}
-
-static bool read_seed(PyObject *object, Rng *rng) {
-    rng->counter = PyLong_AsUnsignedLongLong(object);
-    return !PyErr_Occurred();
-}
-
-/* Takes over `item`, which may be NULL after an error. */
-static void set_item(PyObject **list, int index, PyObject *item) {
-    if (!item || PyList_SetItem(*list, index, item) < 0)
-        Py_CLEAR(*list);
 }
 
 static PyObject *list_of_scores(const double *scores, int players) {
@@ -90,10 +73,8 @@ static PyObject *step(KernelState *self, PyObject *object) {
     int action;
     if (!read_int(object, "the action", 0, self->state->actions - 1, &action) || !has_actor(self))
         return NULL;
-    Action actions[MAX_ACTIONS];
-    for (int index = self->rules->legal(self->state, actions); index--;)
-        if (actions[index] == action)
-            return PyBool_FromLong(self->rules->step(self->state, action));
+    if (allows(self->rules, self->state, action))
+        return PyBool_FromLong(self->rules->step(self->state, action));
     return PyErr_Format(PyExc_ValueError, "action %d is not legal", action);
 }
 

@@ -20,7 +20,7 @@ def test_a_playout_follows_its_policy_and_stops_where_it_is_told():
 
 @pytest.mark.parametrize(("name", "options"), [("dominoes", {"deals": 2}), ("guillotine", {})])
 def test_search_keeps_the_rules_and_repeats_with_the_seed(name, options):
-    game, bots = find_game(name), list(map(BotSpec.parse, ["search", *["random"] * 3]))
+    game, bots = find_game(name), list(map(BotSpec.parse, ["search?budget=20000", *["random"] * 3]))
     with EmbeddedTable(game, game.read_options(options), bots, TimeControl()) as table:
         first, second = table.play("seed"), table.play("seed")
     assert first.substituted == [0] * 4

@@ -26,7 +26,7 @@ def test_heuristic_beats_random():
 
 
 def test_search_keeps_the_rules_and_repeats_with_the_seed():
-    first, second = records(["search", *["random"] * 4], [1, 1])
+    first, second = records(["search?budget=500", *["random"] * 4], [1, 1])
     assert first.events == second.events
     assert first.places()[0] == 1
 

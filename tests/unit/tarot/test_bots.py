@@ -7,6 +7,8 @@ from parlour._bots.spec import BotSpec
 from parlour._embedded import EmbeddedTable
 from parlour.messages.tables import TimeControl
 from parlour_tarot import TAROT
+from tests.support.house import played, turn_of
+from tests.unit.tarot.notation import Table
 
 
 def record_of(*bots, **options):
@@ -36,3 +38,30 @@ def test_search_keeps_the_rules_and_repeats_with_its_seed(players):
     verify(record)
     assert not any(record.substituted)
     assert record.events == record_of(*bots, deals=1, taker=1).events
+
+
+def is_passed_out(bot, seed):
+    moves = (move for _, _, move in played(TAROT, [bot] * 4, seed, deals=1))
+    return all(move == "pass" for move in moves)
+
+
+@pytest.mark.parametrize(
+    ("bot", "deals"), [("heuristic", 1000), pytest.param("search", 1000, marks=pytest.mark.long)]
+)
+def test_four_house_bots_pass_out_fewer_than_a_fifth_of_the_deals(bot, deals):
+    passed = sum(is_passed_out(TAROT.bots[bot], seed) for seed in range(50_000, 50_000 + deals))
+    print(f"{bot}: {passed} of {deals}")
+    assert passed < deals / 5
+
+
+STRONGEST = "8T-21T KH KC KD KS"
+
+
+def test_search_bids_high_announces_a_slam_and_shows_its_trumps_with_a_hand_that_cannot_lose():
+    table, made = Table(STRONGEST, "1T 2T", "", ""), []
+    while (seat := table.state.actor) != 0 or table.views[0].step != "tricks":
+        turn = turn_of(table.state, table.views[seat], 1)
+        move = TAROT.bots["search" if seat == 0 else "heuristic"](turn)
+        made += [move.split()[0]] * (seat == 0)
+        table.move(move)
+    assert made == ["garde-contre", "slam", "handful"]

@@ -1,0 +1,18 @@
+"""`python -m parlour_carcassonne.fit` makes the weights of `search` again."""
+
+from pathlib import Path
+from typing import Final
+
+from parlour._fitting import Practice, fitted, save
+from parlour_carcassonne.compiled import CompiledCarcassonne
+from parlour_carcassonne.options import CarcassonneOptions
+
+PRACTICE: Final = (
+    Practice(CompiledCarcassonne(2, CarcassonneOptions()), 7, of_worth=True),
+    Practice(CompiledCarcassonne(4, CarcassonneOptions()), 1, of_worth=True),
+)
+STEPS: Final = 1200
+RATE: Final = 0.06
+
+if __name__ == "__main__":
+    save(fitted(PRACTICE, STEPS, RATE), Path(__file__).parent)

@@ -1,0 +1,21 @@
+"""`python -m parlour_dominoes.fit` makes the weights of `search` again."""
+
+from pathlib import Path
+from typing import Final
+
+from parlour._fitting import Practice, fitted, save
+from parlour_dominoes.cards import PLAYERS
+from parlour_dominoes.compiled import CompiledGuillotine
+from parlour_dominoes.options import DominoesOptions, GuillotineOptions
+
+PRACTICE: Final = (
+    Practice(CompiledGuillotine(PLAYERS, GuillotineOptions()), 50),
+    Practice(CompiledGuillotine(PLAYERS, GuillotineOptions()), 30, of_worth=True),
+    Practice(CompiledGuillotine(PLAYERS, DominoesOptions(deals=1)), 1500),
+    Practice(CompiledGuillotine(PLAYERS, DominoesOptions(deals=1, ace_run=False)), 200),
+)
+STEPS: Final = 600
+RATE: Final = 0.12
+
+if __name__ == "__main__":
+    save(fitted(PRACTICE, STEPS, RATE), Path(__file__).parent)

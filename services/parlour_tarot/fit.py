@@ -1,0 +1,20 @@
+"""`python -m parlour_tarot.fit` makes the weights of `search` again."""
+
+from pathlib import Path
+from typing import Final
+
+from parlour._fitting import Practice, fitted, save
+from parlour_tarot.compiled import CompiledTarot
+from parlour_tarot.options import TarotOptions
+
+PRACTICE: Final = (
+    Practice(CompiledTarot(3, TarotOptions(deals=1)), 25),
+    Practice(CompiledTarot(4, TarotOptions(deals=1)), 75),
+    Practice(CompiledTarot(5, TarotOptions(deals=1)), 35),
+    Practice(CompiledTarot(5, TarotOptions(deals=1, with_call=False)), 10),
+)
+STEPS: Final = 1800
+RATE: Final = 0.1
+
+if __name__ == "__main__":
+    save(fitted(PRACTICE, STEPS, RATE), Path(__file__).parent)

@@ -1,0 +1,29 @@
+"""The scripts that fit the weights of `search`."""
+
+from importlib import import_module
+
+import pytest
+
+from parlour._fitting import fitted
+from parlour._kernel_search import packed, weights_of
+
+PACKAGES = ["parlour_carcassonne", "parlour_dominoes", "parlour_tarot"]
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_a_short_fit_repeats_and_sets_out_towards_the_shipped_weights(package):
+    practice = [
+        it._replace(games=max(1, it.games // 4)) for it in import_module(f"{package}.fit").PRACTICE
+    ]
+    weights = fitted(practice, 3, 1)
+    assert weights.tobytes() == fitted(practice, 3, 1).tobytes()
+    assert weights @ weights_of(package) > 0
+
+
+@pytest.mark.long
+@pytest.mark.timeout(1800)
+@pytest.mark.parametrize("package", PACKAGES)
+def test_the_script_makes_the_shipped_weights_again(package):
+    script = import_module(f"{package}.fit")
+    weights = fitted(script.PRACTICE, script.STEPS, script.RATE)
+    assert packed(weights.tolist()) == packed(weights_of(package))
