@@ -40,7 +40,8 @@ FAULTS = """() => {
   return [
     ...all(wanted).filter(isHidden).map((it) => `hidden: ${it.className} ${it.textContent}`),
     ...all(".spot").filter((it) => box(it).width < 24).map(() => "a spot is small"),
-    ...all(".community .card").filter((it) => box(it).width < 20).map(() => "the board is small"),
+    ...all(".community .card").filter((it) => box(it).width < 20)
+      .map(() => "the board is small"),
     ...laid.filter((it, at) => laid.slice(0, at).some((each) => overlap(it, each)))
       .map(() => "one card of the trick covers another"),
     ...(document.documentElement.scrollWidth > innerWidth ? ["too wide"] : []),
