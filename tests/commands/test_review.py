@@ -21,7 +21,8 @@ def test_a_hand_history_is_reviewed_too(shell):
     assert [(it["move"], it["better"]) for it in review["mistakes"]] == [("fold", "call")]
 
 
-def test_a_missing_seat_or_a_wild_budget_is_refused(shell):
+def test_a_missing_seat_a_wild_budget_or_a_page_over_the_record_is_refused(shell):
     file = blunder(shell)
     assert "give a --seat: 0 is bot0, 1 is bot1" in shell.refusal("review", file)
     assert "from 1 to 36,000" in shell.refusal("review", file, "--seat", 0, "--budget", 0)
+    assert "would overwrite" in shell.refusal("review", file, "--seat", 0, "--html", file)

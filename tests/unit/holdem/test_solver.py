@@ -1,3 +1,5 @@
+import shutil
+import sys
 from pathlib import Path
 from random import Random
 
@@ -10,6 +12,8 @@ from parlour_poker.holdem.solver.duel import FOLD, HERO, RIVAL, SHOWDOWN, Tree
 from parlour_poker.holdem.solver.regrets import PortableSolver, Problem
 from parlour_poker.holdem.solver.story import Story
 from parlour_poker.holdem.solver.strengths import LEVELS, hole_number, preflop_buckets
+from tests.support.sanitizers import build, output, sanitized
+from tests.support.shell import ROOT
 from tests.unit.holdem.notation import Felt
 
 ORDER = np.arange(LEVELS, dtype=float)
@@ -102,3 +106,15 @@ def test_a_hole_s_mean_place_on_a_turn_is_near_its_equity():
 def test_the_script_makes_the_table_that_ships():
     shipped = np.load(Path(fit.__file__).with_name(strengths.PREFLOP_FILE))
     assert np.array_equal(fit.fit(), shipped)
+
+
+@pytest.mark.long
+@pytest.mark.skipif(sys.platform != "linux", reason="it preloads GCC's libasan")
+def test_the_kernel_passes_these_tests_under_the_sanitizers(tmp_path):
+    shutil.copytree(ROOT / "services/parlour_poker", tmp_path / "parlour_poker")
+    package = tmp_path / "parlour_poker/holdem/solver"
+    (package / "_kernel.abi3.so").unlink()
+    built, environment = build(package), sanitized(tmp_path)
+    where = "from parlour_poker.holdem.solver import _kernel; print(_kernel.__file__)"
+    assert output(sys.executable, "-c", where, **environment) == str(built)
+    assert " passed" in output(sys.executable, "-m", "pytest", "-qs", __file__, **environment)
