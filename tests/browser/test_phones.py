@@ -27,7 +27,8 @@ FAULTS = """() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const isHidden = (element) => {
     const { x, y, width, height, right, bottom } = box(element);
-    const [across, down] = element.matches(":is(.hand, .own) .card") ? [8, 18] : [width / 2, height / 2];
+    const isFanned = element.matches(":is(.hand, .own) .card");
+    const [across, down] = isFanned ? [8, 18] : [width / 2, height / 2];
     const isOnTop = element.contains(document.elementFromPoint(x + across, y + down));
     return !isOnTop || x < 0 || y < 0 || right > innerWidth || bottom > innerHeight + 1;
   };
