@@ -18,6 +18,7 @@ from parlour.messages.arena import ARENA, Entrant, OpenTournament, Terms, Tourna
 from parlour.testing import cases_of
 from tests.samples.player import NAME, PASSWORD, Transcriber
 from tests.support.hall import Hall
+from tests.support.shell import EXAMPLES
 
 DAY = {"move": 86_400, "bank": 0, "startup": 0}
 MOVES_BEFORE_THE_BACKUP = 2
@@ -45,6 +46,8 @@ def main(folder):
         asyncio.run(hall.ask(AddAccount(name=NAME, password=PASSWORD), Done))
         asyncio.run(open_tournament(hall))
         player = Transcriber(account_url(hall.url, NAME, PASSWORD))
+        url = account_url(hall.url, NAME, PASSWORD)
+        hall.shell.run("submit", EXAMPLES / "lowest.py", "--game", "dominoes", "--url", url)
         games = [open_table(player, "dominoes")]
         player.play(games[0])
         player.request({"type": "get_leaderboard", "game": "dominoes"})

@@ -16,9 +16,9 @@ class Transcriber:
         self._inbox = self._channel.consume(inbox_queue(NAME), auto_ack=True, inactivity_timeout=60)
         self._unread = []
 
-    def request(self, message):
+    def request(self, message, to="tables"):
         request_id = token_hex(4)
-        self._send("tables", message | {"id": request_id})
+        self._send(to, message | {"id": request_id})
         return self._next(lambda it: it.get("id") == request_id)
 
     def play(self, game_id, moves=10_000):
@@ -36,6 +36,17 @@ class Transcriber:
             play = {"type": "play", "game_id": game_id, "turn": answered, "move": news["default"]}
             self._send(news["answer_to"], play)
         return news
+
+    def play_all(self, game_ids):
+        """Make default moves in all those games at once, until each has ended."""
+        while game_ids:
+            news = self._next(lambda it: it.get("game_id") in game_ids)
+            if news["type"] == "your_turn":
+                play = {"type": "play", "move": news["default"]}
+                self._send(news["answer_to"], play | {it: news[it] for it in ("game_id", "turn")})
+            else:
+                assert news["type"] == "game_ended"
+                game_ids.remove(news["game_id"])
 
     def _send(self, key, message):
         self.transcript.append({"sent": body(message)})

@@ -1,6 +1,7 @@
 """What any release stored or said is still understood, whole."""
 
 import json
+from base64 import b64decode
 from pathlib import Path
 
 import msgspec
@@ -11,6 +12,7 @@ from parlour._protocol import account_url, wire
 from parlour.messages.catalogue import Command, Notice
 from tests.samples.player import NAME, PASSWORD, Transcriber
 from tests.support.hall import Hall
+from tests.support.shell import wait_for
 
 GAMES = {"carcassonne", "dominoes", "guillotine", "holdem", "tarot"}
 FOLDERS = sorted(Path(__file__).parent.glob("format-*"))
@@ -49,8 +51,10 @@ def test_every_message_of_the_transcript_is_still_read_and_written_alike(folder)
 
 
 @pytest.mark.timeout(400)
-def test_a_stored_hall_opens_and_its_games_play_on(folder, tmp_path):
-    hall = Hall(tmp_path)
+def test_a_stored_hall_opens_and_its_games_play_on(folder, tmp_path, request):
+    """The first format on SQLite, and the later ones on PostgreSQL."""
+    is_first = folder.name == "format-1"
+    hall = Hall(tmp_path, postgres=None if is_first else request.getfixturevalue("postgres"))
     hall.shell.run("restore", folder / "hall.backup")
     with hall:
         shell, player = hall.shell, Transcriber(account_url(hall.url, NAME, PASSWORD))
@@ -60,8 +64,12 @@ def test_a_stored_hall_opens_and_its_games_play_on(folder, tmp_path):
         assert "heuristic" in shell.run("tournament", "standings", "sample", "--stack").stdout
         tables = player.request({"type": "list_tables", "state": "playing"})["tables"]
         assert {table["game"] for table in tables} >= GAMES
-        for table in tables:
-            assert player.play(table["game_id"])["type"] == "game_ended"
+        player.play_all({table["game_id"] for table in tables})
         exported = shell.run("records", "export", *(it["game_id"] for it in tables)).stdout
         assert exported.count('"ejections":[]') == len(tables)
         shell.run("verify", shell.write("resumed.jsonl", exported))
+        if not is_first:
+            part = {"type": "download_part", "game": "dominoes", "version": 1, "number": 0}
+            assert b64decode(player.request(part, "runner")["data"]).startswith(b"PK")
+        wait_for(lambda: not hall.redis.exists("records"))
+        assert stored <= set(shell.run("records", "export").stdout.splitlines())
