@@ -11,7 +11,7 @@ from parlour._database import Database
 from parlour._service import Store, Transaction, load_file, load_record, put_file
 from parlour_ops.stack import backup_file
 from parlour_ops.stack.backup_file import read_backup, write_backup
-from parlour_tables.lobby import open_tables
+from parlour_tables.lobby import open_tables, read_table
 from parlour_tables.migration import migrate_format_1
 from tests.support.shell import ROOT
 
@@ -96,3 +96,13 @@ async def test_format_1_is_migrated_whole_however_often_that_is_killed(stores, m
     assert {key: stores.redis.lrange(key, 0, -1) for key in journals} == journals
     assert stores.redis.zcard(open_tables(None, "playing")) == len(journals) == 5
     assert stores.redis.zcard(open_tables("tarot", None)) == 1
+
+
+async def test_the_sample_of_format_2_opens_whole(stores):
+    folder = FORMAT_1.with_name("format-2")
+    await restore(stores, (folder / "hall.backup").read_bytes())
+    for record in read_records(folder / "records.jsonl"):
+        assert await load_record(stores.store, record.id) == record
+        assert (await read_table(stores.store, record.table)).chat[0].text == "Bonne chance !"
+    assert (await load_file(stores.store, "zips/Zoë/dominoes/1/0")).startswith(b"PK")
+    assert len(stores.redis.keys("journal:*")) == 6

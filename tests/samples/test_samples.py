@@ -1,5 +1,6 @@
 """What any release stored or said is still understood, whole."""
 
+from itertools import product
 import json
 from base64 import b64decode
 from pathlib import Path
@@ -17,7 +18,7 @@ from tests.support.shell import wait_for
 GAMES = {"carcassonne", "dominoes", "guillotine", "holdem", "tarot"}
 FOLDERS = sorted(Path(__file__).parent.glob("format-*"))
 
-pytestmark = pytest.mark.parametrize("folder", FOLDERS, ids=[it.name for it in FOLDERS])
+every_format = pytest.mark.parametrize("folder", FOLDERS, ids=[it.name for it in FOLDERS])
 
 
 def holds(new, old):
@@ -29,6 +30,7 @@ def holds(new, old):
     return new == old
 
 
+@every_format
 def test_a_record_of_each_game_verifies_and_loses_nothing(folder):
     lines = (folder / "records.jsonl").read_text("utf-8").splitlines()
     records = list(read_records(folder / "records.jsonl"))
@@ -38,6 +40,7 @@ def test_a_record_of_each_game_verifies_and_loses_nothing(folder):
         assert holds(json.loads(record.to_json()), json.loads(line))
 
 
+@every_format
 def test_every_message_of_the_transcript_is_still_read_and_written_alike(folder):
     kinds = set()
     for line in (folder / "wire.jsonl").read_text("utf-8").splitlines():
@@ -51,10 +54,15 @@ def test_every_message_of_the_transcript_is_still_read_and_written_alike(folder)
 
 
 @pytest.mark.timeout(400)
-def test_a_stored_hall_opens_and_its_games_play_on(folder, tmp_path, request):
-    """The first format on SQLite, and the later ones on PostgreSQL."""
-    is_first = folder.name == "format-1"
-    hall = Hall(tmp_path, postgres=None if is_first else request.getfixturevalue("postgres"))
+@pytest.mark.parametrize(
+    ("folder", "database"),
+    [
+        pytest.param(*case, id=f"{case[0].name}-{case[1]}", marks=[pytest.mark.long] * (at > 0))
+        for at, case in enumerate(product(FOLDERS, ["postgresql", "sqlite"]))
+    ],
+)
+def test_a_stored_hall_opens_and_its_games_play_on(folder, database, tmp_path, request):
+    hall = Hall(tmp_path, postgres=database != "sqlite" and request.getfixturevalue("postgres"))
     hall.shell.run("restore", folder / "hall.backup")
     with hall:
         shell, player = hall.shell, Transcriber(account_url(hall.url, NAME, PASSWORD))
@@ -68,7 +76,7 @@ def test_a_stored_hall_opens_and_its_games_play_on(folder, tmp_path, request):
         exported = shell.run("records", "export", *(it["game_id"] for it in tables)).stdout
         assert exported.count('"ejections":[]') == len(tables)
         shell.run("verify", shell.write("resumed.jsonl", exported))
-        if not is_first:
+        if folder != FOLDERS[0]:
             part = {"type": "download_part", "game": "dominoes", "version": 1, "number": 0}
             assert b64decode(player.request(part, "runner")["data"]).startswith(b"PK")
         wait_for(lambda: not hall.redis.exists("records"))

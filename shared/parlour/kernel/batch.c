@@ -144,7 +144,7 @@ bool reset_batch(Batch *batch, uint64_t seed) {
 
 int step_batch(Batch *batch) {
     run_job(&batch->workers, check_part, batch);
-    for (int part = 0; part <= batch->workers.count; part++)
+    for (int part = 0; part < count_parts(&batch->workers); part++)
         if (batch->faults[part] != NOBODY)
             return batch->faults[part];
     run_job(&batch->workers, step_part, batch);

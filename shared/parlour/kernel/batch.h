@@ -22,7 +22,7 @@ typedef struct {
     char *rows;
     Arrays arrays;
     Workers workers;
-    int faults[MAX_THREADS]; /* by part of a job, the first row at fault, or NOBODY */
+    int faults[MAX_PARTS]; /* by part of a job, the first row at fault, or NOBODY */
 } Batch;
 
 /* False if memory or threads run out. The batch must be closed either way. */
