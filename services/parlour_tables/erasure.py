@@ -133,11 +133,12 @@ async def _rename_game(
 
 
 def _rename_stored_games(name: str, alias: str, database: Database) -> bool:
-    positions = database.positions(GameFilter(name), None, BATCH)
+    positions, renamed = database.positions(GameFilter(name), None, BATCH), []
     for row in filter(None, map(database.game_row, map(undated, positions))):
         summary = _renamed_summary(msgspec.json.decode(row.summary, type=GameSummary), name, alias)
         record = _renamed_record(Record.from_json(zlib.decompress(row.record)), summary)
-        database.add(Batch(games=[GameRow(msgspec.json.encode(summary), record)]))
+        renamed.append(GameRow(msgspec.json.encode(summary), record))
+    database.add(Batch(games=renamed))
     return bool(positions)
 
 

@@ -106,12 +106,12 @@ class Engine(Service):
     async def handle(self, received: Iterator[Received]) -> None:
         if self._adopting or self._owned.wants_more:
             await self._adopt()
-        if self._is_owed:
-            await self._reseat()
         while self._ticks:
             self._on_tick(self._ticks.pop(0))
         for account, sender, answer, now in self._answers.turns(MOVE_SECONDS):
             self._play(account, sender, answer, now)
+        if self._is_owed:
+            await self._reseat()
         for delivery, message in received:
             self._sync(delivery, message)
         if await self._steps.submit():
