@@ -85,7 +85,7 @@ async def test_one_pip_install_with_no_compiler_plays_every_game(http, tmp_path)
     student = Shell(tmp_path, tmp_path / "home", tmp_path / "venv/bin/parlour")
     teacher = Shell(tmp_path, tmp_path / "home")
     for words in (
-        "play holdem --bot search --bot heuristic --seed 7 --option hands=10",
+        "play holdem --bot search-1 --bot heuristic --seed 7 --option hands=10",
         "poker equity QQ+ random random --samples 5000 --seed 3",
         *(f"play {it} --seed 7" for it in ("carcassonne", "dominoes", "guillotine", "tarot")),
     ):
