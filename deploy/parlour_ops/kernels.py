@@ -7,7 +7,7 @@ from parlour_ops.output import print_line
 def note_missing_kernels() -> None:
     if extension("parlour") is None or extension("parlour_poker") is None:
         print_line(
-            "parlour: the fast kernels are missing, so this runs more slowly, with the same "
-            "results. To get them, install a C compiler and then install Parlour again.",
+            "parlour: the fast kernels are missing, so this runs more slowly, and `search` plays "
+            "more weakly. To get them, install a C compiler and then install Parlour again.",
             err=True,
         )
