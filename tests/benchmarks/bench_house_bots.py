@@ -1,6 +1,6 @@
 """The comparisons behind the manual's figures for the house bots of the games other than poker.
 
-They are seeded, time nothing, and take about forty minutes of one core.
+They are seeded, time nothing, and take about half an hour of one core.
 """
 
 import csv
@@ -32,26 +32,26 @@ COMPARISONS = [
     ("tarot", "search", "heuristic", 600, ONE_DEAL),
     ("dominoes", "search", "heuristic", 800, ONE_DEAL),
     ("carcassonne", "search", "heuristic", 15, ()),
-    ("guillotine", "search", "heuristic", 50, ()),
-    ("tarot", "search", "search-1", 300, ONE_DEAL),
-    ("dominoes", "search", "search-1", 1000, ONE_DEAL),
-    ("carcassonne", "search", "search-1", 20, ()),
-    ("guillotine", "search?budget=30000", "search-1", 110, ()),
-    ("tarot", "search", rival("tarot", "linear"), 400, ONE_DEAL),
-    ("tarot", "search", rival("tarot", "miser"), 400, ONE_DEAL),
-    ("tarot", "search", rival("tarot", "bully"), 80, ONE_DEAL),
-    ("tarot", "search", rival("tarot", "hoarder"), 120, ONE_DEAL),
+    ("guillotine", "search", "heuristic", 40, ()),
+    ("tarot", "search", "search-1", 220, ONE_DEAL),
+    ("dominoes", "search", "search-1", 700, ONE_DEAL),
+    ("carcassonne", "search", "search-1", 16, ()),
+    ("guillotine", "search?budget=30000", "search-1", 90, ()),
+    ("tarot", "search", rival("tarot", "linear"), 250, ONE_DEAL),
+    ("tarot", "search", rival("tarot", "miser"), 250, ONE_DEAL),
+    ("tarot", "search", rival("tarot", "bully"), 60, ONE_DEAL),
+    ("tarot", "search", rival("tarot", "hoarder"), 80, ONE_DEAL),
     *(
         (game, bot, rival(file, style), deals, more)
         for game, bot, file, styles, deals, more in [
-            ("dominoes", "search", "dominoes", "miser planner shaper", 300, ONE_DEAL),
+            ("dominoes", "search", "dominoes", "miser planner shaper", 200, ONE_DEAL),
             ("guillotine", "search?budget=30000", "dominoes", "miser planner shaper", 40, ()),
             ("carcassonne", "search?budget=500", "carcassonne", "builder farmer sprinter", 12, ()),
         ]
         for style in styles.split()
     ),
-    ("tarot", "search?budget=30000", "search?budget=1", 700, ONE_DEAL),
-    ("dominoes", "search?budget=30000", "search?budget=1", 2500, ONE_DEAL),
+    ("tarot", "search?budget=30000", "search?budget=1", 500, ONE_DEAL),
+    ("dominoes", "search?budget=30000", "search?budget=1", 2000, ONE_DEAL),
     ("carcassonne", "search?budget=500", "search?budget=1", 70, ()),
     ("tarot", "search", "heuristic", 150, (*ONE_DEAL, "--players", "3")),
     ("tarot", "search", "heuristic", 300, (*ONE_DEAL, "--players", "5")),
