@@ -1,6 +1,7 @@
 """The comparisons behind the manual's figures for the house bots of the games other than poker.
 
-They are seeded, time nothing, and take about half an hour of one core.
+They are seeded, time nothing, and take about half an hour of one core. Run as a module, it takes the
+numbers of some comparisons, from 0.
 """
 
 import csv
@@ -85,8 +86,9 @@ def power(game, leads):
     return np.mean(Samples(samples, bounds).intervals()[:, 0] > 0)
 
 
-def main():
-    for number, (game, a, b, deals, more) in enumerate(COMPARISONS):
+def main(numbers=()):
+    for number in numbers or range(len(COMPARISONS)):
+        game, a, b, deals, more = COMPARISONS[number]
         with TemporaryDirectory() as folder:
             games_csv = Path(folder, "games.csv")
             result = compare(game, a, b, deals, more, SEED + number, games_csv)
@@ -95,3 +97,7 @@ def main():
         print(f"{result['command']}\n  {lead:.2f} ({low:.2f} to {high:.2f})", flush=True)
         if game in SHOWS_WITHIN and a == "search" and b in ("heuristic", "search-1"):
             print(f"  shows within {SHOWS_WITHIN[game]} deals in {power(game, leads):.0%}")
+
+
+if __name__ == "__main__":
+    main([*map(int, sys.argv[1:])])
