@@ -1,7 +1,7 @@
 """The comparisons behind the manual's figures for the house bots of the games other than poker.
 
-They are seeded, time nothing, and take about half an hour of one core. Run as a module, it takes the
-numbers of some comparisons, from 0.
+They are seeded, time nothing, and take about forty minutes of one core. As a module, it takes
+the numbers of some comparisons, from 0.
 """
 
 import csv
