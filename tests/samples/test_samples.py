@@ -1,8 +1,8 @@
 """What any release stored or said is still understood, whole."""
 
-from itertools import product
 import json
 from base64 import b64decode
+from itertools import product
 from pathlib import Path
 
 import msgspec

@@ -6,22 +6,20 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Any, Final
-
-import msgspec
 
 from parlour._database import Database
 from parlour._protocol import TABLES
 from parlour._service import DATABASE_ID, other_database
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour_ops.home import FORMAT, Home, drafted
+from parlour_ops.home import Home, drafted
 from parlour_ops.stack import containers, control, data_folder
 from parlour_ops.stack.backup_file import check_backup, write_backup
 from parlour_ops.stack.compose_state import is_in_containers
 from parlour_ops.stack.docker import Compose
+from parlour_ops.stack.last_backup import note_backup
 from parlour_ops.stack.layout import load_layout
 from parlour_ops.stack.plan import redis_url
 from parlour_ops.stack.ports import load_ports
@@ -31,16 +29,6 @@ from parlour_ops.stack.servers import Servers, named_servers
 from parlour_ops.stack.standalone_redis import standalone_redis
 
 IN_A_CONTAINER: Final = ("run", "--rm", "--no-deps", "-T", TABLES, "parlour")
-_LAST_BACKUP_FILE: Final = "last-backup.json"
-
-
-class LastBackup(msgspec.Struct, frozen=True):
-    made: datetime
-    format: int = FORMAT
-
-
-def last_backup(home: Home) -> LastBackup | None:
-    return home.load(_LAST_BACKUP_FILE, LastBackup)
 
 
 def back_up(home: Home, path: Path | None, named: Servers, *, redis_only: bool = False) -> None:
@@ -57,7 +45,7 @@ def back_up(home: Home, path: Path | None, named: Servers, *, redis_only: bool =
             _back_up_containers(Compose(home), file, ["--redis-only"] * redis_only)
     if named.redis_url:
         return
-    home.write(home.path / _LAST_BACKUP_FILE, msgspec.json.encode(LastBackup(datetime.now(UTC))))
+    note_backup(home)
 
 
 def database_url(home: Home, named: Servers) -> str:

@@ -17,9 +17,9 @@ from parlour.errors import ParlourError
 from parlour_ops.home import DATABASE_FOLDER, Home
 from parlour_ops.stack import data_folder, health
 from parlour_ops.stack.announcing import announced_ports
-from parlour_ops.stack.backups import last_backup
 from parlour_ops.stack.compose_state import current_layout, is_in_containers, load_state
 from parlour_ops.stack.docker import Compose
+from parlour_ops.stack.last_backup import last_backup
 from parlour_ops.stack.open_files import SPARE_OPEN_FILES, raise_open_files, too_few_open_files
 from parlour_ops.stack.ports import (
     OWN_PORTS_FILE,

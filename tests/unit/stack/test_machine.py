@@ -15,7 +15,7 @@ from parlour import ParlourError
 from parlour._service import is_healthy
 from parlour_ops.home import Home
 from parlour_ops.stack import doctor, tls
-from parlour_ops.stack.backups import LastBackup
+from parlour_ops.stack.last_backup import LastBackup
 from parlour_ops.stack.layout import Exposure, Layout, load_layout, save_layout
 from parlour_ops.stack.ports import Ports, Reservation, choose_ports, numbers
 from parlour_ops.stack.process_list import ProcessEntry, read_processes
