@@ -19,7 +19,7 @@ _WHEEL: Final = f"Wheel-Version: 1.0\nGenerator: parlour\nRoot-Is-Purelib: true\
 _METADATA: Final = ("METADATA", "entry_points.txt", "top_level.txt")
 """The installer's own files are left out: they name paths and URLs of this machine."""
 _CODE: Final = ("*.py", "*.pyi", "py.typed", "*.lua", "*.js")
-_DATA: Final = ("*.css", "*.npy", "*.svg", "templates/*.html", "stack/*.conf")
+_DATA: Final = ("*.bin", "*.css", "*.npy", "*.svg", "templates/*.html", "stack/*.conf")
 _STARTERS: Final = ("starters/*.txt", "starters/*/*.txt")
 
 
