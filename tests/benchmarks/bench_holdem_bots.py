@@ -1,12 +1,18 @@
 """The comparisons behind the manual's figures for hold'em's house bots. They take half an hour."""
 
-import json
-import subprocess
-import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from tests.support.shell import ROOT
+import numpy as np
+
+from parlour_arena.intervals import Samples
+from parlour_arena.measure import Measure
+from tests.benchmarks.bench_house_bots import compare, leads_in
+from tests.unit.arena.building import terms
 
 SEED = 73_001
+SHOWS_WITHIN = 1500
+"""The deals within which the lead over a simple bot should show, on nine seeds in ten."""
 HEADS_UP = ("--players", "2")
 
 
@@ -38,21 +44,20 @@ COMPARISONS = [
 ]
 
 
-def compare(a, b, deals, more, seed):
-    command = [sys.executable, "-m", "parlour_ops", "compare", a, b, "--game", "holdem", *more]
-    command += ["--option", "hands=1", "--deals", str(deals), "--seed", str(seed)]
-    done = subprocess.run(
-        [*command, "--workers", "1", "--json"], cwd=ROOT, capture_output=True, check=True
-    )
-    return json.loads(done.stdout)
+def power(leads):
+    """How often the interval is clear of zero, in samples drawn again from the measured deals."""
+    bounds = Measure(terms(2, "holdem", 2, options={"hands": 1})).bounds.of_difference()
+    samples = np.random.default_rng(1).choice(leads, (2000, SHOWS_WITHIN))
+    return np.mean(Samples(samples, bounds).intervals()[:, 0] > 0)
 
 
 def main():
     for number, (a, b, deals, more) in enumerate(COMPARISONS):
-        result = compare(a, b, deals, more, SEED + number)
+        with TemporaryDirectory() as folder:
+            games_csv, options = Path(folder, "games.csv"), (*more, "--option", "hands=1")
+            result = compare("holdem", a, b, deals, options, SEED + number, games_csv)
+            leads = leads_in(games_csv, "holdem", a)
         lead, (low, high) = result["in_unit"]["difference"], result["in_unit"]["interval"]
-        print(
-            f"{result['command']}\n  {lead:.0f} ({low:.0f} to {high:.0f}) {result['unit']}: "
-            f"{'met' if low > 0 else 'MISSED'}",
-            flush=True,
-        )
+        print(f"{result['command']}\n  {lead:.0f} ({low:.0f} to {high:.0f})", flush=True)
+        if more == HEADS_UP:
+            print(f"  shows within {SHOWS_WITHIN:,} deals in {power(leads):.0%}")
