@@ -1,6 +1,7 @@
 """Playing a number of games between the same bots, in either shell."""
 
 import asyncio
+import time
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
@@ -27,7 +28,7 @@ from parlour.messages.tables import (
 from parlour.record import Record
 
 _POLL_SECONDS: Final = 0.1
-_POLLS_A_SECOND: Final = 300
+_POLLS_A_SECOND: Final = 200
 """Of all tables together."""
 _REQUEST_SECONDS: Final = 120.0
 """Seconds for which a hall may be away before the games are given up."""
@@ -98,7 +99,8 @@ class Matches:
             table = (await client.request(create, TableFound, timeout=_REQUEST_SECONDS)).table
             try:
                 while not table.played:
-                    await asyncio.sleep(poll)
+                    # All tables ask at the same moments, so that their requests share a body.
+                    await asyncio.sleep(poll - time.monotonic() % poll)
                     get = GetTable(table=table.id)
                     table = (await client.request(get, TableFound, timeout=_REQUEST_SECONDS)).table
             except asyncio.CancelledError:

@@ -60,6 +60,7 @@ async def test_a_hint_is_for_one_s_own_turn_and_the_others_are_told_once(people)
     assert not any(message.get("hint") for message in bob.heard)
 
 
+@pytest.mark.long
 async def test_a_hinted_tile_is_shown_on_the_board(people):
     ann = await people.player("ann", PHONE)
     await people.table("carcassonne", ann, "heuristic")

@@ -166,9 +166,7 @@ async def test_containers_use_servers_that_run_elsewhere(containers, tmp_path):
         containers.shell.run("compose", "up", "--servers", servers, "--only", "dominoes")
         assert containers.type("parlour compose ps --services").split() == ["dominoes"]
         await play_across(first, lambda: containers.signal("dominoes"))
-        assert "not this hall's database" in containers.shell.refusal(
-            "backup", tmp_path / "hall.backup"
-        )
+        assert "where `tables` runs" in containers.shell.refusal("backup", tmp_path / "hall.backup")
         containers.shell.run("backup", tmp_path / "hall.backup", "--redis-only")
 
 

@@ -17,7 +17,7 @@ from parlour.errors import ParlourError
 from parlour_ops.home import Home, drafted
 from parlour_ops.stack import containers, control, data_folder
 from parlour_ops.stack.backup_file import check_backup, write_backup
-from parlour_ops.stack.compose_state import is_in_containers
+from parlour_ops.stack.compose_state import current_layout, is_in_containers
 from parlour_ops.stack.docker import Compose
 from parlour_ops.stack.last_backup import note_backup
 from parlour_ops.stack.layout import load_layout
@@ -33,6 +33,13 @@ IN_A_CONTAINER: Final = ("run", "--rm", "--no-deps", "-T", TABLES, "parlour")
 
 def back_up(home: Home, path: Path | None, named: Servers, *, redis_only: bool = False) -> None:
     """To a new file, or with None to the standard output. `named` are some other hall's stores."""
+    layout = current_layout(home)
+    has_database = TABLES in layout.services() or named_servers(layout).database_url
+    if not (has_database or redis_only or named.redis_url or named.database_url):
+        raise ParlourError(
+            ErrorCode.BAD_STORE,
+            "this host cannot reach the hall's database; back up where `tables` runs",
+        )
     with _destination(path) as file:
         if named.redis_url or not is_in_containers(home):
             with (

@@ -43,6 +43,8 @@ ORPHAN_SCAN_SECONDS: Final = 5.0
 """Between scans for games without an owner. A replica's death brings one at once."""
 MOVE_SECONDS: Final = 0.004
 """For how long one cycle takes moves. Their players then think while it works on the others."""
+CROWD: Final = 50
+"""With fewer games in play, a move never waits for others."""
 MAX_ANSWERS: Final = 20
 """That wait for one turn. At a lenient table, a player may try again after a refusal."""
 
@@ -72,7 +74,7 @@ class Engine(Service):
         self._ticks: list[float] = []
         self._adopting: asyncio.Task[list[tuple[str, Referee]]] | None = None
         self._replicas: set[str] = set()
-        self._next_scan = 0.0
+        self._next_scan = self._next_commit = 0.0
         self._is_owed = False
         self._connections = 1
         self._moves = 0
@@ -104,6 +106,7 @@ class Engine(Service):
                 self._is_owed = True
 
     async def handle(self, received: Iterator[Received]) -> None:
+        await self._gather()
         if self._adopting or self._owned.wants_more:
             await self._adopt()
         while self._ticks:
@@ -145,6 +148,14 @@ class Engine(Service):
         GAMES_IN_PLAY.set(tables)
         rate, backlog = round(moves / seconds, 1), round(self._time.delay, 3)
         return Vitals(self.name, self.replica, tables, rate, backlog)
+
+    async def _gather(self) -> None:
+        """With many games in play, commits keep some time apart, since each has a fixed cost."""
+        games, now = len(self._owned.games), time.monotonic()
+        if games >= CROWD and 0 < len(self._answered) < games // 4 and now < self._next_commit:
+            await self._steps.publish()
+            await asyncio.sleep(self._next_commit - time.monotonic())
+        self._next_commit = time.monotonic() + MOVE_SECONDS
 
     def _on_answer(self, delivery: Delivery, answer: Play | ReportBreach) -> None:
         sender, game_id = delivery.sender, answer.game_id
