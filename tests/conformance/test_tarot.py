@@ -17,8 +17,8 @@ from parlour_tarot import (
     Outcome,
     SetupEvent,
     TarotGame,
+    score,
 )
-from parlour_tarot.scoring import tally
 from tests.support.data import each_record
 
 FILE = "tarot/tarot-scoring.json"
@@ -35,8 +35,7 @@ def sheets(path):
 
 
 def bill_of(example):
-    """The sum alone, since a published example need not be a deal that can be played."""
-    return tally(
+    return score(
         Outcome(
             example["contract"].replace("_", "-"),
             example["attack_points"],
@@ -45,7 +44,8 @@ def bill_of(example):
             example["petit_au_bout"],
             "attack" if example["slam_announced"] else None,
             example["slam_by"],
-        )
+        ),
+        example["players"],
     )
 
 
@@ -112,7 +112,7 @@ def test_a_deal_replays_to_its_published_values(deal):
     outcome = msgspec.structs.replace(
         reckoning.outcome, handfuls=reckoning.outcome.handfuls + unseen
     )
-    bill = tally(outcome)
+    bill = score(outcome, deal["players"])
     shares = bill.shares(deal["players"], reckoning.taker, reckoning.partner)
     values = {
         "unit": bill.unit,
