@@ -70,6 +70,7 @@ const hall = {
   },
   /** Leave this page. It asks nothing more while the next one loads. */
   go(address) {
+    if (hall.socket.isLeaving) return; // a second press would cancel the first one's loading
     hall.socket.isLeaving = true;
     location.assign(address);
   },
