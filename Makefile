@@ -10,6 +10,9 @@ BUILD := pyproject.toml $(wildcard setup.py */*/kernel/* */*/*/kernel/*)
 GAME ?= guillotine
 DATA ?= ../shared/data
 
+# Tests start hundreds of processes, and each would compile its imports again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .DEFAULT_GOAL := help
 .PHONY: $(shell sed -n 's/^\([a-z -]*\):.*/\1/p' Makefile)
 
@@ -62,12 +65,10 @@ compose-down: $(INSTALLED) ## Stop them, and keep their volumes
 
 test: $(DEVELOPING) ## Run the tests, first installing the programs that they need
 	$(BIN)/python -m tests.support.programs
-	@$(BIN)/python -m compileall -q shared services deploy
 	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 test-long: $(DEVELOPING) ## Run the slow tests, then the services' tests on the other RabbitMQ
 	$(BIN)/python -m tests.support.programs
-	@$(BIN)/python -m compileall -q shared services deploy
 	$(BIN)/pytest -n 2 -m long $(ARGS)
 	other="$$($(BIN)/python -m tests.support.programs other-rabbitmq)" && \
 		PARLOUR_RABBITMQ="$$other" $(BIN)/pytest -n 2 tests/integration
@@ -79,7 +80,7 @@ test-windows: $(DEVELOPING) ## Run a student's commands on Windows Python under 
 	$(BIN)/python -m tests.windows $(ARGS)
 
 conformance: $(DEVELOPING) ## Replay the outside records in DATA=DIR
-	PARLOUR_DATA="$(DATA)" $(BIN)/pytest tests/conformance $(ARGS)
+	PARLOUR_DATA="$(DATA)" $(BIN)/pytest -m '' tests/conformance $(ARGS)
 
 bench: $(DEVELOPING) ## Run the benchmarks beside their peers; ARGS names some
 	$(BIN)/pip install --quiet --editable '.[bench]'
@@ -109,5 +110,5 @@ $(INSTALLED): $(BUILD) | $(BIN)/pip
 	@touch $@
 
 $(DEVELOPING): $(BUILD) | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
 	@touch $@ $(INSTALLED)

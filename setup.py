@@ -3,6 +3,7 @@
 Each is optional: where it cannot be compiled, Python does its work more slowly.
 """
 
+import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -53,5 +54,8 @@ with TemporaryDirectory() as build_folder:
             *(kernel("services", package) for package in (*GAMES, *POKER)),
         ],
         cmdclass={"bdist_wheel": Wheel},
-        options={"build": {"build_base": build_folder}, "bdist_wheel": {"py_limited_api": "cp311"}},
+        options={
+            "build": {"build_base": build_folder, "parallel": os.cpu_count()},
+            "bdist_wheel": {"py_limited_api": "cp311"},
+        },
     )

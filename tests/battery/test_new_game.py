@@ -82,6 +82,7 @@ def register(shell, *changes):
     shell.environment["PYTHONPATH"] = str(shell.folder / "kuhn")
 
 
+@pytest.mark.long
 def test_a_new_game_installs_passes_the_check_and_plays(shell):
     shell.run("game", "new", "My-Game")
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", "site", "./My-Game"]

@@ -47,7 +47,9 @@ def leaks(heard, events, seat):
     return found
 
 
-@pytest.mark.parametrize("game", TABLES)
+@pytest.mark.parametrize(
+    "game", ["dominoes", "holdem", pytest.param("tarot", marks=pytest.mark.long)]
+)
 async def test_no_frame_to_a_spectator_or_another_seat_holds_a_hidden_card(people, hall, game):
     bots, options = TABLES[game]
     ann, bob, visitor = await people.player(), await people.player(), await people.visitor()

@@ -136,6 +136,7 @@ def test_rogues_forfeit_every_game_and_the_hung_ones_are_not_waited_for(shell):
     assert "hangs forfeits under" in journal(shell).with_name("bots.log").read_text()
 
 
+@pytest.mark.long
 def test_compare_names_the_stronger_bot_whichever_comes_first_and_however_many_workers(shell):
     [first] = shell.json_lines("compare", "heuristic", "random", *SMALL)
     assert first["verdict"] == "a"
@@ -213,6 +214,7 @@ def test_no_output_replaces_a_file_of_the_users_without_asking(shell):
     assert "dice" in (shell.folder / roster).read_text()
 
 
+@pytest.mark.long
 def test_without_a_hall_a_folder_is_marked_and_an_appeal_changes_one_entrant_alone(shell):
     good = "def play(turn): return turn.default"
     bands = 'marks.bands = [{mark = 5}, {mark = 9, above = "Random"}]', "time.move = 60"

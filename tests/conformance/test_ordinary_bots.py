@@ -9,7 +9,10 @@ from tests.support.rogues import PYTHON
 BOTS = DATA.parent / "cases/bots"
 ONE_HAND = "play", "dominoes", "--option", "deals=1", "--seed", 1
 
-pytestmark = pytest.mark.skipif(not BOTS.exists(), reason=f"there is no outside data at {BOTS}")
+pytestmark = [
+    pytest.mark.long,
+    pytest.mark.skipif(not BOTS.exists(), reason=f"there is no outside data at {BOTS}"),
+]
 
 
 @pytest.fixture

@@ -1,18 +1,26 @@
 """OneJoker's own output for one hand of each of the 7,462 classes."""
 
 import csv
+from itertools import groupby
+from operator import itemgetter
 
 from parlour_poker import card_name, eval5, hand_description, hand_info
 from tests.support.data import each_record
 
 
-def rows(path):
+def groups(path):
     with path.open(encoding="utf-8", newline="") as file:
-        return [(row["val"], row) for row in csv.DictReader(file, delimiter="\t")]
+        rows = csv.DictReader(file, delimiter="\t")
+        return [(group, list(its)) for group, its in groupby(rows, itemgetter("group"))]
 
 
-@each_record("row", "poker/onejoker_7462.tsv", rows)
-def test_a_class_is_as_onejoker_has_it(row):
+@each_record("rows", "poker/onejoker_7462.tsv", groups)
+def test_each_class_of_a_group_is_as_onejoker_has_it(rows):
+    for row in rows:
+        assert_alike(row)
+
+
+def assert_alike(row):
     """Its code prints ranks in lower case and suits descending, where its manual does not."""
     shown = row["display"].split()
     info = hand_info(shown[::-1])
