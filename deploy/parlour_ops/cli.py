@@ -1,5 +1,6 @@
 """The `parlour` command."""
 
+import gc
 import io
 import pkgutil
 import sys
@@ -81,6 +82,7 @@ def parlour() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # messages are freed by their counts, and long before a collection
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # whatever the locale or the console says
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

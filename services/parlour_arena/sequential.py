@@ -11,7 +11,6 @@ from math import log
 from typing import Final
 
 import numpy as np
-from scipy.optimize import brentq
 
 from parlour.messages.arena import Interval
 from parlour_arena.intervals import Floats
@@ -78,6 +77,8 @@ class Sequential:
 
         if excess(-most) <= 0:
             return -most
+        from scipy.optimize import brentq  # a third of the start of `compare`, and of its workers
+
         return min(float(leads.mean()), brentq(excess, -most, most) if excess(most) < 0 else most)
 
     def _next_reach(self) -> float:

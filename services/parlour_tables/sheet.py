@@ -9,11 +9,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
-import openpyxl
 from charset_normalizer import from_bytes
-from openpyxl.utils.exceptions import InvalidFileException
 
 from parlour._spreadsheet import as_text
 from parlour._text import printable
@@ -49,7 +47,7 @@ class Sheet:
     def with_cells(self, changes: Mapping[tuple[int, int], str | float]) -> bytes:
         """The file in the form that it had. `changes` are by line and column."""
         if self.workbook:
-            book = openpyxl.load_workbook(io.BytesIO(self.workbook))
+            book = _open_workbook(self.workbook)
             for (line, column), value in changes.items():
                 cell = book.worksheets[0].cell(line, column + 1, value)
                 cell.data_type = "s" if isinstance(value, str) else "n"
@@ -120,17 +118,23 @@ def _rows(text: str, delimiter: str) -> list[Row]:
     return rows
 
 
+def _open_workbook(content: bytes, **settings: bool) -> Any:
+    import openpyxl  # it is slow to load, and most files are CSV
+
+    return openpyxl.load_workbook(io.BytesIO(content), **settings)
+
+
 def _workbook_rows(content: bytes) -> list[Row]:
     """Of its first sheet."""
     try:
         entries = zipfile.ZipFile(io.BytesIO(content)).infolist()
         if sum(it.file_size for it in entries) > MAX_UNPACKED_BYTES:
             raise roster_fault(f"a workbook unpacks to at most {MAX_UNPACKED_BYTES >> 20} MiB")
-        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        book = _open_workbook(content, read_only=True, data_only=True)
         rows = list(islice(book.worksheets[0].iter_rows(values_only=True), MAX_LINES))
     except ParlourError:
         raise
-    except (zipfile.BadZipFile, InvalidFileException, LookupError, ValueError, SyntaxError):
+    except (zipfile.BadZipFile, LookupError, ValueError, SyntaxError):
         raise roster_fault("not a workbook; save it as .xlsx or as CSV") from None
     return [
         Row(line, ["" if it is None else str(it) for it in cells[:MAX_COLUMNS]])

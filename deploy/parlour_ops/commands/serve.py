@@ -35,7 +35,6 @@ def serve(name: str) -> None:
     if address := os.environ.get("PARLOUR_METRICS_ADDRESS"):
         serve_metrics(address, settings.health_file)
     gc.freeze()
-    gc.set_threshold(20_000)  # messages are freed by their counts, and long before a collection
     sys.setswitchinterval(0.001)  # or a busy thread holds up the loop for 5 ms at each system call
     uvloop.run(_serve(name, settings))
 
