@@ -1,5 +1,9 @@
-"""The comparisons behind the manual's figures for hold'em's house bots. They take half an hour."""
+"""The comparisons behind the manual's figures for hold'em's house bots.
 
+They take about half an hour of one core. As a module, it takes the numbers of some, from 0.
+"""
+
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -7,7 +11,7 @@ import numpy as np
 
 from parlour_arena.intervals import Samples
 from parlour_arena.measure import Measure
-from tests.benchmarks.bench_house_bots import compare, leads_in
+from tests.benchmarks.bench_house_bots import challenger, chosen, compare, leads_in
 from tests.unit.arena.building import terms
 
 SEED = 73_001
@@ -41,6 +45,11 @@ COMPARISONS = [
     ("search", rival("rock"), 3000, HEADS_UP),
     ("search", rival("regular"), 2500, HEADS_UP),
     ("search", rival("bully"), 1500, HEADS_UP),
+    ("search", challenger("holdem_small_ball"), 4000, HEADS_UP),
+    ("search", challenger("holdem_jam"), 4000, HEADS_UP),
+    ("search", challenger("holdem_always_all_in"), 4000, HEADS_UP),
+    ("search", challenger("holdem_waits_for_tens"), 1500, HEADS_UP),
+    ("heuristic", challenger("holdem_jam"), 4000, HEADS_UP),
 ]
 
 
@@ -51,8 +60,8 @@ def power(leads):
     return np.mean(Samples(samples, bounds).intervals()[:, 0] > 0)
 
 
-def main():
-    for number, (a, b, deals, more) in enumerate(COMPARISONS):
+def main(numbers=()):
+    for number, (a, b, deals, more) in chosen(COMPARISONS, numbers):
         with TemporaryDirectory() as folder:
             games_csv, options = Path(folder, "games.csv"), (*more, "--option", "hands=1")
             result = compare("holdem", a, b, deals, options, SEED + number, games_csv)
@@ -61,3 +70,7 @@ def main():
         print(f"{result['command']}\n  {lead:.0f} ({low:.0f} to {high:.0f})", flush=True)
         if more == HEADS_UP:
             print(f"  shows within {SHOWS_WITHIN:,} deals in {power(leads):.0%}")
+
+
+if __name__ == "__main__":
+    main([*map(int, sys.argv[1:])])

@@ -16,6 +16,7 @@ import numpy as np
 
 from parlour_arena.intervals import Samples
 from parlour_arena.measure import Measure
+from tests.support.data import DATA
 from tests.support.shell import ROOT
 from tests.unit.arena.building import terms
 
@@ -27,6 +28,11 @@ SHOWS_WITHIN = {"tarot": 400, "dominoes": 400, "carcassonne": 30}
 
 def rival(game, style):
     return f"tests/support/rivals/{game}.py?style={style}"
+
+
+def challenger(name):
+    """A short bot that beat the first release's house bots. It is kept beside the outside data."""
+    return DATA.parent / f"cases/challengers/{name}.py"
 
 
 COMPARISONS = [
@@ -57,7 +63,18 @@ COMPARISONS = [
     ("tarot", "search", "heuristic", 150, (*ONE_DEAL, "--players", "3")),
     ("tarot", "search", "heuristic", 300, (*ONE_DEAL, "--players", "5")),
     ("tarot", "heuristic", "heuristic-1", 1000, ONE_DEAL),
+    ("tarot", "search", challenger("tarot_linear_bidder"), 400, ONE_DEAL),
+    ("tarot", "heuristic", challenger("tarot_linear_bidder"), 1000, ONE_DEAL),
 ]
+
+
+def chosen(comparisons, numbers):
+    for number in numbers or range(len(comparisons)):
+        absent = [it for it in comparisons[number] if isinstance(it, Path) and not it.exists()]
+        if absent:
+            print(f"Skipped: there is no {absent[0]}")
+        else:
+            yield number, comparisons[number]
 
 
 def compare(game, a, b, deals, more, seed, games_csv):
@@ -87,8 +104,7 @@ def power(game, leads):
 
 
 def main(numbers=()):
-    for number in numbers or range(len(COMPARISONS)):
-        game, a, b, deals, more = COMPARISONS[number]
+    for number, (game, a, b, deals, more) in chosen(COMPARISONS, numbers):
         with TemporaryDirectory() as folder:
             games_csv = Path(folder, "games.csv")
             result = compare(game, a, b, deals, more, SEED + number, games_csv)
