@@ -7,7 +7,7 @@ from functools import partial
 from typing import Final, TypeVar
 
 from parlour._protocol import TABLES
-from parlour._remote import start_guest, students_of, with_client
+from parlour._remote import start_guests, students_of, with_client
 from parlour.client import Client
 from parlour.messages import Done, Reply, Request
 from parlour.messages.accounts import AccountsListed, ListAccounts, RemoveAccount, Student
@@ -169,6 +169,7 @@ class _Run:
 
     async def _start_guests(self, tournament: Tournament | None, cleanup: AsyncExitStack) -> None:
         accounts = (await self._client.request(ListAccounts(), AccountsListed)).names
+        guests = {}
         for entrant, bot in zip(self._file.terms.entrants, self._file.bots, strict=True):
             is_running = (
                 tournament is not None
@@ -178,8 +179,9 @@ class _Run:
             if bot and not bot.is_house and not is_running:
                 if entrant.player in accounts:  # left by a command that was killed
                     await self._client.request(RemoveAccount(name=entrant.player), Done)
-                await start_guest(self._client, self._url, entrant.player, bot, cleanup)
-                self._has_guests = True
+                guests[entrant.player] = bot
+        await start_guests(self._client, self._url, guests, cleanup)
+        self._has_guests = bool(guests)
 
     async def _watch(self, tournament: Tournament) -> Tournament:
         terms, resumes_by = tournament.terms, time.monotonic() + tournament.terms.wait

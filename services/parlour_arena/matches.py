@@ -5,15 +5,18 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from functools import partial
+from math import inf
 from typing import Any, Final
 
 import msgspec
+from msgspec.structs import replace
 
 from parlour._bots import BotSpec, Sandbox
 from parlour._embedded import EmbeddedTable
 from parlour._house_bots import find_house_bot
 from parlour._protocol import house_player
-from parlour._remote import guest_name, start_guest
+from parlour._remote import guest_name, start_guests
 from parlour.client import Client
 from parlour.game import Game, Options
 from parlour.messages.tables import (
@@ -30,6 +33,8 @@ from parlour.record import Record
 _POLL_SECONDS: Final = 0.1
 _POLLS_A_SECOND: Final = 200
 """Of all tables together."""
+_UNPOLLED_SHARE: Final = 0.8
+"""A table is not polled until it has played for this share of the shortest game so far."""
 _REQUEST_SECONDS: Final = 120.0
 """Seconds for which a hall may be away before the games are given up."""
 
@@ -59,17 +64,20 @@ class Matches:
     async def play_on_hall(
         self, url: str, report: Callable[[Record], None], *, guests: int, parallel: int
     ) -> None:
-        """The first `guests` bots each get a process and an account, for as long as it takes."""
+        """The first `guests` bots each get an account, for as long as it takes."""
         async with Client(url) as client, AsyncExitStack() as cleanup:
-            seats: list[str | None] = [house_player(bot.label) for bot in self.bots]
-            for seat, bot in enumerate(self.bots[:guests]):
-                seats[seat] = name = guest_name(bot.label)
-                await start_guest(client, url, name, bot, cleanup)
-            room = asyncio.Semaphore(parallel)
-            poll = max(_POLL_SECONDS, min(parallel, len(self.seeds)) / _POLLS_A_SECOND)
-            games = [
-                asyncio.create_task(self._play(client, seats, it, room, poll)) for it in self.seeds
-            ]
+            named = {guest_name(bot.label): bot for bot in self.bots[:guests]}
+            await start_guests(client, url, named, cleanup)
+            create = CreateTable(
+                game=self.game.name,
+                players=len(self.bots),
+                options=msgspec.to_builtins(self.options),
+                seats=[*named, *(house_player(bot.label) for bot in self.bots[guests:])],
+                time=self.time,
+                rated=False,
+            )
+            tables = _Tables(client, min(parallel, len(self.seeds)))
+            games = [asyncio.create_task(tables.play(create, seed)) for seed in self.seeds]
             try:
                 for game in games:
                     report(await game)
@@ -78,33 +86,29 @@ class Matches:
                     game.cancel()
                 await asyncio.gather(*games, return_exceptions=True)
 
-    async def _play(
-        self,
-        client: Client,
-        seats: list[str | None],
-        seed: str | None,
-        room: asyncio.Semaphore,
-        poll: float,
-    ) -> Record:
-        create = CreateTable(
-            game=self.game.name,
-            players=len(seats),
-            options=msgspec.to_builtins(self.options),
-            seats=seats,
-            time=self.time,
-            seed=seed,
-            rated=False,
-        )
-        async with room:
-            table = (await client.request(create, TableFound, timeout=_REQUEST_SECONDS)).table
+
+class _Tables:
+    """Plays each game at a table of its own, so many at once."""
+
+    def __init__(self, client: Client, at_once: int) -> None:
+        self._client = client
+        self._room = asyncio.Semaphore(at_once)
+        self._poll_seconds = max(_POLL_SECONDS, at_once / _POLLS_A_SECOND)
+        self._shortest_seconds: float | None = None
+
+    async def play(self, create: CreateTable, seed: str | None) -> Record:
+        ask = partial(self._client.request, timeout=_REQUEST_SECONDS)
+        async with self._room:
+            table = (await ask(replace(create, seed=seed), TableFound)).table
+            began = time.monotonic()
             try:
+                await asyncio.sleep((self._shortest_seconds or 0) * _UNPOLLED_SHARE)
                 while not table.played:
                     # All tables ask at the same moments, so that their requests share a body.
-                    await asyncio.sleep(poll - time.monotonic() % poll)
-                    get = GetTable(table=table.id)
-                    table = (await client.request(get, TableFound, timeout=_REQUEST_SECONDS)).table
+                    await asyncio.sleep(self._poll_seconds - time.monotonic() % self._poll_seconds)
+                    table = (await ask(GetTable(table=table.id), TableFound)).table
             except asyncio.CancelledError:
-                client.send(CloseTable(table=table.id))
+                self._client.send(CloseTable(table=table.id))
                 raise
-        get_record = GetRecord(game_id=table.game_id or "")
-        return (await client.request(get_record, RecordFound, timeout=_REQUEST_SECONDS)).record
+            self._shortest_seconds = min(self._shortest_seconds or inf, time.monotonic() - began)
+        return (await ask(GetRecord(game_id=table.game_id or ""), RecordFound)).record

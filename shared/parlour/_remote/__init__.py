@@ -10,7 +10,7 @@ from parlour._remote.accounts import (
 from parlour._remote.bot_client import BotClient, connect_bot
 from parlour._remote.event_loop import run_client, until_stopped, with_client
 from parlour._remote.executors import QUICK_BOTS, InlineExecutor
-from parlour._remote.guests import add_guest, guest_name, start_guest
+from parlour._remote.guests import add_guest, guest_name, start_guests
 from parlour._remote.seat_finder import SeatFinder
 from parlour._remote.submitting import (
     Requester,
@@ -36,7 +36,7 @@ __all__ = [
     "hand_ins_of",
     "is_in_section",
     "run_client",
-    "start_guest",
+    "start_guests",
     "students_of",
     "submit_files",
     "until_stopped",
