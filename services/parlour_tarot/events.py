@@ -62,10 +62,11 @@ class DealScored(Event, frozen=True):
 
 
 def conceal(event: Event, viewer: int | None) -> Event:
-    if isinstance(event, Dealt):
+    if isinstance(event, Moved):
+        if " " in event.move and event.seat != viewer and event.move.startswith("discard"):
+            verb, *cards = event.move.split()
+            return Moved(event.seat, " ".join((verb, *shown_part(cards))))
+    elif isinstance(event, Dealt):
         hands = tuple(hand if seat == viewer else None for seat, hand in enumerate(event.hands))
         return Dealt(event.dealer, hands, None)
-    if isinstance(event, Moved) and event.seat != viewer and event.move.startswith("discard"):
-        verb, *cards = event.move.split()
-        return Moved(event.seat, " ".join((verb, *shown_part(cards))))
     return event

@@ -27,12 +27,13 @@ class RecklessSteps(Steps):
             await asyncio.sleep(0)
             time.sleep(0.05)  # for the broker to pass on what was published
             os.kill(os.getpid(), signal.SIGKILL)
-        return await super().submit()
+        await super().submit()
 
 
 async def main(name):
     engine = Engine(wire_replica(name, Settings.from_environment(), is_public=False))
     engine._steps = steps = RecklessSteps(engine._owned, Committer(engine.store.url), engine.bus)
+    steps.on_outcome = engine.wake
     signal.signal(signal.SIGUSR1, lambda *_: setattr(steps, "is_doomed", True))
     await engine.run()
 

@@ -75,7 +75,7 @@ class Bus:
     async def close(self) -> None:
         """Send what has gathered, and disconnect."""
         self._closing = True
-        self._write()
+        self.write()
         self._has_ended.set()
         if self._task is not None:
             with suppress(TimeoutError):
@@ -91,18 +91,19 @@ class Bus:
         if self.is_connected:
             outbox = self._outbox
             if not outbox:
-                asyncio.get_running_loop().call_soon(self._write)
+                asyncio.get_running_loop().call_soon(self.write)
             for route, message in messages:
                 outbox[route].append(message)
 
     async def flush(self) -> None:
         """Let what has been posted go out, and what has come be read, before there is more work."""
-        self._write()
+        self.write()
         await asyncio.sleep(0)
         while self.is_connected and self._link.is_full:  # noqa: ASYNC110
             await asyncio.sleep(0.001)
 
-    def _write(self) -> None:
+    def write(self) -> None:
+        """Send what has been posted, which otherwise goes when the event loop next runs."""
         if not self._outbox:
             return
         outbox, self._outbox, frames = self._outbox, defaultdict(list), []

@@ -41,8 +41,10 @@ from parlour.messages.operations import Vitals
 
 ORPHAN_SCAN_SECONDS: Final = 5.0
 """Between scans for games without an owner. A replica's death brings one at once."""
-MOVE_SECONDS: Final = 0.004
-"""For how long one cycle takes moves. Their players then think while it works on the others."""
+MOVE_SECONDS: Final = 0.001
+"""For how long one cycle takes moves, before it looks whether a commit can be published."""
+COMMIT_SECONDS: Final = 0.004
+"""With many games in play, commits keep so far apart, since each has a fixed cost."""
 CROWD: Final = 50
 """With fewer games in play, a move never waits for others."""
 MAX_ANSWERS: Final = 20
@@ -64,6 +66,7 @@ class Engine(Service):
         self.intake.on_unreadable = self._on_unreadable
         self._owned = OwnedGames(self.store, self.name, self.replica)
         self._steps = Steps(self._owned, Committer(self.store.url), self.bus)
+        self._steps.on_outcome = self.wake
         self._house = HouseGames()
         self._time = Timekeeper()
         self._answers: FairQueue[tuple[str, str, Play | ReportBreach, float]] = FairQueue(
@@ -75,6 +78,7 @@ class Engine(Service):
         self._adopting: asyncio.Task[list[tuple[str, Referee]]] | None = None
         self._replicas: set[str] = set()
         self._next_scan = self._next_commit = 0.0
+        self._commit_alarm: asyncio.TimerHandle | None = None
         self._is_owed = False
         self._connections = 1
         self._moves = 0
@@ -106,7 +110,9 @@ class Engine(Service):
                 self._is_owed = True
 
     async def handle(self, received: Iterator[Received]) -> None:
-        await self._gather()
+        if not self._steps.is_writing:
+            await self._steps.publish()
+            self.bus.write()
         if self._adopting or self._owned.wants_more:
             await self._adopt()
         while self._ticks:
@@ -117,12 +123,13 @@ class Engine(Service):
             await self._reseat()
         for delivery, message in received:
             self._sync(delivery, message)
-        if await self._steps.submit():
-            await self.bus.flush()
-        if self._answers and not self.is_stopping:
-            self.wake()  # the commit goes on meanwhile
-        else:
+        if self.is_stopping:
+            await self._steps.submit()
             await self._steps.publish()
+        elif self._steps.gathered and not self._steps.is_writing:
+            await self._commit_if_due()
+        if self._answers:
+            self.wake()
 
     async def sweep(self, replicas: set[str]) -> None:
         if not self._replicas <= replicas or time.monotonic() >= self._next_scan:
@@ -149,13 +156,15 @@ class Engine(Service):
         rate, backlog = round(moves / seconds, 1), round(self._time.delay, 3)
         return Vitals(self.name, self.replica, tables, rate, backlog)
 
-    async def _gather(self) -> None:
-        """With many games in play, commits keep some time apart, since each has a fixed cost."""
-        games, now = len(self._owned.games), time.monotonic()
-        if games >= CROWD and 0 < len(self._answered) < games // 4 and now < self._next_commit:
-            await self._steps.publish()
-            await asyncio.sleep(self._next_commit - time.monotonic())
-        self._next_commit = time.monotonic() + MOVE_SECONDS
+    async def _commit_if_due(self) -> None:
+        games, wait = len(self._owned.games), self._next_commit - time.monotonic()
+        if self._commit_alarm:
+            self._commit_alarm.cancel()
+        if games < CROWD or self._steps.gathered >= games // 4 or wait <= 0:
+            self._next_commit = time.monotonic() + COMMIT_SECONDS
+            await self._steps.submit()
+        elif not self._answers:
+            self._commit_alarm = asyncio.get_running_loop().call_later(wait + 0.001, self.wake)
 
     def _on_answer(self, delivery: Delivery, answer: Play | ReportBreach) -> None:
         sender, game_id = delivery.sender, answer.game_id

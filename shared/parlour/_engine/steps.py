@@ -1,7 +1,9 @@
 """What an engine has decided. It is committed, and only then published."""
 
+import asyncio
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Final
 
 import structlog
 
@@ -11,6 +13,9 @@ from parlour._protocol import HALL, Route, encode_json, to_inbox, to_service
 from parlour._referee import Referee
 from parlour._service import EJECTIONS, Change, Committer, Wake
 from parlour.messages.games import YourTurn, YouWereEjected
+
+OVERLAP_SECONDS: Final = 0.02
+"""A commit that takes longer is waited for, so that no clock runs out while Redis is stuck."""
 
 log = structlog.get_logger()
 
@@ -36,7 +41,21 @@ class Steps:
         self._gathered: dict[str, _Step] = {}
         self._submitted: dict[str, _Step] = {}
         self._others: list[Change] = []
-        self._is_writing = False
+        self._outcome: asyncio.Task[list[int]] | None = None
+        self._began = 0.0
+        self.on_outcome: Callable[[], None] = lambda: None
+        """Is called when `publish` would no longer wait."""
+
+    @property
+    def gathered(self) -> int:
+        """How many changes the next commit would have."""
+        return len(self._gathered) + len(self._others)
+
+    @property
+    def is_writing(self) -> bool:
+        """Whether a commit is under way, and its user should work on meanwhile."""
+        is_recent = time.monotonic() - self._began < OVERLAP_SECONDS
+        return self._outcome is not None and not self._outcome.done() and is_recent
 
     def add(self, game_id: str, referee: Referee, *, is_waiting: bool = False) -> int:
         """Take what the referee has to store and to say. Returns the size of its messages."""
@@ -59,23 +78,25 @@ class Steps:
     def add_change(self, change: Change) -> None:
         self._others.append(change)
 
-    async def submit(self) -> bool:
-        """Publish the last commit, and begin the next. Returns whether there was a last one."""
-        if had_last := bool(self._submitted or self._is_writing):
-            await self.publish()
+    async def submit(self) -> None:
+        """Publish the last commit, and begin the next."""
+        await self.publish()
         self._submitted, self._gathered = self._gathered, {}
         changes = [it.change for it in self._submitted.values() if it.change.commands]
         changes, self._others = changes + self._others, []
         self._owned.drop([game_id for game_id, it in self._submitted.items() if it.is_last])
-        if changes:
-            self._is_writing = True
-            await self._committer.submit(changes)
-        return had_last
+        if not changes:
+            await self.publish()
+            return
+        await self._committer.submit(changes)
+        self._outcome = asyncio.create_task(self._committer.outcome())
+        self._outcome.add_done_callback(self._note_outcome)
+        self._began = time.monotonic()
 
     async def publish(self) -> None:
         """Wait for the commit that is under way, and send the messages of the games it stored."""
-        applied = iter(await self._committer.outcome() if self._is_writing else ())
-        steps, self._submitted, self._is_writing = self._submitted, {}, False
+        applied = iter(await self._outcome if self._outcome else ())
+        steps, self._submitted, self._outcome = self._submitted, {}, None
         now = time.monotonic()
         for game_id, step in steps.items():
             if step.change.commands and not next(applied):
@@ -86,7 +107,14 @@ class Steps:
     def abandon(self) -> None:
         """Redis may or may not hold these steps, so their games must be loaded anew."""
         self._drop([*self._submitted, *self._gathered])
-        self._submitted, self._others, self._is_writing = {}, [], False
+        if self._outcome:
+            self._outcome.cancel()
+        self._submitted, self._others, self._outcome = {}, [], None
+
+    def _note_outcome(self, outcome: asyncio.Task[list[int]]) -> None:
+        if not outcome.cancelled():
+            outcome.exception()  # read, in case the commit is abandoned before `publish` raises it
+            self.on_outcome()
 
     def _drop(self, game_ids: Iterable[str]) -> None:
         for game_id in game_ids:

@@ -4,8 +4,13 @@
 if redis.call('EXISTS', 'restoring') == 1 then return redis.error_reply('a restore is under way') end
 local packed, at, applied = ARGV[1], 1, {}
 local function words()
-  local list, count = {}, nil
+  local count, first, second, third
   count, at = struct.unpack('>I4', packed, at)
+  if count == 3 then -- every guard, and every move: read in one call, and with no table
+    first, second, third, at = struct.unpack('>I4c0I4c0I4c0', packed, at)
+    return first, second, third
+  end
+  local list = {}
   for index = 1, count do list[index], at = struct.unpack('>I4c0', packed, at) end
   return unpack(list)
 end
