@@ -50,6 +50,8 @@ COMPARISONS = [
     ("search", challenger("holdem_always_all_in"), 4000, HEADS_UP),
     ("search", challenger("holdem_waits_for_tens"), 1500, HEADS_UP),
     ("heuristic", challenger("holdem_jam"), 4000, HEADS_UP),
+    ("search", rival("bully"), 10_000, HEADS_UP),
+    ("search", "search?budget=6", 8000, HEADS_UP),
 ]
 
 

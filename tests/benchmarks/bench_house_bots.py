@@ -65,6 +65,7 @@ COMPARISONS = [
     ("tarot", "heuristic", "heuristic-1", 1000, ONE_DEAL),
     ("tarot", "search", challenger("tarot_linear_bidder"), 400, ONE_DEAL),
     ("tarot", "heuristic", challenger("tarot_linear_bidder"), 1000, ONE_DEAL),
+    ("guillotine", "search", "search-1", 150, ()),
 ]
 
 
