@@ -20,7 +20,8 @@ def cautious_random(turn: Turn[TarotView]) -> str:
     if turn.legal[0] == PASS:
         low = [bid for bid in turn.moves if bid in WITH_DOG]
         return low[0] if low and turn.rng.random() < BIDDING_RATE else PASS
-    return turn.random_move()
+    is_forced = len(turn.legal) == 1 and turn.legal[0] == turn.default
+    return turn.default if is_forced else turn.random_move()  # a generator is slow to seed
 
 
 def heuristic(turn: Turn[TarotView]) -> str:

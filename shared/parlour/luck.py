@@ -25,4 +25,5 @@ def luck_from(secret: str) -> Luck:
 
 def bot_seed(secret: str, seat: int, turn: int) -> int:
     """A seed of 48 bits, which the numbers of every language hold exactly."""
-    return int.from_bytes(_digest("bot", secret, seat, turn, size=6))
+    text = f"('bot', {secret!r}, {seat}, {turn})"  # as `_digest` writes it, in half the time
+    return int.from_bytes(blake2b(text.encode(), digest_size=6).digest())

@@ -110,9 +110,12 @@ class Engine(Service):
                 self._is_owed = True
 
     async def handle(self, received: Iterator[Received]) -> None:
+        if self._steps.is_writing:
+            await asyncio.sleep(0)  # a reply that has just come takes one more turn to be read
         if not self._steps.is_writing:
             await self._steps.publish()
             self.bus.write()
+            await self._commit_if_due()
         if self._adopting or self._owned.wants_more:
             await self._adopt()
         while self._ticks:
@@ -126,7 +129,7 @@ class Engine(Service):
         if self.is_stopping:
             await self._steps.submit()
             await self._steps.publish()
-        elif self._steps.gathered and not self._steps.is_writing:
+        elif not self._steps.is_writing:
             await self._commit_if_due()
         if self._answers:
             self.wake()
@@ -160,6 +163,8 @@ class Engine(Service):
         games, wait = len(self._owned.games), self._next_commit - time.monotonic()
         if self._commit_alarm:
             self._commit_alarm.cancel()
+        if not self._steps.gathered:
+            return
         if games < CROWD or self._steps.gathered >= games // 4 or wait <= 0:
             self._next_commit = time.monotonic() + COMMIT_SECONDS
             await self._steps.submit()

@@ -66,4 +66,4 @@ class Clock:
         return used
 
     def used(self, now: float) -> float:
-        return 0.0 if self._since is None else max(0.0, now - self._since)
+        return 0.0 if self._since is None or now < self._since else now - self._since

@@ -23,6 +23,8 @@ Word: TypeAlias = str | bytes | int | float
 class Change:
     """Commands that all run if every guard holds, and otherwise do not."""
 
+    __slots__ = "_guards", "commands"
+
     def __init__(self, *guards: bytes) -> None:
         """`guards` are from `pack_guard`."""
         self._guards = list(guards)
