@@ -96,7 +96,7 @@ def through_the_broker(hall, hands, seconds):
             evaluate(*hand)
         return len(some)
 
-    with asyncio.BotClient(loop_factory=uvloop.new_event_loop) as runner:
+    with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
         client = Client(runner.run(hall.account())[1])
         poker = PokerClient(runner.run(client.__aenter__()))
         values = runner.run(poker.evaluate_packed(hands))

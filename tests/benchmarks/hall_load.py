@@ -47,13 +47,14 @@ async def make_accounts(hall, count):
 
 async def load(hall, accounts, tables, deals, live=False):
     """Each table seats the next four of `accounts`. The clock runs from first turn to last end."""
-    asked, ended, done = [], set(), asyncio.Event()
+    asked, begun, ended, done = [], set(), set(), asyncio.Event()
 
     def watch(notice):
         if isinstance(notice, YourTurn):
             asked.append(time.perf_counter())
             turns.add((notice.game_id, notice.turn))
-        elif isinstance(notice, GameEnded):
+            begun.add(notice.game_id)
+        elif isinstance(notice, GameEnded) and notice.game_id in begun:  # not an earlier load's
             ended.add(notice.game_id)
             if len(ended) == tables:
                 done.set()
