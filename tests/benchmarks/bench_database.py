@@ -1,6 +1,7 @@
 """Listing, and a backup, at a million games, on SQLite and on PostgreSQL."""
 
 import asyncio
+import gc
 import os
 import tempfile
 import time
@@ -65,6 +66,8 @@ async def measure(kind, redis_url, url):
     await store.archive.run(lambda _: None)
     with Database(url) as database, redis.Redis.from_url(redis_url) as client:
         fill(database)
+        gc.collect()
+        gc.freeze()  # as a service does
         for name, filters in LISTINGS.items():
             times = []
             for _ in range(9):

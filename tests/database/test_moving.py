@@ -127,6 +127,8 @@ async def test_a_listing_joins_both_stores_and_filters_them_alike(stores):
     assert await stores.listed(game="Dominoes", limit=3) == [everything[n] for n in (0, 2, 3, 5)]
     assert await stores.listed(tournament="CUP") == ["cup-new1", "cup-old1"]
     assert await stores.listed(tournament="cup", player="ann") == []
+    assert await stores.listed(tournament="cup", player="bob") == ["cup-new1", "cup-old1"]
+    assert len(stores.database.positions(GameFilter("bob", None, "cup"), None, 9)) == 1
     since, until = (NOW - timedelta(it) for it in (5.25, 1.15))
     assert await stores.listed(since=since, until=until, limit=2) == everything[1:5]
     assert await stores.listed(player="'; DROP TABLE games; \0", after="\0%") == []

@@ -99,17 +99,23 @@ class Database:
         return dict(self._rows(select(games.c.id, games.c.summary).where(games.c.id.in_(ids))))
 
     def positions(self, wanted: GameFilter, before: str | None, most: int) -> list[str]:
-        """The newest first, from the one index that fits best. The caller checks the rest."""
-        index = seats if wanted.player else games
+        """The newest first, from the one index that fits best."""
+        index = seats if wanted.player and not wanted.tournament else games
         query = select(index.c.position).where(index.c.position >= wanted.since)
         if before is not None:
             query = query.where(index.c.position < before)
-        if wanted.player:
-            query = query.where(seats.c.player == wanted.player)
-        if wanted.tournament and not wanted.player:
+        if wanted.tournament:
             query = query.where(games.c.tournament == wanted.tournament)
-        elif wanted.game:
+        elif wanted.game:  # in a tournament, the caller checks it
             query = query.where(index.c.game == wanted.game)
+        if wanted.player and wanted.tournament:
+            # Not a join, which might begin with all the games that the player has ever had.
+            seat = select(seats.c.player).where(
+                seats.c.player == wanted.player, seats.c.position == games.c.position
+            )
+            query = query.where(seat.scalar_subquery().is_not(None))
+        elif wanted.player:
+            query = query.where(seats.c.player == wanted.player)
         return [row[0] for row in self._rows(query.order_by(index.c.position.desc()).limit(most))]
 
     def game_row(self, game_id: str) -> GameRow | None:
