@@ -13,8 +13,12 @@ from parlour.game import Game, View
 from parlour.messages.games import News, Setup
 from parlour.registry import find_game
 
-_MAX_UNPACKED: Final = 500
-"""Events that a bot has not looked at. A long game's would take many megabytes."""
+# Events that a bot has not looked at are encoded past the first limit, and deflated past the
+# second. As objects they take 300 bytes each, and one process may hold thousands of seats.
+_MAX_OBJECTS: Final = 20
+_MAX_ENCODED_BYTES: Final = 4096
+_encode_lines: Final = msgspec.json.Encoder().encode_lines
+_decode_lines: Final = msgspec.json.Decoder().decode_lines
 
 
 class ViewBuilder:
@@ -24,7 +28,8 @@ class ViewBuilder:
         self._setup = setup
         self._seat = seat
         self._unseen: list[Any] = []
-        self._packed: list[bytes] = []
+        self._encoded = b""
+        self._deflated: list[bytes] = []
 
     @classmethod
     def follow(cls, builder: Self | None, news: News) -> Self:
@@ -34,9 +39,8 @@ class ViewBuilder:
                 raise ValueError("a view has to start from the game's first event")
             builder = cls(news.setup, news.seat)
         builder._unseen += news.events
-        if len(builder._unseen) > _MAX_UNPACKED:
-            builder._packed.append(zlib.compress(msgspec.json.encode(builder._unseen), 1))
-            builder._unseen = []
+        if len(builder._unseen) > _MAX_OBJECTS:
+            builder._pack()
         return builder
 
     def copy(self) -> Self:
@@ -54,8 +58,10 @@ class ViewBuilder:
 
     @property
     def view(self) -> View:
-        while self._packed:
-            self._unseen[:0] = msgspec.json.decode(zlib.decompress(self._packed.pop()))
+        if self._deflated or self._encoded:
+            lines = b"".join([*map(zlib.decompress, self._deflated), self._encoded])
+            self._unseen[:0] = _decode_lines(lines)
+            self._deflated, self._encoded = [], b""
         for event in self.read(self._unseen):
             self._view.see(event)
         self._unseen.clear()
@@ -71,6 +77,13 @@ class ViewBuilder:
         known = self._game.options.__struct_fields__
         options = {key: value for key, value in self._setup.options.items() if key in known}
         return self._game.read_options(options)
+
+    def _pack(self) -> None:
+        self._encoded += _encode_lines(self._unseen)
+        self._unseen = []
+        if len(self._encoded) > _MAX_ENCODED_BYTES:
+            self._deflated.append(zlib.compress(self._encoded, 1))
+            self._encoded = b""
 
     @cached_property
     def _game(self) -> Game[Any]:

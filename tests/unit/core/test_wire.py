@@ -5,13 +5,14 @@ import msgspec
 import pytest
 
 from docs.generate.schemas import schemas
-from parlour import Moved, ParlourError
+from parlour import Moved, ParlourError, find_game
 from parlour._amqp.direct_reply import node_of
 from parlour._protocol import wire
 from parlour._protocol.names import account_name
 from parlour._referee.journal import Attendee, Seating
 from parlour._view_builder import ViewBuilder
-from parlour.messages.games import Setup
+from parlour.messages.games import News, Setup
+from tests.support.long_games import played
 from tests.support.shell import ROOT
 from tests.support.tables import NAMES, answer, begin, finish
 
@@ -45,6 +46,19 @@ def test_a_client_ignores_events_and_options_that_it_does_not_know():
     events = [{"type": "later"}, {"type": "moved", "seat": 1, "move": "KH", "later": 1}]
     assert builder.read(events) == [Moved(1, "KH")]
     assert builder.view.deal == 0
+
+
+@pytest.mark.parametrize("looks_every", [7, 50, 1000])
+def test_a_view_is_the_same_however_seldom_it_is_read(looks_every):
+    _, record = played("dominoes", 4, 10)
+    game, setup = find_game("dominoes"), Setup("dominoes", {"deals": 10}, NAMES[:4], None, False)
+    builder, view = ViewBuilder(setup, 0), game.observe(4, game.read_options(setup.options), 0)
+    for number, event in enumerate(game.conceal(it, 0) for it in record.events):
+        view.see(event)
+        ViewBuilder.follow(builder, News(game_id="", seat=0, first=number, events=[event]))
+        if number % looks_every == 0:
+            assert builder.view == view
+    assert builder.view == view
 
 
 @pytest.mark.parametrize("file", schemas())
