@@ -1,6 +1,6 @@
 """The comparisons behind the manual's figures for hold'em's house bots.
 
-They take about half an hour of one core. As a module, it takes the numbers of some, from 0.
+They take about fifty minutes of one core. As a module, it takes the numbers of some, from 0.
 """
 
 import sys

@@ -1,6 +1,6 @@
 """The comparisons behind the manual's figures for the house bots of the games other than poker.
 
-They are seeded, time nothing, and take about forty minutes of one core. As a module, it takes
+They are seeded, time nothing, and take about an hour of one core. As a module, it takes
 the numbers of some comparisons, from 0.
 """
 
