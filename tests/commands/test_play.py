@@ -56,7 +56,7 @@ def test_the_demo_ends_on_the_standings_of_each_game_and_the_path_of_the_report(
 @pytest.mark.timeout(900)
 def test_every_place_in_the_whole_demo_is_clear(shell):
     output = shell.run("demo", "--seconds", 800, "--workers", 2).stdout
-    assert (output.count(" clearly "), "unsure" in output) == (5, False)
+    assert (output.count(" clearly "), "unsure" in output) == (len(game_names()), False)
 
 
 @pytest.mark.parametrize(
