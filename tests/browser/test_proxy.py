@@ -32,7 +32,8 @@ def nginx(folder, upstream):
     [location] = re.findall(r"```nginx\n(.*?)```", MANUAL.read_text("utf-8"), re.S)
     kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
     (folder / "nginx.conf").write_text(
-        f"""daemon off; master_process off; pid nginx.pid; events {{}}
+        f"""user {folder.owner()} {folder.group()}; # some builds name a group that Debian lacks
+        daemon off; master_process off; pid nginx.pid; events {{}}
         http {{
           access_log off; {" ".join(f"{it}_temp_path {it};" for it in kinds)}
           server {{
