@@ -15,6 +15,9 @@ THINKING = 0.03
 
 def sdk_player(url, note):
     class ThinkingExecutor(InlineExecutor):
+        def answer(self, turn, then):
+            self.submit(lambda agent: agent.answer(turn), then)
+
         def submit(self, work, then):
             asyncio.get_running_loop().call_later(THINKING, then, work(self.agent))
 

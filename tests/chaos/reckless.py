@@ -1,6 +1,6 @@
 """An engine that publishes a moment before it commits, for the checker to catch.
 
-Until it dies, every move that it announces is stored. After SIGUSR1 it dies between the two.
+It stores every move that it announces until SIGUSR1, and then dies with some yet to commit.
 """
 
 import asyncio
@@ -14,6 +14,9 @@ from parlour._engine.steps import Steps
 from parlour._service import Committer, wire_replica
 from parlour._service.settings import Settings
 
+LOST_MOVES = 40
+"""With only a few, each might be made again just as it was."""
+
 
 class RecklessSteps(Steps):
     is_doomed = False
@@ -23,11 +26,12 @@ class RecklessSteps(Steps):
             self._bus.post_encoded(step.messages)
             step.messages = []
         await self._bus.flush()
-        if self.is_doomed and sum(len(it.change.commands) for it in self._gathered.values()) >= 3:
+        if not self.is_doomed:
+            await super().submit()
+        elif sum(len(it.change.commands) for it in self._gathered.values()) >= LOST_MOVES:
             await asyncio.sleep(0)
             time.sleep(0.05)  # for the broker to pass on what was published
             os.kill(os.getpid(), signal.SIGKILL)
-        await super().submit()
 
 
 async def main(name):
