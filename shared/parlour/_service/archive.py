@@ -5,6 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, Final, TypeVar
 
+import structlog
+
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 
@@ -20,6 +22,8 @@ OPENING_SECONDS: Final = 20.0
 """For a replica's first call, which loads SQLAlchemy and may migrate the database."""
 
 T = TypeVar("T")
+
+log = structlog.get_logger()
 
 
 class DatabaseAway(ParlourError):
@@ -48,7 +52,8 @@ class Archive:
         try:
             return await self._in_thread(lambda: call(database), seconds)
         except DatabaseAway as error:
-            self._database, self.problem = None, error.message
+            self._database = None
+            self._note(error.message)
             self._threads.submit(database.close)
             raise DatabaseAway(ErrorCode.NO_STORE, "the hall's database is away") from None
 
@@ -64,13 +69,18 @@ class Archive:
                 await self._redis.set(DATABASE_ID, found, nx=True)
             wanted = await self._redis.get(DATABASE_ID)
         except Exception as error:
-            self.problem = str(error)[:300]
+            self._note(str(error)[:300])
             return
         if wanted == found.encode():
             self._database, self.problem = database, None
         else:
-            self.problem = other_database(database.name, is_lost=wanted is not None)
+            self._note(other_database(database.name, is_lost=wanted is not None))
             self._threads.submit(database.close)
+
+    def _note(self, problem: str) -> None:
+        if problem != self.problem:
+            log.warning("the database is away", reason=problem)
+        self.problem = problem
 
     def _connect(self) -> tuple["Database", str, bool]:
         from parlour._database import Database  # an engine need not load SQLAlchemy
