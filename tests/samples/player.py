@@ -1,6 +1,7 @@
 """The samples' one player, who speaks plain AMQP and keeps a transcript."""
 
 import json
+import time
 from secrets import token_hex
 
 from parlour._protocol.routes import inbox_queue
@@ -19,7 +20,11 @@ class Transcriber:
     def request(self, message, to="tables"):
         request_id = token_hex(4)
         self._send(to, message | {"id": request_id})
-        return self._next(lambda it: it.get("id") == request_id)
+        reply = self._next(lambda it: it.get("id") == request_id)
+        if "retry_after" in reply:  # as the protocol asks of every client
+            time.sleep(reply["retry_after"])
+            return self.request(message, to)
+        return reply
 
     def play(self, game_id, moves=10_000):
         """Make default moves, and return the turn or the end that follows them."""

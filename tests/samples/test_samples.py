@@ -78,6 +78,7 @@ def test_a_stored_hall_opens_and_its_games_play_on(folder, database, tmp_path, r
         shell.run("verify", shell.write("resumed.jsonl", exported))
         if folder != FOLDERS[0]:
             part = {"type": "download_part", "game": "dominoes", "version": 1, "number": 0}
-            assert b64decode(player.request(part, "runner")["data"]).startswith(b"PK")
+            found = player.request(part, "runner")
+            assert b64decode(found.get("data", "")).startswith(b"PK"), found
         wait_for(lambda: not hall.redis.exists("records"))
         assert stored <= set(shell.run("records", "export").stdout.splitlines())
