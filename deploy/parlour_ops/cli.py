@@ -8,7 +8,7 @@ from typing import Final
 
 import click
 
-from parlour._signals import on_termination
+from parlour._signals import on_termination, repeat_dropped_interruptions
 from parlour._text import printable
 from parlour.errors import ParlourError
 
@@ -86,6 +86,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # whatever the locale or the console says
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    repeat_dropped_interruptions()
     try:
         with on_termination():
             sys.exit(parlour(prog_name="parlour", standalone_mode=False))

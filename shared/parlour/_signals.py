@@ -1,6 +1,7 @@
 """Tidying up when a process is told to end, or its terminal is closed."""
 
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,3 +26,16 @@ def on_termination(action: Callable[[], object] = interrupt) -> Iterator[None]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
+
+
+def repeat_dropped_interruptions() -> None:
+    """Python drops a `KeyboardInterrupt` that is raised in a `__del__`, and the work goes on."""
+    report = sys.unraisablehook
+
+    def hook(dropped: "sys.UnraisableHookArgs") -> None:
+        if dropped.exc_type is KeyboardInterrupt:
+            threading.Timer(0.01, signal.raise_signal, [signal.SIGTERM]).start()
+        else:
+            report(dropped)
+
+    sys.unraisablehook = hook
