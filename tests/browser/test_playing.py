@@ -72,6 +72,7 @@ async def test_a_taker_bids_calls_discards_and_shows_a_handful_by_touch(people, 
     assert await ann.page.evaluate("document.documentElement.scrollWidth") == 390
 
 
+@pytest.mark.long
 async def test_guillotine_sorts_the_hand_for_the_contract_and_strikes_out_the_used_ones(people):
     ann = await people.player()
     await people.table("guillotine", ann, "heuristic", "heuristic", "heuristic")

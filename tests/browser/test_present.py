@@ -32,6 +32,7 @@ async def test_coming_back_to_a_game_shows_it_as_it_is(people, hall):
     assert len([frame for it in back.heard for frame in it.get("frames", ())]) == 1
 
 
+@pytest.mark.long
 async def test_signing_out_takes_the_hand_off_every_tab_and_says_to_sign_in(people):
     ann = await people.player(device=PHONE)
     await people.table("dominoes", ann, "random", "random", "random", terms={"private": True})

@@ -52,6 +52,7 @@ async def test_a_replay_steps_scrubs_changes_its_view_and_says_why_a_bot_was_eje
     assert author.faults == []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("game", game_names())
 async def test_a_game_s_frames_are_drawn_within_a_phone_s_width(browser, shell, game):
     options = ("--option", SHORT[game]) if game in SHORT else ()

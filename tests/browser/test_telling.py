@@ -104,6 +104,7 @@ async def test_a_spectator_who_is_booted_is_told(people):
         await bob.page.reload()
 
 
+@pytest.mark.long
 async def test_the_score_sheet_opens_a_past_showdown_after_a_reload(people):
     ann, bob = await people.player("ann", PHONE), await people.player("bob")
     await people.table("holdem", ann, bob, hands=2)

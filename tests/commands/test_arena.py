@@ -106,6 +106,7 @@ def is_zombie(process):
     return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
 
 
+@pytest.mark.long
 def test_an_interrupted_tournament_whose_bot_has_changed_must_be_cancelled(shell):
     file = cup(shell, {"gated": gated_bot(shell)}, "deals = 10", "time.move = 99")
     running = shell.start("tournament", "run", file)
@@ -120,6 +121,7 @@ def test_an_interrupted_tournament_whose_bot_has_changed_must_be_cancelled(shell
     assert (standings["tournament"]["state"], standings["deals"] > 0) == ("cancelled", True)
 
 
+@pytest.mark.long
 def test_rogues_forfeit_every_game_and_the_hung_ones_are_not_waited_for(shell):
     names = "raises", "hangs", "cmd-babbles", "cmd-exits"
     entrants = {"honest": "heuristic"} | {name: rogue_spec(shell, name) for name in names}

@@ -58,6 +58,7 @@ def test_an_interrupted_run_resumes_from_its_records(shell):
     assert len({record.id for record in read_records(path)}) == len(list(read_records(path))) == 20
 
 
+@pytest.mark.long
 def test_a_verdict_that_rests_on_forfeits_says_so(shell):
     broken = shell.write("broken.py", BROKEN)
     [result] = shell.json_lines("compare", "random", broken, *SMALL, "--deals", 40, "--seed", 1)

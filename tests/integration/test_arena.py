@@ -85,6 +85,7 @@ def assert_each_game_counted_once(hall, tournament):
     assert not [it for it in hall.redis.smembers("sealed") if it.startswith(tournament.id.encode())]
 
 
+@pytest.mark.long
 def test_a_file_gives_the_same_standings_on_a_hall_though_its_command_is_interrupted(hall):
     text = f"""
         game = "dominoes"

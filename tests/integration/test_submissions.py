@@ -161,6 +161,7 @@ async def test_submissions_play_beside_a_connected_bot_and_a_log_is_closed_with_
         assert await refusal(rival.request(theirs, LogFound, to=RUNNER)) == "forbidden"
 
 
+@pytest.mark.long
 async def test_the_ladder_plays_a_new_version_at_once(hall):
     _, url = await student(hall)
     await assign(hall, ladder=True)

@@ -6,6 +6,7 @@ from tests.support.shell import EXAMPLES, wait_for
 ROSTER = "Class 3B;;\r\n;;\r\nNom;Prénom;Note\r\nDupré;Zoë;12,5\r\nO’Neill;Seán;14\r\n;;\r\n"
 
 
+@pytest.mark.long
 def test_a_teacher_enrols_a_class_whose_bot_finds_games_and_is_ranked(hall):
     shell = hall.shell
     (shell.folder / "class.csv").write_text(ROSTER, "utf-8-sig", newline="")
@@ -60,6 +61,7 @@ def test_an_operator_creates_shows_boots_starts_and_watches_a_private_table(hall
     assert "operator-" not in shell.run("account", "list").stdout
 
 
+@pytest.mark.long
 def test_a_bot_leaves_a_table_that_never_begins_and_plays_elsewhere(hall):
     shell, terms = hall.shell, ["dominoes", "--option", "deals=4"]
     url = shell.run("account", "add", "impatient").stdout.strip()

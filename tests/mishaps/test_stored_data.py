@@ -83,6 +83,7 @@ def test_no_second_redis_opens_the_data(home, shell):
     assert list(shell.folder.glob("hall.backup*")) == []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM, signal.SIGKILL])
 def test_a_backup_that_is_ended_leaves_no_file_and_no_redis(home, shell, number):
     with backups.local_store(home) as store:  # enough to take a while

@@ -55,6 +55,7 @@ def as_library_event(event):
     return None
 
 
+@pytest.mark.long
 @settings(max_examples=120, deadline=None, derandomize=True, database=None)
 @given(
     players=st.integers(3, 5),
