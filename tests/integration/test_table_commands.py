@@ -1,6 +1,8 @@
 import csv
 import json
 
+import pytest
+
 from tests.support.shell import EXAMPLES, wait_for
 
 ROSTER = "Class 3B;;\r\n;;\r\nNom;Prénom;Note\r\nDupré;Zoë;12,5\r\nO’Neill;Seán;14\r\n;;\r\n"
