@@ -74,7 +74,7 @@ def run_tournament(
     unfinished = (it for it in arena.tournaments() if it.terms.name == name and not it.has_ended)
     resumed = next(unfinished, None)
     if resumed and resumed.state != "waiting":
-        if not (is_same(checked(resumed.terms), file.terms) and arena.began_from(resumed, file)):
+        if not (arena.began_from(resumed, file) and is_same(checked(resumed.terms), file.terms)):
             raise ParlourError(
                 ErrorCode.CHANGED,
                 f"{name} is unfinished, and its file or a bot has changed since it began; undo "

@@ -14,7 +14,7 @@ from typing import IO, Any, Final
 import msgspec
 
 from parlour._bots import BotSpec, Sandbox
-from parlour._house_bots import EDITION, find_house_bot
+from parlour._house_bots import find_house_bot
 from parlour._protocol import house_player
 from parlour._text import plural
 from parlour.error_codes import ErrorCode
@@ -26,6 +26,7 @@ from parlour.record import MAX_RECORD_BYTES, Record, read_records
 from parlour_arena.advice import advice
 from parlour_arena.arena import Progress
 from parlour_arena.comparison import Comparison, PairedTest
+from parlour_arena.house_version import HOUSE_VERSION
 from parlour_arena.outcome import Fixture, Outcome
 from parlour_arena.playing import play_games
 from parlour_arena.scheduler import Scheduler
@@ -95,7 +96,8 @@ class ComparisonRun:
         """The same for runs whose games are the same, however many deals they play."""
         terms = msgspec.structs.replace(self.terms, deals=1)
         return blake2b(
-            msgspec.json.encode([terms, self.hashes, EDITION, *more], order="sorted"), digest_size=6
+            msgspec.json.encode([terms, self.hashes, HOUSE_VERSION, *more], order="sorted"),
+            digest_size=6,
         ).hexdigest()
 
     def play(
@@ -124,7 +126,7 @@ class ComparisonRun:
         if not test.deals:
             raise ParlourError(ErrorCode.ABORTED, "every game was aborted")
         provenance = Provenance(
-            house_edition=EDITION,
+            house_edition=HOUSE_VERSION,
             release=version("parlour"),
             seed=str(seed),
             statistics=test.statistics,

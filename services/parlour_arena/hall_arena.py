@@ -34,6 +34,7 @@ from parlour.messages.arena import (
 from parlour.messages.marks import GetMarks, MarksFound, Scheme, SetScheme
 from parlour.messages.tables import GetRecord, RecordFound
 from parlour_arena.arena import KeepRecord, Progress
+from parlour_arena.house_version import require_same_house_bots
 from parlour_arena.schedule import Schedule
 from parlour_arena.scheduler import game_id
 from parlour_arena.tournament_file import TournamentFile
@@ -112,6 +113,7 @@ class HallArena:
 
     def began_from(self, tournament: Tournament, file: TournamentFile) -> bool:
         provenance = self.standings(tournament.id).provenance
+        require_same_house_bots(tournament.terms, provenance.house_edition if provenance else 1)
         return provenance is None or (
             file.hashes.items() <= provenance.hashes.items()
             and file.seed in (None, provenance.seed)

@@ -15,6 +15,7 @@ from parlour.messages.marks import Mark, MarksFound, Scheme
 from parlour_arena.amendments import all_entrants, amend, known_game, require_amendable
 from parlour_arena.arena import KeepRecord, Progress
 from parlour_arena.game_rows import game_rows
+from parlour_arena.house_version import require_same_house_bots
 from parlour_arena.local_rerun import rerun_locally
 from parlour_arena.local_tournament import LocalTournament
 from parlour_arena.marks import marks
@@ -109,6 +110,7 @@ class LocalArena:
     def began_from(self, tournament: Tournament, file: TournamentFile) -> bool:
         plan = LocalTournament(self._path / tournament.id).plan()
         provenance = plan.scheduler.provenance
+        require_same_house_bots(tournament.terms, plan.scheduler.house_edition)
         return plan.fingerprint == file.fingerprint(tournament.terms) and (
             provenance is None or provenance.hashes == file.hashes
         )

@@ -13,9 +13,9 @@ from parlour._referee import Attendee, GameSpec, Seating
 from parlour._violations import TIMEOUT
 from parlour.luck import game_secret
 from parlour.messages.arena import ARENA, Entrant, Provenance, Terms
+from parlour_arena.house_version import HOUSE_VERSION, require_same_house_bots
 from parlour_arena.outcome import Fixture, Outcome
 from parlour_arena.schedule import Schedule
-from parlour_arena.terms import house_edition
 
 MAX_DEALS_AHEAD: Final = 16
 """Deals by which play may run ahead of a slow table, beyond those that may be in play."""
@@ -54,6 +54,7 @@ class Scheduler(msgspec.Struct):
     chosen_games: int | None = None
     """For a rerun, which plays only some tables of each deal."""
     house_edition: int = 1
+    """The `HOUSE_VERSION` with which it began."""
 
     @classmethod
     def create(
@@ -65,17 +66,20 @@ class Scheduler(msgspec.Struct):
     ) -> Self:
         """Without a seed it makes a secret one, so that any tournament can be repeated."""
         used = str(secrets.randbits(128)) if seed is None else seed
-        edition = house_edition(terms)
         provenance = Provenance(
-            release=version("parlour"), seed=used, hashes=dict(hashes or {}), house_edition=edition
+            release=version("parlour"),
+            seed=used,
+            hashes=dict(hashes or {}),
+            house_edition=HOUSE_VERSION,
         )
         schedule = Schedule.of(terms, game_secret(used))
         scheduler = cls(tournament_id, terms, schedule, seed is not None, terms.deals)
-        scheduler.provenance, scheduler.house_edition = provenance, edition
+        scheduler.provenance, scheduler.house_edition = provenance, HOUSE_VERSION
         return scheduler
 
     def rerun(self, rerun_id: str, entrants: list[Entrant], number: int, deals: int) -> Self:
         """The games of one of `entrants`. A late one takes the place of another on each deal."""
+        require_same_house_bots(self.terms, self.house_edition)
         fixtures = []
         for deal in range(deals):
             place = number if number < self.schedule.entrants else deal % self.schedule.entrants
@@ -186,7 +190,6 @@ class Scheduler(msgspec.Struct):
             chosen_deal=self.is_seeded,
             rated=not self.is_seeded,
             report_to=ARENA,
-            house_edition=self.house_edition,
         )
 
     def _candidates(self, room: int) -> Iterator[Fixture]:

@@ -103,7 +103,7 @@ def provenance_text(terms: Terms, provenance: Provenance) -> str:
         f", {key}={value}" for key, value in terms.options.items() if value is not None
     )
     seed = f", seed {provenance.seed}" if provenance.seed else ""
-    release = f"Parlour {provenance.release}, house edition {provenance.house_edition}"
+    release = f"Parlour {provenance.release}, house bots of version {provenance.house_edition}"
     return f"{release}, {terms.game}{options[:300]}{seed}"
 
 

@@ -33,6 +33,7 @@ from parlour.messages.arena import ARENA, Amendment, Entrant, HandIn, Tournament
 from parlour.messages.marks import Scheme
 from parlour_arena.amendments import all_entrants
 from parlour_arena.hand_ins import held_version
+from parlour_arena.house_version import changed_house_bots, require_same_house_bots
 from parlour_arena.outcome import Fixture, Outcome
 from parlour_arena.presence import Presence
 from parlour_arena.scheduler import Scheduler
@@ -79,6 +80,10 @@ class StoredTournament(msgspec.Struct):
         return self.state in ("done", "cancelled")
 
     @property
+    def _has_other_house_bots(self) -> bool:
+        return bool(changed_house_bots(self.scheduler.terms, self.scheduler.house_edition))
+
+    @property
     def connecting(self) -> dict[int, str]:
         """By entrant, the accounts whose bots must connect, for the games that are left."""
         entrants, scheduler = self.scheduler.terms.entrants, self.scheduler
@@ -113,6 +118,7 @@ class StoredTournament(msgspec.Struct):
 
     def start(self, now: float) -> None:
         self._require_unfinished()
+        require_same_house_bots(self.scheduler.terms, self.scheduler.house_edition)
         if self.state != "playing":
             self.state, self.started = "playing", now
 
@@ -148,12 +154,16 @@ class StoredTournament(msgspec.Struct):
             del scheduler.playing[game_id]
             return
         outcome = Outcome.of(fixture, record)
+        if self._has_other_house_bots:  # they finished this game, so it cannot count
+            outcome = replace(outcome, aborted=True)
         scheduler.count(outcome, now)
         transaction.run("RPUSH", outcomes_key(scheduler.id), msgspec.json.encode(outcome))
 
     async def advance(self, transaction: Transaction, presence: Presence, now: float) -> None:
         """Do whatever is due."""
         scheduler, terms = self.scheduler, self.scheduler.terms
+        if not self.has_ended and self._has_other_house_bots:
+            self.state = "paused"
         missing = {
             entrant: presence.missed_for(name)
             for entrant, name in self.connecting.items()

@@ -7,7 +7,7 @@ from typing import Final
 
 import msgspec
 
-from parlour._house_bots import EDITION, find_house_bot, in_edition
+from parlour._house_bots import find_house_bot
 from parlour._protocol import house_bot_of
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
@@ -28,11 +28,6 @@ def prefix_errors(key: str) -> Iterator[None]:
         raise ParlourError(error.code, f"{key}: {error.message}") from None
 
 
-def house_edition(terms: Terms) -> int:
-    """For a tournament that begins now."""
-    return EDITION if terms.house_edition is msgspec.UNSET else terms.house_edition
-
-
 def checked(terms: Terms) -> Terms:
     """The terms, with the game's name and options spelled out in full."""
     _check_name("name", terms.name)
@@ -43,15 +38,13 @@ def checked(terms: Terms) -> Terms:
     with prefix_errors("options"):
         options = game.read_options(terms.options)
         game.start(terms.players, options)
-    if (edition := house_edition(terms)) > EDITION:
-        raise _fault("house_edition", f"it is from 1 to {EDITION}")
     with prefix_errors("field"):
-        find_house_bot(game, in_edition(game, house_bot_of(terms.field) or "", edition))
+        find_house_bot(game, house_bot_of(terms.field) or "")
     for entrant in terms.entrants:
         _check_name("entrants", entrant.name)
         if (bot := house_bot_of(entrant.player)) is not None:
             with prefix_errors("entrants"):
-                find_house_bot(game, in_edition(game, bot, edition))
+                find_house_bot(game, bot)
     accounts = [it.player for it in terms.entrants if house_bot_of(it.player) is None]
     for names in (accounts, [entrant.name for entrant in terms.entrants]):
         for name, count in Counter(names).items():

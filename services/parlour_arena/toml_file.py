@@ -87,13 +87,17 @@ def _explained(error: str, lines: list[str], bare: list[str]) -> str:
     )
 
 
+def tidy_key(typed: str) -> str:
+    return typed.strip().lower().replace("-", "_")
+
+
 def tidy_keys(table: object, keys: Sequence[str]) -> dict[str, Any]:
     """In any case, and with - or _. An unknown key is refused."""
     if not isinstance(table, dict):
         raise fault(f"must be a table with any of {', '.join(keys)}")
     values: dict[str, Any] = {}
     for typed, value in table.items():
-        key = typed.strip().lower().replace("-", "_")
+        key = tidy_key(typed)
         if key not in keys:
             close = get_close_matches(key[:100], keys, 1)
             hint = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(keys)}"

@@ -24,7 +24,7 @@ from parlour.registry import find_game
 from parlour_arena.entrants import read_entries
 from parlour_arena.scheme import check_scheme
 from parlour_arena.terms import checked, prefix_errors
-from parlour_arena.toml_file import fault, read_toml, seconds, tidy_keys
+from parlour_arena.toml_file import fault, read_toml, seconds, tidy_key, tidy_keys
 
 KEYS: Final = (*Terms.__struct_fields__, "seed", "sandbox", "limits", "submissions", "marks")
 
@@ -52,7 +52,7 @@ class TournamentFile:
     ) -> Self:
         """`accounts` are those of the hall, if it is to be played on one."""
         with prefix_errors(str(path)):
-            values, folder = tidy_keys(read_toml(path), KEYS), path.resolve().parent
+            values, folder = _read_values(path), path.resolve().parent
             seed = _seed(values.pop("seed", None))
             sandbox = _convert(values.pop("sandbox", False), bool, "sandbox")
             with prefix_errors("limits"):
@@ -122,7 +122,17 @@ class TournamentFile:
 
 def name_in(path: Path) -> str:
     with prefix_errors(str(path)):
-        return str(tidy_keys(read_toml(path), KEYS).get("name", path.stem))
+        return str(_read_values(path).get("name", path.stem))
+
+
+def _read_values(path: Path) -> dict[str, Any]:
+    values = read_toml(path)
+    if "house_edition" in map(tidy_key, values):
+        raise fault(
+            "house_edition: delete this line, since there is now only one edition of the house "
+            "bots; tournaments that have ended keep their standings"
+        )
+    return tidy_keys(values, KEYS)
 
 
 def _terms(values: dict[str, Any]) -> Terms:

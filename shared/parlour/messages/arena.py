@@ -49,8 +49,6 @@ class Terms(msgspec.Struct, frozen=True, kw_only=True):
     """On a hall, the seconds after which it starts although somebody is not connected."""
     stop_after: Annotated[float, msgspec.Meta(gt=0, le=30 * MAX_SECONDS)] | None = None
     """The seconds of play after which no further deal is begun."""
-    house_edition: Annotated[int, msgspec.Meta(ge=1)] | msgspec.UnsetType = msgspec.UNSET
-    """With 1, every house bot plays as in the first release. Without it, they are the latest."""
 
 
 class HandIn(msgspec.Struct, frozen=True):
@@ -148,7 +146,7 @@ class Provenance(msgspec.Struct, frozen=True, kw_only=True):
     hashes: dict[str, str] = {}
     """By entrant, a SHA-256 over the bot's files."""
     house_edition: int = 1
-    """Of the house bots that played, as in `Terms`."""
+    """The version of the house bots that played. It rises when the play of one changes."""
 
 
 class Standings(msgspec.Struct, frozen=True, kw_only=True):
