@@ -1,5 +1,4 @@
 from random import Random
-from statistics import fmean
 
 import pytest
 from msgspec.structs import replace
@@ -59,17 +58,17 @@ def test_a_forfeit_counts_at_the_floor_and_leaves_the_mark_of_its_seat_alone():
     outcomes = [
         outcome(0, 0, TWO_TABLES[0], [-120, -40, 0, 0], forfeits={0: "crash"}),
         outcome(0, 1, TWO_TABLES[1], [-40, -120, 0, 0]),
+        *(outcome(1, table, TWO_TABLES[table], [0, 0, -40, -120]) for table in (0, 1)),
     ]
     found = rows(terms(8), outcomes)
-    assert (found["e0"].score, found["e0"].mean, found["e0"].forfeits) == (0, 40, {"crash": 1})
-    assert found["e4"].mean == 80
+    assert (found["e0"].score, found["e0"].mean, found["e0"].forfeits) == (0, 40 / 2, {"crash": 1})
+    assert found["e4"].mean == 80 / 2
 
 
 @pytest.mark.parametrize("method", ["duplicate", "rotation"])
 @pytest.mark.parametrize(("game", "players"), [("dominoes", 4), ("carcassonne", 2)])
-def test_forfeits_never_raise_their_author_and_on_average_lower_nobody_else(method, game, players):
+def test_forfeits_never_raise_their_author_and_never_lower_anybody_else(method, game, players):
     these, sign = terms(6, game, players, method=method, deals=20), 1 if players == 2 else -1
-    others = []
     for seed in range(60):
         rng = Random(seed)
         clean = played(these, lambda _, rng: sign * rng.randint(0, 40), seed)
@@ -82,22 +81,19 @@ def test_forfeits_never_raise_their_author_and_on_average_lower_nobody_else(meth
         before, after = rows(these, clean), rows(these, marred)
         gains = [sign * (after[f"e{n}"].mean - before[f"e{n}"].mean) for n in range(6)]
         assert gains[0] <= 1e-9
-        others.append(fmean(gains[1:]))
-    assert stats.ttest_1samp(others, 0).pvalue > 0.001
+        assert min(gains[1:]) >= -1e-9
 
 
 def test_which_deals_count_does_not_depend_on_the_scores_and_is_shown():
     these, counted = terms(12, deals=30), []
     for seed in range(3):
         outcomes = [
-            replace(it, forfeits={it.seats.index(0): "crash"})
-            if 0 in it.seats and it.deal % 2
-            else it
+            replace(it, forfeits={it.seats.index(0): "crash"}) if 0 in it.seats else it
             for it in played(these, lambda _, rng: -rng.randint(0, 120), seed)
         ]
         counted.append({name: row.deals for name, row in rows(these, outcomes).items()})
     assert counted[0] == counted[1] == counted[2]
-    assert (counted[0]["e0"], sum(counted[0].values())) == (30, 12 * 30 - 15 * 3)
+    assert (counted[0]["e0"], sum(counted[0].values())) == (30, 12 * 30 - 30 * 3)
     assert "Deals>" in cells(standings_of(these, outcomes))[0]
 
 
@@ -129,13 +125,17 @@ def test_every_pair_is_given_with_the_stronger_first():
     assert len(found) == 6
 
 
-def test_games_that_an_opponent_cut_short_do_not_dilute_a_winners_mean():
-    heads_up = terms(2, "holdem", 2, method="rotation", deals=40)
-    outcomes = played(heads_up, lambda it, _: [50, -50][it])
-    for number in range(40):
-        game = outcomes[number]
-        outcomes[number] = replace(game, scores=[0, 0], forfeits={game.seats.index(1): "timeout"})
-    assert rows(heads_up, outcomes)["e0"].mean == 50
+def test_a_bot_cannot_wipe_out_its_opponents_wins_by_forfeiting_when_it_is_behind():
+    duel = terms(2, "carcassonne", 2, method="rotation", deals=40)
+    outcomes = played(duel, lambda it, rng: rng.randint(0, 80) + 10 * it)
+    resigned = [
+        replace(game, forfeits={seat: "crash"}) if game.scores[seat] < max(game.scores) else game
+        for game in outcomes
+        for seat in [game.seats.index(0)]
+    ]
+    before, after = rows(duel, outcomes), rows(duel, resigned)
+    assert after["e1"].mean == before["e1"].mean > 0.5
+    assert after["e0"].place == 2
 
 
 def test_wins_are_shared_in_a_tie_and_have_the_margin_beside_them():
