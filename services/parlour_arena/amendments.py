@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
 from typing import Final, NamedTuple
 
 from msgspec.structs import replace
@@ -71,10 +72,24 @@ def require_amendable(tournament: Tournament, amendments: Sequence[Amendment]) -
         raise ParlourError(ErrorCode.TOO_LARGE, f"it may have {MAX_AMENDMENTS:,} amendments")
 
 
-def known_game(
+def voiding(
+    tournament: Tournament,
+    amendments: Sequence[Amendment],
+    games_per_deal: int,
+    typed: str,
+    reason: str,
+) -> Amendment | None:
+    """Return the amendment that voids the game `typed`, or None if it is void already."""
+    require_amendable(tournament, amendments)
+    known = _known_game(tournament, amendments, games_per_deal, typed)
+    if any(amendment.game_id == known for amendment in amendments):
+        return None
+    return Amendment(time=datetime.now(UTC), reason=reason, game_id=known)
+
+
+def _known_game(
     tournament: Tournament, amendments: Sequence[Amendment], games_per_deal: int, typed: str
 ) -> str:
-    """A game's id, as it is spelled."""
     found = re.fullmatch(r"(\w+)-([1-9]\d{0,6})-([1-9]\d{0,6})", typed.strip().lower())
     if (
         found

@@ -6,7 +6,7 @@ from parlour._service import StoredHandIns, Transaction, find_account
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.arena import Amendment, Entrant, HandIn, RerunEntrant, VoidGame
-from parlour_arena.amendments import all_entrants, known_game, require_amendable
+from parlour_arena.amendments import all_entrants, require_amendable, voiding
 from parlour_arena.hand_ins import held_version
 from parlour_arena.presence import Presence
 from parlour_arena.stored_tournament import StoredTournament
@@ -14,11 +14,8 @@ from parlour_arena.stored_tournament import StoredTournament
 
 def void_game(stored: StoredTournament, order: VoidGame, presence: Presence) -> None:
     tournament, tables = stored.public(presence), stored.scheduler.schedule.games_per_deal
-    require_amendable(tournament, stored.amendments)
-    game_id = known_game(tournament, stored.amendments, tables, order.game_id)
-    if all(it.game_id != game_id for it in stored.amendments):
-        now = datetime.now(UTC)
-        stored.amendments.append(Amendment(time=now, reason=order.reason, game_id=game_id))
+    if amendment := voiding(tournament, stored.amendments, tables, order.game_id, order.reason):
+        stored.amendments.append(amendment)
 
 
 async def rerun_entrant(

@@ -1,7 +1,6 @@
 """The tournaments that are played on this machine, with no servers."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,9 +9,9 @@ from parlour._bots import Sandbox
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.game import Score
-from parlour.messages.arena import MAX_PAIRED_ENTRANTS, Amendment, GameRow, Standings, Tournament
+from parlour.messages.arena import MAX_PAIRED_ENTRANTS, GameRow, Standings, Tournament
 from parlour.messages.marks import Mark, MarksFound, Scheme
-from parlour_arena.amendments import all_entrants, amend, known_game, require_amendable
+from parlour_arena.amendments import all_entrants, amend, voiding
 from parlour_arena.arena import KeepRecord, Progress
 from parlour_arena.game_rows import game_rows
 from parlour_arena.house_version import require_same_house_bots
@@ -67,9 +66,8 @@ class LocalArena:
     def void(self, tournament_id: str, game_id: str, reason: str) -> None:
         local = LocalTournament(self._path / tournament_id)
         tournament, tables = local.tournament(), local.plan().scheduler.schedule.games_per_deal
-        require_amendable(tournament, local.amendments())
-        spelled = known_game(tournament, local.amendments(), tables, game_id)
-        local.amend(Amendment(time=datetime.now(UTC), reason=reason, game_id=spelled))
+        if amendment := voiding(tournament, local.amendments(), tables, game_id, reason):
+            local.amend(amendment)
 
     def rerun(
         self,

@@ -26,6 +26,10 @@ class _Totals:
         self.forfeits: Counter[str] = Counter()
         self.moves = self.thinking_ms = 0
 
+    @property
+    def forfeited_all(self) -> bool:
+        return self.forfeits.total() == len(self.scores)
+
 
 def standings(
     tournament: Tournament,
@@ -59,26 +63,29 @@ def standings(
     if not deals:
         return result
     names = [entrant.name for entrant in terms.entrants]
-    values, notes = counted_values(deals, names, measure, relative=relative)
+    values, notes = counted_values(deals, len(names), measure, relative=relative)
     totals = _totals(deals, len(names), measure)
     for entrant, games in (reruns or {}).items():
         again = {(it.deal, it.table): it for it in games}
         own = [[again.get((it.deal, it.table), it) for it in deal] for deal in deals]
-        values[entrant] = counted_values(own, names, measure, relative=relative)[0][entrant]
+        values[entrant] = counted_values(own, len(names), measure, relative=relative)[0][entrant]
         values[entrant, [any(it.aborted for it in deal) for deal in own]] = np.nan
         totals[entrant] = _totals(own, len(names), measure)[entrant]
     bounds = (
         measure.bounds.of_difference() if relative else _of_rotation(measure.bounds, terms.players)
     )
+    # In duplicate, the luck of its seats could lift such an entrant above one who played.
+    values[[own.forfeited_all for own in totals]] = np.nanmin(values)
     samples = Samples(values, bounds)
-    order = sorted(
-        range(len(names)),
-        key=lambda it: (-round(float(samples.means[it]), 9), names[it].casefold()),
-    )
+    ranks = [
+        (own.forfeited_all, -round(mean, 9))
+        for own, mean in zip(totals, samples.means.tolist(), strict=True)
+    ]
+    order = sorted(range(len(names)), key=lambda at: (ranks[at], names[at].casefold()))
     pairs = _pairs([names[it] for it in order], values[order], bounds)
     if samples.sizes.min() < FEW_DEALS:
         notes.append(f"Too few deals count to say much: {samples.sizes.min()} for some entrants.")
-    rows = _rows(order, names, samples, totals, pairs, measure)
+    rows = _rows(order, ranks, names, samples, totals, pairs, measure)
     return replace(result, rows=rows, pairs=pairs, notes=notes)
 
 
@@ -140,6 +147,7 @@ def _pairs(names: Sequence[str], values: Floats, bounds: Bounds) -> list[Pair]:
 
 def _rows(
     order: Sequence[int],
+    ranks: Sequence[tuple[bool, float]],
     names: Sequence[str],
     samples: Samples,
     totals: Sequence[_Totals],
@@ -150,19 +158,26 @@ def _rows(
         (it.first, it.second) if it.lead > 0 else (it.second, it.first) for it in pairs if it.apart
     }
     wins, losses = Counter(name for name, _ in above), Counter(name for _, name in above)
-    means, intervals = np.round(samples.means, 9), samples.intervals()
+    intervals = samples.intervals()
 
     def interval(entrant: int) -> Interval | None:
         low, high = sorted(measure.sign * end + 0.0 for end in intervals[entrant].tolist())
         return (low, high) if samples.sizes[entrant] > 1 else None
 
+    def places(entrant: int) -> tuple[int, int]:
+        if totals[entrant].forfeited_all:
+            return 1 + finishers, 1 + finishers
+        last = len(names) - wins[names[entrant]]
+        return 1 + losses[names[entrant]], min(last, finishers)
+
+    finishers = sum(not own.forfeited_all for own in totals)
     return [
         Standing(
-            place=1 + int((means > means[it]).sum()),
+            place=1 + sum(rank < ranks[it] for rank in ranks),
             name=names[it],
             mean=measure.sign * float(samples.means[it]) + 0.0,  # the sum is never minus zero
             interval=interval(it),
-            places=(1 + losses[names[it]], len(names) - wins[names[it]]),
+            places=places(it),
             apart=following is not None and (names[it], names[following]) in above,
             score=fmean(totals[it].scores),
             margin=fmean(totals[it].margins) if totals[it].margins else None,
