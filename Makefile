@@ -6,7 +6,9 @@ BIN := .venv/bin
 PARLOUR := $(BIN)/parlour
 INSTALLED := .venv/installed
 DEVELOPING := .venv/developing
-BUILD := pyproject.toml $(wildcard setup.py */*/kernel/* */*/*/kernel/*)
+# The kernels' folders are listed too, since deleting a file changes only its folder.
+BUILD := pyproject.toml $(wildcard setup.py) $(shell find shared services -name __pycache__ -prune \
+	-o \( -name kernel -o -name '*.[ch]' \) -print 2>/dev/null)
 GAME ?= guillotine
 DATA ?= ../shared/data
 
