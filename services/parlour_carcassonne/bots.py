@@ -1,7 +1,6 @@
 """The `heuristic` house bot: the turn that leaves it furthest ahead, as the board stands."""
 
-from collections.abc import Callable
-from typing import Final, TypeAlias
+from typing import Final
 
 from parlour import OVER, Turn
 from parlour_carcassonne.moves import read_placement
@@ -10,9 +9,6 @@ from parlour_carcassonne.state import Carcassonne
 from parlour_carcassonne.tiles import DECK, FACES
 from parlour_carcassonne.view import CarcassonneView
 
-Appraisal: TypeAlias = Callable[[Carcassonne], list[float]]
-"""What each seat may expect to end with."""
-
 RESERVE: Final = tuple(8 * (1 - 0.7**count) / 0.3 for count in range(FOLLOWERS + 1))
 """What so many followers in hand are worth at the start. The last to go is the dearest."""
 
@@ -20,10 +16,10 @@ RESERVE: Final = tuple(8 * (1 - 0.7**count) / 0.3 for count in range(FOLLOWERS +
 def heuristic(turn: Turn[CarcassonneView]) -> str:
     if len(turn.moves) == 1:
         return turn.moves[0]
-    return ranked(turn.view.imagine(turn.rng), at_face_value)[0][1]
+    return _best_turn(turn.view.imagine(turn.rng))[1]
 
 
-def at_face_value(state: Carcassonne) -> list[float]:
+def _at_face_value(state: Carcassonne) -> list[float]:
     """The scores if the game ended now, with something for cities to come and for followers."""
     to_come = len(state.deck) / len(DECK)
     worths = [
@@ -39,25 +35,22 @@ def at_face_value(state: Carcassonne) -> list[float]:
     return worths
 
 
-def lead(state: Carcassonne, seat: int, appraise: Appraisal) -> float:
+def _lead(state: Carcassonne, seat: int) -> float:
     """How far a seat is ahead of the average of its rivals."""
-    worths = state.totals if state.actor == OVER else appraise(state)
+    worths = state.totals if state.actor == OVER else _at_face_value(state)
     rivals = [it for other, it in enumerate(worths) if other not in (seat, *state.withdrawn)]
     return worths[seat] - sum(rivals) / len(rivals)
 
 
-def ranked(state: Carcassonne, appraise: Appraisal) -> list[tuple[float, str, Carcassonne]]:
-    """The actor's moves, best first, each with its lead and state at the turn's best end."""
+def _best_turn(state: Carcassonne) -> tuple[float, str]:
+    """Return the actor's best lead at the end of this turn, and the first move towards it."""
     outcomes = []
     for move in _distinct_moves(state):
         after = state.copy()
         after.play(move)
-        if state.drawn:
-            worth, _, after = ranked(after, appraise)[0]
-        else:
-            worth = lead(after, state.actor, appraise)
-        outcomes.append((worth, move, after))
-    return sorted(outcomes, key=lambda outcome: -outcome[0])
+        lead = _best_turn(after)[0] if state.drawn else _lead(after, state.actor)
+        outcomes.append((lead, move))
+    return max(outcomes, key=lambda outcome: outcome[0])
 
 
 def _distinct_moves(state: Carcassonne) -> list[str]:

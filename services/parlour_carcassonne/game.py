@@ -4,7 +4,7 @@ from math import sqrt
 from typing import Final
 
 from parlour import Game, ScoreProfile
-from parlour_carcassonne import events, first_release
+from parlour_carcassonne import events
 from parlour_carcassonne.bots import heuristic
 from parlour_carcassonne.compiled import CompiledCarcassonne
 from parlour_carcassonne.options import CarcassonneOptions
@@ -32,12 +32,7 @@ CARCASSONNE: Final[Game[CarcassonneOptions]] = Game(
     start=lambda players, options: Carcassonne.start(players, farmers=options.farmers),
     observe=CarcassonneView.start,
     conceal=events.conceal,
-    bots={
-        "heuristic": heuristic,
-        "search": search,
-        "heuristic-1": heuristic,
-        "search-1": first_release.search,
-    },
+    bots={"heuristic": heuristic, "search": search},
     worst_score=lambda _players, _options: 0,
     score_profile=lambda players, _options: ScoreProfile(
         best=MORE_THAN_ANY_SCORE, spread=sqrt(players - 1) / players

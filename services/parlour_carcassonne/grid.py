@@ -31,8 +31,3 @@ def square_at(x: int, y: int) -> int:
 def coordinates(square: int) -> tuple[int, int]:
     y, x = divmod(square // _SPACING + _WIDTH // 2, _WIDTH)
     return x - _WIDTH // 2, y
-
-
-def squares_beside(port: int) -> tuple[int, int]:
-    lane = port % _SPACING
-    return port - lane, port - lane - (SOUTH if lane < 3 else EAST)

@@ -1,4 +1,4 @@
-"""The `search` house bot. kernel/strategy.c guides it; with no kernel it thinks as `search-1`."""
+"""The `search` house bot. kernel/strategy.c guides it."""
 
 from functools import cache
 from typing import Final
@@ -6,7 +6,6 @@ from typing import Final
 from parlour import Turn
 from parlour._appraisal import Estimate, Searcher
 from parlour._kernel_search import kernel_estimates
-from parlour_carcassonne import first_release
 from parlour_carcassonne.compiled import CompiledCarcassonne
 from parlour_carcassonne.options import CarcassonneOptions
 from parlour_carcassonne.view import CarcassonneView
@@ -17,9 +16,7 @@ BUDGET: Final = 5000
 
 def appraise(turn: Turn[CarcassonneView], budget: int, include: str | None) -> list[Estimate]:
     encoding = _encoding(len(turn.view.scores))
-    if encoding.is_built:
-        return kernel_estimates(encoding, turn, budget, include)
-    return first_release.appraise(turn, budget * first_release.SAMPLES // BUDGET, include)
+    return kernel_estimates(encoding, turn, budget, include)
 
 
 @cache
@@ -28,4 +25,4 @@ def _encoding(players: int) -> CompiledCarcassonne:
     return CompiledCarcassonne(players, CarcassonneOptions())
 
 
-search: Final = Searcher(appraise, BUDGET)
+search: Final = Searcher(appraise, BUDGET, kernels=("parlour", "parlour_carcassonne"))

@@ -5,7 +5,6 @@ from math import sqrt
 from typing import Any, Final
 
 from parlour import Game, ScoreProfile
-from parlour_dominoes import first_release
 from parlour_dominoes.bots import heuristic
 from parlour_dominoes.cards import PLAYERS
 from parlour_dominoes.compiled import CompiledGuillotine
@@ -45,12 +44,7 @@ GUILLOTINE: Final[Game[Any]] = Game(
     start=_start,
     observe=_observe,
     conceal=conceal,
-    bots={
-        "heuristic": heuristic,
-        "search": search,
-        "heuristic-1": heuristic,
-        "search-1": first_release.search,
-    },
+    bots={"heuristic": heuristic, "search": search},
     worst_score=lambda _players, _options: PLAYERS * sum(map(worst_deal, CONTRACTS)),
     score_profile=lambda _players, _options: ScoreProfile(
         best=PLAYERS * BEST_DEALS, spread=67, luck=0.5

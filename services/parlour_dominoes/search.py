@@ -1,4 +1,4 @@
-"""The `search` house bot. kernel/strategy.c guides it; with no kernel it thinks as `search-1`."""
+"""The `search` house bot. kernel/strategy.c guides it."""
 
 from functools import cache
 from typing import Final
@@ -6,7 +6,6 @@ from typing import Final
 from parlour import Turn
 from parlour._appraisal import Estimate, Searcher
 from parlour._kernel_search import kernel_estimates
-from parlour_dominoes import first_release
 from parlour_dominoes.cards import PLAYERS
 from parlour_dominoes.compiled import CompiledGuillotine
 from parlour_dominoes.options import DominoesOptions, GuillotineOptions
@@ -18,9 +17,7 @@ BUDGET: Final = 300_000
 
 def appraise(turn: Turn[GuillotineView], budget: int, include: str | None) -> list[Estimate]:
     encoding = _encoding(turn.view.dominoes_only, turn.view.deals, turn.view.ace_run)
-    if encoding.is_built:
-        return kernel_estimates(encoding, turn, budget, include)
-    return first_release.appraise(turn, budget * first_release.BUDGET // BUDGET, include)
+    return kernel_estimates(encoding, turn, budget, include)
 
 
 @cache
@@ -29,4 +26,4 @@ def _encoding(dominoes_only: bool, deals: int, ace_run: bool) -> CompiledGuillot
     return CompiledGuillotine(PLAYERS, options)
 
 
-search: Final = Searcher(appraise, BUDGET)
+search: Final = Searcher(appraise, BUDGET, kernels=("parlour", "parlour_dominoes"))

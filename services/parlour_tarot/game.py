@@ -4,7 +4,6 @@ from math import sqrt
 from typing import Final
 
 from parlour import Game, ScoreProfile
-from parlour_tarot import first_release
 from parlour_tarot.bots import cautious_random, heuristic
 from parlour_tarot.compiled import CompiledTarot
 from parlour_tarot.events import (
@@ -59,13 +58,7 @@ TAROT: Final[Game[TarotOptions]] = Game(
     start=_start,
     observe=TarotView,
     conceal=conceal,
-    bots={
-        "random": cautious_random,
-        "heuristic": heuristic,
-        "search": search,
-        "heuristic-1": first_release.heuristic,
-        "search-1": first_release.search,
-    },
+    bots={"random": cautious_random, "heuristic": heuristic, "search": search},
     worst_score=_worst_score,
     score_profile=_score_profile,
     is_chosen=lambda options: options.has_presets,

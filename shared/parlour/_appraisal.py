@@ -3,12 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf, sqrt
-from random import Random
 from statistics import fmean, stdev
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple, TypeAlias
 
-from parlour.game import State, View
+from parlour._compiled import extension
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
 from parlour.turn import Turn
+
+HOW_TO_GET_KERNELS: Final = "To get them, install a C compiler and then install Parlour again."
 
 
 class Estimate(NamedTuple):
@@ -34,8 +37,20 @@ class Searcher:
 
     It is a count, so that seeded games repeat, and time is about in proportion.
     """
+    kernels: tuple[str, ...] = ()
+    """The packages whose kernels it needs."""
+
+    def require_kernels(self) -> None:
+        """Refuse to go on without them, so that the name `search` always means the same bot."""
+        if not all(map(extension, self.kernels)):
+            raise ParlourError(
+                ErrorCode.MISSING_PROGRAM,
+                f"`search` and the coach need the fast kernels, which are missing. "
+                f"{HOW_TO_GET_KERNELS}",
+            )
 
     def __call__(self, turn: Turn[Any], *, budget: int | None = None) -> str:
+        self.require_kernels()
         if len(turn.legal) == 1 and turn.moves:
             return turn.moves[0]
         return self.appraise(turn, budget or self.budget, None)[0].move
@@ -43,29 +58,6 @@ class Searcher:
 
 def including(moves: Sequence[str], move: str | None) -> list[str]:
     return [*moves] if move is None or move in moves else [*moves, move]
-
-
-def unjudged(choice: str, include: str | None) -> list[Estimate]:
-    """For a move that is chosen by a rule, with no estimate."""
-    return [Estimate(it, 0, 0 if it == choice else inf) for it in including([choice], include)]
-
-
-def sampled_estimates(
-    view: View,
-    moves: Sequence[str],
-    worth: Callable[[State, Random], float],
-    rng: Random,
-    samples: int,
-) -> list[Estimate]:
-    """As `best_move` judges the moves, the best first."""
-    worths: dict[str, list[float]] = {move: [] for move in moves}
-    for _ in range(max(1, samples)):
-        imagined, seed = view.imagine(rng), rng.getrandbits(32)
-        for move, found in worths.items():
-            state = imagined.copy()
-            state.play(move)
-            found.append(worth(state, Random(seed)))
-    return ranked_estimates(worths)
 
 
 def ranked_estimates(worths: Mapping[str, list[float]]) -> list[Estimate]:

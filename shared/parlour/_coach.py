@@ -114,6 +114,7 @@ def review(
 
 def coach_of(game: str) -> Searcher:
     if search := searcher(find_game(game)):
+        search.require_kernels()
         return search
     raise ParlourError(
         ErrorCode.UNKNOWN_BOT, f"{game} has no coach, since no house bot of its can value a move"

@@ -65,7 +65,7 @@ def searcher(game: Game[Any]) -> Searcher | None:
 
 
 def find_house_bot(game: Game[Any], text: str) -> Bot:
-    """`text` is a bot's name, perhaps with parameters."""
+    """Return the bot that `text` names, with its parameters. Refuse one that cannot play here."""
     bots, (name, _, parameters) = house_bots(game), text.partition("?")
     if name not in bots:
         raise ParlourError(
@@ -73,6 +73,8 @@ def find_house_bot(game: Game[Any], text: str) -> Bot:
             f"{game.name} has no house bot '{printable(name, 40)}'; it has {', '.join(bots)}",
         )
     bot = bots[name]
+    if isinstance(bot, Searcher):
+        bot.require_kernels()
     arguments = keyword_arguments(bot, parse_parameters(parameters), skip=1)
     for key, value in arguments.items():
         declared = inspect.signature(bot).parameters[key].default

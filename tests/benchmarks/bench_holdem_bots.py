@@ -24,35 +24,34 @@ def rival(style):
     return f"tests/support/holdem_rivals.py?style={style}"
 
 
-COMPARISONS = [
-    ("search", "heuristic", 4000, HEADS_UP),
-    ("search", "heuristic", 1000, (*HEADS_UP, "--option", "stack=20")),
-    ("search", "heuristic", 5000, ("--players", "6")),
-    ("search", "search-1", 1500, HEADS_UP),
-    ("search", rival("station"), 500, HEADS_UP),
-    ("search", rival("maniac"), 2000, HEADS_UP),
-    ("search", rival("shover"), 4000, HEADS_UP),
-    ("search", rival("waiter"), 1500, HEADS_UP),
-    ("search", rival("needler"), 2500, HEADS_UP),
-    ("search", rival("trapper"), 1500, HEADS_UP),
-    ("search", rival("raiser"), 1500, HEADS_UP),
-    ("search", rival("overbettor"), 2000, HEADS_UP),
-    ("search", "heuristic", 2500, (*HEADS_UP, "--option", "stack=20")),
-    ("heuristic", rival("maniac"), 3000, HEADS_UP),
-    ("heuristic", rival("shover"), 3000, HEADS_UP),
-    ("heuristic", "heuristic-1", 1500, HEADS_UP),
-    ("search", "search?budget=6", 1000, HEADS_UP),
-    ("search", rival("rock"), 3000, HEADS_UP),
-    ("search", rival("regular"), 2500, HEADS_UP),
-    ("search", rival("bully"), 1500, HEADS_UP),
-    ("search", challenger("holdem_small_ball"), 4000, HEADS_UP),
-    ("search", challenger("holdem_jam"), 4000, HEADS_UP),
-    ("search", challenger("holdem_always_all_in"), 4000, HEADS_UP),
-    ("search", challenger("holdem_waits_for_tens"), 1500, HEADS_UP),
-    ("heuristic", challenger("holdem_jam"), 4000, HEADS_UP),
-    ("search", rival("bully"), 10_000, HEADS_UP),
-    ("search", "search?budget=6", 8000, HEADS_UP),
-]
+COMPARISONS = {
+    0: ("search", "heuristic", 4000, HEADS_UP),
+    1: ("search", "heuristic", 1000, (*HEADS_UP, "--option", "stack=20")),
+    2: ("search", "heuristic", 5000, ("--players", "6")),
+    4: ("search", rival("station"), 500, HEADS_UP),
+    5: ("search", rival("maniac"), 2000, HEADS_UP),
+    6: ("search", rival("shover"), 4000, HEADS_UP),
+    7: ("search", rival("waiter"), 1500, HEADS_UP),
+    8: ("search", rival("needler"), 2500, HEADS_UP),
+    9: ("search", rival("trapper"), 1500, HEADS_UP),
+    10: ("search", rival("raiser"), 1500, HEADS_UP),
+    11: ("search", rival("overbettor"), 2000, HEADS_UP),
+    12: ("search", "heuristic", 2500, (*HEADS_UP, "--option", "stack=20")),
+    13: ("heuristic", rival("maniac"), 3000, HEADS_UP),
+    14: ("heuristic", rival("shover"), 3000, HEADS_UP),
+    16: ("search", "search?budget=6", 1000, HEADS_UP),
+    17: ("search", rival("rock"), 3000, HEADS_UP),
+    18: ("search", rival("regular"), 2500, HEADS_UP),
+    19: ("search", rival("bully"), 1500, HEADS_UP),
+    20: ("search", challenger("holdem_small_ball"), 4000, HEADS_UP),
+    21: ("search", challenger("holdem_jam"), 4000, HEADS_UP),
+    22: ("search", challenger("holdem_always_all_in"), 4000, HEADS_UP),
+    23: ("search", challenger("holdem_waits_for_tens"), 1500, HEADS_UP),
+    24: ("heuristic", challenger("holdem_jam"), 4000, HEADS_UP),
+    25: ("search", rival("bully"), 10_000, HEADS_UP),
+    26: ("search", "search?budget=6", 8000, HEADS_UP),
+}
+"""By number, which is added to the seed."""
 
 
 def power(leads):

@@ -31,46 +31,60 @@ def rival(game, style):
 
 
 def challenger(name):
-    """A short bot that beat the first release's house bots. It is kept beside the outside data."""
+    """A short bot written to beat the house bots. It is kept beside the outside data."""
     return DATA.parent / f"cases/challengers/{name}.py"
 
 
-COMPARISONS = [
-    ("tarot", "search", "heuristic", 600, ONE_DEAL),
-    ("dominoes", "search", "heuristic", 800, ONE_DEAL),
-    ("carcassonne", "search", "heuristic", 15, ()),
-    ("guillotine", "search", "heuristic", 40, ()),
-    ("tarot", "search", "search-1", 220, ONE_DEAL),
-    ("dominoes", "search", "search-1", 700, ONE_DEAL),
-    ("carcassonne", "search", "search-1", 16, ()),
-    ("guillotine", "search?budget=30000", "search-1", 90, ()),
-    ("tarot", "search", rival("tarot", "linear"), 250, ONE_DEAL),
-    ("tarot", "search", rival("tarot", "miser"), 250, ONE_DEAL),
-    ("tarot", "search", rival("tarot", "bully"), 60, ONE_DEAL),
-    ("tarot", "search", rival("tarot", "hoarder"), 80, ONE_DEAL),
-    *(
-        (game, bot, rival(file, style), deals, more)
-        for game, bot, file, styles, deals, more in [
-            ("dominoes", "search", "dominoes", "miser planner shaper", 200, ONE_DEAL),
-            ("guillotine", "search?budget=30000", "dominoes", "miser planner shaper", 40, ()),
-            ("carcassonne", "search?budget=500", "carcassonne", "builder farmer sprinter", 12, ()),
-        ]
-        for style in styles.split()
+COMPARISONS = {
+    0: ("tarot", "search", "heuristic", 600, ONE_DEAL),
+    1: ("dominoes", "search", "heuristic", 800, ONE_DEAL),
+    2: ("carcassonne", "search", "heuristic", 15, ()),
+    3: ("guillotine", "search", "heuristic", 40, ()),
+    8: ("tarot", "search", rival("tarot", "linear"), 250, ONE_DEAL),
+    9: ("tarot", "search", rival("tarot", "miser"), 250, ONE_DEAL),
+    10: ("tarot", "search", rival("tarot", "bully"), 60, ONE_DEAL),
+    11: ("tarot", "search", rival("tarot", "hoarder"), 80, ONE_DEAL),
+    **dict(
+        enumerate(
+            (
+                (game, bot, rival(file, style), deals, more)
+                for game, bot, file, styles, deals, more in [
+                    ("dominoes", "search", "dominoes", "miser planner shaper", 200, ONE_DEAL),
+                    (
+                        "guillotine",
+                        "search?budget=30000",
+                        "dominoes",
+                        "miser planner shaper",
+                        40,
+                        (),
+                    ),
+                    (
+                        "carcassonne",
+                        "search?budget=500",
+                        "carcassonne",
+                        "builder farmer sprinter",
+                        12,
+                        (),
+                    ),
+                ]
+                for style in styles.split()
+            ),
+            12,
+        )
     ),
-    ("tarot", "search?budget=30000", "search?budget=1", 500, ONE_DEAL),
-    ("dominoes", "search?budget=30000", "search?budget=1", 2000, ONE_DEAL),
-    ("carcassonne", "search?budget=500", "search?budget=1", 70, ()),
-    ("tarot", "search", "heuristic", 150, (*ONE_DEAL, "--players", "3")),
-    ("tarot", "search", "heuristic", 300, (*ONE_DEAL, "--players", "5")),
-    ("tarot", "heuristic", "heuristic-1", 1000, ONE_DEAL),
-    ("tarot", "search", challenger("tarot_linear_bidder"), 400, ONE_DEAL),
-    ("tarot", "heuristic", challenger("tarot_linear_bidder"), 1000, ONE_DEAL),
-    ("guillotine", "search", "search-1", 150, ()),
-]
+    21: ("tarot", "search?budget=30000", "search?budget=1", 500, ONE_DEAL),
+    22: ("dominoes", "search?budget=30000", "search?budget=1", 2000, ONE_DEAL),
+    23: ("carcassonne", "search?budget=500", "search?budget=1", 70, ()),
+    24: ("tarot", "search", "heuristic", 150, (*ONE_DEAL, "--players", "3")),
+    25: ("tarot", "search", "heuristic", 300, (*ONE_DEAL, "--players", "5")),
+    27: ("tarot", "search", challenger("tarot_linear_bidder"), 400, ONE_DEAL),
+    28: ("tarot", "heuristic", challenger("tarot_linear_bidder"), 1000, ONE_DEAL),
+}
+"""By number, which is added to the seed."""
 
 
 def chosen(comparisons, numbers):
-    for number in numbers or range(len(comparisons)):
+    for number in numbers or comparisons:
         absent = [it for it in comparisons[number] if isinstance(it, Path) and not it.exists()]
         if absent:
             print(f"Skipped: there is no {absent[0]}")
@@ -112,7 +126,7 @@ def main(numbers=()):
             leads = leads_in(games_csv, game, a)
         lead, (low, high) = result["difference"], result["interval"]
         print(f"{result['command']}\n  {lead:.2f} ({low:.2f} to {high:.2f})", flush=True)
-        if game in SHOWS_WITHIN and a == "search" and b in ("heuristic", "search-1"):
+        if game in SHOWS_WITHIN and a == "search" and b == "heuristic":
             print(f"  shows within {SHOWS_WITHIN[game]} deals in {power(game, leads):.0%}")
 
 

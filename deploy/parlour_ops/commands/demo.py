@@ -1,6 +1,7 @@
 """`parlour demo`."""
 
 import time
+from pathlib import Path
 
 import click
 
@@ -31,8 +32,10 @@ from parlour_web.replay import write_replay
 @workers_option
 def demo(names: tuple[str, ...], seconds: int, workers: int) -> None:
     """Have the house bots play a short tournament of every game, or of those named."""
-    note_missing_kernels()
     games = demo_order([find_game(name) for name in names or game_names()])
+    for game in games:  # a bot that cannot play is refused before any game begins
+        demo_tournament(game, seconds, Path(), None)
+    note_missing_kernels()
     home = Home.from_environment()
     on_hall = hall.is_answering(home)
     click.echo("Playing on the running hall." if on_hall else "Playing embedded: no hall is up.")

@@ -19,8 +19,6 @@ from parlour_poker.holdem.events import (
     conceal_after_end,
     is_concealed,
 )
-from parlour_poker.holdem.first_release import bots as first_bots
-from parlour_poker.holdem.first_release import search as first_search
 from parlour_poker.holdem.options import HoldemOptions
 from parlour_poker.holdem.search import search
 from parlour_poker.holdem.state import Table
@@ -53,12 +51,7 @@ HOLDEM: Final[Game[HoldemOptions]] = Game(
     conceal=conceal,
     conceal_after_end=conceal_after_end,
     is_concealed=is_concealed,
-    bots={
-        "heuristic": heuristic,
-        "search": search,
-        "heuristic-1": first_bots.heuristic,
-        "search-1": first_search.search,
-    },
+    bots={"heuristic": heuristic, "search": search},
     substitute=None,
     encoding=CompiledHoldem,
     score_profile=_score_profile,

@@ -7,7 +7,7 @@ from parlour._appraisal import Estimate, Searcher
 from parlour_poker.holdem.view import HoldemView
 
 BUDGET: Final = 360
-"""Three buy an iteration of the solver."""
+"""One iteration of the solver costs three units of budget."""
 
 
 def appraise(turn: Turn[HoldemView], budget: int, include: str | None) -> list[Estimate]:
@@ -18,4 +18,4 @@ def appraise(turn: Turn[HoldemView], budget: int, include: str | None) -> list[E
     return position.judged(iterations, include) if include else position.mixed(iterations)
 
 
-search: Final = Searcher(appraise, BUDGET)
+search: Final = Searcher(appraise, BUDGET, kernels=("parlour_poker", "parlour_poker.holdem.solver"))

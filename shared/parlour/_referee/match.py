@@ -5,13 +5,12 @@ from typing import Any
 
 import msgspec
 
-from parlour._house_bots import EDITION, default_bot, in_edition
+from parlour._house_bots import default_bot, house_bots
 from parlour._protocol import HALL, OPERATOR, house_bot_of, is_player
 from parlour._referee.journal import Attendee, Entry, GameSpec
 from parlour._referee.misses import MissCounter
 from parlour.events import Event
 from parlour.game import State
-from parlour.messages.arena import ARENA
 from parlour.record import Absence, Ejection, Record
 from parlour.registry import find_game
 from parlour.verification import replay
@@ -42,6 +41,10 @@ class Match:
         self._by_substitute: list[int] = []
         self._missed_play: dict[int, Absence] = {}
         """The seats that were away for one of their turns."""
+        self._without_bot = {
+            seat for seat, name in enumerate(self.players) if self._is_unknown_bot(name)
+        }
+        """A stored game may seat a house bot that no longer exists. A substitute plays for it."""
         self._assign_seats()
         for entry in journal:
             self.add(msgspec.structs.replace(entry, events=self.game.read_events(entry.events)))
@@ -78,7 +81,7 @@ class Match:
         self.turn = len(self.events)
 
     def is_vacated(self, seat: int) -> bool:
-        return seat in self.ejections or self.seating.seats[seat].away
+        return seat in self.ejections or seat in self._without_bot or self.seating.seats[seat].away
 
     def house_bot(self, seat: int) -> str | None:
         return self._house_bots[seat]
@@ -86,6 +89,10 @@ class Match:
     def mover(self, seat: int) -> str:
         """The account whose moves count for a seat."""
         return self.players[seat] if self._house_bots[seat] is None else HALL
+
+    def _is_unknown_bot(self, name: str) -> bool:
+        bot = house_bot_of(name)
+        return bot is not None and bot.partition("?")[0] not in house_bots(self.game)
 
     def _note_substitution(self, seat: int, entry: Entry) -> None:
         self._substituted[seat] += 1
@@ -120,12 +127,10 @@ class Match:
         return None
 
     def _assign_seats(self) -> None:
-        edition = self.spec.house_edition or (1 if self.spec.report_to == ARENA else EDITION)
-        bots = (
+        self._house_bots = [
             self._substitute(seat) if self.is_vacated(seat) else house_bot_of(name)
             for seat, name in enumerate(self.players)
-        )
-        self._house_bots = [bot and in_edition(self.game, bot, edition) for bot in bots]
+        ]
         self.movers = [
             [HALL] if bot else attendee.movers
             for bot, attendee in zip(self._house_bots, self.seating.seats, strict=True)

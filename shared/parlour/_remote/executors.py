@@ -10,7 +10,7 @@ from typing import Any, Final, TypeVar
 from parlour._agent import Agent, Answer, PythonAgent, interrupt, timeout_message
 from parlour.messages.games import YourTurn
 
-QUICK_BOTS: Final = ("random", "heuristic", "heuristic-1")
+QUICK_BOTS: Final = ("random", "heuristic")
 """These house bots think for less time than handing a turn to a thread would take."""
 
 T = TypeVar("T")

@@ -35,7 +35,7 @@ def check_ejection(trial: Trial) -> None:
 def check_house_bots(trial: Trial) -> None:
     """The house bots, except for the slow `search`, make only legal moves."""
     for name, bot in house_bots(trial.game).items():
-        if name.partition("-")[0] == "search":
+        if name == "search":
             continue
         referee, builders = _begin(trial), dict[int, ViewBuilder]()
         while referee.record is None:

@@ -7,7 +7,7 @@ import pytest
 
 from parlour import CHANCE, OVER, random_move
 from parlour_poker.holdem import HOLDEM
-from parlour_poker.holdem.solver import reading, regrets, strengths
+from parlour_poker.holdem.solver import reading, strengths
 from tests.support import holdem_rivals
 from tests.support.house import scores_of, turn_of
 from tests.unit.holdem.notation import Felt, patient_move, random_table
@@ -35,14 +35,6 @@ def forget():
     for cached in (reading._solve, reading._sides, reading._ranges_by_habit):
         cached.cache_clear()
     strengths.strengths_on.cache_clear()
-
-
-@pytest.fixture
-def without_the_kernel(monkeypatch):
-    monkeypatch.setattr(regrets, "extension", lambda _: None)
-    forget()
-    yield
-    forget()
 
 
 @pytest.mark.parametrize("bot", ["heuristic", "search"])
@@ -116,7 +108,7 @@ def test_search_answers_in_a_long_war_of_raises():
     felt.play(answer("search", felt))
 
 
-def test_without_the_kernel_search_still_plays(without_the_kernel):
+def test_search_calls_with_aces_and_folds_a_hand_that_beats_nothing():
     assert answer("search", Felt([200, 200], "AsAh 7c2d").play("raise 200")) == "call"
     felt = Felt([200, 200], "6d3s AsAh", "Kc 9d 4c Jh 7s")
     assert answer("search", felt.play(f"{TO_THE_RIVER}, check, raise 12")) == "fold"

@@ -8,8 +8,8 @@ import pytest
 
 from parlour_poker import equity, parse_cards
 from parlour_poker.holdem.solver import _kernel, fit, regrets, strengths
-from parlour_poker.holdem.solver.duel import FOLD, HERO, RIVAL, SHOWDOWN, Tree
-from parlour_poker.holdem.solver.regrets import PortableSolver, Problem
+from parlour_poker.holdem.solver.duel import DEAL, FOLD, HERO, RIVAL, SHOWDOWN, Tree
+from parlour_poker.holdem.solver.regrets import Problem
 from parlour_poker.holdem.solver.story import Story
 from parlour_poker.holdem.solver.strengths import LEVELS, hole_number, preflop_buckets
 from tests.support.sanitizers import build, output, sanitized
@@ -50,8 +50,34 @@ def test_it_does_not_bluff_those_who_mostly_call():
     assert values[BET, BEST] == pytest.approx(0.7 * 3 + 0.3 * 1, abs=0.02)
 
 
+def showdown(reach):
+    """By level, how much of the rival's range is beaten, less how much of it is better."""
+    return np.sign(ORDER[:, None] - ORDER) @ reach
+
+
+def value_of(problem, strategy, node, reach, *, is_later=False):
+    """The hero's value at a node, by bucket, if both play `strategy`."""
+    kind, end, stake, _ = problem.nodes[node]
+    if kind in (HERO, RIVAL):
+        total, child = 0, node + 1
+        while child < end:
+            chance = strategy[child, : len(reach)]
+            onward, weight = (reach, chance) if kind == HERO else (reach * chance, 1)
+            total += weight * value_of(problem, strategy, child, onward, is_later=is_later)
+            child = problem.nodes[child][1]
+        return total
+    whole = reach + problem.habitual[node, : len(reach)]
+    if kind == FOLD:
+        return np.full(len(reach), stake * whole.sum())
+    value = stake * (showdown(whole) if is_later else problem.edges @ whole)
+    if kind == DEAL:
+        later = value_of(problem, strategy, node + 1, reach @ problem.futures, is_later=True)
+        value += problem.futures @ (later - stake * showdown(whole @ problem.futures))
+    return value
+
+
 @pytest.mark.parametrize("buckets", [48, 51])
-def test_the_kernel_agrees_with_the_portable_solver(buckets):
+def test_the_values_are_those_of_the_strategy_that_it_finds(buckets):
     felt, rng = Felt([60, 60]).play("raise 6, call"), np.random.default_rng(1)
     rows = Tree(Story.of(felt.view(0)).duel, (5, 31)).rows
     edges = rng.random((buckets, buckets))
@@ -62,10 +88,10 @@ def test_the_kernel_agrees_with_the_portable_solver(buckets):
         edges - edges.T,
         rng.dirichlet(np.ones(LEVELS), buckets),
     )
-    # Rounding decides the strategy at nodes that nobody reaches, so only the root is compared.
-    fast, portable = regrets.solve(problem, 3), PortableSolver(problem).solve(3)
-    assert fast[0, 1] == pytest.approx(portable[0, 1], abs=0.001)
-    assert fast[1, 0] == pytest.approx(portable[1, 0], abs=0.001)
+    strategy, values = regrets.solve(problem, 3)
+    assert values[0] == pytest.approx(
+        value_of(problem, strategy, 0, problem.ranges[RIVAL]), abs=0.001
+    )
 
 
 def test_the_kernel_refuses_what_is_no_tree_and_arrays_of_other_sizes():

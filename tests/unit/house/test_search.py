@@ -1,4 +1,4 @@
-"""`search` as a bot, on the kernels and without them."""
+"""`search` as a bot."""
 
 from functools import partial
 from random import Random
@@ -7,7 +7,6 @@ import msgspec
 import pytest
 
 from parlour import find_game, random_move
-from parlour._compiled import Compiled
 from parlour._house_bots import house_bots, searcher
 from tests.support.house import played, scores_of, turn_of
 
@@ -21,12 +20,6 @@ TABLES = [
 """Each with the number of moves in which one is looked at."""
 
 
-@pytest.fixture(params=["kernel", "python"])
-def either_path(request, monkeypatch):
-    if request.param == "python":
-        monkeypatch.setattr(Compiled, "is_built", False)
-
-
 def positions(game, players, options, every):
     bots = [house_bots(game)["random" if game.name == "carcassonne" else "heuristic"]] * players
     for number, (state, view, _) in enumerate(played(game, bots, 1, **options)):
@@ -36,7 +29,7 @@ def positions(game, players, options, every):
 
 @pytest.mark.parametrize(("name", "players", "options", "every"), TABLES)
 def test_it_judges_any_legal_move_as_spelled_and_leaves_the_view_alone(
-    either_path, name, players, options, every
+    name, players, options, every
 ):
     game, rng = find_game(name), Random(1)
     search = searcher(game)

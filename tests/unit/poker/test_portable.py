@@ -89,7 +89,7 @@ def test_a_sweep_of_the_boards_is_the_same(board):
 def test_a_seeded_game_is_the_same_and_the_command_says_once_what_is_missing(tmp_path):
     def play(prelude):
         record = tmp_path / f"{len(prelude)}.jsonl"
-        words = "play holdem --players 2 --bot search-1 --bot heuristic --seed 7 --option hands=4"
+        words = "play holdem --players 2 --bot heuristic --bot heuristic --seed 7 --option hands=4"
         command = [sys.executable, "-c", prelude + PARLOUR, *words.split(), "--record", record]
         done = subprocess.run(command, capture_output=True, text=True, check=True)
         game = json.loads(record.read_text())

@@ -26,4 +26,4 @@ def appraise(turn: Turn[HoldemView], budget: int, include: str | None) -> list[E
     )
 
 
-search: Final = Searcher(appraise, PLAYOUTS)
+search: Final = Searcher(appraise, PLAYOUTS, kernels=("parlour_poker",))

@@ -1,0 +1,71 @@
+"""Without the kernels, `search` and the coach refuse, so that the name always means one bot."""
+
+import subprocess
+import sys
+
+import pytest
+
+from parlour import ParlourError, _appraisal, _coach, envs, find_game, game_names
+from parlour._house_bots import find_house_bot
+from parlour_tables.seats import bot_seat
+
+PARLOUR = """
+import sys
+for package in (
+    "", "_poker", "_poker.holdem", "_poker.holdem.solver", "_carcassonne", "_dominoes", "_tarot"
+):
+    sys.modules[f"parlour{package}._kernel"] = None
+from parlour_ops.cli import main
+main()
+"""
+REFUSAL = "`search` and the coach need the fast kernels.*To get them"
+
+
+@pytest.fixture
+def parlour(tmp_path, monkeypatch):
+    monkeypatch.setenv("PARLOUR_HOME", str(tmp_path / "home"))
+
+    def run(words):
+        command = [sys.executable, "-c", PARLOUR, *words.split()]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "play holdem --bot search --option hands=1",
+        "compare search heuristic --game dominoes --deals 2",
+        "tournament run cup.toml",
+        "demo --seconds 1",
+    ],
+)
+def test_a_command_refuses_search_before_any_game(parlour, tmp_path, words):
+    (tmp_path / "cup.toml").write_text('game = "tarot"\nentrants = ["search", "random"]\ndeals = 1')
+    done = parlour(words)
+    assert (done.returncode != 0, done.stdout) == (True, "")
+    assert "`search` and the coach need the fast kernels" in done.stderr.splitlines()[-1]
+    assert "Traceback" not in done.stderr
+
+
+def test_heuristic_plays_and_the_review_of_its_game_is_refused(parlour):
+    assert parlour("play tarot --option deals=1 --record games.jsonl").returncode == 0
+    done = parlour("review games.jsonl --seat 0")
+    assert (done.returncode != 0, done.stdout) == (True, "")
+    [line] = done.stderr.splitlines()
+    assert "the coach need the fast kernels" in line
+
+
+@pytest.mark.parametrize("name", game_names())
+def test_a_hall_the_coach_and_an_environment_refuse_in_every_game(monkeypatch, name):
+    monkeypatch.setattr(_appraisal, "extension", lambda _: None)
+    for ask in (
+        lambda: bot_seat(name, "search?budget=1"),
+        lambda: _coach.coach_of(name),
+        lambda: envs.gym(name, "search"),
+        lambda: find_game(name).bots["search"](None),
+    ):
+        with pytest.raises(ParlourError, match=REFUSAL):
+            ask()
+    assert find_house_bot(find_game(name), "heuristic") is find_game(name).bots["heuristic"]
