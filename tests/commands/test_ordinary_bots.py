@@ -90,13 +90,43 @@ PLAYERS = {
             "b.py": lines(
                 'print({"a": 1}, json.dumps(turn["view"]), json.dumps(turn), '
                 '*map(json.dumps, turn["events"]), '
-                """'{"contract": "x"}', '{"move": "nonsense", "score": 1}', sep="\\n"); """ + ANSWER
+                """'{"contract": "x"}', '{"best": "nonsense", "score": 1}', sep="\\n"); """ + ANSWER
             )
         },
     ),
     "an answer with a comment": (
         "b.py",
         {"b.py": lines('print(json.dumps({"move": turn["default"], "why": 1}))')},
+    ),
+    "a field that only its third answer has": (
+        "b.py",
+        {
+            "b.py": lines(
+                'n += 1; more = {"confidence": 1} if n == 3 else {}; '
+                'print(json.dumps({"move": turn["default"], **more}))',
+                before="n = 0",
+            )
+        },
+    ),
+    "standard input, and a method named play": (
+        "mine",
+        {
+            "mine/b.py": lines(
+                'print(json.dumps({"move": Bot().play(turn)}))',
+                before="class Bot:\n        def play(self, turn): return turn['default']",
+            )
+        },
+    ),
+    "standard input, and a function named play": (
+        "b.py",
+        {
+            "b.py": "import json\ndef play(turn): return turn.get('default')\n"
+            "while move := play(json.loads(input())): print(json.dumps({'move': move}))"
+        },
+    ),
+    "a comment about standard input": (
+        "b.py",
+        {"b.py": "# no your_turn from sys.stdin or input()\n" + SOURCES["bot.py"]},
     ),
     "a manifest": ("mine", {"mine/Parlour.toml": 'command = "python run"', "mine/run": lines()}),
     **{name: (name, {name: text}) for name, text in SOURCES.items()},
@@ -144,6 +174,13 @@ def test_a_zip_that_cannot_be_played_is_refused_with_the_cause(shell, files, cau
     assert cause in shell.refusal(*ONE_HAND, "--bot", "bot.zip")
 
 
+def test_a_build_that_deletes_the_entry_is_the_bots_own_fault(shell):
+    manifest = 'build = "rm -r src"\nentry = "src/bot.py"'
+    write_all(shell, {"mine/parlour.toml": manifest, "mine/src/bot.py": SOURCES["bot.py"]})
+    [fault] = ejections(shell, "mine", *ONE_HAND, "--sandbox")
+    assert fault["message"] == "the bot's build deleted its entry, src/bot.py"
+
+
 def test_numpys_generators_repeat_with_the_seed(shell):
     source = """
         import numpy as np
@@ -175,6 +212,7 @@ def test_all_of_its_processes_end_with_it(shell):
     [
         ("a.py", "def play(turn): return turn.default.lower()", "resembles the legal move"),
         ("a.py", "def play(turn):\n    return {}[1]", "KeyError: 1 (a.py, line 2)"),
+        ("a.py", "def play(turn): return input()", "reads standard input is run as a program"),
         ("a.c", "int main() { oops }", "a.c:1:14: error"),
     ],
 )

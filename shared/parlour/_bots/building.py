@@ -13,7 +13,7 @@ from typing import Final, TypeAlias
 
 from filelock import FileLock
 
-from parlour._bots.languages import language_of, reads_lines, source_text
+from parlour._bots.languages import could_start_bot, language_of, source_text
 from parlour._bots.source import Source
 from parlour._cache import bot_folder
 from parlour._text import printable
@@ -59,6 +59,10 @@ def prepare(source: Source, builder: Builder, kind: str) -> Launch:
     entry = root / source.entry
     if source.manifest.command:
         return Launch(_manifest_command(source.manifest.command, root), root, root)
+    if source.language in ("python", "javascript") and not entry.is_file():
+        raise ParlourError(
+            ErrorCode.BAD_BOT, f"the bot's build deleted its entry, {printable(source.entry, 100)}"
+        )
     match source.language:
         case "python" if source.is_imported:
             child = sys.executable, "-P", "-m", "parlour._agent.child", entry.name
@@ -68,7 +72,7 @@ def prepare(source: Source, builder: Builder, kind: str) -> Launch:
         case "javascript":
             return Launch((find_program("node"), f"./{entry.name}"), entry.parent, root)
         case "java":
-            main = _java_class(entry)
+            main = _java_class(source.folder / source.entry)
             return Launch((find_program("java"), "-cp", _class_path(source), main), root, root)
     return Launch(
         (str(root / _EXECUTABLE) if sys.platform == "win32" else f"./{_EXECUTABLE}",), root, root
@@ -102,7 +106,9 @@ def _build_steps(source: Source) -> list[list[str]]:
         for name in source.files
         if (language := language_of(name))
         and language in family
-        and (name == source.entry or not reads_lines(language, source_text(source.folder / name)))
+        and (
+            name == source.entry or not could_start_bot(language, source_text(source.folder / name))
+        )
         and not re.search(r"(^|/)tests?/|Test\.java$", name)
     ]
     if source.language == "java":

@@ -34,7 +34,7 @@ def is_litter(name: str) -> bool:
     return bool(_LITTER.fullmatch(name))
 
 
-def list_folder(folder: Path, *, allow_links: bool = True) -> list[str]:
+def list_folder(folder: Path, *, allow_links: bool = True, max_bytes: int = MAX_BYTES) -> list[str]:
     """The paths of its files, relative and with `/`."""
     found: list[str] = []
     size = 0
@@ -52,7 +52,7 @@ def list_folder(folder: Path, *, allow_links: bool = True) -> list[str]:
             if path.is_file():
                 found.append(relative)
                 size += path.stat().st_size
-                _check_size(len(found), size, MAX_BYTES)
+                _check_size(len(found), size, max_bytes)
     return sorted(found)
 
 
@@ -103,8 +103,13 @@ def write_zip(files: Mapping[str, bytes]) -> bytes:
 
 
 def digest(files: Iterable[tuple[str, bytes]]) -> str:
+    """One hash for a set of files, each given as its path and its contents."""
+    return digest_of_hashes((path, sha256(data).hexdigest()) for path, data in files)
+
+
+def digest_of_hashes(hashes: Iterable[tuple[str, str]]) -> str:
     """The SHA-256 of a list of each file's own SHA-256 and path, as `sha256sum` prints it."""
-    lines = (f"{sha256(data).hexdigest()}  {path}\n" for path, data in sorted(files))
+    lines = (f"{file_hash}  {path}\n" for path, file_hash in sorted(hashes))
     return sha256("".join(lines).encode(errors="surrogateescape")).hexdigest()
 
 

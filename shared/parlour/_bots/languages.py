@@ -1,9 +1,13 @@
 """What can be told from a source file's text: its language, and whether a bot starts in it."""
 
+import ast
 import os
 import re
+from itertools import accumulate
 from pathlib import Path, PurePosixPath
 from typing import Final, Literal, TypeAlias
+
+from parlour._bots.files import MAX_FILES
 
 Language: TypeAlias = Literal["python", "javascript", "java", "c", "c++"]
 
@@ -21,7 +25,6 @@ _DEFINES_PLAY: Final = re.compile(
     r"^(?:[ \t]*+(?:async )?def (?:play|take_turn) ?\(|play *=|from \S+ import .*\bplay\b)",
     re.MULTILINE,
 )
-_PYTHON_READS_INPUT: Final = re.compile(r"\bstdin\b|\binput\(")
 _STARTS: Final[dict[Language, re.Pattern[str]]] = {
     "javascript": re.compile(r"\bstdin\b|readFileSync\(\s*0"),
     "java": re.compile(r"\bvoid\s+main\s*\("),
@@ -29,7 +32,8 @@ _STARTS: Final[dict[Language, re.Pattern[str]]] = {
     "c++": re.compile(r"\bmain\s*\("),
 }
 _IMPORT: Final = re.compile(
-    r"""^[ \t]*+(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+([\w., ]+)|["']([^"'\n]{1,200})["']""",
+    r"""^[ \t]*+(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([\w,\s]+|[\w., *]+)"""
+    r"""|["']([^"'\n]{1,200})["']""",
     re.MULTILINE,
 )
 
@@ -44,44 +48,69 @@ def source_text(path: Path) -> str:
     return text if language_of(path.name) == "python" else _COMMENT.sub(r"\1", text)
 
 
-def defines_play(text: str) -> bool:
-    return bool(_DEFINES_PLAY.search(text))
+def is_python_program(text: str) -> bool:
+    """Whether the code reads standard input. Such a file is run, and any other is imported."""
+    try:
+        tree = ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False  # importing it will tell the author what is wrong
+    return any(map(_reads_input, ast.walk(tree)))
 
 
-def reads_lines(language: Language, text: str) -> bool:
-    """Whether the file is a program of its own, which reads its turns from standard input."""
+def _reads_input(node: ast.AST) -> bool:
+    match node:
+        case ast.Attribute(value=ast.Name("sys"), attr="stdin") | ast.alias("stdin" | "fileinput"):
+            return True
+        case ast.Call(func=ast.Name("input"), args=[]):
+            return True
+    return False
+
+
+def could_start_bot(language: Language, text: str) -> bool:
+    """Whether a bot could start in this file, rather than use it as one of its parts."""
     if language == "python":
-        return (
-            not defines_play(text)
-            and "your_turn" in text
-            and bool(_PYTHON_READS_INPUT.search(text))
-        )
+        return bool(_DEFINES_PLAY.search(text)) or ("your_turn" in text and is_python_program(text))
     return bool(_STARTS[language].search(text))
 
 
-def named_files(path: Path) -> set[Path]:
-    """The files beside a source file that it imports, includes or names in a string."""
-    text, folder = source_text(path), path.parent
+def with_named_files(entry: Path, *, anywhere: bool = False) -> set[Path]:
+    """A source file, and the files that it names directly or through other source files.
+
+    Without `anywhere`, only those in its folder or below are looked for.
+    """
+    found, unread = {entry}, [entry]
+    while unread and len(found) < MAX_FILES:
+        path = unread.pop()
+        if not (language_of(path.name) or path.suffix in (".h", ".hpp")):
+            continue
+        names = [
+            name
+            for name in _names_in(path)
+            if name.isprintable() and (anywhere or (".." not in name and name[:1] not in "/\\"))
+        ]
+        # Python looks in the entry's folder, and other languages beside the file itself.
+        paths = {folder / name for name in names for folder in (path.parent, entry.parent)}
+        named = {Path(os.path.normpath(each)) for each in paths if os.path.isfile(each)} - found
+        found |= named
+        unread += named
+    return found
+
+
+def _names_in(path: Path) -> set[str]:
+    """The names of the files that a source file might import, include or open."""
+    text = source_text(path)
     names: set[str] = set()
     for package, modules, quoted in _IMPORT.findall(text):
-        for module in (
-            package,
-            *(f"{package}/{it.split()[0]}" for it in modules.split(",") if it.strip()),
-        ):
-            stem = module.replace(".", "/").strip("/")
-            names |= {f"{stem}.py", f"{stem}/__init__.py"}
+        for module in modules.split(","):
+            parts = [part for part in re.split(r"[.\s(*]", f"{package}.{module}") if part]
+            for stem in accumulate(parts, "{}/{}".format):
+                names |= {f"{stem}.py", f"{stem}/__init__.py"}
         stem, _, suffix = quoted.rpartition(".")
         names.add(f"{quoted}.js")
         if stem and suffix != "log":  # a bare word is seldom a file, and a bot writes its log
             names.add(quoted)
-        names |= (
-            {f"{stem}.c", f"{stem}.cpp", f"{stem}.cc"} if quoted.endswith((".h", ".hpp")) else set()
-        )
+        if suffix in ("h", "hpp"):
+            names |= {f"{stem}.c", f"{stem}.cpp", f"{stem}.cc"}
     if language_of(path.name) == "java":
         names |= {f"{word}.java" for word in re.findall(r"\b[A-Z]\w{0,100}", text)}
-    paths = (
-        folder / name
-        for name in names
-        if name.isprintable() and ".." not in name and name[:1] not in "/\\"
-    )
-    return {it for it in paths if os.path.isfile(it)} - {path}
+    return names

@@ -19,8 +19,9 @@ from parlour.messages.games import GameEnded, News, ReportBreach, YourTurn
 
 WHERE_SECONDS: Final = 0.5
 """How long a Python bot that is out of time has to say at which line it is."""
-BARE_ANSWER_SECONDS: Final = 0.25
-"""How long a line with a move and other keys waits for a bare answer, if none has come yet."""
+_MUST_KEEP_READING: Final = (
+    "; a bot that reads standard input is run as a program, and must answer every turn"
+)
 
 NewsT = TypeVar("NewsT", bound=News)
 
@@ -37,8 +38,6 @@ class ProcessAgent:
         self._child: Child | None = None
         self._builder: ViewBuilder | None = None
         self._is_playing = False
-        self._answers_are_bare: bool | None = None
-        """If they are, a line with other keys beside `move` is only debugging."""
 
     def answer(self, turn: YourTurn) -> Answer:
         deadline = time.monotonic() + turn.time_left + LAG_SECONDS if self._has_clock else inf
@@ -77,18 +76,11 @@ class ProcessAgent:
         """None if the process exits, or the deadline passes, without an answer."""
         child.start_turn()
         child.send(question)
-        candidate, until = None, deadline
-        while (line := child.receive(until)) is not None:
-            answer, is_bare = read_answer(line, turn) or (None, False)
-            if answer and (is_bare or self._answers_are_bare is False):
-                self._answers_are_bare = is_bare
+        while (line := child.receive(deadline)) is not None:
+            if answer := read_answer(line, turn):
                 return answer
             child.log(line)
-            if answer and self._answers_are_bare is None:
-                candidate, until = answer, min(deadline, time.monotonic() + BARE_ANSWER_SECONDS)
-        if candidate:
-            self._answers_are_bare = False
-        return candidate
+        return None
 
     def _conclude(self, child: Child, turn: YourTurn, answer: Answer | None) -> Answer:
         if answer is not None:
@@ -100,22 +92,18 @@ class ProcessAgent:
             last = (
                 f", after printing: {printable(child.last_error, 300)}" if child.last_error else ""
             )
-            return breach(turn, CRASH, f"the bot exited with status {status}{last}")
+            hint = _MUST_KEEP_READING if status == 0 and not self._is_imported else ""
+            return breach(turn, CRASH, f"the bot exited with status {status}{last}{hint}")
         reason = self._where(child, turn) if self._is_imported else self._why_silent(child)
         child.stop(0)
         return breach(turn, TIMEOUT, reason)
 
     def _where(self, child: Child, turn: YourTurn) -> str:
         child.send(WHERE)
-        answer, _ = read_answer(child.receive(time.monotonic() + WHERE_SECONDS) or b"", turn) or (
-            None,
-            False,
-        )
-        return (
-            answer.message
-            if isinstance(answer, ReportBreach) and answer.contract == TIMEOUT
-            else NO_MOVE
-        )
+        answer = read_answer(child.receive(time.monotonic() + WHERE_SECONDS) or b"", turn)
+        if isinstance(answer, ReportBreach) and answer.contract == TIMEOUT:
+            return answer.message
+        return NO_MOVE
 
     def _why_silent(self, child: Child) -> str:
         flush = "if it printed its answer, it must end the line and flush standard output"

@@ -1,5 +1,6 @@
 """A bot's source, and where it starts. It may be a file, a folder or a zip."""
 
+import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -9,14 +10,14 @@ from typing import Final, Self
 
 import msgspec
 
-from parlour._bots.files import MAX_BYTES, MAX_FILES, digest, list_folder, read_zip, unpack
+from parlour._bots.files import MAX_BYTES, digest, list_folder, read_zip, unpack
 from parlour._bots.languages import (
     Language,
-    defines_play,
+    could_start_bot,
+    is_python_program,
     language_of,
-    named_files,
-    reads_lines,
     source_text,
+    with_named_files,
 )
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
@@ -49,14 +50,14 @@ class Source:
 
     @classmethod
     def at(cls, path: Path) -> Self:
-        path = path.absolute()
+        path = Path(os.path.abspath(path))  # noqa: PTH100 (`resolve` would follow a link)
         if path.is_dir():
             files = list_folder(path)
             is_zip = len(files) == 1 and files[0].lower().endswith(".zip")
             return cls.at(path / files[0]) if is_zip else cls._in_folder(path, files)
         if path.suffix.lower() == ".zip":
             return cls.of_files(read_files(path))
-        named = (it.relative_to(path.parent).as_posix() for it in _with_named_files(path))
+        named = (it.relative_to(path.parent).as_posix() for it in with_named_files(path))
         return cls(path.parent, tuple(sorted(named)), path.name)
 
     @classmethod
@@ -72,8 +73,8 @@ class Source:
     @property
     def is_imported(self) -> bool:
         """Whether Parlour calls its `play`, rather than writing turns to its standard input."""
-        return self.language == "python" and not reads_lines(
-            "python", source_text(self.folder / self.entry)
+        return self.language == "python" and not is_python_program(
+            source_text(self.folder / self.entry)
         )
 
     def digest(self) -> str:
@@ -125,30 +126,15 @@ def read_files(path: Path, max_bytes: int = MAX_BYTES) -> dict[str, bytes]:
     return {name: (folder / name).read_bytes() for name in names}
 
 
-def _with_named_files(entry: Path) -> set[Path]:
-    found, unread = {entry}, [entry]
-    while unread and len(found) < MAX_FILES:
-        path = unread.pop()
-        if language_of(path.name) or path.suffix in (".h", ".hpp"):
-            named = named_files(path) - found
-            found |= named
-            unread += named
-    return found
-
-
 def _find_entry(folder: Path, files: list[str]) -> str:
     sources = {
         name: (language, source_text(folder / name))
         for name in files
         if (language := language_of(name)) and not _NEVER_THE_ENTRY.search(name)
     }
-    starts = [
-        name
-        for name, (language, text) in sources.items()
-        if reads_lines(language, text) or (language == "python" and defines_play(text))
-    ]
+    starts = [name for name, (language, text) in sources.items() if could_start_bot(language, text)]
     # One that another imports is only a part of that one.
-    imported = {it for name in starts for it in _with_named_files(folder / name) - {folder / name}}
+    imported = {it for name in starts for it in with_named_files(folder / name) - {folder / name}}
     entries = [name for name in starts if folder / name not in imported] or starts or list(sources)
     if not entries:
         raise _fault(f"it has no file of Python, JavaScript, Java, C or C++, and no {MANIFEST}")

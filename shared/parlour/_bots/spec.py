@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from parlour._bots.building import split_command
-from parlour._bots.files import digest
+from parlour._bots.identity import command_digest, source_digest
 from parlour._bots.languages import language_of
 from parlour._bots.source import Source, read_files
 from parlour._house_bots import house_bot_names
@@ -76,21 +76,20 @@ class BotSpec:
             self.source()
         return self
 
-    def digest(self) -> str | None:
-        """Of its files. None for a house bot, and for one whose files cannot be read."""
+    def digest(self, *, is_confined: bool = False) -> str | None:
+        """A hash of its files. None for a house bot, and for one whose entry cannot be found.
+
+        A bot in the sandbox is a stranger's, so no path that it names outside its folder is read.
+        """
         if self.command:
-            paths = [
-                Path(word) for word in self.command[1:] or self.command if os.path.isfile(word)
-            ]
-            sources = (Source.at(it).digest() if language_of(it.name) else "" for it in paths)
-            return digest(
-                (it.name, it.read_bytes() + named.encode())
-                for it, named in zip(paths, sources, strict=True)
-            )
+            return command_digest(self.command)
+        if self.path is None:
+            return None
         try:
-            return self.source().digest() if self.path else None
+            source = self.source()
         except ParlourError:
             return None
+        return source.digest() if is_confined else source_digest(source, self.parameters.values())
 
 
 def is_bot_file(name: str) -> bool:

@@ -39,7 +39,7 @@ class SandboxedAgent(ProcessAgent):
         child, self._child = self._child, None
         if child is not None:
             child.stop(LAST_WORDS_SECONDS)
-        self._answers_are_bare, self._ran_out_of_memory = None, False
+        self._ran_out_of_memory = False
 
     def close(self) -> None:
         super().close()

@@ -105,7 +105,7 @@ def _allowed_modules(packages: tuple[str, ...]) -> dict[str, Path]:
         except (metadata.PackageNotFoundError, ValueError):
             if name in map(str.lower, packages):
                 raise ParlourError(
-                    ErrorCode.NO_SANDBOX, f"the package {name} is not installed"
+                    ErrorCode.NO_SANDBOX, f"limits.packages: {name} is not installed"
                 ) from None
             continue
         tops = {file.parts[0] for file in distribution.files or ()} - {"..", "__pycache__"}
