@@ -15,6 +15,7 @@ from parlour.verification import verify
 from parlour_ops import hall, outputs
 from parlour_ops.login import default_url
 from parlour_ops.output import print_line
+from parlour_ops.outputs import Output
 from parlour_poker.holdem import phh
 from parlour_poker.holdem.phh.as_record import as_record
 from parlour_poker.holdem.phh.history import is_phh
@@ -50,7 +51,7 @@ def find_record(file: Path, number: int, url: str | None) -> Record:
 def require_page(html: Path, file: Path) -> None:
     if html.exists() and file.exists() and html.samefile(file):
         raise click.UsageError("--html would overwrite FILE")
-    outputs.require_writable(html)
+    outputs.require_writable({Output.REPLAY: html})
 
 
 def _read_game(file: Path, number: int) -> Record:

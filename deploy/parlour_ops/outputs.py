@@ -1,10 +1,13 @@
-"""Writing the files that commands are asked for, without replacing one of the user's own.
+"""Writing the files that commands are asked for, without replacing one that the user needs.
 
-The hashes of the files that Parlour wrote are kept in PARLOUR_HOME, so that it knows them again.
+For each file that Parlour writes, it keeps a hash of the contents and their kind in PARLOUR_HOME.
+A file is replaced with no question only if it is unchanged since, and of the same kind.
 """
 
 import sys
-from hashlib import sha256
+from collections.abc import Mapping
+from enum import StrEnum
+from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Final
 
@@ -23,21 +26,41 @@ games_csv_option = click.option(
 )
 
 
-def require_writable(*paths: Path | None) -> None:
-    """Called before long work. It asks about any file that is not as Parlour left it."""
-    for path in paths:
+class Output(StrEnum):
+    """The kinds of file. Each value is stored, and shown in questions."""
+
+    STANDINGS = "standings"
+    REPORT = "a report"
+    GAMES = "a list of games"
+    MARKS = "a list of marks"
+    GRADEBOOK = "a gradebook"
+    FEEDBACK = "a student's page"
+    REPLAY = "a replay"
+    HANDS = "hand histories"
+    HAND_IN = "a hand-in"
+
+
+def require_writable(paths: Mapping[Output, Path | None], beside: Path | None = None) -> None:
+    """Ask, before long work, about each file that would be lost.
+
+    `beside` is another file that the same command writes.
+    """
+    taken = [beside.resolve()] if beside else []
+    for kind, path in paths.items():
         if path is None or path == STANDARD_OUTPUT:
             continue
+        if path.resolve() in taken and (path.is_file() or not path.exists()):
+            raise ParlourError(ErrorCode.BAD_FILE, f"{path} is given for two outputs")
+        taken.append(path.resolve())
         if not path.resolve().parent.is_dir():
             raise ParlourError(ErrorCode.BAD_FILE, f"there is no folder for {path}")
-        is_foreign = (
-            path.is_file() and path.stat().st_size and not _mark(path.read_bytes()).exists()
-        )
-        if is_foreign and not confirm(f"{path} exists, and Parlour did not write it. Replace it?"):
+        is_foreign = path.is_file() and path.stat().st_size and not _mark(path, kind).exists()
+        question = f"{path} exists, and Parlour did not write it as {kind}. Replace it?"
+        if is_foreign and not confirm(question):
             raise ParlourError(ErrorCode.BAD_FILE, f"{path} is left as it is; give another name")
 
 
-def write(path: Path, content: str | bytes, *, is_private: bool = False) -> None:
+def write(path: Path, kind: Output, content: str | bytes, *, is_private: bool = False) -> None:
     data = content.encode() if isinstance(content, str) else content
     if path == STANDARD_OUTPUT:
         click.echo(data, nl=False)
@@ -45,7 +68,8 @@ def write(path: Path, content: str | bytes, *, is_private: bool = False) -> None
     if is_private:
         path.touch(mode=0o600)
     path.write_bytes(data)
-    _mark(data).touch()
+    if path.is_file():
+        _mark(path, kind).touch()
 
 
 def confirm(question: str) -> bool:
@@ -57,5 +81,7 @@ def confirm(question: str) -> bool:
     return answer.strip().lower() in ("y", "yes")
 
 
-def _mark(data: bytes) -> Path:
-    return Home.from_environment().folder("written") / sha256(data).hexdigest()[:32]
+def _mark(path: Path, kind: Output) -> Path:
+    with path.open("rb") as file:
+        found = file_digest(file, lambda: sha256(kind.encode()))
+    return Home.from_environment().folder("written") / found.hexdigest()[:32]

@@ -1,16 +1,26 @@
 """Advice before play: whether the method helps, and how sure the result will be."""
 
+from datetime import datetime
 from math import sqrt
 from typing import Final
 
+from parlour._moments import moment_text
 from parlour._text import plural
 from parlour.messages.arena import Terms
 from parlour.registry import find_game
-from parlour_arena.measure import Measure
+from parlour_arena.measure import Measure, plain_unit
 from parlour_arena.schedule import Schedule
 from parlour_arena.standings_text import number_format
 
 _DEVIATIONS: Final = 2.0
+
+
+def reuse_note(since: datetime) -> str:
+    """Parlour cannot know every file that a bot reads, so it says when it reuses games."""
+    return (
+        f"Those games are reused, and were played from {moment_text(since)} on. If a bot reads a "
+        "file that neither its code nor its parameters name, and that file has changed, start anew."
+    )
 
 
 def advice(terms: Terms, *, is_comparison: bool = False) -> list[str]:
@@ -39,7 +49,7 @@ def advice(terms: Terms, *, is_comparison: bool = False) -> list[str]:
     radius = _DEVIATIONS * sqrt(
         variance * profile.spread**2 / terms.deals + (reach / terms.deals) ** 2
     )
-    unit = "of the games" if measure.measure == "wins" else "points a game"
+    unit = plain_unit(measure.measure)
     shown = number_format(measure.measure, radius, signed=False)(radius)
     return [
         *notes,

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import chdir
-from itertools import chain
 from typing import Protocol
 
 import msgspec
@@ -11,8 +10,9 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.arena import GameRow, Standings, Terms, Tournament
 from parlour.messages.marks import MarksFound, Scheme
-from parlour_arena.advice import advice
+from parlour_arena.advice import advice, reuse_note
 from parlour_arena.loading import loading_faults
+from parlour_arena.sandboxing import remedies
 from parlour_arena.terms import checked
 from parlour_arena.tournament_file import TournamentFile
 
@@ -81,9 +81,17 @@ def run_tournament(
                 f"that, or give it up with `parlour tournament cancel {resumed.id}`",
             )
         progress.note(f"Resuming {name} after {resumed.played:,} of {resumed.games:,} games.")
+        progress.note(reuse_note(resumed.opened))
+        notes = []
     else:
         with chdir(file.folder):
-            for note in chain(advice(file.terms), loading_faults(file)):
-                progress.note(note)
+            notes = [*loading_faults(file), *advice(file.terms)]
+        for note in notes:
+            progress.note(note)
     with chdir(file.folder):
-        return arena.standings(arena.play(file, resumed, progress, keep))
+        result = arena.standings(arena.play(file, resumed, progress, keep))
+    if file.is_sandboxed:
+        for remedy in remedies(contract for row in result.rows for contract in row.forfeits):
+            if remedy not in notes:
+                progress.note(remedy)
+    return result

@@ -1,15 +1,15 @@
 """Playing two bots against each other until one is shown to be the stronger."""
 
-import os
 import re
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from hashlib import blake2b
 from importlib.metadata import version
 from pathlib import Path
-from typing import IO, Any, Final
+from typing import Any, Final
 
 import msgspec
 
@@ -22,9 +22,9 @@ from parlour.errors import ParlourError
 from parlour.game import Game, Options
 from parlour.messages.arena import Entrant, Provenance, Terms
 from parlour.messages.tables import TimeControl
-from parlour.record import MAX_RECORD_BYTES, Record, read_records
-from parlour_arena.advice import advice
-from parlour_arena.arena import Progress
+from parlour.record import read_records
+from parlour_arena.advice import advice, reuse_note
+from parlour_arena.arena import KeepRecord, Progress
 from parlour_arena.comparison import Comparison, PairedTest
 from parlour_arena.house_version import HOUSE_VERSION
 from parlour_arena.outcome import Fixture, Outcome
@@ -89,26 +89,34 @@ class ComparisonRun:
 
     @cached_property
     def hashes(self) -> dict[str, str]:
-        digests = zip(("a", "b", "field"), (bot.digest() for bot in self.bots), strict=True)
-        return {side: digest for side, digest in digests if digest}
+        digests = (bot.digest(is_confined=self.sandbox is not None) for bot in self.bots)
+        sides = zip(("a", "b", "field"), digests, strict=True)
+        return {side: digest for side, digest in sides if digest}
 
     def key(self, *more: object) -> str:
         """The same for runs whose games are the same, however many deals they play."""
         terms = msgspec.structs.replace(self.terms, deals=1)
-        return blake2b(
-            msgspec.json.encode([terms, self.hashes, HOUSE_VERSION, *more], order="sorted"),
-            digest_size=6,
-        ).hexdigest()
+        arguments = [(bot.parameters, bot.command) for bot in self.bots]
+        limits = self.sandbox and self.sandbox.limits
+        parts = [terms, self.hashes, arguments, limits, HOUSE_VERSION, *more]
+        return blake2b(msgspec.json.encode(parts, order="sorted"), digest_size=6).hexdigest()
 
     def play(
-        self, seed: int, workers: int, progress: Progress, record_file: Path | None
+        self,
+        seed: int,
+        workers: int,
+        progress: Progress,
+        record_file: Path | None,
+        keep: KeepRecord | None,
     ) -> Comparison:
-        """The games of this comparison that `record_file` holds are not played again."""
+        """The games that `record_file` holds are reused. `keep` is given each new one."""
         scheduler = Scheduler.create(self.key(str(seed)), self.terms, f"{seed}/0")
         scheduler.schedule = msgspec.structs.replace(scheduler.schedule, method="swap")
         test = PairedTest(self.terms, is_fixed=self.is_fixed, margin=self.margin)
-        if earlier := list(_recorded(scheduler, record_file)):
-            progress.note(f"Resuming after {plural(len(earlier), 'game')}.")
+        recorded = list(_recorded(scheduler, record_file))
+        if earlier := [outcome for outcome, _ in recorded]:
+            progress.note(f"Resuming after {plural(len(earlier), 'game')} in {record_file}.")
+            progress.note(reuse_note(min(started for _, started in recorded)))
         elif self.is_fixed:
             for note in advice(self.terms, is_comparison=True):
                 progress.note(note)
@@ -117,8 +125,7 @@ class ComparisonRun:
             test.add(outcome)
         self.outcomes.extend(earlier)
         if not test.is_decided:
-            with open(record_file or os.devnull, "ab", buffering=0) as archive:  # noqa: PTH123
-                self._play_on(scheduler, test, workers, progress, archive)
+            self._play_on(scheduler, test, workers, progress, keep)
         if test.has_nobody_played:
             raise ParlourError(
                 ErrorCode.BAD_BOT, "both bots forfeit every game, so there is nothing to compare"
@@ -140,14 +147,15 @@ class ComparisonRun:
         test: PairedTest,
         workers: int,
         progress: Progress,
-        archive: IO[bytes],
+        keep: KeepRecord | None,
     ) -> None:
         lines_left = MAX_LOG_LINES
         progress.show(self.terms.name, test.deals, self.terms.deals)
         games = play_games(scheduler, self.bots[:2], self.bots[2], workers, self.sandbox)
         with closing(games):
             for game in filter(None, games):
-                archive.write(game.record + b"\n")
+                if keep:
+                    keep(game.record)
                 self.outcomes.append(game.outcome)
                 test.add(game.outcome)
                 progress.show(self.terms.name, test.deals, self.terms.deals)
@@ -158,31 +166,13 @@ class ComparisonRun:
                     return
 
 
-def _recorded(scheduler: Scheduler, path: Path | None) -> Iterator[Outcome]:
-    if path is None or not path.exists():
-        return
-    _drop_torn_record(path)
+def _recorded(scheduler: Scheduler, path: Path | None) -> Iterator[tuple[Outcome, datetime]]:
+    """The comparison's games that are in the file, each with the time when it was played."""
     seen = set()
-    for record in read_records(path):
+    for record in read_records(path) if path and path.is_file() else ():
         found = re.fullmatch(rf"{scheduler.id}-(\d+)-([12])", record.id)
         if found and int(found[1]) <= scheduler.deals and record.id not in seen:
             seen.add(record.id)
             deal, table = int(found[1]) - 1, int(found[2]) - 1
-            yield Outcome.of(Fixture(deal, table, scheduler.schedule.tables(deal)[table]), record)
-
-
-def _drop_torn_record(path: Path) -> None:
-    """A run that was killed may have written half a line."""
-    with path.open("r+b") as file:
-        start = file.seek(max(0, path.stat().st_size - MAX_RECORD_BYTES))
-        whole, newline, last = file.read().rpartition(b"\n")
-        if _is_record(last):
-            file.write(b"\n")
-        elif last and b'{"format"'.startswith(last[:9]):
-            file.truncate(start + len(whole) + len(newline))
-
-
-def _is_record(line: bytes) -> bool:
-    with suppress(ParlourError):
-        return bool(Record.from_json(line))
-    return False
+            fixture = Fixture(deal, table, scheduler.schedule.tables(deal)[table])
+            yield Outcome.of(fixture, record), record.started

@@ -8,7 +8,7 @@ import numpy as np
 
 from parlour.messages.arena import Interval, Provenance, Terms
 from parlour_arena.intervals import Samples
-from parlour_arena.measure import Measure
+from parlour_arena.measure import Bounds, Measure, plain_unit
 from parlour_arena.outcome import Outcome
 from parlour_arena.sequential import Sequential
 
@@ -19,6 +19,14 @@ class Lead(msgspec.Struct, frozen=True):
     difference: float
     interval: Interval | None
     deals: int
+
+
+class Winnings(msgspec.Struct, frozen=True):
+    """What one bot wins by itself, where a `Lead` is one bot's result less the other's."""
+
+    mean: float
+    interval: Interval | None
+    unit: str
 
 
 class Comparison(msgspec.Struct, frozen=True, kw_only=True):
@@ -38,6 +46,9 @@ class Comparison(msgspec.Struct, frozen=True, kw_only=True):
     """Over the deals without a forfeit, if there were others."""
     unit: str | None
     in_unit: Lead | None
+    a_wins: Winnings | None
+    """At a table for two, A's own result. Where one's gain is the other's loss, that is half of
+    the difference."""
     game: str
     players: int
     options: dict[str, Any]
@@ -58,6 +69,7 @@ class PairedTest:
             self._bounds, () if is_fixed else {0.0, margin or 0.0, -(margin or 0.0)}
         )
         self._clean: list[float] = []
+        self._results_of_a: list[float] = []
         self._early: defaultdict[int, list[Outcome]] = defaultdict(list)
         self._next = 0
         self._forfeits: dict[str, Counter[str]] = {
@@ -101,14 +113,16 @@ class PairedTest:
             self._next += 1
             if not any(game.aborted for game in pair):
                 self._leads.add(lead := sum(map(self._lead_in, pair)) / 2)
+                results = (self._measure.earned(game)[game.seats.index(0)] for game in pair)
+                self._results_of_a.append(sum(results) / 2)
                 if not any(game.forfeits for game in pair):
                     self._clean.append(lead)
 
     def comparison(self) -> Comparison:
-        lead = self._fixed(self._leads.leads)
+        lead = _fixed(self._leads.leads, self._bounds)
         if not self._is_fixed:
             lead = Lead(lead.difference, self._leads.interval(), lead.deals)
-        verdict, clean = self._verdict(lead), self._fixed(self._clean)
+        verdict, clean = self._verdict(lead), _fixed(self._clean, self._bounds)
         has_forfeits, scale = clean.deals < lead.deals, self._measure.profile.units_per_point
         scaled = lead.interval and (scale * lead.interval[0], scale * lead.interval[1])
         return Comparison(
@@ -130,9 +144,35 @@ class PairedTest:
             in_unit=Lead(scale * lead.difference, scaled, lead.deals)
             if self._measure.unit
             else None,
+            a_wins=self._a_wins() if self._terms.players == 2 else None,
             game=self._terms.game,
             players=self._terms.players,
             options=self._terms.options,
+        )
+
+    def _a_wins(self) -> Winnings:
+        """A's result is centred and doubled, so that it gets the interval that a lead would."""
+        measure = self._measure
+        even = 0.5 if measure.measure == "wins" else 0.0
+        reach = 2 * max(abs(measure.bounds.low - even), abs(measure.bounds.high - even))
+        bounds = Bounds(-reach, reach, measure.bounds.swing)
+        doubled = [2 * (result - even) for result in self._results_of_a]
+        lead = _fixed(doubled, bounds)
+        interval = lead.interval
+        if not self._is_fixed:
+            sequence = Sequential(bounds, ())
+            for value in doubled:
+                sequence.add(value)
+            interval = sequence.interval()
+        scale = measure.profile.units_per_point if measure.unit else 1
+
+        def shown(value: float) -> float:
+            return scale * (even + value / 2)
+
+        return Winnings(
+            shown(lead.difference),
+            interval and (shown(interval[0]), shown(interval[1])),
+            measure.unit or plain_unit(measure.measure),
         )
 
     def _verdict(self, lead: Lead) -> Verdict:
@@ -143,14 +183,15 @@ class PairedTest:
             return "a" if low > 0 else "b"
         return "within-margin" if self._margin and max(-low, high) <= self._margin else "undecided"
 
-    def _fixed(self, leads: list[float]) -> Lead:
-        sample = Samples(np.array([leads], dtype=float), self._bounds)
-        low, high = sample.intervals()[0].tolist()
-        return Lead(float(sample.means[0]), (low, high) if len(leads) > 1 else None, len(leads))
-
     def _lead_in(self, game: Outcome) -> float:
         for seat, contract in game.forfeits.items():
             entrant = game.seats[seat]
             self._forfeits["field" if entrant is None else "ab"[entrant]][contract] += 1
         earned = self._measure.earned(game)
         return self._measure.sign * (earned[game.seats.index(0)] - earned[game.seats.index(1)])
+
+
+def _fixed(leads: list[float], bounds: Bounds) -> Lead:
+    sample = Samples(np.array([leads], dtype=float), bounds)
+    low, high = sample.intervals()[0].tolist()
+    return Lead(float(sample.means[0]), (low, high) if len(leads) > 1 else None, len(leads))

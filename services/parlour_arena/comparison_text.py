@@ -4,12 +4,19 @@ from collections.abc import Iterator
 
 from parlour._text import plural
 from parlour_arena.comparison import Comparison, Lead
+from parlour_arena.measure import plain_unit
 from parlour_arena.sequential import LEAST_DEALS
 from parlour_arena.standings_text import forfeits_text, number_format
 
 
 def comparison_lines(result: Comparison, a: str, b: str) -> Iterator[str]:
     yield " ".join(_verdict(result, a, b))
+    if result.interval:
+        yield "That gap is one bot's mean result less the other's."
+    if result.a_wins:
+        own = Lead(result.a_wins.mean, result.a_wins.interval, result.deals)
+        verb, sign = ("loses", -1) if own.difference < 0 else ("wins", 1)
+        yield f"By itself, {a} {verb} {_amount(own, sign, result.measure, result.a_wins.unit)}."
     for side, forfeits in result.forfeits.items():
         if forfeits and side == "field":
             yield f"The field forfeited, and its substitute played on: {forfeits_text(forfeits)}."
@@ -25,11 +32,17 @@ def comparison_lines(result: Comparison, a: str, b: str) -> Iterator[str]:
 def _verdict(result: Comparison, a: str, b: str) -> Iterator[str]:
     deals, sign = plural(result.deals, "deal"), -1 if result.difference < 0 else 1
     first, second = (a, b)[::sign]
-    unit = "of the games" if result.measure == "wins" else "points a game"
+    unit = plain_unit(result.measure)
     lead = _amount(
         Lead(result.difference, result.interval, result.deals), sign, result.measure, unit
     )
-    if result.in_unit and result.unit and result.in_unit.interval != result.interval:
+    # Heads-up, readers take a figure in the game's own unit for what one bot wins.
+    if (
+        not result.a_wins
+        and result.in_unit
+        and result.unit
+        and result.in_unit.interval != result.interval
+    ):
         lead += f", or {_amount(result.in_unit, sign, result.measure, result.unit)}"
     if result.interval is None:
         least = 2 if result.method == "fixed" else LEAST_DEALS

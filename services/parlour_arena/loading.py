@@ -8,10 +8,11 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from parlour._bots import BotSpec, Sandbox, SandboxedAgent, isolated_agent
+from parlour._bots import BotSpec, SandboxedAgent, isolated_agent
 from parlour._referee import Attendee, GameSpec, Referee, Seating
-from parlour._violations import CRASH
+from parlour._violations import TIMEOUT
 from parlour.messages.games import ReportBreach, YourTurn
+from parlour_arena.sandboxing import remedies, sandbox_for
 from parlour_arena.tournament_file import TournamentFile
 
 
@@ -19,23 +20,24 @@ def loading_faults(file: TournamentFile) -> Iterator[str]:
     """Each bot is asked for one move, on a deal that is not the tournament's."""
     entrants = zip(file.terms.entrants, file.bots, strict=True)
     bots = {entrant.name: bot for entrant, bot in entrants if bot and not bot.is_house}
-    sandbox = Sandbox.require(file.limits) if file.sandbox and bots else None
+    sandbox = sandbox_for(file)
 
-    def fault(bot: BotSpec) -> str | None:
+    def fault(bot: BotSpec) -> ReportBreach | None:
         with closing(isolated_agent(bot, file.terms.game, sandbox, lambda _: None)) as agent:
             if isinstance(agent, SandboxedAgent):
                 agent.sandboxes_ahead = 0
             answer = agent.answer(_first_turn(file))
-        return (
-            answer.message
-            if isinstance(answer, ReportBreach) and answer.contract == CRASH
-            else None
-        )
+        # The first start of a bot can be slow, so a timeout here says little.
+        return answer if isinstance(answer, ReportBreach) and answer.contract != TIMEOUT else None
 
+    contracts = []
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for name, message in zip(bots, pool.map(fault, bots.values()), strict=True):
-            if message:
-                yield f"{name} fails at its first move, and will forfeit: {message}"
+        for name, report in zip(bots, pool.map(fault, bots.values()), strict=True):
+            if report:
+                contracts.append(report.contract)
+                yield f"{name} fails at its first move, and will forfeit: {report.message}"
+    if sandbox:
+        yield from remedies(contracts)
 
 
 def _first_turn(file: TournamentFile) -> YourTurn:

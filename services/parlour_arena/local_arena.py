@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
-from parlour._bots import Sandbox
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.game import Score
@@ -16,8 +16,9 @@ from parlour_arena.arena import KeepRecord, Progress
 from parlour_arena.game_rows import game_rows
 from parlour_arena.house_version import require_same_house_bots
 from parlour_arena.local_rerun import rerun_locally
-from parlour_arena.local_tournament import LocalTournament
+from parlour_arena.local_tournament import LocalTournament, require_sandbox_known
 from parlour_arena.marks import marks
+from parlour_arena.sandboxing import sandbox_for
 from parlour_arena.scheduler import game_id
 from parlour_arena.scheme import scheme_fault
 from parlour_arena.standings import standings
@@ -109,8 +110,11 @@ class LocalArena:
         plan = LocalTournament(self._path / tournament.id).plan()
         provenance = plan.scheduler.provenance
         require_same_house_bots(tournament.terms, plan.scheduler.house_edition)
-        return plan.fingerprint == file.fingerprint(tournament.terms) and (
-            provenance is None or provenance.hashes == file.hashes
+        require_sandbox_known(plan, file)
+        return (
+            plan.fingerprint == file.fingerprint(tournament.terms)
+            and plan.limits in (UNSET, file.limits if file.is_sandboxed else None)
+            and (provenance is None or provenance.hashes == file.hashes)
         )
 
     def play(
@@ -120,13 +124,11 @@ class LocalArena:
         progress: Progress,
         keep: KeepRecord | None,
     ) -> str:
-        sandbox = Sandbox.require(file.limits) if file.sandbox else None
+        sandbox = sandbox_for(file)
         if resumed:
             local = LocalTournament(self._path / resumed.id)
         else:
-            local = LocalTournament.create(
-                self._path, file.terms, file.seed, file.fingerprint(file.terms), file.hashes
-            )
+            local = LocalTournament.create(self._path, file)
         tournament, bots = local.tournament(), [bot for bot in file.bots if bot is not None]
         progress.show(file.terms.name, tournament.played, tournament.games)
         for played, game in enumerate(

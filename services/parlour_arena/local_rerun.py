@@ -4,7 +4,7 @@ from contextlib import chdir
 from datetime import UTC, datetime
 from secrets import token_hex
 
-from parlour._bots import BotSpec, Sandbox
+from parlour._bots import BotSpec
 from parlour._protocol import house_bot_of
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
@@ -12,8 +12,9 @@ from parlour.errors import ParlourError
 from parlour.messages.arena import Amendment
 from parlour_arena.amendments import all_entrants, require_amendable
 from parlour_arena.arena import Progress
-from parlour_arena.local_tournament import LocalTournament
+from parlour_arena.local_tournament import LocalTournament, require_sandbox_known
 from parlour_arena.playing import play_games
+from parlour_arena.sandboxing import sandbox_for
 from parlour_arena.tournament_file import TournamentFile
 
 
@@ -29,6 +30,7 @@ def rerun_locally(
     """The bots are those of `file`. Only this entrant's may have changed, and only if allowed."""
     tournament, first = local.tournament(), local.plan().scheduler
     require_amendable(tournament, local.amendments())
+    require_sandbox_known(local.plan(), file)
     known = all_entrants(tournament.terms.entrants, local.amendments())
     named = (
         it for it in (*known, *file.terms.entrants) if it.name.casefold() == name.strip().casefold()
@@ -48,7 +50,7 @@ def rerun_locally(
     deals = tournament.games // first.schedule.games_per_deal
     scheduler = first.rerun(token_hex(4), entrants, entrants.index(entrant), deals)
     field, outcomes = BotSpec.parse(house_bot_of(first.terms.field) or ""), []
-    sandbox = Sandbox.require(file.limits) if file.sandbox else None
+    sandbox = sandbox_for(file)
     with local.log.open("a", encoding="utf-8", errors="replace") as log, chdir(file.folder):
         specs = [bots.get(it.name, field) for it in entrants]
         for game in filter(None, play_games(scheduler, specs, field, workers, sandbox)):

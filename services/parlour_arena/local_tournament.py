@@ -9,7 +9,7 @@ cancelled        an empty file, once it is
 """
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -19,14 +19,15 @@ from typing import Final, Self, TypeVar
 import msgspec
 from filelock import FileLock, Timeout
 
-from parlour._bots import BotSpec, Sandbox
+from parlour._bots import BotSpec, Limits, Sandbox
 from parlour._protocol import house_bot_of
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages.arena import Amendment, Terms, Tournament
+from parlour.messages.arena import Amendment, Tournament
 from parlour_arena.outcome import Outcome
 from parlour_arena.playing import Ended, play_games
 from parlour_arena.scheduler import Scheduler
+from parlour_arena.tournament_file import TournamentFile
 
 FORMAT: Final = 1
 MAX_LOG: Final = 10 << 20
@@ -42,7 +43,19 @@ class Plan(msgspec.Struct, kw_only=True):
     fingerprint: str
     """Of the seed and the bots, which must be the same when it resumes."""
     ended_after: int | None = None
-    """So many games."""
+    """The number of games that it had when it ended."""
+    limits: Limits | msgspec.UnsetType | None = msgspec.UNSET
+    """The sandbox's limits, or None if it is played with no sandbox. Older plans do not say."""
+
+
+def require_sandbox_known(plan: Plan, file: TournamentFile) -> None:
+    """Refuse to move bots into the sandbox half-way, where some would forfeit."""
+    if plan.limits is msgspec.UNSET and file.is_sandboxed and file.sandbox is None:
+        raise ParlourError(
+            ErrorCode.CHANGED,
+            f"{file.terms.name} began without the sandbox, which is now the default; write "
+            "sandbox = false in its file to go on as before, or sandbox = true",
+        )
 
 
 class Amendments(msgspec.Struct):
@@ -58,19 +71,18 @@ class LocalTournament:
         self._cancelled = path / "cancelled"
 
     @classmethod
-    def create(
-        cls,
-        parent: Path,
-        terms: Terms,
-        seed: str | None,
-        fingerprint: str,
-        hashes: Mapping[str, str],
-    ) -> Self:
-        scheduler = Scheduler.create(token_hex(4), terms, seed, hashes)
+    def create(cls, parent: Path, file: TournamentFile) -> Self:
+        scheduler = Scheduler.create(token_hex(4), file.terms, file.seed, file.hashes)
+        plan = Plan(
+            scheduler=scheduler,
+            opened=datetime.now(UTC),
+            fingerprint=file.fingerprint(file.terms),
+            limits=file.limits if file.is_sandboxed else None,
+        )
         folder = cls(parent / scheduler.id)
         folder.path.mkdir()
         folder._outcomes.touch()
-        folder._save(Plan(scheduler=scheduler, opened=datetime.now(UTC), fingerprint=fingerprint))
+        folder._save(plan)
         return folder
 
     @classmethod

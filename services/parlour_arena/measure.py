@@ -13,6 +13,10 @@ ALPHA: Final = 0.05
 """The chance that an interval misses the truth."""
 
 
+def plain_unit(measure: str) -> str:
+    return "of the games" if measure == "wins" else "points a game"
+
+
 class Bounds(NamedTuple):
     """Of a deal's value, where greater is better."""
 

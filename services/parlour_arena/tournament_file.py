@@ -27,6 +27,9 @@ from parlour_arena.terms import checked, prefix_errors
 from parlour_arena.toml_file import fault, read_toml, seconds, tidy_key, tidy_keys
 
 KEYS: Final = (*Terms.__struct_fields__, "seed", "sandbox", "limits", "submissions", "marks")
+TRUST_THEM: Final = (
+    "If you trust every bot in the tournament, write sandbox = false at the top of its file."
+)
 
 T = TypeVar("T")
 
@@ -39,7 +42,8 @@ class TournamentFile:
     """By entrant; None for an account, whose owner connects its bot."""
     folder: Path
     """Where the paths in it start, and its bots run."""
-    sandbox: bool = False
+    sandbox: bool | None = None
+    """None if the file does not say."""
     limits: Limits = field(default_factory=Limits)
     submitted: Sequence[str] = ()
     """The entrants who play by their submissions."""
@@ -54,7 +58,9 @@ class TournamentFile:
         with prefix_errors(str(path)):
             values, folder = _read_values(path), path.resolve().parent
             seed = _seed(values.pop("seed", None))
-            sandbox = _convert(values.pop("sandbox", False), bool, "sandbox")
+            sandbox = (
+                _convert(values.pop("sandbox"), bool, "sandbox") if "sandbox" in values else None
+            )
             with prefix_errors("limits"):
                 limits = tidy_keys(values.pop("limits", {}), list(Limits.__annotations__))
             as_of, scheme = (
@@ -75,11 +81,7 @@ class TournamentFile:
             bots = [entry.bot for entry in entries]
             if scheme and with_entrants:
                 check_scheme(scheme, [entry.name for entry in entries])
-            if sandbox and accounts is not None and any(bot and not bot.is_house for bot in bots):
-                raise fault(
-                    "sandbox: a hall sandboxes only submissions; play these files without --stack"
-                )
-            return cls(
+            file = cls(
                 checked(_terms(values)),
                 seed,
                 bots,
@@ -90,6 +92,21 @@ class TournamentFile:
                 as_of or "start",
                 scheme,
             )
+            if file.is_sandboxed and accounts is not None:
+                raise fault(
+                    "a hall sandboxes only the bots that are handed in to it, so play these files "
+                    f"without --stack. {TRUST_THEM}"
+                )
+            if file.is_sandboxed and any(bot and bot.command for bot in bots):
+                raise fault(
+                    "a cmd: bot cannot play in the sandbox, so name its file, or a folder with a "
+                    f"parlour.toml. {TRUST_THEM}"
+                )
+            return file
+
+    @property
+    def is_sandboxed(self) -> bool:
+        return self.sandbox is not False and any(bot and not bot.is_house for bot in self.bots)
 
     @cached_property
     def hashes(self) -> dict[str, str]:
@@ -97,7 +114,7 @@ class TournamentFile:
         with chdir(self.folder):
             digests = zip(
                 self.terms.entrants,
-                (bot.digest() if bot else None for bot in self.bots),
+                (bot.digest(is_confined=self.is_sandboxed) if bot else None for bot in self.bots),
                 strict=True,
             )
             return {entrant.name: digest for entrant, digest in digests if digest}

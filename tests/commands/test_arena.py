@@ -21,7 +21,7 @@ def shell(shell):
 
 
 def cup(shell, entrants, *lines):
-    head = ['game = "dominoes"', "seed = 1", "options.deals = 1"]
+    head = ['game = "dominoes"', "seed = 1", "options.deals = 1", "sandbox = false"]
     named = ", ".join(f"{json.dumps(name)} = {json.dumps(bot)}" for name, bot in entrants.items())
     return shell.write("cup.toml", "\n".join([*head, f"entrants = {{{named}}}", *lines]))
 
@@ -214,6 +214,16 @@ def test_no_output_replaces_a_file_of_the_users_without_asking(shell):
     assert (shell.folder / roster).read_text() == "Name\nAnn\n"
     shell.run("tournament", "standings", "--csv", roster, typed="y\n")
     assert "dice" in (shell.folder / roster).read_text()
+
+
+def test_voiding_a_game_twice_stores_one_amendment(shell):
+    [first] = shell.json_lines("tournament", "run", cup(shell, {"dice": "random"}, "deals = 2"))
+    for reason in ("a misdeal", "again"):
+        shell.run(
+            "tournament", "void", "cup", f"{first['tournament']['id']}-1-1", "--reason", reason
+        )
+    [amended] = shell.json_lines("tournament", "standings")
+    assert [amendment["reason"] for amendment in amended["amendments"]] == ["a misdeal"]
 
 
 @pytest.mark.long

@@ -58,6 +58,37 @@ def test_an_interrupted_run_resumes_from_its_records(shell):
     assert len({record.id for record in read_records(path)}) == len(list(read_records(path))) == 20
 
 
+def test_games_are_reused_only_for_the_same_weights_and_parameters_and_that_is_said(shell):
+    shell.write("net.py", "def play(turn, w, n=0): return turn.moves[int(open(w).read())]")
+    name = "a-long-name-for-the-weights.txt"
+
+    def run(weights, more=""):
+        words = *SMALL, "--deals", 2, "--seed", 1, "--record", "r.jsonl"
+        spec = f"net.py?w={shell.write(name, weights)}{more}"
+        return shell.run("compare", spec, "heuristic", *words).stderr
+
+    assert "Resuming" not in run("0")
+    assert "Those games are reused, and were played from 20" in run("0")
+    assert "Resuming" not in run("-1")
+    assert "Resuming" not in run("-1", "&n=1")
+
+
+@pytest.mark.parametrize("sample", [("--deals", 20), ("--max-deals", 20)], ids=lambda w: w[0])
+def test_heads_up_it_gives_what_a_wins_and_not_twice_that(shell, sample):
+    """The folder loses the small blind and the big blind in turn: 75 big blinds in 100 hands."""
+    raiser = "def play(turn): return turn.legal[-1].move(turn.legal[-1].most)"
+    folder = "def play(turn): return 'fold'"
+    bots = shell.write("raiser.py", raiser), shell.write("folder.py", folder)
+    table = "--game", "holdem", "--players", 2, "--option", "hands=2", "--workers", 1
+    [result] = shell.json_lines("compare", *bots, *table, *sample)
+    assert (result["a_wins"]["mean"], result["in_unit"]["difference"]) == (75, 150)
+    halves = [end / 2 for end in result["in_unit"]["interval"]]
+    assert result["a_wins"]["interval"] == pytest.approx(halves)
+    said = shell.run("compare", *bots[::-1], *table, *sample).stdout
+    assert "folder loses 75" in said
+    assert said.count("big blinds") == 1
+
+
 @pytest.mark.long
 def test_a_verdict_that_rests_on_forfeits_says_so(shell):
     broken = shell.write("broken.py", BROKEN)

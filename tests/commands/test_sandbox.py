@@ -38,7 +38,7 @@ def test_a_folder_of_hand_ins_is_graded_and_none_sees_another(shell):
     shell.write("handed-in/cy/bot.js", SOURCES["bot.js"])
     shell.write("handed-in/dee.c", "int main( {")
     terms = 'game = "dominoes"', "deals = 1", "options.deals = 1", "time.move = 60"
-    shell.write("cup.toml", "\n".join([*terms, "sandbox = true", 'entrants = ["handed-in/*"]']))
+    shell.write("cup.toml", "\n".join([*terms, 'entrants = ["handed-in/*"]']))
     [standings] = shell.json_lines("tournament", "run", "cup.toml", "--workers", 2)
     crashed = {"crash": 4}
     assert {row["name"]: row["forfeits"] for row in standings["rows"]} == {

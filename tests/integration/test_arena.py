@@ -93,6 +93,7 @@ def test_a_file_gives_the_same_standings_on_a_hall_though_its_command_is_interru
         deals = 30
         seed = 5
         entrants = [{json.dumps(str(EXAMPLES / "counting.py"))}, "heuristic", "random"]
+        sandbox = false
         options.deals = 1
         time.move = 90
     """

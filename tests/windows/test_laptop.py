@@ -61,7 +61,10 @@ def test_a_tournament_takes_backslashes_and_a_hung_bot_is_ended(laptop):
     laptop.write("bots/Good.PY", SOURCES["bot.py"])
     laptop.write("bots/hung.py", "def play(turn):\n    while True: pass")
     terms = "game = 'dominoes'", "deals = 1", "options.deals = 1", "entrants = ['bots\\*.py']"
-    laptop.write("cup.toml", "\n".join([*terms, "time = {move = 3, bank = 0, startup = 30}"]))
+    laptop.write("cup.toml", "\n".join(terms))
+    assert "sandbox = false" in laptop.refusal("tournament", "run", "cup.toml")
+    clock = "time = {move = 3, bank = 0, startup = 30}"
+    laptop.write("cup.toml", "\n".join([*terms, clock, "sandbox = false"]))
     [standings] = laptop.json_lines("tournament", "run", "cup.toml")
     assert {row["name"]: bool(row["forfeits"]) for row in standings["rows"]} == {
         "Good": False,

@@ -92,7 +92,7 @@ def check(
             raise click.UsageError("a tournament's file gives the game, its options and the clock")
         file = TournamentFile.read(path, with_entrants=False)
         games, players, time = (file.terms.game,), file.terms.players, file.terms.time
-        walls = walls or (Sandbox.require(file.limits) if file.sandbox else None)
+        walls = walls or _sandbox_of(file)
     elif (options or players) and len(games) != 1:
         raise click.UsageError("--option and --players go with one --game")
     for game in map(find_game, games or game_names()):
@@ -110,6 +110,17 @@ def check(
         raise ParlourError(
             ErrorCode.BAD_BOT, f"the bot breaks a contract of {', '.join(failed)}{hint}"
         )
+
+
+def _sandbox_of(file: TournamentFile) -> Sandbox | None:
+    """A student whose machine has no sandbox can still check their own bot against the rest."""
+    try:
+        return None if file.sandbox is False else Sandbox.require(file.limits)
+    except ParlourError as error:
+        if file.sandbox:
+            raise
+        print_line(f"Checking without the tournament's sandbox: {error.message}.", err=True)
+        return None
 
 
 @bot.command()

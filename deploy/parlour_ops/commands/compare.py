@@ -22,7 +22,9 @@ from parlour_ops.arenas import workers_option
 from parlour_ops.home import Home
 from parlour_ops.kernels import note_missing_kernels
 from parlour_ops.output import print_json, print_line
+from parlour_ops.outputs import Output
 from parlour_ops.progress import ProgressBar
+from parlour_ops.record_file import open_records
 
 DEFAULT_MAX_DEALS: Final = 1000
 
@@ -99,7 +101,7 @@ def compare(
     run = ComparisonRun(
         terms, bots, deals is not None, margin, arguments.sandbox_of(sandbox, memory)
     )
-    outputs.require_writable(games_csv)
+    outputs.require_writable({Output.GAMES: games_csv}, beside=record)
     arguments.game_seeds(seed, 0)
     # The seed of an unfinished run is kept here, and not in the records, whose ids the bots see.
     kept = (
@@ -111,13 +113,14 @@ def compare(
         seed = int(kept.read_text()) if kept and kept.exists() else secrets.randbits(64)
     if kept:
         Home.from_environment().write(kept, str(seed))
-    with ProgressBar("deals" if deals else "deals at most") as progress:
-        result = run.play(seed, workers, progress, record)
+    with open_records(record) as keep, ProgressBar("deals" if deals else "deals at most") as bar:
+        result = run.play(seed, workers, bar, record, keep)
     if kept:
         kept.unlink()
     result = msgspec.structs.replace(result, command=_command(click.get_current_context(), seed))
     if games_csv:
-        outputs.write(games_csv, rows_csv(game_rows(run.key(str(seed)), terms, run.outcomes)))
+        rows = game_rows(run.key(str(seed)), terms, run.outcomes)
+        outputs.write(games_csv, Output.GAMES, rows_csv(rows))
     if as_json:
         print_json(result)
     elif games_csv != outputs.STANDARD_OUTPUT:

@@ -19,6 +19,7 @@ from parlour_ops.arenas import directory, stack_option, url_option, workers_opti
 from parlour_ops.gradebook import fill_gradebook
 from parlour_ops.home import Home
 from parlour_ops.output import print_json, print_line, print_table
+from parlour_ops.outputs import Output
 from parlour_ops.progress import ProgressBar
 from parlour_ops.results import print_standings
 from parlour_tables.roster import read_roster
@@ -75,7 +76,7 @@ def grades(
     if gradebook and not out:
         out = gradebook.with_stem(f"{gradebook.stem}-marked")
     book = read_roster(gradebook or _last_roster()) if out else None
-    outputs.require_writable(csv, out)
+    outputs.require_writable({Output.MARKS: csv, Output.GRADEBOOK: out})
     path = scheme or _file(name)
     chosen = TournamentFile.read(path, with_entrants=False).scheme if path else None
     result = arena.marks(found.id, chosen, publish)
@@ -88,11 +89,11 @@ def grades(
     if found.state != "done":
         print_line(f"{found.terms.name} is {found.state}, so these may change.", err=True)
     if csv:
-        outputs.write(csv, marks_csv(result.marks, students))
+        outputs.write(csv, Output.MARKS, marks_csv(result.marks, students))
     if book and out:
         heading = column or result.scheme.column
         filled = fill_gradebook(book, result.marks, students, heading, found.terms.name)
-        outputs.write(out, filled.content, is_private=True)
+        outputs.write(out, Output.GRADEBOOK, filled.content, is_private=True)
         for note in (*filled.notes, f"Gradebook: {out}"):
             print_line(note, err=is_piped)
     if pages:
@@ -123,8 +124,10 @@ def _write_pages(arena: Arena, tournament: Tournament, marks: Sequence[Mark], fo
         else:
             assert isinstance(arena, LocalArena)
             games = [MarkedGame(*it) for it in arena.games_of(tournament.id, mark)]
-        outputs.require_writable(path := folder / f"{_file_stem(mark.name)}.html")
-        outputs.write(path, mark_page(tournament.terms.name, mark, games, address), is_private=True)
+        path = folder / f"{_file_stem(mark.name)}.html"
+        outputs.require_writable({Output.FEEDBACK: path})
+        page = mark_page(tournament.terms.name, mark, games, address)
+        outputs.write(path, Output.FEEDBACK, page, is_private=True)
 
 
 @click.command()

@@ -1,6 +1,5 @@
 """`parlour play`."""
 
-from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -20,6 +19,7 @@ from parlour_ops.home import Home
 from parlour_ops.kernels import note_missing_kernels
 from parlour_ops.last_ejection import remember_ejection
 from parlour_ops.output import print_json
+from parlour_ops.record_file import open_records
 from parlour_ops.results import print_ejections, print_tally
 
 
@@ -42,12 +42,7 @@ from parlour_ops.results import print_ejections, print_tally
 @arguments.seed_option
 @arguments.options_option
 @arguments.move_time_option
-@click.option(
-    "--record",
-    "record_file",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Add each game's record to this file.",
-)
+@arguments.record_option("Add each game's record to this file.")
 @arguments.sandbox_options
 @arguments.json_option
 @click.option("--stack", is_flag=True, help="Play on the running hall, each bot under an account.")
@@ -62,7 +57,7 @@ def play(
     seed: int | None,
     options: tuple[str, ...],
     move_time: float | None,
-    record_file: Path | None,
+    record: Path | None,
     sandbox: bool,
     memory: int | None,
     as_json: bool,
@@ -88,14 +83,13 @@ def play(
     )
     url = Home.from_environment().operator_url() if stack else None
     tally: Tally | None = None
-    with ExitStack() as files:
-        archive = files.enter_context(record_file.open("ab", buffering=0)) if record_file else None
+    with open_records(record) as keep:
 
         def report(record: Record) -> None:
             nonlocal tally
             remember_ejection(record)
-            if archive:
-                archive.write(record.to_json() + b"\n")
+            if keep:
+                keep(record.to_json())
             if as_json:
                 keys = "id", "game", "players", "scores", "moves", "ejections", "aborted"
                 print_json(

@@ -11,6 +11,7 @@ from parlour.record import read_records
 from parlour_ops import outputs
 from parlour_ops.commands.replay import check_viewer
 from parlour_ops.output import print_line
+from parlour_ops.outputs import Output
 from parlour_poker.holdem import phh
 from parlour_poker.holdem.phh.exporting import POKER_GAMES
 from parlour_poker.holdem.phh.history import is_phh
@@ -62,8 +63,8 @@ def export(
         )
     text = histories[0].to_toml() if is_single else phh.dumps(histories)
     if output:
-        outputs.require_writable(output)
-        outputs.write(output, text)
+        outputs.require_writable({Output.HANDS: output})
+        outputs.write(output, Output.HANDS, text)
         print_line(f"Wrote {plural(len(histories), 'hand')} to {output}.")
     else:
         click.echo(text.encode(), nl=False)

@@ -12,6 +12,7 @@ from parlour.registry import find_game
 from parlour_arena.tally import Tally
 from parlour_ops import game_source, outputs
 from parlour_ops.output import print_line
+from parlour_ops.outputs import Output
 from parlour_ops.results import print_ejections, print_tally, shown_name
 from parlour_web.replay import replay_page
 
@@ -39,7 +40,7 @@ def replay(
     concealed = spectator or seat is not None
     if html:
         game_source.require_page(html, file)
-        outputs.write(html, replay_page(record, seat, concealed=concealed).html)
+        outputs.write(html, Output.REPLAY, replay_page(record, seat, concealed=concealed).html)
         print_line(f"Wrote {html}.")
         return
     seats = (f"seat {each} is {shown_name(name)}" for each, name in enumerate(record.players))

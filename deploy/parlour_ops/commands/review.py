@@ -12,6 +12,7 @@ from parlour.record import Record
 from parlour_ops import arguments, game_source, outputs
 from parlour_ops.kernels import note_missing_kernels
 from parlour_ops.output import print_json, print_line
+from parlour_ops.outputs import Output
 from parlour_ops.progress import ProgressBar
 from parlour_ops.results import shown_name
 from parlour_web.replay import replay_page
@@ -58,7 +59,9 @@ def review(
             progress=lambda done: bar.show("Judging", done, len(record.events)),
         )
     if html:
-        outputs.write(html, replay_page(record, seat, concealed=True, review=found).html)
+        outputs.write(
+            html, Output.REPLAY, replay_page(record, seat, concealed=True, review=found).html
+        )
     if as_json:
         print_json(found)
     else:

@@ -44,6 +44,7 @@ from parlour_ops import arguments, hall, outputs
 from parlour_ops.commands.submit import game_option, owner_option, verdict_text
 from parlour_ops.downloads import read_download
 from parlour_ops.output import print_json, print_line, print_table
+from parlour_ops.outputs import Output
 
 ReplyT = TypeVar("ReplyT", bound=Reply)
 
@@ -114,8 +115,9 @@ def download(version: int | None, game: str, owner: str | None, out: Path | None
     own = _ask(url, GetHandIns(game=game, owner=owner), HandInsFound).hand_ins
     number = version or own.active or len(own.versions) or 1
     data = with_client(url, lambda client: download_zip(client, game, number, owner))
-    outputs.require_writable(out := out or Path(f"{own.game}-{number}.zip"))
-    outputs.write(out, data)
+    out = out or Path(f"{own.game}-{number}.zip")
+    outputs.require_writable({Output.HAND_IN: out})
+    outputs.write(out, Output.HAND_IN, data)
     print_line(f"Wrote {out}.", err=True)
 
 

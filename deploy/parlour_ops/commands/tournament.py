@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Final, TypeAlias
@@ -22,7 +21,9 @@ from parlour_ops.commands import grading
 from parlour_ops.home import Home
 from parlour_ops.kernels import note_missing_kernels
 from parlour_ops.output import print_json, print_line, print_table
+from parlour_ops.outputs import Output
 from parlour_ops.progress import ProgressBar
+from parlour_ops.record_file import open_records
 from parlour_ops.results import print_standings
 
 MAX_PAIRS_SHOWN: Final = 15
@@ -44,6 +45,11 @@ def _forms(command: _Command) -> _Command:
     return arguments.json_option(csv(html(outputs.games_csv_option(pairs(command)))))
 
 
+def _require_writable(forms: dict[str, Any], record: Path | None = None) -> None:
+    paths = {Output.STANDINGS: "csv", Output.REPORT: "html", Output.GAMES: "games_csv"}
+    outputs.require_writable({kind: forms[name] for kind, name in paths.items()}, beside=record)
+
+
 @click.group()
 def tournament() -> None:
     """Run tournaments, and show their standings.
@@ -57,11 +63,7 @@ def tournament() -> None:
 @stack_option
 @url_option
 @workers_option
-@click.option(
-    "--record",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Add each game's record to this file.",
-)
+@arguments.record_option("Add each game's record to this file.")
 @click.option("--seed", help="Instead of the file's, to repeat an earlier result.")
 @_forms
 def run(
@@ -78,11 +80,8 @@ def run(
     arenas = directory(stack, url, workers)
     file = TournamentFile.read(path, None if arenas.local else arenas.hall.accounts())
     file = file if seed is None else replace(file, seed=seed.strip()[:64])
-    outputs.require_writable(forms["csv"], forms["html"], forms["games_csv"])
-    with ExitStack() as files:
-        archive = files.enter_context(record.open("ab", buffering=0)) if record else None
-        keep = None if archive is None else lambda line: archive.write(line + b"\n")
-        progress = files.enter_context(ProgressBar("games", file.terms.stop_after))
+    _require_writable(forms, record)
+    with open_records(record) as keep, ProgressBar("games", file.terms.stop_after) as progress:
         result = run_tournament(arenas.local or arenas.hall, file, progress, keep)
     stem = re.sub(r"[^A-Za-z0-9]+", "-", f"{file.terms.name[:40]} {result.tournament.id}")
     forms["html"] = forms["html"] or Home.from_environment().folder("reports") / f"{stem}.html"
@@ -124,7 +123,7 @@ def standings(
 ) -> None:
     """Show the standings so far, by default of the latest tournament."""
     arena, found = directory(stack, url).find(name)
-    outputs.require_writable(forms["csv"], forms["html"], forms["games_csv"])
+    _require_writable(forms)
     show_standings(arena, arena.standings(found.id, first=first), **forms)
 
 
@@ -190,13 +189,13 @@ def show_standings(
         print_json(result)
     elif not is_piped:
         print_standings(result, with_pairs=pairs or len(result.pairs) <= MAX_PAIRS_SHOWN)
-    forms: tuple[tuple[str, Path | None, Callable[[], str]], ...] = (
-        ("CSV", csv, lambda: standings_csv(result)),
-        ("Games", games_csv, lambda: rows_csv(arena.game_rows(result.tournament))),
-        ("Report", html, lambda: to_html([result])),
+    forms: tuple[tuple[str, Output, Path | None, Callable[[], str]], ...] = (
+        ("CSV", Output.STANDINGS, csv, lambda: standings_csv(result)),
+        ("Games", Output.GAMES, games_csv, lambda: rows_csv(arena.game_rows(result.tournament))),
+        ("Report", Output.REPORT, html, lambda: to_html([result])),
     )
-    for what, path, text in forms:
+    for what, kind, path, text in forms:
         if path is not None:
-            outputs.write(path, text())
+            outputs.write(path, kind, text())
         if path not in (None, outputs.STANDARD_OUTPUT):
             print_line(f"{what}: {path}", err=as_json or is_piped)
