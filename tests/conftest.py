@@ -1,3 +1,6 @@
+import os
+import signal
+
 import pytest
 from hypothesis import settings
 
@@ -7,6 +10,14 @@ from tests.support.shell import Shell
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+# The tests are of the pages as they are now, and not as they were last committed.
+os.environ["PARLOUR_WEB_UNCOMMITTED"] = "1"
+
+# Commands inherit an ignored signal, as from `nohup` or a script's `&`, but not a handler.
+for number in signal.Signals:
+    if number.name in ("SIGHUP", "SIGINT") and signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture

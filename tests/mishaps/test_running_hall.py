@@ -27,6 +27,7 @@ SLOW = "import time\ndef play(turn):\n    time.sleep(0.01)\n    return turn.defa
 TOURNAMENT = """
 game = "dominoes"
 deals = 1000
+sandbox = false
 entrants = ["slow.py", "random", "heuristic", "other.py"]
 [options]
 deals = 1
