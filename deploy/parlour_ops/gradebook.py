@@ -36,7 +36,7 @@ def fill_gradebook(
     comments = [headings.index(it) for it in _COMMENT_HEADINGS if it in headings]
     by_account = {it.player if it.player in students else it.name: it for it in marks}
     known = Students({it: students.get(it, Student(aliases=(it,))) for it in by_account})
-    notes, unplaced = [], dict(by_account)
+    notes, unplaced = book.encoding_notes, dict(by_account)
     for line, student in book.students.items():
         found = known.matches(student)
         if len(found) == 1:

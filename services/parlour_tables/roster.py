@@ -59,6 +59,28 @@ class Roster:
     """By line."""
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def encoding_notes(self) -> list[str]:
+        """Nothing in an 8-bit file says which encoding it has, so its reader must check."""
+        doubtful = [
+            f"  Line {line}: {printable(', '.join(dict.fromkeys(texts)), 200)}"
+            for line, student in self.students.items()
+            if (texts := [text for text in _texts_of(student) if not text.isascii()])
+        ]
+        if self.sheet.is_unicode or not doubtful:
+            return []
+        encoding = re.sub(r"^cp(?=125\d$)", "Windows-", self.sheet.encoding)
+        return [
+            f"The list is not Unicode, and was read as {encoding}. Check these names:",
+            *doubtful,
+            "If they are wrong, name the list's encoding, as in --encoding windows-1250 "
+            "(Central European) or --encoding windows-1254 (Turkish).",
+        ]
+
+
+def _texts_of(student: Student) -> tuple[str, ...]:
+    return student.name, student.id, student.email, student.section, *student.aliases
+
 
 class _Columns:
     def __init__(self, cells: list[str], column: str | None) -> None:

@@ -1,5 +1,6 @@
 """The cells of a class list or a gradebook, as a platform or a spreadsheet saves it."""
 
+import codecs
 import csv
 import io
 import re
@@ -24,7 +25,7 @@ MAX_LINES: Final = 10_000
 MAX_COLUMNS: Final = 1000
 HEADER_WITHIN: Final = 20
 
-_ENCODINGS: Final = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+_ENCODINGS: Final = ["utf_8", "utf_16", "cp1252"]
 """A short list is too little to tell the 8-bit encodings apart, so the others must be named."""
 
 
@@ -44,6 +45,10 @@ class Sheet:
     encoding: str = ""
     workbook: bytes = b""
 
+    @property
+    def is_unicode(self) -> bool:
+        return bool(self.workbook) or codecs.lookup(self.encoding).name.startswith("utf")
+
     def with_cells(self, changes: Mapping[tuple[int, int], str | float]) -> bytes:
         """The file in the form that it had. `changes` are by line and column."""
         if self.workbook:
@@ -62,7 +67,13 @@ class Sheet:
             lines[line][column] = value if isinstance(value, str) else self._number(value)
         writer = csv.writer(text := io.StringIO(), delimiter=self.delimiter)
         writer.writerows(map(as_text, cells) for cells in lines.values())
-        return text.getvalue().encode(self.encoding, "replace")
+        try:
+            return text.getvalue().encode(self.encoding)
+        except UnicodeEncodeError as error:
+            raise roster_fault(
+                f"the gradebook is in {self.encoding}, which has no '{error.object[error.start]}'; "
+                "save it as CSV UTF-8 or .xlsx"
+            ) from None
 
     def _number(self, value: float) -> str:
         return f"{value:g}".replace(".", "," if self.delimiter == ";" else ".")
@@ -98,7 +109,9 @@ def read_sheet(path: Path, encoding: str | None, is_header: Callable[[list[str]]
 
 
 def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
-    if encoding is None and (found := from_bytes(content, cp_isolation=_ENCODINGS).best()):
+    # Almost any bytes can pass for UTF-16, but a real list in it has zero bytes.
+    candidates = [*_ENCODINGS, "utf_16_le"] if b"\0" in content else _ENCODINGS
+    if encoding is None and (found := from_bytes(content, cp_isolation=candidates).best()):
         return str(found), found.encoding + "_sig" * (found.bom and found.encoding == "utf_8")
     try:
         return content.decode(encoding := encoding or "utf-8").removeprefix("\ufeff"), encoding
@@ -106,7 +119,8 @@ def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
         raise roster_fault(f"there is no encoding '{printable(encoding or '', 40)}'") from None
     except UnicodeError:
         raise roster_fault(
-            f"not text in {encoding}; save it as CSV UTF-8 or .xlsx, or give --encoding"
+            f"not text in {encoding}; save it as CSV UTF-8 or .xlsx, or name its encoding, "
+            "as in --encoding windows-1250"
         ) from None
 
 

@@ -50,7 +50,10 @@ def account() -> None:
     "--from", "roster", type=_FILE, help="A class list: CSV, .xlsx, or a name on each line."
 )
 @click.option("--column", metavar="HEADING", help="The roster's column of names, if it is unusual.")
-@click.option("--encoding", help="The roster's, if it is not UTF-8, UTF-16 or Windows-1252.")
+@click.option(
+    "--encoding",
+    help="The class list's encoding, such as windows-1250. Default: Unicode or Windows-1252.",
+)
 @click.option("--out", type=_FILE, help="Write the credentials to this CSV file, or add to it.")
 @click.option("--pseudonyms", is_flag=True, help="Give the students' accounts made-up names.")
 @click.option("--dry-run", is_flag=True, help="Only show who would be added.")
@@ -74,11 +77,11 @@ def add(
     if pseudonyms and not roster:
         raise click.UsageError("--pseudonyms goes with --from FILE")
     read = read_roster(roster, column, encoding) if roster else None
+    for note in (*read.encoding_notes, *read.notes) if read else ():
+        print_line(note, err=True)
     listed = hall.ask(url, ListAccounts(), AccountsListed)
     accounts = {name: listed.students.get(name, Student()) for name in listed.names}
     wanted = enrol(read, accounts, with_pseudonyms=pseudonyms) if read else _named(names, accounts)
-    for note in read.notes if read else ():
-        print_line(note, err=True)
     for known in (it for it in wanted if not it.is_new):
         print_line(f"{known.account} has an account already, which is left as it is.", err=True)
     if dry_run:
@@ -194,7 +197,7 @@ def reset(name: str, url: str) -> None:
 @click.option("--choose", is_flag=True, help="Type the new one, instead of being given one.")
 @hall.url_option
 def change_password(choose: bool, url: str) -> None:
-    """Change one's own password, and print the new URL."""
+    """Change one's own password, and print the new URL. The old one is disconnected."""
     name = URL(url).user or ""
     if not is_player(name):
         raise click.UsageError("give an account's --url; an operator has `account reset NAME`")
