@@ -1,10 +1,12 @@
 """Players' accounts. Redis holds them, and the broker's users are made to match.
 
-browsers        hash  name in lower case -> its Browsers
-owed:accounts   hash  name -> a token, until the broker's user has been updated
+browsers             hash  name in lower case -> its Browsers
+temporary-accounts   hash  name in lower case -> its Expiry
+owed:accounts        hash  name -> a token, until the broker's user has been updated
+owed:disconnections  hash  name -> the time at which the account's connections are to be closed
 """
 
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from secrets import token_hex
 from typing import Any, Final
 
@@ -28,12 +30,24 @@ from parlour._service import (
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.accounts import AccountsListed, AddAccount, ListAccounts, SetPassword
-from parlour_tables.broker_admin import BrokerAdmin
+from parlour_tables.broker_admin import OLD_PASSWORD, BrokerAdmin
 
 BROWSERS: Final = "browsers"
 OWED: Final = owed_key(ACCOUNTS)
-_DISCONNECT: Final = "disconnect "
-"""Begins a token if whoever is connected with the old password must go."""
+TEMPORARY: Final = "temporary-accounts"
+DISCONNECTIONS: Final = owed_key("disconnections")
+REPLY_TIME: Final = timedelta(seconds=1)
+"""How long the connection that changed its own password stays open, to hear that it worked."""
+
+
+class Expiry(msgspec.Struct, frozen=True):
+    """A temporary account is removed once nobody has read its inbox for `seconds`."""
+
+    name: str
+    seconds: float
+    added: datetime
+    """It tells the account from an earlier one of the same name."""
+    format: int = 1
 
 
 class Session(msgspec.Struct, frozen=True):
@@ -54,8 +68,17 @@ def browsers_field(name: str) -> tuple[str, str]:
     return BROWSERS, name.casefold()
 
 
+def expiry_field(name: str) -> tuple[str, str]:
+    return TEMPORARY, name.casefold()
+
+
 def owe_update(transaction: Transaction, name: str) -> None:
     transaction.put(OWED, name, token_hex(8))
+
+
+def _owe_disconnection(transaction: Transaction, name: str, delay: timedelta = timedelta()) -> None:
+    """The broker checks a password only when a client connects."""
+    transaction.put(DISCONNECTIONS, name, datetime.now(UTC) + delay)
 
 
 async def spelled(store: Store, typed: str) -> str:
@@ -73,6 +96,9 @@ async def add_account(transaction: Transaction, request: AddAccount) -> bool:
         raise ParlourError(ErrorCode.NAME_TAKEN, f"there is already an account '{wanted.name}'")
     transaction.put(*account_field(wanted.name), wanted)
     owe_update(transaction, wanted.name)
+    if found is None and request.expires_after is not None:
+        expiry = Expiry(wanted.name, request.expires_after, datetime.now(UTC))
+        transaction.put(*expiry_field(wanted.name), expiry)
     return found is None
 
 
@@ -91,14 +117,15 @@ async def set_password(transaction: Transaction, sender: str, request: SetPasswo
     password_hash = Account.with_password(name, request.password).password_hash
     await change_account(transaction, name, password_hash=password_hash)
     transaction.delete(*browsers_field(name))
-    if sender == OPERATOR:
-        transaction.put(OWED, name, _DISCONNECT + token_hex(8))
+    _owe_disconnection(transaction, name, timedelta() if sender == OPERATOR else REPLY_TIME)
 
 
 def remove_account(transaction: Transaction, name: str) -> None:
     transaction.delete(*account_field(name))
     transaction.delete(*browsers_field(name))
+    transaction.delete(*expiry_field(name))
     owe_update(transaction, name)
+    _owe_disconnection(transaction, name)  # the name may be given out before the user is deleted
 
 
 async def suspend_flooders(transaction: Transaction) -> list[str]:
@@ -120,19 +147,28 @@ async def list_accounts(store: Store, request: ListAccounts) -> AccountsListed:
 
 async def settle_accounts(store: Store, admin: BrokerAdmin) -> None:
     """Update the broker's users for the accounts that have changed."""
+    # These are read first, so that nobody is disconnected while the old password still works.
+    disconnections = await store.fields(DISCONNECTIONS)
     for name, token in (await store.fields(OWED)).items():
         account = await Transaction(store).get(ACCOUNTS, name.casefold(), Account)
-        if _DISCONNECT.encode() in token:
-            await admin.delete_player(name)
         if account is not None and account.name == name and not account.suspended:
             await _put_users(store, admin, account)
         else:
             await admin.delete_player(name)
             await admin.delete_player(browser_user(name))
-        settled = Change()
-        settled.expect(OWED, name, token)
-        settled.run("HDEL", OWED, name)
-        await store.commit([settled])
+        await _mark_settled(store, OWED, name, token)
+    for name, due in disconnections.items():
+        wait = msgspec.json.decode(due, type=datetime) - datetime.now(UTC)
+        if not timedelta() < wait <= REPLY_TIME:  # a longer wait means that the clock was set back
+            await admin.disconnect(name, OLD_PASSWORD)
+            await _mark_settled(store, DISCONNECTIONS, name, due)
+
+
+async def _mark_settled(store: Store, key: str, name: str, owed: bytes) -> None:
+    settled = Change()
+    settled.expect(key, name, owed)
+    settled.run("HDEL", key, name)
+    await store.commit([settled])
 
 
 async def restore_accounts(store: Store, admin: BrokerAdmin) -> None:

@@ -19,6 +19,7 @@ from parlour._protocol import (
 )
 
 USER_LIMITS: Final = {"max-connections": 250, "max-channels": 500}
+OLD_PASSWORD: Final = "the password with which you connected no longer works"
 
 
 class BrokerAdmin:
@@ -52,8 +53,11 @@ class BrokerAdmin:
 
     async def disconnect(self, name: str, reason: str) -> None:
         address, headers = self._address("connections", "username", name), {"X-Reason": reason}
-        async with self._session.delete(address, headers=headers, raise_for_status=True):
-            pass
+        await self._delete(address, headers)
+
+    async def password_hashes(self) -> dict[str, str]:
+        users = await self._get(self._address("users"))
+        return {user["name"]: user["password_hash"] for user in users}
 
     async def put_inbox(self, name: str) -> None:
         arguments = BROWSER_INBOX_ARGUMENTS if is_browser(name) else INBOX_ARGUMENTS
@@ -75,9 +79,12 @@ class BrokerAdmin:
 
     async def delete_player(self, name: str) -> None:
         for path in (("users", name), ("queues", "/", inbox_queue(name))):
-            async with self._session.delete(self._address(*path)) as response:
-                if response.status != 404:
-                    response.raise_for_status()
+            await self._delete(self._address(*path))
+
+    async def _delete(self, address: URL, headers: dict[str, str] | None = None) -> None:
+        async with self._session.delete(address, headers=headers) as response:
+            if response.status != 404:
+                response.raise_for_status()
 
     async def _get(self, address: URL) -> Any:
         async with self._session.get(address, raise_for_status=True) as response:

@@ -18,10 +18,9 @@ from parlour._service import (
     RelayedSync,
     account_field,
     find_account,
-    require_admitted,
     require_operator,
-    require_results,
     save_privacy,
+    sees_results,
 )
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -54,9 +53,11 @@ from parlour.messages.tables import (
 )
 from parlour.registry import find_game
 from parlour_tables import accounts, actions, seats, sessions, stats
+from parlour_tables.accounts import Expiry, expiry_field
 from parlour_tables.creation import new_hall_table, new_table, next_table
 from parlour_tables.erasure import begin_erasure, has_history
-from parlour_tables.lobby import Lobby, admitted, table_field, tables_of
+from parlour_tables.lobby import Lobby, admitted, invitations_for, table_field, tables_of
+from parlour_tables.spectators import may_watch, watching_refused
 from parlour_tables.table import StoredTable
 from parlour_tables.upkeep import count_result
 
@@ -103,7 +104,9 @@ async def carry_out(lobby: Lobby, sender: str, request: Command) -> StoredTable 
             actions.refuse_visitor(sender)
             lobby.transaction.post(to_inbox(sender), TakenOver(bot=request.bot))
         case RemoveAccount():
-            require_operator(sender)
+            own_expiry = await lobby.transaction.get(*expiry_field(sender), Expiry)
+            if own_expiry is None or own_expiry.name != request.name:
+                require_operator(sender)
             await _remove(lobby, await find_account(lobby.transaction, request.name))
         case ResumeAccount():
             require_operator(sender)
@@ -194,7 +197,7 @@ async def _act(lobby: Lobby, user: str, action: TableAction) -> StoredTable:
     table = admitted(await _load_settled(lobby, action.table), sender, action.table)
     actions.require_rights(table, sender, action)
     if isinstance(action, WatchTable | FollowTable):
-        await _require_view(lobby, table, sender)
+        await _require_view(lobby, table, sender, action)
     if isinstance(action, InvitePlayer) or (
         isinstance(action, SetSeat) and action.kind == "reserved" and action.name
     ):
@@ -232,21 +235,38 @@ async def _erase(lobby: Lobby, typed: str) -> None:
 
 async def _remove(lobby: Lobby, name: str) -> None:
     """Games that have ended are not counted first: with many tables, one is always ending."""
-    ids = list(map(undated, await lobby.transaction.store.redis.zrange(tables_of(name), 0, -1)))
+    redis = lobby.transaction.store.redis
+    ids = list(map(undated, await redis.zunion([tables_of(name), invitations_for(name)])))
     await lobby.transaction.prefetch(map(table_field, ids))
     for table_id in ids:
         table = await lobby.load(table_id)
         if table is not None and table.public.state != "done":
             with lobby.changing(table):
                 seats.leave(table, name)
+                table.invited.discard(name)  # or the name's next holder would be admitted
     stats.unrank(lobby.transaction, name)
     accounts.remove_account(lobby.transaction, name)
 
 
-async def _require_view(lobby: Lobby, table: StoredTable, sender: str) -> None:
-    require_admitted(await lobby.privacy(), sender)
-    if table.public.seat_of(sender) is None and table.public.host != sender:
-        require_results(await lobby.privacy(), sender)
+async def remove_expired(lobby: Lobby, expiry: Expiry) -> None:
+    """Remove a temporary account, unless its name has been given out again meanwhile."""
+    if await lobby.transaction.get(*expiry_field(expiry.name), Expiry) == expiry:
+        await _remove(lobby, expiry.name)
+
+
+async def _require_view(
+    lobby: Lobby, table: StoredTable, sender: str, action: WatchTable | FollowTable
+) -> None:
+    privacy, public = await lobby.privacy(), table.public
+    gives_up_seat = (
+        isinstance(action, WatchTable) and public.state == "waiting" and sender in table.players
+    )
+    if gives_up_seat:
+        is_allowed = sees_results(privacy, sender) or sender == public.host
+    else:
+        is_allowed = may_watch(table, sender, privacy)
+    if not is_allowed:
+        raise watching_refused(sender, privacy)
 
 
 async def _load_settled(lobby: Lobby, table_id: str) -> StoredTable | None:

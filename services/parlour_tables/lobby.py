@@ -24,8 +24,11 @@ from parlour._service import Store, Transaction, load_privacy, open_game, reseat
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
+from parlour.messages import Error
 from parlour.messages.accounts import Privacy
 from parlour.messages.tables import TableChanged
+from parlour_tables import seats
+from parlour_tables.spectators import forbidden_spectators, watching_refused
 from parlour_tables.table import StoredTable
 
 ALL: Final = "tables"
@@ -90,7 +93,7 @@ class Lobby:
         self._privacy: Privacy | None = None
 
     async def privacy(self) -> Privacy:
-        self._privacy = self._privacy or await load_privacy(self.transaction.store)
+        self._privacy = self._privacy or await load_privacy(self.transaction)
         return self._privacy
 
     async def load(self, table_id: str) -> StoredTable | None:
@@ -101,6 +104,8 @@ class Lobby:
                 stored = await self.transaction.store.archive.run(lambda it: it.table(field))
                 table = decode_table(stored)
                 self._from_database.add(field)
+            if table is not None and table.spectators:
+                await self.privacy()  # any change to the table may cost them the right to watch
             self._tables[field] = table
         return self._tables[field]
 
@@ -128,6 +133,8 @@ class Lobby:
         was_vacant = table.has_vacancy and not is_new
         indexes = set() if is_new else listings(table)
         yield
+        if self._privacy is not None:
+            self._dismiss_spectators(table, self._privacy)
         spec = table.advance(self.now)
         after = table.public
         self._tables[after.id] = self._changed[after.id] = table
@@ -162,6 +169,15 @@ class Lobby:
                 run("ZADD", DUE, table.due.timestamp(), table_id)
         for game in self._vacancy_changes:
             self.transaction.put(VACANCIES, game, await self._vacant_ids(game))
+
+    def _dismiss_spectators(self, table: StoredTable, privacy: Privacy) -> None:
+        """Send away those who may no longer watch, and tell them why."""
+        for name in forbidden_spectators(table, privacy):
+            reason = watching_refused(name, privacy)
+            notice = Error(id=table.public.id, code=reason.code, message=reason.message)
+            for user in table.inboxes([name]):
+                self.transaction.post(to_inbox(user), notice)
+            seats.leave(table, name)
 
     async def _vacant_ids(self, game: str) -> list[str]:
         stored = await self.transaction.get(VACANCIES, game, list[str]) or []

@@ -48,6 +48,7 @@ from parlour_tables.lobby import (
     tables_of,
 )
 from parlour_tables.paging import read_index, read_page
+from parlour_tables.spectators import may_watch, watching_refused
 from parlour_tables.table import StoredTable
 
 Query: TypeAlias = (
@@ -118,6 +119,10 @@ class Queries:
         table = admitted(await read_table(self._store, request.table), sender, request.table)
         since = request.chat_since
         hears = since is not None and (sender == OPERATOR or sender in table.present)
+        if hears and sender in table.spectators:  # a table that is done still lists them
+            privacy = await self._privacy()
+            if not may_watch(table, sender, privacy):
+                raise watching_refused(sender, privacy)
         return TableFound(
             id=request.id,
             table=table.public,

@@ -6,12 +6,14 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from typing import Final, TypeVar
 
 import aiohttp
 import msgspec
 import structlog
 
+from parlour._amqp import InboxProbe
 from parlour._protocol import HALL, OPERATOR, TABLES, VISITOR, account_of, to_service
 from parlour._service import (
     SWEEP_SECONDS,
@@ -25,6 +27,7 @@ from parlour._service import (
     Transaction,
     Wake,
     account_field,
+    load_privacy,
     setting,
     transact,
     wire_replica,
@@ -32,20 +35,27 @@ from parlour._service import (
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done
-from parlour.messages.accounts import AccountCommand, EraseAccount, RemoveAccount
+from parlour.messages.accounts import (
+    AccountCommand,
+    EraseAccount,
+    Privacy,
+    RemoveAccount,
+    SetPrivacy,
+)
 from parlour.messages.games import Sync
 from parlour.messages.operations import GetStatus
 from parlour.messages.tables import TableCommand, TableFound
 from parlour_tables import accounts, records, upkeep
-from parlour_tables.broker_admin import BrokerAdmin
+from parlour_tables.broker_admin import OLD_PASSWORD, BrokerAdmin
 from parlour_tables.command_batch import CommandBatch
-from parlour_tables.commands import Command
+from parlour_tables.commands import Command, remove_expired
 from parlour_tables.erasure import continue_erasure
 from parlour_tables.housekeeping import Housekeeping
 from parlour_tables.lobby import Lobby
 from parlour_tables.migration import migrate_format_1
 from parlour_tables.queries import Queries
 from parlour_tables.receipts import Receipts
+from parlour_tables.temporary_accounts import TemporaryAccounts
 
 COUNT_SECONDS: Final = 0.05
 """The least time between two commits of results."""
@@ -57,9 +67,11 @@ log = structlog.get_logger()
 
 async def serve(settings: Settings) -> None:
     admin = BrokerAdmin(setting("PARLOUR_ADMIN_URL"))
+    probe = InboxProbe(settings.broker_url)
     try:
-        await TableManager(wire_replica(TABLES, settings), admin).run()
+        await TableManager(wire_replica(TABLES, settings), admin, probe).run()
     finally:
+        await probe.close()
         await admin.close()
 
 
@@ -68,7 +80,7 @@ class TableManager(Service):
         TableCommand | AccountCommand | GetStatus | Sync | Wake | CheckInbox
     )
 
-    def __init__(self, replica: Replica, admin: BrokerAdmin) -> None:
+    def __init__(self, replica: Replica, admin: BrokerAdmin, probe: InboxProbe) -> None:
         super().__init__(replica)
         self._admin = admin
         self._own_accounts = [
@@ -76,6 +88,8 @@ class TableManager(Service):
             Account.with_password(VISITOR, setting("PARLOUR_VISITOR_PASSWORD")),
         ]
         self._prepared_connection = 0
+        self._temporary_accounts = TemporaryAccounts(self.store, probe)
+        self._applied_privacy: Privacy | None = None
         self._receipts = Receipts()
         self._next_count, self._is_count_put_off = 0.0, False
         days = os.environ.get("PARLOUR_KEEP_DAYS") or "0"
@@ -126,9 +140,18 @@ class TableManager(Service):
         for name in await transact(self.store, self.bus, accounts.suspend_flooders):
             log.warning("suspended for flooding", player=name)
             self._drop_requests(account_of(name))
+        for expiry in await self._temporary_accounts.expired():
+            await self._in_lobby(partial(remove_expired, expiry=expiry))
+        await self._apply_privacy()
         await self._update_broker()
         await self._count_results()
         await self._in_lobby(upkeep.lapse_tables)
+
+    async def _apply_privacy(self) -> None:
+        """Each sweep does this too, since the replica that changed the settings may have died."""
+        if (privacy := await load_privacy(self.store)) != self._applied_privacy:
+            await self._in_lobby(upkeep.dismiss_spectators)
+            self._applied_privacy = privacy
 
     def _new_batch(self) -> CommandBatch:
         return CommandBatch(self.store, self.bus, self.intake.usage)
@@ -142,6 +165,9 @@ class TableManager(Service):
                 log.info(type(command).__name__, table=reply.table.id, player=delivery.sender)
             if isinstance(command, RemoveAccount | EraseAccount) and isinstance(reply, Done):
                 self._drop_requests(command.name)
+            if isinstance(command, SetPrivacy) and isinstance(reply, Done):
+                self._applied_privacy = None
+                await self._apply_privacy()
             if is_updated or not isinstance(reply, Done):
                 self.intake.reply(delivery, reply)
 
@@ -180,12 +206,18 @@ class TableManager(Service):
 
         return await transact(self.store, self.bus, decide)
 
+    async def _put_own_accounts(self) -> None:
+        former_hashes = await self._admin.password_hashes()
+        for account in self._own_accounts:
+            await self._admin.put_player(account.name, account.password_hash)
+            if former_hashes.get(account.name) not in (None, account.password_hash):
+                await self._admin.disconnect(account.name, OLD_PASSWORD)
+
     async def _update_broker(self) -> bool:
         """A name's new holder gets no user before the old one's games have lost the name."""
         deadline = time.monotonic() + SWEEP_SECONDS
         try:
             while await continue_erasure(self.store, self.bus):
-                self._housekeeping.has_erased = True
                 if time.monotonic() > deadline:
                     return False
         except DatabaseAway:
@@ -194,8 +226,7 @@ class TableManager(Service):
             if self._prepared_connection != (connection := self.bus.connections):
                 await self._admin.put_inbox(HALL)
                 await accounts.restore_accounts(self.store, self._admin)
-                for account in self._own_accounts:
-                    await self._admin.put_player(account.name, account.password_hash)
+                await self._put_own_accounts()
                 self._prepared_connection = connection
             await accounts.settle_accounts(self.store, self._admin)
         except (aiohttp.ClientError, TimeoutError) as error:

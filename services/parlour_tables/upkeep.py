@@ -1,16 +1,18 @@
-"""What is done without being asked: counting results, and filling or closing tables in time."""
+"""What is done without being asked: counting results, and keeping the tables up to date."""
 
 from typing import Final
 
 import msgspec
 
+from parlour._positions import undated
 from parlour._protocol import TABLES
 from parlour._service import SUMMARIES, Erasure, owed_key, with_result
 from parlour.messages.results import GameSummary
 from parlour_tables.erasure import recent_erasures, without_erased
-from parlour_tables.lobby import DUE, Lobby, table_field
+from parlour_tables.lobby import ALL, DUE, OPEN, Lobby, decode_table, table_field
 from parlour_tables.ratings import rated_finishes
 from parlour_tables.records import index_game
+from parlour_tables.spectators import forbidden_spectators
 from parlour_tables.stats import count_game
 
 OWED: Final = owed_key(TABLES)
@@ -64,3 +66,18 @@ async def lapse_tables(lobby: Lobby) -> None:
         if table is not None and table.due is not None and table.due <= lobby.now:
             with lobby.changing(table):
                 table.lapse(lobby.now)
+
+
+async def dismiss_spectators(lobby: Lobby) -> None:
+    """Send away from every open table those whom the privacy settings do not let watch."""
+    redis, privacy = lobby.transaction.store.redis, await lobby.privacy()
+    if privacy.visitors and privacy.results:
+        return
+    ids = [undated(member) for member in await redis.zrange(OPEN, 0, -1)]
+    # Only the tables that must change join the transaction, or it would seldom commit.
+    for seen in map(decode_table, await redis.hmget(ALL, ids) if ids else []):
+        if seen is None or not forbidden_spectators(seen, privacy):
+            continue
+        if table := await lobby.load(seen.public.id):
+            with lobby.changing(table):
+                pass  # every change sends them away

@@ -1,7 +1,7 @@
 """`parlour table`."""
 
 from contextlib import AsyncExitStack
-from typing import Any
+from typing import Any, Final
 
 import click
 import msgspec
@@ -32,6 +32,9 @@ from parlour_ops import arguments, hall
 from parlour_ops.commentary import STATS_HEADINGS, EventNarrator, shown_seat, stats_cells
 from parlour_ops.output import print_json, print_line, print_table
 from parlour_ops.results import shown_name
+
+WATCHER_EXPIRY_SECONDS: Final = 15.0
+"""The hall removes the operator's watching account so long after its command has been killed."""
 
 table_argument = click.argument("table_id", metavar="TABLE")
 
@@ -190,7 +193,7 @@ async def _watch(url: str, table_id: str, as_json: bool) -> None:
             )
         if session.name == OPERATOR:  # whose one inbox could feed only one watcher
             name = guest_name("operator")
-            url = await add_guest(session, url, name, cleanup)
+            url = await add_guest(session, url, name, cleanup, expires_after=WATCHER_EXPIRY_SECONDS)
             await session.request(InvitePlayer(table=table_id, name=name), TableFound)
         watcher = await cleanup.enter_async_context(Session(url))
         handle = await cleanup.enter_async_context(watcher.table(table_id))
@@ -202,8 +205,10 @@ async def _watch(url: str, table_id: str, as_json: bool) -> None:
             else:
                 for sentence in narrator.tell(event):
                     print_line(sentence)
-            if handle.place is None:
+            if handle.place is None and watcher.name in handle.table.booted:
                 raise ParlourError(ErrorCode.BOOTED, "the host has sent you away from this table")
+            if handle.place is None:
+                raise ParlourError(ErrorCode.FORBIDDEN, "you may no longer watch this table")
 
 
 def _carry_out(url: str, request: CreateTable | TableRequest, as_json: bool, text: str) -> None:

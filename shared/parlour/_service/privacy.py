@@ -24,9 +24,11 @@ class StoredPrivacy(msgspec.Struct, frozen=True):
     format: int = 1
 
 
-async def load_privacy(store: Store) -> Privacy:
-    stored = await store.redis.hget(*_PRIVACY)
-    return msgspec.json.decode(stored, type=StoredPrivacy).privacy if stored else Privacy()
+async def load_privacy(source: Store | Transaction) -> Privacy:
+    """A transaction that has read the settings commits only if they have not changed since."""
+    transaction = source if isinstance(source, Transaction) else Transaction(source)
+    stored = await transaction.get(*_PRIVACY, StoredPrivacy)
+    return stored.privacy if stored else Privacy()
 
 
 def save_privacy(transaction: Transaction, privacy: Privacy) -> None:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from parlour.client._connection import Client
 from parlour.client._follower import split_game_id
 from parlour.client._handle import TableHandle
+from parlour.messages import Error
 from parlour.messages.catalogue import Notice
 from parlour.messages.results import (
     GameSummary,
@@ -134,6 +135,8 @@ class Session(Client):
             table_id = notice.table.id
         elif isinstance(notice, Said):
             table_id = notice.table
+        elif isinstance(notice, Error) and notice.game_id is None:
+            table_id = notice.id  # a spectator who is sent away is told so under the table's id
         else:
             table_id, _ = split_game_id(getattr(notice, "game_id", None) or "")
         for listener in self._listeners.get(table_id, []):

@@ -145,11 +145,20 @@ class Tracker(TableBase):
         await self._ask(GetTable(table=self.id, chat_since=self._state.next_line), timeout)
         table = self.table
         names = sorted({*self._outdated_stats(), *(it.name for it in table.seats if it.name)})
+        try:
+            await self._fetch_stats(names, timeout)
+        except ParlourError as error:
+            if error.code != ErrorCode.FORBIDDEN:
+                raise
+            # While the hall's results are closed, an account gets only its own.
+            await self._fetch_stats([name for name in names if name == self._client.name], timeout)
+        self._counted = table.played
+
+    async def _fetch_stats(self, names: list[str], timeout: float) -> None:
         for start in range(0, len(names), MAX_PAGE):
-            request = GetStats(game=table.game, players=names[start : start + MAX_PAGE])
+            request = GetStats(game=self.table.game, players=names[start : start + MAX_PAGE])
             found = await self._client.request(request, StatsFound, timeout=timeout)
             self._report(self._state.see_stats(found.stats))
-        self._counted = table.played
 
     def _outdated_stats(self) -> set[str]:
         table = self.table

@@ -40,6 +40,9 @@ class AddAccount(Request, kw_only=True):
     student: Student | None = None
     keeps_history: bool = False
     """It is a removed account's holder again. Otherwise that one's games lose the name."""
+    expires_after: Annotated[float, msgspec.Meta(ge=1, le=86_400)] | None = None
+    """Makes the account temporary: the hall removes it once nobody has read its inbox for this
+    many seconds, and it may remove itself."""
 
 
 class SetStudent(Request, kw_only=True):
@@ -50,7 +53,7 @@ class SetStudent(Request, kw_only=True):
 
 
 class SetPassword(Request, kw_only=True):
-    """Change one's own password. The operator resets anybody's, which disconnects them."""
+    """Change one's own password, or as the operator anybody's. It disconnects the account."""
 
     name: Id
     password: _Password
