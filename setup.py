@@ -1,15 +1,17 @@
-"""The C extensions. All else about the distribution is in pyproject.toml.
+"""The C extensions, and an installation's copy of its release. All else is in pyproject.toml.
 
-Each is optional: where it cannot be compiled, Python does its work more slowly.
+Each extension is optional: where it cannot be compiled, Python does its work more slowly.
 """
 
 import os
+import runpy
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from setuptools import Extension, setup
 from setuptools.command.bdist_wheel import bdist_wheel
+from setuptools.command.build_py import build_py
 
 SHARED = Path("shared/parlour/kernel")
 """The interface of the games' kernels, and all that is written once against it."""
@@ -34,6 +36,24 @@ def kernel(root: str, package: str) -> Extension:
     )
 
 
+class BuildWithRelease(build_py):
+    """Adds the source files that a hall serves, since an installation has no git to ask."""
+
+    def run(self) -> None:
+        super().run()
+        if self.editable_mode:
+            return
+        release = runpy.run_path("services/parlour_web/release.py")
+        if Path(".git").exists():
+            files = release["committed_files"](Path())
+        else:
+            listed = map(Path, self.get_finalized_command("egg_info").filelist.files)
+            paths = (path for path in listed if release["is_in_release"](path.as_posix()))
+            files = {path.as_posix(): path.read_bytes() for path in paths}
+        copy = Path(self.build_lib, "parlour_web", release["INSTALLED_COPY"])
+        copy.write_bytes(release["pack"](files))
+
+
 class Wheel(bdist_wheel):
     """Tagged abi3, or `py3-none-any` if no extension could be compiled."""
 
@@ -53,7 +73,7 @@ with TemporaryDirectory() as build_folder:
             kernel("shared", "parlour"),
             *(kernel("services", package) for package in (*GAMES, *POKER)),
         ],
-        cmdclass={"bdist_wheel": Wheel},
+        cmdclass={"bdist_wheel": Wheel, "build_py": BuildWithRelease},
         options={
             "build": {"build_base": build_folder, "parallel": os.cpu_count()},
             "bdist_wheel": {"py_limited_api": "cp311"},

@@ -7,6 +7,7 @@ print(*project['build-system']['requires'], *project['project']['dependencies'],
     > /requirements.txt \
     && python -m venv /opt/parlour \
     && /opt/parlour/bin/pip install --no-cache-dir --requirement /requirements.txt
+# It includes .git, so that the hall serves only committed files. That stays in this stage.
 COPY . /source
 RUN /opt/parlour/bin/pip install --no-cache-dir --no-build-isolation /source
 

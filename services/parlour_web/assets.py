@@ -1,15 +1,21 @@
-"""The scripts and styles of a page, each known as PACKAGE/FILE."""
+"""The scripts and styles of a page, each known as PACKAGE/FILE.
+
+Anyone may read them. So those of Parlour's own packages come from its release, and not from
+whatever now lies in their folders. A script beside a game is served only if its drawing uses it.
+"""
 
 import inspect
+import os
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Final
 
 from parlour.registry import find_game
+from parlour_web.release import release_files
 
-STATIC: Final = Path(__file__).with_name("static")
-FORM_ASSETS: Final = {f"parlour_web/{it}": STATIC / it for it in ("forms/forms.css", "icon.svg")}
 GENERIC: Final = "parlour_web/generic.js"
+MEDIA_TYPES: Final = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_STATIC: Final = Path(__file__).with_name("static")
 
 
 @cache
@@ -24,21 +30,54 @@ def _home_of(game_name: str) -> tuple[str, Path]:
 def drawing_of(game_name: str) -> str:
     """The module that draws a game."""
     package, folder = _home_of(game_name)
-    return f"{package}/drawing.js" if (folder / "drawing.js").exists() else GENERIC
+    return f"{package}/drawing.js" if "drawing.js" in _files_in(package, folder) else GENERIC
 
 
-def game_assets(game_name: str) -> dict[str, Path]:
-    return {} if drawing_of(game_name) == GENERIC else _assets(*_home_of(game_name))
+def game_assets(game_name: str) -> dict[str, bytes]:
+    """A game's drawing, the scripts that it names, those that they name, and the styles."""
+    if drawing_of(game_name) == GENERIC:
+        return {}
+    package, folder = _home_of(game_name)
+    files = _files_in(package, folder)
+    used = ["drawing.js"]
+    for script in used:  # the list grows as further scripts are found
+        used += [
+            name for name in files if name not in used and f"/{name}".encode() in files[script]
+        ]
+    return {
+        f"{package}/{name}": contents
+        for name, contents in files.items()
+        if name in used or name.endswith(".css")
+    }
 
 
-def viewer_assets() -> dict[str, Path]:
-    return _assets("parlour_web", STATIC)
+def viewer_assets() -> dict[str, bytes]:
+    return _static_assets("")
 
 
-def hall_assets() -> dict[str, Path]:
-    return _assets("parlour_web/hall", STATIC / "hall")
+def hall_assets() -> dict[str, bytes]:
+    return _static_assets("hall/")
 
 
-def _assets(prefix: str, folder: Path) -> dict[str, Path]:
-    files = (path for path in sorted(folder.iterdir()) if path.suffix in (".js", ".css"))
-    return {f"{prefix}/{path.name}": path for path in files}
+def form_assets() -> dict[str, bytes]:
+    return _static_assets("forms/")
+
+
+def _static_assets(subfolder: str) -> dict[str, bytes]:
+    files = _files_in(f"parlour_web/static/{subfolder}", _STATIC / subfolder)
+    return {f"parlour_web/{subfolder}{name}": contents for name, contents in files.items()}
+
+
+@cache
+def _files_in(package: str, folder: Path) -> dict[str, bytes]:
+    """The scripts, styles and pictures directly in the folder of `package`, by name.
+
+    Only a folder that the release lacks, such as that of somebody else's game, is read as it is.
+    """
+    in_release = PurePosixPath("services", package.replace(".", "/"))
+    release = {} if os.environ.get("PARLOUR_WEB_UNCOMMITTED") == "1" else release_files()
+    paths = [path for path in map(PurePosixPath, release) if path.parent == in_release]
+    if paths:
+        return {path.name: release[str(path)] for path in paths if path.suffix in MEDIA_TYPES}
+    found = (path for path in sorted(folder.iterdir()) if path.suffix in MEDIA_TYPES)
+    return {path.name: path.read_bytes() for path in found if path.is_file()}

@@ -67,7 +67,7 @@ class Auth:
             session.cookie,
             max_age=SESSION_SECONDS,
             httponly=True,
-            secure=request.secure,
+            secure=uses_https(request),
             samesite="Lax",
         )
         return response
@@ -124,6 +124,11 @@ def _credentials(claim: _Claim) -> Credentials:
     if not name.strip() or not password:
         raise ParlourError(ErrorCode.REFUSED, "give a name and a password, or an account's URL")
     return Credentials(account_name(name), password)
+
+
+def uses_https(request: web.Request) -> bool:
+    """The browser's origin tells even behind a proxy that the gateway has not been told of."""
+    return request.secure or request.headers.get("Origin", "").startswith("https://")
 
 
 def cookie_name(request: web.Request) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+import zlib
 from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -21,23 +22,24 @@ from parlour.messages.tables import GetRecord, RecordFound
 from parlour.record import Record
 from parlour.registry import game_names
 from parlour_web.account_connection import AccountConnection
-from parlour_web.assets import FORM_ASSETS, game_assets, hall_assets, viewer_assets
+from parlour_web.assets import form_assets, game_assets, hall_assets, viewer_assets
 from parlour_web.auth import Auth
 from parlour_web.catalogue import catalogue
 from parlour_web.coach import Coach
 from parlour_web.connections import Connections
 from parlour_web.operator_page import OperatorPage
-from parlour_web.pages import Page, served_page
+from parlour_web.pages import Page, media_type, served_page
 from parlour_web.proxies import Network, as_forwarded
+from parlour_web.release import release_files
 from parlour_web.replay import replay_page
-from parlour_web.sessions import Session
+from parlour_web.sessions import Session, credentials_of
 from parlour_web.socket_handler import SocketHandler, close_with_error
+from parlour_web.source_distribution import source_distribution
 from parlour_web.student_pages import StudentPages
 from parlour_web.tab import Tab
 from parlour_web.throttle import Throttle
 from parlour_web.tournaments import tournament_of
 from parlour_web.viewers import Viewers
-from parlour_web.wheel import Wheel
 
 MAX_MESSAGE_BYTES: Final = 16 << 10
 MAX_TABS: Final = 2000
@@ -52,6 +54,8 @@ REQUESTS_AT_ONCE: Final = 4
 LOG_SECONDS: Final = 3.0
 """A replay does not wait longer for a runner that is away."""
 HEARTBEAT_SECONDS: Final = 30.0
+SESSION_CHECK_SECONDS: Final = 3.0
+"""How often the hall is asked whether the session of an open page has ended."""
 
 _PAGES: Final = "/{_:((tables|players|rules)/[^/]+/?|(leaders|tournaments)(/[^/]+)?/?|sign-in/?)?}"
 _STATUSES: Final[dict[str, int]] = {
@@ -81,8 +85,9 @@ class Gateway:
         self._assets = viewer_assets() | hall_assets()
         for name in game_names():
             self._assets |= game_assets(name)
-        self._wheel = Wheel()
-        offered = {"games": catalogue(), "wheel": self._wheel.address}
+        self._static = self._assets | form_assets()
+        self._release = source_distribution(release_files()) if release_files() else None
+        offered = {"games": catalogue(), "release": self._release and self._release.address}
         offers = gzip.compress(msgspec.json.encode(offered))
         self._page = served_page("Parlour", "parlour_web/hall/main.js", self._assets, offers)
         self._sessions_of_tabs: dict[Tab, Session | None] = {}
@@ -108,7 +113,7 @@ class Gateway:
                 web.post("/tickets", self._auth.issue_ticket),
                 web.get(r"/games/{id:[\w-]{1,64}}{extension:(\.html)?}", self._replay),
                 web.get(r"/games/{id:[\w-]{1,64}}.jsonl", self._record_file),
-                web.get(self._wheel.address, self._wheel.download),
+                web.get("/parlour-{version}.tar.gz", self._download),
                 web.get(_PAGES, self._hall),
             ]
         )
@@ -140,11 +145,22 @@ class Gateway:
     async def _hall(self, _: web.Request) -> web.Response:
         return _html(self._page)
 
-    async def _asset(self, request: web.Request) -> web.FileResponse:
+    async def _asset(self, request: web.Request) -> web.Response:
         name = request.match_info["name"]
-        if (path := self._assets.get(name) or FORM_ASSETS.get(name)) is None:
+        if (contents := self._static.get(name)) is None:
             raise web.HTTPNotFound
-        return web.FileResponse(path)
+        tag = {"ETag": f'"{zlib.crc32(contents):x}"'}
+        if request.headers.get("If-None-Match") == tag["ETag"]:
+            return web.Response(status=304, headers=tag)
+        return web.Response(body=contents, content_type=media_type(name), headers=tag)
+
+    async def _download(self, request: web.Request) -> web.Response:
+        if self._release is None:
+            message = "this hall offers no release, since git cannot say which files were committed"
+            return self._refusal(request, 404, message)
+        if request.path != self._release.address:
+            raise web.HTTPNotFound
+        return web.Response(body=self._release.contents, content_type="application/gzip")
 
     async def _sign_out(self, request: web.Request) -> web.Response:
         self._messages.charge(request.remote)
@@ -169,6 +185,7 @@ class Gateway:
         tab = Tab(partial(socket.send_frame, opcode=WSMsgType.TEXT), transport.abort)
         session = self._sessions_of_tabs[tab] = self._auth.session(request)
         self._tabs_by_address[address] += 1
+        checking = None
         try:
             await socket.prepare(request)
             self._messages.charge(address)
@@ -176,13 +193,25 @@ class Gateway:
             turn = partial(self._requests.place, _payer(request, connection))
             charge = partial(self._messages.charge, address)
             visit = SocketHandler(socket, tab, connection, charge, turn, self._coach)
+            if session is not None and connection.name != VISITOR:
+                checking = asyncio.create_task(self._drop_when_ended(session, tab))
             await visit.run(request.query.get("table"), has_cookie=session is not None)
         except ParlourError as error:
             await close_with_error(socket, tab, error)
         finally:
+            if checking is not None:
+                checking.cancel()
             del self._sessions_of_tabs[tab]
             self._tabs_by_address -= Counter([address])
         return socket
+
+    async def _drop_when_ended(self, session: Session, tab: Tab) -> None:
+        """A session may expire, give way to a newer one, or be ended through another gateway."""
+        while True:
+            await asyncio.sleep(SESSION_CHECK_SECONDS)
+            with suppress(ParlourError):  # while the hall is away, nobody is signed out
+                if await credentials_of(self._connections, session) is None:
+                    tab.drop()
 
     async def _replay(self, request: web.Request) -> web.Response:
         async with self._record(request) as (record, connection):

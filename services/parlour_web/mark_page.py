@@ -11,7 +11,7 @@ from parlour.messages.arena import ARENA, ListTournamentGames, TournamentGamesLi
 from parlour.messages.marks import Mark
 from parlour.messages.submissions import RUNNER, GetLog, LogFound
 from parlour.messages.tables import GetRecord, RecordFound
-from parlour_web.assets import STATIC
+from parlour_web.assets import form_assets, viewer_assets
 
 MAX_GAMES: Final = 2000
 MAX_LOGS: Final = 50
@@ -56,6 +56,7 @@ async def _log(client: Requester, game_id: str, seat: int, owner: str) -> str:
 
 def mark_page(title: str, mark: Mark, games: list[MarkedGame], address: str | None) -> str:
     """A file that needs no server. `address` is the hall's, for the replays."""
-    styles = "".join((STATIC / it).read_text("utf-8") for it in ("base.css", "forms/forms.css"))
+    sheets = viewer_assets()["parlour_web/base.css"], form_assets()["parlour_web/forms/forms.css"]
+    styles = b"".join(sheets).decode()
     values = {"title": title, "mark": mark, "games": games, "address": address, "styles": styles}
     return render_template("parlour_web", "mark.html", viewer=None, **values)

@@ -3,15 +3,15 @@
 import hashlib
 from base64 import b64encode
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import PurePosixPath
 from typing import Final, NamedTuple
 
 import msgspec
 
 from parlour._templates import render_template
-from parlour_web.assets import STATIC
+from parlour_web.assets import MEDIA_TYPES, viewer_assets
 
-_TYPES: Final = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_ICON: Final = "parlour_web/icon.svg"
 
 
 class Page(NamedTuple):
@@ -19,15 +19,15 @@ class Page(NamedTuple):
     policy: str
 
 
-def served_page(title: str, main: str, assets: Mapping[str, Path], data: bytes) -> Page:
+def served_page(title: str, main: str, assets: Mapping[str, bytes], data: bytes) -> Page:
     """A page that loads `assets` from under /static/, and may talk to its own host."""
     addresses = {name: f"/static/{name}" for name in assets}
     return _page(title, main, addresses, data, source="'self'", peer="'self'")
 
 
-def whole_page(title: str, main: str, assets: Mapping[str, Path], data: bytes) -> Page:
+def whole_page(title: str, main: str, assets: Mapping[str, bytes], data: bytes) -> Page:
     """A page that holds `assets`, and may talk to nobody."""
-    addresses = {name: _data_url(path) for name, path in assets.items()}
+    addresses = {name: _data_url(name, contents) for name, contents in assets.items()}
     return _page(title, main, addresses, data, source="data:", peer="'none'")
 
 
@@ -48,7 +48,7 @@ def _page(
         "page.html",
         policy=policy,
         title=title,
-        icon=_data_url(STATIC / "icon.svg"),
+        icon=_data_url(_ICON, viewer_assets()[_ICON]),
         styles=styles,
         imports=imports.decode(),
         main=scripts[main],
@@ -57,7 +57,9 @@ def _page(
     return Page(text, policy)
 
 
-def _data_url(path: Path) -> str:
-    return (
-        f"data:{_TYPES[path.suffix]};charset=utf-8;base64,{b64encode(path.read_bytes()).decode()}"
-    )
+def media_type(name: str) -> str:
+    return MEDIA_TYPES[PurePosixPath(name).suffix]
+
+
+def _data_url(name: str, contents: bytes) -> str:
+    return f"data:{media_type(name)};charset=utf-8;base64,{b64encode(contents).decode()}"

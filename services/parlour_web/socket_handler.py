@@ -51,20 +51,31 @@ class SocketHandler:
         """Raises `ParlourError` if the table cannot be shown, or the page misbehaves."""
         connection, tab = self._connection, self._tab
         connection.tabs.add(tab)
-        writing = asyncio.create_task(tab.keep_writing())
+        writing = None
         try:
             name = None if connection.name == VISITOR else connection.name
             tab.send(protocol.Welcome(name=name, session_ended=has_cookie and name is None))
+            with suppress(ConnectionError):
+                await tab.flush()
             if table_id is not None:
-                self._feed = await connection.show(table_id[:MAX_ID], tab)
+                await self._show(table_id[:MAX_ID])
+            writing = asyncio.create_task(tab.keep_writing())
             async for message in self._socket:
                 if message.type is WSMsgType.TEXT:
                     self._charge()
                     self._carry_out(decode_json(message.data, protocol.ORDERS))
         finally:
-            for task in (writing, *self._requests):
+            for task in filter(None, (writing, *self._requests)):
                 task.cancel()
             connection.release(tab)
+
+    async def _show(self, table_id: str) -> None:
+        """The account's tabs share a feed, and a tab that the hall refuses gets none of it."""
+        try:
+            self._feed = await self._connection.show(table_id, self._tab)
+        except ParlourError:
+            self._tab.discard_backlog()
+            raise
 
     def _carry_out(self, order: protocol.Order) -> None:
         match order:

@@ -32,6 +32,9 @@ class Tab:
             self._backlog.append(message)
             self._has_backlog.set()
 
+    def discard_backlog(self) -> None:
+        self._backlog, self._backlog_bytes = [], 0
+
     async def keep_writing(self) -> None:
         with suppress(ConnectionError):
             while await self._has_backlog.wait():

@@ -54,6 +54,11 @@ class TableFeed:
             case Error(code=ErrorCode.UNKNOWN_TABLE) if self._name not in self.table.booted:
                 # A private table is unknown to whoever is booted, who may have missed that news.
                 self._show_table(replace(self.table, booted=[self._name]))
+            case Error(code=ErrorCode.FORBIDDEN):
+                # The account may no longer watch. Its pages connect again, and are told why.
+                self._game = None
+                for tab in self.tabs:
+                    tab.drop()
             case TableChanged():
                 self._see_table(notice.table)
             case Said():

@@ -13,7 +13,7 @@ from parlour.client import Client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_web.account_connection import AccountConnection
-from parlour_web.auth import TICKET_SECONDS, Auth, cookie_name
+from parlour_web.auth import TICKET_SECONDS, Auth, cookie_name, uses_https
 from parlour_web.connections import Connections, Credentials
 from parlour_web.throttle import Throttle
 from parlour_web.tickets import Tickets
@@ -81,7 +81,7 @@ class Viewers:
         self._sessions[token] = who, now + OPERATOR_SECONDS
         response = _to("/operator")
         response.set_cookie(
-            _cookie(request), token, httponly=True, secure=request.secure, samesite="Lax"
+            _cookie(request), token, httponly=True, secure=uses_https(request), samesite="Lax"
         )
         return response
 

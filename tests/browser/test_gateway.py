@@ -63,6 +63,14 @@ async def test_a_page_of_another_origin_cannot_sign_anyone_in(http, hall):
     assert response.status == 403
 
 
+async def test_a_session_that_began_over_https_is_never_sent_without_it(http, hall):
+    """As behind a proxy that ends TLS, and that the hall has not been told of."""
+    origin = {"Origin": hall.home.web_url()[:-1].replace("http:", "https:")}
+    claim = {"password": (await hall.account())[1]}
+    [cookie] = (await http.post("/session", json=claim, headers=origin)).cookies.values()
+    assert cookie["secure"]
+
+
 async def test_the_hall_s_own_accounts_cannot_sign_in(http, hall):
     claim = {"name": OPERATOR, "password": hall.home.secrets().operator}
     assert "belong to the hall" in await (await http.post("/session", json=claim)).text()

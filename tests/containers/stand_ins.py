@@ -32,7 +32,7 @@ STAND_INS = {
     "python:3.12-bookworm": StandIn(
         _PYTHON,
         f"""
-        RUN apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev
+        RUN apt-get update && apt-get install -y --no-install-recommends gcc git libc6-dev
         ENV PIP_CERT={_CERTIFICATES} PIP_INDEX_URL={os.environ.get("PIP_INDEX_URL", "")}
         """,
     ),

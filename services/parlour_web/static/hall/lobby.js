@@ -127,11 +127,12 @@ export function lobbyPage(hall) {
           tables.moreButton(),
         ),
         panel("Finished games", finished.draw()),
-        h(
-          "p.note",
-          "To write a bot, install this hall’s release of Parlour: ",
-          h("code", "pip install ", h("a", { href: hall.wheel }, hall.wheel)),
-        ),
+        hall.release &&
+          h(
+            "p.note",
+            "To write a bot, install this hall’s release of Parlour: ",
+            h("code", "pip install ", h("a", { href: hall.release }, hall.release)),
+          ),
         newTableGame &&
           tableForm(
             newTableGame,

@@ -52,7 +52,7 @@ const offered = await pageData();
 /** What every page is given. */
 const hall = {
   games: new Map(await Promise.all(offered.games.map(loadGame))),
-  wheel: new URL(offered.wheel, location).href,
+  release: offered.release && new URL(offered.release, location).href,
   titleOf: (game) => hall.games.get(game)?.title ?? game,
   redraw() {
     if (!isDue) queueMicrotask(draw);
@@ -94,6 +94,7 @@ const page = PAGES[section](hall, subject);
 const invitations = invitationsFor(hall);
 let failure = null;
 let isRefreshing = false;
+let wasAllowed = false;
 
 async function refresh() {
   if (isRefreshing || document.hidden || !hall.socket.isOpen) return;
@@ -102,6 +103,9 @@ async function refresh() {
     () => null,
     (error) => error,
   );
+  // The hall has been closed since, so nothing that the page holds may stay.
+  if (wasAllowed && failure?.code === "forbidden" && !hall.socket.isLeaving) location.reload();
+  wasAllowed ||= failure === null;
   isRefreshing = false;
   hall.redraw();
 }
@@ -136,7 +140,7 @@ function account({ name, problem }) {
 }
 
 function banner({ isOpen, isLeaving, name, problem }) {
-  if (isLeaving || problem?.code === "unknown-table") return null;
+  if (isLeaving || ["unknown-table", "forbidden"].includes(problem?.code)) return null;
   const lost =
     problem?.message ?? (!isOpen && name !== undefined && "the connection is lost; trying again");
   const text = lastError?.message ?? (lost || failure?.message);

@@ -125,6 +125,8 @@ export function tablePage(hall, id) {
       return notFound("You were booted", "the host has sent you away, and may readmit you");
     if (problem?.code === "unknown-table")
       return notFound("No such table", problem.message, { offersSignIn: !name });
+    if (problem?.code === "forbidden")
+      return notFound("This table is closed to you", problem.message, { offersRetry: true });
     if (!table) return hasGivenUp ? notFound("No table", problem.message) : h("main.sheet");
     const { title, drawing } = hall.games.get(table.game);
     const scene = playback.frame && currentScene();
