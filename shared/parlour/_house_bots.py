@@ -14,8 +14,6 @@ from parlour.messages.games import YourTurn
 from parlour.registry import find_game, game_names
 from parlour.turn import Bot, Turn
 
-EDITION: Final = 2
-"""Of the house bots' play. A bot whose play changes is kept with its last edition in its name."""
 MAX_FACTOR: Final = 100
 """A count such as `budget` may be raised to so many times its default."""
 EASY: Final = "heuristic-easy"
@@ -49,13 +47,6 @@ def house_bot_names() -> list[str]:
 def default_bot(game: Game[Any]) -> str:
     """The house bot for the seats that nobody takes."""
     return "heuristic" if "heuristic" in game.bots else "random"
-
-
-def in_edition(game: Game[Any], text: str, edition: int) -> str:
-    """The bot, with any parameters, that plays as `text` did in an edition of the house bots."""
-    name, mark, parameters = text.partition("?")
-    kept = f"{name}-{edition}"
-    return kept + mark + parameters if kept in game.bots else text
 
 
 def searcher(game: Game[Any]) -> Searcher | None:

@@ -71,8 +71,6 @@ class GameSpec(msgspec.Struct, frozen=True, kw_only=True):
     """None in a game that was begun without it."""
     report_to: str = "tables"
     """The service that is owed the result."""
-    house_edition: int | None = None
-    """Of the house bots, in a tournament's game. Older ones have none, and mean the first."""
     host: str | None = None
 
 
