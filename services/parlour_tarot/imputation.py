@@ -1,6 +1,7 @@
 """Filling in the hidden cards of a deal, in keeping with all that has been seen."""
 
-from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
 from random import Random
 from typing import Final
 
@@ -11,21 +12,22 @@ from parlour_tarot.deal import Deal
 from parlour_tarot.variant import PETIT_GUARDS, is_petit_sec
 
 FREE_TRIES: Final = 8
+"""After this many deals with a petit sec, it is checked that some deal has none."""
 
 
 def impute(deal: Deal, counter: Counter, rng: Random) -> Deal:
-    """A copy in which nothing is hidden. Raises `ValueError` if no deal fits."""
-    for pins in _pins(counter, rng):
-        try:
-            whole = _fill(deal, _place_cards(counter, pins, rng))
-        except ValueError:
-            if pins:
-                continue
-            raise
-        # Nobody was dealt the Petit alone, or they would have shown it.
-        if not any(map(is_petit_sec, packets_as_dealt(whole)[:-1])):
+    """Return a copy in which nothing is hidden, with every deal that fits equally likely.
+
+    Raises `ValueError` if no deal fits.
+    """
+    tries = 0
+    while True:
+        if tries == FREE_TRIES and not _can_avoid_petit_sec(deal, counter, rng):
+            raise ValueError("every deal that fits has a petit sec")
+        whole = _fill(deal, _place_cards(counter, {}, rng))
+        if not _has_petit_sec(whole):  # it would have been shown, and the cards dealt again
             return whole
-    raise ValueError("every deal that fits has a petit sec")
+        tries += 1
 
 
 def packets_as_dealt(whole: Deal) -> list[set[str]]:
@@ -40,16 +42,18 @@ def packets_as_dealt(whole: Deal) -> list[set[str]]:
     return [*hands, dog]
 
 
-def _pins(counter: Counter, rng: Random) -> Iterator[dict[str, int]]:
-    """Cards to place by hand: none at first, and then each way of avoiding a petit sec."""
-    yield from [{}] * FREE_TRIES
-    ways = [
-        {card: place for card in (PETIT, guard) if counter.may_hold(place, card)}
-        for place in range(len(counter.sizes))
-        for guard in sort_cards(PETIT_GUARDS)
-    ]
-    rng.shuffle(ways)
-    yield from ways
+def _has_petit_sec(whole: Deal) -> bool:
+    return any(map(is_petit_sec, packets_as_dealt(whole)[:-1]))
+
+
+def _can_avoid_petit_sec(deal: Deal, counter: Counter, rng: Random) -> bool:
+    """Try the Petit in each place, together with each card that could guard it there."""
+    for place, guard in product(range(len(counter.sizes)), sort_cards(PETIT_GUARDS)):
+        pins = {card: place for card in (PETIT, guard) if counter.may_hold(place, card)}
+        with suppress(ValueError):
+            if not _has_petit_sec(_fill(deal, _place_cards(counter, pins, rng))):
+                return True
+    return False
 
 
 def _place_cards(counter: Counter, pins: dict[str, int], rng: Random) -> list[list[str]]:

@@ -31,6 +31,10 @@ class KernelState:
     def playouts(self, count: int, seed: int, /) -> tuple[int, list[float]]:
         """Play copies to the end at random. Returns the sums of their moves and of their scores."""
 
+    def save(self) -> bytes: ...
+    def restore(self, saved: bytes, /) -> None:
+        """Take the state that `save` gave. Only its size is checked, so it must be this game's."""
+
 @final
 class KernelBatch:
     """`arrays` are the observations, masks, rewards, dones, actors and actions."""
@@ -52,6 +56,12 @@ class KernelBatch:
 
     def sample(self) -> None:
         """Write random legal actions."""
+
+    def save(self) -> bytes:
+        """The games and their generators, without the arrays."""
+
+    def restore(self, saved: bytes, /) -> None:
+        """Take the games that `save` gave, in a batch that was made with the same arguments."""
 
 # These need a game with a strategy. `weights` and `gradient` are arrays of 32-bit floats.
 

@@ -100,7 +100,7 @@ static bool step(State *state, int action) {
 }
 
 /* There is nothing to guess: a state draws each tile only when it is due. */
-static void redeal(State *state, int observer, Rng *rng) {}
+static void redeal(State *state, int observer, DealCounts *counts, Rng *rng) {}
 
 static void scores(const State *state, double *totals) {
     for (int seat = 0; seat < state->players; seat++)

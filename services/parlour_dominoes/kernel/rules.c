@@ -88,23 +88,23 @@ static bool step(State *state, int action) {
     return true;
 }
 
-static void redeal(State *state, int observer, Rng *rng) {
+static void redeal(State *state, int observer, DealCounts *counts, Rng *rng) {
     Deal *deal = &((Series *)state)->deal;
     uint64_t others = (bit(PLAYERS) - 1) ^ bit(observer);
     Dealing dealing = {0};
     FOR_EACH_BIT(seat, others)
-        dealing.room[seat] = count_bits(deal->hands[seat]);
+        dealing.constraints.room[seat] = count_bits(deal->hands[seat]);
     FOR_EACH_BIT(card, (Cards) ~(deal->table | deal->hands[observer])) {
         unsigned allowed = 0;
         FOR_EACH_BIT(seat, others)
             allowed |= !has_bit(deal->lacks[seat], card) << seat;
         add_card(&dealing, card, allowed);
     }
-    if (!deal_out(&dealing, rng))
+    if (!deal_out(&dealing, counts, rng))
         return;
     FOR_EACH_BIT(seat, others)
         deal->hands[seat] = 0;
-    for (int index = 0; index < dealing.count; index++)
+    for (int index = 0; index < dealing.constraints.count; index++)
         deal->hands[dealing.places[index]] |= only(dealing.cards[index]);
 }
 

@@ -68,7 +68,7 @@ static double likelihood(Thinker *thinker, const Series *series) {
 }
 
 static double imagine(Thinker *thinker, State *state) {
-    thinker->rules->redeal(state, state->actor, &thinker->rng);
+    thinker->rules->redeal(state, state->actor, thinker->deal_counts, &thinker->rng);
     thinker->spent += DEALING;
     return likelihood(thinker, (const Series *)state);
 }

@@ -88,7 +88,7 @@ double imagine(Thinker *thinker, State *state) {
     Series *series = (Series *)state, drawn = *series, past = drawn;
     double total = 0;
     for (int draw = 0; draw < DRAWS; draw++) {
-        redeal(&drawn.state, state->actor, &thinker->rng);
+        redeal(&drawn.state, state->actor, thinker->deal_counts, &thinker->rng);
         thinker->spent += DEALING;
         Series replayed = as_dealt(&drawn);
         double chance = retake_auction(thinker, &drawn, &replayed);

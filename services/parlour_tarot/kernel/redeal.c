@@ -58,7 +58,7 @@ static void gather_hidden(Deal *deal, int players, uint64_t places, Dealing *dea
     bar_by_dog(deal, players, barred);
     FOR_EACH_BIT(place, places) {
         hidden = join(hidden, *cards_at(deal, players, place));
-        dealing->room[place] = size_of(*cards_at(deal, players, place));
+        dealing->constraints.room[place] = size_of(*cards_at(deal, players, place));
     }
     for (int card = 0; card < DECK; card++) {
         if (!holds(hidden, card))
@@ -70,7 +70,7 @@ static void gather_hidden(Deal *deal, int players, uint64_t places, Dealing *dea
     }
 }
 
-void redeal(State *state, int observer, Rng *rng) {
+void redeal(State *state, int observer, DealCounts *counts, Rng *rng) {
     Series *series = (Series *)state;
     Deal deal = series->deal;
     int players = state->players;
@@ -78,10 +78,10 @@ void redeal(State *state, int observer, Rng *rng) {
     uint64_t places = (bit(players + !sees_aside) - 1) ^ bit(observer);
     Dealing dealing = {0};
     gather_hidden(&deal, players, places, &dealing);
-    for (int tries = 0; tries < TRIES && deal_out(&dealing, rng); tries++) {
+    for (int tries = 0; tries < TRIES && deal_out(&dealing, counts, rng); tries++) {
         FOR_EACH_BIT(place, places)
             *cards_at(&deal, players, place) = NO_CARDS;
-        for (int index = 0; index < dealing.count; index++) {
+        for (int index = 0; index < dealing.constraints.count; index++) {
             Cards *cards = cards_at(&deal, players, dealing.places[index]);
             *cards = join(*cards, only(dealing.cards[index]));
         }

@@ -3,4 +3,4 @@
 
 #include "series.h"
 
-void redeal(State *state, int observer, Rng *rng);
+void redeal(State *state, int observer, DealCounts *counts, Rng *rng);

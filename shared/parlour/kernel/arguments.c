@@ -1,5 +1,7 @@
 #include "arguments.h"
 
+#include <string.h>
+
 bool expect(bool holds, const char *otherwise) {
     if (!holds)
         PyErr_SetString(PyExc_ValueError, otherwise);
@@ -64,4 +66,12 @@ bool read_seed(PyObject *object, Rng *rng) {
 void set_item(PyObject **list, int index, PyObject *item) {
     if (!item || PyList_SetItem(*list, index, item) < 0)
         Py_CLEAR(*list);
+}
+
+bool read_saved(PyObject *saved, void *target, size_t size) {
+    const char *bytes = PyBytes_AsString(saved);
+    if (!bytes || !expect((size_t)PyBytes_Size(saved) == size, "another kernel saved these bytes"))
+        return false;
+    memcpy(target, bytes, size);
+    return true;
 }

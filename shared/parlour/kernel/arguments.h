@@ -17,3 +17,6 @@ bool hold_array(PyObject *array, const char *name, int64_t items, int item_size,
 
 /* Takes over `item`, which may be NULL after an error. The list is then dropped. */
 void set_item(PyObject **list, int index, PyObject *item);
+
+/* Copies the bytes that a `save` gave, if there are `size` of them. */
+bool read_saved(PyObject *saved, void *target, size_t size);

@@ -122,10 +122,31 @@ static PyObject *sample(KernelBatch *self, PyObject *unused) {
     return Py_NewRef(Py_None);
 }
 
+static bool is_idle(const KernelBatch *self) {
+    return expect(!self->is_busy, "the batch is in use by another thread");
+}
+
+static PyObject *save(KernelBatch *self, PyObject *unused) {
+    const Batch *batch = &self->batch;
+    if (!is_idle(self) || !expect(self->is_reset, "the batch has no games"))
+        return NULL;
+    return PyBytes_FromStringAndSize(batch->rows, batch->size * batch->row_size);
+}
+
+static PyObject *restore(KernelBatch *self, PyObject *saved) {
+    const Batch *batch = &self->batch;
+    if (!is_idle(self) || !read_saved(saved, batch->rows, batch->size * batch->row_size))
+        return NULL;
+    self->is_reset = true;
+    return Py_NewRef(Py_None);
+}
+
 static PyMethodDef methods[] = {
     {"reset", (PyCFunction)reset, METH_O, NULL},
     {"step", (PyCFunction)step, METH_NOARGS, NULL},
     {"sample", (PyCFunction)sample, METH_NOARGS, NULL},
+    {"save", (PyCFunction)save, METH_NOARGS, NULL},
+    {"restore", (PyCFunction)restore, METH_O, NULL},
     {0},
 };
 

@@ -23,6 +23,7 @@ typedef struct {
 } State;
 
 typedef struct Strategy Strategy;
+typedef struct DealCounts DealCounts; /* what dealing.h keeps from one redeal to the next */
 
 typedef struct {
     size_t state_size;
@@ -43,8 +44,9 @@ typedef struct {
     int (*legal)(const State *, Action *);
     /* Takes a legal action. False if the move needs more actions, as a discard does. */
     bool (*step)(State *, int action);
-    /* Deals anew all that the seat cannot see, in keeping with all that it has seen. */
-    void (*redeal)(State *, int seat, Rng *);
+    /* Deals anew all that the seat cannot see, in keeping with all that it has seen. Every such
+       deal is equally likely. */
+    void (*redeal)(State *, int seat, DealCounts *, Rng *);
     /* Writes every number of the seat's observation. */
     void (*observe)(const State *, int seat, float *);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "arguments.h"
+#include "dealing.h"
 #include "playout.h"
 
 enum { MAX_PLAYOUTS = 1000000 };
@@ -103,13 +104,14 @@ static PyObject *scores(KernelState *self, PyObject *unused) {
 }
 
 static PyObject *redeal(KernelState *self, PyObject *arguments) {
+    static DealCounts counts; /* the GIL guards it */
     PyObject *seat_object, *seed;
     int seat;
     Rng rng;
     if (!PyArg_ParseTuple(arguments, "OO", &seat_object, &seed) ||
         !read_seat(self, seat_object, &seat) || !read_seed(seed, &rng) || !has_actor(self))
         return NULL;
-    self->rules->redeal(self->state, seat, &rng);
+    self->rules->redeal(self->state, seat, &counts, &rng);
     return Py_NewRef(Py_None);
 }
 
@@ -164,6 +166,14 @@ static PyObject *playouts(KernelState *self, PyObject *arguments) {
     return result;
 }
 
+static PyObject *save(KernelState *self, PyObject *unused) {
+    return PyBytes_FromStringAndSize((const char *)self->state, self->rules->state_size);
+}
+
+static PyObject *restore(KernelState *self, PyObject *saved) {
+    return read_saved(saved, self->state, self->rules->state_size) ? Py_NewRef(Py_None) : NULL;
+}
+
 static PyObject *get_actor(KernelState *self, void *unused) {
     return PyLong_FromLong(self->state->actor);
 }
@@ -178,6 +188,8 @@ static PyMethodDef methods[] = {
     {"redeal", (PyCFunction)redeal, METH_VARARGS, NULL},
     {"observe", (PyCFunction)observe, METH_VARARGS, NULL},
     {"playouts", (PyCFunction)playouts, METH_VARARGS, NULL},
+    {"save", (PyCFunction)save, METH_NOARGS, NULL},
+    {"restore", (PyCFunction)restore, METH_O, NULL},
     {0},
 };
 

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     const Rules *rules;
     const float *weights;
+    DealCounts *deal_counts;
     Rng rng;
     int64_t spent; /* of the budget, which is counted in actions */
 } Thinker;

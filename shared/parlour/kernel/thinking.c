@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "arguments.h"
+#include "dealing.h"
 #include "learning.h"
 #include "search.h"
 #include "state_type.h"
@@ -25,6 +26,12 @@ static const Strategy *strategy_of(PyObject *object) {
     return strategy;
 }
 
+static void end_work(Work *work) {
+    PyMem_Free(work->start);
+    PyMem_Free(work->thinker.deal_counts);
+    PyBuffer_Release(&work->weights);
+}
+
 static bool begin_work(Work *work, PyObject *object, PyObject *weights, PyObject *seed) {
     const Strategy *strategy = strategy_of(object);
     if (!strategy || !read_seed(seed, &work->thinker.rng) ||
@@ -32,20 +39,18 @@ static bool begin_work(Work *work, PyObject *object, PyObject *weights, PyObject
         return false;
     const KernelState *from = (KernelState *)object;
     size_t size = from->rules->state_size;
-    if (!(work->start = PyMem_Malloc(3 * size + work->weights.len))) {
-        PyBuffer_Release(&work->weights);
+    work->start = PyMem_Malloc(3 * size + work->weights.len);
+    work->thinker.deal_counts = PyMem_Malloc(sizeof(DealCounts));
+    if (!work->start || !work->thinker.deal_counts) {
+        end_work(work);
         return PyErr_NoMemory();
     }
+    work->thinker.deal_counts->is_counted = false;
     memcpy(work->start, from->state, size);
     work->room = (char *)work->start + size;
     work->thinker.rules = from->rules;
     work->thinker.weights = work->weights.buf;
     return true;
-}
-
-static void end_work(Work *work) {
-    PyMem_Free(work->start);
-    PyBuffer_Release(&work->weights);
 }
 
 /* The actions of one whole and legal move, or none. */

@@ -1,10 +1,12 @@
 """Imputed deals replay legally, and look the same from the seat."""
 
+from math import comb
 from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import binomtest
 
 from parlour import Moved, random_move
 from parlour_tarot import (
@@ -101,3 +103,14 @@ def test_no_petit_sec_is_imputed_even_where_it_is_likely(monkeypatch, free_tries
         whole = game.impute(rng)
         hands = [whole.hand(seat) for seat in range(5)]
         assert not any(hand[-1] == "1T" for hand in hands)
+
+
+def test_avoiding_a_petit_sec_favours_no_deal(monkeypatch):
+    """Seat 0 lacks the Petit and six guards. With no free tries, every deal takes the slow way."""
+    monkeypatch.setattr(imputation, "FREE_TRIES", 0)
+    game, rng = TarotGame([SetupEvent(5), DealEvent(0, cards("2T-16T"))]), Random(0)
+    guarded = 1 - comb(56, 14) / comb(62, 14)
+    expected = 3 / (3 + 60 * guarded)
+    wholes = (game.impute(rng) for _ in range(600))
+    in_dog = sum(all("1T" not in whole.hand(seat) for seat in range(5)) for whole in wholes)
+    assert binomtest(in_dog, 600, expected).pvalue > 0.001

@@ -124,7 +124,7 @@ static void draw(State *state, Rng *rng) {
 }
 
 /* While anyone is to move, no hand has been shown. */
-static void redeal(State *state, int observer, Rng *rng) {
+static void redeal(State *state, int observer, DealCounts *counts, Rng *rng) {
     Hand *hand = &((Table *)state)->hand;
     hand->dealt = hand->holes[observer] | hand->boards[hand->street];
     for (int seat = 0; seat < state->players; seat++)
