@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from functools import partial
 from hashlib import blake2b
 from random import Random
 from typing import TypeAlias
@@ -20,7 +21,11 @@ def game_secret(seed: str | None, number: int = 0) -> str:
 
 
 def luck_from(secret: str) -> Luck:
-    return lambda number: Random(_digest("deal", secret, number, size=32))
+    return partial(_generator_for_deal, secret)  # unlike a lambda, it can be pickled
+
+
+def _generator_for_deal(secret: str, number: int) -> Random:
+    return Random(_digest("deal", secret, number, size=32))
 
 
 def bot_seed(secret: str, seat: int, turn: int) -> int:

@@ -1,5 +1,6 @@
 """The games that are installed, found through their entry points."""
 
+import copyreg
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -68,3 +69,13 @@ def registered(game: Game[Any]) -> Iterator[None]:
 
 def engine_names() -> list[str]:
     return sorted({find_game(name).engine for name in game_names()})
+
+
+def _reduce_game(game: Game[Any]) -> Any:
+    """An installed game is copied and pickled by its name, since it holds lambdas."""
+    if game.name in _entry_points() and find_game(game.name) is game:
+        return find_game, (game.name,)
+    return game.__reduce__()
+
+
+copyreg.pickle(Game, _reduce_game)

@@ -11,6 +11,7 @@ from pettingzoo import AECEnv
 from parlour._compiled import Compiled
 from parlour.envs._actions import read_action
 from parlour.envs._python_state import PythonState
+from parlour.envs._saved_games import SavedGames
 from parlour.envs._spaces import observation_box
 from parlour.envs._task import MAX_EMPTY_GAMES, Task, seeded
 from parlour.game import OVER
@@ -39,6 +40,19 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             for agent in self.possible_agents
         }
         self._task, self._kernel, self._rng = task, kernel, seeded(None)
+
+    def __getstate__(self) -> dict[str, Any]:
+        fields = vars(self).copy()
+        if self._kernel and "_state" in fields:  # it has none before the first reset
+            fields["_state"] = SavedGames.of(fields["_state"])
+        return fields
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        self.__dict__.update(fields)
+        if self._kernel and "_state" in fields:
+            saved, state = fields["_state"].bytes_for(self._kernel), self._kernel.start()
+            state.restore(saved)
+            self._state: KernelState | PythonState = state
 
     def observation_space(self, agent: str) -> Dict:
         return self.observation_spaces[agent]

@@ -5,9 +5,10 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from parlour._compiled import extension
+from parlour._compiled import Compiled, extension
 from parlour.envs._actions import illegal_action
 from parlour.envs._python_batch import BatchArrays, PythonBatch
+from parlour.envs._saved_games import SavedGames
 from parlour.envs._task import Task, seeded, whole_number
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -48,20 +49,26 @@ class Batch:
         self.actors = np.zeros(size, np.int64)
         """The seat to move."""
         self._actions = np.zeros(size, np.int64)
-        arrays = BatchArrays(
+        self._arrays = BatchArrays(
             self.observations, self.masks, self.rewards, self.dones, self.actors, self._actions
         )
-        kernel = task.kernel()
-        self.is_compiled = kernel is not None
+        self._kernel, self._threads = task.kernel(), min(threads, size)
+        self.is_compiled = self._kernel is not None
         """False on the slow path, which uses one thread."""
         self._games: Any = (
-            extension("parlour").KernelBatch(
-                kernel.start(), size, min(threads, size), task.game.lowest_wins, arrays
-            )
-            if kernel
-            else PythonBatch(task, arrays)
+            self._kernel_batch(self._kernel) if self._kernel else PythonBatch(task, self._arrays)
         )
         self.reset(seed)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | ({"_games": SavedGames.of(self._games)} if self._kernel else {})
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        vars(self).update(fields)
+        if self._kernel:
+            saved = self._games.bytes_for(self._kernel)
+            self._games = self._kernel_batch(self._kernel)
+            self._games.restore(saved)
 
     def reset(self, seed: int | None = None) -> None:
         """Begin every game afresh."""
@@ -87,3 +94,9 @@ class Batch:
         """A random legal action for each game."""
         self._games.sample()
         return self._actions.copy()
+
+    def _kernel_batch(self, kernel: Compiled[Any]) -> Any:
+        size, lowest_wins = len(self.actors), self._task.game.lowest_wins
+        return extension("parlour").KernelBatch(
+            kernel.start(), size, self._threads, lowest_wins, self._arrays
+        )

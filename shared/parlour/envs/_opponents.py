@@ -6,12 +6,13 @@ from typing import Any, Final, TypeAlias
 
 import msgspec
 
-from parlour._agent import Agent, PythonAgent
-from parlour._bots import BotSpec, agent_maker
+from parlour._agent import Agent
+from parlour._bots import BotSpec
 from parlour._house_bots import default_bot, find_house_bot
 from parlour._referee import Attendee, GameSpec, Referee, Seating
 from parlour._text import printable
 from parlour._view_builder import ViewBuilder
+from parlour.envs._agents import CallableOpponent, ProcessOpponent
 from parlour.envs._task import Task
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -41,12 +42,12 @@ def _agent(task: Task, opponent: str | Bot) -> Agent:
     if isinstance(opponent, str):
         spec = BotSpec.parse(opponent)
         if spec.is_house:
-            find_house_bot(task.game, spec.label)
-        return agent_maker(spec, has_clock=False)()
+            return CallableOpponent(find_house_bot(task.game, spec.label))
+        return ProcessOpponent(spec)
     if not callable(getattr(opponent, "play", opponent)):
         shown = printable(repr(opponent), 40)
         raise ParlourError(ErrorCode.UNKNOWN_BOT, f"{shown} is neither a bot nor the name of one")
-    return PythonAgent(lambda _: opponent)
+    return CallableOpponent(opponent)
 
 
 class OpenSeat:

@@ -5,7 +5,6 @@ from random import Random
 from typing import Any
 
 import msgspec
-import numpy as np
 from numpy.typing import NDArray
 
 from parlour.envs._task import Task
@@ -26,8 +25,6 @@ class PythonState:
         self._views = {seat: game.observe(task.players, public, seat) for seat in viewers}
         self._seen = dict.fromkeys(self._views, 0)
         self._chosen: list[int] = []
-        self._observation = np.zeros(task.encoding.size, np.float32)
-        self._fields = task.encoding.split(self._observation)
 
     @property
     def actor(self) -> int:
@@ -63,8 +60,7 @@ class PythonState:
         return self.state.scores()
 
     def observe(self, seat: int, out: NDArray[Any]) -> None:
-        self._observation.fill(0)
+        out.fill(0)
         if self.actor >= 0:
-            chosen = self._chosen if seat == self.actor else []
-            self._task.encoding.observe(self.view(seat), chosen, self._fields)
-        out[:] = self._observation
+            encoding, chosen = self._task.encoding, self._chosen if seat == self.actor else []
+            encoding.observe(self.view(seat), chosen, encoding.split(out))

@@ -1,6 +1,7 @@
 """From a turn at a real table to numbers, and from actions back to a move."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -15,6 +16,7 @@ from parlour.registry import find_game
 from parlour.turn import Bot, Turn
 
 Observed: TypeAlias = tuple[NDArray[np.float32], NDArray[np.bool_]]
+Policy: TypeAlias = Callable[[NDArray[np.float32], NDArray[np.bool_]], SupportsIndex]
 
 
 class Choice:
@@ -68,15 +70,13 @@ def decode(turn: Turn[Any], *actions: SupportsIndex, **settings: object) -> str 
     return _choice(turn, actions, settings).move
 
 
-def as_bot(
-    policy: Callable[[NDArray[np.float32], NDArray[np.bool_]], SupportsIndex], **settings: object
-) -> Bot:
+def as_bot(policy: Policy, **settings: object) -> Bot:
     """A bot that asks `policy(observation, mask)` for actions until they make a move."""
+    return partial(_play_by_policy, policy, settings)  # unlike a closure, it can be pickled
 
-    def play(turn: Turn[Any]) -> str:
-        choice = _choice(turn, (), settings)
-        while choice.move is None:
-            choice.add(policy(*choice.observe()))
-        return choice.move
 
-    return play
+def _play_by_policy(policy: Policy, settings: Mapping[str, object], turn: Turn[Any]) -> str:
+    choice = _choice(turn, (), settings)
+    while choice.move is None:
+        choice.add(policy(*choice.observe()))
+    return choice.move

@@ -1,0 +1,46 @@
+"""A kernel's games as bytes, for copying and pickling an environment."""
+
+from __future__ import annotations
+
+import sys
+from functools import cache
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from parlour._appraisal import HOW_TO_GET_KERNELS
+from parlour._compiled import Compiled
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+
+if TYPE_CHECKING:
+    from parlour._kernel import KernelBatch, KernelState
+
+
+class SavedGames(NamedTuple):
+    layout: str
+    data: bytes
+
+    @classmethod
+    def of(cls, games: KernelState | KernelBatch) -> SavedGames:
+        return cls(_layout(), games.save())
+
+    def bytes_for(self, kernel: Compiled[Any]) -> bytes:
+        """Return the data, unless the kernel is missing or would misread it."""
+        if not kernel.is_built:
+            raise ParlourError(
+                ErrorCode.MISSING_PROGRAM,
+                "this environment was saved on the fast kernels, which are missing. "
+                f"{HOW_TO_GET_KERNELS}",
+            )
+        if self.layout != _layout():
+            raise ParlourError(
+                ErrorCode.BAD_OPTION,
+                f"this environment was saved by {self.layout}, and {_layout()} cannot load it",
+            )
+        return self.data
+
+
+@cache
+def _layout() -> str:
+    """What decides how a kernel's state lies in memory."""
+    return f"Parlour {version('parlour')} ({sys.byteorder}-endian)"
