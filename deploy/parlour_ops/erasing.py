@@ -1,20 +1,64 @@
-"""Taking an erased account's name out of the logs and reports that a hall's home holds."""
+"""Taking an erased account's name out of the files that a hall's home holds."""
 
 import html
 import json
 import re
+import time
+from typing import Final
 
+from parlour._cache import delete_folder
+from parlour._protocol import inbox_queue
+from parlour._remote import with_client
+from parlour.errors import ParlourError
+from parlour.messages import Done
+from parlour.messages.submissions import RUNNER, AwaitErasures
 from parlour_ops.home import Home
+from parlour_ops.output import print_line
+
+WAIT_SECONDS: Final = 30.0
+_BROKER_MARK: Final = "broker.erase"
+"""While this file exists, RabbitMQ's folder may hold an erased name."""
 
 
 def erase_from_home(home: Home, name: str) -> None:
+    """Call this once the hall has erased the account."""
+    began = time.time()
+    home.write(home.path / _BROKER_MARK, "")
+    if home.operator_url_file.exists():
+        _wait_for_stores(home.operator_url())
+    for bots in home.folder("run").glob("*.bots"):
+        health_file = bots.with_suffix(".healthy")
+        if not health_file.exists() or health_file.stat().st_mtime < began:
+            delete_folder(bots)  # a runner that is at work empties its own
     for report in home.folder("reports").glob("*.html"):
         if f">{name}<" in html.unescape(report.read_text("utf-8")):
             report.unlink()
-    spellings = (re.escape(it.encode()) for it in {name, json.dumps(name)[1:-1]})
-    quoted = re.compile(rb"(?<=[\"'/])(?:%b)(?=[\"'/])" % b"|".join(spellings))
+    spellings = {name, json.dumps(name)[1:-1], inbox_queue(name).removeprefix("inbox.")}
+    pattern = b"|".join(re.escape(spelling.encode()) for spelling in spellings)
+    quoted = re.compile(rb"(?:(?<=[\"'/])|(?<=inbox\.))(?:%b)(?=[\"'/]|\+2F)" % pattern)
     for log in filter(lambda it: it.is_file(), home.folder("logs").iterdir()):
         with log.open("r+b") as file:  # in place and at the same length, since it is being added to
             for found in quoted.finditer(file.read()):
                 file.seek(found.start())
                 file.write(b"x" * len(found[0]))
+
+
+def erase_from_broker(home: Home) -> None:
+    """Call this while the hall is down. RabbitMQ has no way to empty its logs while it runs."""
+    if (home.path / _BROKER_MARK).exists():
+        home.clear_broker()
+        (home.path / _BROKER_MARK).unlink()
+
+
+def _wait_for_stores(url: str) -> None:
+    try:
+        with_client(
+            url,
+            lambda client: client.request(AwaitErasures(), Done, to=RUNNER, timeout=WAIT_SECONDS),
+        )
+    except ParlourError:
+        print_line(
+            "The hall has yet to rewrite its files, since a backup is reading them or a service "
+            "is away. It will do so by itself as soon as it can.",
+            err=True,
+        )

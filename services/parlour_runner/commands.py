@@ -1,78 +1,65 @@
-"""What each request about hand-ins does. Only their owner and the operator reach them.
-
-upload:ACCOUNT   hash  "name" -> the upload's, and each number -> its part, for an hour
-"""
-
-import asyncio
-from datetime import UTC, datetime, timedelta
-from typing import Final
+"""What the runner answers about hand-ins. Only their owner and the operator reach them."""
 
 import msgspec
 from msgspec.structs import replace
 
-from parlour._bots import Limits, digest, read_zip
-from parlour._protocol import OPERATOR, is_player
+from parlour._amqp import Delivery
+from parlour._bots import Limits
+from parlour._protocol import account_of
 from parlour._service import (
     ASSIGNMENTS,
-    RunnerJob,
+    SCRUB,
     StoredAssignment,
     StoredHandIns,
     Transaction,
     all_accounts,
-    find_account,
+    find_owner,
     load_assignment,
     load_file,
     load_privacy,
-    put_file,
-    queue_job,
+    own_hand_ins,
     require_admitted,
     require_operator,
     require_results,
-    trial_id,
+    take_hand_in,
 )
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages import Done, Reply
+from parlour.messages import Done, Error, Reply
 from parlour.messages.submissions import (
-    MAX_FILES,
-    MAX_UNPACKED_BYTES,
-    PART_BYTES,
-    ActivateSubmission,
     Assignment,
     AssignmentFound,
+    AwaitErasures,
     DownloadPart,
     ExtendDeadline,
     GetAssignment,
-    GetHandIns,
     GetLadder,
     GetLog,
+    HandInCommand,
     HandInsFound,
     HandInsListed,
     ListHandIns,
     ListLogs,
     PartFound,
     SetAssignment,
-    Submission,
     SubmissionCommand,
-    Submit,
-    UploadPart,
 )
 from parlour.registry import find_game
 from parlour_runner import ladder, logs
 
-MAX_IN_AN_HOUR: Final = 20
-MAX_VERSIONS: Final = 500
-MAX_KEPT_BYTES: Final = 128 << 20
-"""Of all the versions of one account for one game."""
-MAX_CHOICES: Final = 2000
-UPLOAD_SECONDS: Final = 3600
 
-
-async def answer(sender: str, request: SubmissionCommand, transaction: Transaction) -> Reply:
+async def answer(delivery: Delivery, request: SubmissionCommand, transaction: Transaction) -> Reply:
     """The reply has no id yet."""
+    if isinstance(request, HandInCommand):
+        return await take_hand_in(delivery, request, transaction)
+    sender = account_of(delivery.sender)
     match request:
-        case UploadPart():
-            return await _upload(transaction, sender, request)
+        case AwaitErasures():
+            require_operator(sender)
+            if await transaction.store.redis.hexists(SCRUB, "owed"):
+                message = "the hall has yet to rewrite its files"
+                return Error(code=ErrorCode.BUSY, message=message, retry_after=0.3)
+            return Done()
         case GetAssignment():
             require_admitted(await load_privacy(transaction.store), sender)
             game = find_game(request.game).name
@@ -88,39 +75,20 @@ async def answer(sender: str, request: SubmissionCommand, transaction: Transacti
         case ListHandIns():
             require_operator(sender)
             return await _list(transaction, find_game(request.game).name)
-    owner = await _owner(transaction, sender, request.owner)
-    match request:
-        case ListLogs():
+    if isinstance(request, ListLogs | GetLog):
+        owner = await find_owner(transaction, sender, request.owner)
+        if isinstance(request, ListLogs):
             return await logs.list_logs(transaction.store, sender, owner)
-        case GetLog():
-            return await logs.find_log(transaction.store, sender, owner, request.game_id)
-    stored = await StoredHandIns.load(transaction, find_game(request.game).name, owner)
-    assignment, version = await load_assignment(transaction, stored.game), None
+        return await logs.find_log(transaction.store, sender, owner, request.game_id)
+    stored = await own_hand_ins(transaction, sender, request.game, request.owner)
     match request:
         case DownloadPart():
             return await _download(transaction, stored, request)
-        case Submit():
-            if stored.last_upload != request.upload:
-                _require_room(sender, stored, assignment)
-                await _submit(transaction, sender, stored, request)
-            version = len(stored.versions)
-        case ActivateSubmission():
-            _require_open(sender, stored, assignment)
-            _activate(stored, request.version)
         case ExtendDeadline():
             require_operator(sender)
             stored.extension = request.deadline
-    if not isinstance(request, GetHandIns):
-        stored.save(transaction)
-    return HandInsFound(hand_ins=stored.public(assignment), version=version)
-
-
-async def _owner(transaction: Transaction, sender: str, named: str | None) -> str:
-    if named is not None and named.casefold() != sender.casefold():
-        require_operator(sender)
-    elif not is_player(sender):
-        raise ParlourError(ErrorCode.FORBIDDEN, "hand-ins belong to a player's account; name one")
-    return await find_account(transaction, named or sender)
+            stored.save(transaction)
+    return HandInsFound(hand_ins=stored.public(await load_assignment(transaction, stored.game)))
 
 
 def _checked(assignment: Assignment) -> Assignment:
@@ -135,93 +103,10 @@ def _checked(assignment: Assignment) -> Assignment:
     return replace(assignment, game=game.name)
 
 
-async def _upload(transaction: Transaction, sender: str, request: UploadPart) -> Done:
-    key = f"upload:{sender}"
-    if sender != OPERATOR:
-        await _owner(transaction, sender, None)
-    if await transaction.get(key, "name", str) != request.upload:
-        transaction.run("DEL", key)
-    transaction.put(key, "name", request.upload)
-    transaction.run("HSET", key, request.number, request.data)
-    transaction.run("EXPIRE", key, UPLOAD_SECONDS)
-    return Done()
-
-
-def _require_open(sender: str, stored: StoredHandIns, assignment: Assignment) -> None:
-    deadline = stored.deadline(assignment)
-    if sender != OPERATOR and deadline and datetime.now(UTC) > deadline:
-        raise ParlourError(
-            ErrorCode.PAST_DEADLINE, f"the deadline was {deadline:%Y-%m-%d %H:%M %Z}"
-        )
-
-
-def _require_room(sender: str, stored: StoredHandIns, assignment: Assignment) -> None:
-    _require_open(sender, stored, assignment)
-    hour_ago = datetime.now(UTC) - timedelta(hours=1)
-    recent = sum(it.submitted > hour_ago for it in stored.versions)
-    if sender != OPERATOR and recent >= MAX_IN_AN_HOUR:
-        raise ParlourError(
-            ErrorCode.TOO_FAST, f"an account may hand in {MAX_IN_AN_HOUR} versions in an hour"
-        )
-    kept = sum(it.size for it in stored.versions)
-    if len(stored.versions) >= MAX_VERSIONS or kept >= MAX_KEPT_BYTES:
-        raise ParlourError(
-            ErrorCode.TOO_LARGE,
-            f"an account may have {MAX_VERSIONS} versions for a game, of "
-            f"{MAX_KEPT_BYTES >> 20} MiB in all",
-        )
-
-
-async def _submit(
-    transaction: Transaction, sender: str, stored: StoredHandIns, request: Submit
-) -> None:
-    key = f"upload:{sender}"
-    is_known = await transaction.get(key, "name", str) == request.upload
-    parts = await transaction.store.redis.hmget(key, list(range(request.parts)))
-    if not is_known or None in parts:
-        raise ParlourError(ErrorCode.UNKNOWN_SUBMISSION, "the upload is not whole; send it again")
-    data, version = b"".join(parts), len(stored.versions) + 1
-    files = await asyncio.to_thread(read_zip, data, MAX_UNPACKED_BYTES, MAX_FILES)
-    stored.last_upload = request.upload
-    stored.versions.append(
-        Submission(
-            version=version,
-            submitted=datetime.now(UTC),
-            digest=digest(files.items()),
-            size=len(data),
-        )
-    )
-    for number, name in enumerate(stored.parts(version)):
-        put_file(transaction, name, data[number * PART_BYTES :][:PART_BYTES])
-    transaction.run("DEL", key)
-    job_id = f"{trial_id(stored.game, version)}/{stored.owner}"
-    queue_job(transaction, RunnerJob(id=job_id, game=stored.game, versions={stored.owner: version}))
-
-
-def _version(stored: StoredHandIns, version: int) -> Submission:
-    if not 0 < version <= len(stored.versions):
-        raise ParlourError(
-            ErrorCode.UNKNOWN_SUBMISSION,
-            f"{stored.owner} has no version {version} for {stored.game}",
-        )
-    return stored.versions[version - 1]
-
-
-def _activate(stored: StoredHandIns, version: int) -> None:
-    if _version(stored, version).state != "accepted":
-        raise ParlourError(ErrorCode.BAD_BOT, f"version {version} has not passed its trial")
-    if len(stored.choices) >= MAX_CHOICES:
-        raise ParlourError(
-            ErrorCode.TOO_LARGE, f"the active version may change {MAX_CHOICES:,} times"
-        )
-    if stored.active() != version:
-        stored.choose(version, datetime.now(UTC))
-
-
 async def _download(
     transaction: Transaction, stored: StoredHandIns, request: DownloadPart
 ) -> PartFound:
-    names = stored.parts(_version(stored, request.version).version)[request.number :]
+    names = stored.parts(stored.version(request.version).version)[request.number :]
     data = await load_file(transaction.store, names[0]) if names else None
     return PartFound(data=data or b"")
 

@@ -1,23 +1,22 @@
-"""Claiming the runner's jobs, and storing what came of them.
+"""Claiming the runner's jobs, and storing what came of them."""
 
-claims:runner   hash  job -> the replica that does it. A dead replica's claim is void.
-"""
-
+import time
 from collections.abc import Set
 from datetime import UTC, datetime
-from typing import Final
+from typing import Final, Literal
 
-import msgspec
 from msgspec.structs import replace
 
 from parlour._protocol import to_service
 from parlour._service import (
+    CLAIMS,
     JOBS,
     RunnerJob,
     Store,
     StoredHandIns,
     Transaction,
     Wake,
+    all_jobs,
     close_game,
     trial_id,
 )
@@ -26,22 +25,35 @@ from parlour.record import Record
 from parlour_runner import ladder, logs
 from parlour_runner.worker_messages import Finished, GivenUp
 
-CLAIMS: Final = "claims:runner"
+ATTEMPTS_BEFORE_VERDICT: Final = 3
+"""After so many, the student is told that the hall has failed. The trial is still owed."""
 
-_jobs: Final = msgspec.json.Decoder(RunnerJob)
 
+async def due_jobs(store: Store, runner_started: float) -> list[RunnerJob]:
+    """Trials first, since a person waits for each, and the ladder last.
 
-async def owed_jobs(store: Store) -> list[RunnerJob]:
-    """Trials first, since a person waits for each, and the ladder last."""
-    jobs = map(_jobs.decode, (await store.fields(JOBS)).values())
-    return sorted(jobs, key=lambda it: (it.spec is not None, it.is_ladder, it.queued))
+    A trial that the hall keeps failing waits twice as long each time, or for a new runner.
+    """
+    due = (
+        job
+        for job in await all_jobs(store)
+        if not job.attempts
+        or job.queued < runner_started
+        or job.queued + 2 ** min(job.attempts - 1, 30) < time.time()
+    )
+    return sorted(due, key=lambda job: (job.spec is not None, job.is_ladder, job.queued))
 
 
 async def claim(job_id: str, replica: str, others: Set[str], transaction: Transaction) -> bool:
     """`others` are the replicas whose claims stand."""
     await transaction.prefetch([(JOBS, job_id), (CLAIMS, job_id)])
-    is_owed = await transaction.get(JOBS, job_id, msgspec.Raw) is not None
-    if not is_owed or await transaction.get(CLAIMS, job_id, str) in others:
+    job = await transaction.get(JOBS, job_id, RunnerJob)
+    claimant = await transaction.get(CLAIMS, job_id, str)
+    if job is None or claimant in others:
+        return False
+    if claimant not in (None, replica) and job.spec is None:
+        transaction.delete(CLAIMS, job_id)
+        await _put_back(transaction, job, GivenUp("the runner stopped during the trial"))
         return False
     transaction.put(CLAIMS, job_id, replica)
     return True
@@ -57,9 +69,7 @@ async def settle(
     if (job := await transaction.get(JOBS, job_id, RunnerJob)) is None:
         return  # its tournament was cancelled
     if isinstance(report, GivenUp):
-        failures = job.failures + report.did_not_build
-        again = replace(job, failures=failures, queued=datetime.now(UTC).timestamp())
-        transaction.put(JOBS, job_id, again)
+        await _put_back(transaction, job, report)
         return
     transaction.delete(JOBS, job_id)
     if report.record is None:
@@ -68,20 +78,46 @@ async def settle(
         await _settle_game(transaction, job, Record.from_json(report.record), report.logs)
 
 
+async def _put_back(transaction: Transaction, job: RunnerJob, report: GivenUp) -> None:
+    failures = job.failures + report.did_not_build
+    attempts = job.attempts + report.attempts if job.spec is None else 0
+    again = replace(job, failures=failures, attempts=attempts, queued=time.time())
+    transaction.put(JOBS, job.id, again)
+    if attempts >= ATTEMPTS_BEFORE_VERDICT and report.attempts:
+        verdict = (
+            f"the fault is the hall's, not the bot's: {report.reason}. Tell the operator. "
+            "This version keeps its time, and the hall will try it again"
+        )
+        await _give_verdict(transaction, job, verdict, verdict, "hall")
+
+
 async def _settle_trial(transaction: Transaction, job: RunnerJob, report: Finished) -> None:
+    verdict = report.fault or "it kept every contract in every seat"
+    text = "".join(report.logs.values())
+    await _give_verdict(transaction, job, verdict, text, "bot" if report.fault else None)
+
+
+async def _give_verdict(
+    transaction: Transaction,
+    job: RunnerJob,
+    verdict: str,
+    log_text: str,
+    at_fault: Literal["bot", "hall"] | None,
+) -> None:
     [(owner, version)] = job.versions.items()
     stored = await StoredHandIns.load(transaction, job.game, owner)
     if version > len(stored.versions):
         return  # it was erased meanwhile
-    tried = stored.versions[version - 1]
-    if report.fault:
-        stored.versions[version - 1] = replace(tried, state="failed", verdict=report.fault)
-    else:
-        verdict = "it kept every contract in every seat"
-        stored.versions[version - 1] = replace(tried, state="accepted", verdict=verdict)
+    tried = stored.versions[version - 1] = replace(
+        stored.version(version),
+        state="failed" if at_fault else "accepted",
+        verdict=verdict,
+        is_halls_fault=at_fault == "hall",
+    )
+    if not at_fault:
         stored.choose(version, tried.submitted)
     stored.save(transaction)
-    logs.keep_text(transaction, owner, trial_id(job.game, version), report.logs[owner])
+    logs.keep_text(transaction, owner, trial_id(job.game, version), log_text)
 
 
 async def _settle_game(

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -13,13 +12,18 @@ from typing import Final
 import msgspec
 import structlog
 from msgspec.structs import replace
+from redis import RedisError
 
 from parlour._amqp import Delivery
 from parlour._bots import Sandbox
+from parlour._cache import delete_folder
 from parlour._protocol import account_of, decode_json
 from parlour._service import (
     JOBS,
+    SANDBOX,
+    SCRUB,
     DatabaseAway,
+    HandInDesk,
     Received,
     Replica,
     RunnerJob,
@@ -28,6 +32,7 @@ from parlour._service import (
     StoredHandIns,
     Transaction,
     Wake,
+    fault_location,
     load_assignment,
     load_file,
     refusal_of,
@@ -37,7 +42,7 @@ from parlour._service import (
 from parlour.errors import ParlourError
 from parlour.messages import Reply
 from parlour.messages.games import GameCommand, Play, ReportBreach
-from parlour.messages.submissions import RUNNER, SubmissionCommand, Submit, UploadPart
+from parlour.messages.submissions import RUNNER, SubmissionCommand
 from parlour_runner import commands, jobs, ladder
 from parlour_runner.slot import Slot
 from parlour_runner.worker_messages import Finished, GivenUp, Order
@@ -45,6 +50,7 @@ from parlour_runner.worker_messages import Finished, GivenUp, Order
 IDLE_SECONDS: Final = 60.0
 """After so long without work, the workers end and the bots' files are deleted."""
 RETRY_SECONDS: Final = 1.0
+SANDBOX_NEWS_SECONDS: Final = 5
 TOURNAMENT_PAUSE_SECONDS: Final = 3.0
 """The ladder rests for so long after any other job, since a tournament's next is on its way."""
 
@@ -69,18 +75,22 @@ class RunnerService(Service):
         self._others: set[str] | None = None
         self._last_work: float | None = None
         self._resumes_at = self._ladder_resumes_at = 0.0
-        self._no_sandbox: ParlourError | None = None
+        self._no_sandbox = ""
+        self._started = time.time()
+        self._last_erasure: bytes | None = None
 
     async def run(self) -> None:
         try:
             await asyncio.to_thread(Sandbox.require)
         except ParlourError as error:
-            self._no_sandbox = error
+            self._no_sandbox = error.message
             log.warning("submissions are refused", reason=error.message)
         await self._rest()
+        desk = asyncio.create_task(HandInDesk(self.store).run())
         try:
             await super().run()
         finally:
+            desk.cancel()
             await self._rest()
 
     def receive(self, delivery: Delivery, item: msgspec.Raw) -> None:
@@ -97,7 +107,7 @@ class RunnerService(Service):
                 self._relay(sender, message)
             elif not isinstance(message, Wake):
                 self.intake.reply(
-                    delivery, replace(await self._reply(sender, message), id=message.id)
+                    delivery, replace(await self._reply(delivery, message), id=message.id)
                 )
         for slot in self._slots:
             if slot.order and slot.report:
@@ -107,10 +117,20 @@ class RunnerService(Service):
 
     async def sweep(self, replicas: set[str]) -> None:
         self._others = replicas - {self.replica}
+        if not self._no_sandbox or await self.store.redis.get(SANDBOX) != b"":
+            await self.store.redis.set(SANDBOX, self._no_sandbox, ex=SANDBOX_NEWS_SECONDS)
+        last_erasure = await self.store.redis.hget(SCRUB, "erased")
+        has_erased = last_erasure != self._last_erasure
         for slot in self._slots:
-            if slot.order and not await self.store.redis.hexists(JOBS, slot.order.job.id):
-                await self._settle(slot.order.job, GivenUp("it was cancelled, or done elsewhere"))
+            if slot.order and (
+                has_erased or not await self.store.redis.hexists(JOBS, slot.order.job.id)
+            ):
+                reason = "an account was erased" if has_erased else "it is no longer owed"
+                await self._settle(slot.order.job, GivenUp(reason, attempts=0))
                 await slot.stop()
+        if has_erased:  # the folder has copies of everybody's bots, which are quickly made again
+            await self._rest()
+            self._last_erasure = last_erasure
         if any(slot.order for slot in self._slots):
             self._last_work = time.monotonic()
         elif self._last_work and time.monotonic() - self._last_work > IDLE_SECONDS:
@@ -124,13 +144,11 @@ class RunnerService(Service):
         for slot in self._slots:
             await slot.stop()
         self._last_work = None
-        await asyncio.to_thread(shutil.rmtree, self._folder, ignore_errors=True)
+        await asyncio.to_thread(delete_folder, self._folder)
 
-    async def _reply(self, sender: str, request: SubmissionCommand) -> Reply:
+    async def _reply(self, delivery: Delivery, request: SubmissionCommand) -> Reply:
         try:
-            if self._no_sandbox and isinstance(request, UploadPart | Submit):
-                raise ParlourError(self._no_sandbox.code, f"the hall: {self._no_sandbox.message}")
-            return await transact(self.store, self.bus, partial(commands.answer, sender, request))
+            return await transact(self.store, self.bus, partial(commands.answer, delivery, request))
         except ParlourError as error:
             return refusal_of(request.id, error)
 
@@ -138,13 +156,21 @@ class RunnerService(Service):
         if isinstance(report, GivenUp):
             log.warning("a job was given up", job=job.id, reason=report.reason)
             self._resumes_at = time.monotonic() + RETRY_SECONDS
-        await transact(self.store, self.bus, partial(jobs.settle, job.id, self.replica, report))
+        settle = partial(jobs.settle, job.id, self.replica)
+        try:
+            await transact(self.store, self.bus, partial(settle, report))
+        except Exception as error:
+            await transact(self.store, self.bus, partial(settle, _given_up(error)))
 
     async def _begin_jobs(self) -> None:
         free, others = [slot for slot in self._slots if slot.order is None], self._others
-        if not free or others is None or self._no_sandbox or time.monotonic() < self._resumes_at:
+        if not free or others is None or time.monotonic() < self._resumes_at:
             return
-        owed = await jobs.owed_jobs(self.store)
+        owed = await jobs.due_jobs(self.store, self._started)
+        if self._no_sandbox:
+            if await self.store.redis.get(SANDBOX) == b"":
+                return  # another replica has one
+            owed = [job for job in owed if job.spec is None]  # each of these is owed a verdict
         if not all(job.is_ladder for job in owed):
             self._ladder_resumes_at = time.monotonic() + TOURNAMENT_PAUSE_SECONDS
         elif job := await self._ladder_game(len(free), len(owed), others):
@@ -158,15 +184,15 @@ class RunnerService(Service):
                 self._last_work = time.monotonic()
                 try:
                     await free[-1].begin(await self._order(job))
-                except DatabaseAway as error:
-                    await self._settle(job, GivenUp(error.message))
+                except Exception as error:
+                    await self._settle(job, _given_up(error))
                     return
                 free.pop()
 
     async def _ladder_game(self, free: int, owed: int, others: set[str]) -> RunnerJob | None:
         """A core is left to people who are playing."""
         is_full = owed >= len(self._slots) * (len(others) + 1)
-        if is_full or time.monotonic() < self._ladder_resumes_at:
+        if is_full or self._no_sandbox or time.monotonic() < self._ladder_resumes_at:
             return None
         ladders = await ladder.open_ladders(self.store)
         if not ladders or (free == 1 and await ladder.are_people_playing(self.store)):
@@ -182,7 +208,19 @@ class RunnerService(Service):
                 path = self._folder / f"{stored.versions[version - 1].digest}.zip"
                 if not path.exists():
                     parts = [await load_file(self.store, it) for it in stored.parts(version)]
-                    path.write_bytes(b"".join(filter(None, parts)))
+                    draft = path.with_suffix(".draft")  # a full disk must leave no half of a zip
+                    draft.write_bytes(b"".join(filter(None, parts)))
+                    draft.replace(path)
                 zips[owner] = str(path)
         assignment = await load_assignment(reading, job.game)
         return Order(job, assignment, zips, f"{job.id[:50]}~{token_hex(3)}", self.replica)
+
+
+def _given_up(error: Exception) -> GivenUp:
+    """A failure of Redis is left to the service's loop, since nothing can be stored then."""
+    if isinstance(error, RedisError):
+        raise error
+    if isinstance(error, DatabaseAway):
+        return GivenUp(error.message, attempts=0)
+    log.error("a job failed", fault=fault_location(error))
+    return GivenUp(f"the runner met an unexpected {type(error).__name__}")

@@ -13,9 +13,15 @@ import msgspec
 from parlour._amqp import Bus
 from parlour._protocol import to_inbox
 from parlour.messages.games import GameCommand, GameNotice
+from parlour_runner.jobs import ATTEMPTS_BEFORE_VERDICT
 from parlour_runner.worker_messages import Finished, FromPlayer, GivenUp, Order, Report, ToPlayer
 
 MAX_LINE_BYTES: Final = 64 << 20
+SILENCE_SECONDS: Final = 30.0
+"""A worker that has said nothing for so long is frozen."""
+TRIAL_SECONDS: Final = 600.0
+TRIAL_MOVES: Final = 5000
+"""A trial is stuck once it has taken those seconds, and the clock's time for so many moves."""
 
 _reports: Final = msgspec.json.Decoder(Report)
 _notices: Final = msgspec.json.Decoder(GameNotice)
@@ -42,7 +48,7 @@ class Slot:
             )
         self.order, self.report = order, None
         self._write(order)
-        self._reading = asyncio.create_task(self._read(self._process))
+        self._reading = asyncio.create_task(self._watch(self._process, order))
 
     def relay(self, player: str, message: GameCommand) -> None:
         if self.order and self.order.job.spec and message.game_id == self.order.alias:
@@ -68,21 +74,36 @@ class Slot:
         if self._process and self._process.stdin and not self._process.stdin.is_closing():
             self._process.stdin.write(msgspec.json.encode(line) + b"\n")
 
-    async def _read(self, process: asyncio.subprocess.Process) -> None:
-        assert process.stdout is not None
-        connection, has_players = self._bus.connections, False
+    async def _watch(self, process: asyncio.subprocess.Process, order: Order) -> None:
+        """However the worker fails, there is a report."""
+        seconds = TRIAL_SECONDS + TRIAL_MOVES * order.assignment.time.move
+        limit = asyncio.timeout(None if order.job.spec else seconds)
         try:
-            while isinstance(report := _reports.decode(await process.stdout.readline()), ToPlayer):
-                self._bus.post(to_inbox(report.player), _notices.decode(report.message))
-                has_players = True
-        except ValueError:
-            self._process, report = None, GivenUp("the worker has died")
+            async with limit:
+                report = await self._read(process)
+        except (ValueError, OSError):  # a timeout is an OSError
+            self._process, report = None, GivenUp("the runner's worker died or froze")
+            if limit.expired():
+                report = GivenUp("its trial never ended", attempts=ATTEMPTS_BEFORE_VERDICT)
             with suppress(ProcessLookupError):
                 process.kill()
-        if has_players and not (self._bus.is_connected and connection == self._bus.connections):
-            report = GivenUp("the broker was away, so a connected bot could not answer")
         self.report = report
         self._on_report()
+
+    async def _read(self, process: asyncio.subprocess.Process) -> Finished | GivenUp:
+        assert process.stdout is not None
+        connection, has_players = self._bus.connections, False
+        while True:
+            async with asyncio.timeout(SILENCE_SECONDS):
+                report = _reports.decode(await process.stdout.readline())
+            if isinstance(report, Finished | GivenUp):
+                break
+            if isinstance(report, ToPlayer):
+                self._bus.post(to_inbox(report.player), _notices.decode(report.message))
+                has_players = True
+        if has_players and not (self._bus.is_connected and connection == self._bus.connections):
+            return GivenUp("the broker was away, so a connected bot could not answer")
+        return report
 
 
 def _without_secrets() -> dict[str, str]:

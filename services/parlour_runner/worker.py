@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import time
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -18,6 +19,7 @@ from parlour._embedded import referee_game, trial_games
 from parlour._house_bots import requested_house_bot
 from parlour._protocol import is_player
 from parlour._referee import Attendee, GameSpec
+from parlour._service import fault_location
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -25,7 +27,15 @@ from parlour.messages.games import GameNotice
 from parlour.record import Record
 from parlour.registry import find_game
 from parlour_runner.connected_seat import ConnectedSeat
-from parlour_runner.worker_messages import Finished, FromPlayer, GivenUp, Order, Report, ToPlayer
+from parlour_runner.worker_messages import (
+    Finished,
+    FromPlayer,
+    GivenUp,
+    Order,
+    Report,
+    StillAlive,
+    ToPlayer,
+)
 
 MAX_BUILD_FAILURES: Final = 3
 """A bot that once built is taken to fail through the machine's fault, but only so often."""
@@ -36,10 +46,12 @@ class Worker:
         self._received: SimpleQueue[Order | FromPlayer] = SimpleQueue()
         self._output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # nothing else may write to the runner
+        self._writing = threading.Lock()
         self._sandbox: Sandbox | None = None
 
     def run(self) -> None:
         threading.Thread(target=self._read, daemon=True).start()
+        threading.Thread(target=self._beat, daemon=True).start()
         while True:
             if isinstance(order := self._received.get(), Order):
                 try:
@@ -47,7 +59,15 @@ class Worker:
                         report = self._play(order, order.job.spec) or self._try(order)
                 except ParlourError as error:
                     report = GivenUp(error.message)
+                except Exception as error:  # its message may name a hidden card
+                    print(fault_location(error), file=sys.stderr)
+                    report = GivenUp(f"the runner met an unexpected {type(error).__name__}")
                 self._write(report)
+
+    def _beat(self) -> None:
+        while True:
+            time.sleep(1)
+            self._write(StillAlive())
 
     def _read(self) -> None:
         for line in sys.stdin.buffer:
@@ -55,8 +75,9 @@ class Worker:
         os._exit(0)  # the runner has gone, and the sandboxes end with this process
 
     def _write(self, report: Report) -> None:
-        self._output.write(msgspec.json.encode(report) + b"\n")
-        self._output.flush()
+        with self._writing:
+            self._output.write(msgspec.json.encode(report) + b"\n")
+            self._output.flush()
 
     def _send(self, player: str, notice: GameNotice) -> None:
         self._write(ToPlayer(player, msgspec.Raw(msgspec.json.encode(notice))))
@@ -74,7 +95,7 @@ class Worker:
         try:
             record = trial_games(bot, *setup, self._sandbox_for(order), lines.append)[-1]
         except ParlourError as error:
-            if error.code == ErrorCode.NO_SANDBOX:
+            if error.code in (ErrorCode.NO_SANDBOX, ErrorCode.MISSING_PROGRAM):
                 raise
             fault = error.message.removeprefix(f"{Path(path).name}: ")
             return Finished({owner: "\n".join(lines)}, fault=fault)

@@ -41,6 +41,12 @@ class GivenUp(msgspec.Struct, tag=True):
 
     reason: str
     did_not_build: bool = False
+    attempts: int = 1
+    """How many failed attempts it counts as. It is 0 where the job itself cannot be the cause."""
 
 
-Report: TypeAlias = ToPlayer | Finished | GivenUp
+class StillAlive(msgspec.Struct, tag=True):
+    """A worker says this every second, so that one which is frozen can be told from a slow one."""
+
+
+Report: TypeAlias = ToPlayer | StillAlive | Finished | GivenUp

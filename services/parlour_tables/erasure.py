@@ -1,12 +1,9 @@
-"""Taking a name out of what a hall keeps. The games stay whole, under an alias.
+"""Taking a name out of what a hall keeps. The games stay whole, under an alias."""
 
-erased   hash  a hash of a name -> its Erasure, for the games that were in play at the time
-"""
-
+import time
 import zlib
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from hashlib import sha256
 from secrets import token_hex
 from typing import Final
 
@@ -18,8 +15,10 @@ from parlour._database import Batch, Database, GameFilter, GameRow, TableRow
 from parlour._positions import undated
 from parlour._protocol import TABLES, to_service
 from parlour._service import (
+    ERASED,
     FINISHED,
     RECORDS,
+    SCRUB,
     SUMMARIES,
     Change,
     Erasure,
@@ -27,8 +26,10 @@ from parlour._service import (
     Transaction,
     Wake,
     delete_hand_ins,
+    erased_field,
     erasures_key,
     load_record,
+    owe_scrub,
     owed_erasures,
     transact,
 )
@@ -40,15 +41,10 @@ from parlour_tables.lobby import ALL, invitations_for, tables_of
 from parlour_tables.stats import stats_field
 from parlour_tables.table import StoredTable
 
-ERASED: Final = "erased"
 KEPT: Final = timedelta(days=30)
 BATCH: Final = 50
 SCAN_SECONDS: Final = 120.0
 """Tables have no index by name, so the database reads them all."""
-
-
-def _field(name: str) -> str:
-    return sha256(name.encode()).hexdigest()
 
 
 async def has_history(store: Store, name: str) -> bool:
@@ -62,7 +58,9 @@ async def has_history(store: Store, name: str) -> bool:
 
 async def begin_erasure(transaction: Transaction, name: str) -> None:
     erasure = Erasure(f"former-{token_hex(4)}", datetime.now(UTC))
-    transaction.put(ERASED, _field(name), erasure)
+    transaction.put(ERASED, erased_field(name), erasure)
+    transaction.run("HSET", SCRUB, "erased", time.time())
+    owe_scrub(transaction)
     for service in (TABLES, ARENA):
         transaction.put(erasures_key(service), name, erasure)
     transaction.post(to_service(ARENA), Wake())
@@ -85,7 +83,9 @@ async def continue_erasure(store: Store, bus: Bus) -> bool:
             return True
         await transact(store, bus, partial(_rename_recent_tables, *names))
         await store.archive.run(partial(_rename_stored_tables, *names), SCAN_SECONDS)
+        await _drop_refusals(store, name)
         done = Change()
+        owe_scrub(done)
         done.expect(erasures_key(TABLES), name, msgspec.json.encode(erasure))
         done.run("HDEL", erasures_key(TABLES), name)
         await store.commit([done])
@@ -106,9 +106,21 @@ async def without_erased(
     transaction: Transaction, summary: GameSummary, erasures: dict[str, Erasure]
 ) -> GameSummary:
     for name in set(summary.players) if erasures else ():
-        if (erasure := erasures.get(_field(name))) and summary.started < erasure.time:
+        if (erasure := erasures.get(erased_field(name))) and summary.started < erasure.time:
             summary = await _rename_game(transaction, summary, name, erasure.alias)
+            owe_scrub(transaction)
     return summary
+
+
+async def _drop_refusals(store: Store, name: str) -> None:
+    """The receipt of a request that was refused keeps the reason, which may name the account."""
+    keys = [key async for key in store.redis.scan_iter("receipt:*", count=1000)]
+    reading = store.redis.pipeline(transaction=False)
+    for key in keys:
+        reading.hget(key, "receipt")
+    for key, receipt in zip(keys, await reading.execute(), strict=True):
+        if receipt and b'"refusal"' in receipt and name.casefold() in receipt.decode().casefold():
+            await store.redis.delete(key)
 
 
 async def _rename_recent_games(name: str, alias: str, transaction: Transaction) -> bool:

@@ -2,7 +2,8 @@
 
 import secrets
 import time
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Final, TypeVar
 
 import structlog
@@ -38,13 +39,16 @@ log = structlog.get_logger()
 class AccountConnection:
     """It reads the inbox of the account's browsers, so it takes nothing from the account's bot."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, gateway: Callable[[], Awaitable["AccountConnection"]]) -> None:
+        self.gateway = gateway
+        """Returns the visitors' connection, which is the gateway's own."""
         self.tabs: set[Tab] = set()
         self._client = Client(url, self._hear)
         self.name = account_of(self._client.name)
         self._cleanup = AsyncExitStack()
         self._feeds: dict[str, TableFeed] = {}
         self._last_used = time.monotonic()
+        self._holders, self._is_closing = 0, False
 
     @property
     def is_lost(self) -> bool:
@@ -55,11 +59,24 @@ class AccountConnection:
         return (
             not self.tabs
             and not self._feeds
+            and not self._holders
             and time.monotonic() - self._last_used > LINGER_SECONDS
         )
 
     def use(self) -> None:
         self._last_used = time.monotonic()
+
+    @asynccontextmanager
+    async def held(self) -> AsyncIterator[None]:
+        """Keep it for the length of the block. If it is lost meanwhile, it connects again."""
+        self._holders += 1
+        try:
+            yield
+        finally:
+            self._holders -= 1
+            self.use()
+            if self._is_closing:
+                await self.close()
 
     async def open(self) -> None:
         await self._cleanup.enter_async_context(self._client)
@@ -67,14 +84,16 @@ class AccountConnection:
     async def close(self) -> None:
         for tab in self.tabs:
             tab.drop()
-        await self._cleanup.aclose()
+        self._is_closing = True
+        if not self._holders:
+            await self._cleanup.aclose()
 
     def send(self, message: Message, to: str = TABLES) -> None:
         self._client.send(message, to)
 
     async def request(self, request: Request, reply: type[ReplyT], to: str = TABLES) -> ReplyT:
-        self.use()
-        answer = await self._client.request(request, reply, to=to)
+        async with self.held():
+            answer = await self._client.request(request, reply, to=to)
         if isinstance(answer, TableFound):
             self._hear(answer)
         return answer

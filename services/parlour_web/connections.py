@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from functools import partial
 
 from yarl import URL
 
@@ -54,7 +55,7 @@ class Connections:
 
     async def _open(self, who: Credentials) -> AccountConnection:
         try:
-            connection = AccountConnection(self.url_of(who))
+            connection = AccountConnection(self.url_of(who), partial(self.connection, self.visitor))
             await connection.open()
             self._connections[who] = connection
             return connection

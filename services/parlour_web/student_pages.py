@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Final
 
-from aiohttp import BodyPartReader, web
+from aiohttp import web
 from yarl import URL
 
-from parlour._bots import is_litter, read_zip
 from parlour._protocol import OPERATOR
-from parlour._remote import await_trial, download_zip, hand_ins_of, submit_files
+from parlour._remote import await_trial, download_zip, hand_ins_of
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done
@@ -24,8 +23,7 @@ from parlour.messages.arena import (
 )
 from parlour.messages.marks import GetMarks, MarksFound
 from parlour.messages.submissions import (
-    MAX_FILES,
-    MAX_UNPACKED_BYTES,
+    HAND_INS,
     RUNNER,
     ActivateSubmission,
     GetLog,
@@ -39,19 +37,20 @@ from parlour.registry import find_game, game_names
 from parlour_web.connections import Credentials
 from parlour_web.form_pages import form_fields, form_page
 from parlour_web.mark_page import marked_games
+from parlour_web.uploads import Arrival, Uploads
 from parlour_web.viewers import Viewers
 
 TRIAL_SECONDS: Final = 20
 """How long an upload waits for its verdict, before the page shows it as waiting."""
-UPLOAD_SECONDS: Final = 300
-UPLOADS_AT_ONCE: Final = 8
+RUNNER_SECONDS: Final = 5
+"""A runner that takes longer to answer is away."""
 CHART_SIZE: Final = 600, 120
 
 
 class StudentPages:
     def __init__(self, viewers: Viewers) -> None:
         self._viewers = viewers
-        self._uploads = asyncio.Semaphore(UPLOADS_AT_ONCE)
+        self._uploads = Uploads()
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -97,19 +96,27 @@ class StudentPages:
         )
 
     async def _upload(self, request: web.Request) -> web.Response:
-        viewer, owner = await self._viewers.signed_in(request), request.query.get("student")
+        arrival, owner = Arrival(request), request.query.get("student")
+        viewer = await self._viewers.signed_in(request)
         game = find_game(request.match_info["game"]).name
-        async with self._uploads:
-            version = await submit_files(viewer, game, await _uploaded_files(request), owner)
-        with suppress(TimeoutError):
-            await asyncio.wait_for(await_trial(viewer, game, version, owner), TRIAL_SECONDS)
-        raise web.HTTPSeeOther(f"/submissions/{game}{_query(request)}")
+        address = f"/submissions/{game}{_query(request)}"
+        async with viewer.held():
+            version = await self._uploads.hand_in(request, arrival, viewer, game)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(await_trial(viewer, game, version, owner), TRIAL_SECONDS)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(hand_ins_of(viewer, game, owner), RUNNER_SECONDS)
+                raise web.HTTPSeeOther(address)
+        # The list of versions needs the runner, and its error would look like a lost hand-in.
+        return form_page(
+            "handed_in.html", "Handed in", viewer.name, version=version, address=address
+        )
 
     async def _activate(self, request: web.Request) -> web.Response:
         viewer, game = await self._viewers.signed_in(request), find_game(request.match_info["game"])
         version, owner = int(request.match_info["version"]), request.query.get("student")
         order = ActivateSubmission(game=game.name, version=version, owner=owner)
-        await viewer.request(order, HandInsFound, RUNNER)
+        await viewer.request(order, HandInsFound, HAND_INS)
         raise web.HTTPSeeOther(f"/submissions/{game.name}{_query(request)}")
 
     async def _download(self, request: web.Request) -> web.Response:
@@ -152,40 +159,6 @@ class StudentPages:
 
 def _query(request: web.Request) -> str:
     return str(URL().with_query({key: it for key, it in request.query.items() if key == "student"}))
-
-
-async def _uploaded_files(request: web.Request) -> dict[str, bytes]:
-    files: dict[str, bytes] = {}
-    size = 0
-    try:
-        async with asyncio.timeout(UPLOAD_SECONDS):
-            async for part in await request.multipart():
-                if not isinstance(part, BodyPartReader) or not part.filename:
-                    continue
-                data = bytearray()
-                while chunk := await part.read_chunk(1 << 16):
-                    data += chunk
-                    _require_room(size := size + len(chunk), len(files))
-                if not any(is_litter(it) for it in part.filename.split("/") if it != ".."):
-                    files[part.filename] = bytes(data)
-                _require_room(size := size + 1024, len(files))  # for its headers
-    except ParlourError:
-        raise
-    except (TimeoutError, ValueError, AssertionError, KeyError):
-        raise ParlourError(ErrorCode.MALFORMED, "the upload did not arrive whole") from None
-    if not files:
-        raise ParlourError(ErrorCode.BAD_BOT, "choose a file, a zip or a folder to hand in")
-    if len(files) == 1 and (name := next(iter(files))).lower().endswith(".zip"):
-        return await asyncio.to_thread(read_zip, files[name], MAX_UNPACKED_BYTES, MAX_FILES)
-    return files
-
-
-def _require_room(size: int, count: int) -> None:
-    if size > MAX_UNPACKED_BYTES or count > MAX_FILES:
-        raise ParlourError(
-            ErrorCode.TOO_LARGE,
-            f"there may be at most {MAX_FILES} files, of {MAX_UNPACKED_BYTES >> 20} MiB in all",
-        )
 
 
 def _chart(points: Sequence[RatingPoint]) -> dict[int, str]:

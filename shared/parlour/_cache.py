@@ -1,6 +1,8 @@
 """The folder for what Parlour can make again: built bots, unpacked archives, the poker tables."""
 
 import os
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -16,3 +18,13 @@ def cache_folder(name: str, setting: str = "PARLOUR_CACHE") -> Path:
 def bot_folder(name: str) -> Path:
     """For copies of bots. A runner names a place of its own, which it empties."""
     return cache_folder(name, "PARLOUR_BOT_CACHE")
+
+
+def delete_folder(folder: Path) -> None:
+    """Delete a folder if it exists, even where a bot's build has locked the folders in it."""
+    for parent, folders, _ in os.walk(folder):
+        for name in folders:
+            with suppress(OSError):
+                if not (inner := Path(parent, name)).is_symlink():
+                    inner.chmod(0o700)
+    shutil.rmtree(folder, ignore_errors=True)

@@ -47,4 +47,5 @@ def verdict_text(hand_ins: HandIns, submission: Submission) -> str:
     if submission.state == "accepted":
         return f"{name} is accepted, and active: {submission.verdict}."
     kept = f"Version {hand_ins.active} stays active." if hand_ins.active else "None is active."
-    return f"{name} failed: {submission.verdict.rstrip('.')}. {kept}"
+    outcome = "could not be tried" if submission.is_halls_fault else "failed"
+    return f"{name} {outcome}: {submission.verdict.rstrip('.')}. {kept}"

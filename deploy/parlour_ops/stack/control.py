@@ -15,6 +15,7 @@ from parlour._service import is_healthy
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops import hall
+from parlour_ops.erasing import erase_from_broker
 from parlour_ops.home import Home
 from parlour_ops.stack import data_folder
 from parlour_ops.stack.announcing import announce, announced_ports
@@ -128,6 +129,7 @@ def stop(home: Home) -> bool:
             home.withdraw()
         home.forget(HALL_PROCESSES)
         home.forget(PORTS_IN_USE_FILE)
+        erase_from_broker(home)
         return was_running
 
 

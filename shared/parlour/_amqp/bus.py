@@ -15,7 +15,7 @@ from yarl import URL
 
 from parlour._amqp.frames import Channel, message_frames
 from parlour._amqp.link import Link, alarm_error
-from parlour._amqp.queues import ClientQueues, ServiceQueues
+from parlour._amqp.queues import BroadcastQueue, ClientQueues, ServiceQueues
 from parlour._protocol import COMMANDS, HALL, VISITOR, Route, encode_json, pack_bodies
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -46,7 +46,7 @@ class Bus:
     so the bus reconnects by itself.
     """
 
-    def __init__(self, url: str, queues: ClientQueues | ServiceQueues) -> None:
+    def __init__(self, url: str, queues: ClientQueues | ServiceQueues | BroadcastQueue) -> None:
         self._url = read_url(url)
         self.user = self._url.user or ""
         self.is_connected = False

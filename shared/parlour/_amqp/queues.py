@@ -59,3 +59,22 @@ class ServiceQueues:
 
     def may_reply_to(self, key: str) -> bool:
         return bool(self._node) and node_of(key) == self._node
+
+
+class BroadcastQueue:
+    """A queue for this connection alone, which gets a copy of every command with a routing key."""
+
+    def __init__(self, key: str) -> None:
+        self._key = key
+        self._node: bytes | None = None
+
+    async def prepare(self, channel: AbstractChannel, user: str) -> list[str]:
+        limits: dict[str, Any] = SERVICE_QUEUE_ARGUMENTS
+        own = await channel.declare_queue(exclusive=True, arguments=limits)
+        self._node = await brokers_node(channel, own)
+        await channel.declare_exchange(SERVICES, durable=True)
+        await own.bind(await channel.declare_exchange(COMMANDS, durable=True), self._key)
+        return [own.name]
+
+    def may_reply_to(self, key: str) -> bool:
+        return bool(self._node) and node_of(key) == self._node

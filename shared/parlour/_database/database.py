@@ -79,11 +79,18 @@ class Database:
         with self._transaction() as connection:
             return writing.delete_before(connection, position, most)
 
-    def scrub(self) -> None:
-        """Leave no deleted row in SQLite's log."""
-        if self._is_sqlite:
-            with self._failing(), self._engine.connect() as connection:
-                connection.connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    def scrub(self) -> bool:
+        """Leave no deleted row in SQLite's files. False while a reader, such as a backup, still
+        needs the old rows."""
+        if not self._is_sqlite:
+            return True
+        with self._failing(), self._engine.connect() as connection:
+            connection.detach()  # so that no other call gets the short timeout
+            cursor = connection.connection.cursor()
+            cursor.execute("PRAGMA busy_timeout=200")  # writers wait for as long as this does
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            [(is_busy, _, _)] = cursor.fetchall()
+        return not is_busy
 
     def record(self, game_id: str) -> bytes | None:
         return self._value(select(games.c.record).where(games.c.id == game_id))

@@ -1,7 +1,10 @@
 """Sending a bot's zip to a hall's runner, and fetching it back."""
 
 import asyncio
-from collections.abc import Mapping
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
+from hashlib import sha256
 from secrets import token_hex
 from typing import Final, Protocol, TypeVar
 
@@ -10,6 +13,7 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done, Reply, Request
 from parlour.messages.submissions import (
+    HAND_INS,
     MAX_ZIP_BYTES,
     PART_BYTES,
     RUNNER,
@@ -23,7 +27,12 @@ from parlour.messages.submissions import (
 )
 
 POLL_SECONDS: Final = 0.3
+PATIENCE_SECONDS: Final = 120.0
+"""For how long a request is sent again while the hall does not answer."""
+MAX_SENDINGS: Final = 3
+_HALL_IS_AWAY: Final = ErrorCode.NO_ANSWER, ErrorCode.UNREACHABLE, ErrorCode.ALARM
 
+T = TypeVar("T")
 ReplyT = TypeVar("ReplyT", bound=Reply)
 
 
@@ -32,20 +41,55 @@ class Requester(Protocol):
 
 
 async def submit_files(
-    client: Requester, game: str, files: Mapping[str, bytes], owner: str | None = None
+    client: Requester,
+    game: str,
+    files: Mapping[str, bytes],
+    owner: str | None = None,
+    vouch: Callable[[str, str], Awaitable[None]] | None = None,
 ) -> int:
-    """Returns the number of the version, which is yet to be tried."""
+    """Returns the number of the version, which is yet to be tried.
+
+    `vouch` is the gateway's. It is given the upload's name and the zip's SHA-256 beforehand.
+    """
     data, upload = await asyncio.to_thread(write_zip, files), token_hex(8)
     if len(data) > MAX_ZIP_BYTES:
         raise ParlourError(
             ErrorCode.TOO_LARGE, f"a hand-in is at most {MAX_ZIP_BYTES >> 20} MiB as a zip"
         )
+    if vouch:
+        await _patiently(partial(vouch, upload, sha256(data).hexdigest()))
+    send = partial(_send_zip, client, game, data, upload, owner)
+    for _ in range(MAX_SENDINGS - 1):
+        try:
+            return await send()
+        except ParlourError as error:
+            if error.code != ErrorCode.UNKNOWN_SUBMISSION:  # the hall has dropped some parts
+                raise
+    return await send()
+
+
+async def _send_zip(
+    client: Requester, game: str, data: bytes, upload: str, owner: str | None
+) -> int:
     starts = range(0, len(data), PART_BYTES)
     for number, start in enumerate(starts):
-        part = UploadPart(upload=upload, number=number, data=data[start : start + PART_BYTES])
-        await client.request(part, Done, to=RUNNER)
-    order = Submit(game=game, upload=upload, parts=len(starts), owner=owner)
-    return (await client.request(order, HandInsFound, to=RUNNER)).version or 0
+        piece = data[start : start + PART_BYTES]
+        part = UploadPart(id=token_hex(8), upload=upload, number=number, data=piece)
+        await _patiently(partial(client.request, part, Done, to=HAND_INS))
+    order = Submit(id=token_hex(8), game=game, upload=upload, parts=len(starts), owner=owner)
+    found = await _patiently(partial(client.request, order, HandInsFound, to=HAND_INS))
+    return found.version or 0
+
+
+async def _patiently(ask: Callable[[], Awaitable[T]]) -> T:
+    give_up_at = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            return await ask()
+        except ParlourError as error:
+            if error.code not in _HALL_IS_AWAY or time.monotonic() > give_up_at:
+                raise
+        await asyncio.sleep(POLL_SECONDS)
 
 
 async def hand_ins_of(client: Requester, game: str, owner: str | None = None) -> HandIns:
@@ -57,7 +101,13 @@ async def await_trial(
     client: Requester, game: str, version: int, owner: str | None = None
 ) -> HandIns:
     while True:
-        found = await hand_ins_of(client, game, owner)
+        try:
+            found = await _patiently(partial(hand_ins_of, client, game, owner))
+        except ParlourError as error:
+            if error.code not in _HALL_IS_AWAY:
+                raise
+            message = f"version {version} is handed in and waits for its trial, but {error.message}"
+            raise ParlourError(error.code, message) from None
         if all(it.state != "waiting" for it in found.versions if it.version == version):
             return found
         await asyncio.sleep(POLL_SECONDS)

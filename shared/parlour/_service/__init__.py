@@ -4,6 +4,7 @@ from parlour._service.archive import DATABASE_ID, WRITE_SECONDS, DatabaseAway, o
 from parlour._service.committer import Change, Committer, pack_guard, pack_start
 from parlour._service.fair_pool import FairPool
 from parlour._service.fair_queue import FairQueue
+from parlour._service.hand_in_desk import HandInDesk
 from parlour._service.intake import Received, refusal_of
 from parlour._service.internal_messages import (
     Adopt,
@@ -43,6 +44,7 @@ from parlour._service.stored_accounts import (
     find_account,
     require_operator,
 )
+from parlour._service.stored_erasures import ERASED, SCRUB, erased_field, owe_scrub
 from parlour._service.stored_files import FILES, delete_file, load_file, put_file
 from parlour._service.stored_games import (
     FINISHED,
@@ -64,11 +66,13 @@ from parlour._service.stored_games import (
 )
 from parlour._service.stored_submissions import (
     ASSIGNMENTS,
+    CLAIMS,
     JOBS,
     RunnerJob,
     Skill,
     StoredAssignment,
     StoredHandIns,
+    all_jobs,
     delete_hand_ins,
     load_assignment,
     log_file,
@@ -76,6 +80,7 @@ from parlour._service.stored_submissions import (
     queue_job,
     trial_id,
 )
+from parlour._service.taking_hand_ins import SANDBOX, find_owner, own_hand_ins, take_hand_in
 from parlour._service.transaction import Transaction, transact
 from parlour._service.usage import Usage
 from parlour._service.wiring import Replica, wire_replica
@@ -83,8 +88,10 @@ from parlour._service.wiring import Replica, wire_replica
 __all__ = [
     "ACCOUNTS",
     "ASSIGNMENTS",
+    "CLAIMS",
     "DATABASE_ID",
     "EJECTIONS",
+    "ERASED",
     "FILES",
     "FINISHED",
     "FLOODERS",
@@ -94,6 +101,8 @@ __all__ = [
     "RECORDS",
     "RESTORED",
     "RESTORING",
+    "SANDBOX",
+    "SCRUB",
     "SEALED",
     "SUMMARIES",
     "SWEEP_SECONDS",
@@ -109,6 +118,7 @@ __all__ = [
     "Erasure",
     "FairPool",
     "FairQueue",
+    "HandInDesk",
     "Received",
     "RelayedSync",
     "Replica",
@@ -125,13 +135,16 @@ __all__ = [
     "Wake",
     "account_field",
     "all_accounts",
+    "all_jobs",
     "close_game",
     "configure_logging",
     "delete_file",
     "delete_hand_ins",
+    "erased_field",
     "erasures_key",
     "fault_location",
     "find_account",
+    "find_owner",
     "is_healthy",
     "journal_key",
     "load_assignment",
@@ -145,8 +158,10 @@ __all__ = [
     "log_keys",
     "open_game",
     "other_database",
+    "owe_scrub",
     "owed_erasures",
     "owed_key",
+    "own_hand_ins",
     "owners_key",
     "pack_guard",
     "pack_start",
@@ -162,6 +177,7 @@ __all__ = [
     "sees_results",
     "serve_metrics",
     "setting",
+    "take_hand_in",
     "transact",
     "trial_id",
     "wire_replica",

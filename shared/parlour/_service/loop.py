@@ -18,6 +18,7 @@ from parlour._service.archive import DatabaseAway
 from parlour._service.committer import REDIS_SECONDS
 from parlour._service.intake import Intake, Received
 from parlour._service.logs import fault_location
+from parlour._service.stored_erasures import just_erased
 from parlour._service.usage import WAITING_SECONDS
 from parlour._service.wiring import Replica
 from parlour.errors import ParlourError
@@ -139,6 +140,8 @@ class Service(ABC):
     async def _sweep(self) -> None:
         await self.store.check_not_restored()
         heaviest = metrics.report_heaviest(self.intake.usage)
+        for name in await just_erased(self.store, heaviest):
+            del heaviest[name]
         vitals = replace(self.vitals(), heaviest=heaviest, problem=self.store.archive.problem)
         metrics.BACKLOG.set(vitals.backlog)
         while self.intake.meter.flooders:

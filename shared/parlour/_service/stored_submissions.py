@@ -5,6 +5,7 @@ submissions:GAME     hash  account -> its StoredHandIns
 logs:ACCOUNT/games   list  a LoggedGame for each game without a fault, the latest first
 logs:ACCOUNT/faults  list  the same for those with one
 owed:runner          hash  a game's id, or a trial's -> its RunnerJob
+claims:runner        hash  job -> the replica that does it. A dead replica's claim is void.
 
 The parts of the zips, and the logs' texts, are files.
 """
@@ -15,13 +16,15 @@ from typing import Final, NamedTuple, Self
 
 import msgspec
 
-from parlour._protocol import to_all_replicas
+from parlour._protocol import OPERATOR, to_all_replicas
 from parlour._referee import GameSpec
 from parlour._service.internal_messages import Wake
 from parlour._service.store import Store
 from parlour._service.stored_files import delete_file
 from parlour._service.stored_games import owed_key
 from parlour._service.transaction import Transaction
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
 from parlour.messages.submissions import (
     PART_BYTES,
     RUNNER,
@@ -35,6 +38,7 @@ from parlour.registry import game_names
 
 ASSIGNMENTS: Final = "assignments"
 JOBS: Final = owed_key(RUNNER)
+CLAIMS: Final = "claims:runner"
 
 
 class StoredAssignment(msgspec.Struct, frozen=True):
@@ -88,6 +92,14 @@ class StoredHandIns(msgspec.Struct):
             for name in (*self.parts(it.version), trial):
                 delete_file(transaction, name)
 
+    def version(self, number: int) -> Submission:
+        if not 0 < number <= len(self.versions):
+            raise ParlourError(
+                ErrorCode.UNKNOWN_SUBMISSION,
+                f"{self.owner} has no version {number} for {self.game}",
+            )
+        return self.versions[number - 1]
+
     def deadline(self, assignment: Assignment) -> datetime | None:
         return self.extension or assignment.deadline
 
@@ -129,6 +141,8 @@ class RunnerJob(msgspec.Struct, frozen=True, kw_only=True):
     queued: float = msgspec.field(default_factory=time.time)
     failures: int = 0
     """How often a runner could not build one of its bots."""
+    attempts: int = 0
+    """How often a trial came to nothing through the hall's fault."""
     format: int = 1
 
 
@@ -136,6 +150,15 @@ def queue_job(transaction: Transaction, job: RunnerJob) -> None:
     transaction.put(JOBS, job.id, job)
     if all(route != to_all_replicas(RUNNER) for route, _ in transaction.posts):
         transaction.post(to_all_replicas(RUNNER), Wake())
+
+
+async def all_jobs(store: Store) -> list[RunnerJob]:
+    stored = await store.fields(JOBS)
+    return [msgspec.json.decode(job, type=RunnerJob) for job in stored.values()]
+
+
+def uploads_key(sender: str) -> str:
+    return f"upload:{sender}"
 
 
 class LogKeys(NamedTuple):
@@ -163,4 +186,9 @@ async def delete_hand_ins(transaction: Transaction, owner: str) -> None:
         for stored in await transaction.store.redis.lrange(key, 0, -1):
             game_id = msgspec.json.decode(stored, type=LoggedGame).game_id
             delete_file(transaction, log_file(owner, game_id))
-    transaction.run("DEL", f"upload:{owner}", *log_keys(owner))
+    for job in await all_jobs(transaction.store):
+        if owner in job.versions and (job.spec is None or job.is_ladder):
+            transaction.delete(JOBS, job.id)
+            transaction.delete(CLAIMS, job.id)
+    # The operator's uploads do not say whose they are. One that is under way is sent again.
+    transaction.run("DEL", uploads_key(owner), uploads_key(OPERATOR), *log_keys(owner))

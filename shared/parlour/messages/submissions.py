@@ -10,11 +10,15 @@ from parlour.messages.tables import TimeControl
 
 RUNNER: Final = "runner"
 """The routing key of its requests."""
+HAND_INS: Final = "hand-ins"
+"""The routing key for the requests that a deadline binds. It works while the runner is away."""
 PART_BYTES: Final = 256 << 10
 """A zip travels in parts of this size."""
 MAX_ZIP_BYTES: Final = 8 << 20
 MAX_UNPACKED_BYTES: Final = 32 << 20
 MAX_FILES: Final = 500
+MAX_UPLOADS: Final = 4
+"""How many uploads one student may have under way."""
 
 Moment: TypeAlias = Annotated[datetime, msgspec.Meta(tz=True)]
 _Part: TypeAlias = Annotated[bytes, msgspec.Meta(max_length=PART_BYTES)]
@@ -38,12 +42,15 @@ class Submission(msgspec.Struct, frozen=True, kw_only=True):
 
     version: int
     submitted: datetime
+    """When all of it had reached the hall."""
     digest: str
     """A SHA-256 over its files."""
     size: int
     """Of its zip, in bytes."""
     state: Literal["waiting", "accepted", "failed"] = "waiting"
     verdict: str = ""
+    is_halls_fault: bool = False
+    """It failed through no fault of the bot's, and the hall will try it again."""
 
 
 class RatingPoint(msgspec.Struct, frozen=True):
@@ -81,7 +88,7 @@ class LoggedGame(msgspec.Struct, frozen=True):
 
 
 class UploadPart(Request, kw_only=True):
-    """Send a part of a zip. The hall keeps one upload for each account, for an hour."""
+    """Send a part of a zip. The hall keeps the latest few uploads of an account, for an hour."""
 
     upload: Id
     """Any name, the same for all the parts."""
@@ -97,6 +104,19 @@ class Submit(Request, kw_only=True):
     parts: Annotated[int, msgspec.Meta(ge=1, le=MAX_ZIP_BYTES // PART_BYTES)]
     owner: Id | None = None
     """The operator may hand in for any account, also after the deadline."""
+
+
+class UploadArrived(Request, kw_only=True):
+    """As the gateway, say when an upload that is about to be passed on had come from a browser."""
+
+    upload: Id
+    sha256: Id
+    """Of the zip. No other zip gets this time."""
+    arrived: Moment
+
+
+class AwaitErasures(Request, kw_only=True):
+    """As the operator, be told `busy` until erased accounts have left the hall's files too."""
 
 
 class GetHandIns(Request, kw_only=True):
@@ -213,13 +233,13 @@ class LogFound(Reply, kw_only=True):
     text: str
 
 
+HandInCommand: TypeAlias = UploadPart | UploadArrived | Submit | ActivateSubmission
 SubmissionCommand: TypeAlias = (
-    UploadPart
-    | Submit
+    HandInCommand
+    | AwaitErasures
     | GetHandIns
     | ListHandIns
     | DownloadPart
-    | ActivateSubmission
     | ExtendDeadline
     | GetAssignment
     | SetAssignment
