@@ -55,6 +55,14 @@ def searcher(game: Game[Any]) -> Searcher | None:
     return bot if isinstance(bot, Searcher) else None
 
 
+def require_kernels(text: str) -> None:
+    """Refuse `search` without the kernels, where it is not yet known which game it will play."""
+    if text.partition("?")[0] == "search":
+        for name in game_names():
+            if search := searcher(find_game(name)):
+                search.require_kernels()
+
+
 def find_house_bot(game: Game[Any], text: str) -> Bot:
     """Return the bot that `text` names, with its parameters. Refuse one that cannot play here."""
     bots, (name, _, parameters) = house_bots(game), text.partition("?")

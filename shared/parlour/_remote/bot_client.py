@@ -10,6 +10,7 @@ import msgspec
 
 from parlour._agent import LastNotice
 from parlour._bots import BotSpec, agent_maker
+from parlour._house_bots import require_kernels
 from parlour._protocol import GameFollower
 from parlour._remote.executors import InlineExecutor, executor_for
 from parlour._violations import TIMEOUT
@@ -129,6 +130,8 @@ def connect_bot(
 ) -> BotClient:
     make_agent = agent_maker(spec)
     house_bot = spec.label if spec.is_house else None
+    if house_bot:
+        require_kernels(house_bot)
     return BotClient(url, lambda _: executor_for(make_agent(), house_bot), watch)
 
 

@@ -6,7 +6,9 @@ import sys
 import pytest
 
 from parlour import ParlourError, _appraisal, _coach, envs, find_game, game_names
+from parlour._bots import BotSpec
 from parlour._house_bots import find_house_bot
+from parlour._remote import connect_bot
 from parlour_tables.seats import bot_seat
 
 PARLOUR = """
@@ -62,6 +64,7 @@ def test_a_hall_the_coach_and_an_environment_refuse_in_every_game(monkeypatch, n
     monkeypatch.setattr(_appraisal, "extension", lambda _: None)
     for ask in (
         lambda: bot_seat(name, "search?budget=1"),
+        lambda: connect_bot("", BotSpec.parse("search")),
         lambda: _coach.coach_of(name),
         lambda: envs.gym(name, "search"),
         lambda: find_game(name).bots["search"](None),
