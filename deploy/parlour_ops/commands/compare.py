@@ -87,7 +87,6 @@ def compare(
     as_json: bool,
 ) -> None:
     """Play paired deals until it is clear which of the bots A and B is stronger."""
-    note_missing_kernels()
     if deals and max_deals:
         raise click.UsageError("give either --deals or --max-deals")
     rules, time = find_game(game), arguments.time_control(move_time)
@@ -103,6 +102,7 @@ def compare(
     )
     outputs.require_writable({Output.GAMES: games_csv}, beside=record)
     arguments.game_seeds(seed, 0)
+    note_missing_kernels()
     # The seed of an unfinished run is kept here, and not in the records, whose ids the bots see.
     kept = (
         Home.from_environment().folder("comparisons") / run.key(str(record.resolve()))

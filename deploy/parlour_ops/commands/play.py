@@ -65,7 +65,6 @@ def play(
     parallel: int,
 ) -> None:
     """Have bots play GAME."""
-    note_missing_kernels()
     if parallel > 1 and not stack:
         raise click.UsageError("--parallel goes with --stack")
     if sandbox and stack:
@@ -81,6 +80,7 @@ def play(
         arguments.game_seeds(seed, games),
         arguments.sandbox_of(sandbox, memory),
     )
+    note_missing_kernels()
     url = Home.from_environment().operator_url() if stack else None
     tally: Tally | None = None
     with open_records(record) as keep:

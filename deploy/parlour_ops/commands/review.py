@@ -10,7 +10,6 @@ from parlour._house_bots import MAX_FACTOR
 from parlour._text import plural
 from parlour.record import Record
 from parlour_ops import arguments, game_source, outputs
-from parlour_ops.kernels import note_missing_kernels
 from parlour_ops.output import print_json, print_line
 from parlour_ops.outputs import Output
 from parlour_ops.progress import ProgressBar
@@ -49,7 +48,6 @@ def review(
         raise click.UsageError(f"in {record.game}, --budget is from 1 to {most:,}")
     if html:
         game_source.require_page(html, file)
-    note_missing_kernels()
     with ProgressBar("events") as bar:
         found = _coach.review(
             record,

@@ -76,11 +76,11 @@ def run(
     **forms: Any,
 ) -> None:
     """Play the tournament that a file describes, or resume it."""
-    note_missing_kernels()
     arenas = directory(stack, url, workers)
     file = TournamentFile.read(path, None if arenas.local else arenas.hall.accounts())
     file = file if seed is None else replace(file, seed=seed.strip()[:64])
     _require_writable(forms, record)
+    note_missing_kernels()
     with open_records(record) as keep, ProgressBar("games", file.terms.stop_after) as progress:
         result = run_tournament(arenas.local or arenas.hall, file, progress, keep)
     stem = re.sub(r"[^A-Za-z0-9]+", "-", f"{file.terms.name[:40]} {result.tournament.id}")
