@@ -78,6 +78,7 @@ class RunnerService(Service):
         self._no_sandbox = ""
         self._started = time.time()
         self._last_erasure: bytes | None = None
+        self._is_draining = False
 
     async def run(self) -> None:
         try:
@@ -119,22 +120,33 @@ class RunnerService(Service):
         self._others = replicas - {self.replica}
         if not self._no_sandbox or await self.store.redis.get(SANDBOX) != b"":
             await self.store.redis.set(SANDBOX, self._no_sandbox, ex=SANDBOX_NEWS_SECONDS)
-        last_erasure = await self.store.redis.hget(SCRUB, "erased")
-        has_erased = last_erasure != self._last_erasure
         for slot in self._slots:
-            if slot.order and (
-                has_erased or not await self.store.redis.hexists(JOBS, slot.order.job.id)
-            ):
-                reason = "an account was erased" if has_erased else "it is no longer owed"
-                await self._settle(slot.order.job, GivenUp(reason, attempts=0))
-                await slot.stop()
-        if has_erased:  # the folder has copies of everybody's bots, which are quickly made again
-            await self._rest()
-            self._last_erasure = last_erasure
+            if slot.order and not await self.store.redis.hexists(JOBS, slot.order.job.id):
+                await self._give_up(slot, "it was cancelled, or done elsewhere")
+        await self._follow_erasures()
         if any(slot.order for slot in self._slots):
             self._last_work = time.monotonic()
         elif self._last_work and time.monotonic() - self._last_work > IDLE_SECONDS:
             await self._rest()
+
+    async def _follow_erasures(self) -> None:
+        """After an erasure, delete the copies of all bots. The others' are quickly made again."""
+        last_erasure = await self.store.redis.hget(SCRUB, "erased")
+        if last_erasure == self._last_erasure:
+            return
+        for slot in self._slots:
+            # A connected bot's game is played out, since that bot has seen its cards.
+            if slot.order and not slot.has_connected_bot:
+                await self._give_up(slot, "an account was erased")
+        self._is_draining = any(slot.order for slot in self._slots)
+        if not self._is_draining:
+            await self._rest()
+            self._last_erasure = last_erasure
+
+    async def _give_up(self, slot: Slot, reason: str) -> None:
+        assert slot.order is not None
+        await self._settle(slot.order.job, GivenUp(reason, attempts=0))
+        await slot.stop()
 
     def _relay(self, sender: str, message: GameCommand) -> None:
         for slot in self._slots:
@@ -164,7 +176,7 @@ class RunnerService(Service):
 
     async def _begin_jobs(self) -> None:
         free, others = [slot for slot in self._slots if slot.order is None], self._others
-        if not free or others is None or time.monotonic() < self._resumes_at:
+        if not free or others is None or self._is_draining or time.monotonic() < self._resumes_at:
             return
         owed = await jobs.due_jobs(self.store, self._started)
         if self._no_sandbox:

@@ -33,6 +33,8 @@ class Slot:
     def __init__(self, bus: Bus, folder: Path, on_report: Callable[[], None]) -> None:
         self.order: Order | None = None
         self.report: Finished | GivenUp | None = None
+        self.has_connected_bot = False
+        """Whether its game has sent anything to a bot that is connected to the hall."""
         self._bus, self._folder, self._on_report = bus, folder, on_report
         self._process: asyncio.subprocess.Process | None = None
         self._reading: asyncio.Task[None] | None = None
@@ -46,7 +48,7 @@ class Slot:
                 stdout=asyncio.subprocess.PIPE,
                 limit=MAX_LINE_BYTES,
             )
-        self.order, self.report = order, None
+        self.order, self.report, self.has_connected_bot = order, None, False
         self._write(order)
         self._reading = asyncio.create_task(self._watch(self._process, order))
 
@@ -92,7 +94,7 @@ class Slot:
 
     async def _read(self, process: asyncio.subprocess.Process) -> Finished | GivenUp:
         assert process.stdout is not None
-        connection, has_players = self._bus.connections, False
+        connection = self._bus.connections
         while True:
             async with asyncio.timeout(SILENCE_SECONDS):
                 report = _reports.decode(await process.stdout.readline())
@@ -100,8 +102,9 @@ class Slot:
                 break
             if isinstance(report, ToPlayer):
                 self._bus.post(to_inbox(report.player), _notices.decode(report.message))
-                has_players = True
-        if has_players and not (self._bus.is_connected and connection == self._bus.connections):
+                self.has_connected_bot = True
+        was_connected = self._bus.is_connected and connection == self._bus.connections
+        if self.has_connected_bot and not was_connected:
             return GivenUp("the broker was away, so a connected bot could not answer")
         return report
 

@@ -18,6 +18,14 @@ from tests.support.uploading import BOT, set_terms, signed_in, upload
 pytestmark = [pytest.mark.long, pytest.mark.timeout(900)]
 
 SOURCE = b"# my secret plan\nprint('my secret plan')\n" + BOT
+CUP = """
+    game = "dominoes"
+    entrants = ["*"]
+    submissions = true
+    deals = 1
+    options.deals = 1
+    time.move = 60
+"""
 TRACES = re.compile(rb"(?i)Quillfeather|S7002|secret plan|secret-file")
 
 
@@ -50,6 +58,7 @@ async def test_nothing_of_an_erased_student_is_left_in_any_file(tmp_path, monkey
             await await_trial(client, "dominoes", await submit_files(client, "dominoes", files))
             while not (await hand_ins_of(client, "dominoes")).ratings:
                 await asyncio.sleep(0.1)
+            shell.run("tournament", "run", shell.write("cup.toml", CUP), "--stack")
             await submit_files(client, "dominoes", {"bot.py": SOURCE + b"while True: pass"})
             for _ in range(500):  # so that the heartbeats name the account as a heavy one
                 await hand_ins_of(client, "dominoes")
