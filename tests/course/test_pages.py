@@ -72,6 +72,7 @@ def test_a_week_is_done_on_the_pages(hall):
         teacher.get_by_label("Name", exact=True).fill("week 1")
         teacher.get_by_label("Deals").fill("3")
         teacher.get_by_role("button", name="Start a tournament").click()
+        expect(teacher.get_by_text("week 1")).to_be_visible()  # a reload would cut the form off
         wait_for(lambda: teacher.reload() and teacher.get_by_role("link", name="Marks").count())
         teacher.screenshot(path=shell.folder / "operator.png", full_page=True)
         teacher.get_by_role("link", name="Marks").click()
