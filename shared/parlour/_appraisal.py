@@ -11,7 +11,9 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.turn import Turn
 
-HOW_TO_GET_KERNELS: Final = "To get them, install a C compiler and then install Parlour again."
+HOW_TO_GET_KERNELS: Final = (
+    "To get them, install a C compiler and Python's headers, and then install Parlour again."
+)
 
 
 class Estimate(NamedTuple):

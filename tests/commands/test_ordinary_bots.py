@@ -1,11 +1,15 @@
 """Bots as students really write and hand them in."""
 
+import io
+import tracemalloc
 import zipfile
 
 import psutil
 import pytest
 from yarl import URL
 
+from parlour import ParlourError
+from parlour._bots import read_zip
 from tests.support.bots import SOURCES
 from tests.support.rogues import PYTHON
 from tests.support.shell import Shell, wait_for
@@ -172,6 +176,18 @@ def test_a_zip_that_cannot_be_played_is_refused_with_the_cause(shell, files, cau
         for name, text in files.items():
             archive.writestr(name, text)
     assert cause in shell.refusal(*ONE_HAND, "--bot", "bot.zip")
+
+
+def test_a_zip_that_understates_its_size_is_refused_without_being_unpacked():
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("bot.py", bytes(50 << 20))
+        archive.infolist()[0].file_size = 10
+    tracemalloc.start()
+    with pytest.raises(ParlourError, match="cannot be read"):
+        read_zip(packed.getvalue())
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1 << 20
 
 
 def test_a_build_that_deletes_the_entry_is_the_bots_own_fault(shell):

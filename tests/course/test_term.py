@@ -43,7 +43,10 @@ def test_a_download_is_taken_in_and_late_students_join_and_names_are_kept_apart(
         shell.write("a.csv", MOODLE + "Participant 12,Bo Wu,b@x.example,A,\n"),
     )
     broken = shell.write("broken.py", "import nothing")
-    shell.write("cup.toml", TERMS + f'entrants = ["section:a", "{broken}"]\nsubmissions = true')
+    shell.write(
+        "cup.toml",
+        TERMS + f'entrants = ["section:a", "{broken}"]\nsubmissions = true\nsandbox = false',
+    )
     [standings] = shell.json_lines("tournament", "run", "cup.toml", "--stack")
     assert standings["tournament"]["id"] == first["id"]
     forfeits = {row["name"]: row["forfeits"] for row in standings["rows"]}

@@ -218,7 +218,7 @@ def change_password(choose: bool, url: str) -> None:
 @click.argument("name")
 @hall.url_option
 def erase(name: str, url: str) -> None:
-    """Remove a person's name, details, hand-ins and logs everywhere. It cannot be undone."""
+    """Remove a person's name, details, hand-ins and logs from the hall. It cannot be undone."""
     name = _find(url, name)
     if not confirm(f"Erase {name}, with their details, hand-ins and logs, for good?"):
         raise click.ClickException("nothing was erased")

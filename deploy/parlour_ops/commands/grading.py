@@ -49,6 +49,7 @@ def _file(name: str) -> Path | None:
 @click.option(
     "--column", default="", metavar="HEADING", help="The gradebook's column for the mark."
 )
+@click.option("--encoding", help="The gradebook's, if it is neither Unicode nor Windows-1252.")
 @click.option(
     "--pages", type=click.Path(file_okay=False, path_type=Path), help="Write a page for each here."
 )
@@ -63,6 +64,7 @@ def grades(
     out: Path | None,
     gradebook: Path | None,
     column: str,
+    encoding: str | None,
     pages: Path | None,
     publish: bool | None,
     as_json: bool,
@@ -75,7 +77,7 @@ def grades(
         raise click.UsageError("--publish needs a hall; --pages writes a page for each student")
     if gradebook and not out:
         out = gradebook.with_stem(f"{gradebook.stem}-marked")
-    book = read_roster(gradebook or _last_roster()) if out else None
+    book = read_roster(gradebook or _last_roster(), encoding=encoding) if out else None
     outputs.require_writable({Output.MARKS: csv, Output.GRADEBOOK: out})
     path = scheme or _file(name)
     chosen = TournamentFile.read(path, with_entrants=False).scheme if path else None

@@ -38,6 +38,7 @@ from parlour.messages.submissions import (
     LogFound,
     LogsListed,
     SetAssignment,
+    Submission,
 )
 from parlour_arena.tournament_file import TournamentFile
 from parlour_ops import arguments, hall, outputs
@@ -84,7 +85,7 @@ def list_versions(game: str, owner: str | None, as_json: bool, url: str) -> None
         (
             [
                 *(it.version, moment_text(it.submitted), it.digest[:12]),
-                *("active" if it.version == own.active else it.state, it.verdict),
+                *("active" if it.version == own.active else _state(it), it.verdict),
             ]
             for it in own.versions
         ),
@@ -96,7 +97,9 @@ def list_versions(game: str, owner: str | None, as_json: bool, url: str) -> None
 def _print_everyone(everyone: list[HandIns]) -> None:
     def latest(own: HandIns) -> list[object]:
         last = own.versions[-1] if own.versions else None
-        return [last.version, last.state, moment_text(last.submitted)] if last else ["", "none", ""]
+        return (
+            [last.version, _state(last), moment_text(last.submitted)] if last else ["", "none", ""]
+        )
 
     print_table(
         ["Account", "Active>", "Latest>", "State", "Handed in", "Deadline"],
@@ -274,3 +277,7 @@ def import_all(path: Path, game: str, dry_run: bool, url: str) -> None:
     for problem in found.problems:
         print_line(f"Not taken in: {problem}", err=True)
     sys.exit(bool(found.problems))
+
+
+def _state(version: Submission) -> str:
+    return "not tried" if version.is_halls_fault else version.state

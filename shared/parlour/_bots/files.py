@@ -67,15 +67,23 @@ def read_zip(
             for entry in archive.infolist():
                 path = _safe_path(entry)
                 if path and not entry.filename.endswith(("/", "\\")):
-                    size += entry.file_size  # `read` gives no more than this
+                    size += entry.file_size
                     _check_size(len(files) + 1, size, max_bytes, max_files)
-                    files[path] = archive.read(entry)
+                    files[path] = _unzipped(archive, entry)
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError) as error:
         raise _fault(f"the zip cannot be read: {printable(str(error), 200)}") from None
     for path in files:
         if clash := next((it for it in map(str, Path(path).parents) if it in files), None):
             raise _fault(f"'{printable(clash, 100)}' is both a file and a folder")
     return files
+
+
+def _unzipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    """Unpack no more than the entry declares. `zipfile` can keep to that only with Deflate."""
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise _fault("the zip has an unusual compression; make it again with Deflate")
+    with archive.open(entry) as file:
+        return file.read(entry.file_size + 1)
 
 
 def _safe_path(entry: zipfile.ZipInfo) -> str | None:

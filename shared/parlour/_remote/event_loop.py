@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -10,11 +9,6 @@ from typing import Any, TypeVar
 from parlour._amqp import silence_amqp_logs
 from parlour._signals import on_termination
 from parlour.client import Client
-
-if sys.platform == "win32":
-    from asyncio import new_event_loop
-else:
-    from uvloop import new_event_loop
 
 T = TypeVar("T")
 
@@ -30,8 +24,7 @@ def run_client(work: Coroutine[Any, Any, T]) -> T:
             return await task
 
     try:
-        with asyncio.Runner(loop_factory=new_event_loop) as runner:
-            return runner.run(main())
+        return asyncio.run(main())
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
 
