@@ -7,7 +7,9 @@ from typing import Any, Final, TypeVar
 
 import click
 
-from parlour._bots import BotSpec, Limits, Sandbox
+from parlour._bots.sandbox.limits import Limits
+from parlour._bots.sandbox.sandbox import Sandbox
+from parlour._bots.spec import BotSpec
 from parlour._house_bots import default_bot
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

@@ -7,7 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final
 
-from parlour._bots import is_litter, read_files, read_zip
+from parlour._bots.files import is_litter, read_zip
+from parlour._bots.source import read_files
 from parlour.errors import ParlourError
 from parlour.messages.accounts import Student
 from parlour_tables.enrolment import Students

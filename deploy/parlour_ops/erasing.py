@@ -7,8 +7,8 @@ import time
 from typing import Final
 
 from parlour._cache import delete_folder
-from parlour._protocol import inbox_queue
-from parlour._remote import with_client
+from parlour._protocol.routes import inbox_queue
+from parlour._remote.event_loop import with_client
 from parlour.errors import ParlourError
 from parlour.messages import Done
 from parlour.messages.submissions import RUNNER, AwaitErasures

@@ -6,8 +6,8 @@ from typing import Final, TypeVar
 
 import click
 
-from parlour._protocol import TABLES
-from parlour._remote import run_client, with_client
+from parlour._protocol.routes import TABLES
+from parlour._remote.event_loop import run_client, with_client
 from parlour.client import Session
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

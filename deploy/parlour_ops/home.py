@@ -11,7 +11,7 @@ from urllib.parse import quote
 import msgspec
 import platformdirs
 
-from parlour._protocol import account_url, new_password
+from parlour._protocol.credentials import account_url, new_password
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import UNSET
 
-from parlour._protocol import house_bot_of
+from parlour._protocol.names import house_bot_of
 from parlour._text import plural
 from parlour.messages.arena import Standings
 from parlour.record import Ejection, Record

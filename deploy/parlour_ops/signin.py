@@ -9,8 +9,9 @@ import msgspec
 from cryptography.hazmat.primitives.hashes import SHA256
 from yarl import URL
 
-from parlour._protocol import OPERATOR, new_password
-from parlour._remote import run_client, with_client
+from parlour._protocol.credentials import new_password
+from parlour._protocol.names import OPERATOR
+from parlour._remote.event_loop import run_client, with_client
 from parlour.client import Client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

@@ -6,7 +6,7 @@ from typing import Any, Final, TypeVar
 import click
 from yarl import URL
 
-from parlour._protocol import TABLES
+from parlour._protocol.routes import TABLES
 from parlour.errors import ParlourError
 from parlour_ops.home import Home
 from parlour_ops.output import print_line

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from parlour._protocol import MAX_MESSAGES, VERSION
+from parlour._protocol.wire import MAX_MESSAGES, VERSION
 from parlour.events import Ejected, Moved
 from parlour.game import Game
 from parlour.messages.catalogue import Command, Notice

@@ -2,7 +2,9 @@
 
 from datetime import UTC, datetime
 
-from parlour._service import StoredHandIns, Transaction, find_account
+from parlour._service.stored_accounts import find_account
+from parlour._service.stored_submissions import StoredHandIns
+from parlour._service.transaction import Transaction
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.arena import Amendment, Entrant, HandIn, RerunEntrant, VoidGame

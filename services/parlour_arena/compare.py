@@ -13,9 +13,10 @@ from typing import Any, Final
 
 import msgspec
 
-from parlour._bots import BotSpec, Sandbox
+from parlour._bots.sandbox.sandbox import Sandbox
+from parlour._bots.spec import BotSpec
 from parlour._house_bots import find_house_bot
-from parlour._protocol import house_player
+from parlour._protocol.names import house_player
 from parlour._text import plural
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

@@ -4,9 +4,9 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any, Final, NamedTuple
 
-from parlour._bots import BotSpec
+from parlour._bots.spec import BotSpec
 from parlour._house_bots import default_bot, house_bots
-from parlour._protocol import house_player
+from parlour._protocol.names import house_player
 from parlour.game import Game
 from parlour.messages.arena import Entrant, Terms
 from parlour_arena.terms import checked

@@ -10,10 +10,12 @@ from typing import Final, NamedTuple
 
 import msgspec
 
-from parlour._bots import BotSpec, is_bot_file, is_litter
+from parlour._bots.files import is_litter
+from parlour._bots.spec import BotSpec, is_bot_file
 from parlour._house_bots import house_bot_names
-from parlour._protocol import account_name, house_player
-from parlour._remote import guest_name, is_in_section, students_of
+from parlour._protocol.names import account_name, house_player
+from parlour._remote.accounts import is_in_section, students_of
+from parlour._remote.guests import guest_name
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

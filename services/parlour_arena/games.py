@@ -4,7 +4,8 @@ from typing import Final
 
 import msgspec
 
-from parlour._service import Store, load_summaries, with_result
+from parlour._service.store import Store
+from parlour._service.stored_games import load_summaries, with_result
 from parlour.messages.arena import ListTournamentGames, TournamentGame, TournamentGamesListed
 from parlour_arena.outcome import Fixture, Outcome
 from parlour_arena.scheduler import Scheduler

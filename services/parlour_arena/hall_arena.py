@@ -6,8 +6,10 @@ from contextlib import AsyncExitStack
 from functools import partial
 from typing import Final, TypeVar
 
-from parlour._protocol import TABLES
-from parlour._remote import start_guests, students_of, with_client
+from parlour._protocol.routes import TABLES
+from parlour._remote.accounts import students_of
+from parlour._remote.event_loop import with_client
+from parlour._remote.guests import start_guests
 from parlour.client import Client
 from parlour.messages import Done, Reply, Request
 from parlour.messages.accounts import AccountsListed, ListAccounts, RemoveAccount, Student

@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from parlour._service import StoredHandIns, Transaction, load_assignment
+from parlour._service.stored_submissions import StoredHandIns, load_assignment
+from parlour._service.transaction import Transaction
 from parlour.messages.arena import HandIn
 
 

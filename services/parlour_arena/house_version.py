@@ -3,7 +3,7 @@
 from typing import Final
 
 from parlour._house_bots import house_bots
-from parlour._protocol import house_bot_of
+from parlour._protocol.names import house_bot_of
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.arena import Terms

@@ -8,8 +8,11 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from parlour._bots import BotSpec, SandboxedAgent, isolated_agent
-from parlour._referee import Attendee, GameSpec, Referee, Seating
+from parlour._bots.sandbox.agent import SandboxedAgent
+from parlour._bots.spec import BotSpec
+from parlour._bots.starting import isolated_agent
+from parlour._referee.journal import Attendee, GameSpec, Seating
+from parlour._referee.referee import Referee
 from parlour._violations import TIMEOUT
 from parlour.messages.games import ReportBreach, YourTurn
 from parlour_arena.sandboxing import remedies, sandbox_for

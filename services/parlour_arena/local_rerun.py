@@ -4,8 +4,8 @@ from contextlib import chdir
 from datetime import UTC, datetime
 from secrets import token_hex
 
-from parlour._bots import BotSpec
-from parlour._protocol import house_bot_of
+from parlour._bots.spec import BotSpec
+from parlour._protocol.names import house_bot_of
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

@@ -19,8 +19,10 @@ from typing import Final, Self, TypeVar
 import msgspec
 from filelock import FileLock, Timeout
 
-from parlour._bots import BotSpec, Limits, Sandbox
-from parlour._protocol import house_bot_of
+from parlour._bots.sandbox.limits import Limits
+from parlour._bots.sandbox.sandbox import Sandbox
+from parlour._bots.spec import BotSpec
+from parlour._protocol.names import house_bot_of
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.arena import Amendment, Tournament

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from parlour._protocol import is_player
+from parlour._protocol.names import is_player
 from parlour._text import plural
 from parlour._violations import CRASH
 from parlour.messages.arena import Standing, Standings

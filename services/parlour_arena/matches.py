@@ -12,11 +12,12 @@ from typing import Any, Final
 import msgspec
 from msgspec.structs import replace
 
-from parlour._bots import BotSpec, Sandbox
+from parlour._bots.sandbox.sandbox import Sandbox
+from parlour._bots.spec import BotSpec
 from parlour._embedded import EmbeddedTable
 from parlour._house_bots import find_house_bot
-from parlour._protocol import house_player
-from parlour._remote import guest_name, start_guests
+from parlour._protocol.names import house_player
+from parlour._remote.guests import guest_name, start_guests
 from parlour.client import Client
 from parlour.game import Game, Options
 from parlour.messages.tables import (

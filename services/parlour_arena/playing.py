@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from parlour._bots import BotSpec, Sandbox
+from parlour._bots.sandbox.sandbox import Sandbox
+from parlour._bots.spec import BotSpec
 from parlour._text import printable
 from parlour._workers import Job, Played, Workers
 from parlour_arena.outcome import Outcome

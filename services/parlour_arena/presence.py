@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable
 
-from parlour._amqp import InboxProbe
+from parlour._amqp.inbox_probe import InboxProbe
 
 
 class Presence:

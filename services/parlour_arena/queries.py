@@ -7,16 +7,11 @@ from typing import Final, NamedTuple, TypeAlias
 import msgspec
 from msgspec.structs import replace
 
-from parlour._protocol import OPERATOR
-from parlour._service import (
-    Store,
-    Transaction,
-    load_privacy,
-    require_admitted,
-    require_operator,
-    require_results,
-    sees_results,
-)
+from parlour._protocol.names import OPERATOR
+from parlour._service.privacy import load_privacy, require_admitted, require_results, sees_results
+from parlour._service.store import Store
+from parlour._service.stored_accounts import require_operator
+from parlour._service.transaction import Transaction
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Reply

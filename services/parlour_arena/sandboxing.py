@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Final
 
-from parlour._bots import Sandbox
+from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._violations import (
     CRASH,
     MEMORY_LIMIT,

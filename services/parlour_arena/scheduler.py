@@ -9,7 +9,7 @@ from typing import Final, Self
 
 import msgspec
 
-from parlour._referee import Attendee, GameSpec, Seating
+from parlour._referee.journal import Attendee, GameSpec, Seating
 from parlour._violations import TIMEOUT
 from parlour.luck import game_secret
 from parlour.messages.arena import ARENA, Entrant, Provenance, Terms

@@ -11,23 +11,16 @@ from typing import Final
 import msgspec
 import structlog
 
-from parlour._amqp import InboxProbe
-from parlour._protocol import OPERATOR, account_of, is_player
-from parlour._service import (
-    Erasure,
-    Received,
-    Replica,
-    Service,
-    Settings,
-    Transaction,
-    Wake,
-    erasures_key,
-    owed_erasures,
-    owed_key,
-    refusal_of,
-    transact,
-    wire_replica,
-)
+from parlour._amqp.inbox_probe import InboxProbe
+from parlour._protocol.names import OPERATOR, account_of, is_player
+from parlour._service.intake import Received, refusal_of
+from parlour._service.internal_messages import Wake
+from parlour._service.loop import Service
+from parlour._service.privacy import Erasure, erasures_key, owed_erasures
+from parlour._service.settings import Settings
+from parlour._service.stored_games import owed_key
+from parlour._service.transaction import Transaction, transact
+from parlour._service.wiring import Replica, wire_replica
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

@@ -12,20 +12,13 @@ from typing import Final, Literal
 import msgspec
 from msgspec.structs import replace
 
-from parlour._protocol import TABLES, is_player, to_service
-from parlour._referee import Seating
-from parlour._service import (
-    JOBS,
-    SEALED,
-    RunnerJob,
-    Transaction,
-    Wake,
-    load_record,
-    open_game,
-    owed_key,
-    queue_job,
-    reseat_game,
-)
+from parlour._protocol.names import is_player
+from parlour._protocol.routes import TABLES, to_service
+from parlour._referee.journal import Seating
+from parlour._service.internal_messages import Wake
+from parlour._service.stored_games import SEALED, load_record, open_game, owed_key, reseat_game
+from parlour._service.stored_submissions import JOBS, RunnerJob, queue_job
+from parlour._service.transaction import Transaction
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

@@ -8,7 +8,7 @@ from typing import Final
 import msgspec
 
 from parlour._house_bots import find_house_bot
-from parlour._protocol import house_bot_of
+from parlour._protocol.names import house_bot_of
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

@@ -11,10 +11,11 @@ from typing import Any, Final, Literal, Self, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from parlour._bots import BotSpec, Limits
+from parlour._bots.sandbox.limits import Limits
+from parlour._bots.spec import BotSpec
 from parlour._house_bots import default_bot, house_bot_names
 from parlour._options import parse_options
-from parlour._protocol import house_player
+from parlour._protocol.names import house_player
 from parlour._text import printable
 from parlour.messages.accounts import AccountsListed
 from parlour.messages.arena import Terms

@@ -11,10 +11,12 @@ from typing import Any, Final, TypeVar
 
 from msgspec.structs import replace
 
-from parlour._agent import Agent, Answer
-from parlour._protocol import OPERATOR
-from parlour._remote import InlineExecutor
-from parlour._service import FairPool, FairQueue, Usage
+from parlour._agent.interface import Agent, Answer
+from parlour._protocol.names import OPERATOR
+from parlour._remote.executors import InlineExecutor
+from parlour._service.fair_pool import FairPool
+from parlour._service.fair_queue import FairQueue
+from parlour._service.usage import Usage
 from parlour.messages.games import YourTurn
 from parlour_bots.pacing import CLOCK_SHARE, is_paced, time_to_think
 

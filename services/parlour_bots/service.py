@@ -5,9 +5,13 @@ from functools import partial
 
 import structlog
 
-from parlour._agent import PythonAgent
-from parlour._remote import QUICK_BOTS, BotClient, InlineExecutor
-from parlour._service import SWEEP_SECONDS, Settings, fault_location, report_heaviest
+from parlour._agent.python import PythonAgent
+from parlour._remote.bot_client import BotClient
+from parlour._remote.executors import QUICK_BOTS, InlineExecutor
+from parlour._service.logs import fault_location
+from parlour._service.loop import SWEEP_SECONDS
+from parlour._service.metrics import report_heaviest
+from parlour._service.settings import Settings
 from parlour_bots.pacing import paced_bot
 from parlour_bots.seats import House, QuickSeat, ThinkingSeat
 

@@ -10,7 +10,7 @@ from queue import Empty, SimpleQueue
 from typing import Final, Self, TypeAlias
 
 from parlour import OVER, Breach, Event, Moved, Result, Turn
-from parlour._agent import interrupt, show_traceback, summary
+from parlour._agent.python import interrupt, show_traceback, summary
 from parlour._violations import CRASH, TIMEOUT
 from parlour.results import rank_seats
 from parlour.turn import RefereeFault

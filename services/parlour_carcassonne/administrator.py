@@ -4,10 +4,11 @@ import secrets
 from datetime import UTC, datetime
 
 from parlour import ErrorCode, ParlourError, Record
-from parlour._agent import Answer, PythonAgent
+from parlour._agent.interface import Answer
+from parlour._agent.python import PythonAgent
 from parlour._embedded import referee_game
-from parlour._protocol import house_player
-from parlour._referee import Attendee, GameSpec, Seating
+from parlour._protocol.names import house_player
+from parlour._referee.journal import Attendee, GameSpec, Seating
 from parlour.luck import game_secret
 from parlour.messages.games import YourTurn
 from parlour.messages.tables import MAX_SECONDS, TimeControl

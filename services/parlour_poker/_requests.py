@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Final, TypeVar
 
-from parlour._service import FairPool, Usage
+from parlour._service.fair_pool import FairPool
+from parlour._service.usage import Usage
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Reply

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 from typing import Any, Final, TypeVar
 
-from parlour._protocol import MAX_BODY_BYTES, encode_json
+from parlour._protocol.wire import MAX_BODY_BYTES, encode_json
 from parlour.client import Client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

@@ -9,17 +9,13 @@ from typing import Final
 import msgspec
 import structlog
 
-from parlour._amqp import Delivery
-from parlour._protocol import account_of
-from parlour._service import (
-    Received,
-    Replica,
-    Service,
-    Settings,
-    fault_location,
-    refusal_of,
-    wire_replica,
-)
+from parlour._amqp.bus import Delivery
+from parlour._protocol.names import account_of
+from parlour._service.intake import Received, refusal_of
+from parlour._service.logs import fault_location
+from parlour._service.loop import Service
+from parlour._service.settings import Settings
+from parlour._service.wiring import Replica, wire_replica
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Reply

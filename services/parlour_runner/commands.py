@@ -3,26 +3,21 @@
 import msgspec
 from msgspec.structs import replace
 
-from parlour._amqp import Delivery
-from parlour._bots import Limits
-from parlour._protocol import account_of
-from parlour._service import (
+from parlour._amqp.bus import Delivery
+from parlour._bots.sandbox.limits import Limits
+from parlour._protocol.names import account_of
+from parlour._service.privacy import load_privacy, require_admitted, require_results
+from parlour._service.stored_accounts import all_accounts, require_operator
+from parlour._service.stored_erasures import SCRUB
+from parlour._service.stored_files import load_file
+from parlour._service.stored_submissions import (
     ASSIGNMENTS,
-    SCRUB,
     StoredAssignment,
     StoredHandIns,
-    Transaction,
-    all_accounts,
-    find_owner,
     load_assignment,
-    load_file,
-    load_privacy,
-    own_hand_ins,
-    require_admitted,
-    require_operator,
-    require_results,
-    take_hand_in,
 )
+from parlour._service.taking_hand_ins import find_owner, own_hand_ins, take_hand_in
+from parlour._service.transaction import Transaction
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done, Error, Reply

@@ -7,19 +7,19 @@ from typing import Final, Literal
 
 from msgspec.structs import replace
 
-from parlour._protocol import to_service
-from parlour._service import (
+from parlour._protocol.routes import to_service
+from parlour._service.internal_messages import Wake
+from parlour._service.store import Store
+from parlour._service.stored_games import close_game
+from parlour._service.stored_submissions import (
     CLAIMS,
     JOBS,
     RunnerJob,
-    Store,
     StoredHandIns,
-    Transaction,
-    Wake,
     all_jobs,
-    close_game,
     trial_id,
 )
+from parlour._service.transaction import Transaction
 from parlour.messages.submissions import LoggedGame
 from parlour.record import Record
 from parlour_runner import ladder, logs

@@ -9,21 +9,20 @@ from typing import Final
 import msgspec
 
 from parlour._house_bots import default_bot
-from parlour._protocol import house_player
+from parlour._protocol.names import house_player
 from parlour._rating import FIRST_MU, FIRST_SIGMA, rate, shown_rating
-from parlour._referee import Attendee, GameSpec, Seating
-from parlour._service import (
+from parlour._referee.journal import Attendee, GameSpec, Seating
+from parlour._service.store import Store
+from parlour._service.stored_accounts import all_accounts
+from parlour._service.stored_games import load_spec, owners_key
+from parlour._service.stored_submissions import (
     ASSIGNMENTS,
     RunnerJob,
     Skill,
-    Store,
     StoredAssignment,
     StoredHandIns,
-    Transaction,
-    all_accounts,
-    load_spec,
-    owners_key,
 )
+from parlour._service.transaction import Transaction
 from parlour.luck import game_secret
 from parlour.messages.submissions import Assignment, LadderFound, RatingPoint
 from parlour.record import Record

@@ -5,17 +5,12 @@ from typing import Final
 
 import msgspec
 
-from parlour._protocol import OPERATOR
-from parlour._service import (
-    SEALED,
-    Store,
-    Transaction,
-    delete_file,
-    load_file,
-    log_file,
-    log_keys,
-    put_file,
-)
+from parlour._protocol.names import OPERATOR
+from parlour._service.store import Store
+from parlour._service.stored_files import delete_file, load_file, put_file
+from parlour._service.stored_games import SEALED
+from parlour._service.stored_submissions import log_file, log_keys
+from parlour._service.transaction import Transaction
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

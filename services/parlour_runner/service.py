@@ -14,31 +14,24 @@ import structlog
 from msgspec.structs import replace
 from redis import RedisError
 
-from parlour._amqp import Delivery
-from parlour._bots import Sandbox
+from parlour._amqp.bus import Delivery
+from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._cache import delete_folder
-from parlour._protocol import account_of, decode_json
-from parlour._service import (
-    JOBS,
-    SANDBOX,
-    SCRUB,
-    DatabaseAway,
-    HandInDesk,
-    Received,
-    Replica,
-    RunnerJob,
-    Service,
-    Settings,
-    StoredHandIns,
-    Transaction,
-    Wake,
-    fault_location,
-    load_assignment,
-    load_file,
-    refusal_of,
-    transact,
-    wire_replica,
-)
+from parlour._protocol.names import account_of
+from parlour._protocol.wire import decode_json
+from parlour._service.archive import DatabaseAway
+from parlour._service.hand_in_desk import HandInDesk
+from parlour._service.intake import Received, refusal_of
+from parlour._service.internal_messages import Wake
+from parlour._service.logs import fault_location
+from parlour._service.loop import Service
+from parlour._service.settings import Settings
+from parlour._service.stored_erasures import SCRUB
+from parlour._service.stored_files import load_file
+from parlour._service.stored_submissions import JOBS, RunnerJob, StoredHandIns, load_assignment
+from parlour._service.taking_hand_ins import SANDBOX
+from parlour._service.transaction import Transaction, transact
+from parlour._service.wiring import Replica, wire_replica
 from parlour.errors import ParlourError
 from parlour.messages import Reply
 from parlour.messages.games import GameCommand, Play, ReportBreach

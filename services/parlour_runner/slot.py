@@ -10,8 +10,8 @@ from typing import Final
 
 import msgspec
 
-from parlour._amqp import Bus
-from parlour._protocol import to_inbox
+from parlour._amqp.bus import Bus
+from parlour._protocol.routes import to_inbox
 from parlour.messages.games import GameCommand, GameNotice
 from parlour_runner.jobs import ATTEMPTS_BEFORE_VERDICT
 from parlour_runner.worker_messages import Finished, FromPlayer, GivenUp, Order, Report, ToPlayer

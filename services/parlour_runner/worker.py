@@ -13,13 +13,19 @@ from typing import Final
 
 import msgspec
 
-from parlour._agent import Agent, BrokenAgent, PythonAgent
-from parlour._bots import BotSpec, Limits, Sandbox, SandboxedAgent, isolated_agent, own_core
+from parlour._agent.interface import Agent, BrokenAgent
+from parlour._agent.python import PythonAgent
+from parlour._bots.sandbox.agent import SandboxedAgent
+from parlour._bots.sandbox.cores import own_core
+from parlour._bots.sandbox.limits import Limits
+from parlour._bots.sandbox.sandbox import Sandbox
+from parlour._bots.spec import BotSpec
+from parlour._bots.starting import isolated_agent
 from parlour._embedded import referee_game, trial_games
 from parlour._house_bots import requested_house_bot
-from parlour._protocol import is_player
-from parlour._referee import Attendee, GameSpec
-from parlour._service import fault_location
+from parlour._protocol.names import is_player
+from parlour._referee.journal import Attendee, GameSpec
+from parlour._service.logs import fault_location
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

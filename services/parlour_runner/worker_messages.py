@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 import msgspec
 
-from parlour._service import RunnerJob
+from parlour._service.stored_submissions import RunnerJob
 from parlour.messages.games import GameCommand
 from parlour.messages.submissions import Assignment
 

@@ -13,20 +13,27 @@ from typing import Any, Final
 import msgspec
 from msgspec.structs import replace
 
-from parlour._protocol import OPERATOR, account_name, account_of, browser_user, is_browser, spelling
-from parlour._service import (
+from parlour._protocol.names import (
+    OPERATOR,
+    account_name,
+    account_of,
+    browser_user,
+    is_browser,
+    spelling,
+)
+from parlour._service.committer import Change
+from parlour._service.loop import FLOODERS
+from parlour._service.store import Store
+from parlour._service.stored_accounts import (
     ACCOUNTS,
-    FLOODERS,
     Account,
-    Change,
-    Store,
-    Transaction,
     account_field,
     all_accounts,
     find_account,
-    owed_key,
     require_operator,
 )
+from parlour._service.stored_games import owed_key
+from parlour._service.transaction import Transaction
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.accounts import AccountsListed, AddAccount, ListAccounts, SetPassword

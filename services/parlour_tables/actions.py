@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from parlour._protocol import OPERATOR, VISITOR, account_of, is_browser
+from parlour._protocol.names import OPERATOR, VISITOR, account_of, is_browser
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.tables import (

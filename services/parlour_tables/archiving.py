@@ -12,9 +12,13 @@ from typing import Final
 
 import msgspec
 
-from parlour._database import Batch, FileRow, GameRow, TableRow
+from parlour._database.rows import Batch, FileRow, GameRow, TableRow
 from parlour._positions import dated, undated
-from parlour._service import FILES, FINISHED, RECORDS, SUMMARIES, WRITE_SECONDS, Change, Store
+from parlour._service.archive import WRITE_SECONDS
+from parlour._service.committer import Change
+from parlour._service.store import Store
+from parlour._service.stored_files import FILES
+from parlour._service.stored_games import FINISHED, RECORDS, SUMMARIES
 from parlour.messages.results import GameSummary
 from parlour_tables.lobby import ALL, DONE, decode_table
 

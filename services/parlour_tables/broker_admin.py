@@ -9,14 +9,8 @@ from urllib.parse import quote
 import aiohttp
 from yarl import URL
 
-from parlour._protocol import (
-    BROWSER_INBOX_ARGUMENTS,
-    COMMANDS,
-    INBOX_ARGUMENTS,
-    OPERATOR,
-    inbox_queue,
-    is_browser,
-)
+from parlour._protocol.names import OPERATOR, is_browser
+from parlour._protocol.routes import BROWSER_INBOX_ARGUMENTS, COMMANDS, INBOX_ARGUMENTS, inbox_queue
 
 USER_LIMITS: Final = {"max-connections": 250, "max-channels": 500}
 OLD_PASSWORD: Final = "the password with which you connected no longer works"

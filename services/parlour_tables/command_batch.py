@@ -1,8 +1,11 @@
 """Commands that are decided one by one, and committed together."""
 
-from parlour._amqp import Bus
-from parlour._protocol import account_of
-from parlour._service import Received, Store, Transaction, Usage
+from parlour._amqp.bus import Bus
+from parlour._protocol.names import account_of
+from parlour._service.intake import Received
+from parlour._service.store import Store
+from parlour._service.transaction import Transaction
+from parlour._service.usage import Usage
 from parlour.messages import Reply
 from parlour_tables.lobby import Lobby
 from parlour_tables.receipts import answer_command

@@ -6,22 +6,11 @@ from typing import Final, TypeAlias
 from msgspec.structs import replace
 
 from parlour._positions import undated
-from parlour._protocol import (
-    OPERATOR,
-    account_name,
-    account_of,
-    is_player,
-    to_all_replicas,
-    to_inbox,
-)
-from parlour._service import (
-    RelayedSync,
-    account_field,
-    find_account,
-    require_operator,
-    save_privacy,
-    sees_results,
-)
+from parlour._protocol.names import OPERATOR, account_name, account_of, is_player
+from parlour._protocol.routes import to_all_replicas, to_inbox
+from parlour._service.internal_messages import RelayedSync
+from parlour._service.privacy import save_privacy, sees_results
+from parlour._service.stored_accounts import account_field, find_account, require_operator
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.accounts import (

@@ -6,7 +6,7 @@ from typing import Final
 import msgspec
 from msgspec.structs import replace
 
-from parlour._protocol import OPERATOR, is_player
+from parlour._protocol.names import OPERATOR, is_player
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.tables import CreateTable, FindSeat, Seat, Table, TimeControl

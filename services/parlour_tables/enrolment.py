@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
-from parlour._protocol import account_name
+from parlour._protocol.names import account_name
 from parlour.errors import ParlourError
 from parlour.messages.accounts import Student
 from parlour_tables.roster import Roster

@@ -10,29 +10,19 @@ from typing import Final
 import msgspec
 from msgspec.structs import replace
 
-from parlour._amqp import Bus
-from parlour._database import Batch, Database, GameFilter, GameRow, TableRow
+from parlour._amqp.bus import Bus
+from parlour._database.database import Database
+from parlour._database.rows import Batch, GameFilter, GameRow, TableRow
 from parlour._positions import undated
-from parlour._protocol import TABLES, to_service
-from parlour._service import (
-    ERASED,
-    FINISHED,
-    RECORDS,
-    SCRUB,
-    SUMMARIES,
-    Change,
-    Erasure,
-    Store,
-    Transaction,
-    Wake,
-    delete_hand_ins,
-    erased_field,
-    erasures_key,
-    load_record,
-    owe_scrub,
-    owed_erasures,
-    transact,
-)
+from parlour._protocol.routes import TABLES, to_service
+from parlour._service.committer import Change
+from parlour._service.internal_messages import Wake
+from parlour._service.privacy import Erasure, erasures_key, owed_erasures
+from parlour._service.store import Store
+from parlour._service.stored_erasures import ERASED, SCRUB, erased_field, owe_scrub
+from parlour._service.stored_games import FINISHED, RECORDS, SUMMARIES, load_record
+from parlour._service.stored_submissions import delete_hand_ins
+from parlour._service.transaction import Transaction, transact
 from parlour.messages.arena import ARENA
 from parlour.messages.results import GameSummary
 from parlour.record import Record

@@ -9,9 +9,13 @@ import aiohttp
 import structlog
 from redis import RedisError
 
-from parlour._amqp import Bus
-from parlour._protocol import INBOX_BYTES
-from parlour._service import SWEEP_SECONDS, DatabaseAway, HandInDesk, Store, fault_location
+from parlour._amqp.bus import Bus
+from parlour._protocol.routes import INBOX_BYTES
+from parlour._service.archive import DatabaseAway
+from parlour._service.hand_in_desk import HandInDesk
+from parlour._service.logs import fault_location
+from parlour._service.loop import SWEEP_SECONDS
+from parlour._service.store import Store
 from parlour_tables.archiving import move_batch
 from parlour_tables.broker_admin import BrokerAdmin
 from parlour_tables.retention import forget_before

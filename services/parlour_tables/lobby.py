@@ -19,8 +19,11 @@ from typing import Final
 import msgspec
 
 from parlour._positions import dated
-from parlour._protocol import to_inbox
-from parlour._service import Store, Transaction, load_privacy, open_game, reseat_game
+from parlour._protocol.routes import to_inbox
+from parlour._service.privacy import load_privacy
+from parlour._service.store import Store
+from parlour._service.stored_games import open_game, reseat_game
+from parlour._service.transaction import Transaction
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

@@ -5,9 +5,10 @@ Only the indexes of open tables are new. Finished games move as any do, while th
 
 from functools import partial
 
-from parlour._amqp import Bus
+from parlour._amqp.bus import Bus
 from parlour._positions import undated
-from parlour._service import Store, Transaction, transact
+from parlour._service.store import Store
+from parlour._service.transaction import Transaction, transact
 from parlour_tables.lobby import OPEN, listings, table_field
 from parlour_tables.paging import read_index
 from parlour_tables.table import StoredTable

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Final, TypeVar
 
 from parlour._positions import undated
-from parlour._service import Store
+from parlour._service.store import Store
 
 CHUNK: Final = 200
 _CHUNKS: Final = 10

@@ -5,16 +5,11 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from parlour._protocol import OPERATOR, VISITOR, account_of, is_browser
-from parlour._service import (
-    Store,
-    load_privacy,
-    refusal_of,
-    require_admitted,
-    require_operator,
-    require_results,
-    sees_results,
-)
+from parlour._protocol.names import OPERATOR, VISITOR, account_of, is_browser
+from parlour._service.intake import refusal_of
+from parlour._service.privacy import load_privacy, require_admitted, require_results, sees_results
+from parlour._service.store import Store
+from parlour._service.stored_accounts import require_operator
 from parlour.errors import ParlourError
 from parlour.messages import Reply
 from parlour.messages.accounts import GetPrivacy, GetSession, ListAccounts, Privacy, PrivacyFound

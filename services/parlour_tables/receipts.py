@@ -9,9 +9,10 @@ from typing import Final
 
 import msgspec
 
-from parlour._protocol import account_of, is_browser
+from parlour._protocol.names import account_of, is_browser
 from parlour._rate_limit import RateLimit
-from parlour._service import DatabaseAway, refusal_of
+from parlour._service.archive import DatabaseAway
+from parlour._service.intake import refusal_of
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done, Error, Reply

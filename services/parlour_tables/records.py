@@ -9,24 +9,24 @@ from typing import cast
 import msgspec
 from msgspec.structs import replace
 
-from parlour._database import GameFilter
+from parlour._database.rows import GameFilter
 from parlour._positions import dated, tournament_id_of
-from parlour._protocol import HALL, OPERATOR, Route, account_of, to_all_replicas, to_inbox
-from parlour._referee import ending
-from parlour._service import (
+from parlour._protocol.names import HALL, OPERATOR, account_of
+from parlour._protocol.routes import Route, to_all_replicas, to_inbox
+from parlour._referee.outbox import ending
+from parlour._service.internal_messages import RelayedSync
+from parlour._service.privacy import load_privacy, sees_results
+from parlour._service.store import Store
+from parlour._service.stored_games import (
     FINISHED,
     SUMMARIES,
-    RelayedSync,
-    Store,
-    Transaction,
     load_encoded_record,
-    load_privacy,
     load_record,
     load_spec,
     load_summaries,
-    sees_results,
     with_result,
 )
+from parlour._service.transaction import Transaction
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

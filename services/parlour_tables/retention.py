@@ -6,20 +6,13 @@ from typing import Final
 
 import msgspec
 
-from parlour._amqp import Bus
+from parlour._amqp.bus import Bus
 from parlour._positions import dated, undated
-from parlour._protocol import TABLES
-from parlour._service import (
-    FINISHED,
-    RECORDS,
-    SEALED,
-    SUMMARIES,
-    WRITE_SECONDS,
-    Store,
-    Transaction,
-    owed_key,
-    transact,
-)
+from parlour._protocol.routes import TABLES
+from parlour._service.archive import WRITE_SECONDS
+from parlour._service.store import Store
+from parlour._service.stored_games import FINISHED, RECORDS, SEALED, SUMMARIES, owed_key
+from parlour._service.transaction import Transaction, transact
 from parlour.messages.results import GameSummary
 from parlour_tables.lobby import ALL, DONE
 

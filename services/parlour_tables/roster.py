@@ -8,7 +8,7 @@ from typing import Final
 
 import msgspec
 
-from parlour._protocol import spelling
+from parlour._protocol.names import spelling
 from parlour._text import printable
 from parlour.errors import ParlourError
 from parlour.messages.accounts import Student

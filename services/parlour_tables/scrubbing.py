@@ -7,16 +7,14 @@ from typing import Final
 
 from redis import ResponseError
 
-from parlour._protocol import TABLES
-from parlour._service import (
-    ACCOUNTS,
-    SCRUB,
-    WRITE_SECONDS,
-    Change,
-    Store,
-    erasures_key,
-    owed_key,
-)
+from parlour._protocol.routes import TABLES
+from parlour._service.archive import WRITE_SECONDS
+from parlour._service.committer import Change
+from parlour._service.privacy import erasures_key
+from parlour._service.store import Store
+from parlour._service.stored_accounts import ACCOUNTS
+from parlour._service.stored_erasures import SCRUB
+from parlour._service.stored_games import owed_key
 from parlour.messages.arena import ARENA
 from parlour_tables.archiving import move_batch
 

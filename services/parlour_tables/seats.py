@@ -7,7 +7,7 @@ nobody can learn a second hand.
 from msgspec.structs import replace
 
 from parlour._house_bots import default_bot, find_house_bot
-from parlour._protocol import (
+from parlour._protocol.names import (
     OPERATOR,
     RESERVED,
     account_of,
@@ -16,7 +16,7 @@ from parlour._protocol import (
     is_player,
     spelling,
 )
-from parlour._referee import Attendee
+from parlour._referee.journal import Attendee
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

@@ -13,25 +13,18 @@ import aiohttp
 import msgspec
 import structlog
 
-from parlour._amqp import InboxProbe
-from parlour._protocol import HALL, OPERATOR, TABLES, VISITOR, account_of, to_service
-from parlour._service import (
-    SWEEP_SECONDS,
-    Account,
-    CheckInbox,
-    DatabaseAway,
-    Received,
-    Replica,
-    Service,
-    Settings,
-    Transaction,
-    Wake,
-    account_field,
-    load_privacy,
-    setting,
-    transact,
-    wire_replica,
-)
+from parlour._amqp.inbox_probe import InboxProbe
+from parlour._protocol.names import HALL, OPERATOR, VISITOR, account_of
+from parlour._protocol.routes import TABLES, to_service
+from parlour._service.archive import DatabaseAway
+from parlour._service.intake import Received
+from parlour._service.internal_messages import CheckInbox, Wake
+from parlour._service.loop import SWEEP_SECONDS, Service
+from parlour._service.privacy import load_privacy
+from parlour._service.settings import Settings, setting
+from parlour._service.stored_accounts import Account, account_field
+from parlour._service.transaction import Transaction, transact
+from parlour._service.wiring import Replica, wire_replica
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done

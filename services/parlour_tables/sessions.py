@@ -5,8 +5,17 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from parlour._protocol import OPERATOR, VISITOR, account_of, browser_user, is_browser, spelling
-from parlour._service import Account, Store, Transaction, find_account
+from parlour._protocol.names import (
+    OPERATOR,
+    VISITOR,
+    account_of,
+    browser_user,
+    is_browser,
+    spelling,
+)
+from parlour._service.store import Store
+from parlour._service.stored_accounts import Account, find_account
+from parlour._service.transaction import Transaction
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.accounts import EndSessions, GetSession, SessionFound, StartSession

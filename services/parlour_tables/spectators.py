@@ -1,7 +1,7 @@
 """Who may watch a table under the hall's privacy settings. No I/O."""
 
-from parlour._protocol import VISITOR
-from parlour._service import sees_results
+from parlour._protocol.names import VISITOR
+from parlour._service.privacy import sees_results
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.accounts import Privacy

@@ -7,8 +7,10 @@ ranking:GAME   zset  player -> their rating, while their account exists
 import msgspec
 
 from parlour._house_bots import house_bots
-from parlour._protocol import house_bot_of, is_player
-from parlour._service import Account, Store, Transaction, account_field
+from parlour._protocol.names import house_bot_of, is_player
+from parlour._service.store import Store
+from parlour._service.stored_accounts import Account, account_field
+from parlour._service.transaction import Transaction
 from parlour.messages.results import GetLeaderboard, GetStats, Stats, StatsFound
 from parlour.registry import find_game, game_names
 from parlour_tables.ratings import Finish, Standing, credit

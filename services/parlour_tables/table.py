@@ -8,8 +8,8 @@ import msgspec
 from msgspec.structs import replace
 
 from parlour._house_bots import default_bot
-from parlour._protocol import OPERATOR, house_player
-from parlour._referee import Attendee, GameSpec, Seating
+from parlour._protocol.names import OPERATOR, house_player
+from parlour._referee.journal import Attendee, GameSpec, Seating
 from parlour.luck import game_secret
 from parlour.messages.tables import ChatLine, Seat, Table
 from parlour.registry import find_game

@@ -6,8 +6,8 @@ from typing import Final
 
 import msgspec
 
-from parlour._amqp import InboxProbe
-from parlour._service import Store
+from parlour._amqp.inbox_probe import InboxProbe
+from parlour._service.store import Store
 from parlour_tables.accounts import TEMPORARY, Expiry
 
 PROBES_AT_ONCE: Final = 20

@@ -5,8 +5,9 @@ from typing import Final
 import msgspec
 
 from parlour._positions import undated
-from parlour._protocol import TABLES
-from parlour._service import SUMMARIES, Erasure, owed_key, with_result
+from parlour._protocol.routes import TABLES
+from parlour._service.privacy import Erasure
+from parlour._service.stored_games import SUMMARIES, owed_key, with_result
 from parlour.messages.results import GameSummary
 from parlour_tables.erasure import recent_erasures, without_erased
 from parlour_tables.lobby import ALL, DUE, OPEN, Lobby, decode_table, table_field

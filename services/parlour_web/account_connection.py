@@ -8,8 +8,9 @@ from typing import Final, TypeVar
 
 import structlog
 
-from parlour._protocol import TABLES, VISITOR, account_of
-from parlour._service import fault_location
+from parlour._protocol.names import VISITOR, account_of
+from parlour._protocol.routes import TABLES
+from parlour._service.logs import fault_location
 from parlour.client import Client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

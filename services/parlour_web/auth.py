@@ -10,7 +10,8 @@ import structlog
 from aiohttp import web
 from yarl import URL
 
-from parlour._protocol import account_name, decode_json
+from parlour._protocol.names import account_name
+from parlour._protocol.wire import decode_json
 from parlour.client import Client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

@@ -5,8 +5,9 @@ from functools import partial
 from typing import Any, Final
 
 from parlour import _coach
-from parlour._protocol import VISITOR
-from parlour._service import FairPool, Usage
+from parlour._protocol.names import VISITOR
+from parlour._service.fair_pool import FairPool
+from parlour._service.usage import Usage
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.tables import Say, TableFound

@@ -5,7 +5,7 @@ from typing import Final
 from aiohttp import web
 
 from parlour._moments import moment_text
-from parlour._protocol import OPERATOR
+from parlour._protocol.names import OPERATOR
 from parlour._templates import render_template
 
 _POLICY: Final = (

@@ -6,8 +6,8 @@ from typing import Any, Literal
 import msgspec
 from msgspec.structs import replace
 
-from parlour._protocol import is_player
-from parlour._referee import MissCounter
+from parlour._protocol.names import is_player
+from parlour._referee.misses import MissCounter
 from parlour._view_builder import narrate
 from parlour.events import Event, Moved
 from parlour.game import View

@@ -13,8 +13,9 @@ import msgspec
 from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
 
-from parlour._protocol import OPERATOR, VISITOR
-from parlour._service import FairPool, Usage
+from parlour._protocol.names import OPERATOR, VISITOR
+from parlour._service.fair_pool import FairPool
+from parlour._service.usage import Usage
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.submissions import RUNNER, GetLog, LogFound

@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from parlour._protocol import GameFollower
+from parlour._protocol.following import GameFollower
 from parlour._view_builder import ViewBuilder
 from parlour.errors import IllegalMove
 from parlour.events import Ejected, Event, Moved

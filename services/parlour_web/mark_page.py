@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Final, NamedTuple
 
-from parlour._remote import Requester
+from parlour._remote.submitting import Requester
 from parlour._templates import render_template
 from parlour.errors import ParlourError
 from parlour.game import Score

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from parlour._house_bots import default_bot
 from parlour._marks_text import marks_csv
 from parlour._moments import parse_moment
-from parlour._protocol import house_player, new_password
-from parlour._remote import is_in_section, students_of
+from parlour._protocol.credentials import new_password
+from parlour._protocol.names import house_player
+from parlour._remote.accounts import is_in_section, students_of
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

@@ -9,7 +9,7 @@ import msgspec
 
 from parlour._coach import Review
 from parlour._house_bots import searcher
-from parlour._referee import event_numbers
+from parlour._referee.outbox import event_numbers
 from parlour._violations import CONTRACTS
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

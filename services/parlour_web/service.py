@@ -9,7 +9,9 @@ from typing import Final
 import structlog
 from aiohttp import web
 
-from parlour._service import SWEEP_SECONDS, Settings, report_heaviest, setting
+from parlour._service.loop import SWEEP_SECONDS
+from parlour._service.metrics import report_heaviest
+from parlour._service.settings import Settings, setting
 from parlour.errors import ParlourError
 from parlour_web.connections import Connections
 from parlour_web.gateway import Gateway

@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote
 
 from cryptography.fernet import Fernet, InvalidToken
 
-from parlour._protocol import account_name, browser_user
+from parlour._protocol.names import account_name, browser_user
 from parlour.client import Client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

@@ -8,7 +8,9 @@ from typing import Final
 
 from aiohttp import WSMsgType, web
 
-from parlour._protocol import TABLES, VISITOR, decode_json
+from parlour._protocol.names import VISITOR
+from parlour._protocol.routes import TABLES
+from parlour._protocol.wire import decode_json
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Error, Reply

@@ -8,8 +8,8 @@ from typing import Final
 from aiohttp import web
 from yarl import URL
 
-from parlour._protocol import OPERATOR
-from parlour._remote import await_trial, download_zip, hand_ins_of
+from parlour._protocol.names import OPERATOR
+from parlour._remote.submitting import await_trial, download_zip, hand_ins_of
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done

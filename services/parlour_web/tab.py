@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Final
 
-from parlour._protocol import encode_json
+from parlour._protocol.wire import encode_json
 from parlour.messages import Message
 
 MAX_BACKLOG_BYTES: Final = 2 << 20

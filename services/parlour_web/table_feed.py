@@ -6,7 +6,8 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from parlour._protocol import GameFollower, Send, encode_json
+from parlour._protocol.following import GameFollower, Send
+from parlour._protocol.wire import encode_json
 from parlour.error_codes import ErrorCode
 from parlour.messages import Error, Message
 from parlour.messages.catalogue import Notice

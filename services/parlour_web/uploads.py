@@ -9,8 +9,8 @@ from typing import IO, Final
 
 from aiohttp import BodyPartReader, web
 
-from parlour._bots import is_litter, read_zip
-from parlour._remote import submit_files
+from parlour._bots.files import is_litter, read_zip
+from parlour._remote.submitting import submit_files
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done

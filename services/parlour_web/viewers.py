@@ -8,7 +8,8 @@ import msgspec
 from aiohttp import web
 from yarl import URL
 
-from parlour._protocol import OPERATOR, VISITOR, decode_json
+from parlour._protocol.names import OPERATOR, VISITOR
+from parlour._protocol.wire import decode_json
 from parlour.client import Client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

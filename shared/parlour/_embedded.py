@@ -9,11 +9,16 @@ from typing import Any, Self
 
 import msgspec
 
-from parlour._agent import Agent, PythonAgent
-from parlour._bots import BotSpec, Sandbox, SandboxedAgent, isolated_agent
+from parlour._agent.interface import Agent
+from parlour._agent.python import PythonAgent
+from parlour._bots.sandbox.agent import SandboxedAgent
+from parlour._bots.sandbox.sandbox import Sandbox
+from parlour._bots.spec import BotSpec
+from parlour._bots.starting import isolated_agent
 from parlour._house_bots import find_house_bot, requested_house_bot
-from parlour._protocol import HALL, RESERVED, house_player
-from parlour._referee import Attendee, GameSpec, Referee, Seating
+from parlour._protocol.names import HALL, RESERVED, house_player
+from parlour._referee.journal import Attendee, GameSpec, Seating
+from parlour._referee.referee import Referee
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.game import Game, Options

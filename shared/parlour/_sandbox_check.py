@@ -10,10 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Final, NamedTuple
 
-from parlour._agent import Agent, PythonAgent
-from parlour._bots import BotSpec, Limits, Sandbox, isolated_agent
+from parlour._agent.interface import Agent
+from parlour._agent.python import PythonAgent
+from parlour._bots.sandbox.limits import Limits
+from parlour._bots.sandbox.sandbox import Sandbox
+from parlour._bots.spec import BotSpec
+from parlour._bots.starting import isolated_agent
 from parlour._embedded import referee_game
-from parlour._referee import Attendee, GameSpec, Seating
+from parlour._referee.journal import Attendee, GameSpec, Seating
 from parlour._violations import MEMORY_LIMIT, OUTPUT_LIMIT, PROCESS_LIMIT, SCRATCH_LIMIT
 from parlour.messages.tables import TimeControl
 from parlour.record import Record

@@ -11,10 +11,14 @@ from typing import Any, Final, NamedTuple, Self, cast
 
 import psutil
 
-from parlour._agent import Agent
-from parlour._bots import BotSpec, Sandbox, SandboxedAgent, isolated_agent, own_core
+from parlour._agent.interface import Agent
+from parlour._bots.sandbox.agent import SandboxedAgent
+from parlour._bots.sandbox.cores import own_core
+from parlour._bots.sandbox.sandbox import Sandbox
+from parlour._bots.spec import BotSpec
+from parlour._bots.starting import isolated_agent
 from parlour._embedded import referee_game
-from parlour._referee import GameSpec
+from parlour._referee.journal import GameSpec
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.record import Ejection, Record

@@ -15,8 +15,9 @@ import psutil
 import redis
 from msgspec.structs import replace
 
-from parlour._database import Batch, Database, GameRow
-from parlour._service import Store
+from parlour._database.database import Database
+from parlour._database.rows import Batch, GameRow
+from parlour._service.store import Store
 from parlour._service.stored_games import summarise
 from parlour.messages.results import ListRecords
 from parlour_ops.home import Home

@@ -6,7 +6,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from parlour import find_game
-from parlour._bots import BotSpec, Sandbox
+from parlour._bots.sandbox.sandbox import Sandbox
+from parlour._bots.spec import BotSpec
 from parlour._embedded import EmbeddedTable
 from parlour.messages.tables import TimeControl
 from tests.support.bots import SOURCES

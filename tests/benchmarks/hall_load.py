@@ -10,7 +10,7 @@ from statistics import median
 import psutil
 
 from parlour._agent.python import PythonAgent
-from parlour._remote import add_account
+from parlour._remote.accounts import add_account
 from parlour._remote.bot_client import BotClient
 from parlour._remote.executors import InlineExecutor
 from parlour.client import Client

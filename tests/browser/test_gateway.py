@@ -11,7 +11,7 @@ from aiohttp.test_utils import TestServer
 from playwright.async_api import expect
 from yarl import URL
 
-from parlour._protocol import account_url
+from parlour._protocol.credentials import account_url
 from parlour._protocol.names import OPERATOR, VISITOR
 from parlour.messages.tables import CreateTable, GetTable
 from parlour_ops.signin import signin_link

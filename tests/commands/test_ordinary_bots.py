@@ -9,7 +9,7 @@ import pytest
 from yarl import URL
 
 from parlour import ParlourError
-from parlour._bots import read_zip
+from parlour._bots.files import read_zip
 from tests.support.bots import SOURCES
 from tests.support.rogues import PYTHON
 from tests.support.shell import Shell, wait_for

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 
 import pytest
 
-from parlour._remote import await_trial, hand_ins_of, submit_files
+from parlour._remote.submitting import await_trial, hand_ins_of, submit_files
 from parlour.client import Client
 from tests.support.hall import Hall
 from tests.support.shell import wait_for

@@ -10,8 +10,8 @@ from hashlib import sha256
 import pytest
 
 from parlour import ParlourError
-from parlour._bots import write_zip
-from parlour._remote import await_trial, download_zip, hand_ins_of, submit_files
+from parlour._bots.files import write_zip
+from parlour._remote.submitting import await_trial, download_zip, hand_ins_of, submit_files
 from parlour.client import Client
 from parlour.messages import Done, submissions
 from parlour.messages.submissions import RUNNER, HandInsFound, Submit, UploadPart

@@ -6,7 +6,7 @@ import signal
 import psutil
 import pytest
 
-from parlour._remote import await_trial, hand_ins_of, submit_files
+from parlour._remote.submitting import await_trial, hand_ins_of, submit_files
 from parlour.client import Client
 from parlour_ops.stack.process_list import read_processes
 from tests.support.hall import Hall

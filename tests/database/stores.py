@@ -2,8 +2,10 @@
 
 from datetime import UTC, datetime, timedelta
 
-from parlour._protocol import OPERATOR
-from parlour._service import SEALED, Store, Transaction
+from parlour._protocol.names import OPERATOR
+from parlour._service.store import Store
+from parlour._service.stored_games import SEALED
+from parlour._service.transaction import Transaction
 from parlour.messages.results import ListRecords
 from parlour_tables.archiving import move_batch
 from parlour_tables.lobby import Lobby

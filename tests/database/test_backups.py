@@ -7,8 +7,11 @@ import pytest
 from redis import RedisError
 
 from parlour import read_records
-from parlour._database import Database
-from parlour._service import Store, Transaction, load_file, load_record, put_file
+from parlour._database.database import Database
+from parlour._service.store import Store
+from parlour._service.stored_files import load_file, put_file
+from parlour._service.stored_games import load_record
+from parlour._service.transaction import Transaction
 from parlour_ops.stack import backup_file
 from parlour_ops.stack.backup_file import read_backup, write_backup
 from parlour_tables.lobby import open_tables, read_table

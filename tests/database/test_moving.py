@@ -8,18 +8,15 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from parlour import ParlourError
-from parlour._database import Batch, Database, GameFilter
+from parlour._database.database import Database
+from parlour._database.rows import Batch, GameFilter
 from parlour._database.schema import metadata
-from parlour._service import (
-    DatabaseAway,
-    Store,
-    Transaction,
-    delete_file,
-    load_file,
-    load_record,
-    put_file,
-    save_privacy,
-)
+from parlour._service.archive import DatabaseAway
+from parlour._service.privacy import save_privacy
+from parlour._service.store import Store
+from parlour._service.stored_files import delete_file, load_file, put_file
+from parlour._service.stored_games import load_record
+from parlour._service.transaction import Transaction
 from parlour.messages import Done
 from parlour.messages.accounts import AddAccount, EraseAccount, Privacy
 from parlour.messages.tables import CloseTable, CreateTable, Say

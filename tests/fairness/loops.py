@@ -11,9 +11,9 @@ from pathlib import Path
 import aiohttp
 import psutil
 
-from parlour._agent import PythonAgent
-from parlour._protocol import TABLES
-from parlour._remote import BotClient
+from parlour._agent.python import PythonAgent
+from parlour._protocol.routes import TABLES
+from parlour._remote.bot_client import BotClient
 from parlour._remote.executors import InlineExecutor
 from parlour.client import Client, Session
 from parlour.messages import Done

@@ -6,7 +6,8 @@ import pytest
 from yarl import URL
 
 from parlour import ParlourError
-from parlour._protocol import VISITOR, account_url, browser_user
+from parlour._protocol.credentials import account_url
+from parlour._protocol.names import VISITOR, browser_user
 from parlour.client import Client
 from parlour.messages import Done
 from parlour.messages.accounts import EndSessions, GetSession, RemoveAccount, StartSession

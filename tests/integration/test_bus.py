@@ -4,8 +4,10 @@ import asyncio
 import subprocess
 import sys
 
-from parlour._amqp import Bus, ClientQueues
-from parlour._protocol import HALL, to_inbox
+from parlour._amqp.bus import Bus
+from parlour._amqp.queues import ClientQueues
+from parlour._protocol.names import HALL
+from parlour._protocol.routes import to_inbox
 from parlour.messages import Error
 from parlour_ops.stack.plan import service
 from tests.support.hall import Guest

@@ -5,7 +5,7 @@ from msgspec.json import encode
 from msgspec.structs import astuple, replace
 
 from parlour import verify
-from parlour._protocol import account_url
+from parlour._protocol.credentials import account_url
 from parlour._service.stored_games import SEALED, SUMMARIES
 from parlour.client import GameEvent, Session, StateEvent
 from parlour.messages import Done

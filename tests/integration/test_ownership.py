@@ -5,8 +5,11 @@ from msgspec.structs import replace
 
 from parlour._engine.owned_games import OwnedGames
 from parlour._engine.steps import Steps
-from parlour._referee import Attendee
-from parlour._service import Committer, Store, Transaction, journal_key, open_game
+from parlour._referee.journal import Attendee
+from parlour._service.committer import Committer
+from parlour._service.store import Store
+from parlour._service.stored_games import journal_key, open_game
+from parlour._service.transaction import Transaction
 from parlour_ops.stack.plan import redis_url
 from tests.support.tables import answer, game_spec
 

@@ -6,9 +6,10 @@ import pytest
 from yarl import URL
 
 from parlour import ParlourError
-from parlour._protocol import OPERATOR, VISITOR, account_url
-from parlour._remote import add_account
-from parlour._service import Account
+from parlour._protocol.credentials import account_url
+from parlour._protocol.names import OPERATOR, VISITOR
+from parlour._remote.accounts import add_account
+from parlour._service.stored_accounts import Account
 from parlour.client import Client, ErrorEvent, Session
 from parlour.messages import Done, Error
 from parlour.messages.accounts import EraseAccount, Privacy, RemoveAccount, SetPassword, SetPrivacy

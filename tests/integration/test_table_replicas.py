@@ -10,7 +10,7 @@ import pytest
 from msgspec.structs import astuple
 
 from parlour import ParlourError
-from parlour._remote import add_account
+from parlour._remote.accounts import add_account
 from parlour.client import Client, GameEvent
 from parlour.messages.games import GameEnded
 from parlour.messages.tables import CreateTable, GetTable, JoinTable, TableFound

@@ -7,7 +7,7 @@ import sys
 import psutil
 import pytest
 
-from parlour._remote import add_account
+from parlour._remote.accounts import add_account
 from parlour.client import Client
 from parlour.messages import Done
 from parlour.messages.accounts import AccountsListed, ListAccounts, RemoveAccount

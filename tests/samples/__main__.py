@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from parlour import find_game, game_names
-from parlour._protocol import account_url
+from parlour._protocol.credentials import account_url
 from parlour.client import Client
 from parlour.messages import Done
 from parlour.messages.accounts import AddAccount

@@ -9,7 +9,8 @@ import msgspec
 import pytest
 
 from parlour import read_records, verify
-from parlour._protocol import account_url, wire
+from parlour._protocol import wire
+from parlour._protocol.credentials import account_url
 from parlour.messages.catalogue import Command, Notice
 from tests.samples.player import NAME, PASSWORD, Transcriber
 from tests.support.hall import Hall

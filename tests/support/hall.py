@@ -8,9 +8,10 @@ import signal
 import msgspec
 import redis
 
-from parlour._database import Database, GameFilter
-from parlour._referee import Attendee, Seating
-from parlour._remote import add_account
+from parlour._database.database import Database
+from parlour._database.rows import GameFilter
+from parlour._referee.journal import Attendee, Seating
+from parlour._remote.accounts import add_account
 from parlour.client import Client
 from parlour.messages.tables import GetRecord, GetTable, RecordFound, TableFound
 from parlour_ops.home import Home

@@ -7,8 +7,11 @@ from secrets import token_hex
 import msgspec
 from msgspec.structs import replace
 
-from parlour._referee import Attendee, GameSpec, Referee, Seating
-from parlour._service import Store, Transaction, close_game, journal_key, open_game
+from parlour._referee.journal import Attendee, GameSpec, Seating
+from parlour._referee.referee import Referee
+from parlour._service.store import Store
+from parlour._service.stored_games import close_game, journal_key, open_game
+from parlour._service.transaction import Transaction
 from parlour.messages.tables import MAX_SECONDS, TimeControl
 from parlour_ops.stack.plan import redis_url
 

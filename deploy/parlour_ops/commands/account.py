@@ -8,8 +8,10 @@ from typing import IO, Final
 import click
 from yarl import URL
 
-from parlour._protocol import account_name, is_player, new_password, spelling
-from parlour._remote import ERASURE_SECONDS, add_account, students_of, url_to_paste, with_client
+from parlour._protocol.credentials import new_password
+from parlour._protocol.names import account_name, is_player, spelling
+from parlour._remote.accounts import ERASURE_SECONDS, add_account, students_of, url_to_paste
+from parlour._remote.event_loop import with_client
 from parlour._spreadsheet import as_text
 from parlour._text import plural
 from parlour.client import Client

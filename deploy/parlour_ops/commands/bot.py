@@ -11,10 +11,14 @@ from typing import Final
 import click
 from msgspec import to_builtins
 
-from parlour._bots import BotSpec, Sandbox, ask_again, read_scene
+from parlour._bots.debugging import ask_again, read_scene
+from parlour._bots.sandbox.sandbox import Sandbox
+from parlour._bots.spec import BotSpec
 from parlour._embedded import trial_games
 from parlour._options import parse_options
-from parlour._remote import BotClient, SeatFinder, connect_bot, run_client, until_stopped
+from parlour._remote.bot_client import BotClient, connect_bot
+from parlour._remote.event_loop import run_client, until_stopped
+from parlour._remote.seat_finder import SeatFinder
 from parlour._text import plural
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

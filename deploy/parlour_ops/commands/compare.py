@@ -9,7 +9,7 @@ from typing import Any, Final
 import click
 import msgspec
 
-from parlour._bots import BotSpec
+from parlour._bots.spec import BotSpec
 from parlour._house_bots import default_bot
 from parlour._options import parse_options
 from parlour.messages.arena import MAX_DEALS

@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from parlour._marks_text import mark_cells, marks_csv
-from parlour._remote import hand_ins_of, with_client
+from parlour._remote.event_loop import with_client
+from parlour._remote.submitting import hand_ins_of
 from parlour.messages.arena import Tournament
 from parlour.messages.marks import Mark
 from parlour_arena.arena import Arena

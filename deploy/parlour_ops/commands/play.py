@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from parlour._options import parse_options
-from parlour._remote import run_client
+from parlour._remote.event_loop import run_client
 from parlour._text import plural
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

@@ -8,8 +8,8 @@ from typing import Final, TypeVar
 import click
 
 from parlour._moments import parse_moment
-from parlour._protocol import is_player, spelling
-from parlour._remote import run_client
+from parlour._protocol.names import is_player, spelling
+from parlour._remote.event_loop import run_client
 from parlour.client import Session
 from parlour.messages.arena import (
     ARENA,

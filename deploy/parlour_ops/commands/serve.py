@@ -10,8 +10,10 @@ from contextlib import suppress
 import click
 import uvloop
 
-from parlour._engine import serve_engine
-from parlour._service import Settings, configure_logging, serve_metrics
+from parlour._engine.engine import serve_engine
+from parlour._service.logs import configure_logging
+from parlour._service.metrics import serve_metrics
+from parlour._service.settings import Settings
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.stack.open_files import raise_open_files

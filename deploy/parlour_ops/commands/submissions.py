@@ -10,10 +10,12 @@ import msgspec
 from msgspec.structs import replace
 from yarl import URL
 
-from parlour._bots import digest
+from parlour._bots.files import digest
 from parlour._moments import moment_text, parse_moment
-from parlour._protocol import OPERATOR
-from parlour._remote import await_trial, download_zip, students_of, submit_files, with_client
+from parlour._protocol.names import OPERATOR
+from parlour._remote.accounts import students_of
+from parlour._remote.event_loop import with_client
+from parlour._remote.submitting import await_trial, download_zip, submit_files
 from parlour.client import Client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

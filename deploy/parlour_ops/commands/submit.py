@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from parlour._bots import read_files
-from parlour._remote import await_trial, submit_files, with_client
+from parlour._bots.source import read_files
+from parlour._remote.event_loop import with_client
+from parlour._remote.submitting import await_trial, submit_files
 from parlour.client import Client
 from parlour.messages.submissions import HandIns, Submission
 from parlour_ops import arguments, hall

@@ -7,8 +7,9 @@ import click
 import msgspec
 
 from parlour._options import parse_options
-from parlour._protocol import OPERATOR, RESERVED, house_player
-from parlour._remote import add_guest, guest_name, run_client, until_stopped
+from parlour._protocol.names import OPERATOR, RESERVED, house_player
+from parlour._remote.event_loop import run_client, until_stopped
+from parlour._remote.guests import add_guest, guest_name
 from parlour._text import plural
 from parlour.client import Session
 from parlour.error_codes import ErrorCode

@@ -4,7 +4,8 @@ from typing import Final
 
 from yarl import URL
 
-from parlour._protocol import HALL, account_url
+from parlour._protocol.credentials import account_url
+from parlour._protocol.names import HALL
 from parlour_ops.home import Home
 from parlour_ops.stack.layout import Exposure, Layout
 from parlour_ops.stack.ports import Ports

@@ -13,8 +13,11 @@ from typing import IO, Any, Final, Literal
 
 import msgspec
 
-from parlour._database import Batch, Database, FileRow, GameRow, TableRow
-from parlour._service import DATABASE_ID, RESTORED, RESTORING, UNOWNED, owners_key
+from parlour._database.database import Database
+from parlour._database.rows import Batch, FileRow, GameRow, TableRow
+from parlour._service.archive import DATABASE_ID
+from parlour._service.store import RESTORED, RESTORING
+from parlour._service.stored_games import UNOWNED, owners_key
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.stack.redis_snapshot import WRITES, RedisSnapshot

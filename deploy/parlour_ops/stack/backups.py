@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, Final
 
-from parlour._database import Database
-from parlour._protocol import TABLES
-from parlour._service import DATABASE_ID, other_database
+from parlour._database.database import Database
+from parlour._protocol.routes import TABLES
+from parlour._service.archive import DATABASE_ID, other_database
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.home import Home, drafted

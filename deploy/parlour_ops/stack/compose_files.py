@@ -5,7 +5,8 @@ from typing import Any, Final
 
 import msgspec
 
-from parlour._protocol import HALL, TABLES
+from parlour._protocol.names import HALL
+from parlour._protocol.routes import TABLES
 from parlour_ops.home import Home, broker_url
 from parlour_ops.stack.compose_state import ENVIRONMENT_FILE, ComposeState
 from parlour_ops.stack.layout import Exposure

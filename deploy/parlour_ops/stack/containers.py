@@ -5,7 +5,7 @@ from typing import Final
 
 import msgspec
 
-from parlour._protocol import TABLES
+from parlour._protocol.routes import TABLES
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops import hall

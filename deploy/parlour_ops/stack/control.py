@@ -10,8 +10,8 @@ from typing import Final, Literal, TypeAlias
 import msgspec
 from filelock import BaseFileLock, FileLock
 
-from parlour._protocol import TABLES
-from parlour._service import is_healthy
+from parlour._protocol.routes import TABLES
+from parlour._service.metrics import is_healthy
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops import hall

@@ -10,7 +10,7 @@ import msgspec
 import redis
 from cryptography import x509
 
-from parlour._protocol import TABLES
+from parlour._protocol.routes import TABLES
 from parlour._text import plural
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

@@ -5,7 +5,7 @@ from contextlib import suppress
 import msgspec
 import psutil
 
-from parlour._remote import with_client
+from parlour._remote.event_loop import with_client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.operations import GetStatus, StatusFound, Vitals

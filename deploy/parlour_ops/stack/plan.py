@@ -12,7 +12,8 @@ from typing import Final
 
 import msgspec
 
-from parlour._protocol import HALL, TABLES
+from parlour._protocol.names import HALL
+from parlour._protocol.routes import TABLES
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.home import Home, broker_url

@@ -8,15 +8,15 @@ import aiohttp
 import redis
 from yarl import URL
 
-from parlour._amqp import probe_broker
-from parlour._remote import run_client
+from parlour._amqp.broker_probe import probe_broker
+from parlour._remote.event_loop import run_client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.stack.servers import Servers
 from parlour_tables.broker_admin import BrokerAdmin
 
 if TYPE_CHECKING:
-    from parlour._database import Database
+    from parlour._database.database import Database
 
 PROBE_SECONDS: Final = 10.0
 
@@ -33,7 +33,7 @@ def connected_redis(url: str, timeout: float | None = None) -> Iterator[Any]:
 
 
 def connected_database(url: str) -> "Database":
-    from parlour._database import Database  # most commands need not load SQLAlchemy
+    from parlour._database.database import Database  # most commands need not load SQLAlchemy
 
     return Database(url)
 

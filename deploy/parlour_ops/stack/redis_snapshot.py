@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, Final, NamedTuple
 
-from parlour._service import DATABASE_ID, FILES, RECORDS, RESTORED, RESTORING
+from parlour._service.archive import DATABASE_ID
+from parlour._service.store import RESTORED, RESTORING
+from parlour._service.stored_files import FILES
+from parlour._service.stored_games import RECORDS
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 

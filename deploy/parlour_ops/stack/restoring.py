@@ -10,8 +10,9 @@ from typing import IO, Any, Final
 
 import msgspec
 
-from parlour._database import Database
-from parlour._service import ACCOUNTS, RESTORING, Account
+from parlour._database.database import Database
+from parlour._service.store import RESTORING
+from parlour._service.stored_accounts import ACCOUNTS, Account
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.home import DATABASE_FOLDER, LOCAL_PLAYER, Home, drafted

@@ -9,7 +9,9 @@ from typing import Final, Self
 import msgspec
 from yarl import URL
 
-from parlour._protocol import HALL, OPERATOR, TABLES, VISITOR, account_url
+from parlour._protocol.credentials import account_url
+from parlour._protocol.names import HALL, OPERATOR, VISITOR
+from parlour._protocol.routes import TABLES
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

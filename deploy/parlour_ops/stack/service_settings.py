@@ -8,8 +8,9 @@ from pathlib import Path
 
 from yarl import URL
 
-from parlour._protocol import HALL, VISITOR, account_url
-from parlour._service import setting
+from parlour._protocol.credentials import account_url
+from parlour._protocol.names import HALL, VISITOR
+from parlour._service.settings import setting
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.home import Home

@@ -8,7 +8,7 @@ from typing import Final
 
 import redis
 
-from parlour._protocol import new_password
+from parlour._protocol.credentials import new_password
 from parlour_ops.home import Home
 from parlour_ops.stack.launching import LogWatch, launch
 from parlour_ops.stack.plan import redis_server

@@ -12,7 +12,7 @@ from typing import Final
 
 import structlog
 
-from parlour._service import configure_logging
+from parlour._service.logs import configure_logging
 from parlour.errors import ParlourError
 from parlour_ops.home import Home
 from parlour_ops.stack.launching import launch, log_file

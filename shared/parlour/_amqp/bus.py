@@ -16,7 +16,9 @@ from yarl import URL
 from parlour._amqp.frames import Channel, message_frames
 from parlour._amqp.link import Link, alarm_error
 from parlour._amqp.queues import BroadcastQueue, ClientQueues, ServiceQueues
-from parlour._protocol import COMMANDS, HALL, VISITOR, Route, encode_json, pack_bodies
+from parlour._protocol.names import HALL, VISITOR
+from parlour._protocol.routes import COMMANDS, Route
+from parlour._protocol.wire import encode_json, pack_bodies
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done, Message

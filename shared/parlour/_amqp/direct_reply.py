@@ -14,7 +14,7 @@ from typing import Final
 from aio_pika.abc import AbstractChannel, AbstractQueue
 from aiormq import spec
 
-from parlour._protocol import DIRECT_REPLY
+from parlour._protocol.routes import DIRECT_REPLY
 
 _KEY: Final = re.compile(re.escape(DIRECT_REPLY) + r"\.([A-Za-z0-9+/=]+)\.[A-Za-z0-9+/=]+")
 _PROCESS_BYTES: Final = 12

@@ -13,7 +13,7 @@ from aiormq import spec
 from pamqp import frame
 from pamqp.constants import FRAME_BODY, FRAME_END_CHAR, FRAME_HEADER, FRAME_HEARTBEAT, FRAME_METHOD
 
-from parlour._protocol import Route
+from parlour._protocol.routes import Route
 
 _START: Final = struct.Struct(">BHI")
 """A frame's kind, its channel and the size of its payload."""

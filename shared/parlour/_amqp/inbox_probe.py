@@ -9,7 +9,7 @@ import aio_pika
 from aio_pika.abc import AbstractChannel, AbstractConnection
 from aiormq import AMQPError, ChannelInvalidStateError, ChannelNotFoundEntity
 
-from parlour._protocol import inbox_queue
+from parlour._protocol.routes import inbox_queue
 
 TIMEOUT_SECONDS: Final = 2.0
 

@@ -5,7 +5,7 @@ from typing import Any
 from aio_pika.abc import AbstractChannel
 
 from parlour._amqp.direct_reply import brokers_node, node_of
-from parlour._protocol import (
+from parlour._protocol.routes import (
     COMMANDS,
     DIRECT_REPLY,
     SERVICE_QUEUE_ARGUMENTS,

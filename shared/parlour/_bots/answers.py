@@ -4,7 +4,7 @@ from typing import Any, Final
 
 import msgspec
 
-from parlour._agent import Answer, breach
+from parlour._agent.interface import Answer, breach
 from parlour._text import printable
 from parlour._violations import MALFORMED
 from parlour.messages.games import MAX_MOVE, Play, YourTurn

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from parlour._agent import show_traceback
+from parlour._agent.python import show_traceback
 from parlour._bots.spec import BotSpec
 from parlour._bots.starting import agent_maker
 from parlour._hints import resemblance

@@ -7,11 +7,11 @@ from typing import Final, TypeVar
 
 import msgspec
 
-from parlour._agent import NO_MOVE, WHERE, Answer, LastNotice, breach
+from parlour._agent.interface import NO_MOVE, WHERE, Answer, LastNotice, breach
 from parlour._bots.answers import EXAMPLE, read_answer
 from parlour._bots.pipes import EXIT_SECONDS, Child
-from parlour._protocol import encode_json
-from parlour._referee import LAG_SECONDS
+from parlour._protocol.wire import encode_json
+from parlour._referee.clock import LAG_SECONDS
 from parlour._text import printable
 from parlour._view_builder import ViewBuilder
 from parlour._violations import CRASH, TIMEOUT

@@ -10,12 +10,15 @@ from pathlib import Path
 
 import msgspec
 
-from parlour._agent import Agent, BrokenAgent, PythonAgent, load_bot, show_traceback, summary
+from parlour._agent.interface import Agent, BrokenAgent
+from parlour._agent.python import PythonAgent, show_traceback, summary
+from parlour._agent.python_file import load_bot
 from parlour._bots.building import BuildFailed, Launch, prepare
 from parlour._bots.pipes import Child, Log, print_log, run_to_end
 from parlour._bots.process import ProcessAgent
 from parlour._bots.process_tree import MARK, end_processes
-from parlour._bots.sandbox import Sandbox, SandboxedAgent
+from parlour._bots.sandbox.agent import SandboxedAgent
+from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
 from parlour._house_bots import find_house_bot
 from parlour.error_codes import ErrorCode

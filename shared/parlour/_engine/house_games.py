@@ -5,8 +5,8 @@ from collections.abc import Container
 from itertools import islice
 from typing import Final
 
-from parlour._protocol import OPERATOR, is_player
-from parlour._referee import Match
+from parlour._protocol.names import OPERATOR, is_player
+from parlour._referee.match import Match
 
 MAX_HOUSE_GAMES: Final = 16
 """Of one account, on one replica."""

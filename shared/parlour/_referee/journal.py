@@ -5,7 +5,7 @@ from typing import Any, Final, Literal
 
 import msgspec
 
-from parlour._protocol import browser_user
+from parlour._protocol.names import browser_user
 from parlour.messages.tables import TimeControl
 from parlour.record import Ejection
 

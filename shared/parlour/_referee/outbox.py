@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from parlour._protocol import HALL
+from parlour._protocol.names import HALL
 from parlour._referee.journal import Attendee
 from parlour._referee.match import Match
 from parlour.events import Event, Moved

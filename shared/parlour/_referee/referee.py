@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from parlour._hints import resemblance
-from parlour._protocol import HALL
+from parlour._protocol.names import HALL
 from parlour._referee.clock import Clock
 from parlour._referee.journal import Entry, GameSpec, Seating
 from parlour._referee.match import Match

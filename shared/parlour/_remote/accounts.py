@@ -3,7 +3,7 @@
 import re
 from typing import Any, Final
 
-from parlour._protocol import account_url, new_password
+from parlour._protocol.credentials import account_url, new_password
 from parlour.client import Client
 from parlour.messages import Done
 from parlour.messages.accounts import AccountsListed, AddAccount, Student

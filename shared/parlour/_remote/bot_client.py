@@ -8,10 +8,11 @@ from typing import Final, Self
 
 import msgspec
 
-from parlour._agent import LastNotice
-from parlour._bots import BotSpec, agent_maker
+from parlour._agent.interface import LastNotice
+from parlour._bots.spec import BotSpec
+from parlour._bots.starting import agent_maker
 from parlour._house_bots import require_kernels
-from parlour._protocol import GameFollower
+from parlour._protocol.following import GameFollower
 from parlour._remote.executors import InlineExecutor, executor_for
 from parlour._violations import TIMEOUT
 from parlour.client import Client

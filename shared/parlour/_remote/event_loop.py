@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from parlour._amqp import silence_amqp_logs
+from parlour._amqp.bus import silence_amqp_logs
 from parlour._signals import on_termination
 from parlour.client import Client
 

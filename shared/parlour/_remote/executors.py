@@ -7,7 +7,8 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, Final, TypeVar
 
-from parlour._agent import Agent, Answer, PythonAgent, interrupt, timeout_message
+from parlour._agent.interface import Agent, Answer
+from parlour._agent.python import PythonAgent, interrupt, timeout_message
 from parlour.messages.games import YourTurn
 
 QUICK_BOTS: Final = ("random", "heuristic")

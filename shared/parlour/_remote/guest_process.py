@@ -11,8 +11,8 @@ import threading
 from contextlib import AsyncExitStack, suppress
 from typing import Final
 
-from parlour._agent import BrokenAgent
-from parlour._bots import BotSpec
+from parlour._agent.interface import BrokenAgent
+from parlour._bots.spec import BotSpec
 from parlour._remote.bot_client import BotClient, connect_bot
 from parlour._remote.event_loop import run_client, until_stopped
 from parlour._remote.executors import InlineExecutor

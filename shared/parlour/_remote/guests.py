@@ -10,7 +10,7 @@ from hashlib import blake2b
 from secrets import token_hex
 from typing import Final
 
-from parlour._bots import BotSpec
+from parlour._bots.spec import BotSpec
 from parlour._remote.accounts import add_account
 from parlour._remote.executors import QUICK_BOTS
 from parlour.client import Client

@@ -8,7 +8,7 @@ from hashlib import sha256
 from secrets import token_hex
 from typing import Final, Protocol, TypeVar
 
-from parlour._bots import write_zip
+from parlour._bots.files import write_zip
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done, Reply, Request

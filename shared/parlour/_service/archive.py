@@ -11,7 +11,7 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 
 if TYPE_CHECKING:
-    from parlour._database import Database
+    from parlour._database.database import Database
 
 DATABASE_ID: Final = "database"
 """The key under which Redis has the id of the hall's database."""
@@ -83,7 +83,7 @@ class Archive:
         self.problem = problem
 
     def _connect(self) -> tuple["Database", str, bool]:
-        from parlour._database import Database  # an engine need not load SQLAlchemy
+        from parlour._database.database import Database  # an engine need not load SQLAlchemy
 
         database = Database(self._url)
         if self._is_owner:

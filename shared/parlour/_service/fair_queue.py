@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, KeysView
 from heapq import heapify, heappop, heapreplace
 from typing import Final, Generic, TypeVar
 
-from parlour._protocol import OPERATOR
+from parlour._protocol.names import OPERATOR
 from parlour._service.usage import Usage
 
 MAX_WAITING: Final = 10_000

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from parlour._protocol import HALL, OPERATOR
+from parlour._protocol.names import HALL, OPERATOR
 from parlour._rate_limit import RateLimit
 
 BURST_MESSAGES: Final = 10_000

@@ -12,7 +12,8 @@ import msgspec
 import structlog
 from redis import RedisError
 
-from parlour._amqp import BroadcastQueue, Bus, Delivery
+from parlour._amqp.bus import Bus, Delivery
+from parlour._amqp.queues import BroadcastQueue
 from parlour._service.inbox_meter import meter_inboxes
 from parlour._service.intake import Intake, refusal_of
 from parlour._service.logs import fault_location

@@ -6,16 +6,10 @@ from typing import Any, Final, NamedTuple
 
 import msgspec
 
-from parlour._amqp import Bus, Delivery
-from parlour._protocol import (
-    HALL,
-    MAX_BODY_BYTES,
-    account_of,
-    decode_json,
-    readable_fields,
-    to_sender,
-    unpack_body,
-)
+from parlour._amqp.bus import Bus, Delivery
+from parlour._protocol.names import HALL, account_of
+from parlour._protocol.routes import to_sender
+from parlour._protocol.wire import MAX_BODY_BYTES, decode_json, readable_fields, unpack_body
 from parlour._service import metrics
 from parlour._service.archive import DatabaseAway
 from parlour._service.fair_queue import RETRY_SECONDS, FairQueue

@@ -5,7 +5,7 @@ import traceback
 
 import structlog
 
-from parlour._amqp import silence_amqp_logs
+from parlour._amqp.bus import silence_amqp_logs
 
 
 def configure_logging(service: str) -> None:

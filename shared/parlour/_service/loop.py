@@ -12,7 +12,7 @@ import structlog
 from msgspec.structs import replace
 from redis import RedisError
 
-from parlour._amqp import Delivery
+from parlour._amqp.bus import Delivery
 from parlour._service import metrics
 from parlour._service.archive import DatabaseAway
 from parlour._service.committer import REDIS_SECONDS

@@ -9,7 +9,7 @@ from typing import Final
 
 import msgspec
 
-from parlour._protocol import HALL, OPERATOR, VISITOR
+from parlour._protocol.names import HALL, OPERATOR, VISITOR
 from parlour._service.store import Store
 from parlour._service.transaction import Transaction
 from parlour.error_codes import ErrorCode

@@ -9,7 +9,7 @@ from typing import Final, Self
 
 import msgspec
 
-from parlour._protocol import OPERATOR, spelling
+from parlour._protocol.names import OPERATOR, spelling
 from parlour._service.store import Store
 from parlour._service.transaction import Transaction
 from parlour._text import printable

@@ -19,8 +19,8 @@ from typing import Final
 import msgspec
 
 from parlour._positions import dated
-from parlour._protocol import to_all_replicas, to_service
-from parlour._referee import GameSpec, Seating
+from parlour._protocol.routes import to_all_replicas, to_service
+from parlour._referee.journal import GameSpec, Seating
 from parlour._service.committer import Change
 from parlour._service.internal_messages import Adopt, Wake
 from parlour._service.store import Store

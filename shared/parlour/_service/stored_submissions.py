@@ -16,8 +16,9 @@ from typing import Final, NamedTuple, Self
 
 import msgspec
 
-from parlour._protocol import OPERATOR, to_all_replicas
-from parlour._referee import GameSpec
+from parlour._protocol.names import OPERATOR
+from parlour._protocol.routes import to_all_replicas
+from parlour._referee.journal import GameSpec
 from parlour._service.internal_messages import Wake
 from parlour._service.store import Store
 from parlour._service.stored_files import delete_file

@@ -17,9 +17,9 @@ from typing import Final
 
 import msgspec
 
-from parlour._amqp import Delivery
-from parlour._bots import digest, read_zip
-from parlour._protocol import OPERATOR, VISITOR, account_of, is_player
+from parlour._amqp.bus import Delivery
+from parlour._bots.files import digest, read_zip
+from parlour._protocol.names import OPERATOR, VISITOR, account_of, is_player
 from parlour._service.intake import refusal_of
 from parlour._service.stored_accounts import find_account, require_operator
 from parlour._service.stored_files import put_file

@@ -5,8 +5,8 @@ from typing import Final, TypeVar
 
 import msgspec
 
-from parlour._amqp import Bus
-from parlour._protocol import Route
+from parlour._amqp.bus import Bus
+from parlour._protocol.routes import Route
 from parlour._service.committer import Change
 from parlour._service.store import Store
 from parlour.messages import Message

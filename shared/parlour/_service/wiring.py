@@ -5,8 +5,9 @@ import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
-from parlour._amqp import Bus, ServiceQueues
-from parlour._protocol import TABLES
+from parlour._amqp.bus import Bus
+from parlour._amqp.queues import ServiceQueues
+from parlour._protocol.routes import TABLES
 from parlour._service.inbox_meter import meter_inboxes
 from parlour._service.settings import Settings, setting
 from parlour._service.store import Store

@@ -9,8 +9,11 @@ from typing import Final, Self, TypeVar
 
 import msgspec
 
-from parlour._amqp import Bus, ClientQueues, Delivery
-from parlour._protocol import COMMANDS, DIRECT_REPLY, HALL, TABLES, Route, unpack_body
+from parlour._amqp.bus import Bus, Delivery
+from parlour._amqp.queues import ClientQueues
+from parlour._protocol.names import HALL
+from parlour._protocol.routes import COMMANDS, DIRECT_REPLY, TABLES, Route
+from parlour._protocol.wire import unpack_body
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Error, Message, Reply, Request

@@ -4,10 +4,11 @@ import weakref
 from functools import partial
 from typing import Any
 
-from parlour._agent import Answer, LastNotice, PythonAgent
-from parlour._bots import BotSpec
+from parlour._agent.interface import Answer, LastNotice
+from parlour._agent.python import PythonAgent
 from parlour._bots.pipes import Child, print_log
 from parlour._bots.process import ProcessAgent
+from parlour._bots.spec import BotSpec
 from parlour._bots.starting import launch_of
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

@@ -6,10 +6,11 @@ from typing import Any, Final, TypeAlias
 
 import msgspec
 
-from parlour._agent import Agent
-from parlour._bots import BotSpec
+from parlour._agent.interface import Agent
+from parlour._bots.spec import BotSpec
 from parlour._house_bots import default_bot, find_house_bot
-from parlour._referee import Attendee, GameSpec, Referee, Seating
+from parlour._referee.journal import Attendee, GameSpec, Seating
+from parlour._referee.referee import Referee
 from parlour._text import printable
 from parlour._view_builder import ViewBuilder
 from parlour.envs._agents import CallableOpponent, ProcessOpponent

@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 import msgspec
 
 from parlour._house_bots import house_bots
-from parlour._referee import Attendee, GameSpec, Referee, Seating
+from parlour._referee.journal import Attendee, GameSpec, Seating
+from parlour._referee.referee import Referee
 from parlour._view_builder import ViewBuilder
 from parlour._violations import CRASH
 from parlour.errors import ParlourError

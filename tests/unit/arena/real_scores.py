@@ -4,7 +4,7 @@ from functools import cache
 from random import Random
 
 from parlour import Amount, find_game
-from parlour._agent import PythonAgent
+from parlour._agent.python import PythonAgent
 from parlour._embedded import referee_game
 from parlour._house_bots import house_bots
 from parlour_arena.outcome import Fixture, Outcome

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from parlour._bots import BotSpec
+from parlour._bots.spec import BotSpec
 
 FILES = {
     "net.py": "import brain.top\nfrom extras import (\n  one,\n)\ndef play(turn, w=''): ...",

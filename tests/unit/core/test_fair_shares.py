@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from parlour._protocol import OPERATOR
+from parlour._protocol.names import OPERATOR
 from parlour._service.fair_pool import FairPool
 from parlour._service.fair_queue import MAX_BYTES_OF_ALL, MAX_WAITING, MAX_WAITING_BYTES, FairQueue
 from parlour._service.usage import FAIR_SHARE, SECONDS_PER_BYTE, Usage

@@ -2,7 +2,9 @@
 
 import msgspec
 
-from parlour._referee import Entry, Referee, ending
+from parlour._referee.journal import Entry
+from parlour._referee.outbox import ending
+from parlour._referee.referee import Referee
 from parlour.messages.games import YourTurn
 from tests.support.tables import answer, begin, finish
 

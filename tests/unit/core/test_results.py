@@ -10,8 +10,9 @@ from msgspec import UNSET, to_builtins
 from msgspec.structs import replace
 
 from parlour import ParlourError, Record, SeatResult, random_move, verify
-from parlour._protocol import GameFollower
-from parlour._referee import Attendee, Seating, ending
+from parlour._protocol.following import GameFollower
+from parlour._referee.journal import Attendee, Seating
+from parlour._referee.outbox import ending
 from parlour._service.stored_games import summarise
 from parlour.messages.games import GameEnded
 from parlour.messages.results import Results

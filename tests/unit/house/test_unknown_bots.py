@@ -6,7 +6,7 @@ import pytest
 from parlour import ParlourError, find_game, game_names
 from parlour._embedded import referee_game
 from parlour._house_bots import find_house_bot
-from parlour._referee import GameSpec
+from parlour._referee.journal import GameSpec
 
 
 @pytest.mark.parametrize("name", game_names())

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from parlour import ParlourError, _appraisal, _coach, envs, find_game, game_names
-from parlour._bots import BotSpec
+from parlour._bots.spec import BotSpec
 from parlour._house_bots import find_house_bot
-from parlour._remote import connect_bot
+from parlour._remote.bot_client import connect_bot
 from parlour_tables.seats import bot_seat
 
 PARLOUR = """

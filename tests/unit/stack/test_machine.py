@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from parlour import ParlourError
-from parlour._service import is_healthy
+from parlour._service.metrics import is_healthy
 from parlour_ops.home import Home
 from parlour_ops.stack import doctor, tls
 from parlour_ops.stack.last_backup import LastBackup

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from typing import Final
 
-from parlour._agent import Answer, LastNotice, breach
+from parlour._agent.interface import Answer, LastNotice, breach
 from parlour._bots.building import Launch
 from parlour._bots.pipes import Child, Log
 from parlour._bots.process import ProcessAgent
