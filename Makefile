@@ -8,7 +8,7 @@ INSTALLED := .venv/installed
 DEVELOPING := .venv/developing
 # The kernels' folders are listed too, since deleting a file changes only its folder.
 BUILD := pyproject.toml $(wildcard setup.py) $(shell find shared services -name __pycache__ -prune \
-	-o \( -name kernel -o -name '*.[ch]' \) -print 2>/dev/null)
+	-o \( -name src -o -name binding -o -name '*.[ch]' \) -print 2>/dev/null)
 GAME ?= guillotine
 DATA ?= ../shared/data
 

@@ -15,19 +15,19 @@ from setuptools.command.build_py import build_py
 
 SHARED = Path("shared/parlour/kernel")
 """The interface of the games' kernels, and all that is written once against it."""
-GAMES = ("parlour_carcassonne", "parlour_dominoes", "parlour_poker.holdem", "parlour_tarot")
-POKER = ("parlour_poker", "parlour_poker.holdem.solver")
+GAMES = ("parlour_carcassonne", "parlour_dominoes", "parlour_poker", "parlour_tarot")
+POKER = ("parlour_poker.evaluator", "parlour_poker.bots.solver")
 # A fused multiply-add rounds otherwise than Python does, and the two paths must agree.
 UNIX_FLAGS = ["-std=c11", "-O3", "-fvisibility=hidden", "-ffp-contract=off"]
 FLAGS = ["/std:c11"] if sys.platform == "win32" else UNIX_FLAGS
 
 
 def kernel(root: str, package: str) -> Extension:
-    folder = Path(root, *package.split("."), "kernel")
+    folder = Path(root, *package.split("."), "src")
     return Extension(
         f"{package}._kernel",
-        sources=sorted(path.as_posix() for path in folder.glob("*.c")),
-        depends=sorted({path.as_posix() for it in (folder, SHARED) for path in it.glob("*.h")}),
+        sources=sorted(path.as_posix() for path in folder.rglob("*.c")),
+        depends=sorted({path.as_posix() for it in (folder, SHARED) for path in it.rglob("*.h")}),
         include_dirs=[SHARED.parent.parent.as_posix()],
         define_macros=[("Py_LIMITED_API", "0x030B0000")],
         py_limited_api=True,
@@ -70,8 +70,9 @@ class Wheel(bdist_wheel):
 with TemporaryDirectory() as build_folder:
     setup(
         ext_modules=[
-            kernel("shared", "parlour"),
-            *(kernel("services", package) for package in (*GAMES, *POKER)),
+            kernel("shared", "parlour.kernel"),
+            *(kernel("services", f"{game}.kernel") for game in GAMES),
+            *(kernel("services", package) for package in POKER),
         ],
         cmdclass={"bdist_wheel": Wheel, "build_py": BuildWithRelease},
         options={

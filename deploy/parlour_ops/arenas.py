@@ -5,7 +5,7 @@ import os
 import click
 
 from parlour_arena.directory import Directory
-from parlour_arena.local_arena import LocalArena
+from parlour_arena.local.arena import LocalArena
 from parlour_ops.home import Home
 from parlour_ops.login import default_url
 

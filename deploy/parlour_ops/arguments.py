@@ -10,7 +10,7 @@ import click
 from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
-from parlour._house_bots import default_bot
+from parlour._house.bots import default_bot
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.game import Game

@@ -8,7 +8,7 @@ from typing import Final
 
 import click
 
-from parlour._signals import on_termination, repeat_dropped_interruptions
+from parlour._system.signals import on_termination, repeat_dropped_interruptions
 from parlour._text import printable
 from parlour.errors import ParlourError
 

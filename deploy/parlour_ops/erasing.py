@@ -6,14 +6,14 @@ import re
 import time
 from typing import Final
 
-from parlour._cache import delete_folder
 from parlour._protocol.routes import inbox_queue
 from parlour._remote.event_loop import with_client
+from parlour._system.cache import delete_folder
 from parlour.errors import ParlourError
 from parlour.messages import Done
 from parlour.messages.submissions import RUNNER, AwaitErasures
 from parlour_ops.home import Home
-from parlour_ops.output import print_line
+from parlour_ops.terminal.output import print_line
 
 WAIT_SECONDS: Final = 30.0
 _BROKER_MARK: Final = "broker.erase"

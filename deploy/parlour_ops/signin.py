@@ -18,7 +18,7 @@ from parlour.errors import ParlourError
 from parlour.messages import Done
 from parlour.messages.accounts import AccountsListed, AddAccount, ListAccounts
 from parlour_ops.home import LOCAL_PLAYER, Home
-from parlour_ops.stack.compose_state import current_layout
+from parlour_ops.stack.compose.compose_state import current_layout
 from parlour_ops.stack.tls import read_certificate
 
 PLAYER_FILE: Final = "player.json"

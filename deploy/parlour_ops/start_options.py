@@ -9,11 +9,11 @@ from yarl import URL
 from parlour._protocol.routes import TABLES
 from parlour.errors import ParlourError
 from parlour_ops.home import Home
-from parlour_ops.output import print_line
 from parlour_ops.signin import signin_link
 from parlour_ops.stack.announcing import SHARED_SERVERS_FILE
 from parlour_ops.stack.layout import Layout
 from parlour_ops.stack.options import describe, revise
+from parlour_ops.terminal.output import print_line
 
 F = TypeVar("F", bound=Callable[..., None])
 

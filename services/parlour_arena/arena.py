@@ -10,11 +10,11 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.arena import GameRow, Standings, Terms, Tournament
 from parlour.messages.marks import MarksFound, Scheme
-from parlour_arena.advice import advice, reuse_note
-from parlour_arena.loading import loading_faults
-from parlour_arena.sandboxing import remedies
-from parlour_arena.terms import checked
-from parlour_arena.tournament_file import TournamentFile
+from parlour_arena.file.loading import loading_faults
+from parlour_arena.file.sandboxing import remedies
+from parlour_arena.file.tournament_file import TournamentFile
+from parlour_arena.schedule.terms import checked
+from parlour_arena.standings.advice import advice, reuse_note
 
 
 class Progress(Protocol):

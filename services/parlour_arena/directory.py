@@ -6,14 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
-from parlour._moments import moment_text
+from parlour._parsing.moments import moment_text
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.arena import Tournament
 from parlour_arena.arena import Arena
+from parlour_arena.file.tournament_file import name_in
 from parlour_arena.hall_arena import HallArena
-from parlour_arena.tournament_file import name_in
 
 Found: TypeAlias = tuple[Arena, Tournament]
 

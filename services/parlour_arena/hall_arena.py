@@ -36,10 +36,10 @@ from parlour.messages.arena import (
 from parlour.messages.marks import GetMarks, MarksFound, Scheme, SetScheme
 from parlour.messages.tables import GetRecord, RecordFound
 from parlour_arena.arena import KeepRecord, Progress
-from parlour_arena.house_version import require_same_house_bots
-from parlour_arena.schedule import Schedule
-from parlour_arena.scheduler import game_id
-from parlour_arena.tournament_file import TournamentFile
+from parlour_arena.file.tournament_file import TournamentFile
+from parlour_arena.schedule.house_version import require_same_house_bots
+from parlour_arena.schedule.scheduler import game_id
+from parlour_arena.schedule.seating import Schedule
 
 _POLL_SECONDS: Final = 0.25
 _REQUEST_SECONDS: Final = 120.0

@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable
 from typing import Any, Final
 
-from parlour._appraisal import Searcher
-from parlour._house_bots import default_bot, find_house_bot, requested_house_bot, searcher
-from parlour._parameters import parse_parameters
+from parlour._house.bots import default_bot, find_house_bot, requested_house_bot, searcher
+from parlour._parsing.parameters import parse_parameters
+from parlour.kernel._appraisal import Searcher
 from parlour.messages.games import YourTurn
 from parlour.registry import find_game
 from parlour.turn import Bot, Turn

@@ -1,10 +1,14 @@
 """Carcassonne: the base game, and interfaces to it whose contracts are enforced."""
 
 from parlour.turn import RefereeFault
-from parlour_carcassonne.administrator import Administrator
-from parlour_carcassonne.board import Claim
-from parlour_carcassonne.checks import Violation
-from parlour_carcassonne.events import (
+from parlour_carcassonne.game import CARCASSONNE
+from parlour_carcassonne.library.administrator import Administrator
+from parlour_carcassonne.library.checks import Violation
+from parlour_carcassonne.library.graph import CompletedRegion, Follower, Graph
+from parlour_carcassonne.library.player import Player
+from parlour_carcassonne.library.turn import Turn
+from parlour_carcassonne.rules.board import Claim
+from parlour_carcassonne.rules.events import (
     GameScored,
     RegionCompleted,
     RegionCounted,
@@ -12,12 +16,8 @@ from parlour_carcassonne.events import (
     TileDiscarded,
     TileDrawn,
 )
-from parlour_carcassonne.game import CARCASSONNE
-from parlour_carcassonne.graph import CompletedRegion, Follower, Graph
-from parlour_carcassonne.player import Player
-from parlour_carcassonne.tiles import Segment, Tile
-from parlour_carcassonne.turn import Turn
-from parlour_carcassonne.view import CarcassonneView
+from parlour_carcassonne.rules.tiles import Segment, Tile
+from parlour_carcassonne.rules.view import CarcassonneView
 
 __all__ = [
     "CARCASSONNE",

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Final
 
-from parlour._fitting import Practice, fitted, save
-from parlour_carcassonne.compiled import CompiledCarcassonne
-from parlour_carcassonne.options import CarcassonneOptions
+from parlour.kernel.fitting import Practice, fitted, save
+from parlour_carcassonne.kernel.compiled import CompiledCarcassonne
+from parlour_carcassonne.rules.options import CarcassonneOptions
 
 PRACTICE: Final = (
     Practice(CompiledCarcassonne(2, CarcassonneOptions()), 7, of_worth=True),
@@ -15,4 +15,4 @@ STEPS: Final = 1200
 RATE: Final = 0.06
 
 if __name__ == "__main__":
-    save(fitted(PRACTICE, STEPS, RATE), Path(__file__).parent)
+    save(fitted(PRACTICE, STEPS, RATE), Path(__file__).with_name("kernel"))

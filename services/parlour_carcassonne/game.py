@@ -4,15 +4,15 @@ from math import sqrt
 from typing import Final
 
 from parlour import Game, ScoreProfile
-from parlour_carcassonne import events
-from parlour_carcassonne.bots import heuristic
-from parlour_carcassonne.compiled import CompiledCarcassonne
-from parlour_carcassonne.options import CarcassonneOptions
-from parlour_carcassonne.scoring import MORE_THAN_ANY_SCORE
-from parlour_carcassonne.search import search
-from parlour_carcassonne.state import Carcassonne
-from parlour_carcassonne.view import CarcassonneView
-from parlour_carcassonne.violations import RULES
+from parlour_carcassonne.bots.heuristic import heuristic
+from parlour_carcassonne.bots.search import search
+from parlour_carcassonne.kernel.compiled import CompiledCarcassonne
+from parlour_carcassonne.rules import events
+from parlour_carcassonne.rules.options import CarcassonneOptions
+from parlour_carcassonne.rules.scoring import MORE_THAN_ANY_SCORE
+from parlour_carcassonne.rules.state import Carcassonne
+from parlour_carcassonne.rules.view import CarcassonneView
+from parlour_carcassonne.rules.violations import RULES
 
 CARCASSONNE: Final[Game[CarcassonneOptions]] = Game(
     name="carcassonne",

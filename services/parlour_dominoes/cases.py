@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from parlour import Event, Moved
 from parlour.testing import Cases
-from parlour_dominoes.events import Dealt
+from parlour_dominoes.rules.events import Dealt
 
 MISTAKES: Final = ["pass", "6H", "KH KH", "kh", "10", "Queens"]
 

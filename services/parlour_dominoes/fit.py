@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Final
 
-from parlour._fitting import Practice, fitted, save
-from parlour_dominoes.cards import PLAYERS
-from parlour_dominoes.compiled import CompiledGuillotine
-from parlour_dominoes.options import DominoesOptions, GuillotineOptions
+from parlour.kernel.fitting import Practice, fitted, save
+from parlour_dominoes.kernel.compiled import CompiledGuillotine
+from parlour_dominoes.rules.cards import PLAYERS
+from parlour_dominoes.rules.options import DominoesOptions, GuillotineOptions
 
 PRACTICE: Final = (
     Practice(CompiledGuillotine(PLAYERS, GuillotineOptions()), 50),
@@ -18,4 +18,4 @@ STEPS: Final = 600
 RATE: Final = 0.12
 
 if __name__ == "__main__":
-    save(fitted(PRACTICE, STEPS, RATE), Path(__file__).parent)
+    save(fitted(PRACTICE, STEPS, RATE), Path(__file__).with_name("kernel"))

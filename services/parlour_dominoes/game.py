@@ -5,16 +5,16 @@ from math import sqrt
 from typing import Any, Final
 
 from parlour import Game, ScoreProfile
-from parlour_dominoes.bots import heuristic
-from parlour_dominoes.cards import PLAYERS
-from parlour_dominoes.compiled import CompiledGuillotine
-from parlour_dominoes.events import DealScored, Dealt, TrickWon, WentOut, conceal
-from parlour_dominoes.options import DominoesOptions, GuillotineOptions
-from parlour_dominoes.scoring import CONTRACTS, GOING_OUT, worst_deal
-from parlour_dominoes.search import search
-from parlour_dominoes.state import Series
-from parlour_dominoes.view import GuillotineView
-from parlour_dominoes.violations import RULES
+from parlour_dominoes.bots.heuristic import heuristic
+from parlour_dominoes.bots.search import search
+from parlour_dominoes.kernel.compiled import CompiledGuillotine
+from parlour_dominoes.rules.cards import PLAYERS
+from parlour_dominoes.rules.events import DealScored, Dealt, TrickWon, WentOut, conceal
+from parlour_dominoes.rules.options import DominoesOptions, GuillotineOptions
+from parlour_dominoes.rules.scoring import CONTRACTS, GOING_OUT, worst_deal
+from parlour_dominoes.rules.state import Series
+from parlour_dominoes.rules.view import GuillotineView
+from parlour_dominoes.rules.violations import RULES
 
 BEST_DEALS: Final = -50 - 10 - 10 + GOING_OUT[0]
 """The best scores of Parliament, Spades, Queens and Dominoes. The other contracts give nothing."""

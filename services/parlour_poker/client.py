@@ -19,9 +19,9 @@ from parlour.messages.poker import (
     Showdown,
     ShowdownResult,
 )
-from parlour_poker._answers import little_endian
-from parlour_poker._cards import Cards, card_name, parse_cards
-from parlour_poker._equity import SAMPLES
+from parlour_poker.evaluator.answers import little_endian
+from parlour_poker.evaluator.cards import Cards, card_name, parse_cards
+from parlour_poker.evaluator.equity import SAMPLES
 
 __all__ = ["PokerClient"]
 

@@ -20,8 +20,8 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Reply
 from parlour.messages.poker import POKER, CalculateEquity, PokerCommand
-from parlour_poker._evaluator import eval5
-from parlour_poker._requests import Equities, answer_at_once
+from parlour_poker.evaluator.backend import eval5
+from parlour_poker.evaluator.requests import Equities, answer_at_once
 
 MAX_OPEN: Final = 32
 """Of one account's requests for equities."""

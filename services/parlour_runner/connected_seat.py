@@ -9,7 +9,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from parlour._agent.interface import NO_MOVE, Answer, LastNotice, breach
-from parlour._violations import TIMEOUT
+from parlour._protocol.violations import TIMEOUT
 from parlour.messages.games import GameNotice, Sync, YourTurn
 from parlour_runner.worker_messages import FromPlayer, Order
 

@@ -7,22 +7,17 @@ from typing import Final, Literal
 
 from msgspec.structs import replace
 
+from parlour._protocol.internal_messages import Wake
 from parlour._protocol.routes import to_service
-from parlour._service.internal_messages import Wake
-from parlour._service.store import Store
-from parlour._service.stored_games import close_game
-from parlour._service.stored_submissions import (
-    CLAIMS,
-    JOBS,
-    RunnerJob,
-    StoredHandIns,
-    all_jobs,
-    trial_id,
-)
-from parlour._service.transaction import Transaction
+from parlour._store.store import Store
+from parlour._store.stored_games import close_game
+from parlour._store.stored_jobs import CLAIMS, JOBS, RunnerJob, all_jobs
+from parlour._store.transaction import Transaction
 from parlour.messages.submissions import LoggedGame
 from parlour.record import Record
-from parlour_runner import ladder, logs
+from parlour_course import ladder
+from parlour_course.hand_ins import logs
+from parlour_course.hand_ins.stored import StoredHandIns, trial_id
 from parlour_runner.worker_messages import Finished, GivenUp
 
 ATTEMPTS_BEFORE_VERDICT: Final = 3

@@ -16,27 +16,29 @@ from redis import RedisError
 
 from parlour._amqp.bus import Delivery
 from parlour._bots.sandbox.sandbox import Sandbox
-from parlour._cache import delete_folder
+from parlour._protocol.internal_messages import Wake
 from parlour._protocol.names import account_of
 from parlour._protocol.wire import decode_json
-from parlour._service.archive import DatabaseAway
-from parlour._service.hand_in_desk import HandInDesk
 from parlour._service.intake import Received, refusal_of
-from parlour._service.internal_messages import Wake
 from parlour._service.logs import fault_location
 from parlour._service.loop import Service
 from parlour._service.settings import Settings
-from parlour._service.stored_erasures import SCRUB
-from parlour._service.stored_files import load_file
-from parlour._service.stored_submissions import JOBS, RunnerJob, StoredHandIns, load_assignment
-from parlour._service.taking_hand_ins import SANDBOX
-from parlour._service.transaction import Transaction, transact
 from parlour._service.wiring import Replica, wire_replica
+from parlour._store.archive import DatabaseAway
+from parlour._store.stored_erasures import SCRUB
+from parlour._store.stored_files import load_file
+from parlour._store.stored_jobs import JOBS, RunnerJob
+from parlour._store.transaction import Transaction, transact
+from parlour._system.cache import delete_folder
 from parlour.errors import ParlourError
 from parlour.messages import Reply
 from parlour.messages.games import GameCommand, Play, ReportBreach
 from parlour.messages.submissions import RUNNER, SubmissionCommand
-from parlour_runner import commands, jobs, ladder
+from parlour_course import commands, ladder
+from parlour_course.hand_ins.desk import HandInDesk
+from parlour_course.hand_ins.stored import StoredHandIns, load_assignment
+from parlour_course.hand_ins.taking import SANDBOX
+from parlour_runner import jobs
 from parlour_runner.slot import Slot
 from parlour_runner.worker_messages import Finished, GivenUp, Order
 

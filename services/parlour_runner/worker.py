@@ -21,8 +21,8 @@ from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
 from parlour._bots.starting import isolated_agent
-from parlour._embedded import referee_game, trial_games
-from parlour._house_bots import requested_house_bot
+from parlour._embedded.table import referee_game, trial_games
+from parlour._house.bots import requested_house_bot
 from parlour._protocol.names import is_player
 from parlour._referee.journal import Attendee, GameSpec
 from parlour._service.logs import fault_location

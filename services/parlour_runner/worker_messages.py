@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 import msgspec
 
-from parlour._service.stored_submissions import RunnerJob
+from parlour._store.stored_jobs import RunnerJob
 from parlour.messages.games import GameCommand
 from parlour.messages.submissions import Assignment
 

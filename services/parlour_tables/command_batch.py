@@ -3,12 +3,12 @@
 from parlour._amqp.bus import Bus
 from parlour._protocol.names import account_of
 from parlour._service.intake import Received
-from parlour._service.store import Store
-from parlour._service.transaction import Transaction
 from parlour._service.usage import Usage
+from parlour._store.store import Store
+from parlour._store.transaction import Transaction
 from parlour.messages import Reply
-from parlour_tables.lobby import Lobby
 from parlour_tables.receipts import answer_command
+from parlour_tables.tables.lobby import Lobby
 
 
 class CommandBatch:

@@ -5,12 +5,12 @@ from typing import Final, TypeAlias
 
 from msgspec.structs import replace
 
-from parlour._positions import undated
+from parlour._protocol.internal_messages import RelayedSync
 from parlour._protocol.names import OPERATOR, account_name, account_of, is_player
 from parlour._protocol.routes import to_all_replicas, to_inbox
-from parlour._service.internal_messages import RelayedSync
-from parlour._service.privacy import save_privacy, sees_results
-from parlour._service.stored_accounts import account_field, find_account, require_operator
+from parlour._store.positions import undated
+from parlour._store.privacy import save_privacy, sees_results
+from parlour._store.stored_accounts import account_field, find_account, require_operator
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.accounts import (
@@ -41,13 +41,16 @@ from parlour.messages.tables import (
     WatchTable,
 )
 from parlour.registry import find_game
-from parlour_tables import accounts, actions, seats, sessions, stats
-from parlour_tables.accounts import Expiry, expiry_field
-from parlour_tables.creation import new_hall_table, new_table, next_table
-from parlour_tables.erasure import begin_erasure, has_history
-from parlour_tables.lobby import Lobby, admitted, invitations_for, table_field, tables_of
-from parlour_tables.spectators import may_watch, watching_refused
-from parlour_tables.table import StoredTable
+from parlour_tables.accounts import sessions
+from parlour_tables.accounts import stored as accounts
+from parlour_tables.accounts.erasure import begin_erasure, has_history
+from parlour_tables.accounts.stored import Expiry, expiry_field
+from parlour_tables.results import stats
+from parlour_tables.tables import actions, seats
+from parlour_tables.tables.creation import new_hall_table, new_table, next_table
+from parlour_tables.tables.lobby import Lobby, admitted, invitations_for, table_field, tables_of
+from parlour_tables.tables.spectators import may_watch, watching_refused
+from parlour_tables.tables.table import StoredTable
 from parlour_tables.upkeep import count_result
 
 MAX_TABLES: Final = 1000

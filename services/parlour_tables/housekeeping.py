@@ -11,15 +11,15 @@ from redis import RedisError
 
 from parlour._amqp.bus import Bus
 from parlour._protocol.routes import INBOX_BYTES
-from parlour._service.archive import DatabaseAway
-from parlour._service.hand_in_desk import HandInDesk
 from parlour._service.logs import fault_location
 from parlour._service.loop import SWEEP_SECONDS
-from parlour._service.store import Store
-from parlour_tables.archiving import move_batch
-from parlour_tables.broker_admin import BrokerAdmin
-from parlour_tables.retention import forget_before
-from parlour_tables.scrubbing import scrub_stores
+from parlour._store.archive import DatabaseAway
+from parlour._store.store import Store
+from parlour_course.hand_ins.desk import HandInDesk
+from parlour_tables.accounts.broker_admin import BrokerAdmin
+from parlour_tables.accounts.scrubbing import scrub_stores
+from parlour_tables.results.archiving import move_batch
+from parlour_tables.results.retention import forget_before
 
 UNACKNOWLEDGED: Final = (
     f"over {INBOX_BYTES >> 20} MiB of your inbox is unacknowledged; "

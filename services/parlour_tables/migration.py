@@ -6,12 +6,12 @@ Only the indexes of open tables are new. Finished games move as any do, while th
 from functools import partial
 
 from parlour._amqp.bus import Bus
-from parlour._positions import undated
-from parlour._service.store import Store
-from parlour._service.transaction import Transaction, transact
-from parlour_tables.lobby import OPEN, listings, table_field
-from parlour_tables.paging import read_index
-from parlour_tables.table import StoredTable
+from parlour._store.positions import undated
+from parlour._store.store import Store
+from parlour._store.transaction import Transaction, transact
+from parlour_tables.tables.lobby import OPEN, listings, table_field
+from parlour_tables.tables.paging import read_index
+from parlour_tables.tables.table import StoredTable
 
 
 async def migrate_format_1(store: Store, bus: Bus) -> None:

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from parlour._protocol.names import OPERATOR, VISITOR, account_of, is_browser
 from parlour._service.intake import refusal_of
-from parlour._service.privacy import load_privacy, require_admitted, require_results, sees_results
-from parlour._service.store import Store
-from parlour._service.stored_accounts import require_operator
+from parlour._store.privacy import load_privacy, require_admitted, require_results, sees_results
+from parlour._store.store import Store
+from parlour._store.stored_accounts import require_operator
 from parlour.errors import ParlourError
 from parlour.messages import Reply
 from parlour.messages.accounts import GetPrivacy, GetSession, ListAccounts, Privacy, PrivacyFound
@@ -31,8 +31,10 @@ from parlour.messages.tables import (
     TablesListed,
 )
 from parlour.registry import find_game
-from parlour_tables import accounts, records, sessions, stats
-from parlour_tables.lobby import (
+from parlour_tables.accounts import sessions
+from parlour_tables.accounts import stored as accounts
+from parlour_tables.results import records, stats
+from parlour_tables.tables.lobby import (
     ALL,
     admitted,
     decode_table,
@@ -42,9 +44,9 @@ from parlour_tables.lobby import (
     table_field,
     tables_of,
 )
-from parlour_tables.paging import read_index, read_page
-from parlour_tables.spectators import may_watch, watching_refused
-from parlour_tables.table import StoredTable
+from parlour_tables.tables.paging import read_index, read_page
+from parlour_tables.tables.spectators import may_watch, watching_refused
+from parlour_tables.tables.table import StoredTable
 
 Query: TypeAlias = (
     GetTable

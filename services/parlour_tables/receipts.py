@@ -10,9 +10,9 @@ from typing import Final
 import msgspec
 
 from parlour._protocol.names import account_of, is_browser
-from parlour._rate_limit import RateLimit
-from parlour._service.archive import DatabaseAway
 from parlour._service.intake import refusal_of
+from parlour._service.rate_limit import RateLimit
+from parlour._store.archive import DatabaseAway
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done, Error, Reply
@@ -25,7 +25,7 @@ from parlour.messages.tables import (
     WatchTable,
 )
 from parlour_tables.commands import Command, carry_out
-from parlour_tables.lobby import Lobby, table_field
+from parlour_tables.tables.lobby import Lobby, table_field
 
 KEPT_SECONDS: Final = 600
 BURST: Final = 20_000

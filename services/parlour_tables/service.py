@@ -14,17 +14,17 @@ import msgspec
 import structlog
 
 from parlour._amqp.inbox_probe import InboxProbe
+from parlour._protocol.internal_messages import CheckInbox, Wake
 from parlour._protocol.names import HALL, OPERATOR, VISITOR, account_of
 from parlour._protocol.routes import TABLES, to_service
-from parlour._service.archive import DatabaseAway
 from parlour._service.intake import Received
-from parlour._service.internal_messages import CheckInbox, Wake
 from parlour._service.loop import SWEEP_SECONDS, Service
-from parlour._service.privacy import load_privacy
 from parlour._service.settings import Settings, setting
-from parlour._service.stored_accounts import Account, account_field
-from parlour._service.transaction import Transaction, transact
 from parlour._service.wiring import Replica, wire_replica
+from parlour._store.archive import DatabaseAway
+from parlour._store.privacy import load_privacy
+from parlour._store.stored_accounts import Account, account_field
+from parlour._store.transaction import Transaction, transact
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done
@@ -38,17 +38,19 @@ from parlour.messages.accounts import (
 from parlour.messages.games import Sync
 from parlour.messages.operations import GetStatus
 from parlour.messages.tables import TableCommand, TableFound
-from parlour_tables import accounts, records, upkeep
-from parlour_tables.broker_admin import OLD_PASSWORD, BrokerAdmin
+from parlour_tables import upkeep
+from parlour_tables.accounts import stored as accounts
+from parlour_tables.accounts.broker_admin import OLD_PASSWORD, BrokerAdmin
+from parlour_tables.accounts.erasure import continue_erasure
+from parlour_tables.accounts.temporary_accounts import TemporaryAccounts
 from parlour_tables.command_batch import CommandBatch
 from parlour_tables.commands import Command, remove_expired
-from parlour_tables.erasure import continue_erasure
 from parlour_tables.housekeeping import Housekeeping
-from parlour_tables.lobby import Lobby
 from parlour_tables.migration import migrate_format_1
 from parlour_tables.queries import Queries
 from parlour_tables.receipts import Receipts
-from parlour_tables.temporary_accounts import TemporaryAccounts
+from parlour_tables.results import records
+from parlour_tables.tables.lobby import Lobby
 
 COUNT_SECONDS: Final = 0.05
 """The least time between two commits of results."""

@@ -4,17 +4,17 @@ from typing import Final
 
 import msgspec
 
-from parlour._positions import undated
 from parlour._protocol.routes import TABLES
-from parlour._service.privacy import Erasure
-from parlour._service.stored_games import SUMMARIES, owed_key, with_result
+from parlour._store.positions import undated
+from parlour._store.privacy import Erasure
+from parlour._store.stored_games import SUMMARIES, owed_key, with_result
 from parlour.messages.results import GameSummary
-from parlour_tables.erasure import recent_erasures, without_erased
-from parlour_tables.lobby import ALL, DUE, OPEN, Lobby, decode_table, table_field
-from parlour_tables.ratings import rated_finishes
-from parlour_tables.records import index_game
-from parlour_tables.spectators import forbidden_spectators
-from parlour_tables.stats import count_game
+from parlour_tables.accounts.erasure import recent_erasures, without_erased
+from parlour_tables.results.ratings import rated_finishes
+from parlour_tables.results.records import index_game
+from parlour_tables.results.stats import count_game
+from parlour_tables.tables.lobby import ALL, DUE, OPEN, Lobby, decode_table, table_field
+from parlour_tables.tables.spectators import forbidden_spectators
 
 OWED: Final = owed_key(TABLES)
 BATCH: Final = 100

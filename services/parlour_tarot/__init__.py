@@ -1,16 +1,5 @@
 """French Tarot for three, four and five players, as a game and as a library."""
 
-from parlour_tarot.cards import DECK, card_number
-from parlour_tarot.counter import Counter
-from parlour_tarot.events import (
-    CallImposed,
-    ContractTaken,
-    DealScored,
-    Dealt,
-    DealVoided,
-    DogShown,
-    TrickWon,
-)
 from parlour_tarot.game import TAROT
 from parlour_tarot.library.events import (
     BidEvent,
@@ -27,11 +16,22 @@ from parlour_tarot.library.events import (
 )
 from parlour_tarot.library.game import TarotGame
 from parlour_tarot.library.players import player_name, player_number
-from parlour_tarot.possible import score
-from parlour_tarot.reckoning import Reckoning
-from parlour_tarot.scoring import Bill, Outcome
-from parlour_tarot.tricks import Revelation
-from parlour_tarot.view import TarotView
+from parlour_tarot.library.possible import score
+from parlour_tarot.rules.cards import DECK, card_number
+from parlour_tarot.rules.counter import Counter
+from parlour_tarot.rules.events import (
+    CallImposed,
+    ContractTaken,
+    DealScored,
+    Dealt,
+    DealVoided,
+    DogShown,
+    TrickWon,
+)
+from parlour_tarot.rules.reckoning import Reckoning
+from parlour_tarot.rules.scoring import Bill, Outcome
+from parlour_tarot.rules.tricks import Revelation
+from parlour_tarot.rules.view import TarotView
 
 __all__ = [
     "DECK",

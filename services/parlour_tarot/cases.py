@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from parlour import Event, Moved
 from parlour.testing import Cases
-from parlour_tarot.events import Dealt
+from parlour_tarot.rules.events import Dealt
 
 TABLES: Final[list[tuple[int, dict[str, object]]]] = [
     (4, {"deals": 2}),

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Final
 
-from parlour._fitting import Practice, fitted, save
-from parlour_tarot.compiled import CompiledTarot
-from parlour_tarot.options import TarotOptions
+from parlour.kernel.fitting import Practice, fitted, save
+from parlour_tarot.kernel.compiled import CompiledTarot
+from parlour_tarot.rules.options import TarotOptions
 
 PRACTICE: Final = (
     Practice(CompiledTarot(3, TarotOptions(deals=1)), 25),
@@ -17,4 +17,4 @@ STEPS: Final = 1800
 RATE: Final = 0.1
 
 if __name__ == "__main__":
-    save(fitted(PRACTICE, STEPS, RATE), Path(__file__).parent)
+    save(fitted(PRACTICE, STEPS, RATE), Path(__file__).with_name("kernel"))

@@ -4,9 +4,10 @@ from math import sqrt
 from typing import Final
 
 from parlour import Game, ScoreProfile
-from parlour_tarot.bots import cautious_random, heuristic
-from parlour_tarot.compiled import CompiledTarot
-from parlour_tarot.events import (
+from parlour_tarot.bots.heuristic import cautious_random, heuristic
+from parlour_tarot.bots.search import search
+from parlour_tarot.kernel.compiled import CompiledTarot
+from parlour_tarot.rules.events import (
     CallImposed,
     ContractTaken,
     DealScored,
@@ -16,13 +17,12 @@ from parlour_tarot.events import (
     TrickWon,
     conceal,
 )
-from parlour_tarot.options import TarotOptions, read_presets
-from parlour_tarot.scoring import LARGEST_UNIT
-from parlour_tarot.search import search
-from parlour_tarot.state import Series
-from parlour_tarot.variant import PLAYERS
-from parlour_tarot.view import TarotView
-from parlour_tarot.violations import RULES
+from parlour_tarot.rules.options import TarotOptions, read_presets
+from parlour_tarot.rules.scoring import LARGEST_UNIT
+from parlour_tarot.rules.state import Series
+from parlour_tarot.rules.variant import PLAYERS
+from parlour_tarot.rules.view import TarotView
+from parlour_tarot.rules.violations import RULES
 
 
 def _start(players: int, options: TarotOptions) -> Series:

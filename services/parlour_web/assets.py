@@ -20,11 +20,17 @@ _STATIC: Final = Path(__file__).with_name("static")
 
 @cache
 def _home_of(game_name: str) -> tuple[str, Path]:
-    """The package that holds a game's view class, and its folder."""
+    """The package and the folder of a game's drawing.
+
+    It is in `page/` if the view class is in `rules/`, and otherwise beside the view class.
+    """
     game = find_game(game_name)
     view = type(game.observe(game.default_players, game.options(), None))
     package = view.__module__.rpartition(".")[0] or view.__module__
-    return package, Path(inspect.getfile(view)).parent
+    folder = Path(inspect.getfile(view)).parent
+    if folder.name == "rules" and folder.with_name("page").is_dir():
+        return f"{package.removesuffix('rules')}page", folder.with_name("page")
+    return package, folder
 
 
 def drawing_of(game_name: str) -> str:

@@ -7,8 +7,8 @@ import msgspec
 from msgspec.structs import replace
 
 from parlour._protocol.names import is_player
+from parlour._protocol.view_builder import narrate
 from parlour._referee.misses import MissCounter
-from parlour._view_builder import narrate
 from parlour.events import Event, Moved
 from parlour.game import View
 from parlour.record import MISSED_TURNS

@@ -13,9 +13,9 @@ from parlour._service.loop import SWEEP_SECONDS
 from parlour._service.metrics import report_heaviest
 from parlour._service.settings import Settings, setting
 from parlour.errors import ParlourError
-from parlour_web.connections import Connections
-from parlour_web.gateway import Gateway
-from parlour_web.proxies import read_proxies
+from parlour_web.app import Gateway
+from parlour_web.gateway.connections import Connections
+from parlour_web.gateway.proxies import read_proxies
 
 REFRESH_SECONDS: Final = 2.0
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from random import Random
 from typing import Any, Generic, TypeAlias, TypeVar, cast
 
-from parlour._view_builder import ViewBuilder
+from parlour._protocol.view_builder import ViewBuilder
 from parlour.events import Event
 from parlour.game import Score, View
 from parlour.messages.games import YourTurn

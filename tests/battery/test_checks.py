@@ -3,7 +3,7 @@
 import pytest
 
 from parlour.testing import CHECKS, check_game
-from tests.support.games import every_game
+from tests.support.games.playing import every_game
 
 SLOW = "secrecy", "house-bots", "imagine", "possible-deals"
 

@@ -9,7 +9,7 @@ import msgspec
 from parlour import CHANCE, OVER, random_move
 from parlour.luck import luck_from
 from parlour.testing import cases_of
-from tests.support.games import every_game
+from tests.support.games.playing import every_game
 
 EVENTS = 130
 """How much of a long game is written out."""

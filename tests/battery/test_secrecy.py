@@ -11,7 +11,7 @@ from parlour._referee.journal import Attendee, Seating
 from parlour._referee.referee import Referee
 from parlour.luck import luck_from
 from parlour.testing import cases_of
-from tests.support.games import every_table
+from tests.support.games.playing import every_table
 from tests.support.tables import NAMES, answer, finish, game_spec
 
 HORIZON = 250

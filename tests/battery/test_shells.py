@@ -4,7 +4,7 @@ import json
 
 from parlour import read_records, verify
 from parlour.testing import cases_of
-from tests.support.games import every_game
+from tests.support.games.playing import every_game
 from tests.support.shell import EXAMPLES
 
 

@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 from parlour import play_out
 from parlour_carcassonne import CARCASSONNE, Administrator, CompletedRegion, Graph, Player, Turn
-from parlour_carcassonne.player_calls import PlayerCalls
+from parlour_carcassonne.library.player_calls import PlayerCalls
 from tests.benchmarks.measuring import rates, report
 
 METHODS = [
@@ -58,7 +58,9 @@ def unchecked_game(seed):
     with ExitStack() as patches:
         for cls, name, method in METHODS:
             patches.enter_context(patch.object(cls, name, method.__wrapped__))
-        patches.enter_context(patch("parlour_carcassonne.turn.ORDER.may_end", lambda _: True))
+        patches.enter_context(
+            patch("parlour_carcassonne.library.turn.ORDER.may_end", lambda _: True)
+        )
         return checked_game(seed)
 
 

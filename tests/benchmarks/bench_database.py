@@ -15,16 +15,16 @@ import psutil
 import redis
 from msgspec.structs import replace
 
-from parlour._database.database import Database
-from parlour._database.rows import Batch, GameRow
-from parlour._service.store import Store
-from parlour._service.stored_games import summarise
+from parlour._store.backup_file import write_backup
+from parlour._store.database.database import Database
+from parlour._store.database.rows import Batch, GameRow
+from parlour._store.store import Store
+from parlour._store.stored_games import summarise
 from parlour.messages.results import ListRecords
 from parlour_ops.home import Home
-from parlour_ops.stack.backup_file import write_backup
-from parlour_ops.stack.standalone_redis import standalone_redis
-from parlour_tables.records import list_records
-from tests.support.long_games import played
+from parlour_ops.stack.local.standalone_redis import standalone_redis
+from parlour_tables.results.records import list_records
+from tests.support.games.long_games import played
 from tests.support.postgres import Postgres
 
 GAMES = int(os.environ.get("PARLOUR_BENCH_GAMES", 10**6))

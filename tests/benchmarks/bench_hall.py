@@ -8,7 +8,7 @@ from statistics import median
 
 import uvloop
 
-from parlour_ops.stack.plan import redis_url
+from parlour_ops.stack.local.plan import redis_url
 from tests.benchmarks import boardgameio
 from tests.benchmarks.hall_load import load, make_accounts
 from tests.benchmarks.measuring import report

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from parlour_arena.intervals import Samples
-from parlour_arena.measure import Measure
+from parlour._statistics.intervals import Samples
+from parlour_arena.standings.measure import Measure
 from tests.benchmarks.bench_house_bots import challenger, chosen, compare, leads_in
 from tests.unit.arena.building import terms
 
@@ -21,7 +21,7 @@ HEADS_UP = ("--players", "2")
 
 
 def rival(style):
-    return f"tests/support/holdem_rivals.py?style={style}"
+    return f"tests/support/games/holdem_rivals.py?style={style}"
 
 
 COMPARISONS = {

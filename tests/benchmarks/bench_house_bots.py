@@ -14,8 +14,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from parlour_arena.intervals import Samples
-from parlour_arena.measure import Measure
+from parlour._statistics.intervals import Samples
+from parlour_arena.standings.measure import Measure
 from tests.support.data import DATA
 from tests.support.shell import ROOT
 from tests.unit.arena.building import terms

@@ -11,10 +11,10 @@ import numpy as np
 
 from parlour import find_game
 from parlour._agent.python import PythonAgent
-from parlour._embedded import referee_game
-from parlour._house_bots import house_bots
-from parlour_arena.measure import Measure
-from parlour_arena.outcome import Fixture, Outcome
+from parlour._embedded.table import referee_game
+from parlour._house.bots import house_bots
+from parlour_arena.schedule.outcome import Fixture, Outcome
+from parlour_arena.standings.measure import Measure
 from tests.support.tables import game_spec
 from tests.unit.arena.building import terms
 

@@ -13,7 +13,7 @@ import uvloop
 from parlour.client import Client
 from parlour.messages.games import Play, YourTurn
 from parlour.messages.tables import CreateTable, TableFound, TimeControl
-from parlour_ops.stack.process_list import read_processes
+from parlour_ops.stack.local.process_list import read_processes
 from parlour_ops.stack.services import service_names
 from tests.benchmarks.hall_load import load, make_accounts
 from tests.support.hall import Hall

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from parlour_ops.stack.process_list import read_processes
+from parlour_ops.stack.local.process_list import read_processes
 from tests.support.course import hand_in_all, honest_files, write_terms
 from tests.support.hall import Hall
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from parlour import find_game
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
-from parlour._embedded import EmbeddedTable
+from parlour._embedded.table import EmbeddedTable
 from parlour.messages.tables import TimeControl
 from tests.support.bots import SOURCES
 

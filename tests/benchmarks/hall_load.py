@@ -16,7 +16,7 @@ from parlour._remote.executors import InlineExecutor
 from parlour.client import Client
 from parlour.messages.games import GameEnded, YourTurn
 from parlour.messages.tables import CreateTable, JoinTable, TableFound, TimeControl
-from parlour_ops.stack.process_list import read_processes
+from parlour_ops.stack.local.process_list import read_processes
 
 UNHURRIED = TimeControl(move=60)
 

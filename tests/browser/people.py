@@ -10,7 +10,7 @@ from yarl import URL
 
 from parlour import Moved, find_game
 from parlour.messages.tables import CreateTable, TimeControl
-from parlour_tarot.cards import DECK
+from parlour_tarot.rules.cards import DECK
 
 PATIENCE = 60_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}

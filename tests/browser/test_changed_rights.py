@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from parlour.messages import Done
 from parlour.messages.accounts import EndSessions, Privacy, SetPrivacy
-from parlour_web.sessions import Session
+from parlour_web.gateway.sessions import Session
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 SOON = 20_000

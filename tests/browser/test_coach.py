@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from parlour_web.coach import REVIEWS_AT_ONCE
+from parlour_web.gateway.coach import REVIEWS_AT_ONCE
 from tests.browser.people import PHONE, SMALL_PHONE
 from tests.browser.test_phones import show_on
 

@@ -8,7 +8,7 @@ import pytest_asyncio
 from aiohttp.test_utils import unused_port
 
 from parlour.messages.tables import CreateTable, TimeControl
-from parlour_ops.stack.programs import install_missing
+from parlour_ops.stack.local.programs import install_missing
 from tests.browser.people import CORNER, PAUSES, SMALLEST, TARGET, TURN, is_listening
 from tests.support.programs import FIREFOX, GECKODRIVER
 from tests.support.shell import wait_for

@@ -15,9 +15,10 @@ from parlour._protocol.credentials import account_url
 from parlour._protocol.names import OPERATOR, VISITOR
 from parlour.messages.tables import CreateTable, GetTable
 from parlour_ops.signin import signin_link
-from parlour_web import assets, auth
-from parlour_web.connections import Connections
-from parlour_web.gateway import MAX_MESSAGE_BYTES, Gateway
+from parlour_web import assets
+from parlour_web.app import MAX_MESSAGE_BYTES, Gateway
+from parlour_web.gateway import auth
+from parlour_web.gateway.connections import Connections
 from tests.browser.people import Person, answer_to
 from tests.support.hall import Hall
 
@@ -130,7 +131,7 @@ async def test_a_game_without_a_drawing_is_played_in_the_plain_view(
 async def test_a_browser_that_stops_reading_is_dropped_while_the_table_plays_on(
     hall, tidy_hall, monkeypatch
 ):
-    monkeypatch.setattr("parlour_web.tab.MAX_BACKLOG_BYTES", 1 << 18)
+    monkeypatch.setattr("parlour_web.gateway.tab.MAX_BACKLOG_BYTES", 1 << 18)
     bots = ["parlour.random"] * 4
     table = (await hall.ask(CreateTable(game="guillotine", seats=bots, games=1000))).table.id
     jar = aiohttp.CookieJar(unsafe=True)

@@ -11,8 +11,8 @@ import pytest
 from aiohttp.test_utils import unused_port
 from playwright.async_api import expect
 
-from parlour_ops.stack.programs import install_missing
-from parlour_web.gateway import RECORDS_AT_ONCE
+from parlour_ops.stack.local.programs import install_missing
+from parlour_web.app import RECORDS_AT_ONCE
 from tests.browser.people import PHONE, Person, is_listening
 from tests.support.hall import Hall
 from tests.support.programs import NGINX, OPENSSL

@@ -11,9 +11,9 @@ import time
 
 from parlour._engine.engine import Engine
 from parlour._engine.steps import Steps
-from parlour._service.committer import Committer
 from parlour._service.settings import Settings
 from parlour._service.wiring import wire_replica
+from parlour._store.committer import Committer
 
 LOST_MOVES = 40
 """With only a few, each might be made again just as it was."""

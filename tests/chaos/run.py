@@ -19,7 +19,7 @@ from parlour.messages.tables import (
     TableFound,
 )
 from parlour.testing import cases_of
-from parlour_ops.stack.plan import redis_url
+from parlour_ops.stack.local.plan import redis_url
 from tests.chaos.checker import Checker
 from tests.chaos.players import forgetful_player, sdk_player
 from tests.chaos.wires import Wire

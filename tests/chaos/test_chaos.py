@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from parlour import game_names
-from parlour_ops.stack.plan import health_file, service
+from parlour_ops.stack.local.plan import health_file, service
 from tests.chaos.faults import inflict
 from tests.chaos.players import forgetful_player
 from tests.chaos.run import run

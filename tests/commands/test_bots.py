@@ -4,7 +4,7 @@ import pytest
 
 from parlour._bots.pipes import MAX_LOG
 from parlour._bots.spec import BotSpec
-from parlour._embedded import EmbeddedTable
+from parlour._embedded.table import EmbeddedTable
 from parlour.messages.tables import TimeControl
 from parlour_dominoes import DOMINOES
 from tests.support.programs import JAVAC, NODE

@@ -4,7 +4,7 @@ import json
 
 from parlour import OVER
 from parlour_carcassonne import CARCASSONNE, TileDiscarded, TileDrawn
-from parlour_carcassonne.tiles import COUNTS, FACES, KINDS, SIDES
+from parlour_carcassonne.rules.tiles import COUNTS, FACES, KINDS, SIDES
 from tests.support.data import each_record
 
 

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from parlour import OVER, Moved
 from parlour_carcassonne import TileDrawn
 from parlour_poker.holdem import BoardDealt, HandEnded, phh
-from parlour_poker.holdem.cards import DECK
+from parlour_poker.rules.cards import DECK
 from parlour_tarot import Dealt
-from parlour_tarot.cards import sort_cards
+from parlour_tarot.rules.cards import sort_cards
 from tests.conformance.test_carcassonne import games
 from tests.conformance.test_holdem import hands
 from tests.conformance.test_tarot import FILE, part, replay
 from tests.support.data import each_record
-from tests.support.kernels import Pair
+from tests.support.games.kernels import Pair
 
 
 @each_record("record", "carcassonne/games.jsonl", games)

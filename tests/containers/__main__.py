@@ -10,7 +10,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from parlour import ParlourError
-from parlour_ops.stack.programs import RABBITMQ, REDIS, install_missing
+from parlour_ops.stack.local.programs import RABBITMQ, REDIS, install_missing
 from tests.containers import podman, stand_ins
 from tests.support.network import private_network_command
 from tests.support.programs import CHROMIUM, COMPOSE, JAVAC

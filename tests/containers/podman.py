@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import platformdirs
 
-from parlour_ops.stack.programs import Program
+from parlour_ops.stack.local.programs import Program
 from tests.support.programs import COMPOSE
 from tests.support.shell import wait_for
 

@@ -8,7 +8,7 @@ import pytest
 from yarl import URL
 
 from parlour import game_names
-from parlour_ops.stack.open_files import WANTED_OPEN_FILES
+from parlour_ops.stack.local.open_files import WANTED_OPEN_FILES
 from tests.chaos.two_hosts import PARLOUR, join
 from tests.containers.conftest import ContainerHall
 from tests.containers.podman import podman

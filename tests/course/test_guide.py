@@ -33,7 +33,7 @@ Student,ID,SIS User ID,SIS Login ID,Section,Essay (7),Final bot (8),Current Scor
 LATE = '"Fenn, Ida",7103,S7003,ife,B,,,\n"Fenn, Ida",7104,S7004,ife2,B,,,\n'
 GOOD = """
     from parlour import find_game
-    from parlour._house_bots import house_bots
+    from parlour._house.bots import house_bots
     play = house_bots(find_game("dominoes"))["heuristic"]
 """
 # It passes its trial, and fails under the tournament's longer clock.

@@ -8,7 +8,7 @@ import pytest
 
 from parlour._remote.submitting import await_trial, hand_ins_of, submit_files
 from parlour.client import Client
-from parlour_ops.stack.process_list import read_processes
+from parlour_ops.stack.local.process_list import read_processes
 from tests.support.hall import Hall
 from tests.support.uploading import BOT, set_terms
 

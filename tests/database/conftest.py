@@ -3,9 +3,9 @@
 import pytest
 import redis
 
-from parlour._database.database import Database
+from parlour._store.database.database import Database
 from parlour_ops.home import Home
-from parlour_ops.stack.standalone_redis import standalone_redis
+from parlour_ops.stack.local.standalone_redis import standalone_redis
 from tests.database.stores import Stores
 
 

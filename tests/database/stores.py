@@ -3,16 +3,16 @@
 from datetime import UTC, datetime, timedelta
 
 from parlour._protocol.names import OPERATOR
-from parlour._service.store import Store
-from parlour._service.stored_games import SEALED
-from parlour._service.transaction import Transaction
+from parlour._store.store import Store
+from parlour._store.stored_games import SEALED
+from parlour._store.transaction import Transaction
 from parlour.messages.results import ListRecords
-from parlour_tables.archiving import move_batch
-from parlour_tables.lobby import Lobby
 from parlour_tables.receipts import answer_command
-from parlour_tables.records import list_records
+from parlour_tables.results.archiving import move_batch
+from parlour_tables.results.records import list_records
+from parlour_tables.tables.lobby import Lobby
 from parlour_tables.upkeep import count_results
-from tests.support.long_games import finish, spec_of
+from tests.support.games.long_games import finish, spec_of
 
 NOW = datetime.now(UTC)
 PLAYERS = "ann", "bob", "parlour.random", "parlour.random"

@@ -7,15 +7,15 @@ import pytest
 from redis import RedisError
 
 from parlour import read_records
-from parlour._database.database import Database
-from parlour._service.store import Store
-from parlour._service.stored_files import load_file, put_file
-from parlour._service.stored_games import load_record
-from parlour._service.transaction import Transaction
-from parlour_ops.stack import backup_file
-from parlour_ops.stack.backup_file import read_backup, write_backup
-from parlour_tables.lobby import open_tables, read_table
+from parlour._store import backup_file
+from parlour._store.backup_file import read_backup, write_backup
+from parlour._store.database.database import Database
+from parlour._store.store import Store
+from parlour._store.stored_files import load_file, put_file
+from parlour._store.stored_games import load_record
+from parlour._store.transaction import Transaction
 from parlour_tables.migration import migrate_format_1
+from parlour_tables.tables.lobby import open_tables, read_table
 from tests.support.shell import ROOT
 
 FORMAT_1 = ROOT / "tests/samples/format-1"

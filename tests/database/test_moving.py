@@ -8,21 +8,21 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from parlour import ParlourError
-from parlour._database.database import Database
-from parlour._database.rows import Batch, GameFilter
-from parlour._database.schema import metadata
-from parlour._service.archive import DatabaseAway
-from parlour._service.privacy import save_privacy
-from parlour._service.store import Store
-from parlour._service.stored_files import delete_file, load_file, put_file
-from parlour._service.stored_games import load_record
-from parlour._service.transaction import Transaction
+from parlour._store.archive import DatabaseAway
+from parlour._store.database.database import Database
+from parlour._store.database.rows import Batch, GameFilter
+from parlour._store.database.schema import metadata
+from parlour._store.privacy import save_privacy
+from parlour._store.store import Store
+from parlour._store.stored_files import delete_file, load_file, put_file
+from parlour._store.stored_games import load_record
+from parlour._store.transaction import Transaction
 from parlour.messages import Done
 from parlour.messages.accounts import AddAccount, EraseAccount, Privacy
 from parlour.messages.tables import CloseTable, CreateTable, Say
-from parlour_tables.erasure import continue_erasure
-from parlour_tables.lobby import read_table
-from parlour_tables.retention import forget_before
+from parlour_tables.accounts.erasure import continue_erasure
+from parlour_tables.results.retention import forget_before
+from parlour_tables.tables.lobby import read_table
 from tests.database.stores import NOW
 from tests.support.sessions import until
 

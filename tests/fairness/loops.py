@@ -28,9 +28,9 @@ from parlour.messages.tables import (
     StartTable,
     TableFound,
 )
-from parlour_ops.stack.process_list import read_processes
+from parlour_ops.stack.local.process_list import read_processes
 from parlour_ops.stack.services import service_names
-from tests.support.long_games import store_long_game
+from tests.support.games.long_games import store_long_game
 
 HAND = "As Ks Qs Js Ts 2d 3c"
 PATIENCE = 60

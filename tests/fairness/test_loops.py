@@ -13,7 +13,7 @@ from parlour.messages import Done, Error
 from parlour.messages.accounts import AccountsListed, ListAccounts, RemoveAccount
 from parlour.messages.operations import GetStatus, StatusFound
 from parlour.messages.tables import CreateTable, GetRecord, GetTable, RecordFound, TableFound
-from parlour_tables.broker_admin import USER_LIMITS
+from parlour_tables.accounts.broker_admin import USER_LIMITS
 from tests.fairness.loops import LOOPS, Scene, beside, megabytes
 from tests.support.hall import Guest
 from tests.support.plain import connect

@@ -12,9 +12,9 @@ from parlour._protocol import wire
 from parlour.testing import cases_of
 from parlour_poker import parse_cards, parse_range
 from parlour_poker.holdem import phh
-from parlour_tarot.cards import read_card
+from parlour_tarot.rules.cards import read_card
 from tests.fuzz.mutating import mutate_json, mutate_text
-from tests.support.games import every_game
+from tests.support.games.playing import every_game
 from tests.support.tables import answer, begin, finish
 
 pytestmark = pytest.mark.parametrize("tries", [300, pytest.param(10_000, marks=pytest.mark.long)])

@@ -27,8 +27,8 @@ from parlour.messages.arena import (
 )
 from parlour.messages.games import GameEnded, Play, YourTurn
 from parlour.messages.tables import GetRecord, RecordFound, TimeControl
-from parlour_arena.outcome import Outcome
-from parlour_dominoes.bots import heuristic
+from parlour_arena.schedule.outcome import Outcome
+from parlour_dominoes.bots.heuristic import heuristic
 from tests.support.hall import Guest
 from tests.support.shell import EXAMPLES, wait_for
 

@@ -22,9 +22,9 @@ from parlour.messages.tables import (
     TableFound,
     TablesListed,
 )
-from parlour_tables.sessions import MAX_SESSIONS
-from parlour_web.connections import Connections, Credentials
-from parlour_web.sessions import Session, credentials_of, end_session, start_session
+from parlour_tables.accounts.sessions import MAX_SESSIONS
+from parlour_web.gateway.connections import Connections, Credentials
+from parlour_web.gateway.sessions import Session, credentials_of, end_session, start_session
 from tests.support.hall import Guest
 from tests.support.sessions import HOUSE, SHORT, refusal, until
 

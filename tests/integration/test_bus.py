@@ -9,7 +9,7 @@ from parlour._amqp.queues import ClientQueues
 from parlour._protocol.names import HALL
 from parlour._protocol.routes import to_inbox
 from parlour.messages import Error
-from parlour_ops.stack.plan import service
+from parlour_ops.stack.local.plan import service
 from tests.support.hall import Guest
 
 

@@ -7,12 +7,12 @@ import pytest
 from parlour import Moved, verify
 from parlour._bots.spec import BotSpec
 from parlour._bots.starting import agent_maker
-from parlour._embedded import EmbeddedTable
+from parlour._embedded.table import EmbeddedTable
 from parlour._remote.bot_client import BotClient
 from parlour._remote.executors import ThreadExecutor
 from parlour.messages.tables import CreateTable, TimeControl
 from parlour_carcassonne import CARCASSONNE
-from tests.support.carcassonne import ROGUES, ejections, example, run
+from tests.support.games.carcassonne import ROGUES, ejections, example, run
 from tests.support.shell import EXAMPLES
 
 SURVEYOR = EXAMPLES / "surveyor.py"

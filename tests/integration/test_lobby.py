@@ -6,7 +6,7 @@ from msgspec.structs import astuple, replace
 
 from parlour import verify
 from parlour._protocol.credentials import account_url
-from parlour._service.stored_games import SEALED, SUMMARIES
+from parlour._store.stored_games import SEALED, SUMMARIES
 from parlour.client import GameEvent, Session, StateEvent
 from parlour.messages import Done
 from parlour.messages.accounts import RemoveAccount

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 from parlour._engine.owned_games import OwnedGames
 from parlour._engine.steps import Steps
 from parlour._referee.journal import Attendee
-from parlour._service.committer import Committer
-from parlour._service.store import Store
-from parlour._service.stored_games import journal_key, open_game
-from parlour._service.transaction import Transaction
-from parlour_ops.stack.plan import redis_url
+from parlour._store.committer import Committer
+from parlour._store.store import Store
+from parlour._store.stored_games import journal_key, open_game
+from parlour._store.transaction import Transaction
+from parlour_ops.stack.local.plan import redis_url
 from tests.support.tables import answer, game_spec
 
 

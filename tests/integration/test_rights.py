@@ -9,7 +9,7 @@ from parlour import ParlourError
 from parlour._protocol.credentials import account_url
 from parlour._protocol.names import OPERATOR, VISITOR
 from parlour._remote.accounts import add_account
-from parlour._service.stored_accounts import Account
+from parlour._store.stored_accounts import Account
 from parlour.client import Client, ErrorEvent, Session
 from parlour.messages import Done, Error
 from parlour.messages.accounts import EraseAccount, Privacy, RemoveAccount, SetPassword, SetPrivacy
@@ -25,8 +25,8 @@ from parlour.messages.tables import (
     TablesListed,
     WatchTable,
 )
-from parlour_ops.stack.plan import local_servers
-from parlour_tables.broker_admin import BrokerAdmin
+from parlour_ops.stack.local.plan import local_servers
+from parlour_tables.accounts.broker_admin import BrokerAdmin
 from tests.support.hall import Guest
 from tests.support.sessions import HOUSE, SHORT, People, next_event, play_out, refusal, until
 

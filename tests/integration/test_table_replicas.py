@@ -14,7 +14,7 @@ from parlour._remote.accounts import add_account
 from parlour.client import Client, GameEvent
 from parlour.messages.games import GameEnded
 from parlour.messages.tables import CreateTable, GetTable, JoinTable, TableFound
-from parlour_ops.stack import plan
+from parlour_ops.stack.local import plan
 from tests.support.sessions import HOUSE, SHORT, People, until
 from tests.support.shell import wait_for
 

@@ -1,7 +1,7 @@
 import pytest
 
 from parlour import envs
-from parlour._compiled import Compiled
+from parlour.kernel._compiled import Compiled
 
 
 @pytest.fixture(params=["kernel", "python"])

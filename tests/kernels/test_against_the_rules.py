@@ -8,9 +8,9 @@ import pytest
 
 from parlour import Moved
 from parlour_poker import eval7, eval_omaha, hand_info
-from parlour_poker._classes import hand_classes
+from parlour_poker.evaluator.classes import hand_classes
 from parlour_tarot import DealScored, DealVoided
-from tests.support.kernels import TABLES, Pair, assert_same, random_pair
+from tests.support.games.kernels import TABLES, Pair, assert_same, random_pair
 
 GAMES = {
     "carcassonne": 40,

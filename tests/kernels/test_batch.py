@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from parlour import ParlourError, envs
-from tests.support.games import NAMES
+from tests.support.games.playing import NAMES
 
 SHORT = {
     "dominoes": {"deals": 1},

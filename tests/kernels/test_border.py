@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from parlour import CHANCE
-from parlour._compiled import extension
-from parlour._kernel import KernelBatch, KernelState
 from parlour.envs._python_batch import BatchArrays
-from tests.support.games import NAMES
-from tests.support.kernels import Pair, assert_same, observation, random_pair
+from parlour.kernel._compiled import extension
+from parlour.kernel._kernel import KernelBatch, KernelState
+from tests.support.games.kernels import Pair, assert_same, observation, random_pair
+from tests.support.games.playing import NAMES
 
 
 @pytest.fixture
@@ -122,7 +122,7 @@ def test_spoilt_numbers_are_refused_or_give_a_game_that_can_be_played_out(name, 
         def make(*arguments, pair=pair, rng=rng):
             return Mangler(pair.encoding, rng, verdicts, *arguments)
 
-        monkeypatch.setattr(extension("parlour"), "KernelState", make)
+        monkeypatch.setattr(extension("parlour.kernel"), "KernelState", make)
         for is_between_moves in pair.play(rng):
             if is_between_moves and rng.random() < 0.3:
                 state = pair.encoding.load(pair.python.view(0), rng)

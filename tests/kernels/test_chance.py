@@ -9,11 +9,17 @@ import pytest
 from scipy.stats import chisquare
 
 from parlour import CHANCE, OVER, envs
-from parlour_dominoes.cards import DECK as SMALL_DECK
-from parlour_poker.holdem.cards import DECK as POKER_DECK
+from parlour_dominoes.rules.cards import DECK as SMALL_DECK
+from parlour_poker.rules.cards import DECK as POKER_DECK
 from parlour_tarot import DECK as TAROT_DECK
-from tests.support.games import NAMES
-from tests.support.kernels import PICTURES_TO_SEAT_0, Pair, assert_same, observation, random_pair
+from tests.support.games.kernels import (
+    PICTURES_TO_SEAT_0,
+    Pair,
+    assert_same,
+    observation,
+    random_pair,
+)
+from tests.support.games.playing import NAMES
 
 HANDS = {
     "dominoes": ("hand", SMALL_DECK),

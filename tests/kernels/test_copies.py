@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from parlour import ParlourError, envs
-from parlour._compiled import Compiled
-from tests.support.games import NAMES
+from parlour.kernel._compiled import Compiled
+from tests.support.games.playing import NAMES
 
 OPTIONS = {"dominoes": {"deals": 1}, "tarot": {"deals": 1}, "holdem": {"hands": 3}}
 OPTIONS["omaha"] = OPTIONS["holdem"]

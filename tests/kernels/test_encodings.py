@@ -10,8 +10,8 @@ from parlour import CHANCE, OVER, IllegalMove, Moved, ParlourError, envs, random
 from parlour.envs._opponents import OpenSeat, agents_for
 from parlour.envs._spaces import observation_box
 from parlour.testing import cases_of
-from tests.support.games import NAMES
-from tests.support.kernels import Pair, observation, random_pair
+from tests.support.games.kernels import Pair, observation, random_pair
+from tests.support.games.playing import NAMES
 
 VERSIONS = {
     "carcassonne": (1, "f47b0d4eb1c1"),

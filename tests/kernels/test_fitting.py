@@ -4,8 +4,8 @@ from importlib import import_module
 
 import pytest
 
-from parlour._fitting import fitted
-from parlour._kernel_search import packed, weights_of
+from parlour.kernel._search import packed, weights_of
+from parlour.kernel.fitting import fitted
 
 PACKAGES = ["parlour_carcassonne", "parlour_dominoes", "parlour_tarot"]
 
@@ -17,7 +17,7 @@ def test_a_short_fit_repeats_and_sets_out_towards_the_shipped_weights(package):
     ]
     weights = fitted(practice, 3, 1)
     assert weights.tobytes() == fitted(practice, 3, 1).tobytes()
-    assert weights @ weights_of(package) > 0
+    assert weights @ weights_of(f"{package}.kernel") > 0
 
 
 @pytest.mark.long
@@ -26,4 +26,4 @@ def test_a_short_fit_repeats_and_sets_out_towards_the_shipped_weights(package):
 def test_the_script_makes_the_shipped_weights_again(package):
     script = import_module(f"{package}.fit")
     weights = fitted(script.PRACTICE, script.STEPS, script.RATE)
-    assert packed(weights.tolist()) == packed(weights_of(package))
+    assert packed(weights.tolist()) == packed(weights_of(f"{package}.kernel"))

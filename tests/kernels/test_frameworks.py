@@ -10,7 +10,7 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
 from parlour import ParlourError, envs
-from tests.support.games import NAMES
+from tests.support.games.playing import NAMES
 from tests.support.shell import EXAMPLES
 
 # PettingZoo remarks on masked observations, and on zeros, in any environment but its own.

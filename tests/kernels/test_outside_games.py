@@ -9,7 +9,7 @@ from pettingzoo.test import api_test, seed_test
 from parlour import Amount, Encoding, Field, ParlourError, envs
 from parlour.registry import registered
 from parlour_dominoes import DOMINOES
-from parlour_dominoes.cards import DECK
+from parlour_dominoes.rules.cards import DECK
 from tests.support.shell import ROOT
 
 

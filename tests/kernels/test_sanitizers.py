@@ -6,16 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.sanitizers import build, output, sanitized
+from tests.support.games.sanitizers import build, output, sanitized
 from tests.support.shell import ROOT
 
-PACKAGES = [
-    "parlour",
-    "parlour_carcassonne",
-    "parlour_dominoes",
-    "parlour_poker.holdem",
-    "parlour_tarot",
-]
+GAMES = ["parlour_carcassonne", "parlour_dominoes", "parlour_poker", "parlour_tarot"]
+PACKAGES = [f"{package}.kernel" for package in ("parlour", *GAMES)]
 
 
 @pytest.mark.long

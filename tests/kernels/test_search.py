@@ -7,9 +7,10 @@ from statistics import fmean, stdev
 import numpy as np
 import pytest
 
-from parlour import CHANCE, OVER, _kernel
-from parlour._kernel_search import weights_of
-from tests.support.kernels import Pair, random_pair
+from parlour import CHANCE, OVER
+from parlour.kernel import _kernel
+from parlour.kernel._search import weights_of
+from tests.support.games.kernels import Pair, random_pair
 
 
 def appraise(pair, state, budget, include=(), seed=1):

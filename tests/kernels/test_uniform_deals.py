@@ -7,11 +7,11 @@ from random import Random
 import pytest
 from scipy.stats import chisquare
 
-from parlour_dominoes.cards import DECK as SMALL_DECK
-from parlour_tarot.cards import cards_in
-from parlour_tarot.variant import is_petit_sec
+from parlour_dominoes.rules.cards import DECK as SMALL_DECK
+from parlour_tarot.rules.cards import cards_in
+from parlour_tarot.rules.variant import is_petit_sec
 from tests.kernels.test_chance import hands
-from tests.support.kernels import Pair
+from tests.support.games.kernels import Pair
 
 SAMPLES_A_DEAL = 12
 

@@ -16,9 +16,9 @@ from yarl import URL
 from parlour.messages.accounts import AccountsListed, ListAccounts
 from parlour.messages.tables import ListTables, TablesListed
 from parlour_ops import hall as asking
-from parlour_ops.stack import control, supervisor
-from parlour_ops.stack.plan import plan
-from parlour_ops.stack.process_list import read_processes
+from parlour_ops.stack.local import control, supervisor
+from parlour_ops.stack.local.plan import plan
+from parlour_ops.stack.local.process_list import read_processes
 from tests.support.mishaps import play_across
 from tests.support.plain import connect
 from tests.support.shell import wait_for

@@ -12,10 +12,10 @@ from yarl import URL
 from parlour import ParlourError
 from parlour.client import Client
 from parlour_ops.stack.health import brokers_open_files
-from parlour_ops.stack.open_files import WANTED_OPEN_FILES
-from parlour_ops.stack.plan import local_servers
+from parlour_ops.stack.local.open_files import WANTED_OPEN_FILES
+from parlour_ops.stack.local.plan import local_servers
+from parlour_ops.stack.local.process_list import alive_processes, read_processes
 from parlour_ops.stack.ports import numbers
-from parlour_ops.stack.process_list import alive_processes, read_processes
 from parlour_ops.stack.servers import write_settings
 from tests.support.hall import Hall
 from tests.support.mishaps import damage_in_the_middle, play_across

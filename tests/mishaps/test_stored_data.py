@@ -8,11 +8,12 @@ import pytest
 
 from parlour import ParlourError
 from parlour_ops.home import Home
-from parlour_ops.stack import backups, control, restoring
+from parlour_ops.stack.backup import backups, restoring
 from parlour_ops.stack.layout import Layout
-from parlour_ops.stack.process_list import read_processes
+from parlour_ops.stack.local import control
+from parlour_ops.stack.local.process_list import read_processes
+from parlour_ops.stack.local.standalone_redis import standalone_redis
 from parlour_ops.stack.servers import Servers
-from parlour_ops.stack.standalone_redis import standalone_redis
 from tests.support.mishaps import damage_in_the_middle
 from tests.support.shell import ROOT, wait_for
 

@@ -8,12 +8,12 @@ import yaml
 from yarl import URL
 
 from parlour_ops.home import Home
-from parlour_ops.stack.compose_files import write_environment, write_options
-from parlour_ops.stack.compose_state import ComposeState, is_in_containers, load_state
+from parlour_ops.stack.compose.compose_files import write_environment, write_options
+from parlour_ops.stack.compose.compose_state import ComposeState, is_in_containers, load_state
 from parlour_ops.stack.layout import Layout
-from parlour_ops.stack.open_files import WANTED_OPEN_FILES
+from parlour_ops.stack.local.open_files import WANTED_OPEN_FILES
+from parlour_ops.stack.local.plan import NO_BUSY_WAITING, plan
 from parlour_ops.stack.options import revise
-from parlour_ops.stack.plan import NO_BUSY_WAITING, plan
 from parlour_ops.stack.ports import USUAL_PORTS
 from parlour_ops.stack.services import service_names
 from tests.support.programs import COMPOSE

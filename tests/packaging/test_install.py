@@ -9,7 +9,7 @@ from zipfile import ZipFile
 import pytest
 
 from parlour import ParlourError
-from parlour_ops.stack.programs import Program, install_missing
+from parlour_ops.stack.local.programs import Program, install_missing
 from tests.support.hall import Hall
 from tests.support.shell import ROOT
 

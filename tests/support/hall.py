@@ -8,17 +8,17 @@ import signal
 import msgspec
 import redis
 
-from parlour._database.database import Database
-from parlour._database.rows import GameFilter
 from parlour._referee.journal import Attendee, Seating
 from parlour._remote.accounts import add_account
+from parlour._store.database.database import Database
+from parlour._store.database.rows import GameFilter
 from parlour.client import Client
 from parlour.messages.tables import GetRecord, GetTable, RecordFound, TableFound
 from parlour_ops.home import Home
-from parlour_ops.stack import control
-from parlour_ops.stack.plan import local_servers
+from parlour_ops.stack.local import control
+from parlour_ops.stack.local.plan import local_servers
+from parlour_ops.stack.local.process_list import read_processes
 from parlour_ops.stack.ports import Ports, Reservation, choose_ports, load_ports
-from parlour_ops.stack.process_list import read_processes
 from tests.support.shell import Shell, wait_for
 
 # Away from the usual ports, which a developer's own hall keeps, and from the other workers'.

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from parlour import ParlourError
-from parlour_ops.stack.programs import RABBITMQ, REDIS, Program, install_missing
+from parlour_ops.stack.local.programs import RABBITMQ, REDIS, Program, install_missing
 
 
 def everywhere(package):

@@ -8,7 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from parlour import ParlourError
-from parlour_ops.stack.programs import RABBITMQ, REDIS, install_missing
+from parlour_ops.stack.local.programs import RABBITMQ, REDIS, install_missing
 from tests.windows import wine
 
 parser = argparse.ArgumentParser("make test-windows", description=__doc__)

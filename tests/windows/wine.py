@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from parlour_ops.stack.programs import Program
+from parlour_ops.stack.local.programs import Program
 from tests.support.shell import ROOT
 
 WINE = Program("wine", "wine", {"apt-get": "wine", "dnf": "wine"})

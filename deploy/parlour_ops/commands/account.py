@@ -12,8 +12,8 @@ from parlour._protocol.credentials import new_password
 from parlour._protocol.names import account_name, is_player, spelling
 from parlour._remote.accounts import ERASURE_SECONDS, add_account, students_of, url_to_paste
 from parlour._remote.event_loop import with_client
-from parlour._spreadsheet import as_text
 from parlour._text import plural
+from parlour._text.spreadsheet import as_text
 from parlour.client import Client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -28,14 +28,14 @@ from parlour.messages.accounts import (
     SetStudent,
     Student,
 )
+from parlour_course.class_lists.enrolment import Enrolment, Students, enrol
+from parlour_course.class_lists.roster import read_roster
 from parlour_ops import hall
 from parlour_ops.erasing import erase_from_home
+from parlour_ops.files.outputs import confirm
 from parlour_ops.home import Home
 from parlour_ops.login import login_file, saved_url
-from parlour_ops.output import print_line, print_table
-from parlour_ops.outputs import confirm
-from parlour_tables.enrolment import Enrolment, Students, enrol
-from parlour_tables.roster import read_roster
+from parlour_ops.terminal.output import print_line, print_table
 
 _HEADINGS: Final = ("Name", "Password", "URL")
 _FILE: Final = click.Path(dir_okay=False, path_type=Path)

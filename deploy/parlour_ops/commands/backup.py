@@ -7,10 +7,10 @@ from typing import IO
 import click
 
 from parlour_ops.home import Home
-from parlour_ops.output import print_line
-from parlour_ops.stack import control
-from parlour_ops.stack.process_list import alive_processes
+from parlour_ops.stack.local import control
+from parlour_ops.stack.local.process_list import alive_processes
 from parlour_ops.stack.servers import Servers, check_url
+from parlour_ops.terminal.output import print_line
 
 _redis_option = click.option(
     "--redis",
@@ -30,7 +30,7 @@ _database_option = click.option(
 @click.option("--redis-only", is_flag=True, help="Leave out the database, if that is lost.")
 def backup(file: Path, url: str | None, database: str | None, redis_only: bool) -> None:
     """Write all that the hall holds, accounts and games in play included, to FILE."""
-    from parlour_ops.stack import backups  # `parlour --help` need not load SQLAlchemy
+    from parlour_ops.stack.backup import backups  # `parlour --help` need not load SQLAlchemy
 
     home, path = Home.from_environment(), None if str(file) == "-" else file
     backups.back_up(home, path, _named(url, database), redis_only=redis_only)
@@ -47,7 +47,7 @@ def backup(file: Path, url: str | None, database: str | None, redis_only: bool) 
 @_database_option
 def restore(file: IO[bytes], replace: bool, url: str | None, database: str | None) -> None:
     """Restore the hall from the backup FILE."""
-    from parlour_ops.stack import restoring
+    from parlour_ops.stack.backup import restoring
 
     restoring.restore(
         Home.from_environment(), file, _named(url, database), replace=replace, say=_say

@@ -14,8 +14,8 @@ from msgspec import to_builtins
 from parlour._bots.debugging import ask_again, read_scene
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
-from parlour._embedded import trial_games
-from parlour._options import parse_options
+from parlour._embedded.table import trial_games
+from parlour._parsing.options import parse_options
 from parlour._remote.bot_client import BotClient, connect_bot
 from parlour._remote.event_loop import run_client, until_stopped
 from parlour._remote.seat_finder import SeatFinder
@@ -27,12 +27,12 @@ from parlour.messages.catalogue import Notice
 from parlour.messages.games import GameEnded, MoveRefused, YouWereEjected
 from parlour.messages.tables import FindSeat, GetTable, JoinTable, TableFound
 from parlour.registry import find_game, game_names
-from parlour_arena.tournament_file import TournamentFile
+from parlour_arena.file.tournament_file import TournamentFile
 from parlour_ops import arguments
-from parlour_ops.last_ejection import last_ejection_file, remember_ejection
+from parlour_ops.files.last_ejection import last_ejection_file, remember_ejection
 from parlour_ops.login import saved_url
-from parlour_ops.output import print_line
-from parlour_ops.results import print_ejections
+from parlour_ops.terminal.output import print_line
+from parlour_ops.terminal.results import print_ejections
 
 STARTERS: Final = {"python": "bot.py", "javascript": "bot.js", "java": "Bot.java"}
 

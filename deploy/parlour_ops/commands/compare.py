@@ -10,21 +10,22 @@ import click
 import msgspec
 
 from parlour._bots.spec import BotSpec
-from parlour._house_bots import default_bot
-from parlour._options import parse_options
+from parlour._house.bots import default_bot
+from parlour._parsing.options import parse_options
 from parlour.messages.arena import MAX_DEALS
 from parlour.registry import find_game
-from parlour_arena.compare import ComparisonRun, comparison_terms
-from parlour_arena.comparison_text import comparison_lines
-from parlour_arena.game_rows import game_rows, rows_csv
-from parlour_ops import arguments, outputs
+from parlour_arena.local.compare import ComparisonRun, comparison_terms
+from parlour_arena.standings.comparison_text import comparison_lines
+from parlour_arena.standings.game_rows import game_rows, rows_csv
+from parlour_ops import arguments
 from parlour_ops.arenas import workers_option
+from parlour_ops.files import outputs
+from parlour_ops.files.outputs import Output
+from parlour_ops.files.record_file import open_records
 from parlour_ops.home import Home
-from parlour_ops.kernels import note_missing_kernels
-from parlour_ops.output import print_json, print_line
-from parlour_ops.outputs import Output
-from parlour_ops.progress import ProgressBar
-from parlour_ops.record_file import open_records
+from parlour_ops.terminal.kernels import note_missing_kernels
+from parlour_ops.terminal.output import print_json, print_line
+from parlour_ops.terminal.progress import ProgressBar
 
 DEFAULT_MAX_DEALS: Final = 1000
 

@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 from parlour_ops.home import Home
-from parlour_ops.output import print_line
-from parlour_ops.stack import containers
-from parlour_ops.stack.compose_state import load_state
-from parlour_ops.stack.docker import Compose
+from parlour_ops.stack.compose import containers
+from parlour_ops.stack.compose.compose_state import load_state
+from parlour_ops.stack.compose.docker import Compose
 from parlour_ops.stack.servers import own_servers
 from parlour_ops.start_options import print_opening, read_options, start_options
+from parlour_ops.terminal.output import print_line
 
 
 class _Verbs(click.Group):

@@ -9,16 +9,16 @@ from parlour.messages.arena import Standings
 from parlour.record import Record
 from parlour.registry import find_game, game_names
 from parlour_arena.arena import run_tournament
-from parlour_arena.demo import demo_order, demo_tournament
-from parlour_arena.report import to_html
+from parlour_arena.local.demo import demo_order, demo_tournament
+from parlour_arena.standings.report import to_html
 from parlour_ops import hall
 from parlour_ops.arenas import directory, workers_option
 from parlour_ops.home import Home
-from parlour_ops.kernels import note_missing_kernels
-from parlour_ops.output import print_line
-from parlour_ops.progress import ProgressBar
-from parlour_ops.results import print_standings
-from parlour_web.replay import write_replay
+from parlour_ops.terminal.kernels import note_missing_kernels
+from parlour_ops.terminal.output import print_line
+from parlour_ops.terminal.progress import ProgressBar
+from parlour_ops.terminal.results import print_standings
+from parlour_web.pages.replay import write_replay
 
 
 @click.command()

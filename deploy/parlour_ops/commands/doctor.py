@@ -6,8 +6,8 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops import arguments
 from parlour_ops.home import Home
-from parlour_ops.output import print_json, print_table
 from parlour_ops.stack.doctor import diagnose
+from parlour_ops.terminal.output import print_json, print_table
 
 
 @click.command()

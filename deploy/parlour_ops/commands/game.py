@@ -16,8 +16,8 @@ from parlour.errors import ParlourError
 from parlour.game import Game
 from parlour.registry import find_game, game_names
 from parlour.testing import CHECKS, GameFault, check_game
-from parlour_ops.output import print_line
 from parlour_ops.stack.services import service_names
+from parlour_ops.terminal.output import print_line
 
 
 @click.group()

@@ -6,25 +6,26 @@ from pathlib import Path
 
 import click
 
-from parlour._marks_text import mark_cells, marks_csv
 from parlour._remote.event_loop import with_client
 from parlour._remote.submitting import hand_ins_of
 from parlour.messages.arena import Tournament
 from parlour.messages.marks import Mark
 from parlour_arena.arena import Arena
+from parlour_arena.file.tournament_file import TournamentFile
 from parlour_arena.hall_arena import HallArena
-from parlour_arena.local_arena import LocalArena
-from parlour_arena.tournament_file import TournamentFile
-from parlour_ops import arguments, outputs
+from parlour_arena.local.arena import LocalArena
+from parlour_course.class_lists.roster import read_roster
+from parlour_course.marks.text import mark_cells, marks_csv
+from parlour_course.platforms.gradebook import fill_gradebook
+from parlour_ops import arguments
 from parlour_ops.arenas import directory, stack_option, url_option, workers_option
-from parlour_ops.gradebook import fill_gradebook
+from parlour_ops.files import outputs
+from parlour_ops.files.outputs import Output
 from parlour_ops.home import Home
-from parlour_ops.output import print_json, print_line, print_table
-from parlour_ops.outputs import Output
-from parlour_ops.progress import ProgressBar
-from parlour_ops.results import print_standings
-from parlour_tables.roster import read_roster
-from parlour_web.mark_page import MarkedGame, mark_page, marked_games
+from parlour_ops.terminal.output import print_json, print_line, print_table
+from parlour_ops.terminal.progress import ProgressBar
+from parlour_ops.terminal.results import print_standings
+from parlour_web.pages.mark_page import MarkedGame, mark_page, marked_games
 
 _reason_option = click.option(
     "--reason", required=True, help="Why. It is kept beside the first standings."

@@ -8,8 +8,8 @@ from parlour.client import Session
 from parlour.messages.results import Stats
 from parlour.registry import find_game, game_names
 from parlour_ops import arguments, hall
-from parlour_ops.commentary import STATS_HEADINGS, stats_cells
-from parlour_ops.output import print_json, print_line, print_table
+from parlour_ops.terminal.commentary import STATS_HEADINGS, stats_cells
+from parlour_ops.terminal.output import print_json, print_line, print_table
 
 
 @click.command()

@@ -7,7 +7,7 @@ from parlour.messages.tables import ListTables, TablesListed
 from parlour_ops import hall
 from parlour_ops.home import Home
 from parlour_ops.login import login_file
-from parlour_ops.output import print_line
+from parlour_ops.terminal.output import print_line
 
 
 @click.command()

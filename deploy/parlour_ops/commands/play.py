@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from parlour._options import parse_options
+from parlour._parsing.options import parse_options
 from parlour._remote.event_loop import run_client
 from parlour._text import plural
 from parlour.error_codes import ErrorCode
@@ -12,15 +12,15 @@ from parlour.errors import ParlourError
 from parlour.messages.tables import MAX_GAMES
 from parlour.record import Record
 from parlour.registry import find_game
-from parlour_arena.matches import Matches
-from parlour_arena.tally import Tally
+from parlour_arena.local.matches import Matches
+from parlour_arena.standings.tally import Tally
 from parlour_ops import arguments
+from parlour_ops.files.last_ejection import remember_ejection
+from parlour_ops.files.record_file import open_records
 from parlour_ops.home import Home
-from parlour_ops.kernels import note_missing_kernels
-from parlour_ops.last_ejection import remember_ejection
-from parlour_ops.output import print_json
-from parlour_ops.record_file import open_records
-from parlour_ops.results import print_ejections, print_tally
+from parlour_ops.terminal.kernels import note_missing_kernels
+from parlour_ops.terminal.output import print_json
+from parlour_ops.terminal.results import print_ejections, print_tally
 
 
 @click.command()

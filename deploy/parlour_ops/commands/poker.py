@@ -9,14 +9,14 @@ import parlour_poker
 from parlour._text import plural
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour_ops import poker_ranges
 from parlour_ops.arguments import json_option
 from parlour_ops.commands.poker_export import export
-from parlour_ops.kernels import note_missing_kernels
-from parlour_ops.output import print_json, print_line, print_table
-from parlour_poker._answers import equity_result, held_hand
-from parlour_poker._equity import MAX_SAMPLES, SAMPLES
-from parlour_poker._range_equity import RANGE_SAMPLES
+from parlour_ops.terminal import poker_ranges
+from parlour_ops.terminal.kernels import note_missing_kernels
+from parlour_ops.terminal.output import print_json, print_line, print_table
+from parlour_poker.evaluator.answers import equity_result, held_hand
+from parlour_poker.evaluator.equity import MAX_SAMPLES, SAMPLES
+from parlour_poker.evaluator.range_equity import RANGE_SAMPLES
 
 
 @click.group()

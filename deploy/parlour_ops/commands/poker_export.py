@@ -8,10 +8,10 @@ from parlour._text import plural
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.record import read_records
-from parlour_ops import outputs
 from parlour_ops.commands.replay import check_viewer
-from parlour_ops.output import print_line
-from parlour_ops.outputs import Output
+from parlour_ops.files import outputs
+from parlour_ops.files.outputs import Output
+from parlour_ops.terminal.output import print_line
 from parlour_poker.holdem import phh
 from parlour_poker.holdem.phh.exporting import POKER_GAMES
 from parlour_poker.holdem.phh.history import is_phh

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from parlour.messages import Done
 from parlour.messages.accounts import GetPrivacy, PrivacyFound, SetPrivacy
 from parlour_ops import hall
-from parlour_ops.output import print_line
+from parlour_ops.terminal.output import print_line
 
 _STATE = click.Choice(["open", "closed"], case_sensitive=False)
 

@@ -7,7 +7,7 @@ from typing import Final, TypeVar
 
 import click
 
-from parlour._moments import parse_moment
+from parlour._parsing.moments import parse_moment
 from parlour._protocol.names import is_player, spelling
 from parlour._remote.event_loop import run_client
 from parlour.client import Session
@@ -20,8 +20,8 @@ from parlour.messages.arena import (
 )
 from parlour.messages.results import GameSummary
 from parlour_ops import arguments, hall
-from parlour_ops.output import print_json, print_table
-from parlour_ops.results import result_text
+from parlour_ops.terminal.output import print_json, print_table
+from parlour_ops.terminal.results import result_text
 
 _AT_ONCE: Final = 16
 

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import click
 
+from parlour._protocol.view_builder import narrate
 from parlour._text import printable
-from parlour._view_builder import narrate
 from parlour.record import Record
 from parlour.registry import find_game
-from parlour_arena.tally import Tally
-from parlour_ops import game_source, outputs
-from parlour_ops.output import print_line
-from parlour_ops.outputs import Output
-from parlour_ops.results import print_ejections, print_tally, shown_name
-from parlour_web.replay import replay_page
+from parlour_arena.standings.tally import Tally
+from parlour_ops.files import game_source, outputs
+from parlour_ops.files.outputs import Output
+from parlour_ops.terminal.output import print_line
+from parlour_ops.terminal.results import print_ejections, print_tally, shown_name
+from parlour_web.pages.replay import replay_page
 
 
 @click.command()

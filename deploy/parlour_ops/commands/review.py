@@ -5,16 +5,17 @@ from pathlib import Path
 
 import click
 
-from parlour import _coach
-from parlour._house_bots import MAX_FACTOR
+from parlour._house import coach
+from parlour._house.bots import MAX_FACTOR
 from parlour._text import plural
 from parlour.record import Record
-from parlour_ops import arguments, game_source, outputs
-from parlour_ops.output import print_json, print_line
-from parlour_ops.outputs import Output
-from parlour_ops.progress import ProgressBar
-from parlour_ops.results import shown_name
-from parlour_web.replay import replay_page
+from parlour_ops import arguments
+from parlour_ops.files import game_source, outputs
+from parlour_ops.files.outputs import Output
+from parlour_ops.terminal.output import print_json, print_line
+from parlour_ops.terminal.progress import ProgressBar
+from parlour_ops.terminal.results import shown_name
+from parlour_web.pages.replay import replay_page
 
 
 @click.command()
@@ -22,7 +23,7 @@ from parlour_web.replay import replay_page
 @click.option("--seat", type=int, help="Whose moves to judge, from 0.  [required]")
 @game_source.number_option
 @click.option(
-    "--top", type=click.IntRange(1, 100), default=_coach.TOP, help="How many to list. Default: 5."
+    "--top", type=click.IntRange(1, 100), default=coach.TOP, help="How many to list. Default: 5."
 )
 @click.option("--budget", type=int, help="As for the house bot `search`: more is surer and slower.")
 @game_source.html_option
@@ -40,7 +41,7 @@ def review(
 ) -> None:
     """List the moves that cost a seat the most, judged from what it could see."""
     record = game_source.find_record(file, number, url)
-    most = MAX_FACTOR * _coach.coach_of(record.game).budget
+    most = MAX_FACTOR * coach.coach_of(record.game).budget
     if seat is None or not 0 <= seat < len(record.players):
         seats = (f"{at} is {shown_name(name)}" for at, name in enumerate(record.players))
         raise click.UsageError(f"give a --seat: {', '.join(seats)}")
@@ -49,7 +50,7 @@ def review(
     if html:
         game_source.require_page(html, file)
     with ProgressBar("events") as bar:
-        found = _coach.review(
+        found = coach.review(
             record,
             seat,
             top=top,
@@ -67,7 +68,7 @@ def review(
             print_line(line)
 
 
-def _lines(record: Record, review: _coach.Review) -> Iterator[str]:
+def _lines(record: Record, review: coach.Review) -> Iterator[str]:
     who = f"seat {review.seat} ({shown_name(record.players[review.seat])})"
     yield (
         f"{record.game}: judged {plural(review.judged, 'choice')} of {who} from what it could see."

@@ -2,10 +2,10 @@
 
 import click
 
-from parlour._sandbox_check import check_walls
+from parlour._embedded.sandbox_check import check_walls
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour_ops.output import print_line
+from parlour_ops.terminal.output import print_line
 
 
 @click.group()

@@ -11,15 +11,16 @@ from parlour.errors import ParlourError
 from parlour.messages.operations import Vitals
 from parlour_ops import arguments
 from parlour_ops.home import Home
-from parlour_ops.output import print_json, print_line, print_table
-from parlour_ops.stack import containers, control
-from parlour_ops.stack.compose_state import is_in_containers
-from parlour_ops.stack.docker import Compose
+from parlour_ops.stack.compose import containers
+from parlour_ops.stack.compose.compose_state import is_in_containers
+from parlour_ops.stack.compose.docker import Compose
 from parlour_ops.stack.health import examine
 from parlour_ops.stack.layout import load_layout
-from parlour_ops.stack.programs import SERVERS, install_missing
+from parlour_ops.stack.local import control
+from parlour_ops.stack.local.programs import SERVERS, install_missing
 from parlour_ops.stack.servers import own_servers
 from parlour_ops.start_options import print_opening, read_options, start_options
+from parlour_ops.terminal.output import print_json, print_line, print_table
 
 
 @click.command()

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from yarl import URL
 
 from parlour._bots.files import digest
-from parlour._moments import moment_text, parse_moment
+from parlour._parsing.moments import moment_text, parse_moment
 from parlour._protocol.names import OPERATOR
 from parlour._remote.accounts import students_of
 from parlour._remote.event_loop import with_client
@@ -42,12 +42,13 @@ from parlour.messages.submissions import (
     SetAssignment,
     Submission,
 )
-from parlour_arena.tournament_file import TournamentFile
-from parlour_ops import arguments, hall, outputs
+from parlour_arena.file.tournament_file import TournamentFile
+from parlour_course.platforms.downloads import read_download
+from parlour_ops import arguments, hall
 from parlour_ops.commands.submit import game_option, owner_option, verdict_text
-from parlour_ops.downloads import read_download
-from parlour_ops.output import print_json, print_line, print_table
-from parlour_ops.outputs import Output
+from parlour_ops.files import outputs
+from parlour_ops.files.outputs import Output
+from parlour_ops.terminal.output import print_json, print_line, print_table
 
 ReplyT = TypeVar("ReplyT", bound=Reply)
 

@@ -11,7 +11,7 @@ from parlour._remote.submitting import await_trial, submit_files
 from parlour.client import Client
 from parlour.messages.submissions import HandIns, Submission
 from parlour_ops import arguments, hall
-from parlour_ops.output import print_json, print_line
+from parlour_ops.terminal.output import print_json, print_line
 
 game_option = click.option("--game", required=True, help="The game that the bot plays.")
 owner_option = click.option(

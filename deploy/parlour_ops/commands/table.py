@@ -6,7 +6,7 @@ from typing import Any, Final
 import click
 import msgspec
 
-from parlour._options import parse_options
+from parlour._parsing.options import parse_options
 from parlour._protocol.names import OPERATOR, RESERVED, house_player
 from parlour._remote.event_loop import run_client, until_stopped
 from parlour._remote.guests import add_guest, guest_name
@@ -30,9 +30,9 @@ from parlour.messages.tables import (
 )
 from parlour.registry import find_game
 from parlour_ops import arguments, hall
-from parlour_ops.commentary import STATS_HEADINGS, EventNarrator, shown_seat, stats_cells
-from parlour_ops.output import print_json, print_line, print_table
-from parlour_ops.results import shown_name
+from parlour_ops.terminal.commentary import STATS_HEADINGS, EventNarrator, shown_seat, stats_cells
+from parlour_ops.terminal.output import print_json, print_line, print_table
+from parlour_ops.terminal.results import shown_name
 
 WATCHER_EXPIRY_SECONDS: Final = 15.0
 """The hall removes the operator's watching account so long after its command has been killed."""

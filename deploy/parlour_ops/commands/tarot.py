@@ -6,11 +6,11 @@ import click
 import msgspec
 
 from parlour_ops.arguments import json_option
-from parlour_ops.output import print_json, print_line, print_table
-from parlour_tarot.bidding import CONTRACTS
-from parlour_tarot.possible import score
-from parlour_tarot.scoring import HANDFULS, Outcome, Side
-from parlour_tarot.text import itemise, verdict
+from parlour_ops.terminal.output import print_json, print_line, print_table
+from parlour_tarot.library.possible import score
+from parlour_tarot.rules.bidding import CONTRACTS
+from parlour_tarot.rules.scoring import HANDFULS, Outcome, Side
+from parlour_tarot.rules.text import itemise, verdict
 
 SYNONYMS = {"petite": "prise", "defense": "defence", "taker": "attack"}
 

@@ -11,20 +11,21 @@ import click
 from parlour._text import printable
 from parlour.messages.arena import Standings, Tournament
 from parlour_arena.arena import Arena, run_tournament
-from parlour_arena.game_rows import rows_csv
-from parlour_arena.report import to_html
-from parlour_arena.standings_text import standings_csv
-from parlour_arena.tournament_file import TournamentFile
-from parlour_ops import arguments, outputs
+from parlour_arena.file.tournament_file import TournamentFile
+from parlour_arena.standings.game_rows import rows_csv
+from parlour_arena.standings.report import to_html
+from parlour_arena.standings.text import standings_csv
+from parlour_ops import arguments
 from parlour_ops.arenas import directory, stack_option, url_option, workers_option
 from parlour_ops.commands import grading
+from parlour_ops.files import outputs
+from parlour_ops.files.outputs import Output
+from parlour_ops.files.record_file import open_records
 from parlour_ops.home import Home
-from parlour_ops.kernels import note_missing_kernels
-from parlour_ops.output import print_json, print_line, print_table
-from parlour_ops.outputs import Output
-from parlour_ops.progress import ProgressBar
-from parlour_ops.record_file import open_records
-from parlour_ops.results import print_standings
+from parlour_ops.terminal.kernels import note_missing_kernels
+from parlour_ops.terminal.output import print_json, print_line, print_table
+from parlour_ops.terminal.progress import ProgressBar
+from parlour_ops.terminal.results import print_standings
 
 MAX_PAIRS_SHOWN: Final = 15
 _Command: TypeAlias = Callable[..., Any]

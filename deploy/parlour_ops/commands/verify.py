@@ -10,7 +10,7 @@ from parlour import ErrorCode, verification
 from parlour._text import plural
 from parlour.errors import ParlourError
 from parlour.record import Record, read_records
-from parlour_ops.output import print_line
+from parlour_ops.terminal.output import print_line
 from parlour_poker.holdem import phh
 from parlour_poker.holdem.phh.history import is_phh
 from parlour_poker.holdem.phh.stakes import variant_of

@@ -15,12 +15,19 @@ from parlour._text import plural
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.home import DATABASE_FOLDER, Home
-from parlour_ops.stack import data_folder, health
+from parlour_ops.stack import health
 from parlour_ops.stack.announcing import announced_ports
-from parlour_ops.stack.compose_state import current_layout, is_in_containers, load_state
-from parlour_ops.stack.docker import Compose
-from parlour_ops.stack.last_backup import last_backup
-from parlour_ops.stack.open_files import SPARE_OPEN_FILES, raise_open_files, too_few_open_files
+from parlour_ops.stack.backup.last_backup import last_backup
+from parlour_ops.stack.compose.compose_state import current_layout, is_in_containers, load_state
+from parlour_ops.stack.compose.docker import Compose
+from parlour_ops.stack.local import data_folder
+from parlour_ops.stack.local.open_files import (
+    SPARE_OPEN_FILES,
+    raise_open_files,
+    too_few_open_files,
+)
+from parlour_ops.stack.local.process_list import alive_processes
+from parlour_ops.stack.local.programs import SERVERS
 from parlour_ops.stack.ports import (
     OWN_PORTS_FILE,
     PORT_OPTIONS,
@@ -37,8 +44,6 @@ from parlour_ops.stack.probes import (
     require_broker,
     require_servers,
 )
-from parlour_ops.stack.process_list import alive_processes
-from parlour_ops.stack.programs import SERVERS
 from parlour_ops.stack.servers import named_servers, own_servers
 from parlour_ops.stack.tls import read_certificate
 

@@ -10,16 +10,17 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.operations import GetStatus, StatusFound, Vitals
 from parlour_ops.home import Home
-from parlour_ops.stack import containers, control, data_folder
-from parlour_ops.stack.compose_files import published_servers
-from parlour_ops.stack.compose_state import load_state
-from parlour_ops.stack.control import Report
-from parlour_ops.stack.docker import Compose
-from parlour_ops.stack.open_files import SPARE_OPEN_FILES
-from parlour_ops.stack.plan import local_servers
+from parlour_ops.stack.compose import containers
+from parlour_ops.stack.compose.compose_files import published_servers
+from parlour_ops.stack.compose.compose_state import load_state
+from parlour_ops.stack.compose.docker import Compose
+from parlour_ops.stack.local import control, data_folder
+from parlour_ops.stack.local.control import Report
+from parlour_ops.stack.local.open_files import SPARE_OPEN_FILES
+from parlour_ops.stack.local.plan import local_servers
+from parlour_ops.stack.local.process_list import SUPERVISOR, read_processes
 from parlour_ops.stack.ports import USUAL_PORTS, load_ports
 from parlour_ops.stack.probes import require_servers
-from parlour_ops.stack.process_list import SUPERVISOR, read_processes
 from parlour_ops.stack.servers import Servers
 
 

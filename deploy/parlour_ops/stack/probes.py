@@ -13,10 +13,10 @@ from parlour._remote.event_loop import run_client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour_ops.stack.servers import Servers
-from parlour_tables.broker_admin import BrokerAdmin
+from parlour_tables.accounts.broker_admin import BrokerAdmin
 
 if TYPE_CHECKING:
-    from parlour._database.database import Database
+    from parlour._store.database.database import Database
 
 PROBE_SECONDS: Final = 10.0
 
@@ -33,7 +33,7 @@ def connected_redis(url: str, timeout: float | None = None) -> Iterator[Any]:
 
 
 def connected_database(url: str) -> "Database":
-    from parlour._database.database import Database  # most commands need not load SQLAlchemy
+    from parlour._store.database.database import Database  # most commands need not load SQLAlchemy
 
     return Database(url)
 

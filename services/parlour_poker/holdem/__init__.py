@@ -1,6 +1,8 @@
 """No-limit Texas hold'em and pot-limit Omaha, which share their events and their view."""
 
-from parlour_poker.holdem.events import (
+from parlour_poker.game import HOLDEM
+from parlour_poker.omaha_game import OMAHA
+from parlour_poker.rules.events import (
     BetReturned,
     BoardDealt,
     Dealt,
@@ -10,9 +12,7 @@ from parlour_poker.holdem.events import (
     Ranked,
     Showed,
 )
-from parlour_poker.holdem.game import HOLDEM
-from parlour_poker.holdem.omaha.game import OMAHA
-from parlour_poker.holdem.view import HoldemView
+from parlour_poker.rules.view import HoldemView
 
 __all__ = [
     "HOLDEM",

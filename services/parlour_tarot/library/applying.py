@@ -4,10 +4,6 @@ from collections.abc import Collection
 from random import Random
 
 from parlour import IllegalMove
-from parlour_tarot.cards import hand_of, read_card, sort_cards
-from parlour_tarot.counter import Counter
-from parlour_tarot.deal import Deal
-from parlour_tarot.imputation import impute
 from parlour_tarot.library.events import (
     BidEvent,
     CallEvent,
@@ -22,8 +18,12 @@ from parlour_tarot.library.events import (
     SetupEvent,
 )
 from parlour_tarot.library.players import player_name
-from parlour_tarot.variant import PLAYERS, Variant, check_petit_sec
-from parlour_tarot.violations import broken
+from parlour_tarot.rules.cards import hand_of, read_card, sort_cards
+from parlour_tarot.rules.counter import Counter
+from parlour_tarot.rules.deal import Deal
+from parlour_tarot.rules.imputation import impute
+from parlour_tarot.rules.variant import PLAYERS, Variant, check_petit_sec
+from parlour_tarot.rules.violations import broken
 
 
 def set_up(event: SetupEvent) -> Variant:

@@ -9,8 +9,8 @@ from typing import ClassVar, Self
 
 import msgspec
 
-from parlour_tarot.cards import DECK
-from parlour_tarot.variant import PLAYERS, Variant
+from parlour_tarot.rules.cards import DECK
+from parlour_tarot.rules.variant import PLAYERS, Variant
 
 
 class GameEvent(msgspec.Struct, frozen=True):

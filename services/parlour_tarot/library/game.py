@@ -6,12 +6,6 @@ from random import Random
 from typing import Any, Final, Literal, Self, TypeAlias, TypeVar
 
 from parlour import ErrorCode, IllegalMove, ParlourError
-from parlour_tarot.bidding import duplicate_bid
-from parlour_tarot.cards import cards_in, read_card
-from parlour_tarot.counter import Counter
-from parlour_tarot.deal import Deal, Step
-from parlour_tarot.discard import shown_part
-from parlour_tarot.imputation import impute, packets_as_dealt
 from parlour_tarot.library import applying
 from parlour_tarot.library.events import (
     BidEvent,
@@ -26,9 +20,15 @@ from parlour_tarot.library.events import (
     SetupEvent,
 )
 from parlour_tarot.library.players import player_name
-from parlour_tarot.reckoning import Reckoning, reckon
-from parlour_tarot.tricks import Revelation
-from parlour_tarot.variant import Variant
+from parlour_tarot.rules.bidding import duplicate_bid
+from parlour_tarot.rules.cards import cards_in, read_card
+from parlour_tarot.rules.counter import Counter
+from parlour_tarot.rules.deal import Deal, Step
+from parlour_tarot.rules.discard import shown_part
+from parlour_tarot.rules.imputation import impute, packets_as_dealt
+from parlour_tarot.rules.reckoning import Reckoning, reckon
+from parlour_tarot.rules.tricks import Revelation
+from parlour_tarot.rules.variant import Variant
 
 Preset: TypeAlias = Literal["deal", "taker", "call"]
 T = TypeVar("T")

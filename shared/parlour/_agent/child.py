@@ -13,7 +13,7 @@ import msgspec
 from parlour._agent.interface import WHERE, Answer, LastNotice, breach
 from parlour._agent.python import PythonAgent, timeout_message
 from parlour._agent.python_file import load_bot
-from parlour._violations import TIMEOUT
+from parlour._protocol.violations import TIMEOUT
 from parlour.messages.games import YourTurn
 from parlour.registry import preload
 

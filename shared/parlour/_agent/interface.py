@@ -2,7 +2,7 @@
 
 from typing import Final, Protocol, TypeAlias
 
-from parlour._violations import CRASH
+from parlour._protocol.violations import CRASH
 from parlour.messages.games import (
     MAX_BREACH_MESSAGE,
     GameEnded,

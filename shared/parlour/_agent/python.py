@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from parlour._agent.interface import NO_MOVE, Answer, LastNotice, breach
+from parlour._protocol.view_builder import ViewBuilder
+from parlour._protocol.violations import CRASH, MALFORMED
 from parlour._text import printable
-from parlour._view_builder import ViewBuilder
-from parlour._violations import CRASH, MALFORMED
 from parlour.errors import Breach, ParlourError
 from parlour.messages.games import MAX_MOVE, GameEnded, News, Play, YourTurn
 from parlour.turn import RefereeFault, Result, Turn

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Final
 
-from parlour._parameters import keyword_arguments
+from parlour._parsing.parameters import keyword_arguments
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.games import YourTurn

@@ -5,8 +5,8 @@ from typing import Any, Final
 import msgspec
 
 from parlour._agent.interface import Answer, breach
+from parlour._protocol.violations import MALFORMED
 from parlour._text import printable
-from parlour._violations import MALFORMED
 from parlour.messages.games import MAX_MOVE, Play, YourTurn
 
 EXAMPLE: Final = 'an answer is a line such as {"move": "KH"}'

@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from parlour._bots.languages import could_start_bot, language_of, source_text
 from parlour._bots.source import Source
-from parlour._cache import bot_folder
+from parlour._system.cache import bot_folder
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

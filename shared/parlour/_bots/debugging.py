@@ -12,8 +12,8 @@ import msgspec
 from parlour._agent.python import show_traceback
 from parlour._bots.spec import BotSpec
 from parlour._bots.starting import agent_maker
-from parlour._hints import resemblance
-from parlour._view_builder import ViewBuilder
+from parlour._protocol.view_builder import ViewBuilder
+from parlour._text.hints import resemblance
 from parlour.error_codes import ErrorCode
 from parlour.errors import IllegalMove, ParlourError
 from parlour.events import Ejected, Event, Moved

@@ -14,7 +14,7 @@ from typing import Final
 
 from filelock import FileLock
 
-from parlour._cache import bot_folder
+from parlour._system.cache import bot_folder
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

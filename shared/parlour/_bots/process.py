@@ -10,11 +10,11 @@ import msgspec
 from parlour._agent.interface import NO_MOVE, WHERE, Answer, LastNotice, breach
 from parlour._bots.answers import EXAMPLE, read_answer
 from parlour._bots.pipes import EXIT_SECONDS, Child
+from parlour._protocol.view_builder import ViewBuilder
+from parlour._protocol.violations import CRASH, TIMEOUT
 from parlour._protocol.wire import encode_json
 from parlour._referee.clock import LAG_SECONDS
 from parlour._text import printable
-from parlour._view_builder import ViewBuilder
-from parlour._violations import CRASH, TIMEOUT
 from parlour.messages.games import GameEnded, News, ReportBreach, YourTurn
 
 WHERE_SECONDS: Final = 0.5

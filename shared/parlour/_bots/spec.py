@@ -10,8 +10,8 @@ from parlour._bots.building import split_command
 from parlour._bots.identity import command_digest, source_digest
 from parlour._bots.languages import language_of
 from parlour._bots.source import Source, read_files
-from parlour._house_bots import house_bot_names
-from parlour._parameters import parse_parameters
+from parlour._house.bots import house_bot_names
+from parlour._parsing.parameters import parse_parameters
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError

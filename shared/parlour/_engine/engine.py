@@ -13,20 +13,20 @@ from parlour._engine.house_games import HouseGames
 from parlour._engine.owned_games import OwnedGames
 from parlour._engine.steps import Steps
 from parlour._engine.timekeeper import TICK_SECONDS, TickStatus, Timekeeper
+from parlour._protocol.internal_messages import Adopt, EngineMessage, RelayedSync, Tick, Wake
 from parlour._protocol.names import HALL, account_of
 from parlour._protocol.routes import to_service
 from parlour._referee.journal import Seating
 from parlour._referee.referee import Referee
-from parlour._service.committer import Change, Committer
 from parlour._service.fair_queue import FairQueue
 from parlour._service.intake import Received
-from parlour._service.internal_messages import Adopt, EngineMessage, RelayedSync, Tick, Wake
 from parlour._service.logs import fault_location
 from parlour._service.loop import Service
 from parlour._service.metrics import GAMES_IN_PLAY, MOVES
 from parlour._service.settings import Settings
-from parlour._service.stored_games import owed_key, owners_key
 from parlour._service.wiring import Replica, wire_replica
+from parlour._store.committer import Change, Committer
+from parlour._store.stored_games import owed_key, owners_key
 from parlour.errors import ParlourError
 from parlour.messages.games import GameCommand, Play, ReportBreach, Sync
 from parlour.messages.operations import Vitals

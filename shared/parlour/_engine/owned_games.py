@@ -10,10 +10,10 @@ import structlog
 
 from parlour._referee.journal import Entry, GameSpec
 from parlour._referee.referee import Referee
-from parlour._service.committer import Change, pack_guard, pack_start
 from parlour._service.logs import fault_location
-from parlour._service.store import Store
-from parlour._service.stored_games import UNOWNED, close_game, journal_key, owners_key
+from parlour._store.committer import Change, pack_guard, pack_start
+from parlour._store.store import Store
+from parlour._store.stored_games import UNOWNED, close_game, journal_key, owners_key
 
 ADOPTIONS_AT_ONCE: Final = 50
 """A limit, so that taking over many games does not delay the others."""

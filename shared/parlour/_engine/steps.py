@@ -9,13 +9,13 @@ import structlog
 
 from parlour._amqp.bus import Bus
 from parlour._engine.owned_games import OwnedGames
+from parlour._protocol.internal_messages import Wake
 from parlour._protocol.names import HALL
 from parlour._protocol.routes import Route, to_inbox, to_service
 from parlour._protocol.wire import encode_json
 from parlour._referee.referee import Referee
-from parlour._service.committer import Change, Committer
-from parlour._service.internal_messages import Wake
 from parlour._service.metrics import EJECTIONS
+from parlour._store.committer import Change, Committer
 from parlour.messages.games import YourTurn, YouWereEjected
 
 OVERLAP_SECONDS: Final = 0.02

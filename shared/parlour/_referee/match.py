@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from parlour._house_bots import default_bot, house_bots
+from parlour._house.bots import default_bot, house_bots
 from parlour._protocol.names import HALL, OPERATOR, house_bot_of, is_player
 from parlour._referee.journal import Attendee, Entry, GameSpec
 from parlour._referee.misses import MissCounter

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from parlour._hints import resemblance
 from parlour._protocol.names import HALL
+from parlour._protocol.violations import CONTRACTS, MALFORMED, TIMEOUT
 from parlour._referee.clock import Clock
 from parlour._referee.journal import Entry, GameSpec, Seating
 from parlour._referee.match import Match
 from parlour._referee.outbox import Outbox, Outgoing
-from parlour._violations import CONTRACTS, MALFORMED, TIMEOUT
+from parlour._text.hints import resemblance
 from parlour.errors import IllegalMove
 from parlour.events import Ejected, Moved
 from parlour.game import CHANCE, OVER

@@ -11,10 +11,10 @@ import msgspec
 from parlour._agent.interface import LastNotice
 from parlour._bots.spec import BotSpec
 from parlour._bots.starting import agent_maker
-from parlour._house_bots import require_kernels
+from parlour._house.bots import require_kernels
 from parlour._protocol.following import GameFollower
+from parlour._protocol.violations import TIMEOUT
 from parlour._remote.executors import InlineExecutor, executor_for
-from parlour._violations import TIMEOUT
 from parlour.client import Client
 from parlour.messages import Error
 from parlour.messages.catalogue import Notice

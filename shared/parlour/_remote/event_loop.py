@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from parlour._amqp.bus import silence_amqp_logs
-from parlour._signals import on_termination
+from parlour._system.signals import on_termination
 from parlour.client import Client
 
 T = TypeVar("T")

@@ -3,7 +3,7 @@
 from typing import Final
 
 from parlour._protocol.names import HALL, OPERATOR
-from parlour._rate_limit import RateLimit
+from parlour._service.rate_limit import RateLimit
 
 BURST_MESSAGES: Final = 10_000
 MESSAGES_PER_SECOND: Final = 500

@@ -6,9 +6,9 @@ The broker's limit on an inbox leaves out whatever a client has been sent and no
 from typing import Final
 
 from parlour._amqp.bus import Bus
+from parlour._protocol.internal_messages import CheckInbox
 from parlour._protocol.names import HALL
 from parlour._protocol.routes import TABLES, Route, inbox_owner, to_service
-from parlour._service.internal_messages import CheckInbox
 
 CHECK_BYTES: Final = 8 << 20
 

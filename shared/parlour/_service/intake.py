@@ -7,15 +7,15 @@ from typing import Any, Final, NamedTuple
 import msgspec
 
 from parlour._amqp.bus import Bus, Delivery
+from parlour._protocol.internal_messages import InternalMessage
 from parlour._protocol.names import HALL, account_of
 from parlour._protocol.routes import to_sender
 from parlour._protocol.wire import MAX_BODY_BYTES, decode_json, readable_fields, unpack_body
 from parlour._service import metrics
-from parlour._service.archive import DatabaseAway
 from parlour._service.fair_queue import RETRY_SECONDS, FairQueue
 from parlour._service.flood import BYTES_PER_MESSAGE, FloodMeter
-from parlour._service.internal_messages import InternalMessage
 from parlour._service.usage import Usage
+from parlour._store.archive import DatabaseAway
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Error, Message

@@ -14,13 +14,13 @@ from redis import RedisError
 
 from parlour._amqp.bus import Delivery
 from parlour._service import metrics
-from parlour._service.archive import DatabaseAway
-from parlour._service.committer import REDIS_SECONDS
 from parlour._service.intake import Intake, Received
 from parlour._service.logs import fault_location
-from parlour._service.stored_erasures import just_erased
 from parlour._service.usage import WAITING_SECONDS
 from parlour._service.wiring import Replica
+from parlour._store.archive import DatabaseAway
+from parlour._store.committer import REDIS_SECONDS
+from parlour._store.stored_erasures import just_erased
 from parlour.errors import ParlourError
 from parlour.messages.operations import Vitals
 

@@ -10,7 +10,7 @@ from parlour._amqp.queues import ServiceQueues
 from parlour._protocol.routes import TABLES
 from parlour._service.inbox_meter import meter_inboxes
 from parlour._service.settings import Settings, setting
-from parlour._service.store import Store
+from parlour._store.store import Store
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,16 @@ import numpy as np
 from gymnasium.spaces import Box, Dict, Discrete
 from pettingzoo import AECEnv
 
-from parlour._compiled import Compiled
 from parlour.envs._actions import read_action
 from parlour.envs._python_state import PythonState
 from parlour.envs._saved_games import SavedGames
 from parlour.envs._spaces import observation_box
 from parlour.envs._task import MAX_EMPTY_GAMES, Task, seeded
 from parlour.game import OVER
+from parlour.kernel._compiled import Compiled
 
 if TYPE_CHECKING:
-    from parlour._kernel import KernelState
+    from parlour.kernel._kernel import KernelState
 
 
 class TableEnv(AECEnv):  # type: ignore[misc]

@@ -5,13 +5,13 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from parlour._compiled import Compiled, extension
 from parlour.envs._actions import illegal_action
 from parlour.envs._python_batch import BatchArrays, PythonBatch
 from parlour.envs._saved_games import SavedGames
 from parlour.envs._task import Task, seeded, whole_number
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
+from parlour.kernel._compiled import Compiled, extension
 
 SIZES: Final = range(1, 2**20 + 1)
 THREADS: Final = range(1, 65)
@@ -97,6 +97,6 @@ class Batch:
 
     def _kernel_batch(self, kernel: Compiled[Any]) -> Any:
         size, lowest_wins = len(self.actors), self._task.game.lowest_wins
-        return extension("parlour").KernelBatch(
+        return extension("parlour.kernel").KernelBatch(
             kernel.start(), size, self._threads, lowest_wins, self._arrays
         )

@@ -8,11 +8,11 @@ import msgspec
 
 from parlour._agent.interface import Agent
 from parlour._bots.spec import BotSpec
-from parlour._house_bots import default_bot, find_house_bot
+from parlour._house.bots import default_bot, find_house_bot
+from parlour._protocol.view_builder import ViewBuilder
 from parlour._referee.journal import Attendee, GameSpec, Seating
 from parlour._referee.referee import Referee
 from parlour._text import printable
-from parlour._view_builder import ViewBuilder
 from parlour.envs._agents import CallableOpponent, ProcessOpponent
 from parlour.envs._task import Task
 from parlour.error_codes import ErrorCode

@@ -7,13 +7,13 @@ from functools import cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from parlour._appraisal import HOW_TO_GET_KERNELS
-from parlour._compiled import Compiled
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
+from parlour.kernel._appraisal import HOW_TO_GET_KERNELS
+from parlour.kernel._compiled import Compiled
 
 if TYPE_CHECKING:
-    from parlour._kernel import KernelBatch, KernelState
+    from parlour.kernel._kernel import KernelBatch, KernelState
 
 
 class SavedGames(NamedTuple):

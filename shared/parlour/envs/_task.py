@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Final, Self
 
-from parlour._compiled import Compiled
 from parlour._text import printable
 from parlour.encoding import Encoding
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.game import Game, Options
+from parlour.kernel._compiled import Compiled
 from parlour.registry import find_game
 
 MAX_EMPTY_GAMES: Final = 1000

@@ -1,4 +1,4 @@
-/* A game's extension module holds nothing but its `Rules`, which parlour._kernel takes. */
+/* A game's extension module holds nothing but its `Rules`, which parlour.kernel._kernel takes. */
 #pragma once
 
 #include <Python.h>

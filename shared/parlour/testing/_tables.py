@@ -4,11 +4,11 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from parlour._house_bots import house_bots
+from parlour._house.bots import house_bots
+from parlour._protocol.view_builder import ViewBuilder
+from parlour._protocol.violations import CRASH
 from parlour._referee.journal import Attendee, GameSpec, Seating
 from parlour._referee.referee import Referee
-from parlour._view_builder import ViewBuilder
-from parlour._violations import CRASH
 from parlour.errors import ParlourError
 from parlour.messages.games import YourTurn
 from parlour.moves import random_move

@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 
 from parlour.messages.arena import Entrant, Terms, Tournament
-from parlour_arena.outcome import Outcome
-from parlour_arena.standings import standings
+from parlour_arena.schedule.outcome import Outcome
+from parlour_arena.standings.ranking import standings
 
 
 def terms(entrants=4, game="dominoes", players=4, **others):

@@ -5,10 +5,10 @@ from random import Random
 
 from parlour import Amount, find_game
 from parlour._agent.python import PythonAgent
-from parlour._embedded import referee_game
-from parlour._house_bots import house_bots
-from parlour_arena.outcome import Fixture, Outcome
-from parlour_arena.schedule import Schedule
+from parlour._embedded.table import referee_game
+from parlour._house.bots import house_bots
+from parlour_arena.schedule.outcome import Fixture, Outcome
+from parlour_arena.schedule.seating import Schedule
 from tests.support.tables import game_spec
 from tests.unit.arena.building import terms
 

@@ -2,7 +2,7 @@ import pytest
 
 from parlour import ParlourError
 from parlour.messages.accounts import AccountsListed
-from parlour_arena.tournament_file import TournamentFile
+from parlour_arena.file.tournament_file import TournamentFile
 from tests.support.shell import EXAMPLES
 
 GAME = 'game = "dominoes"\n'

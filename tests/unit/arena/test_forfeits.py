@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from parlour_arena.measure import Measure
-from parlour_arena.schedule import Schedule
+from parlour_arena.schedule.seating import Schedule
+from parlour_arena.standings.measure import Measure
 from tests.unit.arena.building import outcome, standings_of, terms
 
 GAMES = [

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from parlour import ParlourError
 from parlour.messages.arena import Entrant
-from parlour_arena.house_version import changed_house_bots
-from parlour_arena.scheduler import Scheduler
-from parlour_arena.stored_tournament import StoredTournament
-from parlour_arena.tournament_file import TournamentFile
+from parlour_arena.file.tournament_file import TournamentFile
+from parlour_arena.schedule.house_version import changed_house_bots
+from parlour_arena.schedule.scheduler import Scheduler
+from parlour_arena.service.stored_tournament import StoredTournament
 from tests.unit.arena.building import terms
 
 

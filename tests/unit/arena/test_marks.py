@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from parlour import ParlourError
 from parlour.messages.arena import Amendment, Entrant
 from parlour.messages.marks import Band, Scheme
-from parlour_arena.amendments import amend
-from parlour_arena.marks import marks
-from parlour_arena.schedule import Schedule
-from parlour_arena.scheduler import Scheduler
-from parlour_arena.standings import standings
+from parlour_arena.schedule.scheduler import Scheduler
+from parlour_arena.schedule.seating import Schedule
+from parlour_arena.standings.amendments import amend
+from parlour_arena.standings.ranking import standings
+from parlour_course.marks.marking import marks
 from tests.unit.arena.building import outcome, standings_of, terms
 
 TERMS = terms(8, "dominoes", options={"deals": 1}, method="rotation", deals=40)

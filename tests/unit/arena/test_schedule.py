@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from parlour_arena.schedule import ROUND, Schedule, _round
+from parlour_arena.schedule.seating import ROUND, Schedule, _round
 
 SIZES = [(1, 4), (2, 2), (3, 2), (3, 4), (4, 4), (5, 4), (7, 3), (11, 5), (20, 9), (60, 4)]
 

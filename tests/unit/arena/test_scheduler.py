@@ -4,7 +4,7 @@ from random import Random
 import msgspec
 
 from parlour._referee.referee import Referee
-from parlour_arena.scheduler import REST_SECONDS, TIMEOUTS_BEFORE_REST, Scheduler
+from parlour_arena.schedule.scheduler import REST_SECONDS, TIMEOUTS_BEFORE_REST, Scheduler
 from tests.unit.arena.building import outcome, terms
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from parlour import CHANCE, find_game, play_out
 from parlour._bots.spec import BotSpec
-from parlour._embedded import EmbeddedTable
+from parlour._embedded.table import EmbeddedTable
 from parlour.messages.tables import TimeControl
 
 

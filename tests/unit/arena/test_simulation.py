@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from parlour_arena.comparison import PairedTest
-from parlour_arena.intervals import Samples
-from parlour_arena.measure import Bounds
-from parlour_arena.schedule import Schedule
-from parlour_arena.sequential import Sequential
+from parlour._statistics.bounds import Bounds
+from parlour._statistics.intervals import Samples
+from parlour._statistics.sequential import Sequential
+from parlour_arena.schedule.seating import Schedule
+from parlour_arena.standings.comparison import PairedTest
 from tests.unit.arena.building import outcome, rows, standings_of, terms
 from tests.unit.arena.real_scores import PAIRS, played, terms_of
 

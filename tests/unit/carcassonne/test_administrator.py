@@ -14,8 +14,8 @@ from parlour_carcassonne import (
     SeatWithdrawn,
     Violation,
 )
-from parlour_carcassonne.violations import CONTRACTS, RULES
-from tests.support.carcassonne import ROGUES, Diarist, acting, ejections, example, run
+from parlour_carcassonne.rules.violations import CONTRACTS, RULES
+from tests.support.games.carcassonne import ROGUES, Diarist, acting, ejections, example, run
 from tests.support.shell import EXAMPLES, ROOT, wait_for
 
 PLAYERS = [name for name, (path, _) in ROGUES.items() if "(Player)" in path.read_text()]

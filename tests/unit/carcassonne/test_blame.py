@@ -6,15 +6,15 @@ import pytest
 
 from parlour import verify
 from parlour._agent.python import PythonAgent
-from parlour._embedded import referee_game
+from parlour._embedded.table import referee_game
 from parlour.messages.games import YourTurn
 from parlour_carcassonne import CarcassonneView, Follower, Graph, RefereeFault, Tile, Violation
-from parlour_carcassonne import graph as graph_module
-from parlour_carcassonne.board import Board
-from parlour_carcassonne.checks import Order
-from parlour_carcassonne.player_calls import PlayerCalls
-from parlour_carcassonne.state import Carcassonne
-from tests.support.carcassonne import Diarist, acting, run
+from parlour_carcassonne.library import graph as graph_module
+from parlour_carcassonne.library.checks import Order
+from parlour_carcassonne.library.player_calls import PlayerCalls
+from parlour_carcassonne.rules.board import Board
+from parlour_carcassonne.rules.state import Carcassonne
+from tests.support.games.carcassonne import Diarist, acting, run
 from tests.support.tables import answer, begin, game_spec
 
 CAP = Tile("E", 0, -1, 180)
@@ -102,7 +102,7 @@ def test_after_a_fault_in_its_adapter_a_bot_keeps_its_seat_and_plays_the_default
 
 
 def test_a_wrong_score_from_the_rules_is_caught_and_ejects_nobody(monkeypatch, capsys):
-    monkeypatch.setattr("parlour_carcassonne.state.points", lambda *_: 1000)
+    monkeypatch.setattr("parlour_carcassonne.rules.state.points", lambda *_: 1000)
     assert run(Diarist(), Diarist())[1].ejections == []
     assert "score-of-a-region" in capsys.readouterr().err
 

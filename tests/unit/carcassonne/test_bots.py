@@ -1,7 +1,7 @@
 import pytest
 
 from parlour._bots.spec import BotSpec
-from parlour._embedded import EmbeddedTable
+from parlour._embedded.table import EmbeddedTable
 from parlour.messages.tables import TimeControl
 from parlour_carcassonne import CARCASSONNE
 

@@ -14,9 +14,9 @@ from parlour_carcassonne import (
     TileDiscarded,
     TileDrawn,
 )
-from parlour_carcassonne.text import picture
-from parlour_carcassonne.tiles import COUNTS, KINDS
-from tests.support.carcassonne import game, lay, take
+from parlour_carcassonne.rules.text import picture
+from parlour_carcassonne.rules.tiles import COUNTS, KINDS
+from tests.support.games.carcassonne import game, lay, take
 
 
 def refusal(state, move):

@@ -13,18 +13,18 @@ from parlour import ParlourError, Record, SeatResult, random_move, verify
 from parlour._protocol.following import GameFollower
 from parlour._referee.journal import Attendee, Seating
 from parlour._referee.outbox import ending
-from parlour._service.stored_games import summarise
+from parlour._store.stored_games import summarise
 from parlour.messages.games import GameEnded
 from parlour.messages.results import Results
 from parlour.messages.tables import TimeControl
-from parlour_arena.measure import Measure
-from parlour_arena.outcome import Fixture, Outcome
-from parlour_arena.tally import Tally
-from parlour_carcassonne.adapter import final_message
-from parlour_carcassonne.graph import COLOURS
-from parlour_tables.ratings import Standing, credit, rated_finishes
-from parlour_web.live_game import LiveGame
-from parlour_web.replay import replay_data
+from parlour_arena.schedule.outcome import Fixture, Outcome
+from parlour_arena.standings.measure import Measure
+from parlour_arena.standings.tally import Tally
+from parlour_carcassonne.library.adapter import final_message
+from parlour_carcassonne.library.graph import COLOURS
+from parlour_tables.results.ratings import Standing, credit, rated_finishes
+from parlour_web.gateway.live_game import LiveGame
+from parlour_web.pages.replay import replay_data
 from tests.support.tables import NAMES, answer, begin, finish
 from tests.unit.arena.building import terms
 

@@ -5,7 +5,7 @@ import pytest
 
 PROGRAM = """
 import signal, sys, time
-from parlour._signals import on_termination, repeat_dropped_interruptions
+from parlour._system.signals import on_termination, repeat_dropped_interruptions
 
 class Unlucky:
     def __del__(self):

@@ -9,10 +9,10 @@ from parlour import Moved, ParlourError, find_game
 from parlour._amqp.direct_reply import node_of
 from parlour._protocol import wire
 from parlour._protocol.names import account_name
+from parlour._protocol.view_builder import ViewBuilder
 from parlour._referee.journal import Attendee, Seating
-from parlour._view_builder import ViewBuilder
 from parlour.messages.games import News, Setup
-from tests.support.long_games import played
+from tests.support.games.long_games import played
 from tests.support.shell import ROOT
 from tests.support.tables import NAMES, answer, begin, finish
 

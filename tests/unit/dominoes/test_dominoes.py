@@ -5,8 +5,8 @@ import pytest
 
 from parlour import IllegalMove, Moved, play_out
 from parlour_dominoes import DOMINOES, GUILLOTINE, Dealt, WentOut
-from parlour_dominoes.cards import DECK
-from parlour_dominoes.dominoes import Dominoes, fits
+from parlour_dominoes.rules.cards import DECK
+from parlour_dominoes.rules.dominoes import Dominoes, fits
 
 BY_SUIT = Dealt(0, tuple(DECK[start : start + 8] for start in range(0, 32, 8)))
 

@@ -4,9 +4,9 @@ import pytest
 
 from parlour import IllegalMove, Moved, play_out
 from parlour_dominoes import GUILLOTINE, DealScored, Dealt
-from parlour_dominoes.cards import sort_hand
-from parlour_dominoes.scoring import CONTRACTS, TRICK_CONTRACTS
-from parlour_dominoes.tricks import Tricks, winning_card
+from parlour_dominoes.rules.cards import sort_hand
+from parlour_dominoes.rules.scoring import CONTRACTS, TRICK_CONTRACTS
+from parlour_dominoes.rules.tricks import Tricks, winning_card
 
 
 def points(contract, *tricks, number=2):

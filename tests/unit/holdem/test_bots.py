@@ -6,10 +6,10 @@ import msgspec
 import pytest
 
 from parlour import CHANCE, OVER, random_move
+from parlour_poker.bots.solver import reading, strengths
 from parlour_poker.holdem import HOLDEM
-from parlour_poker.holdem.solver import reading, strengths
-from tests.support import holdem_rivals
-from tests.support.house import scores_of, turn_of
+from tests.support.games import holdem_rivals
+from tests.support.games.house import scores_of, turn_of
 from tests.unit.holdem.notation import Felt, patient_move, random_table
 
 pytestmark = pytest.mark.timeout(900)

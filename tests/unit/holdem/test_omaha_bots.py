@@ -6,7 +6,7 @@ import pytest
 
 from parlour import CHANCE, OVER, Amount, random_move
 from parlour_poker.holdem import OMAHA
-from tests.support.house import scores_of, turn_of
+from tests.support.games.house import scores_of, turn_of
 from tests.unit.holdem.notation import Felt, patient_move, random_table
 
 SEARCH = OMAHA.bots["search"]

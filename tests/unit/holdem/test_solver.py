@@ -6,13 +6,13 @@ from random import Random
 import numpy as np
 import pytest
 
-from parlour_poker import equity, parse_cards
-from parlour_poker.holdem.solver import _kernel, fit, regrets, strengths
-from parlour_poker.holdem.solver.duel import DEAL, FOLD, HERO, RIVAL, SHOWDOWN, Tree
-from parlour_poker.holdem.solver.regrets import Problem
-from parlour_poker.holdem.solver.story import Story
-from parlour_poker.holdem.solver.strengths import LEVELS, hole_number, preflop_buckets
-from tests.support.sanitizers import build, output, sanitized
+from parlour_poker import equity, fit, parse_cards
+from parlour_poker.bots.solver import _kernel, regrets, strengths
+from parlour_poker.bots.solver.duel import DEAL, FOLD, HERO, RIVAL, SHOWDOWN, Tree
+from parlour_poker.bots.solver.regrets import Problem
+from parlour_poker.bots.solver.story import Story
+from parlour_poker.bots.solver.strengths import LEVELS, hole_number, preflop_buckets
+from tests.support.games.sanitizers import build, output, sanitized
 from tests.support.shell import ROOT
 from tests.unit.holdem.notation import Felt
 
@@ -138,9 +138,9 @@ def test_the_script_makes_the_table_that_ships():
 @pytest.mark.skipif(sys.platform != "linux", reason="it preloads GCC's libasan")
 def test_the_kernel_passes_these_tests_under_the_sanitizers(tmp_path):
     shutil.copytree(ROOT / "services/parlour_poker", tmp_path / "parlour_poker")
-    package = tmp_path / "parlour_poker/holdem/solver"
+    package = tmp_path / "parlour_poker/bots/solver"
     (package / "_kernel.abi3.so").unlink()
     built, environment = build(package), sanitized(tmp_path)
-    where = "from parlour_poker.holdem.solver import _kernel; print(_kernel.__file__)"
+    where = "from parlour_poker.bots.solver import _kernel; print(_kernel.__file__)"
     assert output(sys.executable, "-c", where, **environment) == str(built)
     assert " passed" in output(sys.executable, "-m", "pytest", "-qs", __file__, **environment)

@@ -6,11 +6,12 @@ import pytest
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from parlour import CHANCE, OVER, ParlourError, _coach, find_game, game_names
-from parlour._appraisal import Estimate, Searcher
-from parlour._house_bots import house_bots, levels
+from parlour import CHANCE, OVER, ParlourError, find_game, game_names
+from parlour._house import coach
+from parlour._house.bots import house_bots, levels
+from parlour.kernel._appraisal import Estimate, Searcher
 from parlour.luck import luck_from
-from tests.support.house import scores_of, turn_of
+from tests.support.games.house import scores_of, turn_of
 from tests.unit.holdem.notation import Felt, record_of
 
 SHORT = {"dominoes": {"deals": 1}, "tarot": {"deals": 1}, "holdem": {"hands": 3}}
@@ -39,7 +40,7 @@ def random_record(name):
 
 
 def test_a_blunder_is_listed_with_the_better_move_and_its_cost():
-    review = _coach.review(folded_aces(), 0)
+    review = coach.review(folded_aces(), 0)
     [mistake] = review.mistakes
     assert (review.judged, mistake.event, mistake.move, mistake.better) == (1, 2, "fold", "call")
     assert mistake.loss.points == pytest.approx(138, abs=8)
@@ -52,28 +53,28 @@ def test_a_blunder_is_listed_with_the_better_move_and_its_cost():
 def test_a_good_move_that_lost_is_no_mistake():
     felt = Felt([200, 200], "AsAh 7h7d").play("raise 200, call")
     assert felt.state.scores() == (-200, 200)
-    assert _coach.review(record_from(felt), 0).mistakes == []
+    assert coach.review(record_from(felt), 0).mistakes == []
 
 
 def test_the_cards_that_the_seat_never_saw_change_nothing():
-    assert _coach.review(folded_aces("AcAd"), 0) == _coach.review(folded_aces("7c2d"), 0)
+    assert coach.review(folded_aces("AcAd"), 0) == coach.review(folded_aces("7c2d"), 0)
 
 
 def test_a_copy_that_withholds_the_seat_s_cards_is_not_judged():
-    review = _coach.review(folded_aces().copy_for(1), 0)
+    review = coach.review(folded_aces().copy_for(1), 0)
     assert (review.judged, review.unjudged, review.mistakes) == (0, 1, [])
 
 
 @pytest.mark.parametrize("field", ["timed_out", "by_substitute"])
 def test_a_move_that_was_made_for_the_player_is_not_theirs(field):
-    review = _coach.review(replace(folded_aces(), **{field: [1]}), 0)
+    review = coach.review(replace(folded_aces(), **{field: [1]}), 0)
     assert (review.judged, review.unjudged, review.mistakes) == (0, 0, [])
 
 
 @pytest.mark.parametrize("name", game_names())
 def test_in_every_game_random_play_has_mistakes_and_the_review_keeps_to_its_limit(name):
     record = random_record(name)
-    reviews = (_coach.review(record, seat, top=2, max_choices=6) for seat in range(2))
+    reviews = (coach.review(record, seat, top=2, max_choices=6) for seat in range(2))
     review = next(it for it in reviews if it.mistakes)
     assert review.judged + review.unjudged <= 6
     assert review.is_whole or review.judged + review.unjudged == 6
@@ -96,14 +97,14 @@ def test_a_loss_is_that_of_the_second_look_and_is_as_sure_as_its_error_allows(
         return [Estimate("call", second_look if budget > 100 else 50, 0), Estimate(include, 0, 1)]
 
     monkeypatch.setitem(find_game("holdem").bots, "search", Searcher(appraise, 100))
-    losses = [it.loss for it in _coach.review(folded_aces(), 0).mistakes]
-    assert losses == ([_coach.Gap(second_look, 2, certainty)] if certainty else [])
+    losses = [it.loss for it in coach.review(folded_aces(), 0).mistakes]
+    assert losses == ([coach.Gap(second_look, 2, certainty)] if certainty else [])
 
 
 def test_a_game_whose_bots_cannot_value_a_move_has_no_coach(monkeypatch):
     monkeypatch.delitem(find_game("holdem").bots, "search")
     with pytest.raises(ParlourError, match="holdem has no coach"):
-        _coach.review(folded_aces(), 0)
+        coach.review(folded_aces(), 0)
 
 
 def test_a_game_with_fewer_bots_still_has_three_levels():

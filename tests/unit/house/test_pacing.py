@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from parlour import find_game
 from parlour._agent.python import PythonAgent
-from parlour._appraisal import Estimate, Searcher
 from parlour._referee.referee import Referee
-from parlour_arena.scheduler import Scheduler
+from parlour.kernel._appraisal import Estimate, Searcher
+from parlour_arena.schedule.scheduler import Scheduler
 from parlour_bots.pacing import CLOCK_SHARE, paced_bot
 from parlour_bots.seats import House, ThinkingSeat
 from tests.support.sessions import until

@@ -7,8 +7,8 @@ import msgspec
 import pytest
 
 from parlour import find_game, random_move
-from parlour._house_bots import house_bots, searcher
-from tests.support.house import played, scores_of, turn_of
+from parlour._house.bots import house_bots, searcher
+from tests.support.games.house import played, scores_of, turn_of
 
 TABLES = [
     ("carcassonne", 3, {}, 20),

@@ -4,8 +4,8 @@ import msgspec
 import pytest
 
 from parlour import ParlourError, find_game, game_names
-from parlour._embedded import referee_game
-from parlour._house_bots import find_house_bot
+from parlour._embedded.table import referee_game
+from parlour._house.bots import find_house_bot
 from parlour._referee.journal import GameSpec
 
 

@@ -5,18 +5,20 @@ import sys
 
 import pytest
 
-from parlour import ParlourError, _appraisal, _coach, envs, find_game, game_names
+from parlour import ParlourError, envs, find_game, game_names
 from parlour._bots.spec import BotSpec
-from parlour._house_bots import find_house_bot
+from parlour._house import coach
+from parlour._house.bots import find_house_bot
 from parlour._remote.bot_client import connect_bot
-from parlour_tables.seats import bot_seat
+from parlour.kernel import _appraisal
+from parlour_tables.tables.seats import bot_seat
 
 PARLOUR = """
 import sys
-for package in (
-    "", "_poker", "_poker.holdem", "_poker.holdem.solver", "_carcassonne", "_dominoes", "_tarot"
-):
-    sys.modules[f"parlour{package}._kernel"] = None
+for package in ("", "_carcassonne", "_dominoes", "_poker", "_tarot"):
+    sys.modules[f"parlour{package}.kernel._kernel"] = None
+for package in ("evaluator", "bots.solver"):
+    sys.modules[f"parlour_poker.{package}._kernel"] = None
 from parlour_ops.cli import main
 main()
 """
@@ -65,7 +67,7 @@ def test_a_hall_the_coach_and_an_environment_refuse_in_every_game(monkeypatch, n
     for ask in (
         lambda: bot_seat(name, "search?budget=1"),
         lambda: connect_bot("", BotSpec.parse("search")),
-        lambda: _coach.coach_of(name),
+        lambda: coach.coach_of(name),
         lambda: envs.gym(name, "search"),
         lambda: find_game(name).bots["search"](None),
     ):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from parlour_poker import _kernel
+from parlour_poker.evaluator import _kernel
 
 
 @pytest.fixture(params=["avx2", "portable"])

@@ -5,8 +5,9 @@ from itertools import combinations, product
 
 import pytest
 
-from parlour_poker import _kernel, equity, eval7, parse_cards, parse_range
-from parlour_poker._spot import read_spot
+from parlour_poker import equity, eval7, parse_cards, parse_range
+from parlour_poker.evaluator import _kernel
+from parlour_poker.evaluator.spot import read_spot
 
 TIGHT = "77+,ATs+,KTs+,QJs,AJo+,KQo"
 LOOSE = "22+,A2s+,K9s+,Q9s+,J9s+,T8s+,97s+,87s,76s,65s,ATo+,KJo+"

@@ -9,8 +9,6 @@ import pytest
 from phevaluator import evaluate_omaha_cards
 
 from parlour_poker import (
-    _kernel,
-    _portable,
     best_omaha,
     card_name,
     equity,
@@ -21,9 +19,10 @@ from parlour_poker import (
     hand_description,
     parse_cards,
 )
-from parlour_poker._spot import read_spot
+from parlour_poker.evaluator import _kernel, portable
+from parlour_poker.evaluator.spot import read_spot
 
-either = pytest.mark.parametrize("path", [_kernel, _portable], ids=["kernel", "portable"])
+either = pytest.mark.parametrize("path", [_kernel, portable], ids=["kernel", "portable"])
 
 
 def by_definition(hole, board):
@@ -50,7 +49,7 @@ def by_definition(hole, board):
 )
 def test_a_hand_is_exactly_two_and_three(hole, board, description, five):
     value, cards = best_omaha(hole, board)
-    assert value == eval_omaha(hole, board) == _portable.eval_omaha(hole, board)
+    assert value == eval_omaha(hole, board) == portable.eval_omaha(hole, board)
     assert (hand_description(value), " ".join(map(card_name, cards))) == (description, five)
 
 
@@ -62,11 +61,11 @@ def test_every_form_gives_the_best_of_all_choices(deal, held, shown):
     cards = np.vstack([cards[:, :10], in_two_suits[:, :10]])
     holes, boards = cards[:, :held], cards[:, held : held + shown]
     values = eval_omaha_many(holes, boards)
-    assert _portable.eval_omaha_many(holes, boards) == values
+    assert portable.eval_omaha_many(holes, boards) == values
     assert eval_omaha_many(holes[::-3, ::-1], np.asfortranarray(boards)[::-3]) == values[::-3]
     assert list(map(eval_omaha, holes.tolist(), map(bytes, boards))) == values.tolist()
     for hole, board, value in list(zip(holes.tolist(), boards.tolist(), values, strict=True))[::20]:
-        assert by_definition(hole, board) == _portable.eval_omaha(hole, board) == value
+        assert by_definition(hole, board) == portable.eval_omaha(hole, board) == value
 
 
 def test_every_board_of_ranks_is_right_with_a_hole_of_each_rank():
@@ -168,9 +167,9 @@ def test_an_equity_is_what_dealing_every_card_gives(size, known, shown, left):
     for share, error, truth in zip(sampled.equity, sampled.error, exact.equity, strict=True):
         assert abs(share - truth) <= 4 * error + 1e-12 < 0.02
     spot, seed = read_spot(hands, board, dead), (1 << 64) - 5
-    assert _portable.sample_omaha(spot, seed, 2100) == _kernel.sample_omaha(spot, seed, 2100)
+    assert portable.sample_omaha(spot, seed, 2100) == _kernel.sample_omaha(spot, seed, 2100)
     for part in [(0, spot.deals // 3), (spot.deals // 3, spot.deals)]:
-        assert _portable.enumerate_omaha(spot, *part) == _kernel.enumerate_omaha(spot, *part)
+        assert portable.enumerate_omaha(spot, *part) == _kernel.enumerate_omaha(spot, *part)
 
 
 def test_two_hands_before_the_flop_are_counted_over_every_board():

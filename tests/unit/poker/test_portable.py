@@ -7,8 +7,8 @@ import sys
 import numpy as np
 import pytest
 
-from parlour_poker import _kernel, _portable
-from parlour_poker._spot import read_spot
+from parlour_poker.evaluator import _kernel, portable
+from parlour_poker.evaluator.spot import read_spot
 
 SPOTS = [
     (["AhKh", "QsQd"], "", ""),
@@ -22,8 +22,10 @@ SPOTS = [
 PARLOUR = "from parlour_ops.cli import main; main()"
 WITHOUT_KERNELS = """
 import sys
-for package in ("", "_poker", "_poker.holdem", "_carcassonne", "_dominoes", "_tarot"):
-    sys.modules[f"parlour{package}._kernel"] = None
+for package in ("", "_carcassonne", "_dominoes", "_poker", "_tarot"):
+    sys.modules[f"parlour{package}.kernel._kernel"] = None
+for package in ("evaluator", "bots.solver"):
+    sys.modules[f"parlour_poker.{package}._kernel"] = None
 """
 
 
@@ -38,17 +40,17 @@ def outcome(function, *arguments):
 def test_hands_have_the_same_values(deal, size):
     hands = deal(20_000, size)
     values = _kernel.eval_many(hands)
-    assert _portable.eval_many(hands) == values
-    assert _portable.eval_many(hands.tobytes(), size=size) == values
-    assert _portable.eval_many(hands[::-3, ::-1]) == values[::-3]
-    if single := {5: _portable.eval5, 7: _portable.eval7}.get(size):
+    assert portable.eval_many(hands) == values
+    assert portable.eval_many(hands.tobytes(), size=size) == values
+    assert portable.eval_many(hands[::-3, ::-1]) == values[::-3]
+    if single := {5: portable.eval5, 7: portable.eval7}.get(size):
         assert list(map(single, hands.tolist())) == values.tolist()
 
 
 @pytest.mark.parametrize("last", [51, 3, 52, -1, 256, 1 << 70, 9.0, "As", None, np.int8(9)])
 def test_an_odd_card_is_read_or_refused_alike(last):
     for hand in ([0, 1, 2, 3, last], (0, 1, 2, last)):
-        assert outcome(_portable.eval5, hand) == outcome(_kernel.eval5, hand)
+        assert outcome(portable.eval5, hand) == outcome(_kernel.eval5, hand)
 
 
 @pytest.mark.parametrize(
@@ -67,23 +69,23 @@ def test_an_odd_card_is_read_or_refused_alike(last):
     ],
 )
 def test_an_odd_batch_is_read_or_refused_alike(hands, size):
-    assert outcome(_portable.eval_many, hands, size) == outcome(_kernel.eval_many, hands, size)
+    assert outcome(portable.eval_many, hands, size) == outcome(_kernel.eval_many, hands, size)
 
 
 @pytest.mark.parametrize(("hands", "board", "dead"), SPOTS)
 def test_each_part_of_an_equity_is_the_same(hands, board, dead):
     spot = read_spot(hands, board, dead)
-    assert _portable.count_symmetries(spot) == _kernel.count_symmetries(spot)
+    assert portable.count_symmetries(spot) == _kernel.count_symmetries(spot)
     seed = (1 << 64) - 5
-    assert _portable.sample_deals(spot, seed, 700) == _kernel.sample_deals(spot, seed, 700)
+    assert portable.sample_deals(spot, seed, 700) == _kernel.sample_deals(spot, seed, 700)
     for part in [(0, 1), (1, 3)]:
-        assert _portable.enumerate_deals(spot, *part) == _kernel.enumerate_deals(spot, *part)
+        assert portable.enumerate_deals(spot, *part) == _kernel.enumerate_deals(spot, *part)
 
 
 @pytest.mark.parametrize("board", ["Kc7c2c", "Kc7d2h9h", "AsKsQsJsTs"])
 def test_a_sweep_of_the_boards_is_the_same(board):
     spot = read_spot(["22+, AKs:0.37", "random, 99:0.011"], board, "3d")
-    assert _portable.sweep_boards(spot, 0, 23) == _kernel.sweep_boards(spot, 0, 23)
+    assert portable.sweep_boards(spot, 0, 23) == _kernel.sweep_boards(spot, 0, 23)
 
 
 def test_a_seeded_game_is_the_same_and_the_command_says_once_what_is_missing(tmp_path):

@@ -4,7 +4,8 @@ import sys
 import psutil
 import pytest
 
-from parlour_poker import _table_file, _tables
+from parlour_poker.evaluator import table_file as _table_file
+from parlour_poker.evaluator import tables as _tables
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +67,7 @@ def test_the_tables_stay_in_memory_where_no_file_can_be_written(file, tables):
 
 def test_processes_that_start_at_once_share_one_file(file):
     code = """if True:
-        import parlour_poker, parlour_poker._table_file as file
+        import parlour_poker, parlour_poker.evaluator.table_file as file
         print(parlour_poker.eval5("Ks 4h 4d Kc 4s"), file.path().stat().st_ino)
     """
     outputs = [process.communicate()[0] for process in [python(code) for _ in range(4)]]
@@ -78,5 +79,5 @@ def test_the_evaluator_loads_neither_numpy_nor_the_broker_client(file):
     _table_file.load()
     code = "import sys, parlour_poker; parlour_poker.eval7(range(7)); print(*sys.modules)"
     loaded = set(python(code).communicate()[0].split())
-    assert "parlour_poker._table_file" in loaded
+    assert "parlour_poker.evaluator.table_file" in loaded
     assert not loaded & {"numpy", "aio_pika", "asyncio", "msgspec", "parlour"}

@@ -15,10 +15,10 @@ from parlour import ParlourError
 from parlour._service.metrics import is_healthy
 from parlour_ops.home import Home
 from parlour_ops.stack import doctor, tls
-from parlour_ops.stack.last_backup import LastBackup
+from parlour_ops.stack.backup.last_backup import LastBackup
 from parlour_ops.stack.layout import Exposure, Layout, load_layout, save_layout
+from parlour_ops.stack.local.process_list import ProcessEntry, read_processes
 from parlour_ops.stack.ports import Ports, Reservation, choose_ports, numbers
-from parlour_ops.stack.process_list import ProcessEntry, read_processes
 from parlour_ops.stack.service_settings import prepare_environment
 
 
@@ -62,7 +62,7 @@ def test_two_halls_get_different_ports_before_either_listens():
 def test_the_limit_on_open_files_is_raised_as_far_as_it_goes(hard, raised):
     program = f"""
 import resource
-from parlour_ops.stack.open_files import raise_open_files, too_few_open_files
+from parlour_ops.stack.local.open_files import raise_open_files, too_few_open_files
 resource.setrlimit(resource.RLIMIT_NOFILE, (1024, {hard}))
 print(too_few_open_files(raise_open_files()), resource.getrlimit(resource.RLIMIT_NOFILE)[0])
 """

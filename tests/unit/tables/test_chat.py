@@ -4,8 +4,8 @@ import pytest
 
 from parlour import ParlourError
 from parlour.messages.tables import CreateTable
-from parlour_tables.chat import say
-from parlour_tables.creation import new_table
+from parlour_tables.tables.chat import say
+from parlour_tables.tables.creation import new_table
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 

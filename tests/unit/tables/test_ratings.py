@@ -3,12 +3,12 @@ from datetime import UTC, datetime
 from msgspec import UNSET
 
 from parlour import Ejection, Record
-from parlour._service.stored_games import summarise
+from parlour._store.stored_games import summarise
 from parlour.messages.results import Results
 from parlour.messages.tables import CreateTable
 from parlour.record import Absence
-from parlour_tables.creation import new_table
-from parlour_tables.ratings import Standing, credit, rated_finishes
+from parlour_tables.results.ratings import Standing, credit, rated_finishes
+from parlour_tables.tables.creation import new_table
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 FOUR = ["ann", "bob", "cy", "di"]

@@ -7,10 +7,10 @@ from parlour import ParlourError
 from parlour._protocol.names import account_name
 from parlour.messages.accounts import Student
 from parlour.messages.marks import Mark
-from parlour_ops.downloads import read_download
-from parlour_ops.gradebook import fill_gradebook
-from parlour_tables.enrolment import enrol
-from parlour_tables.roster import read_roster
+from parlour_course.class_lists.enrolment import enrol
+from parlour_course.class_lists.roster import read_roster
+from parlour_course.platforms.downloads import read_download
+from parlour_course.platforms.gradebook import fill_gradebook
 from tests.support.data import DATA
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from parlour import ParlourError
-from parlour_ops.gradebook import fill_gradebook
-from parlour_tables.roster import read_roster
+from parlour_course.class_lists.roster import read_roster
+from parlour_course.platforms.gradebook import fill_gradebook
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from parlour._protocol.names import OPERATOR, VISITOR, is_player
 from parlour.client import StateEvent
 from parlour.client._table_state import TableState
 from parlour.messages import tables as messages
-from parlour_tables.actions import act, require_rights
-from parlour_tables.creation import new_table
+from parlour_tables.tables.actions import act, require_rights
+from parlour_tables.tables.creation import new_table
 
 PLAYERS = ["ann", "bob", "cy", "di", "ed"]
 TRANSITIONS = {

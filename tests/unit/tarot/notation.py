@@ -7,7 +7,7 @@ import pytest
 
 from parlour import ParlourError
 from parlour_tarot import DECK, TAROT, Dealt
-from parlour_tarot.cards import sort_cards
+from parlour_tarot.rules.cards import sort_cards
 
 
 def cards(text):

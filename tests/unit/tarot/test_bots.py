@@ -4,10 +4,10 @@ import pytest
 
 from parlour import verify
 from parlour._bots.spec import BotSpec
-from parlour._embedded import EmbeddedTable
+from parlour._embedded.table import EmbeddedTable
 from parlour.messages.tables import TimeControl
 from parlour_tarot import TAROT
-from tests.support.house import played, turn_of
+from tests.support.games.house import played, turn_of
 from tests.unit.tarot.notation import Table
 
 

@@ -24,9 +24,9 @@ from parlour_tarot import (
     HandfulEvent,
     SetupEvent,
     TarotGame,
-    imputation,
 )
-from parlour_tarot.bidding import CONTRACTS
+from parlour_tarot.rules import imputation
+from parlour_tarot.rules.bidding import CONTRACTS
 from tests.unit.tarot.notation import Table, cards
 
 STACKS = [

@@ -7,8 +7,8 @@ import pytest
 
 from parlour import CHANCE, OVER, random_move
 from parlour_tarot import DECK, TAROT, DealScored, Dealt, Outcome, score
-from parlour_tarot.bidding import CONTRACTS
-from parlour_tarot.cards import EXCUSE, NUMBER, OUDLERS, PETIT, POINTS, sort_cards
+from parlour_tarot.rules.bidding import CONTRACTS
+from parlour_tarot.rules.cards import EXCUSE, NUMBER, OUDLERS, PETIT, POINTS, sort_cards
 from tests.unit.tarot.notation import Table, refused
 
 ATTACK_SLAM, DEFENCE_SLAM = {"slam_made": "attack"}, {"slam_made": "defence"}

@@ -4,8 +4,8 @@ import pytest
 
 from parlour import CHANCE, OVER, Pick
 from parlour_tarot import TAROT, DealVoided, DogShown, Outcome, score
-from parlour_tarot.cards import hand_of
-from parlour_tarot.tricks import Trick
+from parlour_tarot.rules.cards import hand_of
+from parlour_tarot.rules.tricks import Trick
 from tests.unit.tarot.notation import Table, cards, refused
 
 MASTER = "1T 6T-21T EXC"

@@ -10,9 +10,9 @@ from parlour._referee.journal import Attendee, Seating
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import Play, Sync
 from parlour.messages.tables import ChatLine, Said, Table, TableChanged, TimeControl
-from parlour_web.live_game import RECENT_LINES
-from parlour_web.protocol import Move
-from parlour_web.table_feed import TableFeed
+from parlour_web.gateway.live_game import RECENT_LINES
+from parlour_web.gateway.protocol import Move
+from parlour_web.gateway.table_feed import TableFeed
 from tests.support.tables import NAMES, answer, begin
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)

@@ -3,12 +3,13 @@ import json
 
 import pytest
 
-from parlour import ParlourError, _rate_limit
-from parlour_web import tickets
-from parlour_web.connections import Credentials
-from parlour_web.tab import MAX_BACKLOG_BYTES, Tab
-from parlour_web.throttle import Throttle
-from parlour_web.tickets import Tickets
+from parlour import ParlourError
+from parlour._service import rate_limit
+from parlour_web.gateway import tickets
+from parlour_web.gateway.connections import Credentials
+from parlour_web.gateway.tab import MAX_BACKLOG_BYTES, Tab
+from parlour_web.gateway.throttle import Throttle
+from parlour_web.gateway.tickets import Tickets
 
 ANN, BOB = Credentials("ann", "secret"), Credentials("bob", "secret")
 
@@ -44,7 +45,7 @@ def test_what_is_refunded_does_not_count():
 
 
 def test_a_throttle_remembers_only_so_many(monkeypatch):
-    monkeypatch.setattr(_rate_limit, "MAX_KEYS", 2)
+    monkeypatch.setattr(rate_limit, "MAX_KEYS", 2)
     limit = Throttle("tries", 1, 30, Clock())
     for key in "abca":
         limit.charge(key)

@@ -2,7 +2,7 @@ import pytest
 from aiohttp.test_utils import make_mocked_request
 
 from parlour import ParlourError
-from parlour_web.proxies import as_forwarded, read_proxies
+from parlour_web.gateway.proxies import as_forwarded, read_proxies
 
 
 @pytest.mark.parametrize(

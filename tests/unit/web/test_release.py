@@ -14,7 +14,7 @@ from importlib.metadata import version
 import pytest
 from aiohttp.test_utils import TestClient, TestServer
 
-from parlour_web.gateway import Gateway
+from parlour_web.app import Gateway
 from tests.support.shell import ROOT, Shell
 
 SECRET = "the model solution"
@@ -26,13 +26,16 @@ PLANTED = (
     "services/parlour_web/static/hall/model.js",
 )
 LINK = "services/parlour_dominoes/link.py"
-EDITED = ("services/parlour_dominoes/bots.py", "services/parlour_dominoes/drawing.js")
+EDITED = (
+    "services/parlour_dominoes/bots/heuristic.py",
+    "services/parlour_dominoes/page/drawing.js",
+)
 
 # It prints what a gateway gives to anybody, by address: its download, and each script and style.
 CRAWL = """
 import asyncio, base64, gzip, json, re
 from aiohttp.test_utils import TestClient, TestServer
-from parlour_web.gateway import Gateway
+from parlour_web.app import Gateway
 
 async def crawl():
     async with TestClient(TestServer(Gateway(connections=None).application())) as http:

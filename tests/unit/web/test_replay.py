@@ -7,8 +7,8 @@ import msgspec
 import pytest
 
 from parlour import ParlourError, find_game
-from parlour_web import replay
-from parlour_web.replay import write_replay
+from parlour_web.pages import replay
+from parlour_web.pages.replay import write_replay
 from tests.support.tables import answer, begin, finish
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from parlour import ParlourError, find_game
-from parlour_web.wording import plain_refusal
+from parlour_web.gateway.wording import plain_refusal
 
 
 @pytest.mark.parametrize(

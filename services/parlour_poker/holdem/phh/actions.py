@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from parlour import Event, IllegalMove, Moved
 from parlour_poker import card_name, parse_cards
-from parlour_poker.holdem.events import BoardDealt, Hole
-from parlour_poker.holdem.hand import Hand
 from parlour_poker.holdem.phh.stakes import AMOUNT, Stakes
+from parlour_poker.rules.events import BoardDealt, Hole
+from parlour_poker.rules.hand import Hand
 
 UNKNOWN: Final = "??"
 

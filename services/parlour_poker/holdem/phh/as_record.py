@@ -3,10 +3,10 @@
 from datetime import datetime
 
 from parlour import Moved, Record
-from parlour_poker.holdem.events import HandEnded
 from parlour_poker.holdem.phh.checking import Outcome
 from parlour_poker.holdem.phh.history import History
 from parlour_poker.holdem.phh.stakes import variant_of
+from parlour_poker.rules.events import HandEnded
 
 
 def as_record(history: History, outcome: Outcome, name: str, started: datetime) -> Record:

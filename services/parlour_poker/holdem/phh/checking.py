@@ -7,10 +7,10 @@ from typing import Final
 
 from parlour import Event, IllegalMove
 from parlour._text import printable
-from parlour_poker.holdem.events import HandEnded, PotWon
 from parlour_poker.holdem.phh.actions import Follower
 from parlour_poker.holdem.phh.history import History, fault
 from parlour_poker.holdem.phh.stakes import MAX_AMOUNT, Stakes
+from parlour_poker.rules.events import HandEnded, PotWon
 
 MAX_ACTIONS: Final = 50_000
 MAX_RAKE: Final = Decimal("0.1")

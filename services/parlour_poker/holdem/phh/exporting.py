@@ -7,12 +7,12 @@ from typing import Final
 
 from parlour import ErrorCode, Event, Moved, ParlourError, Record, verify
 from parlour._text import printable
-from parlour_poker.holdem.betting import clockwise
-from parlour_poker.holdem.events import BoardDealt, Dealt, HandEnded, Mucked, Showed
-from parlour_poker.holdem.game import HOLDEM
+from parlour_poker.game import HOLDEM
 from parlour_poker.holdem.phh.history import History
 from parlour_poker.holdem.phh.stakes import VARIANTS
-from parlour_poker.holdem.variant import Variant
+from parlour_poker.rules.betting import clockwise
+from parlour_poker.rules.events import BoardDealt, Dealt, HandEnded, Mucked, Showed
+from parlour_poker.rules.variant import Variant
 
 POKER_GAMES: Final = {it.game: it for it in VARIANTS.values()}
 

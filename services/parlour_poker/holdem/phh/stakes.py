@@ -7,10 +7,10 @@ from decimal import Decimal
 from typing import Final, Self
 
 from parlour._text import printable
-from parlour_poker.holdem.cards import BOARD, DECK
-from parlour_poker.holdem.events import Dealt
 from parlour_poker.holdem.phh.history import History, fault
-from parlour_poker.holdem.variant import NO_LIMIT_TEXAS, POT_LIMIT_OMAHA, Variant
+from parlour_poker.rules.cards import BOARD, DECK
+from parlour_poker.rules.events import Dealt
+from parlour_poker.rules.variant import NO_LIMIT_TEXAS, POT_LIMIT_OMAHA, Variant
 
 MAX_AMOUNT: Final = 10**15
 MAX_PLACES: Final = 8

@@ -10,7 +10,7 @@ from parlour._bots.pipes import Child, Log
 from parlour._bots.process import ProcessAgent
 from parlour._bots.sandbox.confined import ConfinedChild
 from parlour._bots.sandbox.sandbox import Sandbox
-from parlour._violations import CRASH, MEMORY_LIMIT
+from parlour._protocol.violations import CRASH, MEMORY_LIMIT
 from parlour.messages.games import Play, YourTurn
 
 LAST_WORDS_SECONDS: Final = 0.1

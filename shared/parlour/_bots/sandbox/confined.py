@@ -17,7 +17,7 @@ from parlour._bots.pipes import Child, Log
 from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.system_calls import seccomp_filter
 from parlour._bots.sandbox.watch import Processes, send_signal
-from parlour._violations import OUTPUT_LIMIT, PROCESSOR_LIMIT, SCRATCH_LIMIT
+from parlour._protocol.violations import OUTPUT_LIMIT, PROCESSOR_LIMIT, SCRATCH_LIMIT
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 

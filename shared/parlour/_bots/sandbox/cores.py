@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
-from parlour._cache import cache_folder
+from parlour._system.cache import cache_folder
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from typing import Final
 
 from filelock import FileLock
 
-from parlour._cache import cache_folder
+from parlour._system.cache import cache_folder
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 

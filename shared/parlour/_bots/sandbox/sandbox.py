@@ -14,7 +14,7 @@ from parlour._bots.sandbox import runtime, system_calls
 from parlour._bots.sandbox.confined import ConfinedChild
 from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.watch import SCRATCH_FOLDERS
-from parlour._cache import cache_folder
+from parlour._system.cache import cache_folder
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 

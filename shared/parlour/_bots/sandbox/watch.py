@@ -9,7 +9,7 @@ from functools import cache
 from typing import Final
 
 from parlour._bots.sandbox.limits import Limits
-from parlour._violations import MEMORY_LIMIT, PROCESS_LIMIT, SCRATCH_LIMIT
+from parlour._protocol.violations import MEMORY_LIMIT, PROCESS_LIMIT, SCRATCH_LIMIT
 
 SCRATCH_FOLDERS: Final = ("/tmp", "/dev/shm")
 MAX_SCRATCH_FILES: Final = 4096

@@ -1,0 +1,1 @@
+"""Backing up a hall, and restoring it."""

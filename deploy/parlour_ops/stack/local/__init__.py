@@ -1,0 +1,1 @@
+"""A hall as processes on this machine."""

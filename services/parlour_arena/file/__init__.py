@@ -1,0 +1,1 @@
+"""Reading a tournament's file, and checking its bots before they play."""

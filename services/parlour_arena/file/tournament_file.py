@@ -1,0 +1,226 @@
+"""A tournament's TOML file. Any fault is refused with its key."""
+
+from collections.abc import Sequence
+from contextlib import chdir
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, Final, Literal, Self, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from parlour._bots.sandbox.limits import Limits
+from parlour._bots.spec import BotSpec
+from parlour._house.bots import default_bot, house_bot_names
+from parlour._parsing.options import parse_options
+from parlour._protocol.names import house_player
+from parlour._text import printable
+from parlour.messages.accounts import AccountsListed
+from parlour.messages.arena import Terms
+from parlour.messages.marks import Band, Scheme
+from parlour.messages.tables import TimeControl
+from parlour.registry import find_game
+from parlour_arena.file.entrants import read_entries
+from parlour_arena.file.toml_file import fault, read_toml, seconds, tidy_key, tidy_keys
+from parlour_arena.schedule.terms import checked, prefix_errors
+from parlour_course.marks.scheme import check_scheme
+
+KEYS: Final = (*Terms.__struct_fields__, "seed", "sandbox", "limits", "submissions", "marks")
+TRUST_THEM: Final = (
+    "If you trust every bot in the tournament, write sandbox = false at the top of its file."
+)
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class TournamentFile:
+    terms: Terms
+    seed: str | None
+    bots: Sequence[BotSpec | None]
+    """By entrant; None for an account, whose owner connects its bot."""
+    folder: Path
+    """Where the paths in it start, and its bots run."""
+    sandbox: bool | None = None
+    """None if the file does not say."""
+    limits: Limits = field(default_factory=Limits)
+    submitted: Sequence[str] = ()
+    """The entrants who play by their submissions."""
+    as_of: Literal["start", "deadline"] = "start"
+    scheme: Scheme | None = None
+
+    @classmethod
+    def read(
+        cls, path: Path, accounts: AccountsListed | None = None, *, with_entrants: bool = True
+    ) -> Self:
+        """`accounts` are those of the hall, if it is to be played on one."""
+        with prefix_errors(str(path)):
+            values, folder = _read_values(path), path.resolve().parent
+            seed = _seed(values.pop("seed", None))
+            sandbox = (
+                _convert(values.pop("sandbox"), bool, "sandbox") if "sandbox" in values else None
+            )
+            with prefix_errors("limits"):
+                limits = tidy_keys(values.pop("limits", {}), list(Limits.__annotations__))
+            as_of, scheme = (
+                _as_of(values.pop("submissions", False)),
+                _scheme(values.pop("marks", None)),
+            )
+            if as_of and accounts is None and with_entrants:
+                raise fault("submissions: they are on a hall, so this needs --stack")
+            values["name"] = str(values.get("name", path.stem))
+            values.setdefault("method", "rotation" if accounts is None else "duplicate")
+            with prefix_errors("entrants"), chdir(folder):
+                entries = read_entries(
+                    values.get("entrants") if with_entrants else ["random"], accounts
+                )
+            values["entrants"] = [
+                {"name": entry.name, "player": entry.player(values["name"])} for entry in entries
+            ]
+            bots = [entry.bot for entry in entries]
+            if scheme and with_entrants:
+                check_scheme(scheme, [entry.name for entry in entries])
+            file = cls(
+                checked(_terms(values)),
+                seed,
+                bots,
+                folder,
+                sandbox,
+                _convert(limits, Limits, "limits"),
+                [it.name for it in entries if as_of and it.account and not it.is_connected],
+                as_of or "start",
+                scheme,
+            )
+            if file.is_sandboxed and accounts is not None:
+                raise fault(
+                    "a hall sandboxes only the bots that are handed in to it, so play these files "
+                    f"without --stack. {TRUST_THEM}"
+                )
+            if file.is_sandboxed and any(bot and bot.command for bot in bots):
+                raise fault(
+                    "a cmd: bot cannot play in the sandbox, so name its file, or a folder with a "
+                    f"parlour.toml. {TRUST_THEM}"
+                )
+            return file
+
+    @property
+    def is_sandboxed(self) -> bool:
+        return self.sandbox is not False and any(bot and not bot.is_house for bot in self.bots)
+
+    @cached_property
+    def hashes(self) -> dict[str, str]:
+        """Of each entrant's files."""
+        with chdir(self.folder):
+            digests = zip(
+                self.terms.entrants,
+                (bot.digest(is_confined=self.is_sandboxed) if bot else None for bot in self.bots),
+                strict=True,
+            )
+            return {entrant.name: digest for entrant, digest in digests if digest}
+
+    def fingerprint(self, terms: Terms) -> str:
+        """Changes with the seed, or the text of a Python bot.
+
+        It is stored, and so must stay as it is.
+        """
+        bots = [
+            (
+                bot.text,
+                bot.path.read_bytes()
+                if bot.path and bot.path.suffix == ".py" and bot.path.is_file()
+                else b"",
+            )
+            for bot in self.bots
+            if bot is not None
+        ]
+        return blake2b(msgspec.json.encode([terms, self.seed, bots], order="sorted")).hexdigest()
+
+
+def name_in(path: Path) -> str:
+    with prefix_errors(str(path)):
+        return str(_read_values(path).get("name", path.stem))
+
+
+def _read_values(path: Path) -> dict[str, Any]:
+    values = read_toml(path)
+    if "house_edition" in map(tidy_key, values):
+        raise fault(
+            "house_edition: delete this line, since there is now only one edition of the house "
+            "bots; tournaments that have ended keep their standings"
+        )
+    return tidy_keys(values, KEYS)
+
+
+def _terms(values: dict[str, Any]) -> Terms:
+    with prefix_errors("game"):
+        game = find_game(str(values.get("game", "")))
+    with prefix_errors("time"):
+        times = tidy_keys(values.get("time", {}), TimeControl.__struct_fields__)
+        values["time"] = {key: seconds(key, value) for key, value in times.items()}
+    values |= {key: seconds(key, values[key]) for key in ("wait", "stop_after") if key in values}
+    with prefix_errors("options"):
+        options = values.get("options", {})
+        if not isinstance(options, dict):
+            raise fault("must be a table")
+        pairs = [
+            f"{key}={value if isinstance(value, str) else msgspec.json.encode(value).decode()}"
+            for key, value in options.items()
+        ]
+        values["options"] = msgspec.to_builtins(parse_options(game, pairs))
+    values.setdefault("players", game.default_players)
+    values["method"] = str(values["method"]).lower()
+    values["field"] = house_player(str(values.get("field", default_bot(game))).lower())
+    if values["method"] not in ("duplicate", "rotation"):
+        raise fault("method: it is duplicate or rotation")
+    return _convert(values, Terms)
+
+
+def _convert(value: object, kind: type[T], name: str = "") -> T:
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError as error:
+        reason, _, key = str(error).partition(" - at `$.")
+        raise fault(
+            f"{'.'.join(filter(None, (name, key.rstrip('`'))))}: {printable(reason, 200)}"
+        ) from None
+
+
+def _as_of(value: object) -> Literal["start", "deadline"] | None:
+    match str(value).lower():
+        case "false":
+            return None
+        case "true" | "start":
+            return "start"
+        case "deadline":
+            return "deadline"
+    raise fault('submissions: it is "start" or "deadline", for the versions that were active then')
+
+
+def _scheme(table: object) -> Scheme | None:
+    if table is None:
+        return None
+    with prefix_errors("marks"):
+        values = tidy_keys(table, Scheme.__struct_fields__)
+        if isinstance(bands := values.get("bands"), list):
+            values["bands"] = [tidy_keys(band, Band.__struct_fields__) for band in bands]
+    scheme, house = _convert(values, Scheme, "marks"), house_bot_names()
+
+    def spelled(name: str) -> str:
+        return name.strip().lower() if name.strip().lower() in house else name.strip()
+
+    return replace(
+        scheme,
+        bands=[
+            replace(it, above=it.above and spelled(it.above), level=it.level and spelled(it.level))
+            for it in scheme.bands
+        ],
+        scale={spelled(name): mark for name, mark in scheme.scale.items()},
+    )
+
+
+def _seed(seed: object) -> str | None:
+    if seed is not None and (type(seed) not in (int, str) or len(str(seed)) > 64):
+        raise fault("seed: it is a whole number, or a text of up to 64 characters")
+    return None if seed is None else str(seed)

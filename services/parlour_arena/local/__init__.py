@@ -1,0 +1,1 @@
+"""Tournaments and comparisons that are played on this machine, with no servers."""

@@ -1,0 +1,142 @@
+"""The tournaments that are played on this machine, with no servers."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.game import Score
+from parlour.messages.arena import MAX_PAIRED_ENTRANTS, GameRow, Standings, Tournament
+from parlour.messages.marks import Mark, MarksFound, Scheme
+from parlour_arena.arena import KeepRecord, Progress
+from parlour_arena.file.sandboxing import sandbox_for
+from parlour_arena.file.tournament_file import TournamentFile
+from parlour_arena.local.rerun import rerun_locally
+from parlour_arena.local.tournament import LocalTournament, require_sandbox_known
+from parlour_arena.schedule.house_version import require_same_house_bots
+from parlour_arena.schedule.scheduler import game_id
+from parlour_arena.standings.amendments import all_entrants, amend, voiding
+from parlour_arena.standings.game_rows import game_rows
+from parlour_arena.standings.ranking import standings
+from parlour_course.marks.marking import marks
+from parlour_course.marks.scheme import scheme_fault
+
+
+class LocalArena:
+    place = "embedded"
+
+    def __init__(self, path: Path, workers: int = 1) -> None:
+        self._path = path
+        self._workers = workers
+
+    def tournaments(self) -> list[Tournament]:
+        return [local.tournament() for local in LocalTournament.all_in(self._path)]
+
+    def standings(self, tournament_id: str, *, first: bool = False) -> Standings:
+        result = self._with_all_pairs(tournament_id, first)
+        return result if len(result.rows) <= MAX_PAIRED_ENTRANTS else replace(result, pairs=[])
+
+    def marks(self, tournament_id: str, scheme: Scheme | None, publish: bool | None) -> MarksFound:
+        if scheme is None:
+            raise scheme_fault("name the tournament's file, with a [marks] table in it")
+        return MarksFound(
+            marks=marks(self._with_all_pairs(tournament_id, False), scheme), scheme=scheme
+        )
+
+    def games_of(
+        self, tournament_id: str, mark: Mark
+    ) -> Iterator[tuple[str, Score, str | None, str]]:
+        """Each with its id, the entrant's score, any fault, and what the log says of that."""
+        local = LocalTournament(self._path / tournament_id)
+        entrants = all_entrants(local.tournament().terms.entrants, local.amendments())
+        number = [it.name for it in entrants].index(mark.name)
+        lines = local.log.read_text("utf-8", "replace").splitlines() if local.log.exists() else []
+        said = {line.partition(" forfeits under")[0]: line for line in lines}
+        for game in local.outcomes(None if mark.tournament == tournament_id else mark.tournament):
+            if number in game.seats:
+                seat, name = (
+                    game.seats.index(number),
+                    game_id(mark.tournament, game.deal, game.table),
+                )
+                fault = game.forfeits.get(seat)
+                yield name, game.scores[seat], fault, said.get(f"{name}: {mark.name}", "")
+
+    def void(self, tournament_id: str, game_id: str, reason: str) -> None:
+        local = LocalTournament(self._path / tournament_id)
+        tournament, tables = local.tournament(), local.plan().scheduler.schedule.games_per_deal
+        if amendment := voiding(tournament, local.amendments(), tables, game_id, reason):
+            local.amend(amendment)
+
+    def rerun(
+        self,
+        tournament_id: str,
+        file: TournamentFile,
+        name: str,
+        reason: str,
+        may_differ: bool,
+        progress: Progress,
+    ) -> None:
+        local = LocalTournament(self._path / tournament_id)
+        rerun_locally(local, file, name, reason, may_differ, self._workers, progress)
+
+    def _with_all_pairs(self, tournament_id: str, first: bool) -> Standings:
+        local = LocalTournament(self._path / tournament_id)
+        amendments = [] if first else local.amendments()
+        reruns = {it.rerun: local.outcomes(it.rerun) for it in amendments if it.rerun}
+        amended = amend(local.tournament(), local.outcomes(), amendments, reruns)
+        provenance = local.plan().scheduler.provenance
+        result = standings(amended.tournament, amended.outcomes, provenance, amended.reruns)
+        return replace(result, amendments=amendments)
+
+    def game_rows(self, tournament: Tournament) -> list[GameRow]:
+        return list(
+            game_rows(
+                tournament.id,
+                tournament.terms,
+                LocalTournament(self._path / tournament.id).outcomes(),
+            )
+        )
+
+    def cancel(self, tournament_id: str) -> None:
+        local = LocalTournament(self._path / tournament_id)
+        if local.tournament().state == "done":
+            raise ParlourError(ErrorCode.HAS_ENDED, "the tournament is done")
+        local.cancel()
+
+    def began_from(self, tournament: Tournament, file: TournamentFile) -> bool:
+        plan = LocalTournament(self._path / tournament.id).plan()
+        provenance = plan.scheduler.provenance
+        require_same_house_bots(tournament.terms, plan.scheduler.house_edition)
+        require_sandbox_known(plan, file)
+        return (
+            plan.fingerprint == file.fingerprint(tournament.terms)
+            and plan.limits in (UNSET, file.limits if file.is_sandboxed else None)
+            and (provenance is None or provenance.hashes == file.hashes)
+        )
+
+    def play(
+        self,
+        file: TournamentFile,
+        resumed: Tournament | None,
+        progress: Progress,
+        keep: KeepRecord | None,
+    ) -> str:
+        sandbox = sandbox_for(file)
+        if resumed:
+            local = LocalTournament(self._path / resumed.id)
+        else:
+            local = LocalTournament.create(self._path, file)
+        tournament, bots = local.tournament(), [bot for bot in file.bots if bot is not None]
+        progress.show(file.terms.name, tournament.played, tournament.games)
+        for played, game in enumerate(
+            local.play(bots, self._workers, sandbox), tournament.played + 1
+        ):
+            progress.show(file.terms.name, played, tournament.games)
+            if keep is not None:
+                keep(game.record)
+        if local.log.stat().st_size:
+            progress.note(f"The bots' output and their faults are in {local.log}")
+        return tournament.id

@@ -1,0 +1,115 @@
+"""Playing a number of games between the same bots, in either shell."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from functools import partial
+from math import inf
+from typing import Any, Final
+
+import msgspec
+from msgspec.structs import replace
+
+from parlour._bots.sandbox.sandbox import Sandbox
+from parlour._bots.spec import BotSpec
+from parlour._embedded.table import EmbeddedTable
+from parlour._house.bots import find_house_bot
+from parlour._protocol.names import house_player
+from parlour._remote.guests import guest_name, start_guests
+from parlour.client import Client
+from parlour.game import Game, Options
+from parlour.messages.tables import (
+    CloseTable,
+    CreateTable,
+    GetRecord,
+    GetTable,
+    RecordFound,
+    TableFound,
+    TimeControl,
+)
+from parlour.record import Record
+
+_POLL_SECONDS: Final = 0.1
+_POLLS_A_SECOND: Final = 200
+"""Of all tables together."""
+_UNPOLLED_SHARE: Final = 0.8
+"""A table is not polled until it has played for this share of the shortest game so far."""
+_REQUEST_SECONDS: Final = 120.0
+"""Seconds for which a hall may be away before the games are given up."""
+
+
+@dataclass(frozen=True)
+class Matches:
+    game: Game[Any]
+    options: Options
+    bots: Sequence[BotSpec]
+    time: TimeControl
+    seeds: Sequence[str | None]
+    """One for each game."""
+    sandbox: Sandbox | None = None
+
+    def __post_init__(self) -> None:
+        self.game.start(len(self.bots), self.options)
+        for bot in self.bots:
+            if bot.is_house:
+                find_house_bot(self.game, bot.label)
+            bot.checked()
+
+    def play_embedded(self, report: Callable[[Record], None]) -> None:
+        with EmbeddedTable(self.game, self.options, self.bots, self.time, self.sandbox) as table:
+            for seed in self.seeds:
+                report(table.play(seed))
+
+    async def play_on_hall(
+        self, url: str, report: Callable[[Record], None], *, guests: int, parallel: int
+    ) -> None:
+        """The first `guests` bots each get an account, for as long as it takes."""
+        async with Client(url) as client, AsyncExitStack() as cleanup:
+            named = {guest_name(bot.label): bot for bot in self.bots[:guests]}
+            await start_guests(client, url, named, cleanup)
+            create = CreateTable(
+                game=self.game.name,
+                players=len(self.bots),
+                options=msgspec.to_builtins(self.options),
+                seats=[*named, *(house_player(bot.label) for bot in self.bots[guests:])],
+                time=self.time,
+                rated=False,
+            )
+            tables = _Tables(client, min(parallel, len(self.seeds)))
+            games = [asyncio.create_task(tables.play(create, seed)) for seed in self.seeds]
+            try:
+                for game in games:
+                    report(await game)
+            finally:
+                for game in games:
+                    game.cancel()
+                await asyncio.gather(*games, return_exceptions=True)
+
+
+class _Tables:
+    """Plays each game at a table of its own, so many at once."""
+
+    def __init__(self, client: Client, at_once: int) -> None:
+        self._client = client
+        self._room = asyncio.Semaphore(at_once)
+        self._poll_seconds = max(_POLL_SECONDS, at_once / _POLLS_A_SECOND)
+        self._shortest_seconds: float | None = None
+
+    async def play(self, create: CreateTable, seed: str | None) -> Record:
+        ask = partial(self._client.request, timeout=_REQUEST_SECONDS)
+        async with self._room:
+            table = (await ask(replace(create, seed=seed), TableFound)).table
+            began = time.monotonic()
+            try:
+                await asyncio.sleep((self._shortest_seconds or 0) * _UNPOLLED_SHARE)
+                while not table.played:
+                    # All tables ask at the same moments, so that their requests share a body.
+                    await asyncio.sleep(self._poll_seconds - time.monotonic() % self._poll_seconds)
+                    table = (await ask(GetTable(table=table.id), TableFound)).table
+            except asyncio.CancelledError:
+                self._client.send(CloseTable(table=table.id))
+                raise
+            self._shortest_seconds = min(self._shortest_seconds or inf, time.monotonic() - began)
+        return (await ask(GetRecord(game_id=table.game_id or ""), RecordFound)).record

@@ -1,0 +1,37 @@
+"""A stored tournament must not go on against house bots that now play differently."""
+
+from typing import Final
+
+from parlour._house.bots import house_bots
+from parlour._protocol.names import house_bot_of
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages.arena import Terms
+from parlour.registry import find_game
+
+_LAST_CHANGED_IN: Final = {"heuristic": 2, "search": 3}
+"""When a house bot's play changes, give it a number here that is higher than all the others."""
+HOUSE_VERSION: Final = max(_LAST_CHANGED_IN.values())
+"""Each tournament stores this number, as `house_edition`."""
+
+
+def changed_house_bots(terms: Terms, version: int) -> list[str]:
+    """The tournament's house bots that have changed, or have been removed, since `version`."""
+    if version == HOUSE_VERSION:
+        return []
+    players = (terms.field, *(entrant.player for entrant in terms.entrants))
+    names = {bot.partition("?")[0] for bot in map(house_bot_of, players) if bot}
+    existing = house_bots(find_game(terms.game))
+    return sorted(
+        name for name in names if name not in existing or _LAST_CHANGED_IN.get(name, 0) > version
+    )
+
+
+def require_same_house_bots(terms: Terms, version: int) -> None:
+    if changed := changed_house_bots(terms, version):
+        raise ParlourError(
+            ErrorCode.CHANGED,
+            f"{terms.name} was played against {' and '.join(changed)} as an earlier Parlour had "
+            "it, which played differently, so no more of its games can be played; its standings "
+            "stay. Cancel it if it is unfinished, and run a new tournament",
+        )

@@ -1,0 +1,66 @@
+"""What a tournament's terms must satisfy before anything starts."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final
+
+import msgspec
+
+from parlour._house.bots import find_house_bot
+from parlour._protocol.names import house_bot_of
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages.arena import Terms
+from parlour.registry import find_game
+from parlour_arena.schedule.seating import Schedule
+
+MAX_GAMES: Final = 200_000
+
+
+@contextmanager
+def prefix_errors(key: str) -> Iterator[None]:
+    """Name the key at fault in any error."""
+    try:
+        yield
+    except ParlourError as error:
+        raise ParlourError(error.code, f"{key}: {error.message}") from None
+
+
+def checked(terms: Terms) -> Terms:
+    """The terms, with the game's name and options spelled out in full."""
+    _check_name("name", terms.name)
+    with prefix_errors("game"):
+        game = find_game(terms.game)
+    with prefix_errors("players"):
+        game.read_players(terms.players)
+    with prefix_errors("options"):
+        options = game.read_options(terms.options)
+        game.start(terms.players, options)
+    with prefix_errors("field"):
+        find_house_bot(game, house_bot_of(terms.field) or "")
+    for entrant in terms.entrants:
+        _check_name("entrants", entrant.name)
+        if (bot := house_bot_of(entrant.player)) is not None:
+            with prefix_errors("entrants"):
+                find_house_bot(game, bot)
+    accounts = [it.player for it in terms.entrants if house_bot_of(it.player) is None]
+    for names in (accounts, [entrant.name for entrant in terms.entrants]):
+        for name, count in Counter(names).items():
+            if count > 1:
+                raise _fault("entrants", f"'{printable(name)}' is entered twice")
+    if (games := terms.deals * Schedule.of(terms).games_per_deal) > MAX_GAMES:
+        raise _fault("deals", f"that makes {games:,} games, and the limit is {MAX_GAMES:,}")
+    return msgspec.structs.replace(terms, game=game.name, options=msgspec.to_builtins(options))
+
+
+def _check_name(key: str, name: str) -> None:
+    if not name.strip() or not name.isprintable():
+        raise _fault(
+            key, f"'{printable(name)}' cannot be a name: it is empty, or cannot be printed"
+        )
+
+
+def _fault(key: str, reason: str) -> ParlourError:
+    return ParlourError(ErrorCode.BAD_TOURNAMENT, f"{key}: {reason}")

@@ -1,0 +1,1 @@
+"""The arena as a service of a hall."""

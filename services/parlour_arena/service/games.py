@@ -1,0 +1,70 @@
+"""A tournament's finished games, with who sat where. A sealed game is left out."""
+
+from typing import Final
+
+import msgspec
+
+from parlour._store.store import Store
+from parlour._store.stored_games import load_summaries, with_result
+from parlour.messages.arena import ListTournamentGames, TournamentGame, TournamentGamesListed
+from parlour_arena.schedule.outcome import Fixture, Outcome
+from parlour_arena.schedule.scheduler import Scheduler
+from parlour_arena.service.stored_tournament import outcomes_key
+
+MAX_SEARCHED: Final = 2000
+"""How far one request looks, so that a filter that few pass holds up nobody else."""
+
+
+async def list_games(
+    store: Store, scheduler: Scheduler, request: ListTournamentGames, only: str | None
+) -> TournamentGamesListed:
+    """With `only`, just that account's."""
+    if request.game_id is not None:
+        fixture = await _fixture(store, scheduler, request.game_id)
+        found = await _games(store, scheduler, [fixture] if fixture else [], only)
+        return TournamentGamesListed(id=request.id, games=found)
+    key, games = outcomes_key(scheduler.id), list[TournamentGame]()
+    end = await store.redis.llen(key)
+    end = end if request.after is None else min(end, request.after)
+    stored = await store.redis.lrange(key, max(0, end - MAX_SEARCHED), end - 1) if end else []
+    while stored and len(games) < request.limit:
+        wanted: list[Fixture | Outcome] = []
+        while stored and len(games) + len(wanted) < request.limit:
+            outcome, end = msgspec.json.decode(stored.pop(), type=Outcome), end - 1
+            wanted += [outcome] * _is_wanted(scheduler, outcome, request)
+        games += await _games(store, scheduler, wanted, only)
+    return TournamentGamesListed(id=request.id, games=games, next=end or None)
+
+
+def _entrants(scheduler: Scheduler, game: Fixture | Outcome) -> list[str | None]:
+    return [None if it is None else scheduler.terms.entrants[it].name for it in game.seats]
+
+
+def _is_wanted(scheduler: Scheduler, outcome: Outcome, request: ListTournamentGames) -> bool:
+    return any(
+        request.entrant in (None, name) and (seat in outcome.forfeits or not request.forfeits)
+        for seat, name in enumerate(_entrants(scheduler, outcome))
+    )
+
+
+async def _fixture(store: Store, scheduler: Scheduler, game_id: str) -> Fixture | Outcome | None:
+    tournament, *numbers = game_id.split("-")
+    if tournament != scheduler.id or not (await load_summaries(store, [game_id]))[0][0]:
+        return None
+    deal, table = (int(number) - 1 for number in numbers)
+    if scheduler.chosen_games:  # a rerun's seats do not follow from the schedule
+        stored = await store.redis.lrange(outcomes_key(scheduler.id), 0, -1)
+        games = (msgspec.json.decode(it, type=Outcome) for it in stored)
+        return next((it for it in games if (it.deal, it.table) == (deal, table)), None)
+    return Fixture(deal, table, scheduler.schedule.tables(deal)[table])
+
+
+async def _games(
+    store: Store, scheduler: Scheduler, games: list[Fixture | Outcome], only: str | None
+) -> list[TournamentGame]:
+    found = await load_summaries(store, list(map(scheduler.game_id, games)))
+    return [
+        TournamentGame(await with_result(store, summary), _entrants(scheduler, game))
+        for game, (summary, is_sealed) in zip(games, found, strict=True)
+        if summary and not is_sealed and only in (None, *summary.players)
+    ]

@@ -1,0 +1,227 @@
+"""The arena's loop. Redis holds all that matters, so any replica can take any step."""
+
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import partial
+from hashlib import blake2b
+from secrets import token_hex
+from typing import Final
+
+import msgspec
+import structlog
+
+from parlour._amqp.inbox_probe import InboxProbe
+from parlour._protocol.internal_messages import Wake
+from parlour._protocol.names import OPERATOR, account_of, is_player
+from parlour._service.intake import Received, refusal_of
+from parlour._service.loop import Service
+from parlour._service.settings import Settings
+from parlour._service.wiring import Replica, wire_replica
+from parlour._store.privacy import Erasure, erasures_key, owed_erasures
+from parlour._store.stored_games import owed_key
+from parlour._store.transaction import Transaction, transact
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages import Reply
+from parlour.messages.arena import (
+    ARENA,
+    ArenaCommand,
+    ArenaOrder,
+    CancelTournament,
+    OpenTournament,
+    PauseTournament,
+    RerunEntrant,
+    StartTournament,
+    TournamentFound,
+    VoidGame,
+)
+from parlour.messages.marks import SetScheme
+from parlour_arena.schedule.scheduler import Scheduler
+from parlour_arena.schedule.terms import checked
+from parlour_arena.service.appeals import rerun_entrant, void_game
+from parlour_arena.service.presence import Presence
+from parlour_arena.service.queries import TournamentQueries
+from parlour_arena.service.stored_tournament import ALL, OPEN, TOURNAMENTS, StoredTournament
+from parlour_course.marks.scheme import check_scheme
+
+MAX_OPEN: Final = 20
+
+log = structlog.get_logger()
+
+
+async def serve(settings: Settings) -> None:
+    probe = InboxProbe(settings.broker_url)
+    try:
+        await ArenaService(wire_replica(ARENA, settings), probe).run()
+    finally:
+        await probe.close()
+
+
+class ArenaService(Service):
+    decoder = msgspec.json.Decoder(ArenaCommand | Wake)
+
+    def __init__(self, replica: Replica, probe: InboxProbe) -> None:
+        super().__init__(replica)
+        self._probe = probe
+        self._presence = Presence(probe)
+        self._queries = TournamentQueries(self.store, self._presence)
+
+    async def handle(self, received: Iterator[Received]) -> None:
+        is_owed = False
+        await self._erase_names()
+        for delivery, message in received:
+            if isinstance(message, Wake):
+                is_owed = True
+            else:
+                self.intake.reply(delivery, await self._reply(delivery.sender, message))
+        if is_owed:
+            await self._advance_all()
+
+    async def sweep(self, replicas: set[str]) -> None:
+        await self._refresh_presence()
+        await self._advance_all()
+
+    def forget(self) -> None:
+        self._presence.forget()
+
+    async def _reply(self, sender: str, request: ArenaCommand) -> Reply:
+        try:
+            if not isinstance(request, ArenaOrder):
+                return await self._queries.answer(account_of(sender), request)
+            if sender != OPERATOR:
+                raise ParlourError(ErrorCode.FORBIDDEN, "only an operator runs tournaments")
+            tournament_id = await transact(self.store, self.bus, partial(self._carry_out, request))
+        except ParlourError as error:
+            return refusal_of(request.id, error)
+        log.info(type(request).__name__, tournament=tournament_id)
+        await self._refresh_presence()
+        stored = await transact(self.store, self.bus, partial(self._advance, tournament_id))
+        return TournamentFound(id=request.id, tournament=stored.public(self._presence))
+
+    async def _carry_out(self, order: ArenaOrder, transaction: Transaction) -> str:
+        if isinstance(order, OpenTournament):
+            stored = await self._open(order, transaction)
+        elif isinstance(order, RerunEntrant):
+            stored = await self._rerun(order, transaction)
+        else:
+            stored = await StoredTournament.load(transaction, order.tournament)
+        match order:
+            case StartTournament():
+                stored.start(time.time())
+            case PauseTournament():
+                stored.pause()
+            case CancelTournament():
+                stored.cancel(transaction)
+            case VoidGame():
+                void_game(stored, order, self._presence)
+            case SetScheme():
+                _set_scheme(stored, order)
+        transaction.put(TOURNAMENTS, stored.scheduler.id, stored)
+        return stored.scheduler.id
+
+    async def _open(self, order: OpenTournament, transaction: Transaction) -> StoredTournament:
+        tournament_id = _id_of(order)
+        if order.replaces:
+            old = await StoredTournament.load(transaction, order.replaces)
+            if old.started or old.has_ended:
+                raise ParlourError(ErrorCode.CHANGED, "the tournament has begun")
+            tournament_id = old.scheduler.id
+        elif existing := await transaction.get(TOURNAMENTS, tournament_id, StoredTournament):
+            return existing
+        else:
+            await self._enter(transaction, tournament_id)
+            transaction.run("LPUSH", ALL, tournament_id)
+        terms = checked(order.terms)
+        accounts = {it.name: it.player for it in terms.entrants if is_player(it.player)}
+        if not accounts.keys() >= set(order.submitted):
+            raise ParlourError(ErrorCode.BAD_TOURNAMENT, "submitted: each is an account's entrant")
+        if order.scheme:
+            check_scheme(order.scheme, [it.name for it in terms.entrants])
+        readers = await self._probe.readers(accounts.values())
+        if readers is None:  # its connection may date from before a restart of the broker
+            readers = await self._probe.readers(accounts.values())
+        if readers is None:
+            raise ParlourError(
+                ErrorCode.UNREACHABLE, "the arena cannot look up accounts; try again"
+            )
+        for name in (name for name, count in readers.items() if count is None):
+            raise ParlourError(
+                ErrorCode.UNKNOWN_ACCOUNT, f"entrants: there is no account '{printable(name)}'"
+            )
+        return StoredTournament(
+            Scheduler.create(tournament_id, terms, order.seed, order.hashes),
+            datetime.now(UTC),
+            submitted=order.submitted,
+            as_of=order.as_of,
+            scheme=order.scheme,
+        )
+
+    async def _rerun(self, order: RerunEntrant, transaction: Transaction) -> StoredTournament:
+        rerun_id = _id_of(order)
+        if existing := await transaction.get(TOURNAMENTS, rerun_id, StoredTournament):
+            return existing
+        first = await StoredTournament.load(transaction, order.tournament)
+        rerun = await rerun_entrant(transaction, first, order, rerun_id, self._presence)
+        await self._enter(transaction, rerun_id)
+        transaction.put(TOURNAMENTS, first.scheduler.id, first)
+        return rerun
+
+    async def _enter(self, transaction: Transaction, tournament_id: str) -> None:
+        if await self.store.redis.scard(OPEN) >= MAX_OPEN:
+            raise ParlourError(
+                ErrorCode.TOO_MANY, f"a hall has at most {MAX_OPEN} unfinished tournaments"
+            )
+        transaction.run("SADD", OPEN, tournament_id)
+
+    async def _erase_names(self) -> None:
+        async def erase(name: str, erasure: Erasure, transaction: Transaction) -> None:
+            for tournament_id, raw in (await self.store.fields(TOURNAMENTS)).items():
+                if msgspec.json.encode(name) in raw:
+                    stored = await StoredTournament.load(transaction, tournament_id)
+                    if stored.opened < erasure.time:
+                        stored.rename(name, erasure.alias)
+                        transaction.put(TOURNAMENTS, tournament_id, stored)
+            transaction.delete(erasures_key(ARENA), name)
+
+        for name, erasure in (await owed_erasures(self.store, ARENA)).items():
+            await transact(self.store, self.bus, partial(erase, name, erasure))
+
+    async def _open_ids(self) -> list[str]:
+        return sorted(each.decode() for each in await self.store.redis.smembers(OPEN))
+
+    async def _refresh_presence(self) -> None:
+        stored = [
+            await StoredTournament.load(Transaction(self.store), it)
+            for it in await self._open_ids()
+        ]
+        await self._presence.refresh(name for it in stored for name in it.connecting.values())
+
+    async def _advance_all(self) -> None:
+        for tournament_id in await self._open_ids():
+            await transact(self.store, self.bus, partial(self._advance, tournament_id))
+
+    async def _advance(self, tournament_id: str, transaction: Transaction) -> StoredTournament:
+        stored, now = await StoredTournament.load(transaction, tournament_id), time.time()
+        before = msgspec.json.encode(stored)
+        for game_id in await self.store.fields(owed_key(ARENA)):
+            if game_id in stored.scheduler.playing:
+                await stored.count(transaction, game_id, now)
+        await stored.advance(transaction, self._presence, now)
+        if msgspec.json.encode(stored) != before:  # an idle tournament costs no write
+            transaction.put(TOURNAMENTS, tournament_id, stored)
+        return stored
+
+
+def _id_of(order: OpenTournament | RerunEntrant) -> str:
+    """It follows from the request's, so a request that is sent twice opens one tournament."""
+    return blake2b((order.id or token_hex()).encode(), digest_size=4).hexdigest()
+
+
+def _set_scheme(stored: StoredTournament, order: SetScheme) -> None:
+    if order.scheme:
+        check_scheme(order.scheme, [it.name for it in stored.scheduler.terms.entrants])
+        stored.scheme = order.scheme
+    if order.is_published is not None:
+        stored.is_published = order.is_published

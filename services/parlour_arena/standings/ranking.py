@@ -1,0 +1,192 @@
+"""From the outcomes of a tournament's games to its standings."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
+from statistics import fmean
+
+import numpy as np
+from msgspec.structs import replace
+
+from parlour._statistics.bounds import Bounds
+from parlour._statistics.intervals import Floats, Samples, holm
+from parlour.messages.arena import Interval, Pair, Provenance, Standing, Standings, Tournament
+from parlour_arena.schedule.outcome import Outcome
+from parlour_arena.schedule.seating import Schedule
+from parlour_arena.standings.counting import counted_values
+from parlour_arena.standings.measure import Measure
+from parlour_arena.standings.text import FEW_DEALS
+
+
+class _Totals:
+    """All that one entrant did, whether or not the deal counts."""
+
+    def __init__(self) -> None:
+        self.scores: list[float] = []
+        self.margins: list[float] = []
+        self.forfeits: Counter[str] = Counter()
+        self.moves = self.thinking_ms = 0
+
+    @property
+    def forfeited_all(self) -> bool:
+        return self.forfeits.total() == len(self.scores)
+
+
+def standings(
+    tournament: Tournament,
+    outcomes: Iterable[Outcome],
+    provenance: Provenance | None = None,
+    reruns: Mapping[int, Sequence[Outcome]] | None = None,
+) -> Standings:
+    """`reruns` are by entrant. Late entrants come last in the terms, and are in no outcome."""
+    terms, measure = tournament.terms, Measure(tournament.terms)
+    by_deal: defaultdict[int, list[Outcome]] = defaultdict(list)
+    for outcome in sorted(outcomes, key=lambda it: (it.deal, it.table)):
+        by_deal[outcome.deal].append(outcome)
+    tables = Schedule.of(terms).games_per_deal
+    if reruns:  # so every deal is complete, and late entrants have added no table
+        tables = max(map(len, by_deal.values()))
+    complete = [it for it in by_deal.values() if len(it) == tables]
+    deals = [games for games in complete if not any(game.aborted for game in games)]
+    relative = terms.method == "duplicate"
+    result = Standings(
+        tournament=tournament,
+        measure=measure.measure,
+        lowest_wins=measure.lowest_wins,
+        relative=relative,
+        deals=len(deals),
+        voided=len(complete) - len(deals),
+        rows=[],
+        unit=measure.unit,
+        units_per_point=measure.profile.units_per_point,
+        provenance=provenance and replace(provenance, statistics=_method(measure.bounds)),
+    )
+    if not deals:
+        return result
+    names = [entrant.name for entrant in terms.entrants]
+    values, notes = counted_values(deals, len(names), measure, relative=relative)
+    totals = _totals(deals, len(names), measure)
+    for entrant, games in (reruns or {}).items():
+        again = {(it.deal, it.table): it for it in games}
+        own = [[again.get((it.deal, it.table), it) for it in deal] for deal in deals]
+        values[entrant] = counted_values(own, len(names), measure, relative=relative)[0][entrant]
+        values[entrant, [any(it.aborted for it in deal) for deal in own]] = np.nan
+        totals[entrant] = _totals(own, len(names), measure)[entrant]
+    bounds = (
+        measure.bounds.of_difference() if relative else _of_rotation(measure.bounds, terms.players)
+    )
+    # In duplicate, the luck of its seats could lift such an entrant above one who played.
+    values[[own.forfeited_all for own in totals]] = np.nanmin(values)
+    samples = Samples(values, bounds)
+    ranks = [
+        (own.forfeited_all, -round(mean, 9))
+        for own, mean in zip(totals, samples.means.tolist(), strict=True)
+    ]
+    order = sorted(range(len(names)), key=lambda at: (ranks[at], names[at].casefold()))
+    pairs = _pairs([names[it] for it in order], values[order], bounds)
+    if samples.sizes.min() < FEW_DEALS:
+        notes.append(f"Too few deals count to say much: {samples.sizes.min()} for some entrants.")
+    rows = _rows(order, ranks, names, samples, totals, pairs, measure)
+    return replace(result, rows=rows, pairs=pairs, notes=notes)
+
+
+def _method(bounds: Bounds) -> str:
+    at = "the bounds of the scores" if bounds.swing is None else f"a swing of {bounds.swing:g}"
+    return f"the wider of Student's interval and Gaffke's at {at}; Holm's correction for all pairs"
+
+
+def _of_rotation(bounds: Bounds, players: int) -> Bounds:
+    """A deal's value is a mean over all the seats, which dilutes a rare hand."""
+    return bounds._replace(swing=bounds.swing and bounds.swing * min(1, 2 / players))
+
+
+def _totals(deals: Sequence[Sequence[Outcome]], entrants: int, measure: Measure) -> list[_Totals]:
+    totals = [_Totals() for _ in range(entrants)]
+    for game in (game for games in deals for game in games):
+        scores = measure.scores(game)
+        for seat, entrant in enumerate(game.seats):
+            if entrant is not None:
+                own = totals[entrant]
+                own.scores.append(scores[seat])
+                own.moves += game.moves[seat]
+                own.thinking_ms += game.thinking_ms[seat]
+                if measure.measure == "wins":
+                    own.margins.append(measure.margin(game, seat))
+                if seat in game.forfeits:
+                    own.forfeits[game.forfeits[seat]] += 1
+    return totals
+
+
+def _pairs(names: Sequence[str], values: Floats, bounds: Bounds) -> list[Pair]:
+    """Every pair, since the results decide who are neighbours. The first is the higher ranked."""
+    if len(names) < 2:
+        return []
+    leads = [
+        Samples(values[it] - values[it + 1 :], bounds.of_difference())
+        for it in range(len(names) - 1)
+    ]
+    columns = zip(
+        combinations(names, 2),
+        np.concatenate([it.means for it in leads]).tolist(),
+        np.concatenate([it.intervals() for it in leads]).tolist(),
+        np.concatenate([it.sizes for it in leads]).tolist(),
+        holm(np.concatenate([it.chances() for it in leads])).tolist(),
+        strict=True,
+    )
+    return [
+        Pair(
+            first=a,
+            second=b,
+            lead=lead,
+            interval=(low, high) if size > 1 else None,
+            deals=size,
+            apart=apart,
+        )
+        for (a, b), lead, (low, high), size, apart in columns
+    ]
+
+
+def _rows(
+    order: Sequence[int],
+    ranks: Sequence[tuple[bool, float]],
+    names: Sequence[str],
+    samples: Samples,
+    totals: Sequence[_Totals],
+    pairs: Sequence[Pair],
+    measure: Measure,
+) -> list[Standing]:
+    above = {
+        (it.first, it.second) if it.lead > 0 else (it.second, it.first) for it in pairs if it.apart
+    }
+    wins, losses = Counter(name for name, _ in above), Counter(name for _, name in above)
+    intervals = samples.intervals()
+
+    def interval(entrant: int) -> Interval | None:
+        low, high = sorted(measure.sign * end + 0.0 for end in intervals[entrant].tolist())
+        return (low, high) if samples.sizes[entrant] > 1 else None
+
+    def places(entrant: int) -> tuple[int, int]:
+        if totals[entrant].forfeited_all:
+            return 1 + finishers, 1 + finishers
+        last = len(names) - wins[names[entrant]]
+        return 1 + losses[names[entrant]], min(last, finishers)
+
+    finishers = sum(not own.forfeited_all for own in totals)
+    return [
+        Standing(
+            place=1 + sum(rank < ranks[it] for rank in ranks),
+            name=names[it],
+            mean=measure.sign * float(samples.means[it]) + 0.0,  # the sum is never minus zero
+            interval=interval(it),
+            places=places(it),
+            apart=following is not None and (names[it], names[following]) in above,
+            score=fmean(totals[it].scores),
+            margin=fmean(totals[it].margins) if totals[it].margins else None,
+            games=len(totals[it].scores),
+            forfeits=dict(totals[it].forfeits.most_common()),
+            thinking_ms=totals[it].thinking_ms / max(1, totals[it].moves),
+            deals=int(samples.sizes[it]),
+            moves=totals[it].moves,
+        )
+        for it, following in zip(order, [*order[1:], None], strict=True)
+    ]

@@ -1,0 +1,52 @@
+"""Views and events as the numbers that kernel/src/position.c and kernel/src/rules.c read."""
+
+from __future__ import annotations
+
+from random import Random
+from typing import TYPE_CHECKING
+
+from parlour import Event, Moved
+from parlour.kernel._compiled import Compiled
+from parlour_carcassonne.kernel.encoding import KIND_NUMBERS, POSITIONS, CarcassonneEncoding
+from parlour_carcassonne.rules.events import TileDrawn
+from parlour_carcassonne.rules.view import CarcassonneView
+
+if TYPE_CHECKING:
+    from parlour.kernel._kernel import KernelState
+
+
+class CompiledCarcassonne(CarcassonneEncoding, Compiled[CarcassonneView]):
+    package = "parlour_carcassonne.kernel"
+
+    def start(self) -> KernelState:
+        return self._replay(_position(CarcassonneView.start(self._players, self._options, None)))
+
+    def load(self, view: CarcassonneView, rng: Random) -> KernelState:
+        return self._replay(_position(view))
+
+    def follow(self, state: KernelState, event: Event) -> None:
+        match event:
+            case TileDrawn(_, kind):
+                state.follow([KIND_NUMBERS[kind]])
+            case Moved(_, move) if move in self._numbers:
+                state.step(self._numbers[move])
+            case Moved(_, move):
+                x, y, rotation = map(int, move.split()[1:])
+                state.follow([x, y, rotation // 90])
+
+
+def _position(view: CarcassonneView) -> list[int]:
+    players = len(view.scores)
+    numbers = [
+        *(players, view.farmers),
+        sum(1 << seat for seat in range(players) if seat not in view.withdrawn),
+        *(view.mover, view.actor, KIND_NUMBERS[view.drawn] if view.drawn else -1),
+        *(count for seat in zip(view.scores, view.supplies, strict=True) for count in seat),
+        *(view.remaining[kind] for kind in KIND_NUMBERS),
+        len(view.tiles) - 1,
+    ]
+    followers = {(it.x, it.y): (it.seat, POSITIONS.index(it.position)) for it in view.followers}
+    for tile in view.tiles[1:]:
+        numbers += KIND_NUMBERS[tile.kind], tile.x, tile.y, tile.rotation // 90
+        numbers += followers.get((tile.x, tile.y), (-1,))
+    return numbers

@@ -1,0 +1,1 @@
+"""Interfaces to the game whose contracts are enforced."""

@@ -1,0 +1,36 @@
+"""The fields of a view. `view` keeps them up to date, and `text` reads them."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from parlour import CHANCE, View
+from parlour_carcassonne.rules.board import Claim
+from parlour_carcassonne.rules.tiles import COUNTS, DECK, KINDS, START, Feature, Segment, Tile
+
+
+@dataclass(kw_only=True)
+class CarcassonneFields(View):
+    farmers: bool
+    scores: list[int]
+    by_feature: list[dict[Feature, int]]
+    """By seat, its score split into road, city, cloister and field."""
+    supplies: list[int]
+    """By seat, the followers in hand."""
+    actor: int = CHANCE
+    mover: int = 0
+    """Whose turn it is, even while the tile is being drawn."""
+    step: Literal["tile", "follower"] | None = None
+    """What the actor is asked for."""
+    drawn: str | None = None
+    """The kind in the actor's hand. Null once it is placed."""
+    tiles: list[Tile] = field(default_factory=lambda: [START])
+    """In the order placed."""
+    followers: list[Claim] = field(default_factory=list)
+    """Those on the board. A position is named as its tile lies, after rotation."""
+    remaining: dict[str, int] = field(default_factory=lambda: {k: DECK.count(k) for k in COUNTS})
+    """How many of each kind are still to be drawn."""
+    discarded: list[str] = field(default_factory=list)
+    withdrawn: list[int] = field(default_factory=list)
+    """The seats that were ejected."""
+    kinds: dict[str, tuple[Segment, ...]] = field(default_factory=KINDS.copy)
+    """What each kind looks like at rotation 0."""

@@ -1,0 +1,1 @@
+"""Reading a class list, and giving each student in it an account."""

@@ -1,0 +1,160 @@
+"""The cells of a class list or a gradebook, as a platform or a spreadsheet saves it."""
+
+import codecs
+import csv
+import io
+import re
+import unicodedata
+import zipfile
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any, Final, NamedTuple
+
+from charset_normalizer import from_bytes
+
+from parlour._text import printable
+from parlour._text.spreadsheet import as_text
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+
+MAX_BYTES: Final = 1 << 20
+MAX_UNPACKED_BYTES: Final = 16 << 20
+MAX_LINES: Final = 10_000
+MAX_COLUMNS: Final = 1000
+HEADER_WITHIN: Final = 20
+
+_ENCODINGS: Final = ["utf_8", "utf_16", "cp1252"]
+"""A short list is too little to tell the 8-bit encodings apart, so the others must be named."""
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    """As they were written."""
+
+    def cell(self, column: int) -> str:
+        return self.cells[column].strip().removeprefix("'") if column < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: list[Row]
+    delimiter: str = ""
+    encoding: str = ""
+    workbook: bytes = b""
+
+    @property
+    def is_unicode(self) -> bool:
+        return bool(self.workbook) or codecs.lookup(self.encoding).name.startswith("utf")
+
+    def with_cells(self, changes: Mapping[tuple[int, int], str | float]) -> bytes:
+        """The file in the form that it had. `changes` are by line and column."""
+        if self.workbook:
+            book = _open_workbook(self.workbook)
+            for (line, column), value in changes.items():
+                cell = book.worksheets[0].cell(line, column + 1, value)
+                cell.data_type = "s" if isinstance(value, str) else "n"
+            book.save(saved := io.BytesIO())
+            return saved.getvalue()
+        lines = {row.line: row.cells.copy() for row in self.rows}
+        width = 1 + max((column for _, column in changes), default=0)
+        for cells in lines.values():
+            cells += [""] * (width - len(cells)) * (len(cells) > 1 or width == 2)
+        for (line, column), value in changes.items():
+            lines[line] += [""] * (width - len(lines[line]))
+            lines[line][column] = value if isinstance(value, str) else self._number(value)
+        writer = csv.writer(text := io.StringIO(), delimiter=self.delimiter)
+        writer.writerows(map(as_text, cells) for cells in lines.values())
+        try:
+            return text.getvalue().encode(self.encoding)
+        except UnicodeEncodeError as error:
+            raise roster_fault(
+                f"the gradebook is in {self.encoding}, which has no '{error.object[error.start]}'; "
+                "save it as CSV UTF-8 or .xlsx"
+            ) from None
+
+    def _number(self, value: float) -> str:
+        return f"{value:g}".replace(".", "," if self.delimiter == ";" else ".")
+
+
+def plain(text: str) -> str:
+    """Without case, accents, spaces or punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text[:200]).casefold()))
+
+
+def read_sheet(path: Path, encoding: str | None, is_header: Callable[[list[str]], bool]) -> Sheet:
+    """The separator is the one that gives the widest row of headings."""
+    with path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise roster_fault(f"a roster is at most {MAX_BYTES >> 20} MiB")
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        return Sheet(_workbook_rows(content), workbook=content)
+    text, encoding = _decoded(content, encoding)
+    if len(re.findall(r"\r\n?|\n", text)) > MAX_LINES:
+        raise roster_fault(f"a roster has at most {MAX_LINES:,} lines")
+
+    def width(delimiter: str) -> int:
+        rows = (row for row in _rows(text[: 64 << 10], delimiter) if any(row.cells))
+        heads = (row.cells for row in islice(rows, HEADER_WITHIN) if is_header(row.cells))
+        return max((sum(map(bool, cells)) for cells in heads), default=0)
+
+    try:
+        delimiter = max(",;\t|", key=width)
+        return Sheet(_rows(text, delimiter), delimiter, encoding)
+    except csv.Error as error:
+        raise roster_fault(str(error)) from None
+
+
+def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
+    # Almost any bytes can pass for UTF-16, but a real list in it has zero bytes.
+    candidates = [*_ENCODINGS, "utf_16_le"] if b"\0" in content else _ENCODINGS
+    if encoding is None and (found := from_bytes(content, cp_isolation=candidates).best()):
+        return str(found), found.encoding + "_sig" * (found.bom and found.encoding == "utf_8")
+    try:
+        return content.decode(encoding := encoding or "utf-8").removeprefix("\ufeff"), encoding
+    except LookupError:
+        raise roster_fault(f"there is no encoding '{printable(encoding or '', 40)}'") from None
+    except UnicodeError:
+        raise roster_fault(
+            f"not text in {encoding}; save it as CSV UTF-8 or .xlsx, or name its encoding, "
+            "as in --encoding windows-1250"
+        ) from None
+
+
+def _rows(text: str, delimiter: str) -> list[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    rows = [Row(reader.line_num, cells) for cells in reader]
+    if any(len(row.cells) > MAX_COLUMNS for row in rows):
+        raise roster_fault(f"a roster has at most {MAX_COLUMNS:,} columns")
+    return rows
+
+
+def _open_workbook(content: bytes, **settings: bool) -> Any:
+    import openpyxl  # it is slow to load, and most files are CSV
+
+    return openpyxl.load_workbook(io.BytesIO(content), **settings)
+
+
+def _workbook_rows(content: bytes) -> list[Row]:
+    """Of its first sheet."""
+    try:
+        entries = zipfile.ZipFile(io.BytesIO(content)).infolist()
+        if sum(it.file_size for it in entries) > MAX_UNPACKED_BYTES:
+            raise roster_fault(f"a workbook unpacks to at most {MAX_UNPACKED_BYTES >> 20} MiB")
+        book = _open_workbook(content, read_only=True, data_only=True)
+        rows = list(islice(book.worksheets[0].iter_rows(values_only=True), MAX_LINES))
+    except ParlourError:
+        raise
+    except (zipfile.BadZipFile, LookupError, ValueError, SyntaxError):
+        raise roster_fault("not a workbook; save it as .xlsx or as CSV") from None
+    return [
+        Row(line, ["" if it is None else str(it) for it in cells[:MAX_COLUMNS]])
+        for line, cells in enumerate(rows, 1)
+    ]
+
+
+def roster_fault(message: str) -> ParlourError:
+    return ParlourError(ErrorCode.BAD_ROSTER, message)

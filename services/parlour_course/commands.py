@@ -1,0 +1,117 @@
+"""What the runner answers about hand-ins. Only their owner and the operator reach them."""
+
+import msgspec
+from msgspec.structs import replace
+
+from parlour._amqp.bus import Delivery
+from parlour._bots.sandbox.limits import Limits
+from parlour._protocol.names import account_of
+from parlour._store.privacy import load_privacy, require_admitted, require_results
+from parlour._store.stored_accounts import all_accounts, require_operator
+from parlour._store.stored_erasures import SCRUB
+from parlour._store.stored_files import load_file
+from parlour._store.transaction import Transaction
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages import Done, Error, Reply
+from parlour.messages.submissions import (
+    Assignment,
+    AssignmentFound,
+    AwaitErasures,
+    DownloadPart,
+    ExtendDeadline,
+    GetAssignment,
+    GetLadder,
+    GetLog,
+    HandInCommand,
+    HandInsFound,
+    HandInsListed,
+    ListHandIns,
+    ListLogs,
+    PartFound,
+    SetAssignment,
+    SubmissionCommand,
+)
+from parlour.registry import find_game
+from parlour_course import ladder
+from parlour_course.hand_ins import logs
+from parlour_course.hand_ins.stored import (
+    ASSIGNMENTS,
+    StoredAssignment,
+    StoredHandIns,
+    load_assignment,
+)
+from parlour_course.hand_ins.taking import find_owner, own_hand_ins, take_hand_in
+
+
+async def answer(delivery: Delivery, request: SubmissionCommand, transaction: Transaction) -> Reply:
+    """The reply has no id yet."""
+    if isinstance(request, HandInCommand):
+        return await take_hand_in(delivery, request, transaction)
+    sender = account_of(delivery.sender)
+    match request:
+        case AwaitErasures():
+            require_operator(sender)
+            if await transaction.store.redis.hexists(SCRUB, "owed"):
+                message = "the hall has yet to rewrite its files"
+                return Error(code=ErrorCode.BUSY, message=message, retry_after=0.3)
+            return Done()
+        case GetAssignment():
+            require_admitted(await load_privacy(transaction.store), sender)
+            game = find_game(request.game).name
+            return AssignmentFound(assignment=await load_assignment(transaction, game))
+        case SetAssignment():
+            require_operator(sender)
+            assignment = _checked(request.assignment)
+            transaction.put(ASSIGNMENTS, assignment.game, StoredAssignment(assignment))
+            return AssignmentFound(assignment=assignment)
+        case GetLadder():
+            require_results(await load_privacy(transaction.store), sender)
+            return await ladder.find_ladder(transaction.store, find_game(request.game).name)
+        case ListHandIns():
+            require_operator(sender)
+            return await _list(transaction, find_game(request.game).name)
+    if isinstance(request, ListLogs | GetLog):
+        owner = await find_owner(transaction, sender, request.owner)
+        if isinstance(request, ListLogs):
+            return await logs.list_logs(transaction.store, sender, owner)
+        return await logs.find_log(transaction.store, sender, owner, request.game_id)
+    stored = await own_hand_ins(transaction, sender, request.game, request.owner)
+    match request:
+        case DownloadPart():
+            return await _download(transaction, stored, request)
+        case ExtendDeadline():
+            require_operator(sender)
+            stored.extension = request.deadline
+            stored.save(transaction)
+    return HandInsFound(hand_ins=stored.public(await load_assignment(transaction, stored.game)))
+
+
+def _checked(assignment: Assignment) -> Assignment:
+    game = find_game(assignment.game)
+    game.start(game.read_players(assignment.players), game.read_options(assignment.options))
+    try:
+        if unknown := assignment.limits.keys() - Limits.__annotations__.keys():
+            raise msgspec.ValidationError(f"there is no limit {min(unknown)!r}")
+        msgspec.convert(assignment.limits, Limits).require_packages()
+    except msgspec.ValidationError as error:
+        raise ParlourError(ErrorCode.MALFORMED, f"limits: {error}") from None
+    return replace(assignment, game=game.name)
+
+
+async def _download(
+    transaction: Transaction, stored: StoredHandIns, request: DownloadPart
+) -> PartFound:
+    names = stored.parts(stored.version(request.version).version)[request.number :]
+    data = await load_file(transaction.store, names[0]) if names else None
+    return PartFound(data=data or b"")
+
+
+async def _list(transaction: Transaction, game: str) -> HandInsListed:
+    assignment = await load_assignment(transaction, game)
+    everyone, listed = await StoredHandIns.load_all(transaction.store, game), []
+    for account in await all_accounts(transaction.store):
+        whole = everyone.get(account.name, StoredHandIns(game, account.name)).public(assignment)
+        shown = [it for it in whole.versions if it.version in (whole.active, len(whole.versions))]
+        listed.append(replace(whole, versions=shown, ratings=whole.ratings[-1:]))
+    return HandInsListed(hand_ins=sorted(listed, key=lambda it: it.owner.casefold()))

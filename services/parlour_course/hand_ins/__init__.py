@@ -1,0 +1,1 @@
+"""Taking students' bots, keeping their versions, and saying which version counts."""

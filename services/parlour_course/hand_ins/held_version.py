@@ -1,0 +1,33 @@
+"""Which version of an account's submission a tournament plays."""
+
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from parlour._store.transaction import Transaction
+from parlour.messages.arena import HandIn
+from parlour_course.hand_ins.stored import StoredHandIns, load_assignment
+
+
+class Held(NamedTuple):
+    hand_in: HandIn
+    digest: str | None
+    is_awaited: bool
+    """A version that came in time has not had its trial yet."""
+
+
+async def held_version(
+    transaction: Transaction,
+    game: str,
+    owner: str,
+    as_of: Literal["start", "deadline"],
+    start: datetime,
+) -> Held:
+    stored = await StoredHandIns.load(transaction, game, owner)
+    deadline = stored.deadline(await load_assignment(transaction, game))
+    when = deadline if deadline and as_of == "deadline" else start
+    version, in_time = stored.active(when), [it for it in stored.versions if it.submitted <= when]
+    return Held(
+        HandIn(version, has_failed=version is None and bool(in_time)),
+        stored.versions[version - 1].digest if version else None,
+        any(it.state == "waiting" for it in in_time),
+    )

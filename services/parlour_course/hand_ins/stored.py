@@ -1,0 +1,158 @@
+"""How hand-ins are kept in Redis.
+
+assignments          hash  game -> its StoredAssignment
+submissions:GAME     hash  account -> its StoredHandIns
+logs:ACCOUNT/games   list  a LoggedGame for each game without a fault, the latest first
+logs:ACCOUNT/faults  list  the same for those with one
+
+The parts of the zips, and the logs' texts, are files.
+"""
+
+from datetime import datetime
+from typing import Final, NamedTuple, Self
+
+import msgspec
+
+from parlour._protocol.names import OPERATOR
+from parlour._store.store import Store
+from parlour._store.stored_files import delete_file
+from parlour._store.stored_jobs import CLAIMS, JOBS, all_jobs
+from parlour._store.transaction import Transaction
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages.submissions import (
+    PART_BYTES,
+    Assignment,
+    HandIns,
+    LoggedGame,
+    RatingPoint,
+    Submission,
+)
+from parlour.registry import game_names
+
+ASSIGNMENTS: Final = "assignments"
+
+
+class StoredAssignment(msgspec.Struct, frozen=True):
+    assignment: Assignment
+    format: int = 1
+
+
+async def load_assignment(transaction: Transaction, game: str) -> Assignment:
+    stored = await transaction.get(ASSIGNMENTS, game, StoredAssignment)
+    return stored.assignment if stored else Assignment(game=game)
+
+
+class Skill(msgspec.Struct, frozen=True):
+    mu: float
+    sigma: float
+    games: int = 0
+
+
+class StoredHandIns(msgspec.Struct):
+    """One account's versions for one game."""
+
+    game: str
+    owner: str
+    versions: list[Submission] = []
+    choices: list[tuple[datetime, int]] = []
+    """When each version became the active one, the earliest first."""
+    extension: datetime | None = None
+    last_upload: str = ""
+    """So that a request which is sent again makes no second version."""
+    skills: dict[int, Skill] = {}
+    """On the ladder, by version."""
+    ratings: list[RatingPoint] = []
+    format: int = 1
+
+    @classmethod
+    async def load(cls, transaction: Transaction, game: str, owner: str) -> Self:
+        return await transaction.get(f"submissions:{game}", owner, cls) or cls(game, owner)
+
+    @classmethod
+    async def load_all(cls, store: Store, game: str) -> dict[str, Self]:
+        stored = await store.fields(f"submissions:{game}")
+        return {owner: msgspec.json.decode(it, type=cls) for owner, it in stored.items()}
+
+    def save(self, transaction: Transaction) -> None:
+        transaction.put(f"submissions:{self.game}", self.owner, self)
+
+    def delete(self, transaction: Transaction) -> None:
+        transaction.delete(f"submissions:{self.game}", self.owner)
+        for it in self.versions:
+            trial = log_file(self.owner, trial_id(self.game, it.version))
+            for name in (*self.parts(it.version), trial):
+                delete_file(transaction, name)
+
+    def version(self, number: int) -> Submission:
+        if not 0 < number <= len(self.versions):
+            raise ParlourError(
+                ErrorCode.UNKNOWN_SUBMISSION,
+                f"{self.owner} has no version {number} for {self.game}",
+            )
+        return self.versions[number - 1]
+
+    def deadline(self, assignment: Assignment) -> datetime | None:
+        return self.extension or assignment.deadline
+
+    def active(self, at: datetime | None = None) -> int | None:
+        chosen = (version for when, version in self.choices[::-1] if at is None or when <= at)
+        return next(chosen, None)
+
+    def choose(self, version: int, when: datetime) -> None:
+        """A version is accepted some time after it came, so choices may arrive out of order."""
+        self.choices = sorted([*self.choices, (when, version)])
+
+    def parts(self, version: int) -> list[str]:
+        """The names of its files."""
+        starts = range(0, self.versions[version - 1].size, PART_BYTES)
+        return [
+            f"zips/{self.owner}/{self.game}/{version}/{number}" for number in range(len(starts))
+        ]
+
+    def public(self, assignment: Assignment) -> HandIns:
+        return HandIns(
+            owner=self.owner,
+            game=self.game,
+            versions=self.versions,
+            active=self.active(),
+            deadline=self.deadline(assignment),
+            ratings=self.ratings,
+        )
+
+
+def uploads_key(sender: str) -> str:
+    return f"upload:{sender}"
+
+
+class LogKeys(NamedTuple):
+    games: str
+    faults: str
+
+
+def log_keys(owner: str) -> LogKeys:
+    """No account's name has a slash."""
+    return LogKeys(f"logs:{owner}/games", f"logs:{owner}/faults")
+
+
+def log_file(owner: str, log_id: str) -> str:
+    return f"logs/{owner}/{log_id}"
+
+
+def trial_id(game: str, version: int) -> str:
+    return f"trial-{game}-{version}"
+
+
+async def delete_hand_ins(transaction: Transaction, owner: str) -> None:
+    for game in game_names():
+        (await StoredHandIns.load(transaction, game, owner)).delete(transaction)
+    for key in log_keys(owner):
+        for stored in await transaction.store.redis.lrange(key, 0, -1):
+            game_id = msgspec.json.decode(stored, type=LoggedGame).game_id
+            delete_file(transaction, log_file(owner, game_id))
+    for job in await all_jobs(transaction.store):
+        if owner in job.versions and (job.spec is None or job.is_ladder):
+            transaction.delete(JOBS, job.id)
+            transaction.delete(CLAIMS, job.id)
+    # The operator's uploads do not say whose they are. One that is under way is sent again.
+    transaction.run("DEL", uploads_key(owner), uploads_key(OPERATOR), *log_keys(owner))

@@ -1,0 +1,1 @@
+"""From a tournament's standings to each student's mark."""

@@ -1,0 +1,1 @@
+"""The files of learning platforms: their downloads of hand-ins, and their gradebooks."""

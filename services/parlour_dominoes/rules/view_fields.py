@@ -1,0 +1,42 @@
+"""The fields of a view. `view` keeps them up to date, and `text` reads them."""
+
+from dataclasses import dataclass, field
+
+from parlour import CHANCE, View
+from parlour_dominoes.rules.cards import PLAYERS
+
+
+def lists_by_seat() -> list[list[str]]:
+    return [[] for _ in range(PLAYERS)]
+
+
+@dataclass(kw_only=True)
+class GuillotineFields(View):
+    deals: int
+    dominoes_only: bool
+    ace_run: bool = True
+    """Whether an ace lets its player carry on, in Dominoes."""
+    deal: int = 0
+    """The number of the deal on the table, from 1."""
+    dealer: int = 0
+    actor: int = CHANCE
+    contract: str | None = None
+    used: list[list[str]] = field(default_factory=lists_by_seat)
+    """The contracts that each seat has picked."""
+    hands: list[list[str] | None] = field(default_factory=lambda: [None] * PLAYERS)
+    """Sorted for the contract in play; null where hidden."""
+    hand_sizes: list[int] = field(default_factory=lambda: [0] * PLAYERS)
+    played: list[str] = field(default_factory=list)
+    """The cards of this deal so far, in order."""
+    lacks: list[list[str]] = field(default_factory=lists_by_seat)
+    """Cards that a seat has shown it does not hold, by not following suit or by passing."""
+    trick: list[str] = field(default_factory=list)
+    last_trick: list[str] = field(default_factory=list)
+    spinner: str | None = None
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    """The Dominoes table: for each suit, its cards from low to high."""
+    in_run: bool = False
+    points: list[int] = field(default_factory=lambda: [0] * PLAYERS)
+    """Scored in this deal."""
+    scores: list[int] = field(default_factory=lambda: [0] * PLAYERS)
+    """The totals of the finished deals."""

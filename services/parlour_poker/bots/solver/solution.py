@@ -1,0 +1,83 @@
+"""One round of betting between two ranges, solved."""
+
+from typing import Final
+
+import numpy as np
+
+from parlour_poker.bots.solver.duel import FOLDING, HERO, Duel, Line, Node, Tree
+from parlour_poker.bots.solver.regrets import Problem, solve
+from parlour_poker.bots.solver.strengths import LEVEL_GRADES, Buckets, Floats, summed
+from parlour_poker.bots.solver.styles import HUGE, Choice, habits
+
+UNEXPECTED: Final = 0.005
+"""No line rules a hole out: it keeps this much of its weight."""
+
+
+class Solution:
+    """`hero` is a weight for each hole, and `rival` is a range. Each adds up to 1."""
+
+    def __init__(
+        self, tree: Tree, buckets: Buckets, hero: Floats, rival: Floats, iterations: int
+    ) -> None:
+        self._root, self._of, self._grades = tree.root, buckets.of, buckets.grades
+        self._futures = buckets.futures
+        count = len(buckets.grades)
+        own, *self._rival = [summed(buckets.of, it, count) for it in (hero, *rival)]
+        habitual = np.zeros((len(tree.rows), count))
+        self._spread(tree.root, np.array(self._rival[1:]), habitual)
+        ranges = np.array([own, self._rival[0]])
+        problem = Problem(tree.rows, ranges, habitual, buckets.edges, buckets.futures)
+        # It stays in a cache, and the kernel has no more digits than these.
+        self._strategy, self._values = solve(problem, iterations).astype(np.float32)
+
+    def likelihoods(self, line: Line) -> tuple[Floats, Floats]:
+        """That the hero plays the line, by hole, and that the rival does, by style and hole."""
+        _, hero, rival = self._follow(line)
+        return (hero + UNEXPECTED)[self._of], (rival + UNEXPECTED)[:, self._of]
+
+    def choices(self, line: Line, hole: int) -> dict[int, tuple[float, float]]:
+        """For each of the hero's actions after the line, its chance and its value in chips."""
+        node, _, rival = self._follow(line)
+        reach, bucket = float((rival * self._rival).sum()), self._of[hole]
+        return {
+            action: (
+                float(self._strategy[child.number, bucket]),
+                float(self._values[child.number, bucket]) / reach,
+            )
+            for action, child in node.children.items()
+        }
+
+    def _follow(self, line: Line) -> tuple[Node, Floats, Floats]:
+        node, hero, rival = self._root, np.ones(len(self._grades)), np.ones(np.shape(self._rival))
+        for action in line:
+            assert node.duel is not None
+            child = node.children[action]
+            if node.duel.actor == HERO:
+                hero *= self._strategy[child.number]
+            else:
+                rival[0] *= self._strategy[child.number]
+                rival[1:] *= self._habits(node.duel, node)[[*node.children].index(action)]
+            node = child
+        return node, hero, rival
+
+    def _spread(self, node: Node, reach: Floats, habitual: Floats) -> None:
+        if node.duel is None:
+            habitual[node.number, : reach.shape[1]] = reach.sum(axis=0)
+            if node.later:
+                self._spread(node.later, np.einsum("sb,bl->sl", reach, self._futures), habitual)
+        elif node.duel.actor == HERO:
+            for child in node.children.values():
+                self._spread(child, reach, habitual)
+        else:
+            onward = reach * self._habits(node.duel, node)
+            for child, part in zip(node.children.values(), onward, strict=True):
+                self._spread(child, part, habitual)
+
+    def _habits(self, duel: Duel, node: Node) -> Floats:
+        """By child, style with habits, and bucket."""
+        high, pot = duel.high, duel.called_pot
+        are_huge = tuple(action - high > HUGE * pot for action in node.children if action > high)
+        odds = duel.to_call / (pot - duel.to_call) if FOLDING in node.children else 0
+        chances = habits(Choice(odds, duel.raises, duel.rivals, duel.is_preflop, are_huge))
+        grades = LEVEL_GRADES if duel.is_later else self._grades
+        return chances[-len(node.children) :, 1:].take(grades, axis=2)

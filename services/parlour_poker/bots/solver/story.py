@@ -1,0 +1,107 @@
+"""A hand as the whole table saw it, and its betting as a duel."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Final, Self
+
+from msgspec import structs
+
+from parlour_poker.bots.solver.duel import FOLDING, HERO, RIVAL, Duel, Line
+from parlour_poker.rules.betting import Betting
+from parlour_poker.rules.cards import NUMBERS
+from parlour_poker.rules.events import Dealt
+from parlour_poker.rules.view import HoldemView, hand_in_play
+
+BOARD_SIZES: Final = (0, 3, 4, 5)
+MAX_LINE: Final = 8
+"""In a longer war of raises, a duel begins so many moves from the end."""
+BYSTANDERS: Final = 0.5
+"""A duel counts this part of the other rivals' chips, since their hands may yet win too."""
+
+
+@dataclass(frozen=True)
+class Story:
+    """It holds no hole, so that what is worked out from it serves any hand that goes the same
+    way."""
+
+    dealt: Dealt
+    board: tuple[int, ...]
+    rounds: tuple[tuple[str, ...], ...]
+    hero: int
+
+    @classmethod
+    def of(cls, view: HoldemView) -> Self:
+        dealt = structs.replace(hand_in_play(view).dealt, number=0, holes=())
+        rounds = tuple(tuple(moved.move for moved in moves) for moves in view.history)
+        return cls(dealt, tuple(NUMBERS[card] for card in view.board), rounds, view.actor)
+
+    def earlier(self) -> Self:
+        """Up to the end of the round before."""
+        rounds = self.rounds[:-1]
+        return replace(self, board=self.board[: BOARD_SIZES[len(rounds) - 1]], rounds=rounds)
+
+    def cut(self, moves: int) -> Self:
+        """With only so many moves of its last round."""
+        return replace(self, rounds=(*self.rounds[:-1], self.rounds[-1][:moves]))
+
+    @cached_property
+    def betting(self) -> Betting:
+        """After the last move. Copy it to play on."""
+        betting = Betting.posted(self.dealt)
+        for street, moves in enumerate(self.rounds):
+            if street:
+                betting.return_uncalled()
+                betting.collect()
+                betting.open_round(self.dealt.button)
+            for move in moves:
+                betting.fold() if move == "fold" else betting.play(move)
+        return betting
+
+    def split(self) -> tuple[Self, tuple[str, ...]]:
+        """The story up to where the last round came down to two players, and their moves since."""
+        moves = self.rounds[-1]
+        if len(self.betting.live) > 2:
+            return self, ()
+        folds = [count for count, move in enumerate(moves, 1) if move == "fold"]
+        start = max(0, len(moves) - MAX_LINE, *folds)
+        return self.cut(start), moves[start:]
+
+    @cached_property
+    def duel(self) -> Duel:
+        """The betting from here on, with all the rivals as one."""
+        betting, hero = self.betting, self.hero
+        bets, stacks = betting.bets, betting.stacks
+        rivals = [seat for seat in betting.live if seat != hero]
+        limit = min(bets[hero] + stacks[hero], max(bets[seat] + stacks[seat] for seat in rivals))
+        if betting.actor == hero and isinstance(betting.legal()[-1], str):
+            limit = min(limit, betting.high)
+        leader = max(rivals, key=lambda seat: betting.staked[seat] + bets[seat])
+        both, pot = (min(bets[hero], limit), min(betting.high, limit)), float(betting.dead)
+        if bets[hero] == betting.high and betting.actor != hero:
+            both = both[HERO], min(bets[leader], limit)
+        for seat, (staked, bet) in enumerate(zip(betting.staked, bets, strict=True)):
+            is_bystander = seat in rivals and seat != leader
+            pot += (staked + min(bet, limit)) * (BYSTANDERS if is_bystander else 1)
+        return Duel(
+            bets=both,
+            limit=limit,
+            carried=max(0, pot - sum(both)) / 2,
+            big_blind=betting.min_bet,
+            least_raise=betting.full_raise,
+            raises=sum(move.startswith("raise") for move in self.rounds[-1]),
+            actor=HERO if betting.actor == hero else RIVAL,
+            closes=not betting.waiting,
+            rounds_to_come=len(BOARD_SIZES) - len(self.rounds),
+            first_later=RIVAL if betting.live[-1] == hero else HERO,
+            rival_may_fold=all(stacks[seat] for seat in rivals),
+            rivals=len(rivals),
+        )
+
+    def line(self, moves: tuple[str, ...]) -> Line:
+        """Moves from here on, as actions of the duel."""
+        high, line = self.duel.high, []
+        for move in moves:
+            if move.startswith("raise"):
+                high = min(int(move.removeprefix("raise ")), self.duel.limit)
+            line.append(FOLDING if move == "fold" else high)
+        return tuple(line)

@@ -1,0 +1,1 @@
+"""The evaluator: the value of a hand, ranges, and equity."""

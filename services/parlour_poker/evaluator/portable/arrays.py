@@ -1,0 +1,53 @@
+"""The values of arrays of hands. A hand is the sum of its cards' keys, and that of their bits."""
+
+from typing import Final, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parlour_poker.evaluator.portable import evaluate
+from parlour_poker.evaluator.portable.evaluate import FLUSH_BITS, NO_HAND, SUIT_MASK, tables
+
+Numbers: TypeAlias = NDArray[np.int64]
+
+KEYS: Final = np.array(evaluate.KEYS, np.int64)
+BITS: Final = np.array(evaluate.BITS, np.int64)
+
+
+def rank_values(keys: Numbers, size: int = 7) -> Numbers:
+    """As if suits did not count. Cards that no deck can give get some value, and no error."""
+    starts, values = map(np.asarray, tables().by_size[size])
+    places = starts.take(keys >> 16 & 0xFFFF, mode="clip") + keys & 0xFFFF
+    return np.asarray(values.take(places, mode="clip"), np.int64)
+
+
+def flush_values(bits: Numbers, suit: int) -> Numbers:
+    """0 where the suit has fewer than five cards."""
+    flushes = np.asarray(tables().flushes)
+    return np.asarray(flushes[bits >> 16 * suit & SUIT_MASK], np.int64)
+
+
+def hand_values(keys: Numbers, bits: Numbers, size: int = 7) -> Numbers:
+    values = rank_values(keys, size)
+    is_flush = keys + NO_HAND & FLUSH_BITS != 0
+    suited = bits[is_flush]
+    values[is_flush] = sum(flush_values(suited, suit) for suit in range(4))
+    return values
+
+
+def winners(values: list[Numbers]) -> Numbers:
+    """A bit for every winner, from each player's values."""
+    best = np.minimum.reduce(values)
+    sets = np.zeros(best.shape, np.int64)
+    for player, own in enumerate(values):
+        sets += (own == best) * (1 << player)
+    return sets
+
+
+def split_mix_64(seed: int, skipped: int, count: int) -> NDArray[np.uint64]:
+    """The kernel's random numbers, after it has drawn `skipped` of them."""
+    steps = np.arange(skipped + 1, skipped + 1 + count, dtype=np.uint64)
+    bits = steps * np.uint64(0x9E3779B97F4A7C15) + np.uint64(seed)
+    bits = (bits ^ bits >> 30) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> 27) * np.uint64(0x94D049BB133111EB)
+    return np.asarray(bits ^ bits >> 31, np.uint64)

@@ -1,0 +1,110 @@
+"""Ranges of hole cards, as players write them: `QQ+, ATs+, A5s-A2s:0.5, AhKh, 15%`."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations
+from typing import Final, TypeAlias
+
+from parlour_poker.evaluator.cards import ACE, DECK, RANKS, parse_hand, plain
+from parlour_poker.evaluator.hand_order import HAND_ORDER
+from parlour_poker.evaluator.range_text import CARD, NUMBER, terms
+
+Combo: TypeAlias = tuple[int, int]
+"""The higher card first."""
+
+MAX_RANGE_TEXT: Final = 40_000
+MAX_NAMED: Final = 10_000
+"""Of combos, counting each as often as a range names it."""
+RANDOM: Final = ("random", "any")
+
+_RANKS: Final = RANKS.lower()
+_EVERY_COMBO: Final = tuple(combinations(reversed(DECK), 2))
+_SHAPE: Final = r"([2-9tjqka])([2-9tjqka])([so]?)"
+_SHAPES: Final = re.compile(rf"{_SHAPE}(?:(\+)|-{_SHAPE})?")
+_CARDS: Final = re.compile(rf"(?:{CARD}-?)+")
+_TOP: Final = re.compile(rf"(?:({NUMBER})%?-)?({NUMBER})%")
+
+
+def parse_range(text: str) -> dict[Combo, float]:
+    """The weight of each pair of cards, the higher card first. A later term overrides."""
+    if len(text) > MAX_RANGE_TEXT:
+        raise ValueError(f"a range is at most {MAX_RANGE_TEXT:,} characters")
+    weights: dict[Combo, float] = {}
+    named = 0
+    for hands, weight in terms(text):
+        combos = _combos(hands)
+        if (named := named + len(combos)) > MAX_NAMED:
+            raise ValueError(f"a range names at most {MAX_NAMED:,} pairs of cards")
+        weights.update(dict.fromkeys(combos, 1.0 if weight is None else weight))
+    if not any(weights.values()):
+        raise ValueError(f"the range {text[:40]!r} is empty")
+    return {combo: weight for combo, weight in weights.items() if weight}
+
+
+def _combos(term: str) -> Sequence[Combo]:
+    if match := _TOP.fullmatch(term):
+        return _top_share(*sorted((float(match[1] or 0), float(match[2]))))
+    if (hands := plain(term)) in RANDOM:
+        return _EVERY_COMBO
+    if _CARDS.fullmatch(hands):
+        cards = parse_hand(hands, 2)
+        return [(max(cards), min(cards))]
+    if match := _SHAPES.fullmatch(hands):
+        kind, plus, last_kind = match[3], match[4], match[7]
+        first = _ranks(match[1], match[2])
+        last = _top(*first) if plus else _ranks(match[5], match[6]) if match[5] else first
+        steps = _steps(*sorted((first, last)))
+        if steps and last_kind in (None, "", kind) and not (kind and first[0] == first[1]):
+            return [combo for high, low in steps for combo in _suits(high, low, kind)]
+    raise ValueError(
+        f"unknown hand {term[:40]!r}: write AhKh, QQ+, ATs+, A5s-A2s, KQo, 15% or random"
+    )
+
+
+def _top_share(least: float, most: float) -> list[Combo]:
+    """The kinds of hand whose middle lies between two percentages, or else the best of all."""
+    if most > 100:
+        raise ValueError(f"the top share of hands is at most 100%, not {most:g}%")
+    kinds = [kind for middle, kind in _in_order() if least < middle <= most]
+    if not kinds and least == 0 < most:
+        kinds = [_in_order()[0][1]]
+    return [combo for kind in kinds for combo in kind]
+
+
+@cache
+def _in_order() -> list[tuple[float, Sequence[Combo]]]:
+    kinds, better = [], 0
+    for combos in map(_combos, HAND_ORDER):
+        kinds.append((100 * (better + len(combos) / 2) / len(_EVERY_COMBO), combos))
+        better += len(combos)
+    return kinds
+
+
+def _ranks(one: str, other: str) -> tuple[int, int]:
+    ranks = _RANKS.index(one), _RANKS.index(other)
+    return max(ranks), min(ranks)
+
+
+def _top(high: int, low: int) -> tuple[int, int]:
+    """Where `+` ends: a pair rises to aces, and otherwise the kicker rises."""
+    return (ACE, ACE) if high == low else (high, high - 1)
+
+
+def _steps(least: tuple[int, int], most: tuple[int, int]) -> list[tuple[int, int]]:
+    """Between two hands that have the same top card, or the same gap."""
+    (high, low), (last_high, last_low) = least, most
+    if high - low == last_high - last_low:
+        return [(high + step, low + step) for step in range(last_low - low + 1)]
+    if high == last_high != last_low:
+        return [(high, kicker) for kicker in range(low, last_low + 1)]
+    return []
+
+
+def _suits(high: int, low: int, kind: str) -> list[Combo]:
+    return [
+        (4 * high + one, 4 * low + other)
+        for one in range(4)
+        for other in range(one if high == low else 4)
+        if kind != ("o" if one == other else "s")
+    ]

@@ -1,0 +1,62 @@
+"""No-limit Texas hold'em, as this package registers it."""
+
+from math import sqrt
+from typing import Final
+
+from parlour import Game, ScoreProfile
+from parlour_poker.bots.heuristic import heuristic
+from parlour_poker.bots.search import search
+from parlour_poker.kernel.compiled import CompiledHoldem
+from parlour_poker.rules.events import (
+    BetReturned,
+    BoardDealt,
+    Dealt,
+    HandEnded,
+    Mucked,
+    PotWon,
+    Ranked,
+    Showed,
+    conceal,
+    conceal_after_end,
+    is_concealed,
+)
+from parlour_poker.rules.options import HoldemOptions
+from parlour_poker.rules.state import Table
+from parlour_poker.rules.view import HoldemView
+from parlour_poker.rules.violations import RULES
+
+
+def _score_profile(players: int, options: HoldemOptions) -> ScoreProfile:
+    stacks, hands = sorted(options.stacks(players)), 1 if options.carry else options.hands
+    return ScoreProfile(
+        best=hands * (sum(stacks) - stacks[0]),
+        swing=None if hands == 1 else stacks[-1] * min(2, players - 1),
+        spread=0.35 * stacks[-1] * sqrt(hands),
+        luck=0.33,
+        unit=None if options.carry else "big blinds for 100 hands",  # carry may end a game early
+        units_per_point=100 / (options.big_blind * options.hands),
+    )
+
+
+HOLDEM: Final[Game[HoldemOptions]] = Game(
+    name="holdem",
+    engine="holdem",
+    players=range(2, 10),
+    default_players=6,
+    options=HoldemOptions,
+    events=(Dealt, BoardDealt, BetReturned, Showed, Mucked, Ranked, PotWon, HandEnded),
+    contracts=RULES,
+    start=Table.start,
+    observe=HoldemView.start,
+    conceal=conceal,
+    conceal_after_end=conceal_after_end,
+    is_concealed=is_concealed,
+    bots={"heuristic": heuristic, "search": search},
+    substitute=None,
+    encoding=CompiledHoldem,
+    score_profile=_score_profile,
+    worst_score=lambda players, options: (
+        -max(options.stacks(players)) * (1 if options.carry else options.hands)
+    ),
+)
+"""The `Game` of no-limit hold'em."""

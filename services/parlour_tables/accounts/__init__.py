@@ -1,0 +1,1 @@
+"""Players' accounts and sessions, and erasing an account."""

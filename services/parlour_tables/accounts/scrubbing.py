@@ -1,0 +1,54 @@
+"""Rewriting the stores' files after an erasure, since their logs still hold the old data."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Final
+
+from redis import ResponseError
+
+from parlour._protocol.routes import TABLES
+from parlour._store.archive import WRITE_SECONDS
+from parlour._store.committer import Change
+from parlour._store.privacy import erasures_key
+from parlour._store.store import Store
+from parlour._store.stored_accounts import ACCOUNTS
+from parlour._store.stored_erasures import SCRUB
+from parlour._store.stored_games import owed_key
+from parlour.messages.arena import ARENA
+from parlour_tables.results.archiving import move_batch
+
+SETTLE_SECONDS: Final = 4.0
+"""By then each replica's heartbeat, which may have held the name, has been replaced or dropped."""
+POLL_SECONDS: Final = 0.1
+
+
+async def scrub_stores(store: Store) -> None:
+    """Do it if it is owed and can be done now. It stays owed until both stores are clean."""
+    owed = await store.redis.hget(SCRUB, "owed")
+    if owed is None or abs(time.time() - float(owed)) < SETTLE_SECONDS:
+        return
+    if await store.redis.exists(erasures_key(TABLES), erasures_key(ARENA), owed_key(ACCOUNTS)):
+        return
+    if await move_batch(store):  # the database may have files to delete yet
+        return
+    if not await store.archive.run(lambda database: database.scrub(), WRITE_SECONDS):
+        return
+    with suppress(ResponseError):  # somebody else's Redis may forbid these commands
+        await _wait_for_rewrite(store)  # one that is under way may have begun too early
+        await store.redis.bgrewriteaof()
+        if not await _wait_for_rewrite(store):
+            return
+    done = Change()
+    done.expect(SCRUB, "owed", owed)
+    done.run("HDEL", SCRUB, "owed")
+    await store.commit([done])
+
+
+async def _wait_for_rewrite(store: Store) -> bool:
+    """Returns whether Redis's last rewrite of its file succeeded."""
+    while True:
+        state = await store.redis.info("persistence")
+        if not (state["aof_rewrite_in_progress"] or state["aof_rewrite_scheduled"]):
+            return bool(state["aof_last_bgrewrite_status"] == "ok")
+        await asyncio.sleep(POLL_SECONDS)

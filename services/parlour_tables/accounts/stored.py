@@ -1,0 +1,197 @@
+"""Players' accounts. Redis holds them, and the broker's users are made to match.
+
+browsers             hash  name in lower case -> its Browsers
+temporary-accounts   hash  name in lower case -> its Expiry
+owed:accounts        hash  name -> a token, until the broker's user has been updated
+owed:disconnections  hash  name -> the time at which the account's connections are to be closed
+"""
+
+from datetime import UTC, datetime, timedelta
+from secrets import token_hex
+from typing import Any, Final
+
+import msgspec
+from msgspec.structs import replace
+
+from parlour._protocol.names import (
+    OPERATOR,
+    account_name,
+    account_of,
+    browser_user,
+    is_browser,
+    spelling,
+)
+from parlour._service.loop import FLOODERS
+from parlour._store.committer import Change
+from parlour._store.store import Store
+from parlour._store.stored_accounts import (
+    ACCOUNTS,
+    Account,
+    account_field,
+    all_accounts,
+    find_account,
+    require_operator,
+)
+from parlour._store.stored_games import owed_key
+from parlour._store.transaction import Transaction
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages.accounts import AccountsListed, AddAccount, ListAccounts, SetPassword
+from parlour_tables.accounts.broker_admin import OLD_PASSWORD, BrokerAdmin
+
+BROWSERS: Final = "browsers"
+OWED: Final = owed_key(ACCOUNTS)
+TEMPORARY: Final = "temporary-accounts"
+DISCONNECTIONS: Final = owed_key("disconnections")
+REPLY_TIME: Final = timedelta(seconds=1)
+"""How long the connection that changed its own password stays open, to hear that it worked."""
+
+
+class Expiry(msgspec.Struct, frozen=True):
+    """A temporary account is removed once nobody has read its inbox for `seconds`."""
+
+    name: str
+    seconds: float
+    added: datetime
+    """It tells the account from an earlier one of the same name."""
+    format: int = 1
+
+
+class Session(msgspec.Struct, frozen=True):
+    digest: str
+    sealed: str
+    expires: datetime
+
+
+class Browsers(msgspec.Struct, frozen=True):
+    """The user that an account's browsers share, and their sessions, the oldest first."""
+
+    password_hash: str
+    sessions: list[Session] = []
+    format: int = 1
+
+
+def browsers_field(name: str) -> tuple[str, str]:
+    return BROWSERS, name.casefold()
+
+
+def expiry_field(name: str) -> tuple[str, str]:
+    return TEMPORARY, name.casefold()
+
+
+def owe_update(transaction: Transaction, name: str) -> None:
+    transaction.put(OWED, name, token_hex(8))
+
+
+def _owe_disconnection(transaction: Transaction, name: str, delay: timedelta = timedelta()) -> None:
+    """The broker checks a password only when a client connects."""
+    transaction.put(DISCONNECTIONS, name, datetime.now(UTC) + delay)
+
+
+async def spelled(store: Store, typed: str) -> str:
+    """For a filter: as its account spells a name, or else as it was typed."""
+    account = await Transaction(store).get(*account_field(typed), Account)
+    return spelling(typed) if account is None else account.name
+
+
+async def add_account(transaction: Transaction, request: AddAccount) -> bool:
+    """Returns whether it is new."""
+    wanted = Account.with_password(account_name(request.name), request.password)
+    wanted = replace(wanted, student=request.student)
+    found = await transaction.get(*account_field(wanted.name), Account)
+    if found not in (None, wanted):
+        raise ParlourError(ErrorCode.NAME_TAKEN, f"there is already an account '{wanted.name}'")
+    transaction.put(*account_field(wanted.name), wanted)
+    owe_update(transaction, wanted.name)
+    if found is None and request.expires_after is not None:
+        expiry = Expiry(wanted.name, request.expires_after, datetime.now(UTC))
+        transaction.put(*expiry_field(wanted.name), expiry)
+    return found is None
+
+
+async def change_account(transaction: Transaction, name: str, **changes: Any) -> None:
+    if account := await transaction.get(*account_field(name), Account):
+        transaction.put(*account_field(name), replace(account, **changes))
+        owe_update(transaction, account.name)
+
+
+async def set_password(transaction: Transaction, sender: str, request: SetPassword) -> None:
+    if spelling(request.name).casefold() != account_of(sender).casefold():
+        require_operator(sender)
+    elif is_browser(sender):
+        raise ParlourError(ErrorCode.FORBIDDEN, "that takes the account's own password")
+    name = await find_account(transaction, request.name)
+    password_hash = Account.with_password(name, request.password).password_hash
+    await change_account(transaction, name, password_hash=password_hash)
+    transaction.delete(*browsers_field(name))
+    _owe_disconnection(transaction, name, timedelta() if sender == OPERATOR else REPLY_TIME)
+
+
+def remove_account(transaction: Transaction, name: str) -> None:
+    transaction.delete(*account_field(name))
+    transaction.delete(*browsers_field(name))
+    transaction.delete(*expiry_field(name))
+    owe_update(transaction, name)
+    _owe_disconnection(transaction, name)  # the name may be given out before the user is deleted
+
+
+async def suspend_flooders(transaction: Transaction) -> list[str]:
+    """The visitors' account is not among the players', so it is only ever slowed down."""
+    flooders = list(await transaction.store.fields(FLOODERS))
+    for name in flooders:
+        transaction.delete(FLOODERS, name)
+        await change_account(transaction, account_of(name), suspended=True)
+    return flooders
+
+
+async def list_accounts(store: Store, request: ListAccounts) -> AccountsListed:
+    found = sorted(await all_accounts(store), key=lambda account: account.name.casefold())
+    suspended = [account.name for account in found if account.suspended]
+    students = {it.name: it.student for it in found if it.student}
+    names = [it.name for it in found]
+    return AccountsListed(id=request.id, names=names, suspended=suspended, students=students)
+
+
+async def settle_accounts(store: Store, admin: BrokerAdmin) -> None:
+    """Update the broker's users for the accounts that have changed."""
+    # These are read first, so that nobody is disconnected while the old password still works.
+    disconnections = await store.fields(DISCONNECTIONS)
+    for name, token in (await store.fields(OWED)).items():
+        account = await Transaction(store).get(ACCOUNTS, name.casefold(), Account)
+        if account is not None and account.name == name and not account.suspended:
+            await _put_users(store, admin, account)
+        else:
+            await admin.delete_player(name)
+            await admin.delete_player(browser_user(name))
+        await _mark_settled(store, OWED, name, token)
+    for name, due in disconnections.items():
+        wait = msgspec.json.decode(due, type=datetime) - datetime.now(UTC)
+        if not timedelta() < wait <= REPLY_TIME:  # a longer wait means that the clock was set back
+            await admin.disconnect(name, OLD_PASSWORD)
+            await _mark_settled(store, DISCONNECTIONS, name, due)
+
+
+async def _mark_settled(store: Store, key: str, name: str, owed: bytes) -> None:
+    settled = Change()
+    settled.expect(key, name, owed)
+    settled.run("HDEL", key, name)
+    await store.commit([settled])
+
+
+async def restore_accounts(store: Store, admin: BrokerAdmin) -> None:
+    """Give the broker the accounts that it lacks, as when its own data is new."""
+    known = await admin.user_names()
+    signed_in = await store.fields(BROWSERS)
+    for account in await all_accounts(store):
+        name = account.name
+        users = {name, browser_user(name)} if name.casefold() in signed_in else {name}
+        if not users <= known and not account.suspended:
+            await _put_users(store, admin, account)
+
+
+async def _put_users(store: Store, admin: BrokerAdmin, account: Account) -> None:
+    await admin.put_player(account.name, account.password_hash)
+    if browsers := await Transaction(store).get(*browsers_field(account.name), Browsers):
+        await admin.put_player(browser_user(account.name), browsers.password_hash)
+    else:
+        await admin.delete_player(browser_user(account.name))

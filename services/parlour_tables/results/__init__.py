@@ -1,0 +1,1 @@
+"""Finished games: their records, the ratings, and moving them to the database."""

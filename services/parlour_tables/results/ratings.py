@@ -1,0 +1,69 @@
+"""What a game's result does to its players' statistics and ratings. No I/O."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from statistics import fmean
+from typing import Final, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from parlour._statistics.rating import FIRST_MU, FIRST_SIGMA, rate, shown_rating
+from parlour.game import Score
+from parlour.messages.results import GameSummary, Results
+from parlour.registry import find_game
+from parlour.results import SeatResult
+from parlour_tables.tables.table import StoredTable
+
+_COUNTERS: Final = {"win": "wins", "loss": "losses", "tie": "ties", "forfeit": "forfeits"}
+
+
+class Standing(msgspec.Struct, frozen=True):
+    """What is kept of one player at one game."""
+
+    results: Results = Results()
+    mu: float = FIRST_MU
+    sigma: float = FIRST_SIGMA
+    high_score: Score | None = None
+
+    @property
+    def rating(self) -> float:
+        return shown_rating(self.mu, self.sigma)
+
+
+class Finish(NamedTuple):
+    player: str
+    result: SeatResult
+
+
+def rated_finishes(summary: GameSummary, table: StoredTable | None) -> list[Finish]:
+    """By seat, less those who were booted. None at all if the game is unrated."""
+    result = summary.result
+    if result is None or result.rated is False:
+        return []
+    finishes = map(Finish, summary.players, result.seats)
+    if result.rated is None and table is not None:  # so only the table knows these two things
+        return [it for it in finishes if table.public.rated and it.player not in table.excused]
+    return [it for it in finishes if it.result.cause != "booted"]
+
+
+def credit(game: str, field: list[Finish], before: Mapping[str, Standing]) -> dict[str, Standing]:
+    """The new standings. A house bot with several seats gets the mean of their ratings.
+
+    In an aborted game, those without an outcome only serve to measure the forfeits against.
+    """
+    skills = [(before[it.player].mu, before[it.player].sigma) for it in field]
+    rated = rate(skills, [it.result.place or 1 for it in field])
+    best = min if find_game(game).lowest_wins else max
+    after, ratings = dict(before), defaultdict(list)
+    for (name, result), rating in zip(field, rated, strict=True):
+        if result.outcome is not None:
+            ratings[name].append(rating)
+            old, counter = after[name], _COUNTERS[result.outcome]
+            after[name] = Standing(
+                replace(old.results, **{counter: getattr(old.results, counter) + 1}),
+                fmean(mu for mu, _ in ratings[name]),
+                fmean(sigma for _, sigma in ratings[name]),
+                best((it for it in (old.high_score, result.score) if it is not None), default=None),
+            )
+    return {name: after[name] for name in ratings}

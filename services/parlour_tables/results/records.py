@@ -1,0 +1,126 @@
+"""Finished games, for those who may have them.
+
+finished:PLAYER   zset  their games, as `dated` ids, from when each is counted until it
+                        moves to the database
+"""
+
+from typing import cast
+
+import msgspec
+from msgspec.structs import replace
+
+from parlour._protocol.internal_messages import RelayedSync
+from parlour._protocol.names import HALL, OPERATOR, account_of
+from parlour._protocol.routes import Route, to_all_replicas, to_inbox
+from parlour._referee.outbox import ending
+from parlour._store.database.rows import GameFilter
+from parlour._store.positions import dated, tournament_id_of
+from parlour._store.privacy import load_privacy, sees_results
+from parlour._store.store import Store
+from parlour._store.stored_games import (
+    FINISHED,
+    SUMMARIES,
+    load_encoded_record,
+    load_record,
+    load_spec,
+    load_summaries,
+    with_result,
+)
+from parlour._store.transaction import Transaction
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages import Error, Message
+from parlour.messages.games import Sync
+from parlour.messages.results import GameSummary, ListRecords, RecordsListed
+from parlour.record import Record
+from parlour.registry import find_game
+from parlour_tables.tables.lobby import read_table
+from parlour_tables.tables.paging import CHUNK, read_index, read_page
+
+
+def index_game(transaction: Transaction, summary: GameSummary, *, public: bool) -> None:
+    transaction.put(SUMMARIES, summary.id, replace(summary, public=public))
+    for name in set(summary.players):
+        transaction.run("ZADD", f"{FINISHED}:{name}", 0, dated(summary.started, summary.id))
+
+
+async def list_records(store: Store, sender: str, request: ListRecords) -> RecordsListed:
+    game = find_game(request.game).name if request.game else None
+
+    tournament = request.tournament and request.tournament.strip().lower()
+    is_open = sees_results(await load_privacy(store), sender)
+    since = dated(request.since, "") if request.since else ""
+    wanted = GameFilter(request.player if is_open else sender, game, tournament, since)
+    index = f"{FINISHED}:{wanted.player}" if wanted.player else FINISHED
+
+    async def read(after: str | None) -> list[str]:
+        recent = await read_index(store, index, after, since)
+        older = await store.archive.run(lambda it: it.positions(wanted, after, CHUNK))
+        return sorted({*recent, *older}, reverse=True)[:CHUNK]
+
+    def is_wanted(summary: GameSummary) -> bool:
+        return (
+            game in (None, summary.game)
+            and (not request.player or request.player in summary.players)
+            and (not tournament or tournament == tournament_id_of(summary))
+        )
+
+    async def select(ids: list[str]) -> list[GameSummary | None]:
+        return [it if it and is_wanted(it) else None for it in await _visible(store, sender, ids)]
+
+    ends = request.after, dated(request.until, "") if request.until else None
+    games, after = await read_page(
+        read, select, min(filter(None, ends), default=None), request.limit
+    )
+    games = [await with_result(store, summary) for summary in games]
+    return RecordsListed(id=request.id, games=games, next=after)
+
+
+async def find_record(store: Store, sender: str, game_id: str) -> Record:
+    """An operator's is not decoded, since it is only to be sent on."""
+    may_have = sender == OPERATOR or (await _visible(store, sender, [game_id]))[0]
+    encoded = await load_encoded_record(store, game_id) if may_have else None
+    if encoded is None:
+        raise ParlourError(
+            ErrorCode.UNKNOWN_RECORD, f"you have no finished game '{printable(game_id)}'"
+        )
+    if sender == OPERATOR:
+        return cast("Record", msgspec.Raw(encoded))
+    record = Record.from_json(encoded)
+    return record.copy_for(record.players.index(sender) if sender in record.players else None)
+
+
+async def sync(store: Store, user: str, request: Sync) -> list[tuple[Route, Message]]:
+    """Pass the request on to the game's engine, or answer it from the record."""
+    sender = account_of(user)
+    if spec := await load_spec(store, request.game_id):
+        engines = to_all_replicas(find_game(spec.game).engine)
+        return [(engines, RelayedSync(player=user, sync=request))]
+    if record := await load_record(store, request.game_id):
+        seats: list[int | None] = [
+            seat for seat, name in enumerate(record.players) if sender in (name, HALL)
+        ]
+        if seats or await _could_watch(store, sender, record):
+            return [(to_inbox(user), ending(record, it, request.since)) for it in seats or [None]]
+    error = Error(code=ErrorCode.UNKNOWN_RECORD, message="no such game", game_id=request.game_id)
+    return [(to_inbox(user), error)]
+
+
+async def _could_watch(store: Store, sender: str, record: Record) -> bool:
+    table = await read_table(store, record.table) if record.table else None
+    is_open = sees_results(await load_privacy(store), sender)
+    return is_open and table is not None and table.admits(sender)
+
+
+async def _visible(store: Store, sender: str, ids: list[str]) -> list[GameSummary | None]:
+    is_open = sender == OPERATOR or sees_results(await load_privacy(store), sender)
+    visible: list[GameSummary | None] = []
+    for summary, is_sealed in await load_summaries(store, ids):
+        may_have = (
+            summary
+            and not is_sealed
+            and ((summary.public and is_open) or sender in summary.players)
+        )
+        visible.append(summary if may_have or sender == OPERATOR else None)
+    return visible

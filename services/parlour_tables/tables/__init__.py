@@ -1,0 +1,1 @@
+"""Tables and their seats, and the lobby that lists them."""

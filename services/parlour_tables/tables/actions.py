@@ -1,0 +1,86 @@
+"""Who may do what at a table. An action that is refused changes nothing. No I/O."""
+
+from datetime import datetime
+
+from parlour._protocol.names import OPERATOR, VISITOR, account_of, is_browser
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages.tables import (
+    BootPlayer,
+    CloseTable,
+    FollowTable,
+    InvitePlayer,
+    JoinTable,
+    LeaveTable,
+    Say,
+    SetSeat,
+    StartTable,
+    StopTable,
+    TableAction,
+    WatchTable,
+)
+from parlour_tables.tables import chat, seats
+from parlour_tables.tables.table import StoredTable
+
+
+def require_rights(table: StoredTable, sender: str, action: TableAction) -> None:
+    if isinstance(action, WatchTable | FollowTable | LeaveTable):
+        return
+    refuse_visitor(sender)
+    if isinstance(action, JoinTable) or sender in (table.public.host, OPERATOR):
+        return
+    if not isinstance(action, Say):
+        raise ParlourError(ErrorCode.FORBIDDEN, "only the table's host may do that")
+    if sender not in table.present:
+        raise ParlourError(ErrorCode.NOT_AT_TABLE, "only those who sit or watch here may chat")
+
+
+def refuse_visitor(sender: str) -> None:
+    if sender == VISITOR:
+        raise ParlourError(ErrorCode.FORBIDDEN, "a visitor only watches")
+
+
+def act(table: StoredTable, user: str, action: TableAction, now: datetime) -> None:
+    """The sender has the rights, and a name in `action` is spelled as its account is."""
+    sender = account_of(user)
+    # People talk on after the last game.
+    if table.public.state == "done" and not (is_browser(user) and isinstance(action, Say)):
+        if isinstance(action, LeaveTable | CloseTable):
+            return
+        raise ParlourError(ErrorCode.TABLE_DONE, "the table is done")
+    match action:
+        case JoinTable():
+            who = seats.attendee(user, live=action.live, views=action.views, is_sitting=True)
+            seats.sit(table, who, action.seat)
+        case WatchTable():
+            seats.watch(
+                table, seats.attendee(user, live=True, views=action.views, is_sitting=False)
+            )
+        case FollowTable():
+            if not is_browser(user):
+                raise ParlourError(ErrorCode.FORBIDDEN, "that is for browsers; join or watch")
+            seats.follow(table, sender)
+        case LeaveTable() if is_browser(user):
+            seats.leave_in_browser(table, sender)
+        case LeaveTable():
+            if table.public.state == "waiting" or not action.if_waiting:
+                seats.leave(table, sender)
+        case Say():
+            chat.say(table, sender, action.text, now)
+        case SetSeat():
+            seats.set_seat(table, action)
+        case InvitePlayer():
+            seats.invite(table, action.name)
+        case BootPlayer():
+            seats.boot(table, action.name, by=sender)
+        case StartTable():
+            seats.require_waiting(table)
+            table.start()
+        case StopTable():
+            if table.public.state != "playing":
+                raise ParlourError(ErrorCode.NOT_PLAYING, "no game is in play")
+            table.stopped_by, table.may_start = table.stopped_by or sender, False
+        case CloseTable():
+            if table.public.state == "playing":
+                table.stopped_by = table.stopped_by or sender
+            table.close()

@@ -1,0 +1,44 @@
+"""Reading an index of `dated` ids, a page at a time and newest first."""
+
+from collections.abc import Awaitable, Callable
+from typing import Final, TypeVar
+
+from parlour._store.positions import undated
+from parlour._store.store import Store
+
+CHUNK: Final = 200
+_CHUNKS: Final = 10
+"""How far one request searches, so that a filter that few pass holds up nobody else."""
+
+T = TypeVar("T")
+
+
+async def read_index(store: Store, index: str, after: str | None, since: str = "") -> list[str]:
+    newest = f"({after}" if after else "+"
+    found = await store.redis.zrevrangebylex(index, newest, f"[{since}", 0, CHUNK)
+    return [member.decode() for member in found]
+
+
+async def read_page(
+    read: Callable[[str | None], Awaitable[list[str]]],
+    select: Callable[[list[str]], Awaitable[list[T | None]]],
+    after: str | None,
+    limit: int,
+) -> tuple[list[T], str | None]:
+    """The page, and where the next begins.
+
+    `read` gives the `CHUNK` members after one, and `select` gives None for an id that is left out.
+    """
+    page: list[T] = []
+    for _ in range(_CHUNKS):
+        members = await read(after)
+        items = await select(list(map(undated, members))) if members else []
+        for member, item in zip(members, items, strict=True):
+            if item is not None:
+                if len(page) == limit:
+                    return page, after
+                page.append(item)
+            after = member
+        if len(members) < CHUNK:
+            return page, None
+    return page, after

@@ -1,0 +1,188 @@
+"""Who may sit where. Each function checks all before it changes anything. No I/O.
+
+In mid-game a seat belongs to the name that it had at the deal, and to no other. That is why
+nobody can learn a second hand.
+"""
+
+from msgspec.structs import replace
+
+from parlour._house.bots import default_bot, find_house_bot
+from parlour._protocol.names import (
+    OPERATOR,
+    RESERVED,
+    account_of,
+    house_player,
+    is_browser,
+    is_player,
+    spelling,
+)
+from parlour._referee.journal import Attendee
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages.tables import MAX_INVITED, Seat, SetSeat
+from parlour.registry import find_game
+from parlour_tables.tables.table import StoredTable
+
+
+def sit(table: StoredTable, who: Attendee, wanted: int | None) -> None:
+    if not is_player(who.name):
+        raise ParlourError(ErrorCode.FORBIDDEN, "the hall's own accounts do not play")
+    require_welcome(table, who.name)
+    own = table.public.seat_of(who.name)
+    number = own if wanted is None else _seat_number(table, wanted)
+    if number is None or number != own:
+        require_waiting(table)
+        number = table.seat_for(who.name) if number is None else number
+        if number is None:
+            raise ParlourError(ErrorCode.TABLE_FULL, "no seat is open")
+        if table.public.seats[number].kind != "open":
+            raise ParlourError(ErrorCode.SEAT_TAKEN, f"seat {number} is taken")
+        if own is not None:
+            table.put_seat(own, Seat())
+    _stop_watching(table, who.name)
+    table.put_seat(number, Seat("player", who.name))
+    table.excused.discard(who.name)
+    _arrive(table, who)
+
+
+def watch(table: StoredTable, who: Attendee) -> None:
+    require_welcome(table, who.name)
+    if who.name in table.spectators and not who.program:
+        who = replace(table.wishes[who.name], browser=who.browser)
+    _stand(table, who.name)
+    spectators = [*table.public.spectators, None]
+    if who.name not in spectators:
+        spectators[spectators.index(None)] = who.name
+        _put_spectators(table, spectators)
+    _arrive(table, who)
+
+
+def follow(table: StoredTable, name: str) -> None:
+    """A browser takes no turn from a program that sat down by itself."""
+    if name not in table.players:
+        watch(table, Attendee(name, program=False, browser="watches"))
+    elif name not in table.wishes:  # the operator seated the account, so either may be meant
+        table.wishes[name] = Attendee(name, browser="plays")
+    elif table.wishes[name].browser is None:
+        table.wishes[name] = replace(table.wishes[name], browser="watches")
+
+
+def leave_in_browser(table: StoredTable, name: str) -> None:
+    """A program that is at the table by itself stays."""
+    wishes = table.wishes.get(name)
+    if wishes and wishes.program and wishes.browser != "plays" and name in table.members:
+        table.wishes[name] = replace(wishes, browser=None)
+    else:
+        leave(table, name)
+
+
+def leave(table: StoredTable, name: str) -> None:
+    """Also turns down a reservation. Whoever is not there has left already."""
+    if Seat("reserved", name) in table.public.seats:
+        table.put_seat(table.public.seats.index(Seat("reserved", name)), Seat())
+    _stand(table, name)
+    _stop_watching(table, name)
+    table.wishes.pop(name, None)
+    table.awaited.discard(name)
+    if table.public.host == name != OPERATOR:
+        table.change(host=next(filter(is_player, table.players + table.spectators), None))
+
+
+def boot(table: StoredTable, typed: str, by: str = OPERATOR) -> None:
+    here = {*table.members, *table.named("reserved")} - {OPERATOR}
+    name = {it.casefold(): it for it in here}.get(spelling(typed).casefold())
+    if name is None:
+        raise ParlourError(ErrorCode.NOT_AT_TABLE, f"'{printable(typed)}' is not at this table")
+    if table.public.state == "playing" and name in table.players and name != by:
+        table.excused.add(name)
+    leave(table, name)
+    table.invited.discard(name)
+    table.barred.add(name)
+
+
+def invite(table: StoredTable, name: str) -> None:
+    invited = table.invited if table.public.private else table.awaited
+    if len(invited) >= MAX_INVITED and name not in invited:
+        raise ParlourError(ErrorCode.TOO_LARGE, f"a table invites at most {MAX_INVITED} players")
+    if table.public.private:
+        table.invited.add(name)
+    if name not in table.present:
+        table.awaited.add(name)
+    table.barred.discard(name)
+
+
+def set_seat(table: StoredTable, request: SetSeat) -> None:
+    require_waiting(table)
+    number, name = _seat_number(table, request.seat), request.name
+    if table.public.seats[number].kind == "player":
+        raise ParlourError(ErrorCode.SEAT_TAKEN, f"a player sits in seat {number}; boot them first")
+    match request.kind:
+        case "open":
+            table.put_seat(number, Seat())
+        case "bot":
+            table.put_seat(number, bot_seat(table.public.game, name))
+        case "reserved":
+            if not name or not is_player(name):
+                raise ParlourError(ErrorCode.BAD_SEAT, "a seat is reserved for a player's name")
+            if table.public.seat_of(name) not in (None, number):
+                raise ParlourError(ErrorCode.ALREADY_SEATED, f"'{name}' has a seat at this table")
+            invite(table, name)
+            table.put_seat(number, Seat("reserved", name))
+
+
+def attendee(user: str, *, live: bool, views: bool, is_sitting: bool) -> Attendee:
+    """How the sender of a request is to hear of a game."""
+    if is_browser(user):
+        return Attendee(
+            account_of(user), program=False, browser="plays" if is_sitting else "watches"
+        )
+    return Attendee(user, live, views)
+
+
+def bot_seat(game: str, name: str | None) -> Seat:
+    rules = find_game(game)
+    bot = name.strip().lower().removeprefix(RESERVED) if name else default_bot(rules)
+    find_house_bot(rules, bot)
+    return Seat("bot", house_player(bot))
+
+
+def require_waiting(table: StoredTable) -> None:
+    if table.public.state != "waiting":
+        raise ParlourError(ErrorCode.NOT_WAITING, f"the table is {table.public.state}")
+
+
+def require_welcome(table: StoredTable, name: str) -> None:
+    if name in table.barred:
+        raise ParlourError(ErrorCode.BOOTED, "the host has sent you away from this table")
+
+
+def _seat_number(table: StoredTable, number: int) -> int:
+    if not 0 <= number < len(table.public.seats):
+        raise ParlourError(ErrorCode.BAD_SEAT, f"the seats are 0 to {len(table.public.seats) - 1}")
+    return number
+
+
+def _arrive(table: StoredTable, who: Attendee) -> None:
+    if who.browser is None and table.wishes_of(who.name).browser:
+        who = replace(who, browser="watches")
+    table.wishes[who.name] = who
+    table.awaited.discard(who.name)
+    if table.public.host is None and is_player(who.name):
+        table.change(host=who.name)
+
+
+def _stand(table: StoredTable, name: str) -> None:
+    if Seat("player", name) in table.public.seats:
+        left = Seat("abandoned", name) if table.public.state == "playing" else Seat()
+        table.put_seat(table.public.seats.index(Seat("player", name)), left)
+
+
+def _stop_watching(table: StoredTable, name: str) -> None:
+    _put_spectators(table, [None if it == name else it for it in table.public.spectators])
+
+
+def _put_spectators(table: StoredTable, spectators: list[str | None]) -> None:
+    while spectators and spectators[-1] is None:
+        spectators.pop()
+    table.change(spectators=spectators)

@@ -1,0 +1,139 @@
+"""A club player's choice of card, from what one seat has seen."""
+
+from collections.abc import Sequence
+from math import inf
+from typing import Final
+
+from parlour_tarot.rules.cards import (
+    DECK,
+    EXCUSE,
+    NO_SUIT,
+    NUMBER,
+    PETIT,
+    POINTS,
+    RANK,
+    SUIT,
+    TRUMPS,
+    hand_of,
+)
+from parlour_tarot.rules.tricks import Trick
+from parlour_tarot.rules.view import TarotView
+
+AVERAGE_CARD: Final = 1.1
+PETIT_WORTH: Final = 12.0
+"""Beside its points, an oudler moves the target."""
+
+
+def ranked_cards(view: TarotView, cards: Sequence[str]) -> list[str]:
+    """Best first, with only one of any cards that come to the same."""
+    reading = _Reading(view)
+    kinds: dict[object, str] = {}
+    for card in sorted(cards, key=reading.merit, reverse=True):
+        kinds.setdefault(reading.kind(card), card)
+    return list(kinds.values())
+
+
+class _Reading:
+    """A seat's estimate of the table at its turn."""
+
+    def __init__(self, view: TarotView) -> None:
+        self.view, self.seat, self.counter = view, view.actor, view.counter
+        self.hand = hand_of(view.hand)
+        self.trick = Trick.led_by(view.trick.leader if view.trick else self.seat)
+        for seat, card in enumerate(view.trick.cards if view.trick else (), self.trick.leader):
+            self.trick.add(seat % view.players, card)
+        to_come = range(1, view.players - len(self.trick.cards))
+        self.later = [(self.seat + step) % view.players for step in to_come]
+        self.attacks = self.seat in (view.taker, view.partner)
+        self.unseen = hand_of(set(self.counter.unplayed).difference(view.hand))
+        self.chances = {
+            card: self._chances(card) for suit in self.unseen[:NO_SUIT] for card in suit
+        }
+
+    def merit(self, card: str) -> float:
+        """The points that the trick is expected to bring, less the worth of keeping the card."""
+        if card == EXCUSE and len(self.view.hand) <= 2:
+            return inf  # In the last trick it would be lost.
+        trick = self.trick.copy()
+        trick.add(self.seat, card)
+        if trick.led == NO_SUIT:
+            return -3.0
+        stake = AVERAGE_CARD * len(self.later) + sum(
+            PETIT_WORTH if each == PETIT else POINTS[each] for each in trick.cards if each != EXCUSE
+        )
+        merit = (2 * self._chance_of_winning(trick) - 1) * stake - self._worth_of_keeping(card)
+        return merit if self.trick.cards else merit + self._worth_of_leading(card)
+
+    def kind(self, card: str) -> tuple[int, float, int]:
+        """The same for the low cards of a suit, and for trumps with no live card between them."""
+        suit = SUIT[card]
+        if suit < TRUMPS and POINTS[card] < 1:
+            return suit, POINTS[card], 0
+        live = (*self.unseen[suit], *self.trick.cards)
+        return suit, POINTS[card], sum(NUMBER[other] < NUMBER[card] for other in live)
+
+    def _chances(self, card: str) -> list[float]:
+        """By place, the chance that an unseen card is there."""
+        counter = self.counter
+        room = [size * counter.may_hold(place, card) for place, size in enumerate(counter.sizes)]
+        total = sum(room)
+        return [size / total for size in room]
+
+    def _lacks(self, seat: int, suit: int, above: int = -1) -> float:
+        """The chance that a seat has no card of a suit above a number."""
+        chance = 1.0
+        for card in self.unseen[suit]:
+            if NUMBER[card] > above:
+                chance *= 1 - self.chances[card][seat]
+        return chance
+
+    def _is_friend(self, seat: int) -> float:
+        view = self.view
+        if seat in (view.taker, view.partner):
+            return self.attacks
+        if seat == self.seat:
+            return 1
+        is_partner = self.chances[view.called][seat] if view.called in self.chances else 0
+        return is_partner if self.attacks else 1 - is_partner
+
+    def _chance_of_winning(self, trick: Trick) -> float:
+        """For this seat's side, if each later player takes the trick from an opponent who can."""
+        ours, led = self._is_friend(trick.winner), trick.led
+        for seat in self.later:
+            must_trump = 1.0 if led == TRUMPS else self._lacks(seat, led)
+            beats = must_trump * (1 - self._lacks(seat, TRUMPS, trick.best))
+            if SUIT[DECK[trick.best]] != TRUMPS:
+                beats += 1 - self._lacks(seat, led, trick.best)
+            friend = self._is_friend(seat)
+            ours += beats * (0.7 * friend * (1 - ours) - (1 - friend) * ours)
+        return ours
+
+    def _worth_of_keeping(self, card: str) -> float:
+        suit = SUIT[card]
+        if card == EXCUSE:
+            return 2.5
+        if card == PETIT:
+            return self._worth_of_keeping_petit()
+        higher = sum(NUMBER[other] > NUMBER[card] for other in self.unseen[suit])
+        if suit == TRUMPS:
+            return 2 + RANK[card] / 10 + 4 / (1 + higher)
+        is_trumped = any(
+            self._lacks(seat, suit) > 0.5 > self._lacks(seat, TRUMPS)
+            for seat in range(self.view.players)
+            if self._is_friend(seat) < 0.5
+        )
+        prospect = -0.3 if is_trumped else -0.1 if higher > 1 else 0.2 if higher else 0.5
+        return prospect * (POINTS[card] + 2 * (not higher)) + RANK[card] / 100
+
+    def _worth_of_keeping_petit(self) -> float:
+        """With trumps enough to outlast the others, it is kept for the last trick."""
+        outlasts = len(self.hand[TRUMPS]) > len(self.unseen[TRUMPS]) * 0.6 + 1
+        return 1.6 * PETIT_WORTH if outlasts else 0.4 * PETIT_WORTH
+
+    def _worth_of_leading(self, card: str) -> float:
+        """The attack draws trumps when long in them; both sides play their long suits."""
+        suit = SUIT[card]
+        if suit != TRUMPS:
+            return 0.5 * len(self.hand[suit])
+        is_long = len(self.hand[TRUMPS]) > len(self.unseen[TRUMPS]) * 0.6 > 0
+        return 4.0 * (self.attacks and is_long)

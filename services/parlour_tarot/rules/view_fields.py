@@ -1,0 +1,58 @@
+"""The fields of a view. `view` keeps them up to date, and `text` reads them."""
+
+from dataclasses import dataclass
+
+from parlour import Score, View
+from parlour_tarot.rules.deal import Step
+from parlour_tarot.rules.reckoning import Reckoning
+
+
+@dataclass(frozen=True)
+class Played:
+    """A trick as it lies on the table."""
+
+    leader: int
+    cards: list[str]
+    """In the order played."""
+    winner: int
+    """So far, if the trick is not finished."""
+
+
+@dataclass(init=False)
+class TarotFields(View):
+    players: int
+    with_call: bool
+    deals: int
+    deal: int
+    """The number of the deal on the table, from 1."""
+    dealer: int
+    actor: int
+    step: Step
+    hands: list[list[str] | None]
+    """Sorted; null where hidden."""
+    hand_sizes: list[int]
+    bids: list[str | None]
+    taker: int | None
+    """The highest bidder so far."""
+    contract: str | None
+    slam: int | None
+    """The seat that announced one."""
+    called: str | None
+    partner: int | None
+    """Once this seat has seen who holds the called card."""
+    alone: bool
+    """Whether this seat has seen that the taker has no partner."""
+    dog_size: int
+    dog: list[str] | None
+    """Null until it is shown."""
+    discard: list[str]
+    """All of it for the taker; for the others, its trumps."""
+    handfuls: list[list[str]]
+    trick: Played | None
+    """The one in progress, from its first card."""
+    tricks: list[Played]
+    """The finished tricks of this deal."""
+    reckoning: Reckoning | None
+    """Of the last deal that was scored."""
+    scores: list[Score]
+    """The totals of the finished deals."""

@@ -1,0 +1,289 @@
+"""The gateway's routes, with their limits and origin checks."""
+
+import asyncio
+import gzip
+import zlib
+from collections import Counter
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import Final
+
+import msgspec
+from aiohttp import WSMsgType, web
+from aiohttp.typedefs import Handler
+
+from parlour._protocol.names import OPERATOR, VISITOR
+from parlour._service.fair_pool import FairPool
+from parlour._service.usage import Usage
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages.submissions import RUNNER, GetLog, LogFound
+from parlour.messages.tables import GetRecord, RecordFound
+from parlour.record import Record
+from parlour.registry import game_names
+from parlour_web.assets import form_assets, game_assets, hall_assets, viewer_assets
+from parlour_web.gateway.account_connection import AccountConnection
+from parlour_web.gateway.auth import Auth
+from parlour_web.gateway.coach import Coach
+from parlour_web.gateway.connections import Connections
+from parlour_web.gateway.proxies import Network, as_forwarded
+from parlour_web.gateway.sessions import Session, credentials_of
+from parlour_web.gateway.socket_handler import SocketHandler, close_with_error
+from parlour_web.gateway.tab import Tab
+from parlour_web.gateway.throttle import Throttle
+from parlour_web.gateway.viewers import Viewers
+from parlour_web.pages.catalogue import catalogue
+from parlour_web.pages.html import Page, media_type, served_page
+from parlour_web.pages.operator_page import OperatorPage
+from parlour_web.pages.replay import replay_page
+from parlour_web.pages.student_pages import StudentPages
+from parlour_web.pages.tournaments import tournament_of
+from parlour_web.release import release_files
+from parlour_web.source_distribution import source_distribution
+
+MAX_MESSAGE_BYTES: Final = 16 << 10
+MAX_TABS: Final = 2000
+MAX_TABS_BY_ADDRESS: Final = 300
+MESSAGES_AT_ONCE: Final = 600
+MESSAGE_SECONDS: Final = 4
+"""By address."""
+RECORDS_AT_ONCE: Final = 30
+RECORD_SECONDS: Final = 60
+REQUESTS_AT_ONCE: Final = 4
+"""Of all visitors. They share an account, so the hall cannot give them turns itself."""
+LOG_SECONDS: Final = 3.0
+"""A replay does not wait longer for a runner that is away."""
+HEARTBEAT_SECONDS: Final = 30.0
+SESSION_CHECK_SECONDS: Final = 3.0
+"""How often the hall is asked whether the session of an open page has ended."""
+
+_PAGES: Final = "/{_:((tables|players|rules)/[^/]+/?|(leaders|tournaments)(/[^/]+)?/?|sign-in/?)?}"
+_STATUSES: Final[dict[str, int]] = {
+    ErrorCode.REFUSED: 401,
+    ErrorCode.FORBIDDEN: 403,
+    ErrorCode.UNKNOWN_RECORD: 404,
+    ErrorCode.TOO_FAST: 429,
+    ErrorCode.BUSY: 429,
+    ErrorCode.NO_ANSWER: 503,
+    ErrorCode.NO_STORE: 503,
+    ErrorCode.UNREACHABLE: 503,
+}
+_HEADERS: Final = {
+    "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "private, no-cache",
+}
+
+
+class Gateway:
+    def __init__(self, connections: Connections, proxies: Sequence[Network] = ()) -> None:
+        self._proxies = proxies
+        self._connections = connections
+        self._auth = Auth(connections)
+        self._viewers = Viewers(self._auth, connections)
+        self._assets = viewer_assets() | hall_assets()
+        for name in game_names():
+            self._assets |= game_assets(name)
+        self._static = self._assets | form_assets()
+        self._release = source_distribution(release_files()) if release_files() else None
+        offered = {"games": catalogue(), "release": self._release and self._release.address}
+        offers = gzip.compress(msgspec.json.encode(offered))
+        self._page = served_page("Parlour", "parlour_web/hall/main.js", self._assets, offers)
+        self._sessions_of_tabs: dict[Tab, Session | None] = {}
+        self._tabs_by_address: Counter[str | None] = Counter()
+        self._messages = Throttle("messages", MESSAGES_AT_ONCE, MESSAGE_SECONDS)
+        self._records = Throttle("replays", RECORDS_AT_ONCE, RECORD_SECONDS)
+        self.usage = Usage()
+        self._long_work = FairPool(self.usage, 1)
+        self._requests = FairPool(self.usage, REQUESTS_AT_ONCE)
+        self._coach = Coach(self.usage)
+
+    def application(self) -> web.Application:
+        application = web.Application(middlewares=[self._guard], client_max_size=MAX_MESSAGE_BYTES)
+        application.add_routes(StudentPages(self._viewers).routes())
+        application.add_routes(OperatorPage(self._viewers).routes())
+        application.on_response_prepare.append(_add_headers)
+        application.add_routes(
+            [
+                web.get("/static/{name:.+}", self._asset),
+                web.get("/socket", self._socket),
+                web.post("/session", self._auth.sign_in),
+                web.delete("/session", self._sign_out),
+                web.post("/tickets", self._auth.issue_ticket),
+                web.get(r"/games/{id:[\w-]{1,64}}{extension:(\.html)?}", self._replay),
+                web.get(r"/games/{id:[\w-]{1,64}}.jsonl", self._record_file),
+                web.get("/parlour-{version}.tar.gz", self._download),
+                web.get(_PAGES, self._hall),
+            ]
+        )
+        return application
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        request = as_forwarded(request, self._proxies)
+        try:
+            if not _is_own_origin(request):
+                raise ParlourError(ErrorCode.FORBIDDEN, "only the hall's own pages may ask that")
+            return await handler(request)
+        except web.HTTPNotFound:
+            return self._refusal(request, 404, "there is no such page")
+        except ParlourError as error:
+            return self._refusal(request, _STATUSES.get(error.code, 400), error.message)
+
+    def _refusal(self, request: web.Request, status: int, message: str) -> web.Response:
+        """A page for a person who followed a link, and text for a script."""
+        if "text/html" not in request.headers.get("Accept", ""):
+            return web.Response(text=message, status=status)
+        is_visitor = self._auth.session(request) is None
+        problem = {"status": status, "message": message, "is_visitor": is_visitor}
+        data = gzip.compress(msgspec.json.encode(problem))
+        return _html(
+            served_page("Parlour", "parlour_web/hall/error.js", self._assets, data), status
+        )
+
+    async def _hall(self, _: web.Request) -> web.Response:
+        return _html(self._page)
+
+    async def _asset(self, request: web.Request) -> web.Response:
+        name = request.match_info["name"]
+        if (contents := self._static.get(name)) is None:
+            raise web.HTTPNotFound
+        tag = {"ETag": f'"{zlib.crc32(contents):x}"'}
+        if request.headers.get("If-None-Match") == tag["ETag"]:
+            return web.Response(status=304, headers=tag)
+        return web.Response(body=contents, content_type=media_type(name), headers=tag)
+
+    async def _download(self, request: web.Request) -> web.Response:
+        if self._release is None:
+            message = "this hall offers no release, since git cannot say which files were committed"
+            return self._refusal(request, 404, message)
+        if request.path != self._release.address:
+            raise web.HTTPNotFound
+        return web.Response(body=self._release.contents, content_type="application/gzip")
+
+    async def _sign_out(self, request: web.Request) -> web.Response:
+        self._messages.charge(request.remote)
+        ended, response = self._auth.session(request), await self._auth.sign_out(request)
+        for tab, session in self._sessions_of_tabs.items():
+            if session and session == ended:
+                tab.drop()
+        return response
+
+    async def _socket(self, request: web.Request) -> web.WebSocketResponse:
+        address, transport = request.remote, request.transport
+        if transport is None or "Origin" not in request.headers:
+            raise ParlourError(ErrorCode.FORBIDDEN, "only the hall's own pages may connect")
+        if (
+            len(self._sessions_of_tabs) >= MAX_TABS
+            or self._tabs_by_address[address] >= MAX_TABS_BY_ADDRESS
+        ):
+            raise ParlourError(ErrorCode.TOO_FAST, "too many pages are open")
+        socket = web.WebSocketResponse(
+            heartbeat=HEARTBEAT_SECONDS, max_msg_size=MAX_MESSAGE_BYTES, compress=False
+        )
+        tab = Tab(partial(socket.send_frame, opcode=WSMsgType.TEXT), transport.abort)
+        session = self._sessions_of_tabs[tab] = self._auth.session(request)
+        self._tabs_by_address[address] += 1
+        checking = None
+        try:
+            await socket.prepare(request)
+            self._messages.charge(address)
+            connection = await self._connections.connection(await self._auth.who(request))
+            turn = partial(self._requests.place, _payer(request, connection))
+            charge = partial(self._messages.charge, address)
+            visit = SocketHandler(socket, tab, connection, charge, turn, self._coach)
+            if session is not None and connection.name != VISITOR:
+                checking = asyncio.create_task(self._drop_when_ended(session, tab))
+            await visit.run(request.query.get("table"), has_cookie=session is not None)
+        except ParlourError as error:
+            await close_with_error(socket, tab, error)
+        finally:
+            if checking is not None:
+                checking.cancel()
+            del self._sessions_of_tabs[tab]
+            self._tabs_by_address -= Counter([address])
+        return socket
+
+    async def _drop_when_ended(self, session: Session, tab: Tab) -> None:
+        """A session may expire, give way to a newer one, or be ended through another gateway."""
+        while True:
+            await asyncio.sleep(SESSION_CHECK_SECONDS)
+            with suppress(ParlourError):  # while the hall is away, nobody is signed out
+                if await credentials_of(self._connections, session) is None:
+                    tab.drop()
+
+    async def _replay(self, request: web.Request) -> web.Response:
+        async with self._record(request) as (record, connection):
+            return await self._draw(request, record, connection)
+
+    async def _draw(
+        self, request: web.Request, record: Record, connection: AccountConnection
+    ) -> web.Response:
+        name = connection.name
+        seat = record.players.index(name) if name in record.players else None
+        in_hall = not request.match_info["extension"]
+        tournament = await tournament_of(connection, record)
+        owner = request.query.get("student") if name == OPERATOR else name
+        log = await _log_of(connection, record, owner) if in_hall else None
+        asked = request.query.get("review")
+        review = None if asked is None else await self._coach.review(name, record, asked)
+        seat = review.seat if review else seat
+        draw = partial(
+            replay_page,
+            record,
+            seat,
+            in_hall=in_hall,
+            tournament=tournament,
+            log=log,
+            review=review,
+        )
+        return _html(await asyncio.to_thread(draw))
+
+    async def _record_file(self, request: web.Request) -> web.Response:
+        async with self._record(request) as (record, _):
+            return web.Response(body=record.to_json() + b"\n", content_type="application/jsonl")
+
+    @asynccontextmanager
+    async def _record(
+        self, request: web.Request
+    ) -> AsyncIterator[tuple[Record, AccountConnection]]:
+        """The block runs in the asker's turn. Those who wait hold no record, and may hang up."""
+        self._records.charge(request.remote)
+        connection = await self._viewers.anyone(request)
+        async with self._long_work.place(_payer(request, connection)):
+            if request.transport is None:
+                raise web.HTTPRequestTimeout
+            asked = GetRecord(game_id=request.match_info["id"])
+            yield (await connection.request(asked, RecordFound)).record, connection
+
+
+def _payer(request: web.Request, connection: AccountConnection) -> str:
+    return f"visitor at {request.remote}" if connection.name == VISITOR else connection.name
+
+
+async def _log_of(connection: AccountConnection, record: Record, owner: str | None) -> str | None:
+    """Only the runner's games have one, and those are at no table."""
+    if record.table is None and owner in record.players:
+        with suppress(ParlourError, TimeoutError):
+            async with asyncio.timeout(LOG_SECONDS):
+                asked = GetLog(game_id=record.id, owner=owner)
+                return (await connection.request(asked, LogFound, RUNNER)).text
+    return None
+
+
+def _html(page: Page, status: int = 200) -> web.Response:
+    policy = {"Content-Security-Policy": f"{page.policy}; frame-ancestors 'none'"}
+    return web.Response(text=page.html, status=status, content_type="text/html", headers=policy)
+
+
+def _is_own_origin(request: web.Request) -> bool:
+    """A browser names the origin of every WebSocket, and of every request that changes anything."""
+    own = (f"{scheme}://{request.host}".lower() for scheme in ("https", request.scheme))
+    return "Origin" not in request.headers or request.headers["Origin"].lower() in own
+
+
+async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)

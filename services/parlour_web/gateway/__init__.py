@@ -1,0 +1,1 @@
+"""Browsers' sessions and sockets, and their connections to the hall."""

@@ -1,0 +1,156 @@
+"""The one connection to the broker that all of an account's tabs share."""
+
+import secrets
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Final, TypeVar
+
+import structlog
+
+from parlour._protocol.names import VISITOR, account_of
+from parlour._protocol.routes import TABLES
+from parlour._service.logs import fault_location
+from parlour.client import Client
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages import Error, Message, Reply, Request
+from parlour.messages.catalogue import Notice
+from parlour.messages.games import MoveRefused, News, YouWereEjected
+from parlour.messages.tables import (
+    FollowTable,
+    GetTable,
+    LeaveTable,
+    Said,
+    TableChanged,
+    TableFound,
+    WatchTable,
+)
+from parlour_web.gateway.tab import Tab
+from parlour_web.gateway.table_feed import TableFeed
+
+LINGER_SECONDS: Final = 10.0
+"""Seconds for which what no tab uses is kept, so that a reload costs nothing."""
+
+ReplyT = TypeVar("ReplyT", bound=Reply)
+
+log = structlog.get_logger()
+
+
+class AccountConnection:
+    """It reads the inbox of the account's browsers, so it takes nothing from the account's bot."""
+
+    def __init__(self, url: str, gateway: Callable[[], Awaitable["AccountConnection"]]) -> None:
+        self.gateway = gateway
+        """Returns the visitors' connection, which is the gateway's own."""
+        self.tabs: set[Tab] = set()
+        self._client = Client(url, self._hear)
+        self.name = account_of(self._client.name)
+        self._cleanup = AsyncExitStack()
+        self._feeds: dict[str, TableFeed] = {}
+        self._last_used = time.monotonic()
+        self._holders, self._is_closing = 0, False
+
+    @property
+    def is_lost(self) -> bool:
+        return not self._client.is_connected
+
+    @property
+    def is_idle(self) -> bool:
+        return (
+            not self.tabs
+            and not self._feeds
+            and not self._holders
+            and time.monotonic() - self._last_used > LINGER_SECONDS
+        )
+
+    def use(self) -> None:
+        self._last_used = time.monotonic()
+
+    @asynccontextmanager
+    async def held(self) -> AsyncIterator[None]:
+        """Keep it for the length of the block. If it is lost meanwhile, it connects again."""
+        self._holders += 1
+        try:
+            yield
+        finally:
+            self._holders -= 1
+            self.use()
+            if self._is_closing:
+                await self.close()
+
+    async def open(self) -> None:
+        await self._cleanup.enter_async_context(self._client)
+
+    async def close(self) -> None:
+        for tab in self.tabs:
+            tab.drop()
+        self._is_closing = True
+        if not self._holders:
+            await self._cleanup.aclose()
+
+    def send(self, message: Message, to: str = TABLES) -> None:
+        self._client.send(message, to)
+
+    async def request(self, request: Request, reply: type[ReplyT], to: str = TABLES) -> ReplyT:
+        async with self.held():
+            answer = await self._client.request(request, reply, to=to)
+        if isinstance(answer, TableFound):
+            self._hear(answer)
+        return answer
+
+    async def show(self, table_id: str, tab: Tab) -> TableFeed:
+        """Have `tab` follow a table: from the account's seat, or else as a spectator."""
+        found = await self.request(GetTable(table=table_id, chat_since=0), TableFound)
+        table = found.table
+        feed = self._feeds.setdefault(table.id, TableFeed(table, self.name, self.send))
+        feed.hear(found)
+        feed.admit(tab)
+        arrival = WatchTable if self.name == VISITOR else FollowTable
+        try:
+            await self.request(arrival(table=table.id), TableFound)
+        except ParlourError as error:
+            if error.code not in (ErrorCode.TABLE_DONE, ErrorCode.BOOTED):  # the page says those
+                raise
+        return feed
+
+    def release(self, tab: Tab) -> None:
+        self.use()
+        self.tabs.discard(tab)
+        for feed in self._feeds.values():
+            feed.tabs.discard(tab)
+
+    def refresh(self) -> None:
+        """Called every few seconds: drop the tables that no tab shows, and refresh the rest."""
+        now = time.monotonic()
+        for feed in list(self._feeds.values()):
+            table = feed.table
+            if feed.tabs:
+                feed.last_shown = now
+                feed.catch_up()
+                # Under the table's id, by which a refusal finds its feed.
+                self.send(GetTable(id=table.id, table=table.id, chat_since=0))
+            elif now - feed.last_shown > LINGER_SECONDS:
+                del self._feeds[table.id]
+                if table.seat_of(self.name) is None and table.host != self.name:
+                    self.send(LeaveTable(table=table.id, id=secrets.token_hex(8)))
+
+    def _hear(self, notice: Notice) -> None:
+        feed = None
+        match notice:
+            case TableFound() | TableChanged():
+                feed = self._feeds.get(notice.table.id)
+            case Said():
+                feed = self._feeds.get(notice.table)
+            case Error():
+                feed = self._feeds.get(notice.id)
+            case News() | MoveRefused() | YouWereEjected():
+                feed = next(
+                    (it for it in self._feeds.values() if it.has_game(notice.game_id)), None
+                )
+        try:
+            if feed is not None:
+                feed.hear(notice)
+        except Exception as error:
+            # A fault in one game's view must not cost the other messages of the same body.
+            log.error("a table cannot be shown", fault=fault_location(error))

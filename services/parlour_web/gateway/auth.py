@@ -1,0 +1,138 @@
+"""Signing in and out."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import Annotated, Final, TypeAlias, TypeVar
+
+import msgspec
+import structlog
+from aiohttp import web
+from yarl import URL
+
+from parlour._protocol.names import account_name
+from parlour._protocol.wire import decode_json
+from parlour.client import Client
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour_web.gateway.connections import Connections, Credentials
+from parlour_web.gateway.sessions import Session, credentials_of, end_session, start_session
+from parlour_web.gateway.throttle import Throttle
+from parlour_web.gateway.tickets import Tickets
+
+SESSION_SECONDS: Final = 30 * 86_400
+TICKET_SECONDS: Final = 3600
+FAILURES_BY_NAME: Final = 5
+FAILURES_BY_ADDRESS: Final = 60
+"""More, since a whole class may share an address."""
+FAILURE_SECONDS: Final = 300
+
+T = TypeVar("T")
+_Text: TypeAlias = Annotated[str, msgspec.Meta(max_length=4096)]
+
+log = structlog.get_logger()
+
+
+class _Claim(msgspec.Struct, frozen=True):
+    name: _Text = ""
+    password: _Text = ""
+    """Or the account's whole URL, as `parlour account add` prints it."""
+    ticket: _Text | None = None
+
+
+_claims: Final = msgspec.json.Decoder(_Claim)
+
+
+class Auth:
+    def __init__(self, connections: Connections) -> None:
+        self._connections = connections
+        self._tickets = Tickets(TICKET_SECONDS)
+        self._by_name = Throttle("attempts", FAILURES_BY_NAME, FAILURE_SECONDS)
+        self._by_address = Throttle("attempts", FAILURES_BY_ADDRESS, FAILURE_SECONDS)
+
+    def session(self, request: web.Request) -> Session | None:
+        """The one that the cookie names, which may have ended."""
+        return Session.from_cookie(request.cookies.get(cookie_name(request), ""))
+
+    async def who(self, request: web.Request) -> Credentials:
+        session = self.session(request)
+        found = await credentials_of(self._connections, session) if session else None
+        return found or self._connections.visitor
+
+    async def sign_in(self, request: web.Request) -> web.Response:
+        session = await self._identify(request, partial(start_session, self._connections))
+        log.info("signed in", player=session.name)
+        response = web.json_response({"name": session.name})
+        response.set_cookie(
+            cookie_name(request),
+            session.cookie,
+            max_age=SESSION_SECONDS,
+            httponly=True,
+            secure=uses_https(request),
+            samesite="Lax",
+        )
+        return response
+
+    async def sign_out(self, request: web.Request) -> web.Response:
+        if session := self.session(request):
+            await end_session(self._connections, session, everywhere="everywhere" in request.query)
+        response = web.json_response({})
+        response.del_cookie(cookie_name(request))
+        return response
+
+    async def issue_ticket(self, request: web.Request) -> web.Response:
+        async def issue(who: Credentials) -> str:
+            async with Client(self._connections.url_of(who)):
+                return self._tickets.issue(who)
+
+        return web.json_response({"ticket": await self._identify(request, issue)})
+
+    async def _identify(
+        self, request: web.Request, connect: Callable[[Credentials], Awaitable[T]]
+    ) -> T:
+        """An attempt is charged before it is tried, so many at once get no further than one."""
+        self._by_address.charge(request.remote)
+        claim = decode_json(await request.read(), _claims)
+        who = _credentials(claim) if claim.ticket is None else self._tickets.redeem(claim.ticket)
+        if who is None:
+            raise ParlourError(
+                ErrorCode.REFUSED,
+                "this link is used or out of date; `parlour web` prints a new one",
+            )
+        # By address too, or a stranger could lock someone out by guessing at their name.
+        key = request.remote, who.name.casefold()
+        self._by_name.charge(key)
+        try:
+            result = await connect(who)
+        except ParlourError as error:
+            if error.code == ErrorCode.REFUSED:
+                message = "the name or the password is wrong; capitals count in both"
+                raise ParlourError(ErrorCode.REFUSED, message) from None
+            self._by_name.refund(key)
+            raise
+        self._by_name.refund(key)
+        self._by_address.refund(request.remote)
+        return result
+
+
+def _credentials(claim: _Claim) -> Credentials:
+    name, password = claim.name, claim.password.strip()
+    for typed in (name, password):
+        with suppress(ValueError):
+            url = URL(typed.strip())
+            if url.user and url.password:
+                name, password = url.user, url.password
+    if not name.strip() or not password:
+        raise ParlourError(ErrorCode.REFUSED, "give a name and a password, or an account's URL")
+    return Credentials(account_name(name), password)
+
+
+def uses_https(request: web.Request) -> bool:
+    """The browser's origin tells even behind a proxy that the gateway has not been told of."""
+    return request.secure or request.headers.get("Origin", "").startswith("https://")
+
+
+def cookie_name(request: web.Request) -> str:
+    """Browsers share cookies between the ports of a host, and so between its halls."""
+    port = request.host.rpartition(":")[2]
+    return f"parlour-{port}" if port.isascii() and port.isdecimal() else "parlour"

@@ -1,0 +1,136 @@
+"""What a page and the gateway say to each other. It is private: both ship together."""
+
+from typing import Annotated, Final, TypeAlias
+
+import msgspec
+
+from parlour._house.coach import Hint
+from parlour.messages import Count, Message, Reply
+from parlour.messages.arena import GetStandings, ListTournamentGames, ListTournaments
+from parlour.messages.games import MAX_MOVE
+from parlour.messages.results import ResultCommand
+from parlour.messages.tables import ChatLine, CreateTable, ListTables, PlayAgain, Table, TableAction
+from parlour.moves import Legal
+from parlour.results import GameResult
+from parlour_web.frames import Frame
+
+ArenaQuery: TypeAlias = ListTournaments | ListTournamentGames | GetStandings
+Query: TypeAlias = ListTables | ResultCommand | ArenaQuery
+"""All that a visitor may ask."""
+
+_Move: TypeAlias = Annotated[str, msgspec.Meta(max_length=MAX_MOVE)]
+
+
+class Ask(Message, kw_only=True):
+    """Make a request of the hall, as the account of this page."""
+
+    number: Count
+    request: msgspec.Raw
+    """Read apart with `REQUESTS`, so that a mistake in a form is answered like any refusal."""
+
+
+class Move(Message, kw_only=True):
+    turn: Count
+    move: _Move
+
+
+class Explain(Message, kw_only=True):
+    """Ask why a move is not legal, without making it: a strict table would eject for that."""
+
+    move: _Move
+
+
+class AskHint(Message, kw_only=True):
+    turn: Count
+
+
+class Recall(Message, kw_only=True):
+    """Ask for a line of the score sheet as a `PastDeal`."""
+
+    number: Count
+
+
+PageRequest: TypeAlias = Query | CreateTable | PlayAgain | TableAction
+REQUESTS: Final[msgspec.json.Decoder[PageRequest]] = msgspec.json.Decoder(PageRequest)
+Order: TypeAlias = Ask | Move | Explain | AskHint | Recall
+ORDERS: Final[msgspec.json.Decoder[Order]] = msgspec.json.Decoder(Order)
+
+
+class Welcome(Message, kw_only=True):
+    name: str | None
+    """None for a visitor."""
+    session_ended: bool = False
+
+
+class Answer(Message, kw_only=True):
+    number: int
+    reply: Reply
+
+
+class Problem(Message, kw_only=True):
+    code: str
+    message: str
+
+
+class Refusal(Message, kw_only=True):
+    """A move was not made, or would not be."""
+
+    message: str
+
+
+class Hinted(Message, kw_only=True):
+    turn: int
+    hint: Hint | None = None
+    refusal: str | None = None
+
+
+class Ejection(Message, kw_only=True):
+    """The report that only the offender gets."""
+
+    game_id: str
+    message: str
+
+
+class Seating(Message, kw_only=True):
+    table: Table
+    program_plays: bool
+
+
+class Chat(Message, kw_only=True):
+    lines: list[ChatLine]
+
+
+class OpenTurn(msgspec.Struct, frozen=True):
+    number: int
+    prompt: str
+    legal: list[Legal]
+
+
+class PastDeal(Message, kw_only=True):
+    """The table as it was when something was scored, and what led to it."""
+
+    frame: Frame
+    lines: list[Frame]
+
+
+class Progress(Message, kw_only=True):
+    """Frames, and how the game stands after them."""
+
+    game_id: str
+    seat: int | None
+    players: list[str]
+    earlier: list[Frame] | None = None
+    """Present when the page is to start afresh: what was said before these frames."""
+    sheet: list[Frame] | None = None
+    """With `earlier`: the lines of the score sheet before these frames."""
+    frames: list[Frame]
+    ejected: dict[int, str]
+    """By seat, the contract."""
+    missed: list[Frame]
+    """The moves that were made for this seat, if it missed its last turn."""
+    substituted: list[int]
+    """By seat, how many moves its player did not make."""
+    actor: int
+    time_left: float
+    turn: OpenTurn | None
+    result: GameResult | None

@@ -1,0 +1,77 @@
+"""Sessions, which the table manager stores so that they outlast a restart.
+
+An account's browsers share one user of the broker. A session stores that user's password,
+encrypted with a token that only the browser's cookie holds.
+"""
+
+import hashlib
+import hmac
+from dataclasses import dataclass, field
+from typing import Self
+from urllib.parse import quote, unquote
+
+from cryptography.fernet import Fernet, InvalidToken
+
+from parlour._protocol.names import account_name, browser_user
+from parlour.client import Client
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages import Done
+from parlour.messages.accounts import EndSessions, GetSession, SessionFound, StartSession
+from parlour_web.gateway.connections import Connections, Credentials
+
+
+@dataclass(frozen=True)
+class Session:
+    name: str
+    token: str = field(repr=False)
+
+    @classmethod
+    def from_cookie(cls, cookie: str) -> Self | None:
+        name, _, token = cookie.rpartition(".")
+        try:
+            return cls(account_name(unquote(name)), f"{token}=") if token.isascii() else None
+        except ParlourError:
+            return None
+
+    @property
+    def cookie(self) -> str:
+        return f"{quote(self.name, safe='')}.{self.token.rstrip('=')}"
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.token.encode()).hexdigest()
+
+
+async def start_session(connections: Connections, who: Credentials) -> Session:
+    """The broker checks the account's password. Raises `ParlourError` if it refuses."""
+    session = Session(who.name, Fernet.generate_key().decode())
+    # It follows from the account's, so that each new session can seal the same one.
+    password = hmac.new(who.password.encode(), b"browser", "sha256").hexdigest()
+    sealed = Fernet(session.token).encrypt(password.encode()).decode()
+    async with Client(connections.url_of(who)) as client:
+        request = StartSession(digest=session.digest, password=password, sealed=sealed)
+        await client.request(request, Done)
+    return session
+
+
+async def credentials_of(connections: Connections, session: Session) -> Credentials | None:
+    """None if the session has ended."""
+    visitor = await connections.connection(connections.visitor)
+    try:
+        request = GetSession(name=session.name, digest=session.digest)
+        found = await visitor.request(request, SessionFound)
+        password = Fernet(session.token).decrypt(found.sealed).decode()
+    except (InvalidToken, ValueError):
+        return None
+    except ParlourError as error:
+        if error.code != ErrorCode.REFUSED:
+            raise
+        return None
+    return Credentials(browser_user(session.name), password)
+
+
+async def end_session(connections: Connections, session: Session, *, everywhere: bool) -> None:
+    visitor = await connections.connection(connections.visitor)
+    request = EndSessions(name=session.name, digest=session.digest, everywhere=everywhere)
+    await visitor.request(request, Done)

@@ -1,0 +1,119 @@
+"""Receiving a bot's files from a browser, and passing them on with the time when they arrived."""
+
+import asyncio
+from collections import Counter
+from datetime import UTC, datetime
+from functools import partial
+from tempfile import SpooledTemporaryFile
+from typing import IO, Final
+
+from aiohttp import BodyPartReader, web
+
+from parlour._bots.files import is_litter, read_zip
+from parlour._remote.submitting import submit_files
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages import Done
+from parlour.messages.submissions import (
+    HAND_INS,
+    MAX_FILES,
+    MAX_UNPACKED_BYTES,
+    MAX_UPLOADS,
+    UploadArrived,
+)
+from parlour_web.gateway.account_connection import AccountConnection
+
+UPLOAD_SECONDS: Final = 300
+IN_MEMORY_BYTES: Final = 256 << 10
+"""A larger upload waits in a file that has no name."""
+UNPACKED_AT_ONCE: Final = 4
+
+
+class Arrival:
+    """When a request's last byte came, which may be well before the gateway reads it."""
+
+    def __init__(self, request: web.Request) -> None:
+        self.time: datetime | None = None
+        request.content.on_eof(self._note)
+
+    def _note(self) -> None:
+        self.time = datetime.now(UTC)
+
+
+class Uploads:
+    """An upload waits for others only once it is whole, when waiting costs its sender nothing."""
+
+    def __init__(self) -> None:
+        self._under_way: Counter[str] = Counter()
+        self._unpacking = asyncio.Semaphore(UNPACKED_AT_ONCE)
+
+    async def hand_in(
+        self, request: web.Request, arrival: Arrival, viewer: AccountConnection, game: str
+    ) -> int:
+        """Returns the number of the version."""
+        if self._under_way[viewer.name] >= MAX_UPLOADS:
+            raise ParlourError(
+                ErrorCode.BUSY, f"an account may send {MAX_UPLOADS} uploads at once; wait for those"
+            )
+        self._under_way[viewer.name] += 1
+        try:
+            with SpooledTemporaryFile(IN_MEMORY_BYTES) as spool:
+                places = await _receive(request, spool)
+                vouch = partial(_vouch, viewer, arrival.time or datetime.now(UTC))
+                async with self._unpacking:
+                    files = await asyncio.to_thread(_unpack, spool, places)
+                    owner = request.query.get("student")
+                    return await submit_files(viewer, game, files, owner, vouch)
+        finally:
+            self._under_way -= Counter([viewer.name])
+
+
+async def _vouch(viewer: AccountConnection, arrived: datetime, upload: str, sha256: str) -> None:
+    """The gateway says this as itself, since a student could say anything as the student."""
+    gateway = await viewer.gateway()
+    await gateway.request(
+        UploadArrived(upload=upload, sha256=sha256, arrived=arrived), Done, HAND_INS
+    )
+
+
+async def _receive(request: web.Request, spool: IO[bytes]) -> dict[str, range]:
+    """Write the files of a form to `spool`, and return where each of them is."""
+    places: dict[str, range] = {}
+    size = 0
+    try:
+        async with asyncio.timeout(UPLOAD_SECONDS):
+            async for part in await request.multipart():
+                if not isinstance(part, BodyPartReader) or not part.filename:
+                    continue
+                start = spool.tell()
+                while chunk := await part.read_chunk(1 << 16):
+                    _require_room(size := size + len(chunk), len(places))
+                    spool.write(chunk)
+                if not any(is_litter(name) for name in part.filename.split("/") if name != ".."):
+                    places[part.filename] = range(start, spool.tell())
+                _require_room(size := size + 1024, len(places))  # for its headers
+    except ParlourError:
+        raise
+    except (TimeoutError, ValueError, AssertionError, KeyError):
+        raise ParlourError(ErrorCode.MALFORMED, "the upload did not arrive whole") from None
+    if not places:
+        raise ParlourError(ErrorCode.BAD_BOT, "choose a file, a zip or a folder to hand in")
+    return places
+
+
+def _unpack(spool: IO[bytes], places: dict[str, range]) -> dict[str, bytes]:
+    files = {}
+    for name, place in places.items():
+        spool.seek(place.start)
+        files[name] = spool.read(len(place))
+    if len(files) == 1 and (name := next(iter(files))).lower().endswith(".zip"):
+        return read_zip(files[name], MAX_UNPACKED_BYTES, MAX_FILES)
+    return files
+
+
+def _require_room(size: int, count: int) -> None:
+    if size > MAX_UNPACKED_BYTES or count > MAX_FILES:
+        raise ParlourError(
+            ErrorCode.TOO_LARGE,
+            f"there may be at most {MAX_FILES} files, of {MAX_UNPACKED_BYTES >> 20} MiB in all",
+        )

@@ -1,0 +1,32 @@
+"""What the pages that are plain HTML with forms share. They run no script."""
+
+from typing import Final
+
+from aiohttp import web
+
+from parlour._parsing.moments import moment_text
+from parlour._protocol.names import OPERATOR
+from parlour._text.templates import render_template
+
+_POLICY: Final = (
+    "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'"
+)
+
+
+def form_page(template: str, title: str, viewer: str, **values: object) -> web.Response:
+    text = render_template(
+        "parlour_web",
+        template,
+        title=title,
+        viewer=viewer,
+        is_operator=viewer == OPERATOR,
+        when=moment_text,
+        **values,
+    )
+    headers = {"Content-Security-Policy": _POLICY, "Cache-Control": "no-store"}
+    return web.Response(text=text, content_type="text/html", headers=headers)
+
+
+async def form_fields(request: web.Request) -> dict[str, str]:
+    return {key: it.strip() for key, it in (await request.post()).items() if isinstance(it, str)}

@@ -1,0 +1,30 @@
+"""Asks the arena which tournament a game was part of, for its replay."""
+
+from contextlib import suppress
+
+from parlour.errors import ParlourError
+from parlour.messages.arena import (
+    ARENA,
+    GetTournament,
+    ListTournamentGames,
+    TournamentFound,
+    TournamentGamesListed,
+)
+from parlour.record import Record
+from parlour_web.gateway.account_connection import AccountConnection
+from parlour_web.pages.replay import TournamentEntry
+
+
+async def tournament_of(connection: AccountConnection, record: Record) -> TournamentEntry | None:
+    """None too while the arena is away: the replay then has the accounts' names."""
+    if record.table is not None:
+        return None
+    tournament = record.id.partition("-")[0]
+    with suppress(ParlourError):
+        found = await connection.request(
+            GetTournament(tournament=tournament), TournamentFound, ARENA
+        )
+        request = ListTournamentGames(tournament=tournament, game_id=record.id)
+        for game in (await connection.request(request, TournamentGamesListed, ARENA)).games:
+            return TournamentEntry(tournament, found.tournament.terms.name, game.entrants)
+    return None

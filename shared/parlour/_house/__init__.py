@@ -1,0 +1,1 @@
+"""Finding a game's house bots, and the coach."""

@@ -1,0 +1,93 @@
+"""The bots that come with each game."""
+
+import inspect
+from functools import partial
+from typing import Any, Final
+
+from parlour._parsing.parameters import keyword_arguments, parse_parameters
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.game import Game
+from parlour.kernel._appraisal import Searcher
+from parlour.messages.games import YourTurn
+from parlour.registry import find_game, game_names
+from parlour.turn import Bot, Turn
+
+MAX_FACTOR: Final = 100
+"""A count such as `budget` may be raised to so many times its default."""
+EASY: Final = "heuristic-easy"
+LAPSES: Final = 1 / 3
+"""How often that bot plays the default move."""
+
+
+def house_bots(game: Game[Any]) -> dict[str, Bot]:
+    bots: dict[str, Bot] = {"random": Turn.random_move, **game.bots}
+    if "heuristic" in bots:
+        bots.setdefault(EASY, partial(_with_lapses, bots["heuristic"]))
+    return bots
+
+
+def _with_lapses(bot: Bot, turn: Turn[Any]) -> str:
+    """The default is a timid move, where a random one might bid a slam or move all in."""
+    return turn.default if turn.rng.random() < LAPSES else bot(turn)
+
+
+def levels(game: Game[Any]) -> dict[str, str]:
+    """The house bot for each level of opponent."""
+    bots, normal = house_bots(game), default_bot(game)
+    easy, hard = EASY if EASY in bots else "random", "search" if "search" in bots else normal
+    return {"easy": easy, "normal": normal, "hard": hard}
+
+
+def house_bot_names() -> list[str]:
+    return sorted({bot for name in game_names() for bot in house_bots(find_game(name))})
+
+
+def default_bot(game: Game[Any]) -> str:
+    """The house bot for the seats that nobody takes."""
+    return "heuristic" if "heuristic" in game.bots else "random"
+
+
+def searcher(game: Game[Any]) -> Searcher | None:
+    """The game's `search`, if it can say what it thinks of a move."""
+    bot = game.bots.get("search")
+    return bot if isinstance(bot, Searcher) else None
+
+
+def require_kernels(text: str) -> None:
+    """Refuse `search` without the kernels, where it is not yet known which game it will play."""
+    if text.partition("?")[0] == "search":
+        for name in game_names():
+            if search := searcher(find_game(name)):
+                search.require_kernels()
+
+
+def find_house_bot(game: Game[Any], text: str) -> Bot:
+    """Return the bot that `text` names, with its parameters. Refuse one that cannot play here."""
+    bots, (name, _, parameters) = house_bots(game), text.partition("?")
+    if name not in bots:
+        raise ParlourError(
+            ErrorCode.UNKNOWN_BOT,
+            f"{game.name} has no house bot '{printable(name, 40)}'; it has {', '.join(bots)}",
+        )
+    bot = bots[name]
+    if isinstance(bot, Searcher):
+        bot.require_kernels()
+    arguments = keyword_arguments(bot, parse_parameters(parameters), skip=1)
+    for key, value in arguments.items():
+        declared = inspect.signature(bot).parameters[key].default
+        usual = bot.budget if isinstance(bot, Searcher) else declared
+        if type(usual) is int and not (
+            type(value) is int and 1 <= value <= MAX_FACTOR * max(1, usual)
+        ):
+            most = MAX_FACTOR * max(1, usual)
+            raise ParlourError(
+                ErrorCode.BAD_BOT, f"{name}'s {key} is a whole number from 1 to {most:,}"
+            )
+    return partial(bot, **arguments) if arguments else bot
+
+
+def requested_house_bot(turn: YourTurn) -> Bot:
+    """The bot that the referee named in a turn for the house."""
+    return find_house_bot(find_game(turn.game), turn.house_bot or "random")

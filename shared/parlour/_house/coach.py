@@ -1,0 +1,189 @@
+"""Advice from a game's `search`: a hint for a turn, and the costliest moves of a finished game."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from math import isfinite
+from random import Random
+from typing import Any, Final, Literal, NamedTuple, TypeAlias
+
+import msgspec
+
+from parlour._house.bots import searcher
+from parlour._protocol.view_builder import ViewBuilder
+from parlour.error_codes import ErrorCode
+from parlour.errors import IllegalMove, ParlourError
+from parlour.events import Moved
+from parlour.kernel._appraisal import Estimate, Searcher
+from parlour.messages.games import Setup, YourTurn
+from parlour.record import Record
+from parlour.registry import find_game
+from parlour.turn import Turn
+
+TOP: Final = 5
+GLANCE: Final = 4
+"""A review first gives every move its budget divided by this."""
+STUDY: Final = 2
+"""A hint, and a review's second look at a move, get so many times the budget."""
+SUSPECTS: Final = 2
+"""So many times the moves that are wanted get a second look."""
+LIKELY_ERRORS: Final = 2
+CLEAR_ERRORS: Final = 4
+
+Certainty: TypeAlias = Literal["clear", "likely", "unsure"]
+
+
+class Gap(msgspec.Struct, frozen=True):
+    """By how much one move is better than another, in the game's points."""
+
+    points: float
+    margin: float
+    """Two standard errors."""
+    certainty: Certainty
+
+
+class Hint(msgspec.Struct, frozen=True):
+    move: str
+    lead: Gap | None
+    """Over the next best, if any other was judged."""
+
+
+class Mistake(msgspec.Struct, frozen=True):
+    event: int
+    """The move's place among the record's events, from 0."""
+    move: str
+    better: str
+    loss: Gap
+    table: str
+    """As the seat saw it, in plain text."""
+
+
+class Review(msgspec.Struct, frozen=True):
+    seat: int
+    judged: int
+    """The seat's own choices that have an estimate."""
+    unjudged: int
+    """Those that have none, such as where the record withholds the seat's cards."""
+    is_whole: bool
+    """False if the limit on choices cut it short."""
+    mistakes: list[Mistake]
+    """The costliest first."""
+
+
+class _Choice(NamedTuple):
+    event: int
+    move: str
+    turn: Turn[Any]
+
+
+def hint(turn: Turn[Any]) -> Hint:
+    search = coach_of(turn.game)
+    best, *others = search.appraise(turn, STUDY * search.budget, turn.default)
+    rival = max(filter(_is_judged, others), key=lambda it: it.value, default=None)
+    return Hint(best.move, rival and _gap(best, rival))
+
+
+def review(
+    record: Record,
+    seat: int,
+    *,
+    top: int = TOP,
+    budget: int | None = None,
+    max_choices: int | None = None,
+    progress: Callable[[int], None] = lambda _: None,
+) -> Review:
+    """The same record always gives the same review. `progress` is told each event that is reached.
+
+    Among many estimates the worst are partly bad luck, so those are made again with other luck.
+    """
+    search = coach_of(record.game)
+    budget = budget or search.budget
+    choices, losses, seen = _choices(record, seat, luck=0), dict[int, float](), 0
+    for choice in islice(choices, max_choices):
+        seen += 1
+        progress(choice.event)
+        if found := _judge(search, choice, max(1, budget // GLANCE)):
+            losses[choice.event] = found.loss.points
+    suspects = sorted(filter(losses.get, losses), key=lambda it: -losses[it])[: SUSPECTS * top]
+    again = (it for it in _choices(record, seat, luck=1) if it.event in suspects)
+    studied = (_judge(search, it, STUDY * budget) for it in islice(again, len(suspects)))
+    mistakes = [it for it in studied if it and it.loss.points > 0 and isfinite(it.loss.margin)]
+    mistakes.sort(key=lambda it: -it.loss.points)
+    is_whole = next(choices, None) is None
+    return Review(seat, len(losses), seen - len(losses), is_whole, mistakes[:top])
+
+
+def coach_of(game: str) -> Searcher:
+    if search := searcher(find_game(game)):
+        search.require_kernels()
+        return search
+    raise ParlourError(
+        ErrorCode.UNKNOWN_BOT, f"{game} has no coach, since no house bot of its can value a move"
+    )
+
+
+def _choices(record: Record, seat: int, luck: int) -> Iterator[_Choice]:
+    """The moves that the seat's player chose. Each turn holds only until the next is asked for."""
+    game = find_game(record.game)
+    setup = Setup(game.name, game.public_options(record.options), record.players, None, False)
+    builder, moves = ViewBuilder(setup, seat), -1
+    not_its_own = {*(record.timed_out or []), *(record.by_substitute or [])}
+    for number, event in enumerate(game.read_events(msgspec.to_builtins(record.events))):
+        moves += isinstance(event, Moved)
+        if isinstance(event, Moved) and event.seat == seat and moves not in not_its_own:
+            turn = _turn(builder, game.name, seat, seed=2 * number + luck)
+            if len(turn.legal) > 1 or not turn.moves:
+                yield _Choice(number, event.move, turn)
+        builder.view.see(game.conceal(event, seat))
+
+
+def _turn(builder: ViewBuilder, game: str, seat: int, seed: int) -> Turn[Any]:
+    """What may be played rests on the mover's own cards, so any guess at the rest will do."""
+    state = builder.view.imagine(Random(0))
+    asked = YourTurn(
+        game_id="",
+        game=game,
+        seat=seat,
+        first=0,
+        events=[],
+        turn=0,
+        prompt=state.prompt(),
+        legal=state.legal(),
+        default=state.default_move(),
+        time_left=0,
+        seed=seed,
+        answer_to="",
+    )
+    return Turn(asked, builder)
+
+
+def _judge(search: Searcher, choice: _Choice, budget: int) -> Mistake | None:
+    """Its loss is 0 if the move was the best."""
+    event, move, turn = choice
+    # Another's copy of a poker record lacks the seat's cards, and a history may fold needlessly.
+    if not getattr(turn.view, "hand", True) or not _is_legal(turn, move):
+        return None
+    estimates = search.appraise(turn, budget, move)
+    made = next(it for it in estimates if it.move == move)
+    if not _is_judged(made) and made.value == estimates[0].value:  # a rule chose, with no estimate
+        return None
+    return Mistake(event, move, estimates[0].move, _gap(estimates[0], made), turn.view.render())
+
+
+def _is_legal(turn: Turn[Any], move: str) -> bool:
+    try:
+        turn.view.imagine(Random(0)).check(move)
+    except IllegalMove:
+        return False
+    return True
+
+
+def _is_judged(estimate: Estimate) -> bool:
+    return isfinite(estimate.error)
+
+
+def _gap(best: Estimate, other: Estimate) -> Gap:
+    points = round(max(0, best.value - other.value), 1)
+    certainty: Certainty = "likely" if points > LIKELY_ERRORS * other.error else "unsure"
+    if points > CLEAR_ERRORS * other.error:
+        certainty = "clear"
+    return Gap(points, round(2 * other.error, 1), certainty)

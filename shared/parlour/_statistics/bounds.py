@@ -1,0 +1,18 @@
+"""What every interval needs: its confidence level, and the bounds of the values."""
+
+from typing import Final, NamedTuple
+
+ALPHA: Final = 0.05
+"""The chance that an interval misses the truth."""
+
+
+class Bounds(NamedTuple):
+    """Of a deal's value, where greater is better."""
+
+    low: float
+    high: float
+    swing: float | None
+    """Where the bounds are too wide to be useful, the most that a rare hand is taken to matter."""
+
+    def of_difference(self) -> "Bounds":
+        return Bounds(self.low - self.high, self.high - self.low, self.swing)

@@ -1,0 +1,175 @@
+"""Everything that is asked of the database. Each call blocks, and is one transaction."""
+
+import sqlite3
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from math import inf
+from secrets import token_hex
+from typing import Any, Final, Self, TypeVar
+
+from sqlalchemy import Connection, Select, select
+from sqlalchemy.exc import SQLAlchemyError
+
+from parlour._store.database import writing
+from parlour._store.database.connecting import make_engine, revision_of, upgrade
+from parlour._store.database.rows import Batch, FileRow, GameFilter, GameRow, TableRow
+from parlour._store.database.schema import REVISION, files, games, hall, seats, tables
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+
+_STREAMED_ROWS: Final = 100
+
+T = TypeVar("T")
+
+
+class Database:
+    """A failure raises `ParlourError`. Use it with `with`, or `close` it."""
+
+    def __init__(self, url: str) -> None:
+        self._engine = make_engine(url)
+        address = self._engine.url
+        self._is_sqlite = address.get_backend_name() == "sqlite"
+        self.name = (address.database or "") if self._is_sqlite else f"PostgreSQL at {address.host}"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def migrate(self) -> None:
+        with self._transaction() as connection:
+            if revision_of(connection) != REVISION:
+                upgrade(connection)
+
+    def identity(self) -> str:
+        """Empty for a database that Parlour has not used yet."""
+        with self._transaction() as connection:
+            return (revision_of(connection) and connection.scalar(select(hall.c.id))) or ""
+
+    def is_empty(self) -> bool:
+        firsts = (select(it.c.id).limit(1) for it in (games, tables, files))
+        return not (self.identity() and any(map(self._rows, firsts)))
+
+    def clear(self) -> str:
+        """Delete everything, and return its new id."""
+        with self._transaction() as connection:
+            connection.execute(hall.update().values(id=(fresh := token_hex(8)), batch=0))
+            for table in (games, seats, tables, files):
+                connection.execute(table.delete())
+        return fresh
+
+    def add(self, batch: Batch) -> None:
+        with self._transaction() as connection:
+            writing.add_batch(connection, batch)
+
+    def add_in_order(self, batch: Batch, identity: str) -> bool:
+        """False after a restore or a later batch, since a replica that froze may hold old rows."""
+        claim = hall.update().where(hall.c.id == identity, hall.c.batch < batch.number)
+        with self._transaction() as connection:
+            if is_next := connection.execute(claim.values(batch=batch.number)).rowcount == 1:
+                writing.add_batch(connection, batch)
+        return is_next
+
+    def delete_before(self, position: str, most: int) -> bool:
+        with self._transaction() as connection:
+            return writing.delete_before(connection, position, most)
+
+    def scrub(self) -> bool:
+        """Leave no deleted row in SQLite's files. False while a reader, such as a backup, still
+        needs the old rows."""
+        if not self._is_sqlite:
+            return True
+        with self._failing(), self._engine.connect() as connection:
+            connection.detach()  # so that no other call gets the short timeout
+            cursor = connection.connection.cursor()
+            cursor.execute("PRAGMA busy_timeout=200")  # writers wait for as long as this does
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            [(is_busy, _, _)] = cursor.fetchall()
+        return not is_busy
+
+    def record(self, game_id: str) -> bytes | None:
+        return self._value(select(games.c.record).where(games.c.id == game_id))
+
+    def file(self, name: str) -> bytes | None:
+        return self._value(select(files.c.data).where(files.c.id == name))
+
+    def table(self, table_id: str) -> bytes | None:
+        stored = self._value(select(tables.c.data).where(tables.c.id == table_id))
+        return stored.encode() if stored else None
+
+    def summaries(self, ids: Sequence[str]) -> dict[str, bytes]:
+        return dict(self._rows(select(games.c.id, games.c.summary).where(games.c.id.in_(ids))))
+
+    def positions(self, wanted: GameFilter, before: str | None, most: int) -> list[str]:
+        """The newest first, from the one index that fits best."""
+        index = seats if wanted.player and not wanted.tournament else games
+        query = select(index.c.position).where(index.c.position >= wanted.since)
+        if before is not None:
+            query = query.where(index.c.position < before)
+        if wanted.tournament:
+            query = query.where(games.c.tournament == wanted.tournament)
+        elif wanted.game:  # in a tournament, the caller checks it
+            query = query.where(index.c.game == wanted.game)
+        if wanted.player and wanted.tournament:
+            # Not a join, which might begin with all the games that the player has ever had.
+            seat = select(seats.c.player).where(
+                seats.c.player == wanted.player, seats.c.position == games.c.position
+            )
+            query = query.where(seat.scalar_subquery().is_not(None))
+        elif wanted.player:
+            query = query.where(seats.c.player == wanted.player)
+        return [row[0] for row in self._rows(query.order_by(index.c.position.desc()).limit(most))]
+
+    def game_row(self, game_id: str) -> GameRow | None:
+        found = self._rows(select(games.c.summary, games.c.record).where(games.c.id == game_id))
+        return GameRow(*found[0]) if found else None
+
+    def tables_with(self, text: str, after: str, most: int) -> list[TableRow]:
+        """Those that may hold the text, the oldest first."""
+        query = select(tables.c.position, tables.c.data).where(tables.c.position > after)
+        query = query.where(tables.c.data.contains(text, autoescape=True))
+        rows = self._rows(query.order_by(tables.c.position).limit(most))
+        return [TableRow(position.encode(), data.encode()) for position, data in rows]
+
+    def stream(
+        self, last: float = inf, also: Collection[str] = ()
+    ) -> Iterator[GameRow | TableRow | FileRow]:
+        """All that came in the batches up to `last`, and the games and files that `also` names."""
+        with self._transaction() as connection:
+            connection.execution_options(yield_per=_STREAMED_ROWS)
+            for table in (games, tables, files):
+                for row in connection.execute(select(table)):
+                    if row.batch > last and row.id not in also:
+                        continue
+                    if table is games:
+                        yield GameRow(row.summary, row.record)
+                    elif table is tables:
+                        yield TableRow(row.position.encode(), row.data.encode())
+                    else:
+                        yield FileRow(row.id.encode(), row.data)
+
+    def _value(self, query: Select[T]) -> T | None:
+        with self._transaction() as connection:
+            return connection.scalar(query)
+
+    def _rows(self, query: Any) -> list[Any]:
+        with self._transaction() as connection:
+            return list(map(tuple, connection.execute(query)))
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Connection]:
+        with self._failing(), self._engine.begin() as connection:
+            yield connection
+
+    @contextmanager
+    def _failing(self) -> Iterator[None]:
+        try:
+            yield
+        except (SQLAlchemyError, sqlite3.Error) as error:
+            reason = printable(str(getattr(error, "orig", error)).partition("\n")[0], 200)
+            raise ParlourError(ErrorCode.NO_STORE, f"{self.name} failed: {reason}") from None

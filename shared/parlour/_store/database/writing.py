@@ -1,0 +1,87 @@
+"""Adding and deleting rows. Adding what is there already replaces it, so a repeat is harmless."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Final
+
+import msgspec
+from sqlalchemy import Connection, Table, bindparam, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from parlour._store.database.rows import Batch, GameRow
+from parlour._store.database.schema import files, games, seats, tables
+from parlour._store.positions import dated, tournament_id_of, undated
+from parlour.messages.results import GameSummary
+
+_summaries: Final = msgspec.json.Decoder(GameSummary)
+
+
+def add_batch(connection: Connection, batch: Batch) -> None:
+    if batch.games:
+        _add_games(connection, batch.games, batch.number)
+    closed = (
+        {"id": undated(it.position), "position": it.position.decode(), "data": it.data.decode()}
+        for it in batch.tables
+    )
+    _put(connection, tables, closed, batch.number)
+    kept = ({"id": it.name.decode(), "data": it.data} for it in batch.files if it.data)
+    _put(connection, files, kept, batch.number)
+    if deleted := [it.name.decode() for it in batch.files if not it.data]:
+        connection.execute(files.delete().where(files.c.id.in_(deleted)))
+
+
+def delete_before(connection: Connection, position: str, most: int) -> bool:
+    """Deletes the oldest games and tables. Returns whether there were any."""
+    old_games, old_tables = (
+        connection.scalars(
+            select(it.c.id).where(it.c.position < position).order_by(it.c.position).limit(most)
+        ).all()
+        for it in (games, tables)
+    )
+    _delete_seats(connection, old_games)
+    for table, ids in ((games, old_games), (tables, old_tables)):
+        if ids:
+            connection.execute(table.delete().where(table.c.id.in_(ids)))
+    return bool(old_games or old_tables)
+
+
+def _add_games(connection: Connection, rows: Sequence[GameRow], number: int) -> None:
+    summaries = [_summaries.decode(row.summary) for row in rows]
+    _delete_seats(connection, [it.id for it in summaries])  # an erasure may have changed them
+    added = (
+        {
+            "id": it.id,
+            "position": dated(it.started, it.id),
+            "game": it.game,
+            "tournament": tournament_id_of(it),
+            "summary": row.summary,
+            "record": row.record,
+        }
+        for it, row in zip(summaries, rows, strict=True)
+    )
+    _put(connection, games, added, number)
+    connection.execute(seats.insert(), _seats(summaries))
+
+
+def _delete_seats(connection: Connection, ids: Sequence[str]) -> None:
+    stored = connection.scalars(select(games.c.summary).where(games.c.id.in_(ids)))
+    if rows := _seats(map(_summaries.decode, stored)):
+        same = (seats.c[name] == bindparam(name) for name in ("player", "position"))
+        connection.execute(seats.delete().where(*same), rows)
+
+
+def _seats(summaries: Iterable[GameSummary]) -> list[dict[str, str]]:
+    return [
+        {"player": player, "position": dated(it.started, it.id), "game": it.game}
+        for it in summaries
+        for player in set(it.players)
+    ]
+
+
+def _put(connection: Connection, table: Table, rows: Iterable[dict[str, Any]], number: int) -> None:
+    """A row keeps the number of the batch that first brought it."""
+    if numbered := [row | {"batch": number} for row in rows]:
+        insert: Any = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
+        fresh = {it.name: it for it in insert.excluded if it.name not in ("id", "batch")}
+        connection.execute(
+            insert.on_conflict_do_update(index_elements=["id"], set_=fresh), numbered
+        )

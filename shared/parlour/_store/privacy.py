@@ -1,0 +1,72 @@
+"""What a hall shows, and the names that it has erased.
+
+settings                hash  "privacy" -> the StoredPrivacy
+owed:erasures:SERVICE   hash  name -> its Erasure, until that service has carried it out
+"""
+
+from datetime import datetime
+from typing import Final
+
+import msgspec
+
+from parlour._protocol.names import HALL, OPERATOR, VISITOR
+from parlour._store.store import Store
+from parlour._store.transaction import Transaction
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages.accounts import Privacy
+
+_PRIVACY: Final = "settings", "privacy"
+
+
+class StoredPrivacy(msgspec.Struct, frozen=True):
+    privacy: Privacy
+    format: int = 1
+
+
+async def load_privacy(source: Store | Transaction) -> Privacy:
+    """A transaction that has read the settings commits only if they have not changed since."""
+    transaction = source if isinstance(source, Transaction) else Transaction(source)
+    stored = await transaction.get(*_PRIVACY, StoredPrivacy)
+    return stored.privacy if stored else Privacy()
+
+
+def save_privacy(transaction: Transaction, privacy: Privacy) -> None:
+    transaction.put(*_PRIVACY, StoredPrivacy(privacy))
+
+
+def require_admitted(privacy: Privacy, sender: str) -> None:
+    if sender == VISITOR and not privacy.visitors:
+        raise ParlourError(ErrorCode.FORBIDDEN, "this hall is closed to visitors; sign in")
+
+
+def sees_results(privacy: Privacy, sender: str) -> bool:
+    """Those of other people."""
+    return sender in (OPERATOR, HALL) or (
+        privacy.results and (privacy.visitors or sender != VISITOR)
+    )
+
+
+def require_results(privacy: Privacy, sender: str) -> None:
+    if not sees_results(privacy, sender):
+        raise ParlourError(
+            ErrorCode.FORBIDDEN,
+            "standings and others' games are closed until the operator opens them",
+        )
+
+
+class Erasure(msgspec.Struct, frozen=True):
+    """What began before `time` under the name now stands under `alias`."""
+
+    alias: str
+    time: datetime
+    format: int = 1
+
+
+def erasures_key(service: str) -> str:
+    return f"owed:erasures:{service}"
+
+
+async def owed_erasures(store: Store, service: str) -> dict[str, Erasure]:
+    stored = await store.fields(erasures_key(service))
+    return {name: msgspec.json.decode(it, type=Erasure) for name, it in stored.items()}

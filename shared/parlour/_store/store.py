@@ -1,0 +1,90 @@
+"""The hall's state in Redis. Every write is a compare-and-commit in one round trip."""
+
+import asyncio
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any, Final
+
+import msgspec
+from redis import RedisError
+from redis.asyncio import from_url
+
+from parlour._store.archive import Archive
+from parlour._store.committer import REDIS_SECONDS, Change, Committer
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages.operations import Vitals
+
+FORMAT: Final = 2
+"""Of the keys and of the values that carry no version of their own."""
+HEARTBEAT_LAPSE_SECONDS: Final = 3.0
+"""Seconds without a heartbeat after which a replica counts as dead."""
+RESTORED: Final = "restored"
+"""A token that each restore changes."""
+RESTORING: Final = "restoring"
+"""A key that exists from the start of a restore to its end. Nothing is committed meanwhile."""
+
+
+class Store:
+    def __init__(self, url: str, database_url: str = "", *, owns_database: bool = False) -> None:
+        self.url = url
+        self.redis: Any = from_url(
+            url, socket_timeout=REDIS_SECONDS, socket_connect_timeout=REDIS_SECONDS
+        )
+        self.archive = Archive(database_url, self.redis, is_owner=owns_database)
+        self._restores: list[bytes | None] = []
+        self._committer, self._committing = Committer(url), asyncio.Lock()
+        script = files("parlour._store").joinpath("heartbeat.lua").read_text()
+        self._heartbeat = self.redis.register_script(script)
+
+    async def close(self) -> None:
+        await self.redis.aclose()
+        await self._committer.close()
+        await self.archive.close()
+
+    async def check_format(self) -> int:
+        """Every service reads format 1 too, which the table manager migrates."""
+        if await self.redis.exists(RESTORING):
+            raise RedisError("a restore has not finished; if it was cut short, run it again")
+        await self.redis.set("format", FORMAT, nx=True)
+        found = int(await self.redis.get("format"))
+        if found > FORMAT:
+            raise ParlourError(
+                ErrorCode.BAD_STORE,
+                f"Redis holds format {found}, and this Parlour reads format {FORMAT}",
+            )
+        return found
+
+    async def check_not_restored(self) -> None:
+        """What a replica has in memory may be ahead of a backup, so a restore ends it."""
+        self._restores = [*self._restores[:1], await self.redis.get(RESTORED)]
+        if len(set(self._restores)) > 1:
+            raise ParlourError(
+                ErrorCode.BAD_STORE, "the hall was restored from a backup; start this service again"
+            )
+
+    async def commit(self, changes: Sequence[Change]) -> list[bool]:
+        """Whether each change was applied. After a `RedisError`, that is unknown."""
+        if not changes:
+            return []
+        async with self._committing:
+            await self._committer.submit(changes)
+            return list(map(bool, await self._committer.outcome()))
+
+    async def fields(self, key: str) -> dict[str, bytes]:
+        return {field.decode(): value for field, value in (await self.redis.hgetall(key)).items()}
+
+    async def beat(self, vitals: Vitals) -> set[str]:
+        """Record this replica's heartbeat, and return the running replicas of its service."""
+        alive = await self._heartbeat(
+            args=[vitals.replica, msgspec.json.encode(vitals), HEARTBEAT_LAPSE_SECONDS]
+        )
+        names = (name.decode() for name in alive)
+        return {name for name in names if name.rpartition(".")[0] == vitals.service}
+
+    async def retire(self, replica: str) -> None:
+        await self.redis.pipeline().zrem("replicas", replica).hdel("vitals", replica).execute()
+
+    async def vitals(self) -> list[Vitals]:
+        stored = await self.fields("vitals")
+        return [msgspec.json.decode(stored[replica], type=Vitals) for replica in sorted(stored)]

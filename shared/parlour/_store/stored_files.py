@@ -1,0 +1,24 @@
+"""The zips of hand-ins and the logs of bots. A commit puts one in Redis, until it is moved on.
+
+files   hash  name -> its contents, or nothing if the database is yet to delete it
+"""
+
+from typing import Final
+
+from parlour._store.committer import Change
+from parlour._store.store import Store
+
+FILES: Final = "files"
+
+
+def put_file(change: Change, name: str, data: bytes) -> None:
+    change.run("HSET", FILES, name, data)
+
+
+def delete_file(change: Change, name: str) -> None:
+    change.run("HSET", FILES, name, b"")
+
+
+async def load_file(store: Store, name: str) -> bytes | None:
+    stored: bytes | None = await store.redis.hget(FILES, name)
+    return await store.archive.run(lambda it: it.file(name)) if stored is None else stored or None

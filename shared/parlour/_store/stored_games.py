@@ -1,0 +1,128 @@
+"""How games are kept in Redis, and what one service owes another about them.
+
+journal:GAME    list  the spec, then the entries, while the game is in play
+owners:ENGINE   hash  game -> REPLICA/EPOCH, which every commit of that game compares
+owed:ENGINE     hash  game -> the seating that its table wants
+owed:SERVICE    hash  game -> its table, from the game's end until its result is counted
+
+The first three of these hold a game only until it is counted and moved to the database.
+
+records         hash  game -> its record, deflated
+summaries       hash  game -> its GameSummary
+finished        zset  every finished game, as a `dated` id
+sealed          set   games whose records only an operator may have, for now
+"""
+
+import zlib
+from typing import Final
+
+import msgspec
+
+from parlour._protocol.internal_messages import Adopt, Wake
+from parlour._protocol.routes import to_all_replicas, to_service
+from parlour._referee.journal import GameSpec, Seating
+from parlour._store.committer import Change
+from parlour._store.positions import dated
+from parlour._store.store import Store
+from parlour._store.transaction import Transaction
+from parlour.messages.results import GameSummary
+from parlour.record import Record
+from parlour.registry import find_game
+
+RECORDS: Final = "records"
+SUMMARIES: Final = "summaries"
+FINISHED: Final = "finished"
+SEALED: Final = "sealed"
+UNOWNED: Final = "/0"
+
+_summaries: Final[msgspec.json.Decoder[GameSummary | None]] = msgspec.json.Decoder(
+    GameSummary | None
+)
+
+
+def journal_key(game_id: str) -> str:
+    return f"journal:{game_id}"
+
+
+def owners_key(engine: str) -> str:
+    return f"owners:{engine}"
+
+
+def owed_key(service: str) -> str:
+    return f"owed:{service}"
+
+
+def open_game(transaction: Transaction, spec: GameSpec) -> None:
+    engine = find_game(spec.game).engine
+    transaction.run("RPUSH", journal_key(spec.id), msgspec.json.encode(spec))
+    transaction.run("HSET", owners_key(engine), spec.id, UNOWNED)
+    transaction.post(to_service(engine), Adopt(game_id=spec.id))
+
+
+def reseat_game(transaction: Transaction, game: str, game_id: str, seating: Seating) -> None:
+    engine = find_game(game).engine
+    transaction.put(owed_key(engine), game_id, seating)
+    transaction.post(to_all_replicas(engine), Wake())
+
+
+def close_game(change: Change, spec: GameSpec, record: Record) -> None:
+    change.run("HSET", RECORDS, record.id, zlib.compress(record.to_json(), 3))
+    change.run("HSET", SUMMARIES, record.id, msgspec.json.encode(summarise(record)))
+    change.run("ZADD", FINISHED, 0, dated(record.started, record.id))
+    change.run("HSET", owed_key(spec.report_to), record.id, msgspec.json.encode(record.table))
+    change.run("HDEL", owners_key(find_game(spec.game).engine), record.id)
+    change.run("DEL", journal_key(record.id))
+
+
+def summarise(record: Record) -> GameSummary:
+    return GameSummary(
+        id=record.id,
+        game=record.game,
+        table=record.table,
+        started=record.started,
+        players=record.players,
+        scores=record.scores,
+        ejected=[ejection.seat for ejection in record.ejections],
+        substituted=record.substituted,
+        chosen_deal=record.chosen_deal,
+        aborted=record.aborted,
+        result=record.result(),
+    )
+
+
+async def load_spec(store: Store, game_id: str) -> GameSpec | None:
+    """The spec of a game that is in play."""
+    stored = await store.redis.lindex(journal_key(game_id), 0)
+    return None if stored is None else msgspec.json.decode(stored, type=GameSpec)
+
+
+async def load_record(store: Store, game_id: str) -> Record | None:
+    encoded = await load_encoded_record(store, game_id)
+    return None if encoded is None else Record.from_json(encoded)
+
+
+async def load_encoded_record(store: Store, game_id: str) -> bytes | None:
+    """Redis is read first, since a game leaves it only once the database has it."""
+    stored = await store.redis.hget(RECORDS, game_id)
+    stored = stored or await store.archive.run(lambda it: it.record(game_id))
+    return None if stored is None else zlib.decompress(stored)
+
+
+async def load_summaries(store: Store, ids: list[str]) -> list[tuple[GameSummary | None, bool]]:
+    """Each with whether it is sealed."""
+    if not ids:
+        return []
+    reading = store.redis.pipeline().hmget(SUMMARIES, ids).smismember(SEALED, ids)
+    recent, sealed = await reading.execute()
+    moved = [game_id for game_id, it in zip(ids, recent, strict=True) if it is None]
+    older = await store.archive.run(lambda it: it.summaries(moved)) if moved else {}
+    return [
+        (_summaries.decode(stored or older.get(game_id) or b"null"), bool(is_sealed))
+        for game_id, stored, is_sealed in zip(ids, recent, sealed, strict=True)
+    ]
+
+
+async def with_result(store: Store, summary: GameSummary) -> GameSummary:
+    """A summary that was stored without a result gets it from its record."""
+    record = None if summary.result else await load_record(store, summary.id)
+    return summary if record is None else msgspec.structs.replace(summary, result=record.result())

@@ -1,0 +1,51 @@
+"""The work that the runner is owed.
+
+owed:runner          hash  a game's id, or a trial's -> its RunnerJob
+claims:runner        hash  job -> the replica that does it. A dead replica's claim is void.
+"""
+
+import time
+from typing import Final
+
+import msgspec
+
+from parlour._protocol.internal_messages import Wake
+from parlour._protocol.routes import to_all_replicas
+from parlour._referee.journal import GameSpec
+from parlour._store.store import Store
+from parlour._store.stored_games import owed_key
+from parlour._store.transaction import Transaction
+from parlour.messages.submissions import (
+    RUNNER,
+)
+
+JOBS: Final = owed_key(RUNNER)
+CLAIMS: Final = "claims:runner"
+
+
+class RunnerJob(msgspec.Struct, frozen=True, kw_only=True):
+    """A game with submissions in it or, with no `spec`, the trial of one."""
+
+    id: str
+    game: str
+    versions: dict[str, int]
+    """By account. An account at the table that is not among them has a connected bot."""
+    spec: GameSpec | None = None
+    is_ladder: bool = False
+    queued: float = msgspec.field(default_factory=time.time)
+    failures: int = 0
+    """How often a runner could not build one of its bots."""
+    attempts: int = 0
+    """How often a trial came to nothing through the hall's fault."""
+    format: int = 1
+
+
+def queue_job(transaction: Transaction, job: RunnerJob) -> None:
+    transaction.put(JOBS, job.id, job)
+    if all(route != to_all_replicas(RUNNER) for route, _ in transaction.posts):
+        transaction.post(to_all_replicas(RUNNER), Wake())
+
+
+async def all_jobs(store: Store) -> list[RunnerJob]:
+    stored = await store.fields(JOBS)
+    return [msgspec.json.decode(job, type=RunnerJob) for job in stored.values()]

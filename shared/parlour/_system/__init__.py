@@ -1,0 +1,1 @@
+"""What any process may need from its machine: the cache, signals, and safe writing of files."""

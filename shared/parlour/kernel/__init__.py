@@ -1,0 +1,1 @@
+"""What a game needs in order to have a kernel in C and a `search` house bot."""

@@ -1,0 +1,22 @@
+/* Checking what Python passes. Each function returns false with an exception set. */
+#pragma once
+
+#include <Python.h>
+
+#include "parlour/kernel/rules.h"
+
+enum { MAX_NUMBERS = 1024 };
+
+bool expect(bool holds, const char *otherwise);
+bool read_seed(PyObject *object, Rng *rng);
+bool read_int(PyObject *object, const char *name, int least, int most, int *value);
+/* Gives a list of whole numbers to a game's `start` or `follow`, which must take them all. */
+bool read_numbers(PyObject *list, void (*reader)(State *, Numbers *), State *state);
+/* A writable, aligned and contiguous array of exactly so many items, to be released. */
+bool hold_array(PyObject *array, const char *name, int64_t items, int item_size, Py_buffer *view);
+
+/* Takes over `item`, which may be NULL after an error. The list is then dropped. */
+void set_item(PyObject **list, int index, PyObject *item);
+
+/* Copies the bytes that a `save` gave, if there are `size` of them. */
+bool read_saved(PyObject *saved, void *target, size_t size);
