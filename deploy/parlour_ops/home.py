@@ -2,16 +2,16 @@
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, Final, Self, TypeVar
+from typing import Final, Self, TypeVar
 from urllib.parse import quote
 
 import msgspec
 import platformdirs
 
 from parlour._protocol.credentials import account_url, new_password
+from parlour._system.atomic_file import atomic_file
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 
@@ -53,7 +53,7 @@ class Home:
     def write(self, path: Path, content: str | bytes) -> None:
         """Replace a file in one step and on disk, readable by its owner alone."""
         self.folder(".")
-        with drafted(path) as draft:
+        with atomic_file(path) as draft:
             draft.write(content.encode() if isinstance(content, str) else content)
 
     def save(self, name: str, value: object) -> None:
@@ -146,27 +146,6 @@ class Home:
 
     def _copies(self, name: str) -> tuple[Path, Path]:
         return self.path / name, self.path / "spare" / Path(name).name
-
-
-@contextmanager
-def drafted(path: Path) -> Iterator[IO[bytes]]:
-    """A private file that becomes `path` once it is whole and on disk, and is otherwise deleted."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}")
-    try:
-        draft.touch(mode=0o600)
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    if os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
 
 
 def _read_url(path: Path) -> str:

@@ -29,6 +29,7 @@ from parlour._store.stored_erasures import SCRUB
 from parlour._store.stored_files import load_file
 from parlour._store.stored_jobs import JOBS, RunnerJob
 from parlour._store.transaction import Transaction, transact
+from parlour._system.atomic_file import atomic_file
 from parlour._system.cache import delete_folder
 from parlour.errors import ParlourError
 from parlour.messages import Reply
@@ -215,9 +216,8 @@ class RunnerService(Service):
                 path = self._folder / f"{stored.versions[version - 1].digest}.zip"
                 if not path.exists():
                     parts = [await load_file(self.store, it) for it in stored.parts(version)]
-                    draft = path.with_suffix(".draft")  # a full disk must leave no half of a zip
-                    draft.write_bytes(b"".join(filter(None, parts)))
-                    draft.replace(path)
+                    with atomic_file(path) as file:
+                        file.write(b"".join(filter(None, parts)))
                 zips[owner] = str(path)
         assignment = await load_assignment(reading, job.game)
         return Order(job, assignment, zips, f"{job.id[:50]}~{token_hex(3)}", self.replica)

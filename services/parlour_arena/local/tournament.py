@@ -23,6 +23,7 @@ from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
 from parlour._protocol.names import house_bot_of
+from parlour._system.atomic_file import atomic_file
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.arena import Amendment, Tournament
@@ -173,9 +174,8 @@ class LocalTournament:
             ) from None
 
     def _save(self, value: Plan | Amendments, stem: str = "plan") -> None:
-        draft = self.path / f"{stem}.draft"
-        draft.write_bytes(msgspec.json.encode(value))
-        draft.replace(self.path / f"{stem}.json")
+        with atomic_file(self.path / f"{stem}.json") as file:
+            file.write(msgspec.json.encode(value))
 
     @staticmethod
     def _read(path: Path, decode: Callable[[bytes], T]) -> T:

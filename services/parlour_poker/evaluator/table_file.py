@@ -16,6 +16,7 @@ from typing import Final
 
 import platformdirs
 
+from parlour._system.atomic_file import atomic_file
 from parlour_poker.evaluator import tables
 
 VERSION: Final = 1
@@ -57,9 +58,8 @@ def _rebuild(file: Path) -> memoryview | None:
     file.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(file.with_suffix(".lock"), timeout=_LOCK_SECONDS):
         if _map(file) is None:
-            draft = file.with_suffix(".draft")
-            draft.write_bytes(_encode())
-            draft.replace(file)
+            with atomic_file(file) as draft:
+                draft.write(_encode())
         return _map(file)
 
 

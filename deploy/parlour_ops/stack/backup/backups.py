@@ -13,9 +13,10 @@ from parlour._protocol.routes import TABLES
 from parlour._store.archive import DATABASE_ID, other_database
 from parlour._store.backup_file import check_backup, write_backup
 from parlour._store.database.database import Database
+from parlour._system.atomic_file import atomic_file
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour_ops.home import Home, drafted
+from parlour_ops.home import Home
 from parlour_ops.stack.backup.last_backup import note_backup
 from parlour_ops.stack.compose import containers
 from parlour_ops.stack.compose.compose_state import current_layout, is_in_containers
@@ -99,7 +100,7 @@ def _destination(path: Path | None) -> Iterator[IO[bytes]]:
         raise ParlourError(ErrorCode.BAD_FILE, f"{path}: File exists")
     if not os.access(path.parent, os.W_OK):
         raise ParlourError(ErrorCode.BAD_FILE, f"cannot write in the folder {path.parent}")
-    with drafted(path) as file:  # private, since it holds hidden cards and password hashes
+    with atomic_file(path) as file:  # private, since it holds hidden cards and password hashes
         yield file
 
 

@@ -15,9 +15,10 @@ from parlour._store.database.database import Database
 from parlour._store.redis_snapshot import lasting_keys
 from parlour._store.store import RESTORING
 from parlour._store.stored_accounts import ACCOUNTS, Account
+from parlour._system.atomic_file import atomic_file
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour_ops.home import DATABASE_FOLDER, LOCAL_PLAYER, Home, drafted
+from parlour_ops.home import DATABASE_FOLDER, LOCAL_PLAYER, Home
 from parlour_ops.stack.backup.backups import (
     IN_A_CONTAINER,
     database_url,
@@ -96,7 +97,7 @@ def _restore_in_place(
 
 def _write_aside(home: Home, store: Any | None, database: Database | None, say: Say) -> None:
     aside = _unused(home.folder("."), "replaced.{}.backup")
-    with drafted(aside) as former:
+    with atomic_file(aside) as former:
         write_backup(former, store, database)
     say(f"The former {'data is' if store else 'finished games are'} in {aside}.")
 
