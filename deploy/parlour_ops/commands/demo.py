@@ -1,7 +1,6 @@
 """`parlour demo`."""
 
 import time
-from pathlib import Path
 
 import click
 
@@ -33,8 +32,6 @@ from parlour_web.pages.replay import write_replay
 def demo(names: tuple[str, ...], seconds: int, workers: int) -> None:
     """Have the house bots play a short tournament of every game, or of those named."""
     games = demo_order([find_game(name) for name in names or game_names()])
-    for game in games:  # a bot that cannot play is refused before any game begins
-        demo_tournament(game, seconds, Path(), None)
     note_missing_kernels()
     home = Home.from_environment()
     on_hall = hall.is_answering(home)

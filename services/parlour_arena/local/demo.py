@@ -5,8 +5,9 @@ from secrets import token_hex
 from typing import Any, Final, NamedTuple
 
 from parlour._bots.spec import BotSpec
-from parlour._house.bots import default_bot, house_bots
+from parlour._house.bots import default_bot, find_house_bot, house_bots
 from parlour._protocol.names import house_player
+from parlour.errors import ParlourError
 from parlour.game import Game
 from parlour.messages.arena import Entrant, Terms
 from parlour_arena.file.tournament_file import TournamentFile
@@ -40,16 +41,26 @@ def demo_tournament(
     game: Game[Any], seconds: float, folder: Path, seed: str | None
 ) -> TournamentFile:
     plan = PLANS.get(game.name) or _Plan(100, bots=tuple(house_bots(game)))
+    bots = list(dict.fromkeys(_playable(game, bot) for bot in plan.bots))
     terms = Terms(
         name=f"demo-{token_hex(2)}",  # so that it never resumes one that was interrupted
         game=game.name,
         players=plan.players or game.default_players,
         options=plan.options,
-        entrants=[Entrant(bot, house_player(bot)) for bot in plan.bots],
+        entrants=[Entrant(bot, house_player(bot)) for bot in bots],
         field=house_player(default_bot(game)),
         method="rotation",
         deals=plan.deals,
         at_once=4,
         stop_after=seconds,
     )
-    return TournamentFile(checked(terms), seed, list(map(BotSpec.parse, plan.bots)), folder)
+    return TournamentFile(checked(terms), seed, list(map(BotSpec.parse, bots)), folder)
+
+
+def _playable(game: Game[Any], bot: str) -> str:
+    """Return this bot, or the game's default one if it needs kernels that are missing."""
+    try:
+        find_house_bot(game, bot)
+    except ParlourError:
+        return default_bot(game)
+    return bot

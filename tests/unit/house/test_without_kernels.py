@@ -42,7 +42,6 @@ def parlour(tmp_path, monkeypatch):
         "play holdem --bot search --option hands=1",
         "compare search heuristic --game dominoes --deals 2",
         "tournament run cup.toml",
-        "demo --seconds 1",
     ],
 )
 def test_a_command_refuses_search_before_any_game(parlour, tmp_path, words):
@@ -51,6 +50,13 @@ def test_a_command_refuses_search_before_any_game(parlour, tmp_path, words):
     assert (done.returncode != 0, done.stdout) == (True, "")
     assert "`search` and the coach need the fast kernels" in done.stderr.splitlines()[-1]
     assert "Traceback" not in done.stderr
+
+
+def test_the_demo_plays_heuristic_in_place_of_search(parlour):
+    done = parlour("demo dominoes --seconds 1")
+    assert (done.returncode, "heuristic" in done.stdout) == (0, True)
+    assert "search" not in done.stdout
+    assert "the fast kernels are missing" in done.stderr
 
 
 def test_heuristic_plays_and_the_review_of_its_game_is_refused(parlour):
