@@ -108,9 +108,9 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 $(INSTALLED): $(BUILD) | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --editable '.[hall]'
 	@touch $@
 
 $(DEVELOPING): $(BUILD) | $(BIN)/pip
-	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[hall,dev]'
 	@touch $@ $(INSTALLED)

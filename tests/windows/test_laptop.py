@@ -26,18 +26,32 @@ def laptop(tmp_path):
     laptop.end_background()
 
 
+def test_pip_brings_zig_and_setup_calls_it():
+    log = wine.PIP_LOG.read_text(errors="replace")
+    assert re.search(r"Successfully installed .*ziglang", log)
+    assert "Microsoft Visual C++" not in log
+
+
 @pytest.mark.parametrize("game", game_names())
 def test_each_game_has_the_result_that_it_has_on_linux(laptop, shell, game):
-    words = (
-        "play",
-        game,
-        "--seed",
-        1,
-        *PATIENT,
-        *(["--option", SHORT[game]] if game in SHORT else []),
-    )
+    options = ["--option", SHORT[game]] if game in SHORT else []
+    words = "play", game, "--bot", "search?budget=200", "--seed", 1, *PATIENT, *options
     [there], [here] = laptop.json_lines(*words), shell.json_lines(*words)
     assert (there["scores"], there["moves"]) == (here["scores"], here["moves"])
+
+
+def test_an_equity_is_the_same_with_and_without_the_kernel(laptop, shell):
+    words = "poker equity QQ+ random random --samples 5000 --seed 3"
+    expected = shell.json_lines(*words.split())
+    with_kernel = laptop.json_lines(*words.split())
+    kernel = wine.PACKAGES / "parlour_poker/evaluator/_kernel.pyd"
+    hidden = kernel.rename(kernel.with_suffix(".hidden"))
+    try:
+        done = laptop.run(*words.split(), "--json")
+    finally:
+        hidden.rename(kernel)
+    assert "the fast kernels are missing" in done.stderr
+    assert with_kernel == [json.loads(done.stdout)] == expected
 
 
 def test_the_guide_to_a_first_bot_works(laptop, hall):
