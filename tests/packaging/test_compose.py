@@ -63,7 +63,7 @@ def test_compose_runs_the_commands_and_settings_that_up_does(home, containers):
             process.environment
         )
     for name in ("rabbitmq", "redis"):
-        lines = (ROOT / f"deploy/parlour_ops/stack/{name}.conf").read_text().splitlines()
+        lines = (ROOT / f"deploy/parlour_ops/stack/local/{name}.conf").read_text().splitlines()
         settings = containers[name]["environment"].pop("PARLOUR_SETTINGS").splitlines()
         assert settings == [line for line in lines if not line.startswith("#")]
     broker = containers["rabbitmq"]["environment"]

@@ -30,5 +30,8 @@ def test_a_change_to_any_kernel_is_built(tmp_path):
         os.utime(tmp_path / source, (2000, 2000))
         assert would_install(), source
         os.utime(tmp_path / source, (1000, 1000))
-    (tmp_path / sources[0]).unlink()
-    assert would_install()
+    # A header cannot be deleted without a change to the files that include it.
+    for source in {source.parent: source for source in sources if source.suffix == ".c"}.values():
+        (tmp_path / source).unlink()
+        assert would_install(), source
+        os.utime(tmp_path / source.parent, (1000, 1000))
