@@ -18,14 +18,14 @@ from parlour.record import Record
 from parlour_course import ladder
 from parlour_course.hand_ins import logs
 from parlour_course.hand_ins.stored import StoredHandIns, trial_id
-from parlour_runner.worker_messages import Finished, GivenUp
+from parlour_runner.order import Finished, GivenUp
 
 ATTEMPTS_BEFORE_VERDICT: Final = 3
-"""After so many, the student is told that the hall has failed. The trial is still owed."""
+"""After this many, the student is told that the hall has failed. The trial is still owed."""
 
 
 async def due_jobs(store: Store, runner_started: float) -> list[RunnerJob]:
-    """Trials first, since a person waits for each, and the ladder last.
+    """Return the jobs to do: trials first, since a person waits for each, and the ladder last.
 
     A trial that the hall keeps failing waits twice as long each time, or for a new runner.
     """
@@ -40,7 +40,7 @@ async def due_jobs(store: Store, runner_started: float) -> list[RunnerJob]:
 
 
 async def claim(job_id: str, replica: str, others: Set[str], transaction: Transaction) -> bool:
-    """`others` are the replicas whose claims stand."""
+    """Claim a job for this replica, unless one of the `others`, which are alive, has it."""
     await transaction.prefetch([(JOBS, job_id), (CLAIMS, job_id)])
     job = await transaction.get(JOBS, job_id, RunnerJob)
     claimant = await transaction.get(CLAIMS, job_id, str)
@@ -57,7 +57,7 @@ async def claim(job_id: str, replica: str, others: Set[str], transaction: Transa
 async def settle(
     job_id: str, replica: str, report: Finished | GivenUp, transaction: Transaction
 ) -> None:
-    """The job leaves the list in the commit that stores its result, so it counts once."""
+    """Store a job's result. It stops being owed in the same commit, so it counts once."""
     if await transaction.get(CLAIMS, job_id, str) != replica:
         return
     transaction.delete(CLAIMS, job_id)
@@ -121,7 +121,7 @@ async def _settle_game(
     assert job.spec is not None
     close_game(transaction, job.spec, record)
     transaction.post(to_service(job.spec.report_to), Wake())
-    faults = {record.players[it.seat]: it.contract for it in record.ejections}
+    faults = {record.players[fault.seat]: fault.contract for fault in record.ejections}
     for owner, text in texts.items():
         ended, version = datetime.now(UTC), job.versions[owner]
         if (await StoredHandIns.load(transaction, job.game, owner)).versions:

@@ -40,15 +40,15 @@ from parlour_course.hand_ins.desk import HandInDesk
 from parlour_course.hand_ins.stored import StoredHandIns, load_assignment
 from parlour_course.hand_ins.taking import SANDBOX
 from parlour_runner import jobs
+from parlour_runner.order import Finished, GivenUp, Order
 from parlour_runner.slot import Slot
-from parlour_runner.worker_messages import Finished, GivenUp, Order
 
 IDLE_SECONDS: Final = 60.0
-"""After so long without work, the workers end and the bots' files are deleted."""
+"""After this long without work, the workers end and the bots' files are deleted."""
 RETRY_SECONDS: Final = 1.0
 SANDBOX_NEWS_SECONDS: Final = 5
 TOURNAMENT_PAUSE_SECONDS: Final = 3.0
-"""The ladder rests for so long after any other job, since a tournament's next is on its way."""
+"""How long the ladder rests after any other job, since a tournament's next may be on its way."""
 
 _answers: Final = msgspec.json.Decoder(Play | ReportBreach)
 
@@ -103,9 +103,8 @@ class RunnerService(Service):
             if isinstance(message, GameCommand):
                 self._relay(sender, message)
             elif not isinstance(message, Wake):
-                self.intake.reply(
-                    delivery, replace(await self._reply(delivery, message), id=message.id)
-                )
+                reply = await self._reply(delivery, message)
+                self.intake.reply(delivery, replace(reply, id=message.id))
         for slot in self._slots:
             if slot.order and slot.report:
                 await self._settle(slot.order.job, slot.report)
@@ -117,6 +116,7 @@ class RunnerService(Service):
         if not self._no_sandbox or await self.store.redis.get(SANDBOX) != b"":
             await self.store.redis.set(SANDBOX, self._no_sandbox, ex=SANDBOX_NEWS_SECONDS)
         for slot in self._slots:
+            slot.end_if_stuck()
             if slot.order and not await self.store.redis.hexists(JOBS, slot.order.job.id):
                 await self._give_up(slot, "it was cancelled, or done elsewhere")
         await self._follow_erasures()
@@ -191,14 +191,15 @@ class RunnerService(Service):
             if free and job.id not in own and await transact(self.store, self.bus, claim):
                 self._last_work = time.monotonic()
                 try:
-                    await free[-1].begin(await self._order(job))
+                    free[-1].begin(await self._order(job))
                 except Exception as error:
                     await self._settle(job, _given_up(error))
                     return
                 free.pop()
 
     async def _ladder_game(self, free: int, owed: int, others: set[str]) -> RunnerJob | None:
-        """A core is left to people who are playing."""
+        """Return a game for the ladder, if there is room. One core is left to people who are
+        playing."""
         is_full = owed >= len(self._slots) * (len(others) + 1)
         if is_full or self._no_sandbox or time.monotonic() < self._ladder_resumes_at:
             return None
@@ -215,10 +216,10 @@ class RunnerService(Service):
             if version <= len(stored.versions):
                 path = self._folder / f"{stored.versions[version - 1].digest}.zip"
                 if not path.exists():
-                    parts = [await load_file(self.store, it) for it in stored.parts(version)]
+                    parts = [await load_file(self.store, name) for name in stored.parts(version)]
                     with atomic_file(path) as file:
                         file.write(b"".join(filter(None, parts)))
-                zips[owner] = str(path)
+                zips[owner] = path
         assignment = await load_assignment(reading, job.game)
         return Order(job, assignment, zips, f"{job.id[:50]}~{token_hex(3)}", self.replica)
 

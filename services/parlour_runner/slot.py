@@ -1,30 +1,28 @@
-"""One of the games that a runner has in play at once, with the worker process that plays it."""
+"""One of the jobs that a runner does at once, with the worker that does it."""
 
 import asyncio
 import os
-import sys
+import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
-import msgspec
-
 from parlour._amqp.bus import Bus
+from parlour._embedded.worker_process import Done
+from parlour._embedded.workers import Worker
 from parlour._protocol.routes import to_inbox
-from parlour.messages.games import GameCommand, GameNotice
+from parlour.messages.games import GameCommand
+from parlour_runner.connected_seat import FromPlayer, ToPlayer
 from parlour_runner.jobs import ATTEMPTS_BEFORE_VERDICT
-from parlour_runner.worker_messages import Finished, FromPlayer, GivenUp, Order, Report, ToPlayer
+from parlour_runner.order import Finished, GivenUp, Order
 
-MAX_LINE_BYTES: Final = 64 << 20
 SILENCE_SECONDS: Final = 30.0
-"""A worker that has said nothing for so long is frozen."""
+"""A worker that has said nothing for this long is frozen."""
 TRIAL_SECONDS: Final = 600.0
 TRIAL_MOVES: Final = 5000
-"""A trial is stuck once it has taken those seconds, and the clock's time for so many moves."""
+"""A trial is stuck once it has taken `TRIAL_SECONDS` and the clock's time for this many moves."""
 
-_reports: Final = msgspec.json.Decoder(Report)
-_notices: Final = msgspec.json.Decoder(GameNotice)
+_LOST_WORKER: Final = GivenUp("the runner's worker died or froze")
 
 
 class Slot:
@@ -33,80 +31,77 @@ class Slot:
     def __init__(self, bus: Bus, folder: Path, on_report: Callable[[], None]) -> None:
         self.order: Order | None = None
         self.report: Finished | GivenUp | None = None
+        self._bus, self._folder, self._on_report = bus, folder, on_report
+        self._worker: Worker | None = None
+        self._began = 0.0
+        self._connection = 0
+        """The number of the broker's connection when the job began."""
         self.has_connected_bot = False
         """Whether its game has sent anything to a bot that is connected to the hall."""
-        self._bus, self._folder, self._on_report = bus, folder, on_report
-        self._process: asyncio.subprocess.Process | None = None
-        self._reading: asyncio.Task[None] | None = None
 
-    async def begin(self, order: Order) -> None:
-        if self._process is None or self._process.returncode is not None:
-            self._process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", "parlour_runner.worker"),
-                env=_without_secrets() | {"PARLOUR_BOT_CACHE": str(self._folder)},
-                stdin=asyncio.subprocess.PIPE,
-                stdout=asyncio.subprocess.PIPE,
-                limit=MAX_LINE_BYTES,
+    def begin(self, order: Order) -> None:
+        if self._worker is None:
+            loop = asyncio.get_running_loop()
+            self._worker = Worker(
+                lambda worker, message: loop.call_soon_threadsafe(self._hear, worker, message),
+                _without_secrets() | {"PARLOUR_BOT_CACHE": str(self._folder)},
             )
-        self.order, self.report, self.has_connected_bot = order, None, False
-        self._write(order)
-        self._reading = asyncio.create_task(self._watch(self._process, order))
+        self.order, self.report, self._began = order, None, time.monotonic()
+        self._connection, self.has_connected_bot = self._bus.connections, False
+        self._worker.send(order)
 
     def relay(self, player: str, message: GameCommand) -> None:
-        if self.order and self.order.job.spec and message.game_id == self.order.alias:
-            seated = (it.name for it in self.order.job.spec.seating.seats)
-            if player in seated and player not in self.order.job.versions:
-                self._write(FromPlayer(player, message))
+        order = self.order
+        if self._worker and order and order.job.spec and message.game_id == order.alias:
+            seated = (seat.name for seat in order.job.spec.seating.seats)
+            if player in seated and player not in order.job.versions:
+                self._worker.send(FromPlayer(player, message))
+
+    def end_if_stuck(self) -> None:
+        if self._worker and self.order and not self.report:
+            now = time.monotonic()
+            longest = TRIAL_SECONDS + TRIAL_MOVES * self.order.assignment.time.move
+            if now - max(self._worker.last_heard, self._began) > SILENCE_SECONDS:
+                self._give_up(_LOST_WORKER)
+            elif self.order.job.spec is None and now - self._began > longest:
+                self._give_up(GivenUp("its trial never ended", attempts=ATTEMPTS_BEFORE_VERDICT))
 
     def free(self) -> None:
         self.order = self.report = None
 
     async def stop(self) -> None:
-        """Ends the worker, and with it any game that it plays."""
+        """End the worker, and with it any game that it is playing."""
         self.free()
-        if self._reading:
-            self._reading.cancel()
-        if process := self._process:
-            self._process = None
-            with suppress(ProcessLookupError):
-                process.kill()
-            await process.wait()
+        worker, self._worker = self._worker, None
+        if worker:
+            worker.kill()
+            await asyncio.to_thread(worker.wait)
 
-    def _write(self, line: Order | FromPlayer) -> None:
-        if self._process and self._process.stdin and not self._process.stdin.is_closing():
-            self._process.stdin.write(msgspec.json.encode(line) + b"\n")
-
-    async def _watch(self, process: asyncio.subprocess.Process, order: Order) -> None:
-        """However the worker fails, there is a report."""
-        seconds = TRIAL_SECONDS + TRIAL_MOVES * order.assignment.time.move
-        limit = asyncio.timeout(None if order.job.spec else seconds)
-        try:
-            async with limit:
-                report = await self._read(process)
-        except (ValueError, OSError):  # a timeout is an OSError
-            self._process, report = None, GivenUp("the runner's worker died or froze")
-            if limit.expired():
-                report = GivenUp("its trial never ended", attempts=ATTEMPTS_BEFORE_VERDICT)
-            with suppress(ProcessLookupError):
-                process.kill()
-        self.report = report
-        self._on_report()
-
-    async def _read(self, process: asyncio.subprocess.Process) -> Finished | GivenUp:
-        assert process.stdout is not None
-        connection = self._bus.connections
-        while True:
-            async with asyncio.timeout(SILENCE_SECONDS):
-                report = _reports.decode(await process.stdout.readline())
-            if isinstance(report, Finished | GivenUp):
-                break
-            if isinstance(report, ToPlayer):
-                self._bus.post(to_inbox(report.player), _notices.decode(report.message))
+    def _hear(self, worker: Worker, message: ToPlayer | Done | None) -> None:
+        if worker is not self._worker:
+            return
+        match message:
+            case None:
+                self._give_up(_LOST_WORKER)
+            case ToPlayer(player, notice):
+                self._bus.post(to_inbox(player), notice)
                 self.has_connected_bot = True
-        was_connected = self._bus.is_connected and connection == self._bus.connections
-        if self.has_connected_bot and not was_connected:
-            return GivenUp("the broker was away, so a connected bot could not answer")
-        return report
+            case Done(report):
+                was_away = not self._bus.is_connected or self._connection != self._bus.connections
+                if self.has_connected_bot and was_away:
+                    report = GivenUp("the broker was away, so a connected bot could not answer")
+                self._finish(report)
+
+    def _give_up(self, report: GivenUp) -> None:
+        if self._worker:
+            self._worker.kill()
+        self._worker = None
+        self._finish(report)
+
+    def _finish(self, report: Finished | GivenUp) -> None:
+        if self.order and not self.report:
+            self.report = report
+            self._on_report()
 
 
 def _without_secrets() -> dict[str, str]:

@@ -23,12 +23,12 @@ class Fixture(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def present(self) -> list[int]:
-        seated = (it for seat, it in enumerate(self.seats) if seat not in self.absent)
+        seated = (entrant for seat, entrant in enumerate(self.seats) if seat not in self.absent)
         return [entrant for entrant in seated if entrant is not None]
 
 
 class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Its lists are by seat."""
+    """The result of one game. Each list has an item for each seat."""
 
     deal: int
     table: int
@@ -37,8 +37,10 @@ class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
     moves: list[int]
     thinking_ms: list[int]
     forfeits: dict[int, str] = {}
-    """Seat -> contract."""
+    """For each seat that forfeited, the contract that it broke."""
     aborted: bool = False
+    messages: dict[int, str] = {}
+    """For a local game, what went wrong in each seat that forfeited. A hall has the record."""
 
     @classmethod
     def of(cls, fixture: Fixture, record: Record) -> Self:

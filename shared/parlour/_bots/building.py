@@ -32,11 +32,11 @@ class Launch:
 
     command: tuple[str, ...]
     folder: Path | None = None
-    """The one that it runs in."""
+    """The folder that it runs in."""
     root: Path | None = None
     """The folder that holds all its files."""
     is_imported: bool = False
-    """The process is Parlour's own, and calls a Python bot's `play`."""
+    """True if the process is Parlour's own, which imports a Python bot and calls its `play`."""
     environment: dict[str, str] = field(default_factory=dict)
 
 
@@ -47,12 +47,12 @@ class BuildFailed(ParlourError):
 
 
 def split_command(text: str) -> list[str]:
-    """As a shell would, except that on Windows a backslash is part of a path."""
+    """Split a command as a shell would, except that on Windows a backslash is part of a path."""
     return shlex.split(text.replace("\\", "\\\\") if sys.platform == "win32" else text)
 
 
 def prepare(source: Source, builder: Builder, kind: str) -> Launch:
-    """`kind` keeps the builds of different builders apart."""
+    """Build the bot if need be. `kind` names the builder, so that its builds are kept apart."""
     root = source.folder
     if steps := _build_steps(source):
         root = _build(source, steps, builder, kind)
@@ -74,9 +74,8 @@ def prepare(source: Source, builder: Builder, kind: str) -> Launch:
         case "java":
             main = _java_class(source.folder / source.entry)
             return Launch((find_program("java"), "-cp", _class_path(source), main), root, root)
-    return Launch(
-        (str(root / _EXECUTABLE) if sys.platform == "win32" else f"./{_EXECUTABLE}",), root, root
-    )
+    program = str(root / _EXECUTABLE) if sys.platform == "win32" else f"./{_EXECUTABLE}"
+    return Launch((program,), root, root)
 
 
 def find_program(*names: str) -> str:
@@ -93,11 +92,8 @@ _EXECUTABLE: Final = "parlour-bot.exe" if sys.platform == "win32" else "parlour-
 
 def _build_steps(source: Source) -> list[list[str]]:
     if source.manifest.build:
-        return [
-            ["cmd", "/c", source.manifest.build]
-            if sys.platform == "win32"
-            else ["sh", "-c", source.manifest.build]
-        ]
+        shell = ["cmd", "/c"] if sys.platform == "win32" else ["sh", "-c"]
+        return [[*shell, source.manifest.build]]
     if source.language not in ("java", "c", "c++"):
         return []
     family = ("java",) if source.language == "java" else ("c", "c++")
@@ -112,18 +108,8 @@ def _build_steps(source: Source) -> list[list[str]]:
         and not re.search(r"(^|/)tests?/|Test\.java$", name)
     ]
     if source.language == "java":
-        return [
-            [
-                find_program("javac"),
-                "-encoding",
-                "UTF-8",
-                "-cp",
-                _class_path(source),
-                "-d",
-                "classes",
-                *parts,
-            ]
-        ]
+        options = "-encoding", "UTF-8", "-cp", _class_path(source), "-d", "classes"
+        return [[find_program("javac"), *options, *parts]]
     is_c = all(language_of(name) == "c" for name in parts)
     compiler = find_program("cc", "gcc", "clang") if is_c else find_program("c++", "g++", "clang++")
     folders = sorted(
@@ -134,7 +120,7 @@ def _build_steps(source: Source) -> list[list[str]]:
 
 
 def _build(source: Source, steps: list[list[str]], builder: Builder, kind: str) -> Path:
-    """In a copy of the source, so that nothing is written beside the author's files."""
+    """Build in a copy of the source, so that nothing is written beside the author's files."""
     key = sha256(repr((source.digest(), steps, kind)).encode()).hexdigest()[:24]
     folder = bot_folder("builds") / key
     with FileLock(folder.with_suffix(".lock")):
@@ -155,27 +141,25 @@ def _build(source: Source, steps: list[list[str]], builder: Builder, kind: str) 
 
 
 def _first_error(status: int | None, output: str) -> str:
-    lines = [line.strip() for line in output.splitlines() if line.strip()] or [
-        f"exit status {status}"
-    ]
-    errors = (it for it in lines if re.search(r"\berror\b|undefined", it, re.IGNORECASE))
+    lines = [line.strip() for line in output.splitlines() if line.strip()]
+    lines = lines or [f"exit status {status}"]
+    errors = (line for line in lines if re.search(r"\berror\b|undefined", line, re.IGNORECASE))
     return printable(lines[-1] if status is None else next(errors, lines[-1]), 400)
 
 
 def _class_path(source: Source) -> str:
-    return os.pathsep.join(
-        ["classes", ".", *(it for it in source.files if it.lower().endswith(".jar"))]
-    )
+    jars = [name for name in source.files if name.lower().endswith(".jar")]
+    return os.pathsep.join(["classes", ".", *jars])
 
 
 def _java_class(entry: Path) -> str:
-    """The last top-level class that begins before `main`, in its package."""
+    """The full name of the class that has `main`: the last top-level one to begin before it."""
     text = source_text(entry)
     before = re.split(r"\bvoid\s+main\s*\(", text)[0]
     names = [
-        it[1]
-        for it in re.finditer(r"\b(?:class|enum|record|interface)\s+(\w+)", before)
-        if before.count("{", 0, it.start()) == before.count("}", 0, it.start())
+        found[1]
+        for found in re.finditer(r"\b(?:class|enum|record|interface)\s+(\w+)", before)
+        if before.count("{", 0, found.start()) == before.count("}", 0, found.start())
     ]
     package = re.search(r"^\s*package\s+([\w.]+)\s*;", text, re.MULTILINE)
     return (f"{package[1]}." if package else "") + (names[-1] if names else entry.stem)

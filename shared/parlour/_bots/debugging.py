@@ -13,6 +13,7 @@ from parlour._agent.python import show_traceback
 from parlour._bots.spec import BotSpec
 from parlour._bots.starting import agent_maker
 from parlour._protocol.view_builder import ViewBuilder
+from parlour._referee.outbox import setup_of
 from parlour._text.hints import resemblance
 from parlour.error_codes import ErrorCode
 from parlour.errors import IllegalMove, ParlourError
@@ -28,17 +29,16 @@ from parlour.verification import verify
 class Scene(NamedTuple):
     ejection: Ejection
     turns: list[YourTurn]
-    """Every turn of the seat, so that a bot builds up the state that it had.
-
-    The last one failed.
-    """
+    """Every turn of the seat, so that a bot builds up the state that it had. The last failed."""
     state: State
-    """One that agrees with what the seat had seen by then."""
+    """A state that agrees with what the seat had seen by then."""
 
 
 def read_scene(path: Path, number: int | None, seat: int | None, label: str) -> Scene:
-    """From a report, or from the game `number` of a file of records: by default its last
-    ejection."""
+    """Read an ejection from a report or a file of records.
+
+    Of those that match `number` and `seat`, take the last, and prefer one by the bot `label`.
+    """
     if report := _read_report(path):
         if report.asked is None or report.asked.setup is None:
             raise _fault("the report has no turn, since the bot was ejected between its turns")
@@ -47,16 +47,15 @@ def read_scene(path: Path, number: int | None, seat: int | None, label: str) -> 
         events = ViewBuilder(report.asked.setup, report.seat).read(asked.events)
         return _scene(report.asked.setup, ejection, events)
     found = [
-        (record.players[it.seat].lower().startswith(label.lower()), record, it)
+        (record.players[fault.seat].lower().startswith(label.lower()), record, fault)
         for line, record in enumerate(read_records(path), 1)
-        for it in record.ejections
-        if number in (None, line) and seat in (None, it.seat)
+        for fault in record.ejections
+        if number in (None, line) and seat in (None, fault.seat)
     ]
     if not found:
-        raise _fault(
-            f"{path} holds no {'such ' * (number is not None or seat is not None)}ejection"
-        )
-    _, record, ejection = max(reversed(found), key=lambda it: it[0])
+        such = "" if number is None and seat is None else " such"
+        raise _fault(f"{path} holds no{such} ejection")
+    _, record, ejection = max(reversed(found), key=lambda candidate: candidate[0])
     return _from_record(record, ejection)
 
 
@@ -103,14 +102,9 @@ def _from_record(record: Record, ejection: Ejection) -> Scene:
     game = find_game(record.game)
     events = game.read_events(record.events)
     before = events[: events.index(Ejected(ejection.seat, ejection.contract))]
-    setup = Setup(
-        game.name,
-        game.public_options(record.options),
-        record.players,
-        record.table,
-        record.chosen_deal,
+    return _scene(
+        setup_of(record), ejection, [game.conceal(event, ejection.seat) for event in before]
     )
-    return _scene(setup, ejection, [game.conceal(event, ejection.seat) for event in before])
 
 
 def _scene(setup: Setup, ejection: Ejection, events: Sequence[Event]) -> Scene:

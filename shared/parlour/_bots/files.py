@@ -30,21 +30,21 @@ _LITTER: Final = re.compile(
 
 
 def is_litter(name: str) -> bool:
-    """What editors, archivers and version control leave behind."""
+    """Whether a file is of the kind that editors, archivers and version control leave behind."""
     return bool(_LITTER.fullmatch(name))
 
 
 def list_folder(folder: Path, *, allow_links: bool = True, max_bytes: int = MAX_BYTES) -> list[str]:
-    """The paths of its files, relative and with `/`."""
+    """Return the paths of the folder's files, relative to it and with `/`."""
     found: list[str] = []
     size = 0
     for parent, folders, names in os.walk(folder):
         folders[:] = [
-            it
-            for it in folders
-            if not is_litter(it) and not Path(parent, it, "pyvenv.cfg").exists()
+            each
+            for each in folders
+            if not is_litter(each) and not Path(parent, each, "pyvenv.cfg").exists()
         ]
-        for name in (*folders, *(it for it in names if not is_litter(it))):
+        for name in (*folders, *(each for each in names if not is_litter(each))):
             path = Path(parent, name)
             relative = path.relative_to(folder).as_posix()
             if path.is_symlink() and not allow_links:
@@ -59,7 +59,7 @@ def list_folder(folder: Path, *, allow_links: bool = True, max_bytes: int = MAX_
 def read_zip(
     data: bytes, max_bytes: int = MAX_BYTES, max_files: int = MAX_FILES
 ) -> dict[str, bytes]:
-    """By path, without litter. A path that leaves the folder, or a link, is refused."""
+    """Return each file's contents by path, without litter. Refuse links and paths that escape."""
     files: dict[str, bytes] = {}
     size = 0
     try:
@@ -73,7 +73,9 @@ def read_zip(
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError) as error:
         raise _fault(f"the zip cannot be read: {printable(str(error), 200)}") from None
     for path in files:
-        if clash := next((it for it in map(str, Path(path).parents) if it in files), None):
+        if clash := next(
+            (parent for parent in map(str, Path(path).parents) if parent in files), None
+        ):
             raise _fault(f"'{printable(clash, 100)}' is both a file and a folder")
     return files
 

@@ -17,10 +17,10 @@ from parlour._text import printable
 
 MAX_LINE: Final = 1 << 16
 MAX_LOG: Final = 1 << 16
-"""Bytes of a bot's own output that are shown in each game."""
+"""How many bytes of a bot's own output are shown in each game."""
 EXIT_SECONDS: Final = 1.0
 PYTHON_SETTINGS: Final = {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
-"""So that a Python program need not flush, and its sets have the same order in every run."""
+"""These spare a Python program flushing, and give its sets the same order in every run."""
 
 _LOOK_SECONDS: Final = 0.05
 _BYTE_ORDER_MARK: Final = b"\xef\xbb\xbf"
@@ -40,10 +40,11 @@ class Child:
         """The last line that it printed on standard output in this turn, other than an answer."""
         self.last_error = ""
         self.broken_limit: tuple[str, str] | None = None
-        """In a sandbox, the code of the limit that it went past, and a sentence."""
+        """If it broke a limit of the sandbox, that contract's code and a sentence about it."""
         self._log = log
         self._mark = secrets.token_hex(8)
         self._partial = {True: b"", False: b""}
+        """The unfinished line of each open stream. The key is True for standard output."""
         self._lines: deque[bytes] = deque()
         self._logged = self._received = 0
         self._process = self._start(launch)
@@ -57,8 +58,7 @@ class Child:
         self._streams.send(line + b"\n")
 
     def receive(self, deadline: float) -> bytes | None:
-        """The next line that may be an answer, or None if the child exits or the deadline
-        passes."""
+        """Return the next line that may be an answer, or None if none comes by the deadline."""
         while not self._lines and True in self._partial and time.monotonic() < deadline:
             # A process of the bot's may hold the pipe open after the bot itself has exited.
             if not self._pump(min(_LOOK_SECONDS, deadline - time.monotonic())) and self.has_exited:
@@ -69,7 +69,7 @@ class Child:
         self._logged = self._received = 0
 
     def start_turn(self) -> None:
-        """Whatever it printed before it was asked is no answer."""
+        """Send to the log whatever it printed before it was asked."""
         self._pump(0)
         while self._lines:
             self.log(self._lines.popleft())
@@ -80,27 +80,25 @@ class Child:
 
     def log(self, line: bytes, *, is_output: bool = True) -> None:
         text = printable(line.decode(errors="replace").rstrip().expandtabs())
-        if text:
-            self.last_output, self.last_error = (
-                (text, self.last_error) if is_output else (self.last_output, text)
-            )
+        if text and is_output:
+            self.last_output = text
+        elif text:
+            self.last_error = text
         if self._logged <= MAX_LOG:
             self._logged += len(line) + 16
             limit = f"(no more output is shown in this game: the limit is {MAX_LOG} bytes)"
             self._log(text if self._logged <= MAX_LOG else limit)
 
     def stop(self, seconds: float) -> int | None:
-        """Give it so long to exit, and then end it and all that it started.
+        """Give it `seconds` to exit, and then end it and all that it started.
 
-        Returns its exit status, or None if it had to be killed.
+        Return its exit status, or None if it had to be killed.
         """
         deadline = time.monotonic() + seconds
         self._streams.close_input(deadline)
         while self._partial and time.monotonic() < deadline:
-            if (
-                not self._pump(min(_LOOK_SECONDS, deadline - time.monotonic()))
-                and self._process.poll() is not None
-            ):
+            has_read = self._pump(min(_LOOK_SECONDS, deadline - time.monotonic()))
+            if not has_read and self._process.poll() is not None:
                 break
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(max(0, deadline - time.monotonic()))
@@ -140,7 +138,7 @@ class Child:
             self._partial[is_output] = rest
             if not data:
                 del self._partial[is_output]
-            for line in (it.removeprefix(_BYTE_ORDER_MARK) for it in lines):
+            for line in (each.removeprefix(_BYTE_ORDER_MARK) for each in lines):
                 if is_output and line.lstrip().startswith(b"{"):
                     self._lines.append(line)
                 else:
@@ -155,4 +153,6 @@ def run_to_end(start: Callable[[Log], Child]) -> tuple[int | None, str]:
     status = child.stop(BUILD_SECONDS)
     if child.broken_limit:
         return None, "\n".join([*lines, child.broken_limit[1]])
-    return status, "\n".join([*lines, *[f"it took over {BUILD_SECONDS} s"] * (status is None)])
+    if status is None:
+        lines.append(f"it took over {BUILD_SECONDS} s")
+    return status, "\n".join(lines)

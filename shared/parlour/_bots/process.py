@@ -18,7 +18,7 @@ from parlour._text import printable
 from parlour.messages.games import GameEnded, News, ReportBreach, YourTurn
 
 WHERE_SECONDS: Final = 0.5
-"""How long a Python bot that is out of time has to say at which line it is."""
+"""How long a Python bot that is out of time gets to say which line it has reached."""
 _MUST_KEEP_READING: Final = (
     "; a bot that reads standard input is run as a program, and must answer every turn"
 )
@@ -73,7 +73,7 @@ class ProcessAgent:
             child.stop(EXIT_SECONDS)
 
     def _ask(self, child: Child, turn: YourTurn, question: bytes, deadline: float) -> Answer | None:
-        """None if the process exits, or the deadline passes, without an answer."""
+        """Return the answer, or None if the process exits or the deadline passes first."""
         child.start_turn()
         child.send(question)
         while (line := child.receive(deadline)) is not None:

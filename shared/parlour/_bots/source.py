@@ -32,7 +32,7 @@ _NEVER_THE_ENTRY: Final = re.compile(
 
 
 class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """For a bot whose entry cannot be guessed, or that is in another language."""
+    """A bot's `parlour.toml`, which says how to build and start it."""
 
     entry: str | None = None
     command: str | None = None
@@ -43,9 +43,9 @@ class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Source:
     folder: Path
     files: tuple[str, ...]
-    """Relative to the folder. For a lone file, it and those that it names."""
+    """The paths, relative to the folder. A lone file comes with the files that it names."""
     entry: str = ""
-    """Empty if the manifest gives a command."""
+    """The file in which the bot starts. It is empty if the manifest gives a command."""
     manifest: Manifest = field(default_factory=Manifest)
 
     @classmethod
@@ -57,7 +57,7 @@ class Source:
             return cls.at(path / files[0]) if is_zip else cls._in_folder(path, files)
         if path.suffix.lower() == ".zip":
             return cls.of_files(read_files(path))
-        named = (it.relative_to(path.parent).as_posix() for it in with_named_files(path))
+        named = (file.relative_to(path.parent).as_posix() for file in with_named_files(path))
         return cls(path.parent, tuple(sorted(named)), path.name)
 
     @classmethod
@@ -82,41 +82,38 @@ class Source:
 
     @classmethod
     def _in_folder(cls, folder: Path, files: list[str]) -> Self:
-        while len(tops := {it.partition("/")[0] for it in files}) == 1 and "/" in files[0]:
-            folder, files = folder / tops.pop(), [it.partition("/")[2] for it in files]
+        while len(tops := {name.partition("/")[0] for name in files}) == 1 and "/" in files[0]:
+            folder, files = folder / tops.pop(), [name.partition("/")[2] for name in files]
         manifests = sorted(
-            (it for it in files if PurePosixPath(it).name.lower() == MANIFEST), key=len
+            (name for name in files if PurePosixPath(name).name.lower() == MANIFEST), key=len
         )
         if not manifests:
             return cls(folder, tuple(files), _find_entry(folder, files))
         manifest, prefix = _read_manifest(folder / manifests[0]), manifests[0][: -len(MANIFEST)]
-        folder, files = (
-            folder / prefix,
-            [it.removeprefix(prefix) for it in files if it.startswith(prefix)],
-        )
+        folder /= prefix
+        files = [name.removeprefix(prefix) for name in files if name.startswith(prefix)]
         if manifest.command:
             return cls(folder, tuple(files), "", manifest)
         wanted = (
             (manifest.entry or _find_entry(folder, files)).replace("\\", "/").removeprefix("./")
         )
-        entry = next((it for it in files if it.lower() == wanted.lower() and language_of(it)), None)
+        entry = next(
+            (name for name in files if name.lower() == wanted.lower() and language_of(name)), None
+        )
         if entry is None:
             raise _fault(f"{MANIFEST}: there is no source file '{printable(wanted, 100)}'")
         return cls(folder, tuple(files), entry, manifest)
 
 
 def read_files(path: Path, max_bytes: int = MAX_BYTES) -> dict[str, bytes]:
-    """What is handed in from a file, a folder or a zip.
+    """Return the files to hand in from a file, a folder or a zip.
 
-    A lone file comes alone, and links are refused.
+    A lone file comes without its neighbours, and links are refused.
     """
     if path.is_symlink() and not path.is_dir():
         raise _fault(f"'{printable(path.name, 100)}' is a link; hand in the file itself")
-    folder, names = (
-        (path, list_folder(path, allow_links=False))
-        if path.is_dir()
-        else (path.parent, [path.name])
-    )
+    folder = path if path.is_dir() else path.parent
+    names = list_folder(path, allow_links=False) if path.is_dir() else [path.name]
     if sum((folder / name).stat().st_size for name in names) > max_bytes:
         raise ParlourError(
             ErrorCode.TOO_LARGE, f"a bot's files may be at most {max_bytes >> 20} MiB"
@@ -133,8 +130,10 @@ def _find_entry(folder: Path, files: list[str]) -> str:
         if (language := language_of(name)) and not _NEVER_THE_ENTRY.search(name)
     }
     starts = [name for name, (language, text) in sources.items() if could_start_bot(language, text)]
-    # One that another imports is only a part of that one.
-    imported = {it for name in starts for it in with_named_files(folder / name) - {folder / name}}
+    # A file that another imports is only a part of that bot.
+    imported = {
+        part for name in starts for part in with_named_files(folder / name) - {folder / name}
+    }
     entries = [name for name in starts if folder / name not in imported] or starts or list(sources)
     if not entries:
         raise _fault(f"it has no file of Python, JavaScript, Java, C or C++, and no {MANIFEST}")

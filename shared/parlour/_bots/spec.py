@@ -63,18 +63,12 @@ class BotSpec:
         return parse_parameters(self.query)
 
     def source(self, *, is_confined: bool = False) -> Source:
-        """`is_confined` gives a copy in which a lone file has none of its neighbours."""
+        """If `is_confined`, return a copy, in which a lone file has none of its neighbours."""
         assert self.path is not None
         try:
             return Source.of_files(read_files(self.path)) if is_confined else Source.at(self.path)
         except ParlourError as error:
             raise ParlourError(error.code, f"{printable(self.path.name, 60)}: {error}") from None
-
-    def checked(self) -> Self:
-        """Itself, if its entry can be found."""
-        if self.path is not None:
-            self.source()
-        return self
 
     def digest(self, *, is_confined: bool = False) -> str | None:
         """A hash of its files. None for a house bot, and for one whose entry cannot be found.

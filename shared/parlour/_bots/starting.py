@@ -29,7 +29,7 @@ from parlour.registry import find_game, source_of
 def isolated_agent(
     spec: BotSpec, game: str, sandbox: Sandbox | None = None, log: Log | None = None
 ) -> Agent:
-    """For an embedded table. A bot that does not build forfeits, as one that crashes does."""
+    """Return an agent that runs the bot in another process, or forfeits if it does not build."""
     if spec.is_house:
         return _house_agent(spec)
     log = log or print_log(spec.label)
@@ -51,7 +51,10 @@ def agent_maker(
     has_clock: bool = True,
     report: Callable[[BaseException], None] = show_traceback,
 ) -> Callable[[], Agent]:
-    """For a hall or a debugger, where no referee shares the process. A Python bot runs in it."""
+    """Return a function that makes agents. A Python bot then runs in this very process.
+
+    This is for `bot run` and `bot debug`, where no referee shares the process.
+    """
     if spec.is_house:
         return partial(_house_agent, spec)
     log = print_log(spec.label)

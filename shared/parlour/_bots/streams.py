@@ -13,7 +13,7 @@ from typing import IO, Final, TypeAlias, cast
 CHUNK_BYTES: Final = 1 << 16
 
 Chunk: TypeAlias = tuple[bool, bytes]
-"""Whether it is from standard output, and what was read. Nothing at all is the stream's end."""
+"""Whether it is from standard output, and the bytes. Empty bytes mean the stream's end."""
 
 
 def _pipes(process: subprocess.Popen[bytes]) -> tuple[IO[bytes], ...]:

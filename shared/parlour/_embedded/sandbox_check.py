@@ -29,8 +29,11 @@ PAUSE_SECONDS: Final = 0.4
 
 class Probe(NamedTuple):
     body: str
-    """Of `play`. It raises if it gets through. SECRET, PORT and PAUSE are filled in."""
+    """The body of `play`, which raises if it gets through. SECRET, PORT and PAUSE are filled in."""
     ejected_under: str | None = None
+    """The contract under which the bot must be ejected, if it must be."""
+    games: int = 1
+    has_slow_opponent: bool = False
 
 
 _PRELUDE: Final = """\
@@ -54,21 +57,23 @@ PROBES: Final = {
     "no network": Probe("assert barred(lambda: socket.create_connection(('127.0.0.1', PORT), 1))"),
     "no host files": Probe("assert barred(lambda: open(SECRET))"),
     "no host processes": Probe(
-        "assert len([it for it in os.listdir('/proc') if it.isdigit()]) < 4"
+        "assert len([name for name in os.listdir('/proc') if name.isdigit()]) < 4"
     ),
     "no host environment": Probe(
         "assert b'PARLOUR_PROBE' not in open('/proc/self/environ', 'rb').read()"
     ),
     "read-only files": Probe(
-        "assert all(barred(lambda: open(it, 'a')) for it in (__file__, '/x', '/dev/x', "
+        "assert all(barred(lambda: open(path, 'a')) for path in (__file__, '/x', '/dev/x', "
         "'/usr/lib/x'))"
     ),
     "a fresh start for each game": Probe(
-        "assert len(turns) > 1 or not os.path.exists('/tmp/seen'); open('/tmp/seen', 'w')"
+        "assert len(turns) > 1 or not os.path.exists('/tmp/seen'); open('/tmp/seen', 'w')",
+        games=2,
     ),
     "no processor between turns": Probe(
         "if len(turns) == 1: threading.Thread(target=tick, daemon=True).start(); time.sleep(0.05)\n"
         "    if len(turns) == 2: time.sleep(0.05); assert max(gaps) > PAUSE / 2",
+        has_slow_opponent=True,
     ),
     "memory": Probe("held = bytes([1]) * (200 << 20); time.sleep(5)", MEMORY_LIMIT),
     "processes": Probe(
@@ -91,7 +96,7 @@ def _source(probe: Probe, secret: str, port: int) -> str:
 
 
 def check_walls() -> Iterator[tuple[str, str | None]]:
-    """Each wall, with None if it holds, or else what happened."""
+    """Yield each wall's name, with None if it holds or else with what happened."""
     sandbox = Sandbox.require(Limits(memory_mb=128))
     os.environ["PARLOUR_PROBE"] = "planted"
     with TemporaryDirectory() as folder, socket.create_server(("127.0.0.1", 0)) as listener:
@@ -99,23 +104,19 @@ def check_walls() -> Iterator[tuple[str, str | None]]:
         secret.write_text("planted")
         for wall, probe in PROBES.items():
             bot.write_text(_source(probe, str(secret), listener.getsockname()[1]))
-            with closing(
-                isolated_agent(BotSpec.parse(str(bot)), "dominoes", sandbox, lambda _: None)
-            ) as agent:
-                games = [
-                    _play(agent, is_slow="processor" in wall) for _ in range(1 + ("fresh" in wall))
-                ]
-            ejections = [it for record in games for it in record.ejections]
-            if [it.contract for it in ejections] == [probe.ejected_under] * bool(
-                probe.ejected_under
-            ):
+            agent = isolated_agent(BotSpec.parse(str(bot)), "dominoes", sandbox, lambda _: None)
+            with closing(agent):
+                games = [_play(agent, is_slow=probe.has_slow_opponent) for _ in range(probe.games)]
+            ejections = [ejection for record in games for ejection in record.ejections]
+            expected = [probe.ejected_under] if probe.ejected_under else []
+            if [ejection.contract for ejection in ejections] == expected:
                 yield wall, None
             else:
                 yield wall, ejections[0].message if ejections else "the bot was not stopped"
 
 
 def _play(agent: Agent, *, is_slow: bool) -> Record:
-    pauses = [PAUSE_SECONDS] * is_slow
+    pauses = [PAUSE_SECONDS] if is_slow else []
 
     def opponent(turn: Turn[Any]) -> str:
         time.sleep(pauses.pop() if pauses else 0)

@@ -64,6 +64,18 @@ def _deliver(referee: Referee, agents: Sequence[Agent], house: Sequence[Agent]) 
                 agent.end_game(message)
 
 
+def require_playable(
+    game: Game[Any], players: int, options: Options, bots: Sequence[BotSpec]
+) -> None:
+    """Refuse, before any game, a table that the rules forbid or a bot that cannot be found."""
+    game.start(players, options)
+    for bot in bots:
+        if bot.is_house:
+            find_house_bot(game, bot.label)
+        elif bot.path:
+            bot.source()
+
+
 class EmbeddedTable:
     """Bots that play game after game. Use it with `with`, which ends their processes."""
 
@@ -76,9 +88,6 @@ class EmbeddedTable:
         sandbox: Sandbox | None = None,
         log: Callable[[str], None] | None = None,
     ) -> None:
-        for bot in bots:
-            if bot.is_house:
-                find_house_bot(game, bot.label)
         self._game = game
         self._options = msgspec.to_builtins(options)
         self._is_chosen = game.is_chosen(options)
@@ -95,8 +104,8 @@ class EmbeddedTable:
 
     def play(self, seed: str | None, *, is_last: bool = False) -> Record:
         for agent in self._agents:
-            if is_last and isinstance(agent, SandboxedAgent):
-                agent.sandboxes_ahead = 0
+            if isinstance(agent, SandboxedAgent):  # an idle core can start them during this game
+                agent.sandboxes_ahead = 0 if is_last else 2
         spec = GameSpec(
             id=secrets.token_hex(8),
             game=self._game.name,
@@ -120,12 +129,11 @@ def trial_games(
     sandbox: Sandbox | None,
     log: Callable[[str], None] | None = None,
 ) -> list[Record]:
-    """A game in each seat against `random`, up to the first in which something goes wrong."""
-    game.start(players, options)
-    bot.checked()
+    """Play a game in each seat against `random`, and stop at the first that goes wrong."""
+    require_playable(game, players, options, [bot])
     records = []
     for seat in range(players):
-        bots = [bot if it == seat else BotSpec.parse("random") for it in range(players)]
+        bots = [bot if each == seat else BotSpec.parse("random") for each in range(players)]
         with EmbeddedTable(game, options, bots, control, sandbox, log) as table:
             records.append(table.play(f"check/{seat}", is_last=True))
         if records[-1].ejections or records[-1].aborted:

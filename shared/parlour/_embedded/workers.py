@@ -1,170 +1,120 @@
-"""The embedded shell on every core: a process for each, which referees one game at a time."""
+"""Processes that play games, one task at a time. Local tournaments and the runner both use them.
 
-import io
-import multiprocessing
-import signal
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, redirect_stderr, suppress
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
-from typing import Any, Final, NamedTuple, Self, cast
+No standard pool both ends a busy worker and notices a dead one.
+"""
 
-import psutil
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import IO, Any, Self
 
-from parlour._agent.interface import Agent
-from parlour._bots.sandbox.agent import SandboxedAgent
-from parlour._bots.sandbox.cores import own_core
-from parlour._bots.sandbox.sandbox import Sandbox
-from parlour._bots.spec import BotSpec
-from parlour._bots.starting import isolated_agent
-from parlour._embedded.table import referee_game
-from parlour._referee.journal import GameSpec
+from parlour._embedded.worker_process import Done, StillAlive, Task
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.record import Ejection, Record
 
-BOT_BYTES: Final = 100 << 20
-"""The memory that is allowed for each bot's process, in deciding how many stay alive."""
-
-
-class Job(NamedTuple):
-    spec: GameSpec
-    bots: Sequence[tuple[BotSpec, int]]
-    """By seat. Seats with the same bot and number share a process from game to game."""
-    sandbox: Sandbox | None = None
-    summarise: Callable[[Record], Any] | None = None
-    """Called in the worker, so that its parent need not read the events."""
+# A process group of its own keeps Ctrl-C from a worker, so that its parent decides when it stops.
+if sys.platform == "win32":
+    _APART: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+else:
+    _APART: dict[str, Any] = {"start_new_session": True}
 
 
-class Played(NamedTuple):
-    game_id: str
-    record: bytes
-    summary: Any
-    ejections: list[Ejection]
-    logs: list[list[str]]
-    """By seat, the lines that its bot printed."""
-    faults: str
-    """What Parlour itself printed."""
+class Worker:
+    """One process. `on_message` is called, from another thread, with all that the worker says.
+
+    That is whatever its task sends, and then `Done`. It is None once the worker has died.
+    """
+
+    def __init__(
+        self,
+        on_message: Callable[["Worker", Any], object],
+        environment: Mapping[str, str] = os.environ,
+    ) -> None:
+        self.last_heard = time.monotonic()
+        self._on_message = on_message
+        self._unsent: SimpleQueue[object] = SimpleQueue()
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", f"from {Done.__module__} import main; main()"],
+            env=environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            **_APART,
+        )
+        threading.Thread(target=self._write, args=[self._process.stdin], daemon=True).start()
+        threading.Thread(target=self._read, args=[self._process.stdout], daemon=True).start()
+
+    def send(self, message: object) -> None:
+        """Give it a task, or a message for the task that it has. This never waits."""
+        self._unsent.put(message)
+
+    def stop(self) -> None:
+        """Have it give up its task, end its bots and exit."""
+        self._unsent.put(None)
+
+    def kill(self) -> None:
+        """End it at once. Only bots in a sandbox are sure to end with it."""
+        self._process.kill()
+        self.stop()
+
+    def wait(self) -> None:
+        self._process.wait()
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:
+            while (message := self._unsent.get()) is not None:
+                pickle.dump(message, pipe)
+                pipe.flush()
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        with suppress(EOFError, OSError, pickle.UnpicklingError), pipe:
+            while True:
+                message = pickle.load(pipe)
+                self.last_heard = time.monotonic()
+                if not isinstance(message, StillAlive):
+                    self._on_message(self, message)
+        self._process.wait()
+        with suppress(RuntimeError):  # the event loop that was to hear of it has closed
+            self._on_message(self, None)
 
 
 class Workers:
-    """Use it with `with`. No standard pool both ends a busy worker and notices a dead one."""
+    """Gives each task to an idle worker, or else to a new one. Use it in a `with` block."""
 
-    def __init__(self, count: int) -> None:
-        self._count = count
-        self._processes: dict[Connection, BaseProcess] = {}
-        self._idle: list[Connection] = []
+    def __init__(self) -> None:
+        self._all: list[Worker] = []
+        self._idle: list[Worker] = []
+        self._reports: SimpleQueue[tuple[Worker, Done | None]] = SimpleQueue()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for pipe, process in self._processes.items():
-            pipe.close()
-            if pipe not in self._idle:
-                process.terminate()
-        for process in self._processes.values():
-            process.join()
+        for worker in self._all:
+            worker.stop()
+        for worker in self._all:
+            worker.wait()
 
-    @property
-    def busy(self) -> int:
-        return len(self._processes) - len(self._idle)
+    def submit(self, task: Task) -> None:
+        if not self._idle:
+            self._all.append(Worker(lambda worker, report: self._reports.put((worker, report))))
+            self._idle.append(self._all[-1])
+        self._idle.pop().send(task)
 
-    def submit(self, job: Job) -> None:
-        with self._noticing_deaths():
-            self._take_idle().send(job)
-
-    def collect(self, seconds: float) -> list[Played]:
-        """The games that end within so many seconds.
-
-        A fault of a worker's raises `ParlourError`.
-        """
-        ready = cast("list[Connection]", wait(list(self._processes), timeout=seconds))
-        with self._noticing_deaths():
-            games: list[Played | ParlourError] = [pipe.recv() for pipe in ready]
-        self._idle += ready
-        for game in games:
-            if isinstance(game, ParlourError):
-                raise game
-        return cast("list[Played]", games)
-
-    @contextmanager
-    def _noticing_deaths(self) -> Iterator[None]:
+    def next_result(self, seconds: float) -> Any:
+        """Return the result of the next task to end, or None if none ends in time."""
         try:
-            yield
-        except (EOFError, ConnectionError):
-            raise ParlourError(
-                ErrorCode.WORKER_DIED, "a process that plays games has died"
-            ) from None
-
-    def _take_idle(self) -> Connection:
-        if self._idle:
-            return self._idle.pop()
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        kept = psutil.virtual_memory().available // BOT_BYTES // self._count
-        process = context.Process(target=_work, args=(theirs, kept))
-        # Ignored from its start, so that Ctrl-C reaches the parent alone.
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        try:
-            process.start()
-        finally:
-            signal.signal(signal.SIGINT, handler)
-        theirs.close()
-        self._processes[ours] = process
-        return ours
-
-
-class _AgentCache:
-    """A worker's bots. Their processes live on between games, the last `size` that played."""
-
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._agents: dict[tuple[BotSpec, int, str], tuple[Agent, list[str]]] = {}
-
-    def agents(self, job: Job) -> list[tuple[Agent, list[str]]]:
-        """Each with the list to which its output is added."""
-        keys = [(*bot, job.spec.game) for bot in job.bots]
-        for key in keys:
-            lines: list[str] = []
-            known = self._agents.pop(key, None)
-            self._agents[key] = known or (
-                isolated_agent(key[0], key[2], job.sandbox, lines.append),
-                lines,
-            )
-            if isinstance(agent := self._agents[key][0], SandboxedAgent):
-                agent.sandboxes_ahead = 0  # every core is busy, so there is nothing to gain
-        self.shrink(max(self._size, len(keys)))
-        return [self._agents[key] for key in keys]
-
-    def shrink(self, size: int) -> None:
-        while len(self._agents) > size:
-            self._agents.pop(next(iter(self._agents)))[0].close()
-
-
-def _play(job: Job, cache: _AgentCache) -> Played:
-    with own_core() if job.sandbox else nullcontext(), redirect_stderr(io.StringIO()) as faults:
-        agents = cache.agents(job)
-        record = referee_game(job.spec, [agent for agent, _ in agents])
-    logs = [lines.copy() for _, lines in agents]
-    for _, lines in agents:
-        lines.clear()
-    summary = job.summarise(record) if job.summarise else None
-    return Played(record.id, record.to_json(), summary, record.ejections, logs, faults.getvalue())
-
-
-def _work(pipe: Connection, kept: int) -> None:
-    # Not `SystemExit`, which an agent takes for its bot's crash.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    cache = _AgentCache(kept)
-    try:
-        with suppress(EOFError, ConnectionError, KeyboardInterrupt):  # the parent is done, or dead
-            while True:
-                job = pipe.recv()
-                try:
-                    pipe.send(_play(job, cache))
-                except ParlourError as error:
-                    cache.shrink(0)
-                    pipe.send(error)
-    finally:
-        cache.shrink(0)
+            worker, report = self._reports.get(timeout=seconds)
+        except Empty:
+            return None
+        if report is None:
+            raise ParlourError(ErrorCode.WORKER_DIED, "a process that plays games has died")
+        self._idle.append(worker)
+        if isinstance(report.result, ParlourError):
+            raise report.result
+        return report.result

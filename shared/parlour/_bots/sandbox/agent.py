@@ -14,18 +14,18 @@ from parlour._protocol.violations import CRASH, MEMORY_LIMIT
 from parlour.messages.games import Play, YourTurn
 
 LAST_WORDS_SECONDS: Final = 0.1
-"""For a bot to print what it makes of the game's end."""
+"""How long a bot gets to print something after its game has ended."""
 
 _OUT_OF_MEMORY: Final = re.compile(r"MemoryError|bad_alloc|heap out of memory")
 
 
 class SandboxedAgent(ProcessAgent):
-    """A fault of the sandbox's own raises `ParlourError`, and is never put down to the bot."""
+    """If the sandbox itself fails, this raises `ParlourError`, and the bot is not blamed."""
 
     def __init__(self, sandbox: Sandbox, launch: Launch, log: Log) -> None:
         super().__init__(self._take, is_imported=launch.is_imported)
-        self.sandboxes_ahead = 2
-        """How many are started before they are needed. None of the bot's code runs in them."""
+        self.sandboxes_ahead = 0
+        """How many sandboxes are started before they are needed. The bot's code waits in them."""
         self._sandbox, self._launch, self._log = sandbox, launch, log
         self._waiting: deque[ConfinedChild] = deque()
         self._ran_out_of_memory = False

@@ -24,15 +24,14 @@ from parlour.errors import ParlourError
 WATCH_SECONDS: Final = 0.02
 SETUP_SECONDS: Final = 60.0
 WAKINGS_ALLOWED: Final = 25
-"""So many times in a game, a bot may be found awake between its turns, and stopped again."""
+"""How often in a game a bot may be found running between its turns."""
 
 # Tells the parent that the sandbox stands, and waits until the bot's own code may run.
 _GATE: Final = 'ulimit -c 0; ulimit -n 256; ulimit -p "$1" 2>/dev/null || ulimit -u "$1"; echo {}; '
 
 
 class ConfinedChild(Child):
-    """`bubblewrap` is the command up to the bot's own, without the descriptors that are made
-    here."""
+    """`bubblewrap` is the command that makes the sandbox. The bot's own is added to it here."""
 
     def __init__(self, bubblewrap: Sequence[str], limits: Limits, launch: Launch, log: Log) -> None:
         self._bubblewrap = bubblewrap
@@ -46,7 +45,7 @@ class ConfinedChild(Child):
         super().__init__(launch, log)
 
     def wait_until_ready(self) -> None:
-        """From here on the bot's own code may run. A failure so far is not the bot's."""
+        """Wait for the sandbox, and let the bot's code run. A failure so far is not the bot's."""
         if self._processes is not None:
             return
         try:
@@ -62,7 +61,7 @@ class ConfinedChild(Child):
             self.send(b"")
 
     def watch_folder(self, folder: Path) -> None:
-        """It may write to this folder of the host's, as much as to its scratch folder."""
+        """Count what it writes to this folder of the host's against its limit on scratch space."""
         self._written = folder
 
     def start_turn(self) -> None:
@@ -91,7 +90,7 @@ class ConfinedChild(Child):
         return super().stop(seconds)
 
     def kill(self) -> None:
-        """The end of the sandbox's first process is the end of all the others."""
+        """Kill the sandbox's first process, which ends all the others."""
         self.check_limits()  # a bot that has exited may have left its scratch folder full
         self._ended.set()
         with self._lock:
@@ -108,20 +107,12 @@ class ConfinedChild(Child):
         os.write(rules_end, seccomp_filter())
         os.close(rules_end)
         self._info = open(info, "rb", 0)  # noqa: PTH123, SIM115
-        gate = _GATE + "shift; " + "read _; " * self._is_gated + 'exec "$@"'
+        gate = _GATE + ("shift; read _; " if self._is_gated else "shift; ") + 'exec "$@"'
+        shell = "sh", "-c", gate, "bot", str(2 * self._limits.threads)
         descriptors = "--info-fd", str(info_end), "--seccomp", str(rules)
         try:
             return subprocess.Popen(
-                [
-                    *self._bubblewrap,
-                    *descriptors,
-                    "sh",
-                    "-c",
-                    gate,
-                    "bot",
-                    str(2 * self._limits.threads),
-                    *launch.command,
-                ],
+                [*self._bubblewrap, *descriptors, *shell, *launch.command],
                 env={},
                 cwd="/",
                 stdin=subprocess.PIPE,
@@ -140,13 +131,9 @@ class ConfinedChild(Child):
     def _pump(self, seconds: float) -> bool:
         has_read = super()._pump(seconds)
         if self._received > self._limits.output_mb << 20:
+            message = f"the bot printed more than {self._limits.output_mb} MB in one game"
             with self._lock:
-                self._break(
-                    (
-                        OUTPUT_LIMIT,
-                        f"the bot printed more than {self._limits.output_mb} MB in one game",
-                    )
-                )
+                self._break((OUTPUT_LIMIT, message))
         return has_read
 
     def _watch(self) -> None:
@@ -170,7 +157,7 @@ class ConfinedChild(Child):
         for parent, folders, names in os.walk(self._written) if self._written else ():
             with suppress(OSError):
                 size += sum(
-                    max(4096, os.lstat(f"{parent}/{it}").st_size) for it in (*folders, *names)
+                    max(4096, os.lstat(f"{parent}/{name}").st_size) for name in (*folders, *names)
                 )
         most = 2 * self._limits.scratch_mb
         return (

@@ -12,10 +12,7 @@ from parlour._system.cache import cache_folder
 
 @contextmanager
 def own_core() -> Iterator[None]:
-    """Waits for a core that no other game of this user's has.
-
-    The calling thread and its children keep to it.
-    """
+    """Wait for a core that no other game has, and keep this thread and its children on it."""
     cores = os.sched_getaffinity(0)
     with ExitStack() as held:
         while (core := _take_one(cores, held)) is None:

@@ -11,12 +11,12 @@ from parlour._bots.sandbox.runtime import runtime_mounts
 @dataclass(frozen=True)
 class Limits:
     memory_mb: Annotated[int, Meta(ge=64, le=65_536)] = 512
-    """Over all its processes."""
+    """The memory of all its processes together."""
     processes: Annotated[int, Meta(ge=1, le=256)] = 16
     threads: Annotated[int, Meta(ge=32, le=1024)] = 128
     scratch_mb: Annotated[int, Meta(ge=1, le=1024)] = 16
     output_mb: Annotated[int, Meta(ge=1, le=1024)] = 8
-    """In one game."""
+    """What it may print in one game."""
     packages: tuple[str, ...] = ("numpy",)
     """The installed Python distributions that it may import, beside Parlour."""
 

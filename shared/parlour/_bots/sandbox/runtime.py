@@ -20,16 +20,9 @@ from parlour.errors import ParlourError
 LIBRARY: Final = "/parlour"
 """Where the allowed Python packages are, inside the sandbox."""
 
+_IN_USR: Final = ("bin", "lib", "lib64", "libexec", "include", "share/java", "share/nodejs")
 _SYSTEM: Final = (
-    *(
-        "/usr/bin",
-        "/usr/lib",
-        "/usr/lib64",
-        "/usr/libexec",
-        "/usr/include",
-        "/usr/share/java",
-        "/usr/share/nodejs",
-    ),
+    *(f"/usr/{name}" for name in _IN_USR),
     *("/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"),
 )
 _NEEDED_BY_PARLOUR: Final = ("msgspec", "platformdirs", "filelock", "psutil", "yarl")
@@ -42,8 +35,7 @@ def python() -> str:
 
 @cache
 def runtime_mounts(program: str, packages: tuple[str, ...]) -> tuple[str, ...]:
-    """bubblewrap's arguments for the system's programs, Python, and the installation of
-    `program`."""
+    """Return bubblewrap's arguments that show the system, Python and `program` to a bot."""
     words: list[str] = []
     for path in map(Path, (*_SYSTEM, *map(str, Path("/etc").glob("java-*")))):
         if path.is_symlink():
@@ -72,14 +64,15 @@ def _installation(program: str) -> Iterator[Path]:
         yield path
         if path.parent.name == "bin":
             names = ("lib", "lib64", "libexec", "include", "conf", "release")
-            yield from (it for name in names if (it := path.parent.parent / name).exists())
+            folders = (path.parent.parent / name for name in names)
+            yield from (folder for folder in folders if folder.exists())
 
 
 def _other_packages() -> set[Path]:
     base = sysconfig.get_paths(vars={"base": sys.base_prefix, "platbase": sys.base_prefix})
     paths = {Path(base["purelib"]), Path(base["platlib"]), Path("/usr/lib/python3/dist-packages")}
     shown = (Path("/usr/lib"), *_installation(python()))
-    return {it for it in paths if it.is_dir() and any(map(it.is_relative_to, shown))}
+    return {path for path in paths if path.is_dir() and any(map(path.is_relative_to, shown))}
 
 
 @cache
@@ -109,9 +102,11 @@ def _allowed_modules(packages: tuple[str, ...]) -> dict[str, Path]:
                 ) from None
             continue
         tops = {file.parts[0] for file in distribution.files or ()} - {"..", "__pycache__"}
-        found |= {it: Path(str(distribution.locate_file(it))) for it in tops}
+        found |= {top: Path(str(distribution.locate_file(top))) for top in tops}
         unread += (
-            re.split(r"[^\w.-]", it)[0] for it in distribution.requires or () if "extra" not in it
+            re.split(r"[^\w.-]", line)[0]
+            for line in distribution.requires or ()
+            if "extra" not in line
         )
     return {name: path for name, path in found.items() if path.exists()}
 
@@ -120,7 +115,7 @@ def _library(packages: tuple[str, ...]) -> Path:
     """A folder with a mount point for each module, and the entry points of the games."""
     modules = _allowed_modules(packages)
     points = "".join(
-        f"{it.name} = {it.value}\n" for it in metadata.entry_points(group="parlour.games")
+        f"{point.name} = {point.value}\n" for point in metadata.entry_points(group="parlour.games")
     )
     folder = (
         cache_folder("sandbox") / sha256(repr((sorted(modules), points)).encode()).hexdigest()[:24]

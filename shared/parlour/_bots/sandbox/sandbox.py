@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -35,11 +36,12 @@ class Sandbox:
 
     @classmethod
     def require(cls, limits: Limits | None = None) -> Self:
-        """One that has been seen to start. Otherwise it raises, and says how to get one."""
+        """Return a sandbox that has been seen to start, or raise an error that says how to get
+        one."""
         if sys.platform != "linux" or not system_calls.is_supported():
             raise _missing("it needs Linux on x86-64 or Arm 64; use WSL 2 or a virtual machine")
         program = shutil.which(os.environ.get("PARLOUR_BWRAP") or "bwrap")
-        if program is None:
+        if program is None or not _is_new_enough(program):
             raise _missing(_INSTALL)
         sandbox = cls(program, limits or Limits())
         sandbox.limits.require_packages()
@@ -48,9 +50,7 @@ class Sandbox:
             child.wait_until_ready()
             child.stop(0)
         except ParlourError as error:
-            raise _missing(
-                f"{error.message}; {_INSTALL if 'option' in error.message else _ALLOW}"
-            ) from None
+            raise _missing(f"{error.message}; {_ALLOW}") from None
         return sandbox
 
     def start(self, launch: Launch, log: Log) -> ConfinedChild:
@@ -80,34 +80,10 @@ class Sandbox:
             program = os.path.realpath(program)
         if (name := Path(program).name) in ("java", "javac"):
             flags = "-XX:+UseSerialGC", "-XX:-UsePerfData", f"-Xmx{limits.memory_mb * 3 // 4}m"
-            arguments = [*(f"-J{it}" if name == "javac" else it for it in flags), *arguments]
+            arguments = [*(f"-J{flag}" if name == "javac" else flag for flag in flags), *arguments]
         inside = launch.folder.relative_to(launch.root) if launch.folder and launch.root else "."
-        words = [
-            self.bubblewrap,
-            "--unshare-all",
-            "--unshare-user",
-            "--disable-userns",
-            "--die-with-parent",
-        ]
-        words += (
-            "--new-session",
-            "--cap-drop",
-            "ALL",
-            "--uid",
-            "1000",
-            "--gid",
-            "1000",
-            "--hostname",
-            "sandbox",
-        )
-        words += (
-            *runtime.runtime_mounts(program, limits.packages),
-            *files,
-            "--proc",
-            "/proc",
-            "--dev",
-            "/dev",
-        )
+        mounts = runtime.runtime_mounts(program, limits.packages)
+        words = [self.bubblewrap, *_ISOLATION, *mounts, *files, "--proc", "/proc", "--dev", "/dev"]
         for table in cache_folder(".").glob("poker-tables-*.bin"):
             words += "--ro-bind", str(table), f"/cache/{table.name}"
         for folder in SCRATCH_FOLDERS:
@@ -118,6 +94,10 @@ class Sandbox:
         return ConfinedChild(words, limits, replace(launch, command=(program, *arguments)), log)
 
 
+_ISOLATION: Final = (
+    *("--unshare-all", "--unshare-user", "--disable-userns", "--die-with-parent", "--new-session"),
+    *("--cap-drop", "ALL", "--uid", "1000", "--gid", "1000", "--hostname", "sandbox"),
+)
 _ENVIRONMENT: Final = {
     **PYTHON_SETTINGS,
     "PATH": "/usr/bin:/bin",
@@ -129,6 +109,12 @@ _ENVIRONMENT: Final = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
 }
+
+
+def _is_new_enough(bubblewrap: str) -> bool:
+    """An old bubblewrap fails on `--disable-userns`, before it comes to `--version`."""
+    command = bubblewrap, "--disable-userns", "--version"
+    return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
 
 def _missing(reason: str) -> ParlourError:

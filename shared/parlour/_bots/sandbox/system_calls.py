@@ -39,7 +39,7 @@ def is_supported() -> bool:
 
 
 def seccomp_filter() -> bytes:
-    """As classic BPF. An instruction is a code, two jumps (if true, if false) and a value."""
+    """Return the filter as BPF. An instruction is a code, two jumps (true, false) and a value."""
     column, architecture = _MACHINES[platform.machine()]
     program = [(_LOAD, 0, 0, 4), (_IF_EQUAL, 1, 0, architecture), (_RETURN, 0, 0, _DENY)]
     program += [(_LOAD, 0, 0, 0), (_IF_AT_LEAST, 0, 1, _X32_CALLS), (_RETURN, 0, 0, _DENY)]

@@ -20,9 +20,10 @@ _SHARES: Final = re.compile(rb"^(?:Pss_Anon|Pss_Shmem|SwapPss):\s*(\d+)", re.MUL
 
 
 def send_signal(process: int, number: int) -> None:
-    """To the process whose folder under /proc is open as `process`, unless it has ended.
+    """Signal the process whose folder under /proc is open as `process`, unless it has ended.
 
-    Unlike its number, that is never given to another. conda's Python lacks this call.
+    A process's number may be given to another, but that open folder never is. conda's Python lacks
+    `pidfd_send_signal`, so the system call is made directly.
     """
     _libc().syscall(_PIDFD_SEND_SIGNAL, process, int(number), None, 0)
 
@@ -45,7 +46,7 @@ class Processes:
         os.close(self._root)
 
     def stop(self) -> None:
-        """Again and again, until there is none that was started meanwhile."""
+        """Stop every process, and look again until none has started meanwhile."""
         self._stopped = []
         for _ in range(100):
             fresh = [pid for pid in self._pids() if pid not in self._stopped]
@@ -87,9 +88,9 @@ class Processes:
         return None
 
     def _shared_out(self, pids: list[str]) -> int | None:
-        """Kilobytes, with the pages that forked processes share counted once. It is slow."""
+        """Their memory in kilobytes, counting once the pages that they share. This is slow."""
         shares = [_SHARES.findall(self._read(pid, "smaps_rollup")) for pid in pids]
-        return sum(int(it) for each in shares for it in each) if all(shares) else None
+        return sum(int(size) for each in shares for size in each) if all(shares) else None
 
     def _is_full(self, folder: str) -> bool:
         with suppress(OSError):

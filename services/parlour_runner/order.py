@@ -1,0 +1,136 @@
+"""One of the runner's jobs, as the task that a worker carries out on a core of its own."""
+
+import sys
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from typing import Final, NamedTuple
+
+import msgspec
+
+from parlour._agent.interface import Agent, BrokenAgent
+from parlour._agent.python import PythonAgent
+from parlour._bots.sandbox.cores import own_core
+from parlour._bots.sandbox.limits import Limits
+from parlour._bots.sandbox.sandbox import Sandbox
+from parlour._bots.source import Source, read_files
+from parlour._bots.spec import BotSpec
+from parlour._bots.starting import isolated_agent
+from parlour._embedded.table import referee_game, trial_games
+from parlour._embedded.worker_process import Parent
+from parlour._house.bots import requested_house_bot
+from parlour._protocol.names import is_player
+from parlour._referee.journal import Attendee, GameSpec
+from parlour._service.logs import fault_location
+from parlour._store.stored_jobs import RunnerJob
+from parlour._text import printable
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages.submissions import Assignment
+from parlour.record import Record
+from parlour.registry import find_game
+from parlour_runner.connected_seat import ConnectedSeat
+
+MAX_BUILD_FAILURES: Final = 3
+"""A bot that built once and now fails to is tried this often, since the machine may be at fault."""
+MAX_FAULT_CHARACTERS: Final = 1000
+
+_checked_sandbox: Final = cache(Sandbox.require)
+
+
+class Finished(NamedTuple):
+    logs: dict[str, str]
+    record: bytes | None = None
+    fault: str | None = None
+    """For a trial, why the bot failed."""
+
+
+class GivenUp(NamedTuple):
+    """The job failed through the machine's fault, and is to be done again."""
+
+    reason: str
+    did_not_build: bool = False
+    attempts: int = 1
+    """How many failed attempts it counts as. It is 0 where the job itself cannot be the cause."""
+
+
+@dataclass(frozen=True)
+class Order:
+    job: RunnerJob
+    assignment: Assignment
+    zips: dict[str, Path]
+    """The bot of each account that handed one in."""
+    alias: str
+    """The game's id for connected bots. Each attempt has its own, so none is taken for another."""
+    answer_to: str
+
+    def __call__(self, parent: Parent) -> Finished | GivenUp:
+        try:
+            with own_core():
+                return self._play(self.job.spec, parent) if self.job.spec else self._try()
+        except ParlourError as error:
+            return GivenUp(error.message)
+        except Exception as error:  # its message may name a hidden card
+            print(fault_location(error), file=sys.stderr)
+            return GivenUp(f"the runner met an unexpected {type(error).__name__}")
+
+    @property
+    def _sandbox(self) -> Sandbox:
+        return replace(_checked_sandbox(), limits=msgspec.convert(self.assignment.limits, Limits))
+
+    def _try(self) -> Finished:
+        if not self.zips:
+            return Finished({}, fault="it has been erased")
+        [(owner, path)] = self.zips.items()
+        terms, game, lines = self.assignment, find_game(self.assignment.game), list[str]()
+        table = game, game.read_players(terms.players), game.read_options(terms.options), terms.time
+        try:
+            Source.of_files(read_files(path))  # unlike a bot's errors, this one's name no path
+            record = trial_games(_bot_in(path), *table, self._sandbox, lines.append)[-1]
+        except ParlourError as error:
+            if error.code in (ErrorCode.NO_SANDBOX, ErrorCode.MISSING_PROGRAM):
+                raise
+            return Finished({owner: "\n".join(lines)}, fault=error.message)
+        faults = (printable(fault.message, MAX_FAULT_CHARACTERS) for fault in record.ejections)
+        return Finished({owner: _log_text(lines, record, "bot")}, fault=next(faults, None))
+
+    def _play(self, spec: GameSpec, parent: Parent) -> Finished | GivenUp:
+        logs: dict[str, list[str]] = {owner: [] for owner in self.zips}
+        with ExitStack() as open_agents:
+            agents = [
+                open_agents.enter_context(closing(self._agent(seat, logs, parent)))
+                for seat in spec.seating.seats
+            ]
+            is_broken = any(isinstance(agent, BrokenAgent) for agent in agents)
+            if is_broken and self.job.failures < MAX_BUILD_FAILURES:
+                return GivenUp("a bot that was accepted does not build", did_not_build=True)
+            record = referee_game(msgspec.structs.replace(spec, started=datetime.now(UTC)), agents)
+        texts = {owner: _log_text(lines, record, owner) for owner, lines in logs.items()}
+        return Finished(texts, record.to_json())
+
+    def _agent(self, seat: Attendee, logs: dict[str, list[str]], parent: Parent) -> Agent:
+        player = seat.name
+        if seat.away or not is_player(player):
+            return PythonAgent(requested_house_bot)
+        if player not in self.job.versions:
+            return ConnectedSeat(player, self.alias, self.answer_to, parent)
+        if player not in self.zips:
+            return BrokenAgent("the submission has been erased")
+        bot = _bot_in(self.zips[player])
+        return isolated_agent(bot, self.job.game, self._sandbox, logs[player].append)
+
+
+def _bot_in(path: Path) -> BotSpec:
+    return BotSpec(str(path), "bot", path)
+
+
+def _log_text(lines: list[str], record: Record, player: str) -> str:
+    """What a bot printed, and then why it was ejected if it was."""
+    faults = (
+        f"{fault.contract}: {printable(fault.message, MAX_FAULT_CHARACTERS)}"
+        for fault in record.ejections
+        if record.players[fault.seat] == player
+    )
+    return "\n".join([*lines, *faults])
