@@ -1,1 +1,1 @@
-"""Tournaments and comparisons: one scheduler and one body of statistics, in either shell."""
+"""Tournaments and comparisons, on this machine or on a hall, with the same statistics."""

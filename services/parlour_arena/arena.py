@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from contextlib import chdir
-from typing import Protocol
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 import msgspec
 
+from parlour._remote.marked_games import MarkedGame
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
+from parlour.messages.accounts import Student
 from parlour.messages.arena import GameRow, Standings, Terms, Tournament
-from parlour.messages.marks import MarksFound, Scheme
+from parlour.messages.marks import Mark, MarksFound, Scheme
 from parlour_arena.file.loading import loading_faults
 from parlour_arena.file.sandboxing import remedies
 from parlour_arena.file.tournament_file import TournamentFile
@@ -28,6 +31,18 @@ class Progress(Protocol):
 KeepRecord = Callable[[bytes], object]
 
 
+class Appeal(NamedTuple):
+    """A request to play one entrant again, or a late one, on a finished tournament's deals."""
+
+    entrant: str
+    reason: str
+    version: int | None
+    latest: bool
+    """True to play the bot as it is now, and not as it was when the tournament began."""
+    file: Path | None
+    """The tournament's file, in which a local arena finds the bots."""
+
+
 class Arena(Protocol):
     place: str
     """`embedded` or `hall`."""
@@ -35,12 +50,19 @@ class Arena(Protocol):
     def tournaments(self) -> list[Tournament]: ...
 
     def standings(self, tournament_id: str, *, first: bool = False) -> Standings:
-        """`first` leaves out the amendments."""
+        """If `first` is true, leave out the changes that appeals have made."""
 
     def marks(self, tournament_id: str, scheme: Scheme | None, publish: bool | None) -> MarksFound:
-        """Without a scheme, by the one that the tournament has."""
+        """Return the marks. If `scheme` is None, use the one that the tournament has."""
 
     def void(self, tournament_id: str, game_id: str, reason: str) -> None: ...
+
+    def rerun(self, tournament: Tournament, appeal: Appeal, progress: Progress) -> None: ...
+
+    def games_of(self, tournament_id: str, mark: Mark) -> list[MarkedGame]: ...
+
+    def students(self) -> dict[str, Student]:
+        """The class list's details, by account."""
 
     def game_rows(self, tournament: Tournament) -> list[GameRow]: ...
 
@@ -58,7 +80,7 @@ class Arena(Protocol):
     ) -> str:
         """Play a new tournament, or the rest of `resumed`, and return its id.
 
-        One that is still waiting takes the file as it is now.
+        A tournament that has not begun takes the file as it is now.
         """
 
 
@@ -69,9 +91,14 @@ def is_same(one: Terms, other: Terms) -> bool:
 def run_tournament(
     arena: Arena, file: TournamentFile, progress: Progress, keep: KeepRecord | None = None
 ) -> Standings:
-    """An unfinished tournament of the same name is resumed. `keep` is given each game's record."""
+    """Play the file's tournament, or resume the unfinished one of the same name.
+
+    `keep` is given the record of each game.
+    """
     name = file.terms.name
-    unfinished = (it for it in arena.tournaments() if it.terms.name == name and not it.has_ended)
+    unfinished = (
+        known for known in arena.tournaments() if known.terms.name == name and not known.has_ended
+    )
     resumed = next(unfinished, None)
     if resumed and resumed.state != "waiting":
         if not (arena.began_from(resumed, file) and is_same(checked(resumed.terms), file.terms)):

@@ -21,7 +21,7 @@ Found: TypeAlias = tuple[Arena, Tournament]
 class Directory:
     """The tournaments of a hall and, if `local` is given, those of this machine too.
 
-    Beside a local arena, a hall that is down is passed over.
+    With a local arena, a hall that is down is ignored.
     """
 
     def __init__(self, hall_url: Callable[[], str], local: Arena | None) -> None:
@@ -33,20 +33,20 @@ class Directory:
         return HallArena(self._hall_url())
 
     def all(self) -> list[Found]:
-        """The newest first."""
+        """Return every tournament with its arena, the newest first."""
         if self.local is None:
             return [(self.hall, each) for each in self.hall.tournaments()]
         found: list[Found] = [(self.local, each) for each in self.local.tournaments()]
         with suppress(ParlourError):
             found += [(self.hall, each) for each in self.hall.tournaments()]
-        return sorted(found, key=lambda it: it[1].opened, reverse=True)
+        return sorted(found, key=lambda pair: pair[1].opened, reverse=True)
 
     def find(self, name: str | None) -> Found:
-        """Without a name, the latest."""
+        """Return the tournament of that name, or the latest if `name` is None."""
         found = self.matching(name)
         if name is not None and len(found) > 1:
             ids = ", ".join(
-                f"{it.id} ({it.state}, {moment_text(it.opened)})" for _, it in found[:10]
+                f"{each.id} ({each.state}, {moment_text(each.opened)})" for _, each in found[:10]
             )
             raise ParlourError(
                 ErrorCode.AMBIGUOUS,
@@ -58,7 +58,7 @@ class Directory:
         matching = self.matching(name)
         found = [each for each in matching if not each[1].has_ended]
         if len(found) > 1:
-            ids = ", ".join(f"{it.id} ({it.terms.name})" for _, it in found)
+            ids = ", ".join(f"{each.id} ({each.terms.name})" for _, each in found)
             raise ParlourError(
                 ErrorCode.AMBIGUOUS, f"name one of the unfinished tournaments: {ids}"
             )
@@ -69,7 +69,7 @@ class Directory:
         if name is not None:
             is_file = name.lower().endswith(".toml")
             key = (name_in(Path(name)) if is_file else name).strip().casefold()
-            found = [it for it in found if key in (it[1].id, it[1].terms.name.casefold())]
+            found = [pair for pair in found if key in (pair[1].id, pair[1].terms.name.casefold())]
         if not found:
             which = "yet" if name is None else f"'{printable(name, 70)}'"
             raise ParlourError(ErrorCode.UNKNOWN_TOURNAMENT, f"there is no tournament {which}")

@@ -10,6 +10,8 @@ from parlour._protocol.routes import TABLES
 from parlour._remote.accounts import students_of
 from parlour._remote.event_loop import with_client
 from parlour._remote.guests import start_guests
+from parlour._remote.marked_games import MarkedGame, marked_games
+from parlour._remote.submitting import hand_ins_of
 from parlour.client import Client
 from parlour.messages import Done, Reply, Request
 from parlour.messages.accounts import AccountsListed, ListAccounts, RemoveAccount, Student
@@ -33,9 +35,9 @@ from parlour.messages.arena import (
     TournamentsListed,
     VoidGame,
 )
-from parlour.messages.marks import GetMarks, MarksFound, Scheme, SetScheme
+from parlour.messages.marks import GetMarks, Mark, MarksFound, Scheme, SetScheme
 from parlour.messages.tables import GetRecord, RecordFound
-from parlour_arena.arena import KeepRecord, Progress
+from parlour_arena.arena import Appeal, KeepRecord, Progress
 from parlour_arena.file.tournament_file import TournamentFile
 from parlour_arena.schedule.house_version import require_same_house_bots
 from parlour_arena.schedule.scheduler import game_id
@@ -43,7 +45,7 @@ from parlour_arena.schedule.seating import Schedule
 
 _POLL_SECONDS: Final = 0.25
 _REQUEST_SECONDS: Final = 120.0
-"""Seconds for which a hall may be away before it is no longer watched."""
+"""How long a hall may fail to answer before the command gives up."""
 
 ReplyT = TypeVar("ReplyT", bound=Reply)
 
@@ -78,13 +80,17 @@ class HallArena:
             VoidGame(tournament=tournament_id, game_id=game_id, reason=reason), TournamentFound
         )
 
-    def rerun(
-        self, tournament_id: str, entrant: str, reason: str, version: int | None, progress: Progress
-    ) -> None:
+    def games_of(self, tournament_id: str, mark: Mark) -> list[MarkedGame]:
+        return with_client(self.url, lambda client: marked_games(client, mark))
+
+    def rerun(self, tournament: Tournament, appeal: Appeal, progress: Progress) -> None:
         async def watch(client: Client) -> None:
             ask = partial(client.request, reply=TournamentFound, to=ARENA, timeout=_REQUEST_SECONDS)
+            entrant, version = appeal.entrant, appeal.version
+            if appeal.latest and version is None:
+                version = (await hand_ins_of(client, tournament.terms.game, entrant)).active
             order = RerunEntrant(
-                tournament=tournament_id, entrant=entrant, reason=reason, version=version
+                tournament=tournament.id, entrant=entrant, reason=appeal.reason, version=version
             )
             rerun = (await ask(order)).tournament
             while not rerun.has_ended:
@@ -128,7 +134,9 @@ class HallArena:
         progress: Progress,
         keep: KeepRecord | None,
     ) -> str:
-        ended = with_client(self.url, lambda it: _Run(it, self.url, file, progress).finish(resumed))
+        ended = with_client(
+            self.url, lambda client: _Run(client, self.url, file, progress).finish(resumed)
+        )
         if keep is not None and ended.state == "done":
             with_client(self.url, lambda client: _fetch_records(client, ended, keep))
         return ended.id
@@ -149,10 +157,8 @@ class _Run:
 
     async def finish(self, tournament: Tournament | None) -> Tournament:
         async with AsyncExitStack() as cleanup:
-            file, waiting = (
-                self._file,
-                tournament if tournament and tournament.state == "waiting" else None,
-            )
+            file = self._file
+            waiting = tournament if tournament and tournament.state == "waiting" else None
             await self._start_guests(tournament, cleanup)
             if tournament is None or waiting:
                 order = OpenTournament(
@@ -209,7 +215,7 @@ class _Run:
         return tournament
 
     async def _leave(self, tournament: Tournament) -> None:
-        """Bots that end with this command must not forfeit for it."""
+        """On Ctrl-C, pause the tournament if this command runs bots, or they would forfeit."""
         if not self._has_guests:
             self._progress.note(
                 f"{tournament.terms.name} goes on: see `parlour tournament status`."
@@ -232,6 +238,5 @@ async def _fetch_records(client: Client, tournament: Tournament, keep: KeepRecor
     tables = Schedule.of(tournament.terms).games_per_deal
     for number in range(tournament.games):
         request = GetRecord(game_id=game_id(tournament.id, *divmod(number, tables)))
-        keep(
-            (await client.request(request, RecordFound, timeout=_REQUEST_SECONDS)).record.to_json()
-        )
+        found = await client.request(request, RecordFound, timeout=_REQUEST_SECONDS)
+        keep(found.record.to_json())

@@ -6,14 +6,10 @@ from pathlib import Path
 
 import click
 
-from parlour._remote.event_loop import with_client
-from parlour._remote.submitting import hand_ins_of
 from parlour.messages.arena import Tournament
 from parlour.messages.marks import Mark
-from parlour_arena.arena import Arena
+from parlour_arena.arena import Appeal, Arena
 from parlour_arena.file.tournament_file import TournamentFile
-from parlour_arena.hall_arena import HallArena
-from parlour_arena.local.arena import LocalArena
 from parlour_course.class_lists.roster import read_roster
 from parlour_course.marks.text import mark_cells, marks_csv
 from parlour_course.platforms.gradebook import fill_gradebook
@@ -25,7 +21,7 @@ from parlour_ops.home import Home
 from parlour_ops.terminal.output import print_json, print_line, print_table
 from parlour_ops.terminal.progress import ProgressBar
 from parlour_ops.terminal.results import print_standings
-from parlour_web.pages.mark_page import MarkedGame, mark_page, marked_games
+from parlour_web.pages.mark_page import mark_page
 
 _reason_option = click.option(
     "--reason", required=True, help="Why. It is kept beside the first standings."
@@ -75,8 +71,6 @@ def grades(
 ) -> None:
     """Turn the standings into marks, by the [marks] of the tournament's file."""
     arena, found = directory(stack, url).find(name)
-    if publish and not isinstance(arena, HallArena):
-        raise click.UsageError("--publish needs a hall; --pages writes a page for each student")
     if gradebook and not out:
         out = gradebook.with_stem(f"{gradebook.stem}-marked")
     book = read_roster(gradebook or _last_roster(), encoding=encoding) if out else None
@@ -84,7 +78,7 @@ def grades(
     path = scheme or _file(name)
     chosen = TournamentFile.read(path, with_entrants=False).scheme if path else None
     result = arena.marks(found.id, chosen, publish)
-    students = arena.students() if isinstance(arena, HallArena) and (book or csv) else {}
+    students = arena.students() if book or csv else {}
     is_piped = as_json or outputs.STANDARD_OUTPUT in (csv, out)
     if as_json:
         print_json(result.marks)
@@ -116,18 +110,14 @@ def _last_roster() -> Path:
 
 def _file_stem(name: str) -> str:
     """No two names have the same one."""
-    return re.sub(r"[^\w .-]", lambda it: f"%{ord(it[0]):02X}", name)
+    return re.sub(r"[^\w .-]", lambda char: f"%{ord(char[0]):02X}", name)
 
 
 def _write_pages(arena: Arena, tournament: Tournament, marks: Sequence[Mark], folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     address = Home.from_environment().web_url().rstrip("/") if arena.place == "hall" else None
     for mark in marks:
-        if isinstance(arena, HallArena):
-            games = with_client(arena.url, lambda client: marked_games(client, mark))  # noqa: B023
-        else:
-            assert isinstance(arena, LocalArena)
-            games = [MarkedGame(*it) for it in arena.games_of(tournament.id, mark)]
+        games = arena.games_of(tournament.id, mark)
         path = folder / f"{_file_stem(mark.name)}.html"
         outputs.require_writable({Output.FEEDBACK: path})
         page = mark_page(tournament.terms.name, mark, games, address)
@@ -156,15 +146,7 @@ def rerun(
     """Play one entrant again, or a late one, on the same deals and against the same opponents."""
     arena, found = directory(stack, url, workers).find(name)
     with ProgressBar("games") as progress:
-        if isinstance(arena, HallArena):
-            if latest and version is None:
-                game = found.terms.game
-                version = with_client(arena.url, lambda it: hand_ins_of(it, game, entrant)).active
-            arena.rerun(found.id, entrant, reason, version, progress)
-        elif isinstance(arena, LocalArena) and (path := _file(name)) and version is None:
-            arena.rerun(found.id, TournamentFile.read(path), entrant, reason, latest, progress)
-        else:
-            raise click.UsageError("without a hall, give the tournament's file and no --version")
+        arena.rerun(found, Appeal(entrant, reason, version, latest, _file(name)), progress)
     result = arena.standings(found.id)
     print_standings(result)
     if result.amendments[-1].is_later_version:

@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     bot: BotSpec | None = None
     account: str = ""
     is_connected: bool = False
-    """Its owner connects a bot, although the tournament is one of submissions."""
+    """True if its owner connects a bot, although the other entrants handed theirs in."""
 
     def player(self, tournament: str) -> str:
         if self.bot is None:
@@ -43,7 +43,7 @@ class Entry(NamedTuple):
 
 
 def read_entries(entrants: object, hall: AccountsListed | None) -> list[Entry]:
-    """`hall` has the accounts, if the tournament is to be played on one."""
+    """`hall` lists the hall's accounts, and is None for a local tournament."""
     accounts = hall.names if hall else None
     try:
         typed = msgspec.convert(entrants, list[str] | dict[str, str])
@@ -59,7 +59,8 @@ def read_entries(entrants: object, hall: AccountsListed | None) -> list[Entry]:
 
 
 def _matches(text: str, hall: AccountsListed | None) -> list[Entry]:
-    accounts, (prefix, _, section) = hall.names if hall else None, text.partition(":")
+    accounts = hall.names if hall else None
+    prefix, _, section = text.partition(":")
     if text == EVERYONE or prefix.strip().lower() == "section":
         if hall is None:
             raise _fault(f'"{printable(text, 60)}" means students of a hall, and so needs --stack')
@@ -78,7 +79,7 @@ def _matches(text: str, hall: AccountsListed | None) -> list[Entry]:
 
 
 def _paths(pattern: str) -> list[str]:
-    """The bots that match in any case, each with the pattern's parameters."""
+    """Return the bots whose paths match, in any case. Each gets the pattern's parameters."""
     pattern, mark, query = pattern.replace("\\", "/").partition("?")
     if not pattern.isprintable() or len(pattern) > MAX_PATTERN or pattern.count("*") > MAX_STARS:
         raise _fault(
@@ -86,12 +87,15 @@ def _paths(pattern: str) -> list[str]:
         )
     drive, rest = os.path.splitdrive(pattern)
     caseless = "".join(
-        f"[{it.lower()}{it.upper()}]" if it.lower() != it.upper() else "[[]" if it == "[" else it
-        for it in rest
+        f"[{char.lower()}{char.upper()}]" if char.lower() != char.upper() else char
+        for char in rest.replace("[", "[[]")
     )
-    paths = (Path(it) for it in islice(iglob(drive + caseless), 20 * MAX_ENTRANTS))  # noqa: PTH207
-    bots = (it for it in paths if not is_litter(it.name) and (it.is_dir() or is_bot_file(it.name)))
-    return [it.as_posix() + "/" * it.is_dir() + mark + query for it in sorted(bots)]
+    paths = sorted(map(Path, islice(iglob(drive + caseless), 20 * MAX_ENTRANTS)))  # noqa: PTH207
+    return [
+        path.as_posix() + ("/" if path.is_dir() else "") + mark + query
+        for path in paths
+        if not is_litter(path.name) and (path.is_dir() or is_bot_file(path.name))
+    ]
 
 
 def _is_path(text: str, accounts: Collection[str]) -> bool:
@@ -119,21 +123,20 @@ def _entry(text: str, accounts: Collection[str] | None) -> Entry:
 
 
 def _told_apart(entries: list[Entry]) -> list[Entry]:
-    """A file is entered once.
+    """Enter each file once, and give every entrant a different name.
 
-    Files of one name get their folders' too, and other repeats a number.
+    Files of the same name get their folder's name too, and other repeats get a number.
     """
-    connected = {it.account for it in entries if it.is_connected}
+    connected = {entry.account for entry in entries if entry.is_connected}
     files = {
-        (it.bot.path.resolve(), it.bot.query) if it.bot and it.bot.path else number: it
-        for number, it in enumerate(entries)
-        if it.is_connected or it.account not in connected
+        (entry.bot.path.resolve(), entry.bot.query)
+        if entry.bot and entry.bot.path
+        else number: entry
+        for number, entry in enumerate(entries)
+        if entry.is_connected or entry.account not in connected
     }
-    namesakes, seen, named = (
-        Counter(it.name.casefold() for it in files.values()),
-        Counter[str](),
-        [],
-    )
+    namesakes = Counter(entry.name.casefold() for entry in files.values())
+    seen, named = Counter[str](), []
     for entry in files.values():
         name, bot = entry.name, entry.bot
         if bot and bot.path and namesakes[name.casefold()] > 1:

@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from parlour._bots.sandbox.agent import SandboxedAgent
 from parlour._bots.spec import BotSpec
 from parlour._bots.starting import isolated_agent
 from parlour._protocol.violations import TIMEOUT
@@ -20,15 +19,13 @@ from parlour_arena.file.tournament_file import TournamentFile
 
 
 def loading_faults(file: TournamentFile) -> Iterator[str]:
-    """Each bot is asked for one move, on a deal that is not the tournament's."""
+    """Ask each bot for one move on a deal that is not the tournament's, and say which fail."""
     entrants = zip(file.terms.entrants, file.bots, strict=True)
     bots = {entrant.name: bot for entrant, bot in entrants if bot and not bot.is_house}
     sandbox = sandbox_for(file)
 
     def fault(bot: BotSpec) -> ReportBreach | None:
         with closing(isolated_agent(bot, file.terms.game, sandbox, lambda _: None)) as agent:
-            if isinstance(agent, SandboxedAgent):
-                agent.sandboxes_ahead = 0
             answer = agent.answer(_first_turn(file))
         # The first start of a bot can be slow, so a timeout here says little.
         return answer if isinstance(answer, ReportBreach) and answer.contract != TIMEOUT else None
@@ -54,5 +51,5 @@ def _first_turn(file: TournamentFile) -> YourTurn:
         started=datetime.now(UTC),
     )
     (referee := Referee(spec)).resume()
-    turn = next(it for _, it in referee.take_messages() if isinstance(it, YourTurn))
+    turn = next(message for _, message in referee.take_messages() if isinstance(message, YourTurn))
     return replace(turn, time_left=terms.time.startup)

@@ -51,7 +51,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise fault(f"line {line}: not TOML in UTF-8; save the file as UTF-8") from None
-    bare = _STRING_OR_COMMENT.sub(lambda it: "" if it[0][0] == "#" else "_", text)
+    bare = _STRING_OR_COMMENT.sub(lambda found: "" if found[0][0] == "#" else "_", text)
     for pattern, limit in (
         (_LONG_KEY, f"a key has at most {MAX_KEY_PARTS} parts"),
         (_LONG_NUMBER, f"a number has at most {MAX_DIGITS} digits"),
@@ -92,7 +92,7 @@ def tidy_key(typed: str) -> str:
 
 
 def tidy_keys(table: object, keys: Sequence[str]) -> dict[str, Any]:
-    """In any case, and with - or _. An unknown key is refused."""
+    """Accept keys in any case, and with - or _. Refuse an unknown key."""
     if not isinstance(table, dict):
         raise fault(f"must be a table with any of {', '.join(keys)}")
     values: dict[str, Any] = {}
@@ -109,7 +109,7 @@ def tidy_keys(table: object, keys: Sequence[str]) -> dict[str, Any]:
 
 
 def seconds(key: str, value: object) -> object:
-    """From a text such as `10s` or `500 ms`. A number is left as it is."""
+    """Read a text such as `10s` or `500 ms` as seconds. Leave a number as it is."""
     if not isinstance(value, str):
         return value
     found = re.fullmatch(r"(\d{0,12}[.,]?\d{1,12})\s*([a-z]*)", value.lower())

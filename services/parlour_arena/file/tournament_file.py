@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any, Final, Literal, Self, TypeVar
+from typing import Any, Final, Literal, Self, TypeVar, get_type_hints
 
 import msgspec
 from msgspec.structs import replace
@@ -40,14 +40,14 @@ class TournamentFile:
     terms: Terms
     seed: str | None
     bots: Sequence[BotSpec | None]
-    """By entrant; None for an account, whose owner connects its bot."""
+    """Each entrant's bot, or None for an account of a hall."""
     folder: Path
-    """Where the paths in it start, and its bots run."""
+    """The folder that the file is in. Its paths start there."""
     sandbox: bool | None = None
     """None if the file does not say."""
     limits: Limits = field(default_factory=Limits)
     submitted: Sequence[str] = ()
-    """The entrants who play by their submissions."""
+    """The names of the entrants who play with a bot that they handed in."""
     as_of: Literal["start", "deadline"] = "start"
     scheme: Scheme | None = None
 
@@ -55,7 +55,7 @@ class TournamentFile:
     def read(
         cls, path: Path, accounts: AccountsListed | None = None, *, with_entrants: bool = True
     ) -> Self:
-        """`accounts` are those of the hall, if it is to be played on one."""
+        """`accounts` lists the hall's accounts, and is None for a local tournament."""
         with prefix_errors(str(path)):
             values, folder = _read_values(path), path.resolve().parent
             seed = _seed(values.pop("seed", None))
@@ -64,12 +64,10 @@ class TournamentFile:
             )
             with prefix_errors("limits"):
                 limits = tidy_keys(values.pop("limits", {}), list(Limits.__annotations__))
-            as_of, scheme = (
-                _as_of(values.pop("submissions", False)),
-                _scheme(values.pop("marks", None)),
-            )
+            as_of = _as_of(values.pop("submissions", False))
+            scheme = _scheme(values.pop("marks", None))
             if as_of and accounts is None and with_entrants:
-                raise fault("submissions: they are on a hall, so this needs --stack")
+                raise fault("submissions: hand-ins are kept on a hall, so add --stack")
             values["name"] = str(values.get("name", path.stem))
             values.setdefault("method", "rotation" if accounts is None else "duplicate")
             with prefix_errors("entrants"), chdir(folder):
@@ -89,7 +87,11 @@ class TournamentFile:
                 folder,
                 sandbox,
                 _convert(limits, Limits, "limits"),
-                [it.name for it in entries if as_of and it.account and not it.is_connected],
+                [
+                    entry.name
+                    for entry in entries
+                    if as_of and entry.account and not entry.is_connected
+                ],
                 as_of or "start",
                 scheme,
             )
@@ -111,7 +113,7 @@ class TournamentFile:
 
     @cached_property
     def hashes(self) -> dict[str, str]:
-        """Of each entrant's files."""
+        """A hash of each entrant's files, by the entrant's name."""
         with chdir(self.folder):
             digests = zip(
                 self.terms.entrants,
@@ -121,10 +123,7 @@ class TournamentFile:
             return {entrant.name: digest for entrant, digest in digests if digest}
 
     def fingerprint(self, terms: Terms) -> str:
-        """Changes with the seed, or the text of a Python bot.
-
-        It is stored, and so must stay as it is.
-        """
+        """A hash of the terms, the seed and the bots. It is stored, so keep its recipe."""
         bots = [
             (
                 bot.text,
@@ -177,14 +176,16 @@ def _terms(values: dict[str, Any]) -> Terms:
     return _convert(values, Terms)
 
 
-def _convert(value: object, kind: type[T], name: str = "") -> T:
+def _convert(value: object, kind: type[T], *keys: str) -> T:
+    """Check a value against its type. A table's values are checked first, to name the key."""
+    if isinstance(value, dict) and isinstance(kind, type):
+        for key, field_type in get_type_hints(kind, include_extras=True).items():
+            if key in value:
+                _convert(value[key], field_type, *keys, key)
     try:
         return msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError as error:
-        reason, _, key = str(error).partition(" - at `$.")
-        raise fault(
-            f"{'.'.join(filter(None, (name, key.rstrip('`'))))}: {printable(reason, 200)}"
-        ) from None
+        raise fault(f"{'.'.join(keys)}: {printable(str(error), 200)}") from None
 
 
 def _as_of(value: object) -> Literal["start", "deadline"] | None:
@@ -213,8 +214,12 @@ def _scheme(table: object) -> Scheme | None:
     return replace(
         scheme,
         bands=[
-            replace(it, above=it.above and spelled(it.above), level=it.level and spelled(it.level))
-            for it in scheme.bands
+            replace(
+                band,
+                above=band.above and spelled(band.above),
+                level=band.level and spelled(band.level),
+            )
+            for band in scheme.bands
         ],
         scale={spelled(name): mark for name, mark in scheme.scale.items()},
     )

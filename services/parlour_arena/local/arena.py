@@ -1,17 +1,17 @@
 """The tournaments that are played on this machine, with no servers."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from parlour._remote.marked_games import MarkedGame
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.game import Score
+from parlour.messages.accounts import Student
 from parlour.messages.arena import MAX_PAIRED_ENTRANTS, GameRow, Standings, Tournament
 from parlour.messages.marks import Mark, MarksFound, Scheme
-from parlour_arena.arena import KeepRecord, Progress
+from parlour_arena.arena import Appeal, KeepRecord, Progress
 from parlour_arena.file.sandboxing import sandbox_for
 from parlour_arena.file.tournament_file import TournamentFile
 from parlour_arena.local.rerun import rerun_locally
@@ -40,29 +40,30 @@ class LocalArena:
         return result if len(result.rows) <= MAX_PAIRED_ENTRANTS else replace(result, pairs=[])
 
     def marks(self, tournament_id: str, scheme: Scheme | None, publish: bool | None) -> MarksFound:
+        if publish:
+            message = "--publish needs a hall; --pages writes a page for each student"
+            raise ParlourError(ErrorCode.NO_HALL, message)
         if scheme is None:
             raise scheme_fault("name the tournament's file, with a [marks] table in it")
         return MarksFound(
             marks=marks(self._with_all_pairs(tournament_id, False), scheme), scheme=scheme
         )
 
-    def games_of(
-        self, tournament_id: str, mark: Mark
-    ) -> Iterator[tuple[str, Score, str | None, str]]:
-        """Each with its id, the entrant's score, any fault, and what the log says of that."""
+    def students(self) -> dict[str, Student]:
+        return {}
+
+    def games_of(self, tournament_id: str, mark: Mark) -> list[MarkedGame]:
         local = LocalTournament(self._path / tournament_id)
         entrants = all_entrants(local.tournament().terms.entrants, local.amendments())
-        number = [it.name for it in entrants].index(mark.name)
-        lines = local.log.read_text("utf-8", "replace").splitlines() if local.log.exists() else []
-        said = {line.partition(" forfeits under")[0]: line for line in lines}
+        number = [entrant.name for entrant in entrants].index(mark.name)
+        games = []
         for game in local.outcomes(None if mark.tournament == tournament_id else mark.tournament):
             if number in game.seats:
-                seat, name = (
-                    game.seats.index(number),
-                    game_id(mark.tournament, game.deal, game.table),
-                )
-                fault = game.forfeits.get(seat)
-                yield name, game.scores[seat], fault, said.get(f"{name}: {mark.name}", "")
+                seat = game.seats.index(number)
+                name = game_id(mark.tournament, game.deal, game.table)
+                fault, message = game.forfeits.get(seat), game.messages.get(seat, "")
+                games.append(MarkedGame(name, game.scores[seat], fault, message))
+        return games
 
     def void(self, tournament_id: str, game_id: str, reason: str) -> None:
         local = LocalTournament(self._path / tournament_id)
@@ -70,35 +71,23 @@ class LocalArena:
         if amendment := voiding(tournament, local.amendments(), tables, game_id, reason):
             local.amend(amendment)
 
-    def rerun(
-        self,
-        tournament_id: str,
-        file: TournamentFile,
-        name: str,
-        reason: str,
-        may_differ: bool,
-        progress: Progress,
-    ) -> None:
-        local = LocalTournament(self._path / tournament_id)
-        rerun_locally(local, file, name, reason, may_differ, self._workers, progress)
+    def rerun(self, tournament: Tournament, appeal: Appeal, progress: Progress) -> None:
+        rerun_locally(LocalTournament(self._path / tournament.id), appeal, self._workers, progress)
 
     def _with_all_pairs(self, tournament_id: str, first: bool) -> Standings:
         local = LocalTournament(self._path / tournament_id)
         amendments = [] if first else local.amendments()
-        reruns = {it.rerun: local.outcomes(it.rerun) for it in amendments if it.rerun}
+        reruns = {
+            change.rerun: local.outcomes(change.rerun) for change in amendments if change.rerun
+        }
         amended = amend(local.tournament(), local.outcomes(), amendments, reruns)
         provenance = local.plan().scheduler.provenance
         result = standings(amended.tournament, amended.outcomes, provenance, amended.reruns)
         return replace(result, amendments=amendments)
 
     def game_rows(self, tournament: Tournament) -> list[GameRow]:
-        return list(
-            game_rows(
-                tournament.id,
-                tournament.terms,
-                LocalTournament(self._path / tournament.id).outcomes(),
-            )
-        )
+        outcomes = LocalTournament(self._path / tournament.id).outcomes()
+        return list(game_rows(tournament.id, tournament.terms, outcomes))
 
     def cancel(self, tournament_id: str) -> None:
         local = LocalTournament(self._path / tournament_id)

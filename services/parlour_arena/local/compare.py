@@ -15,7 +15,7 @@ import msgspec
 
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
-from parlour._house.bots import find_house_bot
+from parlour._embedded.table import require_playable
 from parlour._protocol.names import house_player
 from parlour._text import plural
 from parlour.error_codes import ErrorCode
@@ -34,7 +34,7 @@ from parlour_arena.standings.comparison import Comparison, PairedTest
 
 MAX_LOG_LINES: Final = 50
 HOPELESS_DEALS: Final = 5
-"""Play stops when both bots have forfeited every game of so many deals."""
+"""Play stops when both bots have forfeited every game of this many deals."""
 
 
 def comparison_terms(
@@ -47,11 +47,7 @@ def comparison_terms(
 ) -> Terms:
     """`bots` are A, B and the field."""
     seats = rules.read_players(players)
-    rules.start(seats, settings)
-    for bot in bots:
-        if bot.is_house:
-            find_house_bot(rules, bot.label)
-        bot.checked()
+    require_playable(rules, seats, settings, bots)
     a, b, others = (
         house_player(bot.label) if bot.is_house else name
         for bot, name in zip(bots, ("A", "B", "field"), strict=True)
@@ -86,7 +82,7 @@ class ComparisonRun:
     margin: float | None
     sandbox: Sandbox | None
     outcomes: list[Outcome] = field(default_factory=list)
-    """Those played so far."""
+    """The games that have been played so far."""
 
     @cached_property
     def hashes(self) -> dict[str, str]:
@@ -95,7 +91,7 @@ class ComparisonRun:
         return {side: digest for side, digest in sides if digest}
 
     def key(self, *more: object) -> str:
-        """The same for runs whose games are the same, however many deals they play."""
+        """A hash of all that decides the games, which leaves out how many are played."""
         terms = msgspec.structs.replace(self.terms, deals=1)
         arguments = [(bot.parameters, bot.command) for bot in self.bots]
         limits = self.sandbox and self.sandbox.limits

@@ -14,8 +14,7 @@ from msgspec.structs import replace
 
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
-from parlour._embedded.table import EmbeddedTable
-from parlour._house.bots import find_house_bot
+from parlour._embedded.table import EmbeddedTable, require_playable
 from parlour._protocol.names import house_player
 from parlour._remote.guests import guest_name, start_guests
 from parlour.client import Client
@@ -33,11 +32,11 @@ from parlour.record import Record
 
 _POLL_SECONDS: Final = 0.1
 _POLLS_A_SECOND: Final = 200
-"""Of all tables together."""
+"""The most polls that all tables together send in a second."""
 _UNPOLLED_SHARE: Final = 0.8
 """A table is not polled until it has played for this share of the shortest game so far."""
 _REQUEST_SECONDS: Final = 120.0
-"""Seconds for which a hall may be away before the games are given up."""
+"""How long a hall may fail to answer before the games are given up."""
 
 
 @dataclass(frozen=True)
@@ -51,11 +50,7 @@ class Matches:
     sandbox: Sandbox | None = None
 
     def __post_init__(self) -> None:
-        self.game.start(len(self.bots), self.options)
-        for bot in self.bots:
-            if bot.is_house:
-                find_house_bot(self.game, bot.label)
-            bot.checked()
+        require_playable(self.game, len(self.bots), self.options, self.bots)
 
     def play_embedded(self, report: Callable[[Record], None]) -> None:
         with EmbeddedTable(self.game, self.options, self.bots, self.time, self.sandbox) as table:
@@ -65,7 +60,7 @@ class Matches:
     async def play_on_hall(
         self, url: str, report: Callable[[Record], None], *, guests: int, parallel: int
     ) -> None:
-        """The first `guests` bots each get an account, for as long as it takes."""
+        """The first `guests` bots each get a temporary account. The house plays the others."""
         async with Client(url) as client, AsyncExitStack() as cleanup:
             named = {guest_name(bot.label): bot for bot in self.bots[:guests]}
             await start_guests(client, url, named, cleanup)
@@ -89,7 +84,7 @@ class Matches:
 
 
 class _Tables:
-    """Plays each game at a table of its own, so many at once."""
+    """Plays each game at a table of its own, with `at_once` tables in play."""
 
     def __init__(self, client: Client, at_once: int) -> None:
         self._client = client

@@ -10,58 +10,56 @@ from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.arena import Amendment
-from parlour_arena.arena import Progress
+from parlour_arena.arena import Appeal, Progress
 from parlour_arena.file.sandboxing import sandbox_for
 from parlour_arena.file.tournament_file import TournamentFile
 from parlour_arena.local.playing import play_games
 from parlour_arena.local.tournament import LocalTournament, require_sandbox_known
-from parlour_arena.standings.amendments import all_entrants, require_amendable
+from parlour_arena.standings.amendments import (
+    all_entrants,
+    find_entrant,
+    no_versions,
+    require_amendable,
+    rerun_scheduler,
+)
 
 
-def rerun_locally(
-    local: LocalTournament,
-    file: TournamentFile,
-    name: str,
-    reason: str,
-    may_differ: bool,
-    workers: int,
-    progress: Progress,
-) -> None:
-    """The bots are those of `file`. Only this entrant's may have changed, and only if allowed."""
-    tournament, first = local.tournament(), local.plan().scheduler
+def rerun_locally(local: LocalTournament, appeal: Appeal, workers: int, progress: Progress) -> None:
+    """Play the bots of the appeal's file. Only the entrant's own may have changed since."""
+    if appeal.version is not None:
+        raise no_versions(appeal.entrant)
+    if appeal.file is None:
+        raise ParlourError(ErrorCode.BAD_TOURNAMENT, "without a hall, give the tournament's file")
+    file, plan, tournament = TournamentFile.read(appeal.file), local.plan(), local.tournament()
     require_amendable(tournament, local.amendments())
-    require_sandbox_known(local.plan(), file)
+    require_sandbox_known(plan, file)
     known = all_entrants(tournament.terms.entrants, local.amendments())
-    named = (
-        it for it in (*known, *file.terms.entrants) if it.name.casefold() == name.strip().casefold()
+    if (entrant := find_entrant([*known, *file.terms.entrants], appeal.entrant)) is None:
+        message = f"the file has no entrant '{printable(appeal.entrant)}'"
+        raise ParlourError(ErrorCode.BAD_TOURNAMENT, message)
+    bots = {each.name: bot for each, bot in zip(file.terms.entrants, file.bots, strict=True) if bot}
+    held = plan.scheduler.provenance.hashes if plan.scheduler.provenance else file.hashes
+    changed = {name for name in bots if held.get(name) != file.hashes.get(name)}
+    amendment = Amendment(
+        time=datetime.now(UTC),
+        reason=appeal.reason,
+        entrant=entrant,
+        is_later_version=entrant.name in changed,
+        rerun=token_hex(4),
     )
-    if (entrant := next(named, None)) is None:
-        raise ParlourError(ErrorCode.BAD_TOURNAMENT, f"the file has no entrant '{printable(name)}'")
-    entrants = known if entrant in known else [*known, entrant]
-    bots = {it.name: bot for it, bot in zip(file.terms.entrants, file.bots, strict=True) if bot}
-    held = first.provenance.hashes if first.provenance else file.hashes
-    for it in (*tournament.terms.entrants, entrant):
-        has_changed = it.name not in bots or held.get(it.name) != file.hashes.get(it.name)
-        if has_changed and not (it == entrant and may_differ and it.name in bots):
-            hint = "--latest plays it all the same" if it == entrant else "put it back as it was"
+    scheduler = rerun_scheduler(tournament, plan.scheduler, [*local.amendments(), amendment])
+    for each in (*tournament.terms.entrants, entrant):
+        may_differ = each == entrant and appeal.latest
+        if each.name not in bots or (each.name in changed and not may_differ):
+            hint = "--latest plays it all the same" if each == entrant else "put it back as it was"
             raise ParlourError(
-                ErrorCode.CHANGED, f"{it.name} is not as it was at the start; {hint}"
+                ErrorCode.CHANGED, f"{each.name} is not as it was at the start; {hint}"
             )
-    deals = tournament.games // first.schedule.games_per_deal
-    scheduler = first.rerun(token_hex(4), entrants, entrants.index(entrant), deals)
-    field, outcomes = BotSpec.parse(house_bot_of(first.terms.field) or ""), []
-    sandbox = sandbox_for(file)
+    field, outcomes = BotSpec.parse(house_bot_of(tournament.terms.field) or ""), []
+    specs = [bots.get(each.name, field) for each in scheduler.terms.entrants]
     with local.log.open("a", encoding="utf-8", errors="replace") as log, chdir(file.folder):
-        specs = [bots.get(it.name, field) for it in entrants]
-        for game in filter(None, play_games(scheduler, specs, field, workers, sandbox)):
+        for game in filter(None, play_games(scheduler, specs, field, workers, sandbox_for(file))):
             outcomes.append(game.outcome)
             log.writelines(f"{line}\n" for line in game.log)
             progress.show(entrant.name, len(outcomes), scheduler.games)
-    amendment = Amendment(
-        time=datetime.now(UTC),
-        reason=reason,
-        entrant=entrant,
-        is_later_version=held.get(entrant.name) != file.hashes.get(entrant.name),
-        rerun=scheduler.id,
-    )
     local.amend(amendment, outcomes)

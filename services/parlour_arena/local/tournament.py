@@ -5,7 +5,7 @@ outcomes.jsonl   a line for each game, added as it ends
 lock             held by the process that is playing it
 amendments.json  the games that are void and the entrants who played again, once there are any
 ID.jsonl         the outcomes of each such rerun
-cancelled        an empty file, once it is
+cancelled        an empty file, which exists if the tournament was cancelled
 """
 
 import time
@@ -41,10 +41,10 @@ T = TypeVar("T")
 class Plan(msgspec.Struct, kw_only=True):
     format: int = FORMAT
     scheduler: Scheduler
-    """As it was before the first game."""
+    """The scheduler as it was before the first game."""
     opened: datetime
     fingerprint: str
-    """Of the seed and the bots, which must be the same when it resumes."""
+    """A hash of the seed and the bots, which must be the same when it resumes."""
     ended_after: int | None = None
     """The number of games that it had when it ended."""
     limits: Limits | msgspec.UnsetType | None = msgspec.UNSET
@@ -156,9 +156,8 @@ class LocalTournament:
                 if game is not None:
                     journal.write(msgspec.json.encode(game.outcome) + b"\n")
                     if log.tell() < MAX_LOG:
-                        log.write(
-                            "".join(f"{line}\n" for line in game.log).encode(errors="replace")
-                        )
+                        text = "".join(f"{line}\n" for line in game.log)
+                        log.write(text.encode(errors="replace"))
                     yield game
                 scheduler.stop_if_due(time.monotonic() - started)
             self._save(msgspec.structs.replace(self.plan(), ended_after=scheduler.played))
@@ -186,5 +185,5 @@ class LocalTournament:
 
 
 def _whole_lines(data: bytes) -> bytes:
-    """A line that a crash cut short is no outcome, and its game is played again."""
+    """Drop a last line that a crash cut short. Its game is played again."""
     return data[: data.rfind(b"\n") + 1]

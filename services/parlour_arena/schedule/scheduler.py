@@ -18,10 +18,10 @@ from parlour_arena.schedule.outcome import Fixture, Outcome
 from parlour_arena.schedule.seating import Schedule
 
 MAX_DEALS_AHEAD: Final = 16
-"""Deals by which play may run ahead of a slow table, beyond those that may be in play."""
+"""How many deals the other tables may get ahead of a slow one, beyond those in play."""
 TIMEOUTS_BEFORE_REST: Final = 3
 REST_SECONDS: Final = 60.0
-"""How long an entrant sits out after so many timeouts in a row. It doubles each time."""
+"""How long an entrant sits out after that many timeouts in a row. It doubles each time."""
 
 
 def game_id(tournament_id: str, deal: int, table: int) -> str:
@@ -29,7 +29,7 @@ def game_id(tournament_id: str, deal: int, table: int) -> str:
 
 
 class TimeoutStreak(msgspec.Struct):
-    """An entrant whose last game ended in a timeout."""
+    """The timeouts in a row of an entrant whose last game ended in one."""
 
     timeouts: int = 0
     rests: int = 0
@@ -42,17 +42,18 @@ class Scheduler(msgspec.Struct):
     schedule: Schedule
     is_seeded: bool
     deals: int
-    """As many as the terms say, unless it was cut short."""
+    """The number of deals: that of the terms, unless the tournament was cut short."""
     drawn: int = 0
+    """The number of deals whose tables have been worked out."""
     begun: int = 0
-    """No game of this deal or a later one has begun."""
+    """The number of deals up to the last one of which a game has begun."""
     played: int = 0
     waiting: list[Fixture] = []
     playing: dict[str, Fixture] = {}
     laggards: dict[int, TimeoutStreak] = {}
     provenance: Provenance | None = None
     chosen_games: int | None = None
-    """For a rerun, which plays only some tables of each deal."""
+    """The number of games of a rerun, which plays only some tables of each deal."""
     house_edition: int = 1
     """The `HOUSE_VERSION` with which it began."""
 
@@ -64,7 +65,7 @@ class Scheduler(msgspec.Struct):
         seed: str | None,
         hashes: Mapping[str, str] | None = None,
     ) -> Self:
-        """Without a seed it makes a secret one, so that any tournament can be repeated."""
+        """If `seed` is None, make a secret one and keep it, so that the result can be repeated."""
         used = str(secrets.randbits(128)) if seed is None else seed
         provenance = Provenance(
             release=version("parlour"),
@@ -78,15 +79,20 @@ class Scheduler(msgspec.Struct):
         return scheduler
 
     def rerun(self, rerun_id: str, entrants: list[Entrant], number: int, deals: int) -> Self:
-        """The games of one of `entrants`. A late one takes the place of another on each deal."""
+        """Return a scheduler that plays the games of entrant `number` again.
+
+        A late entrant takes the place of a different one on each deal.
+        """
         require_same_house_bots(self.terms, self.house_edition)
         fixtures = []
         for deal in range(deals):
             place = number if number < self.schedule.entrants else deal % self.schedule.entrants
             fixtures += [
-                Fixture(deal, it.table, tuple(number if who == place else who for who in it.seats))
-                for it in self._draw(deal)
-                if place in it.seats
+                Fixture(
+                    deal, game.table, tuple(number if who == place else who for who in game.seats)
+                )
+                for game in self._draw(deal)
+                if place in game.seats
             ]
         terms = msgspec.structs.replace(self.terms, entrants=entrants, stop_after=None)
         # The deals are known by now, so the games count as chosen.
@@ -104,7 +110,7 @@ class Scheduler(msgspec.Struct):
 
     @property
     def open_deals(self) -> set[int]:
-        """Those that are drawn, and that some table has yet to finish."""
+        """The deals that have been drawn, and that some table has yet to finish."""
         return {fixture.deal for fixture in (*self.waiting, *self.playing.values())}
 
     def begin(
@@ -115,20 +121,25 @@ class Scheduler(msgspec.Struct):
         absent: Set[int] = frozenset(),
         awaited: Set[int] = frozenset(),
     ) -> list[Fixture]:
-        """The games to open, so that `room` are in play and no entrant has more than `at_once`.
+        """Return the games to start now, so that `room` are in play.
 
-        The `absent` forfeit their games. Those of the `awaited` are put off.
+        No entrant gets more than `at_once` games. The `absent` entrants forfeit theirs, and the
+        games of the `awaited` are put off.
         """
-        out = absent | {it for it, laggard in self.laggards.items() if now < laggard.rests_until}
-        busy = Counter(entrant for it in self.playing.values() for entrant in it.present)
+        out = absent | {
+            entrant for entrant, laggard in self.laggards.items() if now < laggard.rests_until
+        }
+        busy = Counter(entrant for game in self.playing.values() for entrant in game.present)
         begun: dict[Fixture, Fixture] = {}
         for planned in self._candidates(room):
             if len(self.playing) >= room:
                 break
-            present = [it for it in planned.seats if it is not None and it not in out]
-            if all(it not in awaited and busy[it] < at_once for it in present):
+            present = [
+                entrant for entrant in planned.seats if entrant is not None and entrant not in out
+            ]
+            if all(entrant not in awaited and busy[entrant] < at_once for entrant in present):
                 busy.update(present)
-                empty = tuple(seat for seat, it in enumerate(planned.seats) if it in out)
+                empty = tuple(seat for seat, entrant in enumerate(planned.seats) if entrant in out)
                 fixture = begun[planned] = msgspec.structs.replace(planned, absent=empty)
                 self.playing[self.game_id(fixture)] = fixture
                 self.begun = max(self.begun, fixture.deal + 1)
@@ -149,13 +160,15 @@ class Scheduler(msgspec.Struct):
                 laggard.rests += 1
 
     def resume(self, outcomes: Sequence[Outcome]) -> None:
-        """Take up, before any game has begun, where an earlier run left off."""
+        """Go on from where an earlier run stopped. Call this before any game begins."""
         done = {(outcome.deal, outcome.table) for outcome in outcomes}
         tables = Counter(deal for deal, _ in done)
         self.played, self.begun = len(done), max(tables, default=-1) + 1
         for deal in range(self.begun):
             if tables[deal] < self.schedule.games_per_deal:
-                self.waiting += [it for it in self._draw(deal) if (deal, it.table) not in done]
+                self.waiting += [
+                    game for game in self._draw(deal) if (deal, game.table) not in done
+                ]
         self.drawn = self.begun
 
     def stop_if_due(self, seconds_played: float) -> None:
@@ -172,7 +185,9 @@ class Scheduler(msgspec.Struct):
 
     def game_spec(self, fixture: Fixture) -> GameSpec:
         terms = self.terms
-        names = [terms.field if it is None else terms.entrants[it].player for it in fixture.seats]
+        names = [
+            terms.field if who is None else terms.entrants[who].player for who in fixture.seats
+        ]
         seats = [
             Attendee(name, away=True, absence="absent")
             if seat in fixture.absent

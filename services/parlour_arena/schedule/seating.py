@@ -11,7 +11,7 @@ from parlour.luck import game_secret
 from parlour.messages.arena import Terms
 
 ROUND: Final = 120
-"""Deals over which meetings are evened out. Finding one deal costs at most so many."""
+"""Who meets whom is evened out over this many deals. Finding one deal draws no more."""
 
 Seats: TypeAlias = tuple[int | None, ...]
 """For each seat the number of its entrant, or None for the field."""
@@ -44,12 +44,12 @@ class Schedule(msgspec.Struct, frozen=True):
             ]
         tables = _round(self, deal // ROUND).tables(deal % ROUND)
         if self.method == "rotation":
-            return [it[turn:] + it[:turn] for it in tables for turn in range(self.players)]
+            return [table[turn:] + table[:turn] for table in tables for turn in range(self.players)]
         # A lone table has nobody to be compared with, so the field plays the deal as well.
         return tables if len(tables) > 1 else [*tables, (None,) * self.players]
 
     def rng(self, purpose: str, number: int) -> Random:
-        """Hashed apart from the deals, since entrants see where they sit."""
+        """A generator that is hashed apart from the deals, since entrants see where they sit."""
         return Random(game_secret(f"{self.secret}/{purpose}", number))
 
 
@@ -94,7 +94,9 @@ class _Round:
         for i in range(self._players):
             for j in range(self._players):
                 a, b = self._met[first[i]], self._met[second[j]]
-                gain = sum(a[it] - b[it] for it in first) + sum(b[it] - a[it] for it in second)
+                gain = sum(a[who] - b[who] for who in first) + sum(
+                    b[who] - a[who] for who in second
+                )
                 if gain + 2 * a[second[j]] > 0:
                     first[i], second[j] = second[j], first[i]
 

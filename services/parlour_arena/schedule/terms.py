@@ -29,7 +29,7 @@ def prefix_errors(key: str) -> Iterator[None]:
 
 
 def checked(terms: Terms) -> Terms:
-    """The terms, with the game's name and options spelled out in full."""
+    """Check the terms, and return them with the game's name and options spelled out in full."""
     _check_name("name", terms.name)
     with prefix_errors("game"):
         game = find_game(terms.game)
@@ -45,7 +45,7 @@ def checked(terms: Terms) -> Terms:
         if (bot := house_bot_of(entrant.player)) is not None:
             with prefix_errors("entrants"):
                 find_house_bot(game, bot)
-    accounts = [it.player for it in terms.entrants if house_bot_of(it.player) is None]
+    accounts = [each.player for each in terms.entrants if house_bot_of(each.player) is None]
     for names in (accounts, [entrant.name for entrant in terms.entrants]):
         for name, count in Counter(names).items():
             if count > 1:

@@ -12,13 +12,13 @@ from parlour_arena.schedule.scheduler import Scheduler
 from parlour_arena.service.stored_tournament import outcomes_key
 
 MAX_SEARCHED: Final = 2000
-"""How far one request looks, so that a filter that few pass holds up nobody else."""
+"""How many games one request looks through, so that a narrow filter holds up nobody."""
 
 
 async def list_games(
     store: Store, scheduler: Scheduler, request: ListTournamentGames, only: str | None
 ) -> TournamentGamesListed:
-    """With `only`, just that account's."""
+    """If `only` names an account, list just that account's games."""
     if request.game_id is not None:
         fixture = await _fixture(store, scheduler, request.game_id)
         found = await _games(store, scheduler, [fixture] if fixture else [], only)
@@ -31,13 +31,14 @@ async def list_games(
         wanted: list[Fixture | Outcome] = []
         while stored and len(games) + len(wanted) < request.limit:
             outcome, end = msgspec.json.decode(stored.pop(), type=Outcome), end - 1
-            wanted += [outcome] * _is_wanted(scheduler, outcome, request)
+            if _is_wanted(scheduler, outcome, request):
+                wanted.append(outcome)
         games += await _games(store, scheduler, wanted, only)
     return TournamentGamesListed(id=request.id, games=games, next=end or None)
 
 
 def _entrants(scheduler: Scheduler, game: Fixture | Outcome) -> list[str | None]:
-    return [None if it is None else scheduler.terms.entrants[it].name for it in game.seats]
+    return [None if who is None else scheduler.terms.entrants[who].name for who in game.seats]
 
 
 def _is_wanted(scheduler: Scheduler, outcome: Outcome, request: ListTournamentGames) -> bool:
@@ -54,8 +55,8 @@ async def _fixture(store: Store, scheduler: Scheduler, game_id: str) -> Fixture 
     deal, table = (int(number) - 1 for number in numbers)
     if scheduler.chosen_games:  # a rerun's seats do not follow from the schedule
         stored = await store.redis.lrange(outcomes_key(scheduler.id), 0, -1)
-        games = (msgspec.json.decode(it, type=Outcome) for it in stored)
-        return next((it for it in games if (it.deal, it.table) == (deal, table)), None)
+        games = (msgspec.json.decode(line, type=Outcome) for line in stored)
+        return next((game for game in games if (game.deal, game.table) == (deal, table)), None)
     return Fixture(deal, table, scheduler.schedule.tables(deal)[table])
 
 

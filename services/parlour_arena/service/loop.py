@@ -134,11 +134,11 @@ class ArenaService(Service):
             await self._enter(transaction, tournament_id)
             transaction.run("LPUSH", ALL, tournament_id)
         terms = checked(order.terms)
-        accounts = {it.name: it.player for it in terms.entrants if is_player(it.player)}
+        accounts = {each.name: each.player for each in terms.entrants if is_player(each.player)}
         if not accounts.keys() >= set(order.submitted):
-            raise ParlourError(ErrorCode.BAD_TOURNAMENT, "submitted: each is an account's entrant")
+            raise ParlourError(ErrorCode.BAD_TOURNAMENT, "submitted: only accounts hand in bots")
         if order.scheme:
-            check_scheme(order.scheme, [it.name for it in terms.entrants])
+            check_scheme(order.scheme, [entrant.name for entrant in terms.entrants])
         readers = await self._probe.readers(accounts.values())
         if readers is None:  # its connection may date from before a restart of the broker
             readers = await self._probe.readers(accounts.values())
@@ -192,11 +192,10 @@ class ArenaService(Service):
         return sorted(each.decode() for each in await self.store.redis.smembers(OPEN))
 
     async def _refresh_presence(self) -> None:
-        stored = [
-            await StoredTournament.load(Transaction(self.store), it)
-            for it in await self._open_ids()
-        ]
-        await self._presence.refresh(name for it in stored for name in it.connecting.values())
+        reading, names = Transaction(self.store), list[str]()
+        for tournament_id in await self._open_ids():
+            names += (await StoredTournament.load(reading, tournament_id)).connecting.values()
+        await self._presence.refresh(names)
 
     async def _advance_all(self) -> None:
         for tournament_id in await self._open_ids():
@@ -215,13 +214,13 @@ class ArenaService(Service):
 
 
 def _id_of(order: OpenTournament | RerunEntrant) -> str:
-    """It follows from the request's, so a request that is sent twice opens one tournament."""
+    """Derive the id from the request's, so that a request sent twice opens one tournament."""
     return blake2b((order.id or token_hex()).encode(), digest_size=4).hexdigest()
 
 
 def _set_scheme(stored: StoredTournament, order: SetScheme) -> None:
     if order.scheme:
-        check_scheme(order.scheme, [it.name for it in stored.scheduler.terms.entrants])
+        check_scheme(order.scheme, [entrant.name for entrant in stored.scheduler.terms.entrants])
         stored.scheme = order.scheme
     if order.is_published is not None:
         stored.is_published = order.is_published

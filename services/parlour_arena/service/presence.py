@@ -15,7 +15,7 @@ class Presence:
         return self._missed_since.get(account, 0.0) is None
 
     def missed_for(self, account: str) -> float:
-        """Seconds, counted only while the arena could tell, so that no outage is charged."""
+        """Seconds for which it has been away. Time when the arena could not tell is left out."""
         since = self._missed_since.get(account)
         return 0.0 if since is None else time.monotonic() - since
 

@@ -72,10 +72,10 @@ class TournamentQueries:
         privacy, reading = await load_privacy(self._store), Transaction(self._store)
         require_admitted(privacy, sender)
         if isinstance(request, ListTournaments):
-            ids = [it.decode() for it in await self._store.redis.lrange(ALL, 0, MAX_LISTED - 1)]
-            await reading.prefetch((TOURNAMENTS, it) for it in ids)
-            listed = [await StoredTournament.load(reading, it) for it in ids]
-            tournaments = [_seen_by(sender, it.public(self._presence)) for it in listed]
+            ids = [each.decode() for each in await self._store.redis.lrange(ALL, 0, MAX_LISTED - 1)]
+            await reading.prefetch((TOURNAMENTS, each) for each in ids)
+            listed = [await StoredTournament.load(reading, each) for each in ids]
+            tournaments = [_seen_by(sender, each.public(self._presence)) for each in listed]
             return TournamentsListed(id=request.id, tournaments=tournaments)
         stored = await StoredTournament.load(reading, request.tournament)
         match request:
@@ -101,7 +101,8 @@ class TournamentQueries:
         has_pairs = request.pairs and len(found.rows) <= MAX_PAIRED_ENTRANTS
         now = stored.public(self._presence)
         now = replace(now, terms=found.tournament.terms, hand_ins=found.tournament.hand_ins)
-        found = replace(found, tournament=_seen_by(sender, now), pairs=found.pairs * has_pairs)
+        pairs = found.pairs if has_pairs else []
+        found = replace(found, tournament=_seen_by(sender, now), pairs=pairs)
         if sender == OPERATOR:
             found = replace(found, amendments=stored.amendments)
         elif found.provenance:
@@ -119,7 +120,7 @@ class TournamentQueries:
         found = marks(replace(result, amendments=stored.amendments), stored.scheme)
         return MarksFound(
             id=request.id,
-            marks=[it for it in found if sender in (OPERATOR, it.player)],
+            marks=[mark for mark in found if sender in (OPERATOR, mark.player)],
             scheme=stored.scheme,
             is_published=stored.is_published,
         )
@@ -136,13 +137,12 @@ class TournamentQueries:
 
     async def _standings(self, stored: StoredTournament, *, is_amended: bool) -> _Cached:
         tournament, began = stored.public(self._presence), time.monotonic()
-        amendments, reading = stored.amendments * is_amended, Transaction(self._store)
-        reruns = [await StoredTournament.load(reading, it.rerun) for it in amendments if it.rerun]
-        done = [it.scheduler.id for it in reruns if it.state == "done"]
-        key, basis = (
-            (tournament.id, is_amended),
-            (tournament.terms, tournament.hand_ins, amendments, done),
-        )
+        amendments, reading = stored.amendments if is_amended else [], Transaction(self._store)
+        rerun_ids = [amendment.rerun for amendment in amendments if amendment.rerun]
+        reruns = [await StoredTournament.load(reading, rerun_id) for rerun_id in rerun_ids]
+        done = [rerun.scheduler.id for rerun in reruns if rerun.state == "done"]
+        key = tournament.id, is_amended
+        basis = tournament.terms, tournament.hand_ins, amendments, done
         cached = self._cached.get(key)
         if (
             cached is None
@@ -153,8 +153,8 @@ class TournamentQueries:
             )
         ):
             games = {
-                it: await self._store.redis.lrange(outcomes_key(it), 0, -1)
-                for it in (tournament.id, *done)
+                each: await self._store.redis.lrange(outcomes_key(each), 0, -1)
+                for each in (tournament.id, *done)
             }
             provenance = stored.scheduler.provenance
             fresh = await asyncio.to_thread(_work_out, tournament, games, amendments, provenance)
@@ -166,9 +166,9 @@ class TournamentQueries:
 
 
 def _seen_by(sender: str, tournament: Tournament) -> Tournament:
-    """Who handed in nothing is no business of the others'."""
-    names = {it.name for it in tournament.terms.entrants if sender in (OPERATOR, it.player)}
-    own = {name: it for name, it in tournament.hand_ins.items() if name in names}
+    """Leave out the others' hand-ins, which are none of the sender's business."""
+    names = {each.name for each in tournament.terms.entrants if sender in (OPERATOR, each.player)}
+    own = {name: hand_in for name, hand_in in tournament.hand_ins.items() if name in names}
     return replace(tournament, hand_ins=own)
 
 
@@ -180,6 +180,6 @@ def _work_out(
 ) -> Standings:
     from parlour_arena.standings.ranking import standings  # an idle hall need not load SciPy
 
-    decoded = {name: list(map(_outcomes.decode, it)) for name, it in games.items()}
+    decoded = {name: list(map(_outcomes.decode, lines)) for name, lines in games.items()}
     amended = amend(tournament, decoded.pop(tournament.id), amendments, decoded)
     return standings(amended.tournament, amended.outcomes, provenance, amended.reruns)

@@ -50,11 +50,11 @@ class StoredTournament(msgspec.Struct):
     state: Literal["waiting", "playing", "paused", "done", "cancelled"] = "waiting"
     started: float = 0.0
     sealed: dict[str, int] = {}
-    """The games that have ended while their deal has not, with that deal."""
+    """The deal of each game that has ended while other tables are still playing that deal."""
     submitted: list[str] = []
     as_of: Literal["start", "deadline"] = "start"
     hand_ins: dict[str, HandIn] | None = None
-    """By entrant's name, for those of `submitted`, once play has begun."""
+    """The version that each entrant of `submitted` plays. It is None until play begins."""
     scheme: Scheme | None = None
     is_published: bool = False
     amendments: list[Amendment] = []
@@ -78,16 +78,16 @@ class StoredTournament(msgspec.Struct):
 
     @property
     def connecting(self) -> dict[int, str]:
-        """By entrant, the accounts whose bots must connect, for the games that are left."""
+        """The accounts whose bots must connect for the games that are left, by entrant."""
         entrants, scheduler = self.scheduler.terms.entrants, self.scheduler
         seated = {
-            it for game in (*scheduler.waiting, *scheduler.playing.values()) for it in game.seats
+            who for game in (*scheduler.waiting, *scheduler.playing.values()) for who in game.seats
         }
         return {
-            number: it.player
-            for number, it in enumerate(entrants)
-            if is_player(it.player)
-            and it.name not in self.submitted
+            number: entrant.player
+            for number, entrant in enumerate(entrants)
+            if is_player(entrant.player)
+            and entrant.name not in self.submitted
             and (scheduler.chosen_games is None or number in seated)
         }
 
@@ -103,7 +103,9 @@ class StoredTournament(msgspec.Struct):
             played=scheduler.played,
             in_play=len(scheduler.playing),
             absent=[
-                terms.entrants[it].name for it in awaited if not presence.is_connected(awaited[it])
+                terms.entrants[number].name
+                for number in awaited
+                if not presence.is_connected(awaited[number])
             ],
             hand_ins=self.hand_ins or {},
             has_marks=self.is_published,
@@ -135,7 +137,7 @@ class StoredTournament(msgspec.Struct):
             )
 
     async def count(self, transaction: Transaction, game_id: str, now: float) -> None:
-        """The game leaves the list of owed results in the same commit, so it counts once."""
+        """Count a game that has ended. It stops being owed in the same commit, so counts once."""
         scheduler = self.scheduler
         transaction.delete(owed_key(ARENA), game_id)
         fixture = scheduler.playing[game_id]
@@ -167,9 +169,11 @@ class StoredTournament(msgspec.Struct):
             self.start(now)
         if self.state == "playing" and await self._has_hand_ins(transaction):
             scheduler.stop_if_due(now - self.started)
-            absent = {it for it, seconds in missing.items() if seconds > terms.time.startup}
-            unplayable = {name for name, it in (self.hand_ins or {}).items() if not it.version}
-            absent |= {number for number, it in enumerate(terms.entrants) if it.name in unplayable}
+            absent = {who for who, seconds in missing.items() if seconds > terms.time.startup}
+            unplayable = {name for name, held in (self.hand_ins or {}).items() if not held.version}
+            absent |= {
+                number for number, each in enumerate(terms.entrants) if each.name in unplayable
+            }
             for fixture in scheduler.begin(
                 now, MAX_GAMES_IN_PLAY, terms.at_once, absent, missing.keys()
             ):
@@ -187,46 +191,48 @@ class StoredTournament(msgspec.Struct):
             transaction.run("SREM", OPEN, scheduler.id)
 
     def rename(self, name: str, alias: str) -> None:
-        """For an account that is erased. It forfeits any games that are left."""
+        """Give an erased account its alias. It forfeits any games that are left."""
         scheduler = self.scheduler
         everyone = all_entrants(scheduler.terms.entrants, self.amendments)
-        for old in (it for it in everyone if it.player == name):
+        for old in (entrant for entrant in everyone if entrant.player == name):
             new = Entrant(alias, alias)
-            entrants = [new if it == old else it for it in scheduler.terms.entrants]
+            entrants = [new if entrant == old else entrant for entrant in scheduler.terms.entrants]
             scheduler.terms = replace(scheduler.terms, entrants=entrants)
-            self.submitted = [alias if it == old.name else it for it in self.submitted]
+            self.submitted = [alias if each == old.name else each for each in self.submitted]
             if self.hand_ins and old.name in self.hand_ins:
                 self.hand_ins[alias] = self.hand_ins.pop(old.name)
             if scheduler.provenance:
                 scheduler.provenance.hashes.pop(old.name, None)
             self.amendments = [
-                replace(it, entrant=new, reason="erased") if it.entrant == old else it
-                for it in self.amendments
+                replace(change, entrant=new, reason="erased") if change.entrant == old else change
+                for change in self.amendments
             ]
 
     async def _has_hand_ins(self, transaction: Transaction) -> bool:
-        """Settles which versions play. It waits for the trial of one that came in time."""
+        """Settle which versions play. Return False while one that came in time awaits its trial."""
         if self.hand_ins is not None or not self.submitted:
             return True
         terms, start = self.scheduler.terms, datetime.fromtimestamp(self.started, UTC)
         held = {
-            it.name: await held_version(transaction, terms.game, it.player, self.as_of, start)
-            for it in terms.entrants
-            if it.name in self.submitted
+            entrant.name: await held_version(
+                transaction, terms.game, entrant.player, self.as_of, start
+            )
+            for entrant in terms.entrants
+            if entrant.name in self.submitted
         }
-        if any(it.is_awaited for it in held.values()):
+        if any(each.is_awaited for each in held.values()):
             return False
-        self.hand_ins = {name: it.hand_in for name, it in held.items()}
+        self.hand_ins = {name: each.hand_in for name, each in held.items()}
         if self.scheduler.provenance:
-            digests = {name: it.digest for name, it in held.items() if it.digest}
+            digests = {name: each.digest for name, each in held.items() if each.digest}
             self.scheduler.provenance.hashes.update(digests)
         return True
 
     def _versions(self, fixture: Fixture) -> dict[str, int]:
-        """By account, for the submissions at its table."""
-        present = (self.scheduler.terms.entrants[it] for it in fixture.present)
-        found = {it.player: (self.hand_ins or {}).get(it.name) for it in present}
-        return {player: it.version for player, it in found.items() if it and it.version}
+        """The version of each handed-in bot at the table, by account."""
+        present = (self.scheduler.terms.entrants[who] for who in fixture.present)
+        found = {each.player: (self.hand_ins or {}).get(each.name) for each in present}
+        return {player: held.version for player, held in found.items() if held and held.version}
 
     def _unseal(self, transaction: Transaction) -> None:
         open_deals = self.scheduler.open_deals

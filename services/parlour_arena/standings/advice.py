@@ -37,9 +37,8 @@ def advice(terms: Terms, *, is_comparison: bool = False) -> list[str]:
         variance = left * tables / (tables - 1)
         if variance > 1:
             notes.append(
-                f"With {tables} tables, duplicate adds more noise than it cancels. If the "
-                "bots cannot "
-                'remember a deal, as in a sandbox, write method = "rotation".'
+                f"With {tables} tables, duplicate adds more noise than it cancels. If the bots "
+                'cannot remember a deal, as in a sandbox, write method = "rotation".'
             )
     if not profile.luck:
         notes.append(

@@ -12,23 +12,23 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages.arena import Amendment, Entrant, Tournament
 from parlour_arena.schedule.outcome import Outcome
-from parlour_arena.schedule.scheduler import game_id
+from parlour_arena.schedule.scheduler import Scheduler, game_id
 
 MAX_AMENDMENTS: Final = 1000
 
 
 class Amended(NamedTuple):
-    """What standings are made from."""
+    """A tournament's results with its amendments applied."""
 
     tournament: Tournament
-    """With any late entrants."""
+    """The tournament, with any late entrants added."""
     outcomes: list[Outcome]
     reruns: dict[int, list[Outcome]]
-    """By entrant, the games that take the place of some of `outcomes`, for that entrant alone."""
+    """For each entrant who played again, the games that replace its first ones."""
 
 
 def all_entrants(first: Sequence[Entrant], amendments: Iterable[Amendment]) -> list[Entrant]:
-    return list(dict.fromkeys([*first, *(it.entrant for it in amendments if it.entrant)]))
+    return list(dict.fromkeys([*first, *(each.entrant for each in amendments if each.entrant)]))
 
 
 def amend(
@@ -37,26 +37,28 @@ def amend(
     amendments: Sequence[Amendment],
     finished_reruns: Mapping[str, list[Outcome]],
 ) -> Amended:
-    void = {it.game_id for it in amendments if it.game_id}
+    void = {change.game_id for change in amendments if change.game_id}
 
     def voided(owner: str, games: Iterable[Outcome]) -> list[Outcome]:
         return [
-            replace(it, aborted=True) if game_id(owner, it.deal, it.table) in void else it
-            for it in games
+            replace(game, aborted=True) if game_id(owner, game.deal, game.table) in void else game
+            for game in games
         ]
 
-    done = {it.entrant: it for it in amendments if it.entrant and it.rerun in finished_reruns}
+    done = {
+        each.entrant: each for each in amendments if each.entrant and each.rerun in finished_reruns
+    }
     known = all_entrants(tournament.terms.entrants, amendments)
     entrants = all_entrants(tournament.terms.entrants, done.values())
-    numbers = {known.index(it): number for number, it in enumerate(entrants)}
+    numbers = {known.index(entrant): number for number, entrant in enumerate(entrants)}
     reruns = {
         entrants.index(entrant): [
             replace(game, seats=tuple(who and numbers[who] for who in game.seats))
-            for game in voided(it.rerun or "", finished_reruns[it.rerun or ""])
+            for game in voided(change.rerun or "", finished_reruns[change.rerun or ""])
         ]
-        for entrant, it in done.items()
+        for entrant, change in done.items()
     }
-    hand_ins = {entrant.name: it.hand_in for entrant, it in done.items() if it.hand_in}
+    hand_ins = {entrant.name: change.hand_in for entrant, change in done.items() if change.hand_in}
     terms = replace(tournament.terms, entrants=entrants)
     whole = replace(tournament, terms=terms, hand_ins=tournament.hand_ins | hand_ins)
     return Amended(whole, voided(tournament.id, outcomes) if void else list(outcomes), reruns)
@@ -69,7 +71,34 @@ def require_amendable(tournament: Tournament, amendments: Sequence[Amendment]) -
             f"{tournament.terms.name} is {tournament.state}; only a finished one can be amended",
         )
     if len(amendments) >= MAX_AMENDMENTS:
-        raise ParlourError(ErrorCode.TOO_LARGE, f"it may have {MAX_AMENDMENTS:,} amendments")
+        message = f"a tournament may be changed at most {MAX_AMENDMENTS:,} times"
+        raise ParlourError(ErrorCode.TOO_LARGE, message)
+
+
+def find_entrant(entrants: Iterable[Entrant], typed: str) -> Entrant | None:
+    """Find an entrant by its name or its account, in any case."""
+    wanted = typed.strip().casefold()
+    for entrant in entrants:
+        if wanted in (entrant.name.casefold(), entrant.player.casefold()):
+            return entrant
+    return None
+
+
+def no_versions(name: str) -> ParlourError:
+    message = f"{printable(name)} is not a handed-in bot, so leave out --version"
+    return ParlourError(ErrorCode.BAD_TOURNAMENT, message)
+
+
+def rerun_scheduler(
+    tournament: Tournament, first: Scheduler, amendments: Sequence[Amendment]
+) -> Scheduler:
+    """Return the scheduler for the games of the last amendment, which has an entrant play again."""
+    amendment = amendments[-1]
+    assert amendment.entrant
+    assert amendment.rerun
+    entrants = all_entrants(tournament.terms.entrants, amendments)
+    deals = tournament.games // first.schedule.games_per_deal
+    return first.rerun(amendment.rerun, entrants, entrants.index(amendment.entrant), deals)
 
 
 def voiding(
@@ -93,7 +122,7 @@ def _known_game(
     found = re.fullmatch(r"(\w+)-([1-9]\d{0,6})-([1-9]\d{0,6})", typed.strip().lower())
     if (
         found
-        and found[1] in (tournament.id, *(it.rerun for it in amendments))
+        and found[1] in (tournament.id, *(amendment.rerun for amendment in amendments))
         and int(found[2]) <= tournament.games // games_per_deal
         and int(found[3]) <= games_per_deal
     ):

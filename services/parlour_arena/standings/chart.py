@@ -27,21 +27,24 @@ class Chart:
         self._least, self._most = values[0], values[-1]
         self.bottom = self.row * len(standings.rows)
         self.ticks = [
-            (self._x(it), f"{100 * it:zg} %" if standings.measure == "wins" else f"{it:z,g}")
-            for it in values
+            (
+                self._x(value),
+                f"{100 * value:zg} %" if standings.measure == "wins" else f"{value:z,g}",
+            )
+            for value in values
         ]
         self.bars = [
             Bar(
-                it.name,
-                shown(it.mean),
-                self._x(it.interval[0] if it.interval else it.mean),
-                self._x(it.mean),
-                self._x(it.interval[1] if it.interval else it.mean),
-                off_scale=(it.mean > self._most) - (it.mean < self._least),
-                forfeited=bool(it.forfeits),
-                apart=it.apart,
+                row.name,
+                shown(row.mean),
+                self._x(row.interval[0] if row.interval else row.mean),
+                self._x(row.mean),
+                self._x(row.interval[1] if row.interval else row.mean),
+                off_scale=(row.mean > self._most) - (row.mean < self._least),
+                forfeited=bool(row.forfeits),
+                apart=row.apart,
             )
-            for it in standings.rows
+            for row in standings.rows
         ]
 
     def _x(self, value: float) -> float:
@@ -50,7 +53,8 @@ class Chart:
 
 
 def _range(standings: Standings) -> Interval:
-    """Of those who did not forfeit, if they are many: a forfeit's score would dwarf them."""
+    """The range to show. Entrants who forfeited are left out if most did not, since a forfeit's
+    score would dwarf the others."""
     clean = [row for row in standings.rows if not row.forfeits]
     rows = clean if len(clean) >= max(2, len(standings.rows) / 2) else standings.rows
     ends = [end for row in rows for end in row.interval or [row.mean]]
@@ -60,5 +64,6 @@ def _range(standings: Standings) -> Interval:
 
 def _ticks(low: float, high: float) -> list[float]:
     rough = (high - low) / 7
-    step = next(it for it in (n * 10 ** floor(log10(rough)) for n in (1, 2, 5, 10)) if it >= rough)
+    steps = (factor * 10 ** floor(log10(rough)) for factor in (1, 2, 5, 10))
+    step = next(step for step in steps if step >= rough)
     return [round(step * n, 9) for n in range(floor(low / step), ceil(high / step) + 1)]

@@ -33,18 +33,18 @@ class Winnings(msgspec.Struct, frozen=True):
 class Comparison(msgspec.Struct, frozen=True, kw_only=True):
     verdict: Verdict
     difference: float
-    """By how much A is the better in a game, whichever way the game's scores run."""
+    """A's mean result in a game less B's. It is positive if A is the better."""
     interval: Interval | None
     deals: int
     measure: Literal["score", "wins"]
     forfeits: dict[str, dict[str, int]]
-    """For `a`, for `b` and, if it has any, for the `field`, by contract."""
+    """The count of forfeits under each contract, for `a`, for `b` and perhaps the `field`."""
     method: Literal["sequential", "fixed"]
     margin: float | None
     rests_on_forfeits: bool
-    """The deals without a forfeit do not bear the verdict out by themselves."""
+    """True if the deals without a forfeit would not give this verdict by themselves."""
     clean: Lead | None
-    """Over the deals without a forfeit, if there were others."""
+    """The lead over the deals without a forfeit. It is None if no deal had one."""
     unit: str | None
     in_unit: Lead | None
     a_wins: Winnings | None
@@ -73,11 +73,7 @@ class PairedTest:
         self._results_of_a: list[float] = []
         self._early: defaultdict[int, list[Outcome]] = defaultdict(list)
         self._next = 0
-        self._forfeits: dict[str, Counter[str]] = {
-            "a": Counter(),
-            "b": Counter(),
-            "field": Counter(),
-        }
+        self._forfeits = {side: Counter[str]() for side in ("a", "b", "field")}
 
     @property
     def deals(self) -> int:
@@ -133,9 +129,9 @@ class PairedTest:
             deals=lead.deals,
             measure=self._measure.measure,
             forfeits={
-                side: dict(it.most_common())
-                for side, it in self._forfeits.items()
-                if it or side != "field"
+                side: dict(counts.most_common())
+                for side, counts in self._forfeits.items()
+                if counts or side != "field"
             },
             method="fixed" if self._is_fixed else "sequential",
             margin=self._margin,

@@ -35,5 +35,5 @@ def game_rows(tournament_id: str, terms: Terms, outcomes: Iterable[Outcome]) -> 
 
 
 def rows_csv(rows: Iterable[GameRow]) -> str:
-    ordered = sorted(rows, key=lambda it: (it.deal, it.table, it.seat))
+    ordered = sorted(rows, key=lambda row: (row.deal, row.table, row.seat))
     return to_csv([GameRow.__struct_fields__, *map(msgspec.structs.astuple, ordered)])

@@ -15,14 +15,14 @@ def plain_unit(measure: str) -> str:
 
 
 class Measure:
-    """Turns a game into the measure that its rules name. Its lists are by seat."""
+    """Turns a game into what its rules say counts: the score, or the share of the win."""
 
     def __init__(self, terms: Terms) -> None:
         game = find_game(terms.game)
         self.measure = game.measure
         self.lowest_wins = game.lowest_wins and game.measure == "score"
         self.sign = -1 if self.lowest_wins else 1
-        """Makes a greater value the better one."""
+        """Multiplying by this makes a greater value the better one."""
         self._lowest_wins = game.lowest_wins
         self._score_sign = -1 if game.lowest_wins else 1
         options = game.read_options(terms.options)
@@ -40,9 +40,11 @@ class Measure:
             self.bounds, self.unit = Bounds(0, 1, None), None
 
     def scores(self, outcome: Outcome) -> list[Score]:
-        """With the floor for a forfeit."""
+        """Each seat's score, with the game's worst score for a forfeit."""
         forfeits = outcome.forfeits
-        return [self._floor if seat in forfeits else it for seat, it in enumerate(outcome.scores)]
+        return [
+            self._floor if seat in forfeits else score for seat, score in enumerate(outcome.scores)
+        ]
 
     def earned(self, outcome: Outcome) -> Sequence[float]:
         if self.measure == "wins":
@@ -50,7 +52,8 @@ class Measure:
         return self.scores(outcome)
 
     def as_played(self, outcome: Outcome) -> Sequence[float]:
-        """What each seat made, whoever finished the game in it: the mark for other tables."""
+        """What each seat made, whoever finished the game in it. Other tables are compared with
+        this."""
         return self._wins(outcome.scores, {}) if self.measure == "wins" else outcome.scores
 
     def margin(self, outcome: Outcome, seat: int) -> float:

@@ -38,15 +38,18 @@ def standings(
     provenance: Provenance | None = None,
     reruns: Mapping[int, Sequence[Outcome]] | None = None,
 ) -> Standings:
-    """`reruns` are by entrant. Late entrants come last in the terms, and are in no outcome."""
+    """Rank the entrants. `reruns` has the games of each entrant who played again.
+
+    Late entrants come last in the terms, and are in none of `outcomes`.
+    """
     terms, measure = tournament.terms, Measure(tournament.terms)
     by_deal: defaultdict[int, list[Outcome]] = defaultdict(list)
-    for outcome in sorted(outcomes, key=lambda it: (it.deal, it.table)):
+    for outcome in sorted(outcomes, key=lambda game: (game.deal, game.table)):
         by_deal[outcome.deal].append(outcome)
     tables = Schedule.of(terms).games_per_deal
     if reruns:  # so every deal is complete, and late entrants have added no table
         tables = max(map(len, by_deal.values()))
-    complete = [it for it in by_deal.values() if len(it) == tables]
+    complete = [games for games in by_deal.values() if len(games) == tables]
     deals = [games for games in complete if not any(game.aborted for game in games)]
     relative = terms.method == "duplicate"
     result = Standings(
@@ -67,15 +70,15 @@ def standings(
     values, notes = counted_values(deals, len(names), measure, relative=relative)
     totals = _totals(deals, len(names), measure)
     for entrant, games in (reruns or {}).items():
-        again = {(it.deal, it.table): it for it in games}
-        own = [[again.get((it.deal, it.table), it) for it in deal] for deal in deals]
+        again = {(game.deal, game.table): game for game in games}
+        own = [[again.get((game.deal, game.table), game) for game in deal] for deal in deals]
         values[entrant] = counted_values(own, len(names), measure, relative=relative)[0][entrant]
-        values[entrant, [any(it.aborted for it in deal) for deal in own]] = np.nan
+        values[entrant, [any(game.aborted for game in deal) for deal in own]] = np.nan
         totals[entrant] = _totals(own, len(names), measure)[entrant]
     bounds = (
         measure.bounds.of_difference() if relative else _of_rotation(measure.bounds, terms.players)
     )
-    # In duplicate, the luck of its seats could lift such an entrant above one who played.
+    # In duplicate, lucky seats could lift one who forfeited everything above one who played.
     values[[own.forfeited_all for own in totals]] = np.nanmin(values)
     samples = Samples(values, bounds)
     ranks = [
@@ -83,7 +86,7 @@ def standings(
         for own, mean in zip(totals, samples.means.tolist(), strict=True)
     ]
     order = sorted(range(len(names)), key=lambda at: (ranks[at], names[at].casefold()))
-    pairs = _pairs([names[it] for it in order], values[order], bounds)
+    pairs = _pairs([names[at] for at in order], values[order], bounds)
     if samples.sizes.min() < FEW_DEALS:
         notes.append(f"Too few deals count to say much: {samples.sizes.min()} for some entrants.")
     rows = _rows(order, ranks, names, samples, totals, pairs, measure)
@@ -96,7 +99,7 @@ def _method(bounds: Bounds) -> str:
 
 
 def _of_rotation(bounds: Bounds, players: int) -> Bounds:
-    """A deal's value is a mean over all the seats, which dilutes a rare hand."""
+    """In rotation a deal's value is a mean over all the seats, so one rare hand matters less."""
     return bounds._replace(swing=bounds.swing and bounds.swing * min(1, 2 / players))
 
 
@@ -118,19 +121,19 @@ def _totals(deals: Sequence[Sequence[Outcome]], entrants: int, measure: Measure)
 
 
 def _pairs(names: Sequence[str], values: Floats, bounds: Bounds) -> list[Pair]:
-    """Every pair, since the results decide who are neighbours. The first is the higher ranked."""
+    """Test every pair of entrants. The first of each pair is the one that ranks higher."""
     if len(names) < 2:
         return []
     leads = [
-        Samples(values[it] - values[it + 1 :], bounds.of_difference())
-        for it in range(len(names) - 1)
+        Samples(values[row] - values[row + 1 :], bounds.of_difference())
+        for row in range(len(names) - 1)
     ]
     columns = zip(
         combinations(names, 2),
-        np.concatenate([it.means for it in leads]).tolist(),
-        np.concatenate([it.intervals() for it in leads]).tolist(),
-        np.concatenate([it.sizes for it in leads]).tolist(),
-        holm(np.concatenate([it.chances() for it in leads])).tolist(),
+        np.concatenate([sample.means for sample in leads]).tolist(),
+        np.concatenate([sample.intervals() for sample in leads]).tolist(),
+        np.concatenate([sample.sizes for sample in leads]).tolist(),
+        holm(np.concatenate([sample.chances() for sample in leads])).tolist(),
         strict=True,
     )
     return [
@@ -156,7 +159,9 @@ def _rows(
     measure: Measure,
 ) -> list[Standing]:
     above = {
-        (it.first, it.second) if it.lead > 0 else (it.second, it.first) for it in pairs if it.apart
+        (pair.first, pair.second) if pair.lead > 0 else (pair.second, pair.first)
+        for pair in pairs
+        if pair.apart
     }
     wins, losses = Counter(name for name, _ in above), Counter(name for _, name in above)
     intervals = samples.intervals()
@@ -174,19 +179,19 @@ def _rows(
     finishers = sum(not own.forfeited_all for own in totals)
     return [
         Standing(
-            place=1 + sum(rank < ranks[it] for rank in ranks),
-            name=names[it],
-            mean=measure.sign * float(samples.means[it]) + 0.0,  # the sum is never minus zero
-            interval=interval(it),
-            places=places(it),
-            apart=following is not None and (names[it], names[following]) in above,
-            score=fmean(totals[it].scores),
-            margin=fmean(totals[it].margins) if totals[it].margins else None,
-            games=len(totals[it].scores),
-            forfeits=dict(totals[it].forfeits.most_common()),
-            thinking_ms=totals[it].thinking_ms / max(1, totals[it].moves),
-            deals=int(samples.sizes[it]),
-            moves=totals[it].moves,
+            place=1 + sum(rank < ranks[entrant] for rank in ranks),
+            name=names[entrant],
+            mean=measure.sign * float(samples.means[entrant]) + 0.0,  # the sum is never minus zero
+            interval=interval(entrant),
+            places=places(entrant),
+            apart=following is not None and (names[entrant], names[following]) in above,
+            score=fmean(totals[entrant].scores),
+            margin=fmean(totals[entrant].margins) if totals[entrant].margins else None,
+            games=len(totals[entrant].scores),
+            forfeits=dict(totals[entrant].forfeits.most_common()),
+            thinking_ms=totals[entrant].thinking_ms / max(1, totals[entrant].moves),
+            deals=int(samples.sizes[entrant]),
+            moves=totals[entrant].moves,
         )
-        for it, following in zip(order, [*order[1:], None], strict=True)
+        for entrant, following in zip(order, [*order[1:], None], strict=True)
     ]

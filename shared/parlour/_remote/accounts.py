@@ -9,7 +9,7 @@ from parlour.messages import Done
 from parlour.messages.accounts import AccountsListed, AddAccount, Student
 
 ERASURE_SECONDS: Final = 120.0
-"""The hall may first have to take the name out of many games."""
+"""How long to wait for a new account, since an old one's name may first leave many games."""
 
 
 async def add_account(client: Client, hall_url: str, name: str, **details: Any) -> str:
@@ -27,7 +27,7 @@ def url_to_paste(hall_url: str, name: str, password: str) -> str:
 
 
 def students_of(listed: AccountsListed) -> dict[str, Student]:
-    """Every account but the operator's own browser's, and those of a command's local bots."""
+    """Return every account except the operator's own player and the guests of commands."""
     return {
         name: listed.students.get(name, Student())
         for name in listed.names
@@ -38,4 +38,4 @@ def students_of(listed: AccountsListed) -> dict[str, Student]:
 def is_in_section(student: Student, section: str) -> bool:
     """A platform lists a student's several sections in one cell."""
     own = student.section, *re.split(r",|;| and ", student.section)
-    return section.strip().casefold() in (it.strip().casefold() for it in own)
+    return section.strip().casefold() in (each.strip().casefold() for each in own)

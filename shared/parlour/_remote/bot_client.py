@@ -22,7 +22,7 @@ from parlour.messages.games import GameEnded, YourTurn, YouWereEjected
 from parlour.messages.tables import Table, TableChanged
 
 SILENCE_SECONDS: Final = 2.5
-"""A game that has been silent for two such periods is synced, and then ever less often."""
+"""After two such periods with no news, a bot asks about its game, and then ever less often."""
 
 
 @dataclass

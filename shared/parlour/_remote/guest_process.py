@@ -1,7 +1,7 @@
-"""The process of guests: plays each argument's bot, as the account at its place in PARLOUR_URL.
+"""The process in which guests play. Each argument is a bot, and PARLOUR_URL lists their URLs.
 
-The command that starts it normally stops it too. If that command is killed, standard input ends,
-and this process tidies up in its place, with the operator's URL that the input held.
+The command that starts it normally stops it too. If that command is killed, standard input ends.
+This process then tidies up in its place, with the operator's URL that the input held.
 """
 
 import asyncio
@@ -57,7 +57,7 @@ async def main(specs: list[str], urls: list[str]) -> None:
 
 
 async def _read_all_input() -> str:
-    """It reads in a daemon thread, for which the process does not wait when it is stopped."""
+    """Read in a daemon thread, so that the process need not wait for it when it is stopped."""
     loop = asyncio.get_running_loop()
     result: asyncio.Queue[str] = asyncio.Queue()
 

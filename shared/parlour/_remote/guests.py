@@ -20,12 +20,11 @@ from parlour.messages import Done
 from parlour.messages.accounts import RemoveAccount
 
 BOT_EXPIRY_SECONDS: Final = 300.0
-"""The hall removes a bot's account that is unused for so long. A bot may first have to be built,
-and its process removes the account much sooner unless it is killed too."""
+"""The hall removes a guest's account after this long unused. That leaves time for a build."""
 
 
 def guest_name(label: str, key: str | None = None) -> str:
-    """The same for the same key, and without one a new name."""
+    """The same key always gives the same name. Without a key, the name is new."""
     stem, key = re.sub(r"\W", "_", label)[:12], key or token_hex()
     return f"{stem}-{blake2b(key.encode(errors='replace'), digest_size=3).hexdigest()}"
 
@@ -33,7 +32,7 @@ def guest_name(label: str, key: str | None = None) -> str:
 async def add_guest(
     client: Client, url: str, name: str, cleanup: AsyncExitStack, *, expires_after: float
 ) -> str:
-    """The URL of an account that lasts until `cleanup` ends, or until it has long been unused."""
+    """Return the URL of an account that lasts until `cleanup` ends, or until it expires."""
     try:
         guest_url = await add_account(
             client, url, name, keeps_history=True, expires_after=expires_after
@@ -57,7 +56,7 @@ async def _remove_guest(client: Client, name: str) -> None:
 async def start_guests(
     client: Client, url: str, bots: Mapping[str, BotSpec], cleanup: AsyncExitStack
 ) -> None:
-    """`bots` are by name. Each has a process, but the quick house bots share one."""
+    """Connect each bot under its name. Each has a process, but the quick house bots share one."""
     quick: dict[str, str] = {}
     for name, bot in bots.items():
         guest_url = await add_guest(client, url, name, cleanup, expires_after=BOT_EXPIRY_SECONDS)

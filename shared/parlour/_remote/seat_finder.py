@@ -17,11 +17,11 @@ from parlour.messages.catalogue import Notice
 from parlour.messages.tables import FindSeat, LeaveTable, Seat, Table, TableChanged, TableFound
 
 RECOUNT_SECONDS: Final = 5.0
-"""Seconds between counts when no table has said that it is done."""
+"""How often the bot counts its tables, in case it missed the news that one is done."""
 GRACE_SECONDS: Final = 3.0
-"""Seconds beyond a request's `fill_after` for which a table is given to begin."""
+"""How long after a request's `fill_after` a table may still take to begin."""
 AVOID_HOSTED_SECONDS: Final = 300.0
-"""Seconds for which people's tables are passed over, once one has kept the bot waiting."""
+"""How long the bot avoids people's tables, once one has kept it waiting."""
 
 log = logging.getLogger("parlour.finder")
 
@@ -33,7 +33,7 @@ class SeatFinder:
         self._at_once = at_once
         self._has_room = asyncio.Event()
         self._waiting_since: dict[str, dict[tuple[str, int], float]] = defaultdict(dict)
-        """By game, and then by table and the number of its next game."""
+        """When each wait began: by game, and then by table and the number of its next game."""
         self._avoid_hosted_until: dict[str, float] = defaultdict(float)
 
     def notice(self, notice: Notice) -> None:
@@ -41,7 +41,7 @@ class SeatFinder:
             self._has_room.set()
 
     async def seek(self) -> None:
-        """Until it is cancelled. It then gives up its seats at tables that have not begun."""
+        """Find seats until cancelled. Then give up those at tables that have not begun."""
         async with self._session:
             try:
                 while True:
@@ -55,7 +55,9 @@ class SeatFinder:
                     async with asyncio.timeout(3):
                         for game in self._requests:
                             tables = await self._tables(game)
-                            await self._leave([it.id for it in tables if it.state == "waiting"])
+                            await self._leave(
+                                [each.id for each in tables if each.state == "waiting"]
+                            )
 
     async def _top_up_all(self) -> None:
         try:
@@ -82,8 +84,8 @@ class SeatFinder:
         await asyncio.gather(*(self._session.request(request, TableFound) for _ in range(lacking)))
 
     async def _leave(self, ids: list[str]) -> None:
-        requests = (LeaveTable(table=it, if_waiting=True) for it in ids)
-        await asyncio.gather(*(self._session.request(it, TableFound) for it in requests))
+        requests = (LeaveTable(table=table, if_waiting=True) for table in ids)
+        await asyncio.gather(*(self._session.request(request, TableFound) for request in requests))
 
     async def _tables(self, game: str) -> list[Table]:
         listed = self._session.tables(game=game, player=self._session.name)

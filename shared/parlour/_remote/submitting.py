@@ -47,9 +47,10 @@ async def submit_files(
     owner: str | None = None,
     vouch: Callable[[str, str], Awaitable[None]] | None = None,
 ) -> int:
-    """Returns the number of the version, which is yet to be tried.
+    """Hand in the files, and return the number of the version, which is yet to be tried.
 
-    `vouch` is the gateway's. It is given the upload's name and the zip's SHA-256 beforehand.
+    Only the gateway gives `vouch`. It is called first, with the upload's name and the zip's
+    SHA-256, to tell the hall when the upload arrived.
     """
     data, upload = await asyncio.to_thread(write_zip, files), token_hex(8)
     if len(data) > MAX_ZIP_BYTES:
@@ -108,7 +109,7 @@ async def await_trial(
                 raise
             message = f"version {version} is handed in and waits for its trial, but {error.message}"
             raise ParlourError(error.code, message) from None
-        if all(it.state != "waiting" for it in found.versions if it.version == version):
+        if all(each.state != "waiting" for each in found.versions if each.version == version):
             return found
         await asyncio.sleep(POLL_SECONDS)
 
