@@ -33,8 +33,9 @@ class Field:
 class Encoding(ABC, Generic[ViewT]):
     """How one kind of table is put into numbers for training.
 
-    A subclass is made from the number of players and the options. Any keyword-only arguments
-    beside those are its settings. `chosen` is always the actions so far of an unfinished move.
+    A subclass is made from the number of players and the options. Any keyword-only arguments beside
+    those are its settings. Some moves take several actions, and `chosen` is the list of those that
+    have been made so far.
     """
 
     version: ClassVar[int]
@@ -48,7 +49,7 @@ class Encoding(ABC, Generic[ViewT]):
     def observe(self, view: ViewT, chosen: Sequence[int], out: Arrays) -> None:
         """Write what the view's seat knows into `out`, which has an array of zeros for each field.
 
-        Some seat is to move. If it is another, nothing is chosen.
+        It is called only when some seat is to move. If that is another seat, `chosen` is empty.
         """
 
     def legal(self, view: ViewT, legal: Sequence[Legal], chosen: Sequence[int]) -> list[int]:

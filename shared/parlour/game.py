@@ -123,8 +123,11 @@ class ScoreProfile:
     best: Score
     """A score that nobody can do better than."""
     swing: float | None = None
-    """The most that one rare hand is likely to move the score. Give it only where `best` and
-    `worst_score` are too far apart to be useful: intervals then rest on it, and are not exact."""
+    """The most that one rare hand is likely to move the score.
+
+    Give it only where `best` and `worst_score` are too far apart to be useful. Intervals then rest
+    on it, and are not exact.
+    """
     spread: float | None = None
     """The standard deviation of the game's measure among players of like strength."""
     luck: float = 0.0
@@ -142,7 +145,7 @@ class Game(Generic[OptionsT]):
     """A game, as a package registers it under the `parlour.games` entry point."""
 
     name: str
-    """In lower case, and the same as its entry point's."""
+    """The game's name, in lower case and the same as its entry point's."""
     engine: str
     """The service that referees it. Games may share one."""
     players: range
@@ -163,9 +166,9 @@ class Game(Generic[OptionsT]):
     bots: Mapping[str, Callable[[Any], str]]
     """Its house bots, each a `Bot`. `random` is uniform choice unless it is given here."""
     worst_score: Callable[[int, OptionsT], Score]
-    """A score that nobody who plays on can do worse than: what a forfeit counts as."""
+    """A score that nobody who finishes a game can do worse than. A forfeit counts as this."""
     score_profile: Callable[[int, OptionsT], ScoreProfile] | None = None
-    """Without one, the statistics guess the range of the scores from `worst_score`."""
+    """If this is None, the statistics guess the range of the scores from `worst_score`."""
     is_chosen: Callable[[OptionsT], bool] = lambda _: False
     """Whether these options preset the cards, which makes a table unrated."""
     secret_options: frozenset[str] = frozenset()
@@ -174,11 +177,14 @@ class Game(Generic[OptionsT]):
     measure: Literal["score", "wins"] = "score"
     """What tells a stronger player from a weaker one."""
     substitute: str | None = "heuristic"
-    """The house bot for an absent player's seat. With None, the default move is played."""
+    """The house bot for an absent player's seat. If it is None, the default move is played."""
     conceal_after_end: Callable[[Sequence[Event], int | None], list[Event]] | None = None
     """The events of a player's copy of the record, where something stays secret for good."""
     is_concealed: Callable[[Event], bool] = lambda _: False
-    """Whether an event leaves out what only such a copy may. It is needed if the rules take one."""
+    """Whether an event hides cards that only a player's copy may hide.
+
+    Give this if the rules accept such an event, so that `verify` refuses it in a whole record.
+    """
     encoding: Callable[..., Encoding[Any]] | None = None
     """Makes its `Encoding` from the players and the options. `parlour.envs` needs one."""
 
@@ -187,7 +193,7 @@ class Game(Generic[OptionsT]):
         return self.start(self.read_players(players), self.read_options(options))
 
     def read_players(self, players: int | None) -> int:
-        """The number of players, checked. None is the default."""
+        """Check the number of players, and return it. None stands for the default."""
         if players is None:
             return self.default_players
         if players not in self.players:

@@ -32,9 +32,9 @@ class Ejection(msgspec.Struct, frozen=True):
     message: str
     move: str | None = None
     seed: int | UnsetType = UNSET
-    """Of the turn that was open, so that the fault can be reproduced."""
+    """The seed of the turn that was open, so that the fault can be reproduced."""
     first_seed: int | UnsetType = UNSET
-    """Of the seat's first turn."""
+    """The seed of the seat's first turn."""
     seconds_used: float | UnsetType = UNSET
     """For a timeout, how long the player had been waited for."""
     seconds_left: float | UnsetType = UNSET
@@ -51,7 +51,7 @@ class Absence(msgspec.Struct, frozen=True):
 class Record(msgspec.Struct, frozen=True, kw_only=True):
     """Everything that happened in one game. Lists are by seat unless they say otherwise.
 
-    A field that may be `UNSET` is so in a record that was written without it.
+    A field is `UNSET` in a record that was written before the field existed.
     """
 
     format: int = FORMAT
@@ -72,13 +72,13 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     table: str | None = None
     started: datetime
     chosen_deal: bool = False
-    """The host chose the seed or the cards."""
+    """True if the host chose the seed or the cards."""
     aborted: str | None = None
     """Why the game stopped before its end."""
     withheld: bool = False
-    """This is a player's copy, without what the rules keep secret after the end."""
+    """True in a player's copy, which lacks what the rules keep secret after the end."""
     thinking_ms: list[int]
-    """By move."""
+    """How long each move took, in the order of the moves."""
     events: list[Any]
 
     @property
@@ -98,17 +98,24 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
 
     def places(self) -> list[int]:
         """Each seat's place in `result`. For an aborted game, its place when play stopped."""
-        return [it.place or len(self.scores) for it in replace(self, aborted=None).result().seats]
+        return [
+            seat.place or len(self.scores) for seat in replace(self, aborted=None).result().seats
+        ]
 
     def _evident_absences(self) -> list[Absence]:
-        """A player who was there and made no move at all would have been ejected for it."""
+        """Find the absent players in a record that does not list them.
+
+        A player who was there and made no move at all would have been ejected for it.
+        """
         if self.aborted or not any(count >= MISSED_TURNS for count in self.substituted):
             return []
         events = find_game(self.game).read_events(self.events)
         moves = Counter(event.seat for event in events if isinstance(event, Moved))
         counts = enumerate(self.substituted)
         return [
-            Absence(seat, "stood-up") for seat, it in counts if moves[seat] == it >= MISSED_TURNS
+            Absence(seat, "stood-up")
+            for seat, count in counts
+            if moves[seat] == count >= MISSED_TURNS
         ]
 
     def copy_for(self, seat: int | None) -> Self:
@@ -129,7 +136,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
 
     @classmethod
     def from_json(cls, line: bytes | str) -> Self:
-        """Raises `ParlourError` if the line is no record. `verify` checks its moves."""
+        """Read one line. Raise `ParlourError` if it is not a record. `verify` checks its moves."""
         try:
             found = msgspec.json.decode(line, type=_Versioned).format
             if found != FORMAT:

@@ -48,7 +48,7 @@ def find_game(name: str) -> Game[Any]:
 
 
 def source_of(name: str) -> str:
-    """What `preload` takes in another process, which then need not look for the game."""
+    """The game's entry point, so that another process can `preload` it without a search."""
     return _entry_points().get(name, "")
 
 

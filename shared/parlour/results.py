@@ -16,7 +16,7 @@ class SeatResult(msgspec.Struct, frozen=True):
     outcome: Literal["win", "tie", "loss", "forfeit"] | None
     """Null if the game does not count for the player: it was aborted, or the player was booted."""
     place: int | None
-    """From 1. Equal scores share a place, and all who forfeit share the last."""
+    """The first place is 1. Equal scores share a place, and all who forfeit share the last."""
     score: Score | None
     """Null unless the player finished the game: a substitute's score is nobody's."""
     cause: Cause | None = None
@@ -40,10 +40,10 @@ def rank_seats(
     lowest_wins: bool,
     is_aborted: bool = False,
 ) -> list[SeatResult]:
-    """`causes` has the seats whose players did not finish.
+    """Return each seat's result. `causes` says why some seats' players did not finish.
 
-    The best score among those who finished wins, alone or shared. It is a tie when they are
-    several, and all level.
+    The best score among those who finished wins, alone or shared. If several finished and all have
+    the same score, they tie.
     """
     sign = -1 if lowest_wins else 1
     finished = [sign * score for seat, score in enumerate(scores) if seat not in causes]

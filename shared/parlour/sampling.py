@@ -51,9 +51,9 @@ class _Dealer:
     def __init__(self, sizes: tuple[int, ...], classes: Sequence[tuple[Holders, int]]) -> None:
         self._sizes = sizes
         self._pools: list[Holders] = []
-        """By card, the pools that may take it. A pool has the number of its first hand."""
+        """For each card, the pools that may take it. A pool has the number of its first hand."""
         self._merges: dict[int, list[tuple[int, int]]] = {}
-        """By card, each pool that joins another before that card is placed, and the other."""
+        """For a card, the pairs of pools that are joined just before it is placed."""
         self._last_class = 0
         """The first card of the last class, which takes whatever slots are left."""
         self._counts: dict[tuple[int, ...], int] = {}
@@ -131,9 +131,9 @@ def play_out(
     policy: Callable[[State, Random], str] | None = None,
     until: Callable[[State], bool] | None = None,
 ) -> list[Event]:
-    """Play `state` to its end, or `until` that holds of it, and return the events.
+    """Play `state` to its end, or until `until(state)` is true, and return the events.
 
-    `policy` makes every seat's moves, which are otherwise random.
+    `policy` makes every seat's moves. Without it, they are random.
     """
     events: list[Event] = []
     while state.actor != OVER and not (until and until(state)):

@@ -26,7 +26,7 @@ class Turn(Generic[ViewT]):
         self.game = asked.game
         """The game's name."""
         self.seat = asked.seat
-        """From 0."""
+        """The bot's seat. The first is 0."""
         self.prompt = asked.prompt
         """What is asked for, in words."""
         self.legal = asked.legal
@@ -34,7 +34,7 @@ class Turn(Generic[ViewT]):
         self.default = asked.default
         """One legal move."""
         self.time_left = asked.time_left
-        """Seconds, the bank included."""
+        """The seconds left for this move, the bank included."""
         self._asked = asked
         self._builder = builder
 

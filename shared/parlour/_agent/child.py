@@ -18,7 +18,7 @@ from parlour.messages.games import YourTurn
 from parlour.registry import preload
 
 ORPHAN_SECONDS: Final = 2.0
-"""A bot that is still busy so long after its parent has gone is ended."""
+"""How long a busy bot may go on after its parent has gone."""
 
 
 class _Server:
@@ -47,7 +47,7 @@ class _Server:
         return self._make_bot(turn)
 
     def _read(self) -> None:
-        """In a thread, which can still answer when the bot hangs."""
+        """Read the parent's messages. This is a thread, so it can answer when the bot hangs."""
         decoder, turn, rest = msgspec.json.Decoder(YourTurn | LastNotice), None, b""
         while data := self._questions.read(1 << 16):
             *lines, rest = (rest + data).split(b"\n")

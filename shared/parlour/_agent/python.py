@@ -19,7 +19,7 @@ from parlour.turn import RefereeFault, Result, Turn
 
 
 def show_traceback(error: BaseException) -> None:
-    """Print it for the bot's author, from their own code on."""
+    """Print a traceback for the bot's author, without Parlour's own frames at its top."""
     frames = error.__traceback__
     while frames and _is_internal(frames.tb_frame.f_code.co_filename):
         frames = frames.tb_next
@@ -38,10 +38,10 @@ def _is_own(filename: str) -> bool:
 
 
 def timeout_message(thread: threading.Thread) -> str:
-    """Names the line of the bot's own code at which its thread is."""
+    """Say that no move came, and which line of the bot's own code its thread has reached."""
     frame = sys._current_frames().get(thread.ident or 0)
     stack = traceback.extract_stack(frame) if frame else []
-    own = [it for it in stack if _is_own(it.filename)]
+    own = [entry for entry in stack if _is_own(entry.filename)]
     if not own:
         return NO_MOVE
     place = f"{Path(own[-1].filename).name}, line {own[-1].lineno}, in {own[-1].name}"
@@ -59,7 +59,7 @@ def interrupt(thread: threading.Thread) -> None:
 def summary(error: BaseException) -> str:
     """The error in one line, with the place in the bot's own code."""
     frames = traceback.extract_tb(error.__traceback__)
-    places = [(it.filename, it.lineno) for it in frames if _is_own(it.filename)]
+    places = [(frame.filename, frame.lineno) for frame in frames if _is_own(frame.filename)]
     if isinstance(error, SyntaxError) and error.filename:
         places.append((error.filename, error.lineno))
     where = f" ({Path(places[-1][0]).name}, line {places[-1][1]})" if places else ""
@@ -72,9 +72,10 @@ def summary(error: BaseException) -> str:
 
 
 class PythonAgent:
-    """`make_bot` gives, for each game, a function or an object with a `play` method.
+    """Calls a bot in this process. `make_bot` gives a function, or an object with a `play` method,
+    for each game.
 
-    If that is a context manager, it is entered before its first turn and left when it loses the
+    A bot that is a context manager is entered before its first turn, and left when it loses the
     seat or the game ends.
     """
 
@@ -119,9 +120,8 @@ class PythonAgent:
                 if isinstance(notice, GameEnded) and hasattr(self._bot, "game_over"):
                     builder = self._follow(notice)
                     events, seat = builder.read(notice.events), notice.seat or 0
-                    self._finished(
-                        self._bot.game_over(Result(seat, notice.scores, events, builder.view))
-                    )
+                    result = Result(seat, notice.scores, events, builder.view)
+                    self._finished(self._bot.game_over(result))
         except (Exception, SystemExit) as error:
             self._report(error)
         self._bot = self._builder = None
@@ -130,7 +130,7 @@ class PythonAgent:
         pass
 
     def _finished(self, result: Any) -> Any:
-        """What an `async` bot returns is awaited, always on the same event loop."""
+        """Await the result of an `async` bot, always on the same event loop."""
         if type(result) is str or not inspect.isawaitable(result):
             return result
         import asyncio  # which would slow the start of every other bot

@@ -48,7 +48,7 @@ def load_bot(path: Path, parameters: Mapping[str, Any], seed: int = 0) -> Callab
 
 
 def seed_generators(seed: int) -> None:
-    """So that a bot that uses `random` or NumPy repeats with the game's seed."""
+    """Seed `random` and NumPy, so that a bot that uses them repeats with the game's seed."""
     random.seed(seed)
     # NumPy seeds every new generator from this function.
     _entropy.seed(seed)
@@ -62,16 +62,13 @@ _entropy: Final = random.Random()
 
 
 def _enter_folder(folder: Path) -> None:
-    """The bot's own modules come first, even over those that Parlour has imported for itself."""
-    own = (
-        {it.name for it in pkgutil.iter_modules([str(folder)])}
-        - _LOADED_BY_PYTHON
-        - {*sys.builtin_module_names}
-    )
+    """Make the bot's own modules come first, even before those that Parlour has imported."""
+    own = {module.name for module in pkgutil.iter_modules([str(folder)])}
+    own -= {*_LOADED_BY_PYTHON, *sys.builtin_module_names}
     if own & sys.stdlib_module_names:  # the games must get the real ones
         for game in game_names():
             find_game(game)
-    for name in [it for it in sys.modules if it.partition(".")[0] in own - {"__main__"}]:
+    for name in [each for each in sys.modules if each.partition(".")[0] in own - {"__main__"}]:
         _replaced.append(sys.modules.pop(name))
     os.chdir(folder)
     sys.path.insert(0, str(folder))
@@ -81,9 +78,11 @@ def _find_bot(module: ModuleType, path: Path) -> Callable[..., Any]:
     function = getattr(module, "play", None)
     if callable(function):
         return function  # type: ignore[no-any-return]
-    classes = {it for it in vars(module).values() if inspect.isclass(it) and hasattr(it, "play")}
-    classes = {it for it in classes if it.__module__ == NAME} or {
-        it for it in classes if not it.__module__.startswith("parlour")
+    classes = {
+        kind for kind in vars(module).values() if inspect.isclass(kind) and hasattr(kind, "play")
+    }
+    classes = {kind for kind in classes if kind.__module__ == NAME} or {
+        kind for kind in classes if not kind.__module__.startswith("parlour")
     }
     leaves = [kind for kind in classes if not set(kind.__subclasses__()) & classes]
     if len(leaves) != 1:

@@ -10,10 +10,13 @@ from parlour.errors import ParlourError
 
 
 def parse_moment(typed: str, day_time: str = "23:59:59") -> datetime:
-    """A date alone means that time of the day."""
+    """Read a date and time. A date alone means `day_time` on that day."""
     text = " ".join(typed.upper().replace("/", "-").split()).replace(" UTC", "Z")
     text = re.sub(
-        r"(?<=[ T])(\d\d?)[:H](\d\d)?", lambda it: f"{it[1]:0>2}:{it[2] or '00'}", text, count=1
+        r"(?<=[ T])(\d\d?)[:H](\d\d)?",
+        lambda hour: f"{hour[1]:0>2}:{hour[2] or '00'}",
+        text,
+        count=1,
     )
     if text == "NOW":
         return datetime.now().astimezone()
@@ -21,7 +24,7 @@ def parse_moment(typed: str, day_time: str = "23:59:59") -> datetime:
         return datetime.fromisoformat(text if len(text) > 10 else f"{text} {day_time}").astimezone()
     raise ParlourError(
         ErrorCode.MALFORMED,
-        f"'{printable(typed, 40)}' is no time; write the year first, as in 2027-03-19 17:00",
+        f"'{printable(typed, 40)}' is not a time; write the year first, as in 2027-03-19 17:00",
     )
 
 

@@ -35,17 +35,17 @@ def parse_parameters(text: str) -> dict[str, Any]:
 def keyword_arguments(
     target: Callable[..., Any], values: Mapping[str, Any], skip: int
 ) -> dict[str, Any]:
-    """The values under the names that `target` has for them, past its first `skip` parameters."""
+    """Match the values, in any case, to the parameters of `target` after its first `skip`."""
     if not values:
         return {}
     taken = list(inspect.signature(target).parameters.values())[skip:]
     names = {
-        it.name.lower(): it.name
-        for it in taken
-        if it.kind not in (it.VAR_KEYWORD, it.VAR_POSITIONAL)
+        each.name.lower(): each.name
+        for each in taken
+        if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
     }
     for key in values:
-        if key.lower() not in names and not any(it.kind is it.VAR_KEYWORD for it in taken):
+        if key.lower() not in names and not any(each.kind is each.VAR_KEYWORD for each in taken):
             raise _fault(
                 f"the bot has no parameter {key}; it has {', '.join(names.values()) or 'none'}"
             )

@@ -10,7 +10,7 @@ def new_password() -> str:
 
 
 def account_url(hall_url: str, name: str, password: str) -> str:
-    """It names the virtual host `/`, since a bare slash means the empty one to some clients."""
+    """The URL spells out the virtual host `/`, since some clients read a bare slash as none."""
     url = URL(hall_url.strip())
     if url.raw_path == "/":
         url = url.with_path("/%2F", encoded=True, keep_query=True)

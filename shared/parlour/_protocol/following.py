@@ -17,9 +17,9 @@ Send: TypeAlias = Callable[[Message, str], None]
 
 class Update(Struct, Generic[NewsT], gc=False):
     news: NewsT
-    """Without the events that came before."""
+    """The message, without the events that had arrived before."""
     is_repeat: bool
-    """Nothing in it is new but the time left."""
+    """True if nothing in it is new but the time left."""
 
 
 class GameFollower:
@@ -40,7 +40,7 @@ class GameFollower:
         return (news.game_id, news.seat) == (self.game_id, self.seat)
 
     def take(self, news: NewsT) -> Update[NewsT] | None:
-        """None if the message is out of date, or comes after a gap."""
+        """Return what is new in a message, or None if it is out of date or comes after a gap."""
         if self.is_over or news.first + len(news.events) < self.known:
             return None
         if news.first > self.known:
@@ -68,7 +68,7 @@ class GameFollower:
             self._send(answer, self.turn.answer_to)
 
     def reopen_turn(self) -> None:
-        """The answer was refused."""
+        """Forget the answer, which the referee has refused."""
         self.answer = None
 
     def close_turn(self) -> None:

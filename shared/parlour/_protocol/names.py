@@ -17,7 +17,7 @@ VISITOR: Final = "parlour.visitor"
 
 MAX_NAME_BYTES: Final = 64
 _BROWSER: Final = "/browser"
-"""No account's name has a slash."""
+"""This cannot be confused with a name, since no account's name has a slash."""
 _NAME = re.compile(r"\w[\w.' -]*")
 
 
@@ -27,10 +27,10 @@ def spelling(typed: str) -> str:
 
 
 def account_name(typed: str) -> str:
-    """A name in its one spelling, if a player may have it."""
+    """Return the name in its one spelling, or refuse it if a player may not have it."""
     name = spelling(typed)
     # Accents and vowel signs that have no composed form are not among `\w`.
-    letters = name[:1] + "".join(it for it in name[1:] if unicodedata.category(it)[0] != "M")
+    letters = name[:1] + "".join(char for char in name[1:] if unicodedata.category(char)[0] != "M")
     if not _NAME.fullmatch(letters) or len(name.encode()) > MAX_NAME_BYTES:
         raise ParlourError(
             ErrorCode.BAD_NAME,
@@ -45,7 +45,7 @@ def account_name(typed: str) -> str:
 
 
 def is_player(name: str) -> bool:
-    """Whether an account may sit: the hall's own do not."""
+    """Whether an account may sit at a table. The hall's own accounts may not."""
     return not name.startswith(RESERVED)
 
 

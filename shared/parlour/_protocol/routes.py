@@ -18,7 +18,7 @@ INBOX_ARGUMENTS: Final = {
     "x-message-ttl": 600_000,
 }
 BROWSER_INBOX_ARGUMENTS: Final = INBOX_ARGUMENTS | {"x-message-ttl": 2000}
-"""A page that comes back asks for the present, so nothing is kept for it."""
+"""A page that comes back asks for the present state, so nothing is kept for it."""
 SERVICE_QUEUE_ARGUMENTS: Final = {
     "x-max-length": 100_000,
     "x-max-length-bytes": 64 << 20,
@@ -33,7 +33,7 @@ class Route(NamedTuple):
 
 
 def inbox_queue(name: str) -> str:
-    """Percent-encoded, with `+` for `%`, since AMQP allows few characters in a queue's name."""
+    """The name is percent-encoded, with `+` for `%`, since AMQP allows few characters in it."""
     return "inbox." + quote(name, safe="").replace("%", "+")
 
 
@@ -47,12 +47,12 @@ def to_inbox(name: str) -> Route:
 
 
 def to_sender(name: str, reply_to: str | None) -> Route:
-    """`reply_to` must be one that the broker made, as in what a `Service` hands on."""
+    """The route for a reply. `reply_to` must have been checked to be the broker's own."""
     return Route("", reply_to) if reply_to else to_inbox(name)
 
 
 def to_service(key: str) -> Route:
-    """To one replica: any, for a service's name, or the one that `key` names."""
+    """The route to one replica. `key` names that replica, or a service for any of its own."""
     return Route(SERVICES, key)
 
 

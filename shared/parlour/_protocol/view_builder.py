@@ -44,13 +44,13 @@ class ViewBuilder:
         return builder
 
     def copy(self) -> Self:
-        """One that later news leaves as it is, for another thread to read."""
+        """Return a copy that later news does not change, for another thread to read."""
         builder = type(self)(self._setup, self._seat)
         builder._view = deepcopy(self.view)
         return builder
 
     def read(self, events: Sequence[Any]) -> list[Event]:
-        """The events as structs, without any of a type that only a later release knows."""
+        """Return the events as structs, leaving out any whose type only a later release knows."""
         try:
             return self._game.read_events(events)
         except msgspec.ValidationError:
@@ -73,7 +73,7 @@ class ViewBuilder:
 
     @cached_property
     def options(self) -> Any:
-        """Without any that only a later release knows."""
+        """The table's options, leaving out any that only a later release knows."""
         known = self._game.options.__struct_fields__
         options = {key: value for key, value in self._setup.options.items() if key in known}
         return self._game.read_options(options)

@@ -11,7 +11,7 @@ from parlour.errors import ParlourError
 
 VERSION: Final = 1
 MAX_BODY_BYTES: Final = 1 << 20
-"""Of a player's body. The hall's own may be as large as one record."""
+"""The limit for a player's body. The hall's own may be as large as one record."""
 MAX_MESSAGES: Final = 1000
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ _ONE_MESSAGE: Final = b'{"version":%d,"messages":[%%b]}' % VERSION
 
 
 def pack_bodies(messages: Sequence[bytes]) -> Iterator[bytes]:
-    """Encoded messages in as few bodies as the limits allow."""
+    """Put encoded messages in as few bodies as the limits allow."""
     if len(messages) == 1:
         yield _ONE_MESSAGE % messages[0]
         return

@@ -6,7 +6,7 @@ from typing import Final
 from parlour.messages.tables import TimeControl
 
 LAG_SECONDS: Final = 0.1
-"""Seconds on each move that are put down to the network."""
+"""The time on each move that is blamed on the network, and not charged."""
 REMINDER_SECONDS: Final = 3.0
 """The longest that an open turn waits before it is sent again."""
 
@@ -34,7 +34,7 @@ class Clock:
     def set_for(self, seat: int) -> None:
         """Open a turn. Its time does not run until `start`."""
         self._seat, self._since, self.due = seat, None, inf
-        self._free = self._control.move + self._control.startup * (seat in self._starting)
+        self._free = self._control.move + (self._control.startup if seat in self._starting else 0)
 
     def start(self, now: float) -> None:
         if self._since is None:

@@ -19,24 +19,25 @@ class Attendee(msgspec.Struct, frozen=True, omit_defaults=True):
     live: bool = False
     views: bool = False
     away: bool = False
-    """The seat is held under this name while a substitute plays it."""
+    """True if the seat is held under this name while a substitute plays it."""
     absence: Literal["stood-up", "absent", "booted"] = "stood-up"
     """Why it is away."""
     program: bool = True
-    """Whether the account's own inbox hears of the game. `live` and `views` are its wishes."""
+    """Whether the account's own inbox hears of the game. `live` and `views` apply to that."""
     browser: Literal["watches", "plays"] | None = None
     """Whether the account's browsers follow the game live, and whether they are sent its turns."""
 
     @property
     def listeners(self) -> list["Attendee"]:
-        """Each under the name of its user of the broker."""
+        """Its program and its browsers, each named by its user on the broker."""
         program = [Attendee(self.name, self.live, self.views)] if self.program else []
         return program + ([Attendee(browser_user(self.name), live=True)] if self.browser else [])
 
     @property
     def movers(self) -> list[str]:
         """The users of the broker who are sent its turns, and may answer them."""
-        return [self.name] * self.program + [browser_user(self.name)] * (self.browser == "plays")
+        program = [self.name] if self.program else []
+        return [*program, browser_user(self.name)] if self.browser == "plays" else program
 
 
 class Seating(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -50,7 +51,7 @@ class Seating(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def present(self) -> set[str]:
-        return {it.name for it in (*self.seats, *self.spectators) if not it.away}
+        return {each.name for each in (*self.seats, *self.spectators) if not each.away}
 
 
 class GameSpec(msgspec.Struct, frozen=True, kw_only=True):
@@ -68,7 +69,7 @@ class GameSpec(msgspec.Struct, frozen=True, kw_only=True):
     table: str | None = None
     chosen_deal: bool = False
     rated: bool | None = None
-    """None in a game that was begun without it."""
+    """None in a game that was stored before this field existed."""
     report_to: str = "tables"
     """The service that is owed the result."""
     host: str | None = None
@@ -84,6 +85,6 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     """What is left in the mover's bank, once it has been drawn on."""
     substituted: bool = False
     bot_failed: bool = False
-    """The move was substituted because a house bot crashed or broke a rule."""
+    """True if the move was substituted because a house bot crashed or broke a rule."""
     ejection: Ejection | None = None
     seating: Seating | None = None

@@ -27,7 +27,7 @@ class Match:
         """The account that is charged for the house's moves."""
         self.events: list[Event] = []
         self.turn = 0
-        """Every move adds an event, so their count numbers the turns without reuse."""
+        """The turn's number is the count of events. Every move adds one, so none is reused."""
         self.ejections: dict[int, Ejection] = {}
         self.banks = [spec.time.bank] * len(self.players)
         self.last_turns = [0] * len(self.players)
@@ -107,7 +107,8 @@ class Match:
             self._missed_play.setdefault(seat, Absence(seat, attendee.absence))
 
     def _substitute(self, seat: int) -> str | None:
-        """A seat that is empty from the start is played in earnest, for the others' sake."""
+        """The bot for a vacated seat. An absent entrant's is a strong one, to be fair to the
+        rest."""
         if self.seating.seats[seat].absence == "absent":
             return default_bot(self.game)
         substitute = self.game.substitute
@@ -143,7 +144,9 @@ class Match:
             for listener in attendee.listeners
         ]
         """Everyone but the house, each with their seat."""
-        self.attendees += ((it, None) for each in self.seating.spectators for it in each.listeners)
+        self.attendees += (
+            (listener, None) for each in self.seating.spectators for listener in each.listeners
+        )
         self.followers = [each for each in self.attendees if each[0].live]
 
     def record(self, aborted: str | None) -> Record:

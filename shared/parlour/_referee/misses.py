@@ -2,7 +2,8 @@
 
 
 class MissCounter:
-    """Moves of one seat with no event between them, as a tile and its follower, are one turn."""
+    """Moves of one seat with no event between them count as one turn, like a tile and a
+    follower."""
 
     def __init__(self, players: int) -> None:
         self.counts = [0] * players

@@ -124,24 +124,27 @@ def _from(first: int, numbers: list[int]) -> list[int]:
 
 
 def event_numbers(events: list[Event], moves: list[int]) -> list[int]:
-    """A record numbers its moves among themselves, and a message among all events."""
+    """Turn a record's numbers of moves into the numbers of those moves among all events."""
     numbers = [number for number, event in enumerate(events) if isinstance(event, Moved)]
     return [numbers[move] for move in moves if 0 <= move < len(numbers)]
+
+
+def setup_of(record: Record) -> Setup:
+    options = find_game(record.game).public_options(record.options)
+    return Setup(record.game, options, record.players, record.table, record.chosen_deal)
 
 
 def ending(record: Record, seat: int | None, since: int) -> GameEnded:
     """The end of a finished game, for someone who missed it."""
     game = find_game(record.game)
     since = min(since, len(record.events))
-    options = game.public_options(record.options)
-    setup = Setup(record.game, options, record.players, record.table, record.chosen_deal)
     events = game.read_events(record.events)
     return GameEnded(
         game_id=record.id,
         seat=seat,
         first=since,
         events=[game.conceal(event, seat) for event in events[since:]],
-        setup=None if since else setup,
+        setup=None if since else setup_of(record),
         timed_out=_from(since, event_numbers(events, record.timed_out or [])),
         by_substitute=_from(since, event_numbers(events, record.by_substitute or [])),
         scores=record.scores,

@@ -20,7 +20,8 @@ from parlour.record import MISSED_TURNS, Ejection, Record
 
 
 class Referee:
-    """A shell gives it commands, stores `take_entries`, and only then sends `take_messages`.
+    """Referees one game. Give it a command, store `take_entries()`, and only then send
+    `take_messages()`.
 
     A command that is late, repeated or from a stranger is ignored.
     """
@@ -30,7 +31,7 @@ class Referee:
         self.clock = Clock(spec.time, len(self.match.players))
         self.clock.banks = list(self.match.banks)
         self.record: Record | None = None
-        """Set when the game is over."""
+        """The game's record, once the game is over."""
         self._outbox = Outbox(self.match, answer_to)
         self._luck = luck_from(spec.secret)
         self._entries: list[Entry] = []
@@ -159,7 +160,7 @@ class Referee:
             contract=fault.contract,
             message=fault.message,
         )
-        self._outbox.outgoing += (Outgoing(it, refusal) for it in match.movers[fault.seat])
+        self._outbox.outgoing += (Outgoing(mover, refusal) for mover in match.movers[fault.seat])
 
     def _penalise(self, fault: Ejection, now: float) -> None:
         match, seat = self.match, fault.seat
@@ -183,12 +184,14 @@ class Referee:
         self._advance()
 
     def _with_evidence(self, fault: Ejection, now: float) -> Ejection:
-        """What it takes to reproduce a fault, and to answer an appeal against a timeout."""
+        """Add the seeds that reproduce a fault, and the times that explain a timeout."""
         match, seat = self.match, fault.seat
         if seat != match.state.actor:
             return fault
         own = (
-            at for at, it in enumerate(match.events) if isinstance(it, Moved) and it.seat == seat
+            at
+            for at, event in enumerate(match.events)
+            if isinstance(event, Moved) and event.seat == seat
         )
         first, seed = (
             bot_seed(match.spec.secret, seat, turn) for turn in (next(own, match.turn), match.turn)

@@ -16,7 +16,7 @@ def cache_folder(name: str, setting: str = "PARLOUR_CACHE") -> Path:
 
 
 def bot_folder(name: str) -> Path:
-    """For copies of bots. A runner names a place of its own, which it empties."""
+    """A folder for copies of bots. A runner names a place of its own, which it empties."""
     return cache_folder(name, "PARLOUR_BOT_CACHE")
 
 

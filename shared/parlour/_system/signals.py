@@ -15,7 +15,9 @@ def interrupt() -> None:
 def on_termination(action: Callable[[], object] = interrupt) -> Iterator[None]:
     """Within the block, SIGTERM and SIGHUP call `action`, unless they are ignored, as by nohup."""
     is_main = threading.current_thread() is threading.main_thread()
-    numbers = [it for it in signal.Signals if it.name in ("SIGTERM", "SIGHUP") and is_main]
+    numbers = [
+        number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP") and is_main
+    ]
     before = {
         number: signal.signal(number, lambda *_: action())
         for number in numbers
@@ -29,7 +31,7 @@ def on_termination(action: Callable[[], object] = interrupt) -> Iterator[None]:
 
 
 def repeat_dropped_interruptions() -> None:
-    """Python drops a `KeyboardInterrupt` that is raised in a `__del__`, and the work goes on."""
+    """Interrupt again when Python drops a `KeyboardInterrupt`, as it does inside a `__del__`."""
     report = sys.unraisablehook
 
     def hook(dropped: "sys.UnraisableHookArgs") -> None:

@@ -6,7 +6,7 @@ _WORD_START = re.compile(r"(?<!^)(?=[A-Z])")
 
 
 def printable(text: str, limit: int = 2000) -> str:
-    """`text` cut to `limit` characters, with whatever could steer a terminal spelled out."""
+    """Cut `text` to `limit` characters, and spell out any that could control a terminal."""
     shown = "".join(char if char.isprintable() else repr(char)[1:-1] for char in text[:limit])
     return shown + "…" if len(text) > limit else shown
 

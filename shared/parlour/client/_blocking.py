@@ -84,7 +84,7 @@ class BlockingTable(_Facade, TableBase):
         return self._readable.fileno()
 
     def dispatch(self) -> list[TableEvent]:
-        """Call the handlers of the events that have come, and return those. Never blocks."""
+        """Call the handlers of the events that have come, and return those events. Never blocks."""
         return list(self._take())
 
     def __iter__(self) -> Iterator[TableEvent]:

@@ -29,9 +29,9 @@ ReplyT = TypeVar("ReplyT", bound=Reply)
 
 
 class Client:
-    """Use it with `async with`. It reconnects by itself.
+    """A connection to a hall, which reconnects by itself. Use it with `async with`.
 
-    With `on_notice` it reads the account's inbox and calls that for each message. Without,
+    If `on_notice` is given, it reads the account's inbox and calls that for each message. Otherwise
     it only makes requests, and leaves the inbox to the account's other connections.
     """
 

@@ -13,7 +13,7 @@ State: TypeAlias = Literal["created", "connected", "waiting", "playing", "done"]
 
 
 class Place(NamedTuple):
-    """A seat, or a spectator's."""
+    """A seat, or a place among the spectators."""
 
     is_spectator: bool
     number: int
@@ -39,7 +39,7 @@ class ServerEvent(TableEvent, frozen=True):
 
 
 class PlayerEvent(TableEvent, frozen=True):
-    """One's own place changed. None is away from the table."""
+    """This account's own place changed. None means that it is not at the table."""
 
     old: Place | None
     new: Place | None

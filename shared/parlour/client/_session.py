@@ -37,10 +37,10 @@ from parlour.record import Record
 
 
 class Session(Client):
-    """Use it with `async with`. It reconnects by itself.
+    """A connection to a hall, which reconnects by itself. Use it with `async with`.
 
-    An inbox feeds one connection at a time: the first, for as long as that lasts. A session
-    that only looks things up leaves it to the others with `inbox=False`.
+    An account's inbox feeds only its first connection, for as long as that lasts. A session that
+    only looks things up should leave the inbox to the others, with `inbox=False`.
     """
 
     def __init__(self, url: str, *, inbox: bool = True) -> None:
@@ -111,7 +111,7 @@ class Session(Client):
         until: datetime | None = None,
     ) -> AsyncIterator[GameSummary]:
         """The finished games whose records this account may have, newest first."""
-        since, until = (it and it.astimezone() for it in (since, until))
+        since, until = (moment and moment.astimezone() for moment in (since, until))
         request = ListRecords(
             game=game, player=player, tournament=tournament, since=since, until=until
         )

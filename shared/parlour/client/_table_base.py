@@ -54,7 +54,7 @@ class TableBase:
 
     @property
     def stats(self) -> Mapping[str, Stats]:
-        """At this table's game, by the name of a player, a house bot or a spectator."""
+        """The statistics at this table's game of each player, house bot and spectator, by name."""
         return self._state.stats
 
     @property
@@ -64,7 +64,7 @@ class TableBase:
 
     @property
     def events(self) -> Sequence[Any]:
-        """Those of the latest game, as seen from this account's place."""
+        """The events of the latest game, as seen from this account's place."""
         return self._follower.events
 
     def on(self, kind: type[EventT], handler: Callable[[EventT], object] | None) -> None:
@@ -75,4 +75,6 @@ class TableBase:
             self._handlers[kind] = handler
 
     def _handlers_of(self, event: TableEvent) -> list[Callable[[Any], object]]:
-        return [self._handlers[it] for it in (type(event), TableEvent) if it in self._handlers]
+        return [
+            self._handlers[kind] for kind in (type(event), TableEvent) if kind in self._handlers
+        ]

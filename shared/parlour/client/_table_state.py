@@ -76,11 +76,14 @@ class TableState:
                 yield ChatEvent(line)
 
     def see_stats(self, found: list[Stats]) -> Iterator[TableEvent]:
-        old, self.stats = self.stats, self.stats | {it.player: it for it in found}
-        yield from (StatsEvent(old.get(it.player), it) for it in found if it != old.get(it.player))
+        old, self.stats = self.stats, self.stats | {each.player: each for each in found}
+        yield from (
+            StatsEvent(old.get(each.player), each) for each in found if each != old.get(each.player)
+        )
 
     def finish(self) -> Iterator[TableEvent]:
-        """Apart from `see`, so that a last game's end and its statistics can come first."""
+        """Become `done`. This is apart from `see`, so that the last game's end is reported
+        first."""
         if self.state == "connected":
             yield self._become("waiting")
         yield self._become("done")

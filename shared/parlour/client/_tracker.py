@@ -43,7 +43,7 @@ class Tracker(TableBase):
 
     @property
     def is_connected(self) -> bool:
-        """From `connect` until `disconnect`, or until the table is done."""
+        """True from `connect` until `disconnect`, or until the table is done."""
         return self._keeper is not None and not self._keeper.done()
 
     async def connect(self) -> None:
@@ -118,17 +118,14 @@ class Tracker(TableBase):
         self._catch_up()
         while True:
             if self.table.state == "done":
-                if (
-                    self._is_settled()
-                    or (final_refreshes := final_refreshes + 1) > _FINAL_REFRESHES
-                ):
+                final_refreshes += 1
+                if self._is_settled() or final_refreshes > _FINAL_REFRESHES:
                     return self._report(self._state.finish())
                 await asyncio.sleep(_RETRY_SECONDS)
             else:
+                seconds = _RETRY_SECONDS if self.state == "connected" else REFRESH_SECONDS
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(
-                        _RETRY_SECONDS if self.state == "connected" else REFRESH_SECONDS
-                    ):
+                    async with asyncio.timeout(seconds):
                         await self._is_stale.wait()
             try:
                 await self._refresh(REFRESH_SECONDS)
@@ -144,7 +141,7 @@ class Tracker(TableBase):
         self._is_stale.clear()
         await self._ask(GetTable(table=self.id, chat_since=self._state.next_line), timeout)
         table = self.table
-        names = sorted({*self._outdated_stats(), *(it.name for it in table.seats if it.name)})
+        names = sorted({*self._outdated_stats(), *(seat.name for seat in table.seats if seat.name)})
         try:
             await self._fetch_stats(names, timeout)
         except ParlourError as error:
@@ -162,7 +159,7 @@ class Tracker(TableBase):
 
     def _outdated_stats(self) -> set[str]:
         table = self.table
-        names = {it for it in [*(seat.name for seat in table.seats), *table.spectators] if it}
+        names = {name for name in [*(seat.name for seat in table.seats), *table.spectators] if name}
         return names if table.played != self._counted else names - self.stats.keys()
 
     def _catch_up(self) -> None:

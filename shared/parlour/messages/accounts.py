@@ -27,9 +27,9 @@ class Privacy(msgspec.Struct, frozen=True, kw_only=True):
     """What a hall shows, and to whom."""
 
     visitors: bool = True
-    """Those who are not signed in may look."""
+    """True if those who are not signed in may look."""
     results: bool = True
-    """Players may see standings, ratings and other people's games."""
+    """True if players may see standings, ratings and other people's games."""
 
 
 class AddAccount(Request, kw_only=True):
@@ -39,7 +39,8 @@ class AddAccount(Request, kw_only=True):
     password: _Password
     student: Student | None = None
     keeps_history: bool = False
-    """It is a removed account's holder again. Otherwise that one's games lose the name."""
+    """True if the same person returns and keeps their games. Otherwise the games of a removed
+    account of this name become anonymous."""
     expires_after: Annotated[float, msgspec.Meta(ge=1, le=86_400)] | None = None
     """Makes the account temporary: the hall removes it once nobody has read its inbox for this
     many seconds, and it may remove itself."""
@@ -70,7 +71,7 @@ class GetPrivacy(Request, kw_only=True):
 
 
 class SetPrivacy(Request, kw_only=True):
-    """As the operator, decide it."""
+    """As the operator, decide what the hall shows."""
 
     privacy: Privacy
 
@@ -85,11 +86,11 @@ class TakeOver(Request, kw_only=True):
     """Ask any older bot of the same account to stop, so that the sender gets the turns."""
 
     bot: Id
-    """Any name that the sender will know again."""
+    """A name for the sender, by which it knows its own `taken_over` message."""
 
 
 class TakenOver(Message, kw_only=True):
-    """Unless `bot` is its own name, the reader is to stop: a newer bot has connected."""
+    """A newer bot has connected. The reader is to stop, unless `bot` is its own name."""
 
     bot: Id
 
@@ -116,7 +117,7 @@ class StartSession(Request, kw_only=True):
     digest: Id
     """A hash of the session's token, which only the browser keeps."""
     password: _Password
-    """For the user that the account's browsers share."""
+    """The password of the broker's user that the account's browsers share."""
     sealed: Annotated[str, msgspec.Meta(max_length=512)]
     """That password, encrypted with the token."""
 
@@ -135,7 +136,7 @@ class EndSessions(Request, kw_only=True):
     digest: Id | None = None
     """The session of whoever asks through the gateway."""
     everywhere: bool = True
-    """End them all, and delete their user, which disconnects it. Otherwise only `digest` ends."""
+    """True to end every session and disconnect the browsers. Otherwise only `digest` ends."""
 
 
 class SessionFound(Reply, kw_only=True):

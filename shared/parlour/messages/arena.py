@@ -17,7 +17,7 @@ from parlour.messages.tables import MAX_SECONDS, TimeControl
 ARENA: Final = "arena"
 MAX_ENTRANTS: Final = 500
 MAX_PAIRED_ENTRANTS: Final = 200
-"""In a larger field, the pairs would outweigh all else, and are not shown."""
+"""A tournament with more entrants has too many pairs to send."""
 MAX_DEALS: Final = 100_000
 
 Interval: TypeAlias = tuple[float, float]
@@ -56,7 +56,7 @@ class HandIn(msgspec.Struct, frozen=True):
 
     version: int | None = None
     has_failed: bool = False
-    """Something was handed in, and nothing was accepted."""
+    """True if something was handed in, and nothing was accepted."""
 
 
 class Amendment(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -68,7 +68,7 @@ class Amendment(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     entrant: Entrant | None = None
     hand_in: HandIn | None = None
     is_later_version: bool = False
-    """The bot is not the one that was held at the deadline."""
+    """True if the bot is not the one that was held at the deadline."""
     rerun: str | None = None
     """The id under which its games are kept."""
 
@@ -86,10 +86,9 @@ class Tournament(msgspec.Struct, kw_only=True):
     absent: list[str] = []
     """The names of the entrants who are not connected, until it has ended."""
     hand_ins: dict[str, HandIn] = {}
-    """By name, for those who play by a submission. It is settled at the start, and a player
-    sees only their own."""
+    """The version of each entrant who handed one in, by name. A player sees only their own."""
     has_marks: bool = False
-    """They have been published."""
+    """True once the marks have been published."""
 
     @property
     def has_ended(self) -> bool:
@@ -107,20 +106,20 @@ class Standing(msgspec.Struct, frozen=True, kw_only=True):
     places: tuple[int, int]
     """The best and the worst place that the results leave open."""
     apart: bool
-    """It is really stronger than the next in the list."""
+    """True if it is clearly stronger than the next in the list."""
     score: float
     """The plain mean of its scores."""
     margin: float | None
     """Where the measure is wins, its mean lead over the best other seat."""
     games: int
     forfeits: dict[str, int]
-    """By contract."""
+    """How many games it forfeited under each contract."""
     thinking_ms: float
-    """The mean for a move."""
+    """Its mean time for a move."""
     deals: int | None = None
     """How many deals count in its mean and its interval."""
     moves: int | None = None
-    """How many it made itself."""
+    """How many moves it made itself."""
 
 
 class Pair(msgspec.Struct, frozen=True, kw_only=True):
@@ -133,38 +132,38 @@ class Pair(msgspec.Struct, frozen=True, kw_only=True):
     interval: Interval | None
     deals: int
     apart: bool
-    """The lead is real, allowing for the number of pairs."""
+    """True if the lead is clear, allowing for the number of pairs."""
 
 
 class Provenance(msgspec.Struct, frozen=True, kw_only=True):
-    """With the terms, all that is needed to repeat a result."""
+    """All that is needed, beside the terms, to repeat a result."""
 
     release: str
     seed: str | None
     """On a hall, null for all but the operator."""
     statistics: str = ""
     hashes: dict[str, str] = {}
-    """By entrant, a SHA-256 over the bot's files."""
+    """A SHA-256 over each entrant's files, by the entrant's name."""
     house_edition: int = 1
     """The version of the house bots that played. It rises when the play of one changes."""
 
 
 class Standings(msgspec.Struct, frozen=True, kw_only=True):
-    """The strongest first, over the deals that every table has played."""
+    """The entrants, strongest first, over the deals that every table has played."""
 
     tournament: Tournament
     measure: Literal["score", "wins"]
     """A mean of wins is a share, from 0 to 1."""
     lowest_wins: bool
-    """A lower mean is the better one."""
+    """True if a lower mean is the better one."""
     relative: bool
-    """A mean is the difference from the others who held the same seat."""
+    """True if a mean is the difference from the others who held the same seat."""
     deals: int
     voided: int
     """Deals that count for nobody, since the referee aborted a game of them."""
     rows: list[Standing]
     pairs: list[Pair] = []
-    """If they were asked for, and there are at most 200 entrants."""
+    """Every pair of entrants, if they were asked for and there are at most 200 entrants."""
     unit: str | None = None
     """The unit in which the game's players state a result."""
     units_per_point: float = 1.0
@@ -172,7 +171,7 @@ class Standings(msgspec.Struct, frozen=True, kw_only=True):
     """What a reader must know, such as how forfeits were counted."""
     provenance: Provenance | None = None
     amendments: list[Amendment] = []
-    """For the operator."""
+    """The changes that appeals have made. Only the operator gets them."""
 
 
 class GameRow(msgspec.Struct, frozen=True, kw_only=True):
@@ -185,7 +184,7 @@ class GameRow(msgspec.Struct, frozen=True, kw_only=True):
     entrant: str | None
     """Null for the field."""
     score: Score
-    """As the seat was played, perhaps by a substitute."""
+    """The seat's score, which a substitute may have finished."""
     outcome: Literal["win", "tie", "loss", "forfeit"] | None
     place: int | None
     forfeit: str | None
@@ -200,11 +199,11 @@ class OpenTournament(Request, kw_only=True):
     terms: Terms
     seed: Id | None = None
     hashes: Annotated[dict[Id, Id], msgspec.Meta(max_length=MAX_ENTRANTS)] = {}
-    """For the provenance."""
+    """A hash of each local bot's files, to be kept in the provenance."""
     submitted: Annotated[list[Id], msgspec.Meta(max_length=MAX_ENTRANTS)] = []
     """The entrants for whom the runner plays a submission."""
     as_of: Literal["start", "deadline"] = "start"
-    """When those submissions were the active ones."""
+    """Whether each plays the version that was active at the start, or at its deadline."""
     scheme: Scheme | None = None
     replaces: Id | None = None
     """A tournament that has not begun, whose place and id this one takes."""
@@ -231,7 +230,7 @@ class RerunEntrant(Request, kw_only=True):
     entrant: Id
     reason: _Reason
     version: Count | None = None
-    """Instead of the submission that was held at the deadline."""
+    """A version to play instead of the one that was held at the deadline."""
 
 
 class StartTournament(Request, kw_only=True):
@@ -258,9 +257,9 @@ class ListTournamentGames(Request, kw_only=True):
     tournament: Id
     entrant: Id | None = None
     forfeits: bool = False
-    """Only those with a forfeit, by `entrant` if there is one."""
+    """True for only the games with a forfeit, which is by `entrant` if that is given."""
     game_id: Id | None = None
-    """Only this one."""
+    """Ask for only this game."""
     after: Annotated[int, msgspec.Meta(ge=0, le=2**31)] | None = None
     """The `next` of the page before."""
     limit: PageSize = 100
@@ -295,7 +294,7 @@ class GetStandings(Request, kw_only=True):
 
     tournament: Id
     first: bool = False
-    """As they were before any amendment."""
+    """True for the standings as they were before any amendment."""
     pairs: bool = False
 
 

@@ -62,7 +62,7 @@ class News(Message, kw_only=True):
     timed_out: list[int] = []
     """The numbers of the events that are default moves, made when time ran out."""
     by_substitute: list[int] = []
-    """The numbers of those that are a substitute's moves."""
+    """The numbers of the events that are a substitute's moves."""
 
 
 class YourTurn(News, kw_only=True):
@@ -79,7 +79,7 @@ class YourTurn(News, kw_only=True):
     answer_to: str
     house_bot: str | None = None
     charged_to: str | None = None
-    """With `house_bot`, the account whose share its thinking comes from."""
+    """For a house bot's turn, the account that is charged for its thinking."""
 
 
 class EventsHappened(News, kw_only=True):

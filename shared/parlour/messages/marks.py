@@ -10,7 +10,7 @@ from parlour.messages import Id, Reply, Request
 class Band(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A mark for those who are clearly `above` a reference entrant, or `level` with it at least.
 
-    With neither, it is for all who played.
+    A band with neither is for all who played.
     """
 
     mark: float
@@ -23,7 +23,7 @@ class Scheme(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
 
     bands: Annotated[list[Band], msgspec.Meta(max_length=50)] = []
     scale: Annotated[dict[Id, float], msgspec.Meta(max_length=2)] = {}
-    """The mark for each one's mean."""
+    """Two reference entrants, each with the mark that its mean is worth."""
     least: float = 0
     most: float = 100
     """The ends of the scale."""
@@ -48,7 +48,7 @@ class Mark(msgspec.Struct, frozen=True, kw_only=True):
     reason: str
     is_borderline: bool = False
     tournament: str = ""
-    """The one that holds their games, which after a rerun is that."""
+    """The id under which their games are kept. After a rerun, it is the rerun's."""
 
 
 class SetScheme(Request, kw_only=True):
@@ -67,7 +67,7 @@ class GetMarks(Request, kw_only=True):
 
 
 class MarksFound(Reply, kw_only=True):
-    """In the order of the standings."""
+    """The marks, in the order of the standings."""
 
     marks: list[Mark]
     scheme: Scheme

@@ -34,8 +34,9 @@ class DescribedHand(msgspec.Struct):
 
 
 class Showdown(msgspec.Struct, omit_defaults=True):
-    """Each player makes the best five of their own cards and the board: with `omaha`, of exactly
-    two and three.
+    """Each player makes the best five of their own cards and the board.
+
+    If `omaha` is true, those are exactly two of their own and three of the board.
     """
 
     hands: Annotated[list[CardText], msgspec.Meta(min_length=2, max_length=9)]

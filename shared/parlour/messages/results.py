@@ -35,7 +35,7 @@ class Stats(msgspec.Struct, frozen=True, kw_only=True):
     ranking: int | None = None
     """From 1. Equal ratings share a ranking."""
     high_score: Score | None = None
-    """The best, which in some games is the lowest."""
+    """The best score, which in some games is the lowest."""
 
 
 class GameSummary(msgspec.Struct, frozen=True, kw_only=True):
@@ -48,12 +48,12 @@ class GameSummary(msgspec.Struct, frozen=True, kw_only=True):
     players: list[str]
     scores: list[Score]
     ejected: list[int]
-    """The seats."""
+    """The seats whose players were ejected."""
     substituted: list[int]
     chosen_deal: bool
     aborted: str | None
     public: bool = False
-    """Anyone may have a spectator's copy of the record."""
+    """True if anyone may have a spectator's copy of the record."""
     result: GameResult | None = None
 
 
@@ -81,7 +81,7 @@ class ListRecords(Request, kw_only=True):
     """The `next` of the page before."""
     limit: PageSize = 100
     tournament: Id | None = None
-    """Its id."""
+    """A tournament's id, to list only its games."""
     since: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
     until: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
     """Only the games that began from `since` on, and before `until`."""

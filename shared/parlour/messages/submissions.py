@@ -34,7 +34,7 @@ class Assignment(msgspec.Struct, frozen=True, kw_only=True):
     options: dict[str, Any] = {}
     time: TimeControl = TimeControl()
     limits: dict[Id, Any] = {}
-    """The sandbox's, with the `packages` that a Python bot may import."""
+    """The sandbox's limits, with the `packages` that a Python bot may import."""
 
 
 class Submission(msgspec.Struct, frozen=True, kw_only=True):
@@ -46,15 +46,15 @@ class Submission(msgspec.Struct, frozen=True, kw_only=True):
     digest: str
     """A SHA-256 over its files."""
     size: int
-    """Of its zip, in bytes."""
+    """The size of its zip, in bytes."""
     state: Literal["waiting", "accepted", "failed"] = "waiting"
     verdict: str = ""
     is_halls_fault: bool = False
-    """It failed through no fault of the bot's, and the hall will try it again."""
+    """True if it failed through no fault of the bot's. The hall will try it again."""
 
 
 class RatingPoint(msgspec.Struct, frozen=True):
-    """A version's rating on the ladder, after so many games."""
+    """A version's rating on the ladder, after a number of games."""
 
     time: datetime
     version: int
@@ -71,9 +71,9 @@ class HandIns(msgspec.Struct, frozen=True, kw_only=True):
     versions: list[Submission] = []
     active: int | None = None
     deadline: datetime | None = None
-    """With the account's extension, if it has one."""
+    """The deadline for this account, which is its extension if it has one."""
     ratings: list[RatingPoint] = []
-    """The oldest first, and thinned out as they grow."""
+    """Its ratings on the ladder, the oldest first. A long list is thinned out."""
 
 
 class LoggedGame(msgspec.Struct, frozen=True):
@@ -111,12 +111,12 @@ class UploadArrived(Request, kw_only=True):
 
     upload: Id
     sha256: Id
-    """Of the zip. No other zip gets this time."""
+    """The hash of the zip. No other zip gets this time."""
     arrived: Moment
 
 
 class AwaitErasures(Request, kw_only=True):
-    """As the operator, be told `busy` until erased accounts have left the hall's files too."""
+    """As the operator, ask whether erased accounts have left the hall's files. `busy` means no."""
 
 
 class GetHandIns(Request, kw_only=True):
@@ -164,7 +164,7 @@ class GetAssignment(Request, kw_only=True):
 
 
 class SetAssignment(Request, kw_only=True):
-    """As the operator, replace them."""
+    """As the operator, replace a game's terms for hand-ins."""
 
     assignment: Assignment
 
@@ -185,7 +185,7 @@ class GetLog(Request, kw_only=True):
     """Ask for what one's own submission printed in a game. It is closed while the record is."""
 
     game_id: Id
-    """A game's, or `trial-GAME-VERSION` for a version's build and trial games."""
+    """A game's id, or `trial-GAME-VERSION` for a version's build and trial games."""
     owner: Id | None = None
 
 
@@ -194,7 +194,7 @@ class HandInsFound(Reply, kw_only=True):
 
     hand_ins: HandIns
     version: int | None = None
-    """The one that `submit` made."""
+    """The number of the version that `submit` made."""
 
 
 class HandInsListed(Reply, kw_only=True):
@@ -216,13 +216,13 @@ class AssignmentFound(Reply, kw_only=True):
 
 
 class LadderFound(Reply, kw_only=True):
-    """By account, the best first."""
+    """The rating of each account's active version, the best first."""
 
     ratings: dict[str, RatingPoint]
 
 
 class LogsListed(Reply, kw_only=True):
-    """The latest first."""
+    """The games that have logs, the latest first."""
 
     games: list[LoggedGame]
 

@@ -37,7 +37,7 @@ class Table(msgspec.Struct, frozen=True, kw_only=True):
 
     id: str
     version: int = 0
-    """Rises with each change, so the newer of two copies can be told."""
+    """This rises with each change, so that the newer of two copies can be told."""
     game: str
     options: dict[str, Any]
     host: str | None
@@ -57,7 +57,7 @@ class Table(msgspec.Struct, frozen=True, kw_only=True):
     game_id: str | None = None
     """The game in play, or else the last one."""
     booted: list[str] = []
-    """Those who stay out until the host invites them."""
+    """The accounts that must stay out until the host invites them."""
     next_table: str | None = None
     """Where its players play again, once one of them has asked to."""
 
@@ -84,22 +84,22 @@ class CreateTable(Request, kw_only=True):
     seats: Annotated[list[Id | None], msgspec.Meta(max_length=16)] = []
     """House bots such as `parlour.random`, the host, or null. An operator may seat anyone."""
     reserved: Annotated[list[Id], msgspec.Meta(max_length=16)] = []
-    """The first open seats are kept for these."""
+    """The first open seats are kept for these accounts."""
     games: Annotated[int, msgspec.Meta(ge=1, le=MAX_GAMES)] = 1
-    """The table is done after so many."""
+    """How many games the table plays before it is done."""
     strict: bool = True
     time: TimeControl | None = None
     seed: Id | None = None
     rated: bool = True
     private: bool = False
-    """It exists only for its host, the operator, and those who are seated, awaited or invited."""
+    """True if only its host, the operator, and those seated, awaited or invited can see it."""
     invited: Annotated[list[Id], msgspec.Meta(max_length=MAX_INVITED)] = []
     auto_start: bool = True
-    """A game begins whenever the seats are full. Otherwise each waits for `start_table`."""
+    """True if a game begins whenever the seats are full. Otherwise each waits for `start_table`."""
     fill_after: _Seconds | None = None
-    """Once a player has waited so long, house bots take the empty seats."""
+    """Once a player has waited this many seconds, house bots take the empty seats."""
     idle_after: Annotated[float, msgspec.Meta(ge=1, le=MAX_SECONDS)] = 3600.0
-    """The table is closed when it has waited so long with nothing done or said."""
+    """The table closes after this many seconds of waiting with nothing done or said."""
 
 
 class FindSeat(Request, kw_only=True):
@@ -109,9 +109,9 @@ class FindSeat(Request, kw_only=True):
     players: int | None = None
     options: dict[str, Any] | None = None
     strict: bool | None = None
-    """Here as in `players` and `options`, null accepts any table, and a new one is the default."""
+    """Null accepts any table, here as in `players` and `options`. A new table gets the default."""
     fill_after: _Seconds = 10.0
-    """At a table that the hall opened, house bots fill in after so long at the latest."""
+    """At a table that the hall opened, house bots fill in after at most this many seconds."""
     hosted: bool = True
     """Accept tables that people opened too, which begin only when their hosts see fit."""
     live: bool = False
