@@ -158,7 +158,7 @@ async def test_a_browser_need_not_load_a_script_twice(http):
 @pytest.mark.long
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("compiler", ["cc", "false"])
-async def test_one_pip_install_plays_every_game_with_or_without_a_compiler(
+async def test_one_pip_install_plays_every_game_with_or_without_the_kernels(
     http, tmp_path, compiler
 ):
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
