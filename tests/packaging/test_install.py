@@ -187,7 +187,7 @@ def works_alone(student):
 def connects_and_hands_in(student, hall):
     student.run("login", re.search(r"amqp\S+", hall.shell.run("account", "add", "ada").stdout)[0])
     student.run("submit", "mybot.py", "--game", "dominoes")
-    assert "ada" in student.run("submissions", "list").stdout
+    assert "active" in student.run("submissions", "list", "--game", "dominoes").stdout
     short = "--game", "dominoes", "--option", "deals=1"
     student.start("bot", "run", "mybot.py", *short, "--wait", 1)
     try:
