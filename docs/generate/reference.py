@@ -14,6 +14,8 @@ MODULES: Final = (
     "parlour",
     "parlour.client",
     "parlour.envs",
+    "parlour.kernel",
+    "parlour.kernel.fitting",
     "parlour.testing",
     "parlour_carcassonne",
     "parlour_dominoes",

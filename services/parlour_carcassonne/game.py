@@ -4,8 +4,8 @@ from math import sqrt
 from typing import Final
 
 from parlour import Game, ScoreProfile
+from parlour.kernel import kernel_search
 from parlour_carcassonne.bots.heuristic import heuristic
-from parlour_carcassonne.bots.search import search
 from parlour_carcassonne.kernel.compiled import CompiledCarcassonne
 from parlour_carcassonne.rules import events
 from parlour_carcassonne.rules.options import CarcassonneOptions
@@ -32,7 +32,7 @@ CARCASSONNE: Final[Game[CarcassonneOptions]] = Game(
     start=lambda players, options: Carcassonne.start(players, farmers=options.farmers),
     observe=CarcassonneView.start,
     conceal=events.conceal,
-    bots={"heuristic": heuristic, "search": search},
+    bots={"heuristic": heuristic, "search": kernel_search(CompiledCarcassonne, budget=5000)},
     worst_score=lambda _players, _options: 0,
     score_profile=lambda players, _options: ScoreProfile(
         best=MORE_THAN_ANY_SCORE, spread=sqrt(players - 1) / players

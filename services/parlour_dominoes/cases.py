@@ -11,7 +11,7 @@ MISTAKES: Final = ["pass", "6H", "KH KH", "kh", "10", "Queens"]
 
 
 def twin(steps: list[Any], viewer: int | None, rng: Random) -> list[Event] | None:
-    """Two other seats exchange a card that neither has played."""
+    """Return the steps with an unplayed card swapped between two of the other seats."""
     start = max(index for index, step in enumerate(steps) if isinstance(step, Dealt))
     played = {step.move for step in steps[start:] if isinstance(step, Moved)}
     hands = [list(hand) for hand in steps[start].hands]

@@ -5,8 +5,8 @@ from math import sqrt
 from typing import Any, Final
 
 from parlour import Game, ScoreProfile
+from parlour.kernel import kernel_search
 from parlour_dominoes.bots.heuristic import heuristic
-from parlour_dominoes.bots.search import search
 from parlour_dominoes.kernel.compiled import CompiledGuillotine
 from parlour_dominoes.rules.cards import PLAYERS
 from parlour_dominoes.rules.events import DealScored, Dealt, TrickWon, WentOut, conceal
@@ -44,7 +44,7 @@ GUILLOTINE: Final[Game[Any]] = Game(
     start=_start,
     observe=_observe,
     conceal=conceal,
-    bots={"heuristic": heuristic, "search": search},
+    bots={"heuristic": heuristic, "search": kernel_search(CompiledGuillotine, budget=300_000)},
     worst_score=lambda _players, _options: PLAYERS * sum(map(worst_deal, CONTRACTS)),
     score_profile=lambda _players, _options: ScoreProfile(
         best=PLAYERS * BEST_DEALS, spread=67, luck=0.5

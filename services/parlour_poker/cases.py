@@ -31,7 +31,7 @@ MISTAKES: Final = [
 
 
 def twin(steps: list[Any], viewer: int | None, rng: Random) -> list[Event] | None:
-    """Another seat was dealt other cards: one that has folded, or is in the hand still going."""
+    """Return the steps with other cards dealt to a seat whose cards the viewer never sees."""
     starts = [index for index, step in enumerate(steps) if isinstance(step, Dealt)]
     start = rng.choice(starts)
     end = next((index for index in starts if index > start), len(steps))
@@ -53,13 +53,16 @@ def twin(steps: list[Any], viewer: int | None, rng: Random) -> list[Event] | Non
 
 
 def actor_after(dealt: Dealt, steps: list[Any]) -> int:
-    """Who is to move does not depend on the limit."""
+    """Return the seat to move. That is the same with or without a pot limit."""
     hand = Hand.begin(dealt)
     for step in steps:
-        hand.betting.play(step.move) if isinstance(step, Moved) else hand.deal_board(step.cards)
+        if isinstance(step, Moved):
+            hand.betting.play(step.move)
+        else:
+            hand.deal_board(step.cards)
     return hand.betting.actor
 
 
 CASES: Final = Cases(tables=TABLES, mistakes=MISTAKES, twin=twin)
 OMAHA_CASES: Final = Cases(tables=[TABLES[0], TABLES[2]], mistakes=MISTAKES, twin=twin)
-"""Fewer tables, since most of the rules are the same."""
+"""Omaha is checked at fewer tables, since most of its rules are hold'em's."""

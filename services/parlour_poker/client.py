@@ -1,9 +1,10 @@
-"""The evaluator of a hall, for programs that would rather ask than calculate."""
+"""A client for a hall's poker evaluator, for programs that do not run the evaluator themselves."""
 
 import asyncio
 import re
 from array import array
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from typing import Any, Final, TypeVar
 
 from parlour._protocol.wire import MAX_BODY_BYTES, encode_json
@@ -31,12 +32,12 @@ ReplyT = TypeVar("ReplyT", bound=Reply)
 
 
 class PokerClient:
-    """Asks through an open `Client`. A refusal raises `ParlourError`."""
+    """Sends requests through an open `Client`. A refusal raises `ParlourError`."""
 
     def __init__(self, client: Client, *, timeout: float = 60.0) -> None:
         self._client = client
         self._timeout = timeout
-        # These keep any number of calls within what the service lets an account have open.
+        # These limits keep the open requests within what the service allows one account.
         self._batches = asyncio.Semaphore(8)
         self._equities = asyncio.Semaphore(16)
 
@@ -48,7 +49,7 @@ class PokerClient:
         return (await self._ask(request, poker.HandsEvaluated, len(request.hands))).values
 
     async def evaluate_packed(self, hands: Any, size: int = 0) -> "array[int]":
-        """Takes and gives what `eval_many` does, for any number of hands."""
+        """Evaluate any number of hands, with the same arguments and result as `eval_many`."""
         view = memoryview(hands)
         size = view.shape[1] if view.shape and view.ndim == 2 else size
         if view.itemsize != 1 or view.ndim > 2 or size not in (5, 6, 7):
@@ -104,7 +105,7 @@ class PokerClient:
     ) -> list[EquityResult]:
         request = poker.CalculateEquity(spots=list(spots), exact=exact, samples=samples, seed=seed)
         async with self._equities:
-            return (await self._request(_fitting(request), poker.EquityCalculated)).results
+            return (await self._ask(request, poker.EquityCalculated, 1)).results
 
     async def _packed(self, cards: bytes, size: int, first: int) -> bytes:
         async with self._batches:
@@ -117,20 +118,14 @@ class PokerClient:
                 raise ParlourError(error.code, message) from None
 
     async def _ask(self, request: Request, reply: type[ReplyT], items: int) -> ReplyT:
-        if items <= 1:
-            return await self._request(_fitting(request), reply)
-        async with self._batches:
-            return await self._request(_fitting(request), reply)
+        # The hall does not read a body that is too large, so its refusal would name no request.
+        if len(encode_json(request)) > MAX_BODY_BYTES - 128:
+            raise ParlourError(ErrorCode.TOO_LARGE, f"a request is at most {MAX_BODY_BYTES} bytes")
+        async with self._batches if items > 1 else nullcontext():
+            return await self._request(request, reply)
 
     async def _request(self, request: Request, reply: type[ReplyT]) -> ReplyT:
         return await self._client.request(request, reply, to=poker.POKER, timeout=self._timeout)
-
-
-def _fitting(request: Request) -> Request:
-    """The hall does not read a body that is too large, so its refusal would name no request."""
-    if len(encode_json(request)) > MAX_BODY_BYTES - 128:
-        raise ParlourError(ErrorCode.TOO_LARGE, f"a request is at most {MAX_BODY_BYTES} bytes")
-    return request
 
 
 def _text(cards: Cards) -> str:

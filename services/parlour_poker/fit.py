@@ -18,12 +18,12 @@ from parlour_poker.rules.cards import BOARD
 
 SEED: Final = 1
 SHUFFLES: Final = 1500
-"""Each deals ten boards."""
+"""The number of shuffles, each of which deals ten boards."""
 KINDS: Final = 169
 
 
 def fit() -> NDArray[np.int8]:
-    """A row for each kind: its edge over each kind, and then its chance of each level."""
+    """Return a row for each kind: its edge over every kind, then its chance of each level."""
     rng, kinds = Random(SEED), preflop_kinds()
     wins, meetings, levels = (np.zeros((KINDS, width)) for width in (KINDS, KINDS, LEVELS))
     for _ in range(SHUFFLES):

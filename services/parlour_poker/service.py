@@ -24,7 +24,7 @@ from parlour_poker.evaluator.backend import eval5
 from parlour_poker.evaluator.requests import Equities, answer_at_once
 
 MAX_OPEN: Final = 32
-"""Of one account's requests for equities."""
+"""The most requests for equities that one account may have open at once."""
 
 log = structlog.get_logger()
 

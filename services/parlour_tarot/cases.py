@@ -32,7 +32,7 @@ MISTAKES: Final = [
 
 
 def twin(steps: list[Any], viewer: int | None, rng: Random) -> list[Event] | None:
-    """Two cards change places, of those that the viewer has neither held nor seen."""
+    """Return the steps with two cards swapped that the viewer has neither held nor seen."""
     start = max(index for index, step in enumerate(steps) if isinstance(step, Dealt))
     dealt, moves = steps[start], steps[start + 1 :]
     words = [(step.seat, *step.move.split()) for step in moves]
@@ -49,7 +49,7 @@ def twin(steps: list[Any], viewer: int | None, rng: Random) -> list[Event] | Non
         return None
     one, other = rng.sample(hidden, 2)
     # The partner is the secret most worth moving.
-    one = next((it[2] for it in words if it[1] == "call" and it[2] in hidden), one)
+    one = next((word[2] for word in words if word[1] == "call" and word[2] in hidden), one)
 
     def swapped(cards: Iterable[str]) -> tuple[str, ...]:
         return tuple({one: other, other: one}.get(card, card) for card in cards)
@@ -58,8 +58,10 @@ def twin(steps: list[Any], viewer: int | None, rng: Random) -> list[Event] | Non
     if any([card for card in hand if card[-1] == "T" or card == "EXC"] == ["1T"] for hand in hands):
         return None
     moves = [
-        Moved(it.seat, " ".join(swapped(it.move.split()))) if it.move.startswith("discard") else it
-        for it in moves
+        Moved(step.seat, " ".join(swapped(step.move.split())))
+        if step.move.startswith("discard")
+        else step
+        for step in moves
     ]
     return [*steps[:start], Dealt(dealt.dealer, hands, swapped(dealt.dog)), *moves]
 

@@ -4,8 +4,8 @@ from math import sqrt
 from typing import Final
 
 from parlour import Game, ScoreProfile
+from parlour.kernel import kernel_search
 from parlour_tarot.bots.heuristic import cautious_random, heuristic
-from parlour_tarot.bots.search import search
 from parlour_tarot.kernel.compiled import CompiledTarot
 from parlour_tarot.rules.events import (
     CallImposed,
@@ -17,18 +17,12 @@ from parlour_tarot.rules.events import (
     TrickWon,
     conceal,
 )
-from parlour_tarot.rules.options import TarotOptions, read_presets
+from parlour_tarot.rules.options import TarotOptions
 from parlour_tarot.rules.scoring import LARGEST_UNIT
 from parlour_tarot.rules.state import Series
 from parlour_tarot.rules.variant import PLAYERS
 from parlour_tarot.rules.view import TarotView
 from parlour_tarot.rules.violations import RULES
-
-
-def _start(players: int, options: TarotOptions) -> Series:
-    variant = options.variant(players)
-    presets = read_presets(variant, options)
-    return Series(variant, options.deals or players, options.redeal, presets, (0,) * players)
 
 
 def _worst_score(players: int, options: TarotOptions) -> int:
@@ -55,10 +49,14 @@ TAROT: Final[Game[TarotOptions]] = Game(
     options=TarotOptions,
     events=(Dealt, DealVoided, ContractTaken, CallImposed, DogShown, TrickWon, DealScored),
     contracts=RULES,
-    start=_start,
+    start=Series.start,
     observe=TarotView,
     conceal=conceal,
-    bots={"random": cautious_random, "heuristic": heuristic, "search": search},
+    bots={
+        "random": cautious_random,
+        "heuristic": heuristic,
+        "search": kernel_search(CompiledTarot, budget=100_000),
+    },
     worst_score=_worst_score,
     score_profile=_score_profile,
     is_chosen=lambda options: options.has_presets,

@@ -115,7 +115,7 @@ def test_more_budget_plays_better():
     ],
 )
 def test_a_bad_argument_is_refused(pair, place, argument, message):
-    arguments = [pair.kernel, weights_of("parlour_dominoes"), 1, 100, ()]
+    arguments = [pair.kernel, weights_of("parlour_dominoes.kernel"), 1, 100, ()]
     arguments[place] = argument
     with pytest.raises((TypeError, ValueError), match=message):
         _kernel.appraise(*arguments)
@@ -134,6 +134,6 @@ def test_a_move_to_include_is_one_whole_move():
 
 
 def test_a_gradient_has_a_number_for_each_weight(pair):
-    weights = weights_of("parlour_dominoes")
+    weights = weights_of("parlour_dominoes.kernel")
     with pytest.raises(ValueError, match="the gradient must be"):
         _kernel.practise(pair.kernel, weights, 1, 1, False, np.zeros(3, np.float32))

@@ -18,6 +18,10 @@ PUBLIC = {
         TableHandle
     """,
     "parlour.envs": "Batch SlowPathWarning aec as_bot decode encode gym",
+    "parlour.kernel": """
+        Compiled Estimate KernelState Searcher include_folder kernel_search ranked_estimates
+    """,
+    "parlour.kernel.fitting": "Practice fitted save",
     "parlour.testing": "CHECKS Cases GameFault cases_of check_game",
     "parlour_carcassonne": """
         CARCASSONNE Administrator CarcassonneView Claim CompletedRegion Follower GameScored Graph

@@ -1,4 +1,4 @@
-"""The `heuristic` house bot: the turn that leaves it furthest ahead, as the board stands."""
+"""The `heuristic` house bot. It plays the turn that leaves it furthest ahead."""
 
 from typing import Final
 
@@ -10,7 +10,7 @@ from parlour_carcassonne.rules.tiles import DECK, FACES
 from parlour_carcassonne.rules.view import CarcassonneView
 
 RESERVE: Final = tuple(8 * (1 - 0.7**count) / 0.3 for count in range(FOLLOWERS + 1))
-"""What so many followers in hand are worth at the start. The last to go is the dearest."""
+"""The worth of each number of followers in hand at the start. The last one is worth most."""
 
 
 def heuristic(turn: Turn[CarcassonneView]) -> str:
@@ -20,7 +20,7 @@ def heuristic(turn: Turn[CarcassonneView]) -> str:
 
 
 def _at_face_value(state: Carcassonne) -> list[float]:
-    """The scores if the game ended now, with something for cities to come and for followers."""
+    """Estimate the scores: those if the game ended now, plus a bonus for cities and followers."""
     to_come = len(state.deck) / len(DECK)
     worths = [
         total + RESERVE[supply] * to_come
@@ -29,7 +29,8 @@ def _at_face_value(state: Carcassonne) -> list[float]:
     for region in state.board.regions.values():
         if region.claims:
             growth = 0 if region.feature == "field" else 2 * to_come
-            worth = points(state.board, region) * (1 + 0.5 * (region.feature == "city")) + growth
+            factor = 1.5 if region.feature == "city" else 1
+            worth = points(state.board, region) * factor + growth
             for seat in majority(region.claims):
                 worths[seat] += worth
     return worths
@@ -38,7 +39,7 @@ def _at_face_value(state: Carcassonne) -> list[float]:
 def _lead(state: Carcassonne, seat: int) -> float:
     """How far a seat is ahead of the average of its rivals."""
     worths = state.totals if state.actor == OVER else _at_face_value(state)
-    rivals = [it for other, it in enumerate(worths) if other not in (seat, *state.withdrawn)]
+    rivals = [worth for other, worth in enumerate(worths) if other not in (seat, *state.withdrawn)]
     return worths[seat] - sum(rivals) / len(rivals)
 
 
@@ -54,7 +55,7 @@ def _best_turn(state: Carcassonne) -> tuple[float, str]:
 
 
 def _distinct_moves(state: Carcassonne) -> list[str]:
-    """Without the rotations that only repeat an earlier one."""
+    """List the legal moves, leaving out rotations that look the same as an earlier one."""
     if not state.drawn:
         return state.legal()
     looks = len({face.outline for face in FACES[state.drawn]})

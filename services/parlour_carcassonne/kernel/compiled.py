@@ -1,35 +1,29 @@
-"""Views and events as the numbers that kernel/src/position.c and kernel/src/rules.c read."""
-
-from __future__ import annotations
+"""Turns views and events into the numbers that src/position.c and src/rules.c read."""
 
 from random import Random
-from typing import TYPE_CHECKING
 
 from parlour import Event, Moved
-from parlour.kernel._compiled import Compiled
+from parlour.kernel import Compiled, KernelState
 from parlour_carcassonne.kernel.encoding import KIND_NUMBERS, POSITIONS, CarcassonneEncoding
 from parlour_carcassonne.rules.events import TileDrawn
 from parlour_carcassonne.rules.view import CarcassonneView
-
-if TYPE_CHECKING:
-    from parlour.kernel._kernel import KernelState
 
 
 class CompiledCarcassonne(CarcassonneEncoding, Compiled[CarcassonneView]):
     package = "parlour_carcassonne.kernel"
 
     def start(self) -> KernelState:
-        return self._replay(_position(CarcassonneView.start(self._players, self._options, None)))
+        return self.new_state(_position(CarcassonneView.start(self._players, self._options, None)))
 
     def load(self, view: CarcassonneView, rng: Random) -> KernelState:
-        return self._replay(_position(view))
+        return self.new_state(_position(view))
 
     def follow(self, state: KernelState, event: Event) -> None:
         match event:
             case TileDrawn(_, kind):
                 state.follow([KIND_NUMBERS[kind]])
-            case Moved(_, move) if move in self._numbers:
-                state.step(self._numbers[move])
+            case Moved(_, move) if move in self.action_numbers:
+                state.step(self.action_numbers[move])
             case Moved(_, move):
                 x, y, rotation = map(int, move.split()[1:])
                 state.follow([x, y, rotation // 90])
@@ -45,7 +39,10 @@ def _position(view: CarcassonneView) -> list[int]:
         *(view.remaining[kind] for kind in KIND_NUMBERS),
         len(view.tiles) - 1,
     ]
-    followers = {(it.x, it.y): (it.seat, POSITIONS.index(it.position)) for it in view.followers}
+    followers = {
+        (claim.x, claim.y): (claim.seat, POSITIONS.index(claim.position))
+        for claim in view.followers
+    }
     for tile in view.tiles[1:]:
         numbers += KIND_NUMBERS[tile.kind], tile.x, tile.y, tile.rotation // 90
         numbers += followers.get((tile.x, tile.y), (-1,))

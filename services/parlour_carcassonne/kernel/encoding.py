@@ -1,4 +1,4 @@
-"""Carcassonne as numbers. kernel/src/observe.c writes the same fields."""
+"""Carcassonne's actions and observations as numbers. src/observe.c writes the same fields."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -18,7 +18,7 @@ from parlour_carcassonne.rules.view import CarcassonneView
 KIND_NUMBERS: Final = {kind: number for number, kind in enumerate(COUNTS)}
 TILES: Final = sum(COUNTS.values())
 GAPS: Final = 2 * TILES + 2
-"""As many as lie round the tiles in one line."""
+"""The most empty squares that can touch the tiles, which is when all lie in one line."""
 TURNS: Final = len(ROTATIONS)
 POSITIONS: Final = (
     *(f"{feature}:{side}" for feature in ("road", "city") for side in SIDES),
@@ -38,7 +38,7 @@ def gaps_of(tiles: tuple[Tile, ...]) -> Mapping[int, int]:
 
     It is cached, since the observation, the mask and the move of one turn all need it.
     """
-    faces = {square_at(it.x, it.y): FACES[it.kind][it.rotation // 90] for it in tiles}
+    faces = {square_at(tile.x, tile.y): FACES[tile.kind][tile.rotation // 90] for tile in tiles}
     needs: dict[int, int] = {}
     for square, face in faces.items():
         for step, demand in face.demands:
@@ -86,8 +86,8 @@ class CarcassonneEncoding(Encoding[CarcassonneView]):
         out["scores"][:] = [view.scores[seat] for seat in seats]
         out["supplies"][:] = [view.supplies[seat] for seat in seats]
         followers = {
-            (it.x, it.y): (1 + seats.index(it.seat), 1 + POSITIONS.index(it.position))
-            for it in view.followers
+            (claim.x, claim.y): (1 + seats.index(claim.seat), 1 + POSITIONS.index(claim.position))
+            for claim in view.followers
         }
         out["tiles"][: len(view.tiles)] = [
             (x, y, 1 + KIND_NUMBERS[kind], rotation // 90, *followers.get((x, y), (0, 0)))

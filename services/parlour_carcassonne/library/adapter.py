@@ -1,4 +1,4 @@
-"""Makes a bot of a player: the referee asks in two steps what `take_turn` does in one call.
+"""Makes a bot of a `Player`. The referee asks in two steps for what `take_turn` does in one.
 
 The player runs in a thread of its own. Its tile goes to the referee as soon as it is placed, and a
 violation as soon as it is committed, whatever the player does next.
@@ -28,18 +28,18 @@ Job: TypeAlias = Callable[[PlayerCalls], None]
 
 
 class Adapter:
-    """With `keeps_time` it ends a turn that runs out, where no shell can do that."""
+    """Runs one player. If `keeps_time` is true, the adapter itself enforces the time limit."""
 
     def __init__(self, player: object, *, keeps_time: bool = False) -> None:
         self.fault: RefereeFault | None = None
-        """After one, the player's knowledge of the game may be false, so it is asked no more."""
+        """A fault of the referee's. After one the player may be misinformed, so it is not asked."""
         self._player = player
         self._keeps_time = keeps_time
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
         self._outcomes: SimpleQueue[str | BaseException] = SimpleQueue()
         self._thread: threading.Thread | None = None
         self._placed: Moved | None = None
-        """The player's tile, while its turn has not been heard to the end."""
+        """The move that placed the player's tile, until the rest of that turn is collected."""
 
     def __enter__(self) -> Self:
         return self
@@ -131,8 +131,10 @@ def _work(calls: PlayerCalls, jobs: SimpleQueue[Job | None]) -> None:
 
 def final_message(scores: Sequence[float], eliminated: Sequence[int]) -> str:
     seats = rank_seats(scores, dict.fromkeys(eliminated, "ejected"), lowest_wins=False)
-    first = [colour for colour, it in zip(COLOURS, seats, strict=False) if it.place == 1]
-    is_tie = any(it.outcome == "tie" for it in seats)
+    first = [colour for colour, result in zip(COLOURS, seats, strict=False) if result.place == 1]
+    is_tie = any(result.outcome == "tie" for result in seats)
     verb = "tie" if is_tie else "share the win" if len(first) > 1 else "wins"
-    totals = (f"{COLOURS[seat]} {it.score}" for seat, it in enumerate(seats) if not it.cause)
+    totals = (
+        f"{COLOURS[seat]} {result.score}" for seat, result in enumerate(seats) if not result.cause
+    )
     return f"{' and '.join(first).capitalize()} {verb}: {', '.join(totals)}."

@@ -46,7 +46,7 @@ class Administrator:
         return COLOURS[len(self._players) - 1]
 
     def run_game(self) -> str:
-        """Play, and say who won and who was eliminated. A lone player meets `heuristic`."""
+        """Play, and say who won and who was eliminated. A lone player faces `heuristic`."""
         names = [colour.value for colour in COLOURS[: len(self._players)]]
         agents = [_Seat(player) for player in self._players]
         if len(names) == 1:
@@ -64,12 +64,10 @@ class Administrator:
         )
         record = self.record = referee_game(spec, agents)
         eliminated = [ejection.seat for ejection in record.ejections]
-        return "\n".join(
-            [
-                ABORTED if record.aborted else final_message(record.scores, eliminated),
-                *(f"{elimination(it.seat, it.contract)} {it.message}" for it in record.ejections),
-            ]
-        )
+        lines = [ABORTED if record.aborted else final_message(record.scores, eliminated)]
+        for ejection in record.ejections:
+            lines.append(f"{elimination(ejection.seat, ejection.contract)} {ejection.message}")
+        return "\n".join(lines)
 
 
 class _Seat(PythonAgent):

@@ -27,7 +27,7 @@ class Violation(ParlourError):
 
 Watcher: TypeAlias = Callable[[Violation | RefereeFault], None]
 WATCHER: Final[ContextVar[Watcher | None]] = ContextVar("watcher", default=None)
-"""Set while a player's code runs. It hears of a fault before the player can catch it."""
+"""This is set while a player's code runs, and is told of a fault before the player can catch it."""
 
 MethodT = TypeVar("MethodT", bound=Callable[..., Any])
 ClassT = TypeVar("ClassT", bound=type)
@@ -121,7 +121,7 @@ class Order:
 
 
 def referees_fault(error: Exception) -> RefereeFault:
-    """An error in the library's own code, even if it is a violation: the library made the call."""
+    """Wrap an error from the library's own code. Even a violation there is the library's fault."""
     if isinstance(error, RefereeFault):
         return error
     fault = RefereeFault(f"{error.code}: {error}" if isinstance(error, Violation) else repr(error))
@@ -142,7 +142,7 @@ def _on_each_method(
 
 
 def _checked(method: Any) -> Any:
-    """The method under its contracts: one wrapper, however many clauses it is given."""
+    """Wrap the method so that it checks its contracts, unless it is already wrapped."""
     if hasattr(method, "clauses"):
         return method
     clauses = Clauses()

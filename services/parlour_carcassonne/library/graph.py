@@ -28,8 +28,8 @@ class Follower(StrEnum):
 
 COLOURS: Final = tuple(Follower)
 ELIMINATED: Final[ContextVar[tuple[int, ...]]] = ContextVar("eliminated", default=())
-"""The seats that have left the running player's game. The interface has no call to say so, and
-a graph that kept their followers would refuse placements that the referee announces."""
+"""The seats that have left the running player's game. A player cannot tell its graph of that, and a
+graph that kept their followers would refuse placements that the referee announces."""
 
 
 @lru_cache(maxsize=1 << 15)
@@ -38,7 +38,7 @@ def placement_of(tile: Tile) -> int:
 
 
 def _is_tile(tile: object) -> TypeGuard[Tile]:
-    """A precondition is given whatever a player passes, and must not fail on it."""
+    """Whether this is a valid `Tile`. A player may pass anything, so this must never raise."""
     try:
         return type(tile) is Tile and isinstance(placement_of(tile), int) and tile.kind in COUNTS
     except TypeError:
@@ -73,7 +73,9 @@ class Graph:
     def potential_locations_for_followers(self) -> list[tuple[Tile, str]]:
         """The free positions of the last tile, unless it has been given a follower."""
         tile = self._awaiting
-        return [] if tile is None else [(tile, it) for it in self._board.free_positions()]
+        return (
+            [] if tile is None else [(tile, position) for position in self._board.free_positions()]
+        )
 
     @requires(
         "graph-follower-not-placeable",
@@ -90,7 +92,7 @@ class Graph:
         return self._with_follower(position, follower)
 
     def complete_regions(self) -> list[CompletedRegion]:
-        """Those that the last insert completed, with or without followers."""
+        """List the regions that the last tile completed, with or without followers."""
         return [CompletedRegion(self._board, root) for root in self._laid.completed]
 
     def takes_tile(self, tile: object) -> bool:
@@ -113,7 +115,7 @@ class Graph:
         return self._laid
 
     def _with_tile(self, tile: Tile) -> Self:
-        """For a placement that another contract has just checked."""
+        """Add a tile without checking it, since another contract just has."""
         graph = self.copy()
         graph._laid.lay(tile.kind, placement_of(tile))
         graph._awaiting = tile_at(tile.kind, placement_of(tile))
@@ -126,7 +128,7 @@ class Graph:
         return graph
 
     def _takes_all(self, tiles: list[Tile]) -> bool:
-        """The costliest check, so it makes no call for each tile."""
+        """Whether every tile fits. This is the slowest check, so it avoids a call for each tile."""
         gaps = self._laid.gaps
         for tile in tiles:
             need = gaps.get(tile.x * EAST + tile.y * SOUTH)
@@ -159,7 +161,7 @@ class CompletedRegion:
 
     @ensures("followers-removed", lambda region, self: region is self and not self.followers())
     def remove_followers(self) -> Self:
-        """Take them off the graph that listed this region, and off no other."""
+        """Take the followers off the region, only in the graph that listed it."""
         self._board.set_claims(self._root, ())
         return self
 

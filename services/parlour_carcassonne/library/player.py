@@ -22,7 +22,7 @@ class Player(ABC):
         """Place the tile, and perhaps a follower."""
 
     def score_and_token(self, score: int, followers: int) -> None:
-        """A region with so many of this player's followers was completed, and they are back.
+        """A region was completed, and `followers` of this player's followers came back from it.
 
         The score is 0 if another player had more.
         """
@@ -37,7 +37,7 @@ class Player(ABC):
         """A tile was discarded, a player was eliminated, or the game is over."""
 
     def play(self, turn: parlour.Turn[CarcassonneView]) -> str:
-        """What makes a player a bot. It is not for overriding, and nor is `game_over`."""
+        """Answer the referee, as a bot does. Do not override this method or `game_over`."""
         return self.__adapter.play(turn)
 
     def game_over(self, result: parlour.Result[CarcassonneView]) -> None:

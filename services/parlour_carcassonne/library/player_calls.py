@@ -94,7 +94,7 @@ class PlayerCalls:
             self._graph = self._graph._with_follower(position, COLOURS[seat])
 
     def _dues(self) -> list[tuple[int, int]]:
-        """The player's score and followers for each region just completed, by the graph."""
+        """Work out the player's score and followers in each region that was just completed."""
         dues = []
         for region in self._graph.complete_regions():
             counts = dict(region.followers())
@@ -120,7 +120,7 @@ class PlayerCalls:
 
 
 class Crash(Exception):
-    """The player raised `error`. Whatever its type claims, that is nobody else's fault."""
+    """The player raised `error`. That is the player's fault, whatever the error's type."""
 
     def __init__(self, error: BaseException) -> None:
         self.error = error

@@ -15,7 +15,7 @@ ORDER: Final = Order("others* . place_tile . others* [. place_follower] . others
 @always("dead-turn", lambda self: not self._is_over)
 @in_order("turn-order", ORDER)
 class Turn:
-    """Given to `Player.take_turn`, and dead once that returns."""
+    """A player's turn. It is given to `Player.take_turn`, and must not be used afterwards."""
 
     def __init__(
         self,
@@ -42,7 +42,7 @@ class Turn:
         return self._index
 
     def potential_locations_for_tile(self) -> list[Tile]:
-        """Every way to place it, or none once it is placed."""
+        """List every way to place the tile. The list is empty once it is placed."""
         return [] if self._is_placed else self._graph.potential_locations_for_tile(self._index)
 
     @requires(
@@ -54,7 +54,7 @@ class Turn:
         self._send(tile_move(placement_of(tile)))
 
     def potential_locations_for_followers(self) -> list[tuple[Tile, str]]:
-        """None before the tile is placed, after a follower is, or with an empty supply."""
+        """List the free places on the tile just placed, if a follower may still be placed."""
         can_place = self._is_placed and self._supply
         return self._graph.potential_locations_for_followers() if can_place else []
 

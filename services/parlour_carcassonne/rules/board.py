@@ -1,4 +1,4 @@
-"""The tiles on the table, and the regions that they form, kept up as each tile is laid."""
+"""The tiles on the table, and the regions that they form, which are updated as tiles are laid."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -39,14 +39,14 @@ class Board:
 
     farmers: bool
     tiles: dict[int, tuple[Face, int]]
-    """By square: the face, and the number of its first segment."""
+    """For each square, its tile's face and the number of its first segment."""
     gaps: dict[int, int]
     """The empty squares beside a tile, each with the outline that it needs."""
     ports: dict[int, int]
     """The segment at each port that faces an empty square."""
     parents: list[int]
     regions: dict[int, Region]
-    """By root segment."""
+    """Each region, under the number of its root segment."""
     cloisters: dict[int, int]
     """The segment of each cloister, by square."""
     last: int = 0

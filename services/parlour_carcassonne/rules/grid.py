@@ -21,7 +21,7 @@ LANES: Final = (
     (SOUTH + 2, SOUTH + 1, SOUTH),
     (5, 4, 3),
 )
-"""From a square to its ports: side by side, clockwise from the north-west corner."""
+"""The offsets from a square to the ports of each side, clockwise from the north-west corner."""
 
 
 def square_at(x: int, y: int) -> int:

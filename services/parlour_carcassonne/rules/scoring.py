@@ -20,7 +20,7 @@ def points(board: Board, region: Region) -> int:
 
 
 def bordered_cities(board: Board, field: Region) -> set[int]:
-    """Their roots, so that each counts once however often the field touches it."""
+    """Return the roots of the cities beside a field, so that each city counts only once."""
     roots, bits = set(), field.cities
     while bits:
         segment = bits.bit_length() - 1

@@ -36,7 +36,7 @@ class Carcassonne(State):
     mover: int = 0
     """Whose turn it is, even while the tile is being drawn."""
     drawn: str | None = None
-    """The kind in the actor's hand. None once it is placed."""
+    """The kind of tile that the actor has drawn, or None once it is placed."""
     withdrawn: tuple[int, ...] = ()
 
     @classmethod
@@ -93,7 +93,7 @@ class Carcassonne(State):
         return [outcome, TileDiscarded(kind), *([] if self.deck else self._finish())]
 
     def withdraw(self, seat: int) -> list[Event]:
-        """A tile that the seat has placed stays and is scored. One in its hand is passed on."""
+        """Remove a seat. A tile that it placed is still scored, and one in hand is passed on."""
         if self.actor == OVER or seat in self.withdrawn:
             return []
         events: list[Event] = [SeatWithdrawn(seat, tuple(self.board.evict(seat)))]

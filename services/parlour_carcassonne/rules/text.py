@@ -53,7 +53,7 @@ def narrate(view: CarcassonneFields, event: Event) -> str:
             return f"Seat {seat} places {tile.kind} at {tile.x}, {tile.y}, turned {tile.rotation}°."
         case RegionScored(feature, points, seats):
             what = "A completed" if isinstance(event, RegionCompleted) else "An unfinished"
-            whom = f"seat{'s' * (len(seats) > 1)} {' and '.join(map(str, seats))}"
+            whom = f"{'seats' if len(seats) > 1 else 'seat'} {' and '.join(map(str, seats))}"
             region = f"{'A' if feature == 'field' else what} {feature}"
             return f"{region} scores {points} for {whom}: {_reckoning(view, event)}."
         case SeatWithdrawn(seat):
@@ -72,9 +72,9 @@ def _reckoning(view: CarcassonneFields, scored: RegionScored) -> str:
     region = board.regions[board.root_at(square_at(claim.x, claim.y), claim.position)]
     tiles, pennants = region.tiles.bit_count(), region.pennants
     each = scored.points // (tiles + pennants)
-    terms = [f"{tiles} tile{'s' * (tiles != 1)} × {each}"]
+    terms = [f"{tiles} {'tile' if tiles == 1 else 'tiles'} × {each}"]
     if pennants:
-        terms.append(f"{pennants} pennant{'s' * (pennants != 1)} × {each}")
+        terms.append(f"{pennants} {'pennant' if pennants == 1 else 'pennants'} × {each}")
     return " + ".join(terms)
 
 
@@ -94,7 +94,7 @@ def render(view: CarcassonneFields) -> str:
 def picture(tile: Tile, claim: Claim | None = None) -> list[str]:
     """A tile as three rows of five characters."""
     face = FACES[tile.kind][ROTATIONS.index(tile.rotation)]
-    roads = [side for it in face.segments if it.feature == "road" for side in it.edges]
+    roads = [side for part in face.segments if part.feature == "road" for side in part.edges]
     cells = {cell: _JUNCTIONS[side] for side in roads for cell in _ROADS[side]}
     stands = {"cloister": _MIDDLE}
     if roads:
@@ -104,7 +104,9 @@ def picture(tile: Tile, claim: Claim | None = None) -> list[str]:
             cells[_MIDDLE] = "Ω"
         elif segment.feature == "city":
             walls = _city(segment.edges)
-            cells |= dict.fromkeys(walls, "█") | dict.fromkeys(walls[-1:] * segment.pennant, "*")
+            cells |= dict.fromkeys(walls, "█")
+            if segment.pennant:
+                cells[walls[-1]] = "*"
             stands[segment.position] = walls[0]
         elif segment.feature == "road":
             stands[segment.position] = _ROADS[segment.edges[0]][0]
@@ -129,7 +131,9 @@ def _city(sides: tuple[str, ...]) -> list[tuple[int, int]]:
 
 def _board(view: CarcassonneFields) -> list[str]:
     claims = {(claim.x, claim.y): claim for claim in view.followers}
-    pictures = {(it.x, it.y): picture(it, claims.get((it.x, it.y))) for it in view.tiles}
+    pictures = {
+        (tile.x, tile.y): picture(tile, claims.get((tile.x, tile.y))) for tile in view.tiles
+    }
     columns, rows = (range(min(axis), max(axis) + 1) for axis in zip(*pictures, strict=True))
     blank = [" " * _WIDTH] * _HEIGHT
     return [

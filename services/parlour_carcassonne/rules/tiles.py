@@ -74,7 +74,7 @@ class Segment(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Face(msgspec.Struct, frozen=True):
-    """A kind at one rotation, with what the board needs worked out."""
+    """One kind of tile at one rotation, with the facts that the board needs worked out already."""
 
     segments: tuple[Segment, ...]
     positions: tuple[str, ...]
@@ -133,7 +133,7 @@ FACES: Final = {
     kind: tuple(_face(row[4 - turns : 4] + row[: 4 - turns], row[4:]) for turns in range(4))
     for kind, _, *row in _ROWS
 }
-"""By kind and quarter turns."""
+"""The four faces of each kind, indexed by quarter turns."""
 KINDS: Final = {kind: faces[0].segments for kind, faces in FACES.items()}
 START: Final = Tile("D", 0, 0, 0)
 DECK: Final = "".join(kind * (count - (kind == START.kind)) for kind, count in COUNTS.items())

@@ -13,20 +13,20 @@ class CarcassonneFields(View):
     farmers: bool
     scores: list[int]
     by_feature: list[dict[Feature, int]]
-    """By seat, its score split into road, city, cloister and field."""
+    """Each seat's score, split into road, city, cloister and field."""
     supplies: list[int]
-    """By seat, the followers in hand."""
+    """The number of followers that each seat has in hand."""
     actor: int = CHANCE
     mover: int = 0
     """Whose turn it is, even while the tile is being drawn."""
     step: Literal["tile", "follower"] | None = None
     """What the actor is asked for."""
     drawn: str | None = None
-    """The kind in the actor's hand. Null once it is placed."""
+    """The kind of tile that the actor has drawn, or null once it is placed."""
     tiles: list[Tile] = field(default_factory=lambda: [START])
-    """In the order placed."""
+    """The tiles, in the order in which they were placed."""
     followers: list[Claim] = field(default_factory=list)
-    """Those on the board. A position is named as its tile lies, after rotation."""
+    """The followers on the board. A position is named as its tile lies, after rotation."""
     remaining: dict[str, int] = field(default_factory=lambda: {k: DECK.count(k) for k in COUNTS})
     """How many of each kind are still to be drawn."""
     discarded: list[str] = field(default_factory=list)

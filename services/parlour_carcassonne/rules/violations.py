@@ -1,4 +1,4 @@
-"""The contracts, by their stable codes and by whom they bind."""
+"""The contracts by their stable codes, grouped by who must keep them."""
 
 from typing import Final
 
@@ -15,7 +15,7 @@ RULES: Final = {
     "graph-tile-not-placeable": "Insert into a graph only a tile that it has a location for.",
     "graph-follower-not-placeable": "Put a follower on a graph only where it has a location.",
 }
-"""What binds a player."""
+"""The contracts that a player must keep."""
 
 PROMISES: Final = {
     "listed-tiles-fit": "Every location listed for a tile can be inserted.",
@@ -28,7 +28,7 @@ PROMISES: Final = {
     "announced-follower-fits": "A follower that a player is told of can be placed where it is.",
     "quiet-during-turn": "A player is told of no placement while its take_turn is active.",
 }
-"""What binds the referee."""
+"""The contracts that the referee must keep."""
 
 CONTRACTS: Final = {
     **RULES,

@@ -1,4 +1,4 @@
-"""The `heuristic` house bot: duck what costs, take what pays, and keep the others blocked."""
+"""The `heuristic` house bot. It avoids costly tricks, takes good ones, and blocks the others."""
 
 from functools import cache
 
@@ -34,12 +34,12 @@ def heuristic(turn: Turn[GuillotineView]) -> str:
 
 
 def height(card: str) -> float:
-    """From 0 for a seven to 1 for an ace, in the order of tricks."""
+    """Return a card's strength in tricks, from 0 for a seven to 1 for an ace."""
     return TRICK_ORDER[card] % HAND / (HAND - 1)
 
 
 def _suitability(contract: str, hand: list[str]) -> float:
-    """Strong hands suit Parliament; the weaker a hand, the dearer the contract that it affords."""
+    """Rate a contract. Strong hands suit Parliament, and weak ones those where tricks cost most."""
     strength = sum(map(height, hand)) - HAND / 2
     if contract == "parliament":
         return 2 * strength
@@ -64,7 +64,7 @@ def _trick_cost(card: str, contract: str, view: GuillotineView) -> float:
 
 
 def domino_merit(card: str, hand: list[str], spinner: str | None, ace_run: bool) -> float:
-    """Open the way for one's own cards, and as little as possible for the others'."""
+    """Rate a card by how many of one's own cards it frees, and how few of the others'."""
     if spinner is None:
         rank = NATURAL_ORDER[card] % HAND
         return -sum(abs(NATURAL_ORDER[held] % HAND - rank) for held in hand)
@@ -75,7 +75,7 @@ def domino_merit(card: str, hand: list[str], spinner: str | None, ace_run: bool)
 
 @cache
 def _cards_beyond(card: str, spinner: str) -> frozenset[str]:
-    """Those that cannot be played before this one."""
+    """Return the cards that cannot be played until this one has been."""
     rank, centre = NATURAL_ORDER[card] % HAND, NATURAL_RANKS.index(spinner)
     return frozenset(
         other

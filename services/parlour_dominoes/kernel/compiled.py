@@ -1,33 +1,27 @@
-"""States and events as the numbers that kernel/src/rules.c reads."""
-
-from __future__ import annotations
+"""Turns states and events into the numbers that src/rules.c reads."""
 
 from collections.abc import Collection, Sequence
 from random import Random
-from typing import TYPE_CHECKING
 
 from parlour import Event, Moved
-from parlour.kernel._compiled import Compiled
+from parlour.kernel import Compiled, KernelState
 from parlour_dominoes.kernel.encoding import GuillotineEncoding, numbered
 from parlour_dominoes.rules.cards import PLAYERS
 from parlour_dominoes.rules.events import Dealt
 from parlour_dominoes.rules.scoring import CONTRACTS
 from parlour_dominoes.rules.view import GuillotineView, moves_of_deal, played_by_seat
 
-if TYPE_CHECKING:
-    from parlour.kernel._kernel import KernelState
-
 
 class CompiledGuillotine(GuillotineEncoding, Compiled[GuillotineView]):
     package = "parlour_dominoes.kernel"
 
     def start(self) -> KernelState:
-        return self._replay(self._between_deals(0, [0] * PLAYERS, [()] * PLAYERS))
+        return self.new_state(self._between_deals(0, [0] * PLAYERS, [()] * PLAYERS))
 
     def load(self, view: GuillotineView, rng: Random) -> KernelState:
         series = view.imagine(rng)
         if view.actor < 0:
-            return self._replay(self._between_deals(series.finished, view.scores, view.used))
+            return self.new_state(self._between_deals(series.finished, view.scores, view.used))
         used = [{*picked} for picked in view.used]
         used[view.dealer] -= {view.contract}
         hands = zip(
@@ -35,13 +29,13 @@ class CompiledGuillotine(GuillotineEncoding, Compiled[GuillotineView]):
         )
         dealt = Dealt(view.dealer, tuple((*held, *played) for held, played in hands))
         numbers = self._between_deals(series.finished, view.scores, used)
-        return self._replay(numbers, [dealt, *moves_of_deal(view)])
+        return self.new_state(numbers, [dealt, *moves_of_deal(view)])
 
     def follow(self, state: KernelState, event: Event) -> None:
         if isinstance(event, Dealt):
             state.follow(numbered(card for hand in event.hands for card in hand or ()))
         elif isinstance(event, Moved):
-            state.step(self._numbers[event.move])
+            state.step(self.action_numbers[event.move])
 
     def _between_deals(
         self, finished: int, totals: Sequence[int], used: Sequence[Collection[str]]

@@ -1,4 +1,4 @@
-"""Guillotine and Dominoes as numbers. kernel/src/observe.c writes the same fields."""
+"""The actions and observations as numbers. src/observe.c writes the same fields."""
 
 from collections.abc import Iterable, Sequence
 from typing import Final
@@ -12,7 +12,7 @@ from parlour_dominoes.rules.view import GuillotineView, played_by_seat
 
 CARDS: Final = len(DECK)
 MOST_POINTS: Final = 100
-"""That one seat can win or lose in a deal."""
+"""The most points that one seat can win or lose in a deal."""
 
 
 def numbered(cards: Iterable[str]) -> list[int]:

@@ -27,5 +27,5 @@ def rank_of(card: str) -> str:
 
 
 def sort_hand(cards: Iterable[str], contract: str | None) -> list[str]:
-    """By suit, then low to high: the 10 is below the jack in Dominoes, else below the ace."""
+    """Sort by suit and then rank. The 10 is just below the jack in Dominoes, or else the ace."""
     return sorted(cards, key=(NATURAL_ORDER if contract == "dominoes" else TRICK_ORDER).__getitem__)

@@ -41,7 +41,7 @@ TRICK_CONTRACTS: Final = {
     ),
 }
 GOING_OUT: Final = (-30, -10)
-"""Dominoes: for the first player out, and the second."""
+"""The points in Dominoes for the first player to go out, and for the second."""
 
 CONTRACTS: Final = ("parliament", "spades", "queens", "royalty", "dominoes", "guillotine")
 

@@ -18,7 +18,7 @@ def narrate(view: GuillotineFields, event: Event) -> str:
         case Moved(seat, card) if view.spinner and len(view.played) == 1:
             return f"Seat {seat} plays {card}, the spinner."
         case Moved(seat, card):
-            return f"Seat {seat} plays {card}{' and may carry on' * view.in_run}."
+            return f"Seat {seat} plays {card}{' and may carry on' if view.in_run else ''}."
         case TrickWon(seat, points):
             return f"Seat {seat} takes {' '.join(view.last_trick)} for {points:+}."
         case WentOut(seat, points):
@@ -48,7 +48,6 @@ def _columns(view: GuillotineFields) -> list[str]:
     lines = ["".join(f"{SUIT_NAMES[suit]:>10}" for suit in SUITS)]
     for rank in reversed(NATURAL_RANKS):
         cells = (rank + suit if rank + suit in view.columns[suit] else "." for suit in SUITS)
-        lines.append(
-            "".join(f"{cell:>10}" for cell in cells) + "  spinner" * (rank == view.spinner)
-        )
+        note = "  spinner" if rank == view.spinner else ""
+        lines.append("".join(f"{cell:>10}" for cell in cells) + note)
     return lines

@@ -28,7 +28,7 @@ class GuillotineView(GuillotineFields):
 
     def __post_init__(self) -> None:
         self._moves: list[Moved] = []
-        """Those of this deal. It is no field, so it stays out of the JSON."""
+        """The moves of this deal. They are not a field, so they stay out of the JSON."""
 
     @property
     def hand(self) -> list[str]:
@@ -90,7 +90,10 @@ class GuillotineView(GuillotineFields):
         seen = {*self.played, *(card for hand in self.hands for card in hand or ())}
         guessed = deal_out(
             (card for card in DECK if card not in seen),
-            [size * (hand is None) for size, hand in zip(self.hand_sizes, self.hands, strict=True)],
+            [
+                size if hand is None else 0
+                for size, hand in zip(self.hand_sizes, self.hands, strict=True)
+            ],
             lambda seat, card: card not in self.lacks[seat],
             rng,
         )
@@ -148,7 +151,7 @@ class GuillotineView(GuillotineFields):
 
 
 def moves_of_deal(view: GuillotineView) -> list[Moved]:
-    """For this package, which may read them but not change them."""
+    """Return the view's own list of moves. This package may read it, but must not change it."""
     return view._moves
 
 

@@ -24,7 +24,7 @@ class GuillotineFields(View):
     used: list[list[str]] = field(default_factory=lists_by_seat)
     """The contracts that each seat has picked."""
     hands: list[list[str] | None] = field(default_factory=lambda: [None] * PLAYERS)
-    """Sorted for the contract in play; null where hidden."""
+    """Each seat's cards, sorted for the contract in play, or null where they are hidden."""
     hand_sizes: list[int] = field(default_factory=lambda: [0] * PLAYERS)
     played: list[str] = field(default_factory=list)
     """The cards of this deal so far, in order."""
@@ -37,6 +37,6 @@ class GuillotineFields(View):
     """The Dominoes table: for each suit, its cards from low to high."""
     in_run: bool = False
     points: list[int] = field(default_factory=lambda: [0] * PLAYERS)
-    """Scored in this deal."""
+    """The points that each seat has scored in this deal."""
     scores: list[int] = field(default_factory=lambda: [0] * PLAYERS)
     """The totals of the finished deals."""

@@ -1,4 +1,4 @@
-"""The evaluator's results in the form of the protocol, for the service and the command."""
+"""Turns the evaluator's results into the protocol's messages, for the service and the command."""
 
 import sys
 from array import array
@@ -49,7 +49,7 @@ def equity_result(equity: Equity) -> EquityResult:
 
 
 def little_endian(values: "array[int]") -> "array[int]":
-    """To the wire's byte order or back from it, in place."""
+    """Convert the values in place, to or from the byte order of the wire."""
     if sys.byteorder == "big":
         values.byteswap()
     return values

@@ -1,44 +1,11 @@
-"""The kernel in C where it was built, and otherwise the same functions in Python."""
+"""Chooses the kernel in C if it was built, and otherwise the same functions in Python."""
 
 try:
-    from parlour_poker.evaluator._kernel import (
-        count_symmetries,
-        enumerate_deals,
-        enumerate_omaha,
-        eval5,
-        eval7,
-        eval_many,
-        eval_omaha,
-        eval_omaha_many,
-        sample_deals,
-        sample_omaha,
-        sweep_boards,
-    )
+    import parlour_poker.evaluator._kernel as kernel
 except ModuleNotFoundError:
-    from parlour_poker.evaluator.portable import (
-        count_symmetries,
-        enumerate_deals,
-        enumerate_omaha,
-        eval5,
-        eval7,
-        eval_many,
-        eval_omaha,
-        eval_omaha_many,
-        sample_deals,
-        sample_omaha,
-        sweep_boards,
-    )
+    import parlour_poker.evaluator.portable as kernel  # type: ignore[no-redef]
 
-__all__ = [
-    "count_symmetries",
-    "enumerate_deals",
-    "enumerate_omaha",
-    "eval5",
-    "eval7",
-    "eval_many",
-    "eval_omaha",
-    "eval_omaha_many",
-    "sample_deals",
-    "sample_omaha",
-    "sweep_boards",
-]
+__all__ = ["eval5", "eval7", "eval_many", "eval_omaha", "eval_omaha_many", "kernel"]
+
+eval5, eval7, eval_many = kernel.eval5, kernel.eval7, kernel.eval_many
+eval_omaha, eval_omaha_many = kernel.eval_omaha, kernel.eval_omaha_many

@@ -1,4 +1,4 @@
-"""A card is `4 * rank + suit`, with the deuce and clubs as 0."""
+"""Reads and writes cards. A card's number is `4 * rank + suit`, where the deuce and clubs are 0."""
 
 import operator
 import re
@@ -22,7 +22,7 @@ _NUMBERS: Final = {
     for card, name in enumerate(_NAMES)
     for spelling in (name.lower(), name.replace("T", "10"))
 }
-# Phones follow a suit's symbol with a selector of its style.
+# Phones add an invisible style selector after a suit's symbol, which is dropped here.
 _PLAIN: Final = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
 _WORD: Final = re.compile(r"""[^\s,;/|()\[\]'"-]+""")
 _CARD: Final = re.compile(r"(?:10|.).?")
@@ -34,7 +34,7 @@ def card_name(card: int) -> str:
 
 
 def parse_cards(cards: Cards) -> list[int]:
-    """The numbers of the cards, in their order. An unknown or repeated card is a `ValueError`."""
+    """Return the cards' numbers in order. An unknown or repeated card raises `ValueError`."""
     numbers: list[int] = []
     for item in [cards] if isinstance(cards, str) else cards:
         for card in _read(item) if isinstance(item, str) else [_number(item)]:
@@ -52,7 +52,7 @@ def parse_hand(cards: Cards, size: int) -> list[int]:
 
 
 def parse_row(row: int, cards: Cards, size: int) -> list[int]:
-    """A hand of a batch."""
+    """Parse one hand of a batch. An error names its row."""
     try:
         return parse_hand(cards, size)
     except ValueError as error:
@@ -77,7 +77,7 @@ def parse_omaha_row(row: int, hole: Cards, board: Cards) -> tuple[list[int], lis
 
 
 def omaha_rows(holes: Any, boards: Any) -> tuple[memoryview, memoryview]:
-    """The buffers of a batch, with their shapes checked. The kernel relies on that."""
+    """Check the shapes of a batch's buffers, which the kernel relies on, and return them."""
     own, shared = memoryview(holes), memoryview(boards)
     for name, view, sizes in (("holes", own, OMAHA_HOLE), ("boards", shared, OMAHA_BOARD)):
         if view.itemsize != 1:
@@ -90,7 +90,7 @@ def omaha_rows(holes: Any, boards: Any) -> tuple[memoryview, memoryview]:
 
 
 def plain(text: str) -> str:
-    """In lower case, with letters for the suits' symbols and for the ten."""
+    """Return the text in lower case, with letters for the suits' symbols and for the ten."""
     return text.translate(_PLAIN).lower().replace("10", "t")
 
 

@@ -25,7 +25,7 @@ class HandClass(NamedTuple):
 
     @property
     def ranks(self) -> Ranks:
-        """Those that decide between two hands of the group."""
+        """The ranks that decide between two hands of this group."""
         if self.group in (STRAIGHT_FLUSH, STRAIGHT):
             return self.five[:1]
         return tuple(dict.fromkeys(self.five))
@@ -33,7 +33,7 @@ class HandClass(NamedTuple):
 
 @cache
 def hand_classes() -> dict[int, HandClass]:
-    """By value."""
+    """Map each value to its class of hands."""
     scattered = [five for five in combinations(DESCENDING, 5) if _is_scattered(five)]
     groups = {
         STRAIGHT_FLUSH: RUNS,
@@ -55,7 +55,7 @@ def _is_scattered(five: Ranks) -> bool:
 
 
 def _sets(count: int, *, of: int) -> Iterator[Ranks]:
-    """Sets of equal ranks with their kickers, the best first."""
+    """Yield each hand with `count` sets of `of` equal ranks, plus kickers, the best first."""
     for ranks in combinations(DESCENDING, count):
         sets = tuple(rank for rank in ranks for _ in range(of))
         others = [rank for rank in DESCENDING if rank not in ranks]

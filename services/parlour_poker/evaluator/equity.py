@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Final, NamedTuple
 
-from parlour_poker.evaluator import backend
+from parlour_poker.evaluator.backend import kernel
 from parlour_poker.evaluator.cards import Cards
 from parlour_poker.evaluator.spot import OmahaSpot, Spot, read_spot
 
@@ -19,17 +19,17 @@ MAX_STEPS: Final = 10**12
 _STEPS_OF_A_PART: Final = 5 * 10**6
 _MAX_PARTS: Final = 1024
 _STEPS_OF_A_RUNOUT: Final = {0: 25, 1: 75, 2: 250, 5: 100_000}
-"""For one player, by the cards to come."""
+"""The steps for one player, by the number of cards to come."""
 _STEPS_OF_A_SWEPT_COMBO: Final = 10
 _STEPS_OF_A_SAMPLE: Final = 50
 _STEPS_OF_AN_OMAHA_DEAL: Final = 10
-"""Both for one player."""
+"""This and the cost of a sample are also for one player."""
 
 NO_DEAL: Final = "no deal was found in which the ranges share no card"
 
 
 class Equity(NamedTuple):
-    """Fractions, one for each player."""
+    """The result of `equity`. Each tuple has a fraction for each player."""
 
     equity: tuple[float, ...]
     """The share of the pot."""
@@ -41,7 +41,7 @@ class Equity(NamedTuple):
     """The standard error of `equity`."""
     exact: bool
     samples: int
-    """0 if it is exact."""
+    """The number of deals that were sampled, or 0 if the result is exact."""
 
 
 class Plan(NamedTuple):
@@ -51,11 +51,11 @@ class Plan(NamedTuple):
     parts: int
     steps: int
     players: tuple[int, ...]
-    """As in the spot."""
+    """The spot's order of players."""
     samples: int
 
     def weight(self, results: Sequence[list[float]]) -> float:
-        """Of all the deals."""
+        """Return the total weight of all the deals."""
         return math.fsum(x for result in results for x in result[: 1 << len(self.players)])
 
     def conclude(self, results: Sequence[list[float]]) -> Equity:
@@ -86,17 +86,18 @@ def equity(
     seed: int = 0,
     threads: int | None = None,
 ) -> Equity:
-    """For 2 to 9 players, each with two cards or a range, or in Omaha four, five or `random`.
+    """Work out each player's share of the pot, for 2 to 9 players.
 
-    It is exact where that is quick and sampled otherwise, unless `exact` says which. The result
-    does not depend on `threads`, which is all cores by default.
+    Each has two cards or a range, or in Omaha four cards, five cards or `random`. The result is
+    exact where that is quick and sampled otherwise, unless `exact` says which. It does not depend
+    on `threads`, which is all cores by default.
     """
     plan = make_plan(read_spot(hands, board, dead), exact, samples, seed)
     return plan.conclude(run([plan], threads)[0])
 
 
 def run(plans: Sequence[Plan], threads: int | None) -> list[list[list[float]]]:
-    """For each plan, the results of its parts."""
+    """Run every part of every plan, and return the parts' results for each plan."""
     if threads is not None and threads < 1:
         raise ValueError(f"at least 1 thread is needed, not {threads}")
     if threads == 1 or sum(plan.steps for plan in plans) < _STEPS_OF_A_PART:
@@ -122,7 +123,7 @@ def check_samples(samples: int) -> None:
 
 
 def is_exact(steps: int, exact: bool | None) -> bool:
-    """Whether to count every deal, if that takes so many steps."""
+    """Decide whether to count every deal, given that doing so takes `steps` steps."""
     if exact and steps > MAX_STEPS:
         raise ValueError("these ranges are too wide for an exact answer; let it be sampled")
     return steps <= QUICK if exact is None else exact
@@ -131,14 +132,14 @@ def is_exact(steps: int, exact: bool | None) -> bool:
 def exact_plan(spot: Spot | OmahaSpot) -> Plan:
     if isinstance(spot, OmahaSpot):
         return _exact_omaha_plan(spot)
-    sizes, method = spot.sizes, backend.enumerate_deals
+    sizes, method = spot.sizes, kernel.enumerate_deals
     if (pieces := math.prod(sizes)) > 1:
-        pieces = pieces // backend.count_symmetries(spot) + 1
+        pieces = pieces // kernel.count_symmetries(spot) + 1
     steps = pieces * len(sizes) * _STEPS_OF_A_RUNOUT[spot.to_come]
     if len(sizes) == 2 and spot.board:
         boards = math.comb(52 - len(spot.board) - len(spot.dead), spot.to_come)
         if (swept := boards * (sum(sizes) + 50) * _STEPS_OF_A_SWEPT_COMBO) < steps:
-            method, steps, pieces = backend.sweep_boards, swept, boards
+            method, steps, pieces = kernel.sweep_boards, swept, boards
     parts = _count_parts(steps, pieces)
     return Plan(lambda part: method(spot, part, parts), parts, steps, spot.players, 0)
 
@@ -149,7 +150,7 @@ def _exact_omaha_plan(spot: OmahaSpot) -> Plan:
     parts = _count_parts(steps, deals)
 
     def work(part: int) -> list[float]:
-        return backend.enumerate_omaha(spot, deals * part // parts, deals * (part + 1) // parts)
+        return kernel.enumerate_omaha(spot, deals * part // parts, deals * (part + 1) // parts)
 
     return Plan(work, parts, steps, spot.players, 0)
 
@@ -163,8 +164,9 @@ def sampling_plan(spot: Spot | OmahaSpot, samples: int, seed: str) -> Plan:
 
         own_seed, count = Random(f"{seed} {part}").getrandbits(64), (samples + part) // parts
         if isinstance(spot, OmahaSpot):
-            return 2 * backend.sample_omaha(spot, own_seed, count)  # each weight is its square
-        return backend.sample_deals(spot, own_seed, count)
+            # Every deal weighs 1, so the list of squared weights repeats the list of weights.
+            return 2 * kernel.sample_omaha(spot, own_seed, count)
+        return kernel.sample_deals(spot, own_seed, count)
 
     return Plan(work, parts, steps, spot.players, samples)
 

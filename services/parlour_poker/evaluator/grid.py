@@ -25,7 +25,7 @@ def cell_of(combo: Combo) -> str:
 
 
 def weights_by_cell(weights: Mapping[Combo, float]) -> dict[str, float]:
-    """How much of each cell a range holds."""
+    """Return the fraction of each cell's hands that a range holds."""
     cells = defaultdict[str, float](float)
     for combo, weight in weights.items():
         name = cell_of(combo)
@@ -34,7 +34,7 @@ def weights_by_cell(weights: Mapping[Combo, float]) -> dict[str, float]:
 
 
 def equities_by_cell(hands: Mapping[Combo, HandEquity]) -> dict[str, float]:
-    """Each hand counts by how often it is held."""
+    """Average the equities within each cell, weighting each hand by how often it is held."""
     won, held = defaultdict[str, float](float), defaultdict[str, float](float)
     for combo, hand in hands.items():
         won[cell_of(combo)] += hand.equity * hand.frequency

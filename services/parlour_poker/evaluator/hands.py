@@ -30,7 +30,7 @@ _SHAPES: Final = ((4, 1), (3, 2), (3, 1, 1), (2, 2, 1), (2, 1, 1, 1), (1, 1, 1, 
 class BestFive(NamedTuple):
     value: int
     cards: tuple[int, ...]
-    """In display order."""
+    """The five cards, in the order in which they are shown."""
 
 
 class HandInfo(NamedTuple):
@@ -40,9 +40,9 @@ class HandInfo(NamedTuple):
     """From 1, a straight flush, to 9, no pair."""
     nranks: int
     ranks: tuple[int, ...]
-    """Those that decide within the group, the most significant first. The deuce is 0."""
+    """The ranks that decide within the group, the most significant first. The deuce is 0."""
     cards: tuple[int, ...]
-    """The five in display order: by significance, and equal ranks by suit."""
+    """The five cards as they are shown: the most significant first, and equal ranks by suit."""
 
 
 def best5(cards: Cards) -> BestFive:
@@ -62,7 +62,7 @@ def best_omaha(hole: Cards, board: Cards) -> BestFive:
 
 
 def hand_info(cards: Cards, value: int | None = None) -> HandInfo:
-    """About the best hand among the cards. A `value` is checked; None or -1 stands for none."""
+    """Describe the best hand among the cards. A `value` other than None or -1 is checked."""
     best = best5(cards)
     if value not in (None, -1, best.value):
         raise ValueError(f"the value of these cards is {best.value}, not {value}")
@@ -71,7 +71,7 @@ def hand_info(cards: Cards, value: int | None = None) -> HandInfo:
 
 
 def hand_description(hand: HandInfo | BestFive | int | Cards) -> str:
-    """Such as `Fours Full of Kings`, for a hand's info, its value or its cards."""
+    """Name a hand, such as `Fours Full of Kings`, from its info, its value or its cards."""
     if isinstance(hand, HandInfo | BestFive):
         value = hand.value
     else:

@@ -1,4 +1,4 @@
-"""Whether the hands of a spot are Omaha's, and their cards if they are."""
+"""Decides whether the hands of a spot are Omaha hands, and reads their cards if they are."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _APART: Final = re.compile(rf"""{CARD}(?:[\s,;'"]+{CARD}){{3,4}}""")
 
 
 def omaha_holes(hands: Sequence[str | list[int]]) -> list[list[int]] | None:
-    """Each player's cards, and none for `random`. None if the hands are those of hold'em.
+    """Return each player's cards (empty for `random`), or None if these are hands of hold'em.
 
     Four cards that are written apart are also a range of two hands, so the other hands decide.
     """
@@ -46,7 +46,7 @@ def omaha_holes(hands: Sequence[str | list[int]]) -> list[list[int]] | None:
 
 
 def _cards(hand: Cards, word: str) -> list[int]:
-    """No cards for what can only be a range."""
+    """Read the cards of a hand, or return an empty list if the text can only be a range."""
     if not isinstance(hand, str):
         return parse_cards(hand)
     if _APART.fullmatch(word):

@@ -19,11 +19,11 @@ from parlour_poker.evaluator.spot import OmahaSpot, read_spot
 
 RANGE_SAMPLES: Final = 10_000_000
 _LEAST_SAMPLES: Final = 100
-"""Of one hand, below which its standard error would mean little."""
+"""Each hand gets at least this many samples, or its standard error would mean little."""
 
 
 class HandEquity(NamedTuple):
-    """Fractions, as in `Equity`, for one hand of a range."""
+    """The fractions of `Equity`, for one hand of a range."""
 
     equity: float
     win: float
@@ -45,7 +45,7 @@ def equity_by_hand(
     seed: int = 0,
     threads: int | None = None,
 ) -> dict[Combo, HandEquity]:
-    """For each pair of cards that the range `hands[player]` can hold in a spot of hold'em.
+    """Work out the equity of each pair of cards in the hold'em range `hands[player]`.
 
     The arguments are those of `equity`. The samples are shared out among the pairs.
     """

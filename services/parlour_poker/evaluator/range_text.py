@@ -1,4 +1,4 @@
-"""The terms of a range and their weights, in the spellings of the common tools."""
+"""Splits a range into terms and their weights, as the common poker tools write them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,7 @@ _START: Final = rf"(?<!{_LETTER})"
 _INSIDE: Final = r"[(\[{]([^()\[\]{}]*)[)\]}]"
 _TAG: Final = r" ?([0-9]+(?:[.,][0-9]+)?%?) ?\]"
 
-# Spreadsheets, word processors and web pages bring these.
+# Text that is pasted from spreadsheets, word processors and web pages has these characters.
 _PASTED: Final = str.maketrans("–—−‘’“”\xa0\t", "---''\"\"  ", "\ufeff\u200b")
 _GAP: Final = re.compile(r"\s(?=[-+:@%])|(?<=[-:@])\s|\btop ?(?=[0-9.])", re.IGNORECASE)
 _COMMA: Final = re.compile(r"([:@]|(?<![\w.-]))([0-9]+),([0-9]+)(%?)(?![\w.:@+%-])")
@@ -46,7 +46,7 @@ class _Reader:
         self._is_in_percent = any(float(number) > 1 for number in numbers)
 
     def terms(self) -> Iterator[Term]:
-        """`[50]AA, KK[/50]`, and what lies between such groups."""
+        """Read groups such as `[50]AA, KK[/50]`, and the text between them."""
         done = 0
         for group in _TAGGED.finditer(self._text):
             opening, inside, closing = group[1], group[2], group[3] or group[1]
@@ -59,7 +59,7 @@ class _Reader:
         yield from self._bracketed(self._text[done:])
 
     def _bracketed(self, text: str) -> Iterator[Term]:
-        """`0.5(AA, KK)` and `(AA, KK)@50`, and what lies between such groups."""
+        """Read groups such as `0.5(AA, KK)` and `(AA, KK)@50`, and the text between them."""
         text, done = _COMMA.sub(_decimal_comma, text), 0
         for group in _GROUP.finditer(text):
             before, gap, inside, other_inside, after = group.groups()
@@ -79,7 +79,7 @@ class _Reader:
         yield from self._listed(text[done:])
 
     def _listed(self, text: str) -> Iterator[Term]:
-        """`AA:0.5, KK@50, QQ`. Brackets without a weight only part the terms."""
+        """Read a list such as `AA:0.5, KK@50, QQ`. Brackets with no weight only separate terms."""
         if unclosed := _UNCLOSED.search(text):
             raise ValueError(
                 f"the brackets at {text[unclosed.start() :][:20]!r} do not pair up: "
@@ -111,7 +111,7 @@ class _Reader:
 
 
 def _words(text: str) -> Iterator[str]:
-    """Two cards that are written apart make one."""
+    """Split the text into terms. Two single cards in a row are joined into one hand."""
     words = iter(re.findall(f"{_LETTER}+", text))
     for word in words:
         if not re.fullmatch(CARD, plain(word)):
@@ -144,7 +144,7 @@ def _share(text: str) -> float:
 
 
 def _decimal_comma(match: re.Match[str]) -> str:
-    """A comma between digits is a decimal point where it cannot part two terms."""
+    """Read a comma between digits as a decimal point, unless it could separate two terms."""
     mark, whole, part, percent = match.groups()
     number = f"{mark}{whole}.{part}{percent}"
     if not ((mark or _is_hand(whole)) and (percent or _is_hand(part))):

@@ -11,11 +11,11 @@ from parlour_poker.evaluator.hand_order import HAND_ORDER
 from parlour_poker.evaluator.range_text import CARD, NUMBER, terms
 
 Combo: TypeAlias = tuple[int, int]
-"""The higher card first."""
+"""Two hole cards, the higher one first."""
 
 MAX_RANGE_TEXT: Final = 40_000
 MAX_NAMED: Final = 10_000
-"""Of combos, counting each as often as a range names it."""
+"""A range may name this many combos. A combo that is named twice counts twice."""
 RANDOM: Final = ("random", "any")
 
 _RANKS: Final = RANKS.lower()
@@ -27,7 +27,7 @@ _TOP: Final = re.compile(rf"(?:({NUMBER})%?-)?({NUMBER})%")
 
 
 def parse_range(text: str) -> dict[Combo, float]:
-    """The weight of each pair of cards, the higher card first. A later term overrides."""
+    """Map each pair of cards (the higher first) to its weight. Later terms override earlier."""
     if len(text) > MAX_RANGE_TEXT:
         raise ValueError(f"a range is at most {MAX_RANGE_TEXT:,} characters")
     weights: dict[Combo, float] = {}
@@ -63,7 +63,7 @@ def _combos(term: str) -> Sequence[Combo]:
 
 
 def _top_share(least: float, most: float) -> list[Combo]:
-    """The kinds of hand whose middle lies between two percentages, or else the best of all."""
+    """Return the kinds of hand between two percentiles. A tiny top share still gets the aces."""
     if most > 100:
         raise ValueError(f"the top share of hands is at most 100%, not {most:g}%")
     kinds = [kind for middle, kind in _in_order() if least < middle <= most]
@@ -92,7 +92,7 @@ def _top(high: int, low: int) -> tuple[int, int]:
 
 
 def _steps(least: tuple[int, int], most: tuple[int, int]) -> list[tuple[int, int]]:
-    """Between two hands that have the same top card, or the same gap."""
+    """List the hands from `least` to `most`, which share their top card or their gap."""
     (high, low), (last_high, last_low) = least, most
     if high - low == last_high - last_low:
         return [(high + step, low + step) for step in range(last_low - low + 1)]

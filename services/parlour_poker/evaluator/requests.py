@@ -1,4 +1,4 @@
-"""What the evaluator answers. An equity is worked out in parts, in turn with other accounts'."""
+"""Answers requests to the evaluator. Accounts take turns at the parts of their equities."""
 
 import asyncio
 import os
@@ -36,14 +36,14 @@ from parlour_poker.evaluator.equity import QUICK, Plan, make_plan
 from parlour_poker.evaluator.spot import read_spot
 
 MAX_STEPS: Final = 10 * QUICK
-"""Of all the spots of one request."""
+"""The most work that all the spots of one request may take together."""
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 
 def answer_at_once(request: PokerCommand) -> Reply:
-    """For all but an equity."""
+    """Answer any request except one for equities, which takes too long to answer here."""
     match request:
         case EvaluatePacked(cards=cards, size=size):
             if len(cards) > MAX_PACKED_HANDS * size:
@@ -117,7 +117,7 @@ class Equities:
 
 @contextmanager
 def _naming(done: Sized, *, of: int) -> Iterator[None]:
-    """A fault is in the row after those that are done."""
+    """Add the row's number to a `ValueError`. The bad row is the first that is not `done`."""
     try:
         yield
     except ValueError as error:

@@ -16,11 +16,11 @@ _COMBO: Final = struct.Struct("=III")
 
 class Spot(NamedTuple):
     ranges: tuple[bytes, ...]
-    """The narrowest first, so that a sample deals it while its cards are still there."""
+    """The narrowest range comes first, so that it is dealt before others take its cards."""
     board: bytes
     dead: bytes
     players: tuple[int, ...]
-    """Whose each range is."""
+    """The player whom each range belongs to."""
 
     @property
     def sizes(self) -> list[int]:
@@ -37,7 +37,7 @@ class Spot(NamedTuple):
         return 5 - len(self.board)
 
     def holding(self, place: int, combo: tuple[int, int, int]) -> Self:
-        """With one combo instead of the range at `place`."""
+        """Return the spot with the range at `place` narrowed to one combo."""
         ranges, players = list(self.ranges), list(self.players)
         del ranges[place]
         players.insert(0, players.pop(place))
@@ -46,11 +46,11 @@ class Spot(NamedTuple):
 
 class OmahaSpot(NamedTuple):
     holes: tuple[bytes, ...]
-    """By player, and empty for `random`."""
+    """Each player's cards, which are empty for `random`."""
     board: bytes
     dead: bytes
     size: int
-    """Of a hole."""
+    """The number of hole cards that each player has."""
 
     @property
     def players(self) -> tuple[int, ...]:

@@ -33,7 +33,7 @@ def path() -> Path:
 
 
 def load() -> tuple[memoryview, ...]:
-    """Where no file can be written, the process keeps tables of its own in memory."""
+    """Return the tables. If no file can be written, the process keeps its own in memory."""
     file = path()
     contents = _map(file)
     if contents is None:
@@ -43,7 +43,7 @@ def load() -> tuple[memoryview, ...]:
 
 
 def _map(file: Path) -> memoryview | None:
-    """None if the file is missing or damaged."""
+    """Map the file into memory, or return None if it is missing or damaged."""
     with suppress(OSError, ValueError, struct.error), file.open("rb") as stream:
         contents = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
         body = contents[_HEADER.size :]

@@ -34,7 +34,7 @@ def generate() -> "list[array[int]]":
 
 
 def _flushes() -> "array[int]":
-    """With at most seven cards, a flush leaves no room for a full house or quads."""
+    """Make the table of flushes. Seven cards with a flush cannot hold a full house or quads."""
     values = array("H", [0]) * (1 << 13)
     for value, hand in hand_classes().items():
         if hand.is_suited:
@@ -46,7 +46,7 @@ def _flushes() -> "array[int]":
 
 
 def _with_one_more_card(hands: dict[tuple[int, ...], int]) -> dict[tuple[int, ...], int]:
-    """A hand is worth the best of those that it holds, so the best is written last."""
+    """Add a card to each hand. The best hands are written last, so that their values stay."""
     return {
         tuple(sorted((*ranks, rank))): value
         for ranks, value in sorted(hands.items(), key=lambda hand: -hand[1])

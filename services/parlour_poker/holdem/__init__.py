@@ -1,7 +1,6 @@
 """No-limit Texas hold'em and pot-limit Omaha, which share their events and their view."""
 
-from parlour_poker.game import HOLDEM
-from parlour_poker.omaha_game import OMAHA
+from parlour_poker.game import HOLDEM, OMAHA
 from parlour_poker.rules.events import (
     BetReturned,
     BoardDealt,

@@ -1,25 +1,20 @@
-"""States and events as the numbers that kernel/src/rules.c reads."""
-
-from __future__ import annotations
+"""Turns states and events into the numbers that src/rules.c reads."""
 
 from collections.abc import Sequence
 from random import Random
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from msgspec.structs import replace
 
 from parlour import Event, Moved
-from parlour.kernel._compiled import Compiled
+from parlour.kernel import Compiled, KernelState
 from parlour_poker.kernel.encoding import PLAIN_MOVES, HoldemEncoding
-from parlour_poker.rules.cards import NUMBERS
+from parlour_poker.rules.cards import numbered
 from parlour_poker.rules.events import BoardDealt, Dealt
 from parlour_poker.rules.options import HoldemOptions
 from parlour_poker.rules.state import MAX_MOVES, Table
 from parlour_poker.rules.variant import POT_LIMIT_OMAHA
 from parlour_poker.rules.view import HoldemView
-
-if TYPE_CHECKING:
-    from parlour.kernel._kernel import KernelState
 
 NEW_CARDS: Final = (slice(0, 3), slice(3, 4), slice(4, 5))
 """The part of the board that comes with each street after the first."""
@@ -29,7 +24,7 @@ class CompiledHoldem(HoldemEncoding, Compiled[HoldemView]):
     package = "parlour_poker.kernel"
 
     def start(self) -> KernelState:
-        return self._replay(self._between_hands(Table.start(self._players, self._options)))
+        return self.new_state(self._between_hands(Table.start(self._players, self._options)))
 
     def load(self, view: HoldemView, rng: Random) -> KernelState:
         table, events = view.imagine(rng), list[Event]()
@@ -38,14 +33,14 @@ class CompiledHoldem(HoldemEncoding, Compiled[HoldemView]):
             events += replace(hand.dealt, holes=tuple(hand.holes)), *view.history[0]
             for cards, moves in zip(NEW_CARDS, view.history[1:], strict=False):
                 events += BoardDealt(hand.board[cards]), *moves
-        return self._replay(self._between_hands(table), events)
+        return self.new_state(self._between_hands(table), events)
 
     def follow(self, state: KernelState, event: Event) -> None:
         match event:
             case Dealt():
                 state.follow(_deal(event))
             case BoardDealt(cards):
-                state.follow([NUMBERS[card] for card in cards])
+                state.follow(numbered(cards))
             case Moved(_, move) if move in PLAIN_MOVES:
                 state.step(PLAIN_MOVES.index(move))
             case Moved(_, move):
@@ -65,9 +60,8 @@ class CompiledHoldem(HoldemEncoding, Compiled[HoldemView]):
 
 
 class CompiledOmaha(CompiledHoldem):
-    """As in hold'em, with four cards in `hole`. `raise max` is by the pot, or all in if that is
-    less, so a size of 1 or more is always masked.
-    """
+    """The encoding of hold'em, with four cards in `hole`. `raise max` raises by the pot, or goes
+    all in if that is less, so a size of 1 or more is always masked."""
 
     def __init__(
         self, players: int, options: HoldemOptions, *, raise_sizes: Sequence[float] = (0, 0.5)
@@ -79,5 +73,5 @@ def _deal(dealt: Dealt) -> list[int]:
     numbers = [dealt.button, dealt.big_blind, dealt.min_bet, dealt.dead_antes]
     for seat, hole in enumerate(dealt.holes):
         numbers += dealt.stacks[seat], dealt.antes[seat], dealt.blinds[seat]
-        numbers += [NUMBERS[card] for card in hole or ()]
+        numbers += numbered(hole or ())
     return numbers

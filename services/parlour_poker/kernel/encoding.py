@@ -1,4 +1,4 @@
-"""Hold'em as numbers. kernel/src/observe.c writes the same fields."""
+"""Hold'em's actions and observations as numbers. src/observe.c writes the same fields."""
 
 from collections.abc import Sequence
 from typing import Annotated, Final
@@ -89,7 +89,7 @@ class HoldemEncoding(Encoding[HoldemView]):
         return self._moves(view, legal)[chosen[0]]
 
     def _moves(self, view: HoldemView, legal: Sequence[Legal]) -> dict[int, str]:
-        """By action."""
+        """Map each legal action to its move."""
         moves = {PLAIN_MOVES.index(move): move for move in legal if isinstance(move, str)}
         if isinstance(offer := legal[-1], Amount):
             high, pot, smaller = max(view.bets), view.pot + view.to_call, 0

@@ -19,16 +19,16 @@ def clockwise(after: int, seats: int) -> tuple[int, ...]:
 
 @dataclass(slots=True)
 class Betting:
-    """Lists are by seat, unless they are lists of seats."""
+    """The state of the betting. A list has an entry for each seat, unless it lists seats."""
 
     min_bet: int
     stacks: list[int]
     bets: list[int]
-    """In this round."""
+    """The chips that each seat has put in during this round."""
     staked: list[int]
-    """In the earlier rounds."""
+    """The chips that each seat put in during the earlier rounds."""
     dead: int
-    """Chips in the main pot that buy nobody a share."""
+    """Chips in the main pot that count towards nobody's stake, such as a big blind's ante."""
     live: list[int]
     """The seats that have not folded, from the button's left."""
     actor: int = CHANCE
@@ -44,7 +44,7 @@ class Betting:
 
     @classmethod
     def posted(cls, dealt: Dealt, is_pot_limit: bool = False) -> Self:
-        """The first round, with the antes and blinds in."""
+        """Begin the first round, with the antes and blinds paid."""
         seats = len(dealt.stacks)
         live = [seat for seat in clockwise(dealt.button, seats) if dealt.stacks[seat]]
         stacks, staked, dead = list(dealt.stacks), [0] * seats, 0
@@ -92,7 +92,10 @@ class Betting:
         if move == "fold" or move == "call":
             if self.bets[self.actor] == self.high:
                 raise broken("nothing-to-call", "")
-            self.fold() if move == "fold" else self._put_in(self.to_call)
+            if move == "fold":
+                self._fold()
+            else:
+                self._put_in(self.to_call)
         elif move == "check":
             if self.bets[self.actor] < self.high:
                 raise broken("cannot-check", f"It is {self.to_call} to call.")
@@ -104,7 +107,19 @@ class Betting:
                 raise broken("unknown-move", "")
             self._raise_to(int(digits))
 
-    def fold(self) -> None:
+    def follow(self, move: str) -> None:
+        """Play a move, but allow a fold with nothing to call, which a hand history may hold."""
+        if move == "fold":
+            self._fold()
+        else:
+            self.play(move)
+
+    def next_round(self, button: int) -> None:
+        self.return_uncalled()
+        self.collect()
+        self.open_round(button)
+
+    def _fold(self) -> None:
         self.live.remove(self.actor)
         if len(self.live) == 1:
             self.waiting = ()
@@ -144,7 +159,7 @@ class Betting:
         )
 
     def _bar_to_raising(self) -> str | None:
-        """The contract that any raise by the actor would break."""
+        """Return the code of the rule that forbids the actor to raise, or None if it may."""
         seat, stacks, bets, high = self.actor, self.stacks, self.bets, self.high
         if bets[seat] + stacks[seat] <= high:
             return "not-enough-chips"
@@ -157,7 +172,7 @@ class Betting:
         return "nobody-to-raise"
 
     def _limits_of_raise(self) -> tuple[int, int]:
-        """The least raise is allowed even where the pot is smaller."""
+        """Return the least and greatest raise. The least is allowed even if it exceeds the pot."""
         bet, high = self.bets[self.actor], self.high
         least, most = high + self.full_raise, bet + self.stacks[self.actor]
         if self.is_pot_limit:

@@ -1,6 +1,6 @@
-"""The 52 cards by name, such as `Ks` and `Td`, and what the evaluator makes of them."""
+"""The 52 cards by name, such as `Ks` and `Td`, and the evaluator's value for a hand of them."""
 
-from collections.abc import Collection, Iterator, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from functools import cache
 from random import Random
 from typing import Final
@@ -12,8 +12,13 @@ from parlour_poker.rules.variant import Variant
 DECK: Final = tuple(map(card_name, range(52)))
 NUMBERS: Final = {name: number for number, name in enumerate(DECK)}
 BOARD: Final = 5
+BOARD_SIZES: Final = (0, 3, 4, 5)
 
 _describe: Final = cache(hand_description)
+
+
+def numbered(cards: Iterable[str]) -> list[int]:
+    return [NUMBERS[card] for card in cards]
 
 
 def shuffled(rng: Random) -> Iterator[str]:
@@ -31,12 +36,12 @@ def are_new(cards: Collection[str], known: Set[str]) -> bool:
 
 
 def value_of(hole: Hole, board: Sequence[str], variant: Variant) -> int:
-    held, shown = [NUMBERS[card] for card in hole], [NUMBERS[card] for card in board]
+    held, shown = numbered(hole), numbered(board)
     return eval_omaha(held, shown) if variant.uses_exactly_two else eval7(held + shown)
 
 
 def ranked(seat: int, hole: Hole, board: Sequence[str], variant: Variant) -> tuple[int, Ranked]:
-    """The value of a seat's cards, and their announcement."""
-    held, shown = [NUMBERS[card] for card in hole], [NUMBERS[card] for card in board]
+    """Return the value of a seat's cards, and the event that announces its hand."""
+    held, shown = numbered(hole), numbered(board)
     value, five = best_omaha(held, shown) if variant.uses_exactly_two else best5(held + shown)
     return value, Ranked(seat, tuple([DECK[card] for card in five]), _describe(value))

@@ -27,7 +27,7 @@ class Dealt(Event, frozen=True, gc=False):
     """What each seat owes, after its ante. A short stack posts what it has."""
     min_bet: int
     dead_antes: bool
-    """Whether the antes all go to the main pot. If not, a short ante wins only its like."""
+    """Whether all antes go to the main pot. If not, a short ante wins only as much from each."""
     holes: tuple[Hole | None, ...]
     """Null where the viewer may not see the cards."""
 
@@ -63,7 +63,7 @@ class Ranked(Event, frozen=True, gc=False):
 
     seat: int
     cards: tuple[str, ...]
-    """The best five, in the order of display."""
+    """The best five cards, in the order in which they are shown."""
     description: str
 
 
@@ -96,7 +96,7 @@ def conceal(event: Event, viewer: int | None) -> Event:
 
 
 def conceal_after_end(events: Sequence[Event], viewer: int | None) -> list[Event]:
-    """Each deal keeps the viewer's cards, and those that were shown in its hand."""
+    """Hide all hole cards except the viewer's own and those that were shown."""
     copy, seen = [], {viewer}
     for event in reversed(events):
         if isinstance(event, Showed):

@@ -1,4 +1,4 @@
-"""One hand, from the blinds to the pots. A table, a view and a hand history each drive one."""
+"""One hand, from the blinds to the pots. Tables, views and hand histories all use it."""
 
 from dataclasses import dataclass
 from typing import Final, Self
@@ -11,7 +11,7 @@ from parlour_poker.rules.pots import Pot, layer, split
 from parlour_poker.rules.variant import NO_LIMIT_TEXAS, Variant
 
 UNSHOWN: Final = 10_000
-"""Worse than the value of any hand."""
+"""The value of cards that were not shown, which is worse than any hand's."""
 
 
 @dataclass(slots=True)
@@ -36,7 +36,7 @@ class Hand:
 
     @property
     def is_bet_out(self) -> bool:
-        """Between rounds: whether there will be no more betting."""
+        """Whether the betting is over for good. Ask only between rounds."""
         stacks = self.betting.stacks
         return not self.cards_due or sum([stacks[seat] > 0 for seat in self.betting.live]) < 2
 
@@ -49,7 +49,7 @@ class Hand:
         self.betting.open_round(self.dealt.button)
 
     def to_show(self) -> list[int]:
-        """Who has yet to show or muck: from the round's last raiser, else the button's left."""
+        """List who must still show or muck, from the last raiser or else the button's left."""
         order, first = self.betting.live, self.betting.aggressor
         if first is not None:
             order = [seat for seat in clockwise(first - 1, len(self.holes)) if seat in order]

@@ -9,7 +9,7 @@ from parlour_poker.rules.variant import NO_LIMIT_TEXAS, POT_LIMIT_OMAHA, Variant
 
 MAX_CHIPS: Final = 10**9
 MAX_BIG_BLINDS: Final = 5000
-"""In a stack. It bounds the raises of one hand."""
+"""The most big blinds that a stack may hold. It limits the number of raises in one hand."""
 
 Chips: TypeAlias = Annotated[int, msgspec.Meta(ge=1, le=MAX_CHIPS)]
 Ante: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=MAX_CHIPS)]

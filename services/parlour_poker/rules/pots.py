@@ -8,11 +8,11 @@ import msgspec
 class Pot(msgspec.Struct, gc=False):
     amount: int
     seats: tuple[int, ...]
-    """Those who can win it, from the button's left."""
+    """The seats that can win it, from the button's left."""
 
 
 def layer(staked: Sequence[int], live: Sequence[int], dead: int) -> list[Pot]:
-    """The pots, the main one first. A seat wins from each other at most what it staked itself."""
+    """Return the pots, the main one first. A seat wins at most its own stake from each other."""
     *lower, top = sorted({staked[seat] for seat in live})
     pots, below = [], 0
     for level in (*lower, top):

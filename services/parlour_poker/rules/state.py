@@ -13,14 +13,14 @@ from parlour_poker.rules.options import HoldemOptions
 from parlour_poker.rules.violations import broken
 
 MAX_MOVES: Final = 60_000
-"""A table deals no further hand after so many moves, which bounds the size of its record."""
+"""A table deals no new hand after this many moves, which limits the size of its record."""
 
 
 @dataclass(slots=True)
 class Table(State):
     options: HoldemOptions
     stacks: tuple[int, ...]
-    """What the next hand starts with."""
+    """The chips that each seat starts the next hand with."""
     totals: tuple[int, ...]
     actor: int = CHANCE
     finished: int = 0
@@ -48,7 +48,7 @@ class Table(State):
         return self._go_on(hand, Moved(seat, move))
 
     def draw(self, luck: Luck) -> Dealt | BoardDealt:
-        """The board is the top of the hand's deck, and every seat has its place below."""
+        """Deal from this hand's deck. Its top five cards are the board, and the holes follow."""
         deck = shuffled(luck(self.finished))
         if self.hand is not None:
             known = self.hand.known_cards()
@@ -164,7 +164,7 @@ class Table(State):
 
 
 def _show_down(hand: Hand) -> list[Event]:
-    """With a player all in, everyone shows. Otherwise a hand that is already beaten is mucked."""
+    """Everyone shows if a player is all in. Otherwise a hand that is already beaten is mucked."""
     is_all_in = not all(hand.betting.stacks[seat] for seat in hand.betting.live)
     events: list[Event] = []
     best = UNSHOWN

@@ -45,16 +45,16 @@ def narrate(view: HoldemFields, event: Event) -> str:
 
 
 def render(view: HoldemFields) -> str:
-    pots = f" ({' + '.join(str(pot.amount) for pot in view.pots)})" * (len(view.pots) > 1)
+    pots = f" ({' + '.join(str(pot.amount) for pot in view.pots)})" if len(view.pots) > 1 else ""
     board = f": {' '.join(view.board)}" if view.board else ""
     lines = [f"Hand {view.number} of {view.hands}, pot {view.pot}{pots}, {view.street}{board}"]
     width = len(str(sum(view.stacks) + view.pot))
     for seat, status in enumerate(view.statuses):
-        is_held = status in ("playing", "all-in")
-        cards = " ".join(view.holes[seat] or ("??",) * view.hole_size * is_held)
+        hidden = ["??"] * view.hole_size if status in ("playing", "all-in") else []
+        cards = " ".join(view.holes[seat] or hidden)
         notes = (
-            "button" * (seat == view.button),
-            status * (status != "playing"),
+            "button" if seat == view.button else "",
+            "" if status == "playing" else status,
             _table_words(view.descriptions[seat] or ""),
         )
         lines.append(
@@ -66,7 +66,7 @@ def render(view: HoldemFields) -> str:
 
 
 def _table_words(description: str) -> str:
-    """The events keep the evaluator's words."""
+    """Replace the evaluator's names for ranks, which events keep, with everyday ones."""
     return description.replace("Deuce", "Two").replace("Trey", "Three")
 
 

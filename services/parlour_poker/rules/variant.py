@@ -8,7 +8,7 @@ from typing import Final
 class Variant:
     game: str
     code: str
-    """In a hand history."""
+    """The variant's name in a hand history."""
     hole: int
     """How many cards a player is dealt."""
     is_pot_limit: bool

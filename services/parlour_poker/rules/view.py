@@ -50,8 +50,7 @@ class HoldemView(HoldemFields):
             return
         match event:
             case Moved(seat, move):
-                # A hand history may hold a fold that a table would not offer.
-                hand.betting.fold() if move == "fold" else hand.betting.play(move)
+                hand.betting.follow(move)
                 self._table.moves += 1
                 self.last_moves[seat] = move
                 self.history[-1].append(event)
@@ -95,7 +94,7 @@ class HoldemView(HoldemFields):
 
     def _sit_at(self, table: Table) -> None:
         self._table = table
-        """The rules, given only what this seat saw. It is no field, so it stays out of the JSON."""
+        """The table as this seat knows it. It is not a field, so it stays out of the JSON."""
         self.stacks, self.scores = list(table.stacks), list(table.totals)
         self._clear()
 
@@ -122,7 +121,7 @@ class HoldemView(HoldemFields):
 
 
 def hand_in_play(view: HoldemView) -> Hand:
-    """For the house bots, which may read it but not change it."""
+    """Return the view's own `Hand`. The house bots may read it, but must not change it."""
     assert view._table.hand is not None
     return view._table.hand
 

@@ -16,14 +16,14 @@ STREETS: Final[dict[int, Street]] = {0: "preflop", 3: "flop", 4: "turn", 5: "riv
 @dataclass(kw_only=True)
 class HoldemFields(View):
     hands: int
-    """How many the table plays at most."""
+    """The most hands that the table plays."""
     hole_size: int = 2
     """How many cards a player is dealt: 4 in Omaha."""
     number: int = 0
-    """Of the hand on the table, from 1."""
+    """The number of the current hand, from 1."""
     button: int = 0
     blinds: list[int] = field(default_factory=list)
-    """By seat, like the other lists, what it was due to post."""
+    """The blind that each seat was due to post. Most other lists are by seat too."""
     min_bet: int = 0
     street: Street = "preflop"
     actor: int = CHANCE
@@ -31,15 +31,15 @@ class HoldemFields(View):
     """What a call would cost the actor."""
     board: list[str] = field(default_factory=list)
     holes: list[Hole | None] = field(default_factory=list)
-    """Null where hidden."""
+    """Each seat's cards, or null where they are hidden."""
     shown: list[bool] = field(default_factory=list)
     statuses: list[Status] = field(default_factory=list)
     """A seat is `out` when it has lost all its chips."""
     stacks: list[int] = field(default_factory=list)
     bets: list[int] = field(default_factory=list)
-    """In this round."""
+    """The chips that each seat has put in during this round."""
     last_moves: list[str | None] = field(default_factory=list)
-    """In this round."""
+    """Each seat's last move in this round."""
     history: list[list[Moved]] = field(default_factory=list)
     """This hand's moves, in a list for each street."""
     pot: int = 0
@@ -48,8 +48,8 @@ class HoldemFields(View):
     """The earlier rounds' chips: the main pot, and then the side pots."""
     descriptions: list[str | None] = field(default_factory=list)
     best_fives: list[tuple[str, ...] | None] = field(default_factory=list)
-    """Both known at the showdown."""
+    """Each seat's best five cards. These and `descriptions` are known at the showdown."""
     winnings: list[int] = field(default_factory=list)
-    """Taken from this hand's pots."""
+    """The chips that each seat has taken from this hand's pots."""
     scores: list[int] = field(default_factory=list)
-    """Won or lost in the finished hands."""
+    """The chips that each seat has won or lost in the finished hands."""

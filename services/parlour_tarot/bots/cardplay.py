@@ -1,4 +1,4 @@
-"""A club player's choice of card, from what one seat has seen."""
+"""Chooses a card as a club player would, from what one seat has seen."""
 
 from collections.abc import Sequence
 from math import inf
@@ -21,16 +21,11 @@ from parlour_tarot.rules.view import TarotView
 
 AVERAGE_CARD: Final = 1.1
 PETIT_WORTH: Final = 12.0
-"""Beside its points, an oudler moves the target."""
+"""The Petit is worth more than its card points, since an oudler also lowers the target."""
 
 
-def ranked_cards(view: TarotView, cards: Sequence[str]) -> list[str]:
-    """Best first, with only one of any cards that come to the same."""
-    reading = _Reading(view)
-    kinds: dict[object, str] = {}
-    for card in sorted(cards, key=reading.merit, reverse=True):
-        kinds.setdefault(reading.kind(card), card)
-    return list(kinds.values())
+def choose_card(view: TarotView, cards: Sequence[str]) -> str:
+    return max(cards, key=_Reading(view).merit)
 
 
 class _Reading:
@@ -64,23 +59,15 @@ class _Reading:
         merit = (2 * self._chance_of_winning(trick) - 1) * stake - self._worth_of_keeping(card)
         return merit if self.trick.cards else merit + self._worth_of_leading(card)
 
-    def kind(self, card: str) -> tuple[int, float, int]:
-        """The same for the low cards of a suit, and for trumps with no live card between them."""
-        suit = SUIT[card]
-        if suit < TRUMPS and POINTS[card] < 1:
-            return suit, POINTS[card], 0
-        live = (*self.unseen[suit], *self.trick.cards)
-        return suit, POINTS[card], sum(NUMBER[other] < NUMBER[card] for other in live)
-
     def _chances(self, card: str) -> list[float]:
-        """By place, the chance that an unseen card is there."""
+        """Return the chance that an unseen card is in each place."""
         counter = self.counter
         room = [size * counter.may_hold(place, card) for place, size in enumerate(counter.sizes)]
         total = sum(room)
         return [size / total for size in room]
 
     def _lacks(self, seat: int, suit: int, above: int = -1) -> float:
-        """The chance that a seat has no card of a suit above a number."""
+        """Return the chance that a seat has no card of the suit numbered above `above`."""
         chance = 1.0
         for card in self.unseen[suit]:
             if NUMBER[card] > above:
@@ -97,7 +84,7 @@ class _Reading:
         return is_partner if self.attacks else 1 - is_partner
 
     def _chance_of_winning(self, trick: Trick) -> float:
-        """For this seat's side, if each later player takes the trick from an opponent who can."""
+        """Estimate the chance that this side wins the trick, once the later seats have played."""
         ours, led = self._is_friend(trick.winner), trick.led
         for seat in self.later:
             must_trump = 1.0 if led == TRUMPS else self._lacks(seat, led)
@@ -126,7 +113,7 @@ class _Reading:
         return prospect * (POINTS[card] + 2 * (not higher)) + RANK[card] / 100
 
     def _worth_of_keeping_petit(self) -> float:
-        """With trumps enough to outlast the others, it is kept for the last trick."""
+        """Value the Petit more if the hand has enough trumps to keep it for the last trick."""
         outlasts = len(self.hand[TRUMPS]) > len(self.unseen[TRUMPS]) * 0.6 + 1
         return 1.6 * PETIT_WORTH if outlasts else 0.4 * PETIT_WORTH
 

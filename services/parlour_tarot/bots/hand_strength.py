@@ -1,4 +1,4 @@
-"""A club player's judgement of a hand: what to bid, call, discard and show."""
+"""Judges a hand as a club player would, to choose what to bid, call, discard and show."""
 
 from collections.abc import Sequence
 from typing import Final
@@ -52,7 +52,7 @@ def choose_bid(hand: Hand, bids: Sequence[str], players: int, with_call: bool) -
 
 
 def choose_call(hand: Hand, cards: Sequence[str]) -> str:
-    """The highest card that is missing, in the suit where one's own honours will help it."""
+    """Call the highest card that is not in hand, in the suit with the most points in hand."""
 
     def merit(card: str) -> tuple[bool, int, float]:
         suit = hand[SUIT[card]]
@@ -62,7 +62,7 @@ def choose_call(hand: Hand, cards: Sequence[str]) -> str:
 
 
 def choose_discard(hand: Hand, offer: Pick) -> list[str]:
-    """Empty the short suits that have no king, and save the honours that would fall."""
+    """Empty the short suits that have no king, and save the high cards that would be lost."""
 
     def urgency(card: str) -> float:
         suit = hand[SUIT[card]]

@@ -3,7 +3,7 @@
 from typing import Final
 
 from parlour import Pick, Turn
-from parlour_tarot.bots.cardplay import ranked_cards
+from parlour_tarot.bots.cardplay import choose_card
 from parlour_tarot.bots.hand_strength import choose_bid, choose_call, choose_discard, choose_handful
 from parlour_tarot.rules.bidding import PASS, WITH_DOG
 from parlour_tarot.rules.cards import hand_of
@@ -14,7 +14,7 @@ BIDDING_RATE: Final = 0.2
 
 
 def cautious_random(turn: Turn[TarotView]) -> str:
-    """Uniform choice would end most auctions in a garde contre, with a slam announced."""
+    """Play at random, but bid rarely. Uniform choice would nearly always bid garde contre."""
     if turn.legal[0] == NO_SLAM:
         return NO_SLAM
     if turn.legal[0] == PASS:
@@ -43,4 +43,4 @@ def heuristic(turn: Turn[TarotView]) -> str:
             # The bonus goes to the side that wins, which is the attack more often than not.
             is_attacking = view.seat in (view.taker, view.partner)
             return picks[-1].move(choose_handful(picks[-1])) if is_attacking else NO_HANDFUL
-    return ranked_cards(view, moves)[0]
+    return choose_card(view, moves)

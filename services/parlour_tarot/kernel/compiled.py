@@ -1,45 +1,35 @@
-"""States and events as the numbers that kernel/src/rules.c reads."""
-
-from __future__ import annotations
+"""Turns states and events into the numbers that src/rules.c reads."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
-from typing import TYPE_CHECKING
 
 from parlour import Event, Legal, Moved
-from parlour.kernel._compiled import Compiled
+from parlour.kernel import Compiled, KernelState
 from parlour_tarot.kernel.encoding import CALLS, TarotEncoding, numbered
 from parlour_tarot.rules.cards import NUMBER, sort_cards
 from parlour_tarot.rules.deal import Deal
 from parlour_tarot.rules.events import Dealt
 from parlour_tarot.rules.imputation import packets_as_dealt
 from parlour_tarot.rules.moves import NO_HANDFUL, NO_SLAM, SLAM
-from parlour_tarot.rules.options import Presets, read_presets
+from parlour_tarot.rules.options import Presets
 from parlour_tarot.rules.state import Series
 from parlour_tarot.rules.view import TarotView
-
-if TYPE_CHECKING:
-    from parlour.kernel._kernel import KernelState
 
 
 class CompiledTarot(TarotEncoding, Compiled[TarotView]):
     package = "parlour_tarot.kernel"
 
     def start(self) -> KernelState:
-        variant, options = self._variant, self._options
-        presets, totals = read_presets(variant, options), (0,) * variant.players
-        return self._replay(
-            _between_deals(Series(variant, self._deals, options.redeal, presets, totals))
-        )
+        return self.new_state(_between_deals(Series.start(self._variant.players, self._options)))
 
     def load(self, view: TarotView, rng: Random) -> KernelState:
         series = view.imagine(rng)
         if series.deal is None:
-            return self._replay(_between_deals(series))
+            return self.new_state(_between_deals(series))
         *hands, dog = map(sort_cards, packets_as_dealt(series.deal))
         numbers = _between_deals(replace(series, shuffles=series.shuffles - 1))
-        state = self._replay(numbers, [Dealt(view.dealer, tuple(hands), dog)])
+        state = self.new_state(numbers, [Dealt(view.dealer, tuple(hands), dog)])
         for move in _moves_so_far(series.deal, series.presets):
             self._play(state, move)
         return state
@@ -52,16 +42,16 @@ class CompiledTarot(TarotEncoding, Compiled[TarotView]):
             self._play(state, event.move)
 
     def actions_of(self, view: TarotView, legal: Sequence[Legal], move: str) -> list[int]:
-        if move in self._numbers:
-            return [self._numbers[move]]
+        if move in self.action_numbers:
+            return [self.action_numbers[move]]
         verb, *cards = move.split()
         size = [self._handful_action(len(cards))] if verb == "handful" else []
         offered = self.legal(view, legal, size)
         return size + [number for number in numbered(cards) if number in offered]
 
     def _play(self, state: KernelState, move: str) -> None:
-        if move in self._numbers:
-            state.step(self._numbers[move])
+        if move in self.action_numbers:
+            state.step(self.action_numbers[move])
             return
         verb, *cards = move.split()
         if verb == "handful":
@@ -70,7 +60,7 @@ class CompiledTarot(TarotEncoding, Compiled[TarotView]):
 
 
 def _choose(state: KernelState, cards: Sequence[str]) -> None:
-    """The cards that are not offered are those which the rules force."""
+    """Choose a move's cards one by one. Those that the rules force are not offered as actions."""
     offered = state.legal()
     if not any(state.step(NUMBER[card]) for card in cards if NUMBER[card] in offered):
         raise ValueError("these cards do not make a whole move")

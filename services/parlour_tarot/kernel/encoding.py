@@ -1,4 +1,4 @@
-"""Tarot as numbers. kernel/src/observe.c writes the same fields."""
+"""Tarot's actions and observations as numbers. src/observe.c writes the same fields."""
 
 from collections.abc import Iterable, Sequence
 from typing import Final
@@ -56,14 +56,14 @@ class TarotEncoding(Encoding[TarotView]):
 
     def __init__(self, players: int, options: TarotOptions) -> None:
         self._options, self._variant = options, options.variant(players)
-        self._deals = deals = options.deals or players
+        deals = options.deals or players
         seat, total = (players,), LARGEST_UNIT * (players - 1) * deals
         self.fields = [
             Field("step", (len(STEPS),), f"What is asked for: {', '.join(STEPS)}"),
             Field("actor", seat, "The seat to move"),
             Field("hand", (CARDS,), "The cards in hand, with the dog once it is picked up"),
             Field("chosen", (CARDS,), "The cards chosen so far for a discard or a handful"),
-            Field("handful_size", (len(HANDFULS),), "That of the handful which is being chosen"),
+            Field("handful_size", (len(HANDFULS),), "The size of the handful being chosen"),
             Field("first", seat, "The first to bid"),
             Field("bids", (players, len(BIDS)), "In the order of the actions"),
             Field("taker", seat, "The highest bidder so far"),

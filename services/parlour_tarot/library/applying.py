@@ -1,4 +1,4 @@
-"""Taking one event into a deal, which also gives the event in its normal form."""
+"""Applies one event to a deal, and returns the event with its cards named and sorted."""
 
 from collections.abc import Collection
 from random import Random
@@ -52,7 +52,7 @@ def deal_cards(variant: Variant, event: DealEvent | DealAllEvent) -> tuple[Deal,
 
 
 def advance(before: Deal, event: GameEvent) -> tuple[Deal, GameEvent]:
-    """The deal after an event that is of the step's kind. `before` is left as it is."""
+    """Return the deal after the event, and the tidied event. `before` is not changed."""
     deal = before.copy()
     match event:
         case BidEvent(bid):
@@ -116,7 +116,7 @@ def _check_unseen_hand(deal: Deal, cards: Collection[str]) -> None:
 
 
 def _check_unseen_card(deal: Deal, card: str) -> None:
-    """What a player is known to hold binds them as it would in an open hand."""
+    """Check a card from a hidden hand against the cards that the hand is known to hold."""
     if deal.hands[deal.actor] is None:
         _check_unseen_hand(deal, [card])
         hand = hand_of({card, *Counter(deal).known(deal.actor)})

@@ -30,7 +30,7 @@ class SetupEvent(GameEvent, frozen=True):
 
 
 class DealEvent(GameEvent, frozen=True):
-    """One player's hand, the others staying unknown. A spectator is None, with no cards."""
+    """Deals one player's hand, and leaves the others unknown. None means a spectator."""
 
     kind, step = 1, "deal"
 
@@ -47,13 +47,13 @@ class DealAllEvent(GameEvent, frozen=True):
 
     @classmethod
     def of(cls, packets: Sequence[Collection[str]]) -> Self:
-        """From the names of the cards in each hand, and then in the dog."""
+        """Make the event from the names of the cards in each hand, and then in the dog."""
         places = list(enumerate(packets))
         return cls(tuple(owner for card in DECK for owner, cards in places if card in cards))
 
     @classmethod
     def random(cls, players: int, seed: bytes | str | int) -> Self:
-        """The same deal for the same seed. It may have a petit sec, which a game refuses."""
+        """Deal at random from a seed. The deal may have a petit sec, which a game refuses."""
         if players not in PLAYERS:
             return cls(())
         return cls.of(Variant(players, with_call=False).shuffle(Random(seed)))
@@ -84,7 +84,7 @@ class DogEvent(GameEvent, frozen=True):
 
 
 class DiscardEvent(GameEvent, frozen=True):
-    """If the taker's hand is unknown, only the trumps that are shown: usually none."""
+    """The discard. If the taker's hand is unknown, give only the trumps shown, usually none."""
 
     kind, step = 7, "discard"
 
@@ -92,7 +92,7 @@ class DiscardEvent(GameEvent, frozen=True):
 
 
 class HandfulEvent(GameEvent, frozen=True):
-    """Just before a player's first card. With no cards it means none, and may be left out."""
+    """A handful, shown just before a player's first card. An empty one may be left out."""
 
     kind, step = 8, "tricks"
 

@@ -44,7 +44,7 @@ AWAITED: Final = {
     "tricks": "a card",
     "end": "nothing more, since the deal is over",
 }
-"""By step, in their order."""
+"""What the game waits for at each step. The steps are in order."""
 PRESET_STEPS: Final[dict[Preset, Step]] = {"deal": "deal", "taker": "bids", "call": "call"}
 
 
@@ -113,7 +113,7 @@ class TarotGame:
         return True
 
     def add(self, event: GameEvent) -> None:
-        """Add an event, and then the events of the presets that it brings due.
+        """Add an event, and then the events of any presets that become due.
 
         If one of those is refused, the event stays, the game is left just before the preset, and
         the preset is dropped.
@@ -127,12 +127,12 @@ class TarotGame:
         return self._dealt.trick.reveals(read_card(card))
 
     def dog_to_reveal(self) -> DogEvent | None:
-        """The event that is due, if the game waits for the dog and knows it."""
+        """Return the event that shows the dog, if that is due and the dog is known."""
         dog = self._dealt.dog if self.step == "dog" else None
         return None if dog is None else DogEvent(dog)
 
     def reveal_dog(self) -> bool:
-        """Add that event, if there is one."""
+        """Add the event that `dog_to_reveal` gives, and return whether there was one."""
         if event := self.dog_to_reveal():
             self.add(event)
         return event is not None
@@ -167,7 +167,7 @@ class TarotGame:
         self._set_preset("deal", tuple(owners))
 
     def preset_taker(self, player: int) -> None:
-        """That player bids a garde, and the others pass."""
+        """Preset the bids, so that this player bids a garde and the others pass."""
         self._set_preset("taker", player)
 
     def preset_call(self, card: str | int) -> None:

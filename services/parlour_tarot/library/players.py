@@ -3,7 +3,6 @@
 from typing import Final
 
 from parlour import ErrorCode, ParlourError
-from parlour._text import printable
 
 NAMES: Final = ("P1", "P2", "P3", "P4", "P5")
 
@@ -16,7 +15,5 @@ def player_name(player: int) -> str:
 
 def player_number(name: str) -> int:
     if (spelled := name.strip().upper()) not in NAMES:
-        raise ParlourError(
-            ErrorCode.BAD_PLAYER, f"The players are P1 to P5, not '{printable(name, 20)}'."
-        )
+        raise ParlourError(ErrorCode.BAD_PLAYER, f"The players are P1 to P5, not {name[:20]!r}.")
     return NAMES.index(spelled)

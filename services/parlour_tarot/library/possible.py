@@ -21,11 +21,11 @@ from parlour_tarot.rules.variant import HANDFUL_SIZES, PLAYERS, Variant
 SIDES: Final[tuple[Side, Side]] = ("attack", "defence")
 PICTURES: Final = 16
 SHOWABLE: Final = len(CARDS_OF[TRUMPS]) + 1
-"""The trumps and the Excuse."""
+"""The number of cards that can be in a handful: the trumps and the Excuse."""
 
 
 class Conditions(NamedTuple):
-    """All of an outcome that bears on the attack's points and oudlers."""
+    """The parts of an outcome that limit the attack's points and oudlers."""
 
     players: int
     contract: str
@@ -36,16 +36,16 @@ class Conditions(NamedTuple):
 
 
 def score(outcome: Outcome, players: int | None = None) -> Bill:
-    """Raises `ParlourError`, with the reason, for an outcome that no deal can have.
+    """Score a deal. If no deal can have this outcome, raise `ParlourError` with the reason.
 
-    Without `players`, it need only be possible at a table of some size.
+    Without `players`, the outcome need only be possible at a table of some size.
     """
     check_form(outcome)
     if players is not None and players not in PLAYERS:
         raise ParlourError(ErrorCode.BAD_PLAYERS, f"Tarot is for 3 to 5 players, not {players}")
     sizes = [4, 3, 5] if players is None else [players]
     if all(fault_of(outcome, size) for size in sizes):
-        # The reason is that of the usual table, unless only its own rules stand in the way.
+        # Explain it for four players, unless the outcome looks like one from a table of five.
         is_of_five = players is None and (outcome.points % 1 or len(outcome.handfuls) > 1)
         size = 5 if is_of_five else sizes[0]
         where = "" if players else f"no table can have this outcome; at {size} players, "
@@ -77,14 +77,14 @@ def fault_of(outcome: Outcome, players: int) -> str | None:
 
 @cache
 def attack_points(conditions: Conditions) -> tuple[frozenset[float], ...]:
-    """What the attack can have, by its number of oudlers."""
+    """Return the totals of points that the attack can have, for each number of oudlers."""
     variant, found = Variant(conditions.players, False), [set[float]() for _ in range(4)]
     tricks = variant.hand_size
     has_dog = conditions.contract != "garde-contre"
     for won in {"attack": [tricks], "defence": [0], None: range(1, tricks)}[conditions.slam]:
         cards = {"attack": won * variant.players, "defence": (tricks - won) * variant.players}
         cards["dog"] = variant.dog_size
-        halves = (cards["attack"] + cards["dog"] * has_dog) / 2
+        halves = (cards["attack"] + (cards["dog"] if has_dog else 0)) / 2
         for places, oudlers in _oudlers(conditions):
             ours, theirs, dog = (count - places.count(place) for place, count in cards.items())
             if min(ours, theirs) < 0:
@@ -110,7 +110,7 @@ def _oudlers(conditions: Conditions) -> Iterator[tuple[tuple[str, ...], int]]:
 
 @cache
 def _pictures(least: int, most: int, most_kings: int) -> set[int]:
-    """What so many pictures can add to their halves."""
+    """Return the points that `least` to `most` pictures can add, beyond half a point each."""
     return {
         jacks + 2 * knights + 3 * queens + 4 * kings
         for jacks, knights, queens, kings in product(range(5), repeat=4)

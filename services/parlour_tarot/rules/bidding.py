@@ -25,7 +25,7 @@ def bids_after(contract: str | None) -> list[str]:
 
 
 def duplicate_bid(seat: int, taker: int) -> str:
-    """In duplicate play a preset taker has a garde, and the others pass."""
+    """Return a seat's bid in duplicate play: the preset taker bids garde, and the others pass."""
     return "garde" if seat == taker else PASS
 
 

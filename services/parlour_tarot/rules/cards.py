@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Final, TypeAlias
 
-from parlour._text import printable
 from parlour_tarot.rules.violations import broken
 
 SUIT_LETTERS: Final = "HCDST"
@@ -11,7 +10,7 @@ SUIT_NAMES: Final = ("hearts", "clubs", "diamonds", "spades", "trumps")
 PLAIN_SUITS: Final = range(4)
 TRUMPS: Final = 4
 NO_SUIT: Final = 5
-"""The Excuse's."""
+"""The suit of the Excuse."""
 
 RANKS: Final = (*map(str, range(1, 11)), "J", "C", "Q", "K")
 PETIT: Final = "1T"
@@ -23,13 +22,13 @@ CARDS_OF: Final = (
     tuple(f"{rank}T" for rank in range(1, 22)),
     (EXCUSE,),
 )
-"""By suit, from low to high."""
+"""The cards of each suit, from low to high."""
 DECK: Final = tuple(card for cards in CARDS_OF for card in cards)
 """The names of the cards, in the order of their numbers."""
 NUMBER: Final = {card: number for number, card in enumerate(DECK)}
 SUIT: Final = {card: suit for suit, cards in enumerate(CARDS_OF) for card in cards}
 RANK: Final = {card: rank for cards in CARDS_OF for rank, card in enumerate(cards, 1)}
-"""From 1 to 14 in a suit, and to 21 in trumps."""
+"""Each card's rank, from 1 to 14 in a suit and from 1 to 21 in trumps."""
 
 KINGS, QUEENS, KNIGHTS, JACKS = (
     tuple(rank + SUIT_LETTERS[suit] for suit in PLAIN_SUITS) for rank in "KQCJ"
@@ -41,7 +40,7 @@ POINTS: Final = (
     | dict.fromkeys(QUEENS, 3.5)
     | dict.fromkeys((*KINGS, *OUDLERS), 4.5)
 )
-"""Halves are exact in binary, so sums of these are too."""
+"""Each card's points. Halves are exact in binary, so sums of these floats are exact too."""
 
 Hand: TypeAlias = list[list[str]]
 """A list for each suit, for trumps and for the Excuse, each from low to high."""
@@ -69,7 +68,7 @@ def read_card(card: str | int) -> str:
         return name
     if type(card) is int and 0 <= card < len(DECK):
         return DECK[card]
-    raise broken("unknown-card", f"'{printable(str(card), 20)}' is none of them.")
+    raise broken("unknown-card", f"{str(card)[:20]!r} is none of them.")
 
 
 def card_number(card: str) -> int:

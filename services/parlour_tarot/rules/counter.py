@@ -1,4 +1,4 @@
-"""What follows from the cards that have been seen."""
+"""Works out where the unseen cards can be, from the cards that have been seen."""
 
 import collections
 from collections.abc import Iterable
@@ -36,7 +36,7 @@ class Lacks:
 
 
 class Counter:
-    """Where the unplayed cards can be, at the moment when it is made.
+    """Where the unplayed cards can be. It does not follow later changes to the deal.
 
     A place is a seat, or `aside`: the dog and, once that is picked up, the discard.
     """
@@ -45,11 +45,11 @@ class Counter:
         players, variant, lacks = deal.variant.players, deal.variant, Lacks(deal)
         self.aside = players
         self.sizes = [variant.hand_size] * players + [variant.dog_size]
-        """By place, how many cards it holds."""
+        """The number of cards in each place."""
         self.voids = lacks.voids
-        """By seat, the suits that it has failed to play: `H`, `C`, `D`, `S` or `T`."""
+        """The suits that each seat has failed to play: `H`, `C`, `D`, `S` or `T`."""
         self.trump_ceilings = lacks.trump_ceilings
-        """By seat, the highest trump that its play leaves possible; 0 for none."""
+        """The highest trump that each seat can still hold, or 0 if it has none."""
         self._places = dict.fromkeys(DECK, (2 << players) - 1)
         """For each unplayed card, a bit for each place where it can be."""
         self._count_tricks(deal)
@@ -66,11 +66,11 @@ class Counter:
         return bool(self._places.get(card, 0) >> place & 1)
 
     def places(self, card: str) -> list[int]:
-        """Where a card can be: nowhere, once it is played."""
+        """List the places where a card can be. The list is empty once the card is played."""
         return [place for place in range(len(self.sizes)) if self.may_hold(place, card)]
 
     def known(self, place: int) -> list[str]:
-        """The cards that can be nowhere else."""
+        """List the cards that must be in this place."""
         return [card for card, places in self._places.items() if places == 1 << place]
 
     def _count_tricks(self, deal: Deal) -> None:
@@ -112,7 +112,7 @@ class Counter:
                 self._exclude(seat, set(CARDS_OF[TRUMPS]).difference(shown))
 
     def _eliminate(self) -> None:
-        """Places that are filled by cards which can go nowhere else have no room for others.
+        """Rule out places that are already filled by cards which can go nowhere else.
 
         By Hall's theorem, every place that this leaves to a card occurs in some deal.
         """

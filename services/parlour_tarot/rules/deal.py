@@ -43,17 +43,17 @@ class Deal:
     handfuls: list[tuple[str, ...]]
     step: Step = "bids"
     bids: tuple[str, ...] = ()
-    """In the order spoken."""
+    """The bids, in the order in which they were made."""
     taker: int | None = None
     contract: str | None = None
     slam: int | None = None
-    """The seat that announced one."""
+    """The seat that announced a slam."""
     called: str | None = None
     dog_shown: bool = False
     discarded: tuple[str, ...] = ()
-    """As much of the discard as is known."""
+    """The cards of the discard that are known."""
     tricks: list[Trick] = field(default_factory=list)
-    """The finished ones, which never change again."""
+    """The finished tricks, which never change again."""
     playable: list[str] = field(default_factory=list)
     """The actor's legal cards, worked out once for both the offer and the check."""
 
@@ -114,7 +114,7 @@ class Deal:
         self.step, self.actor = "handful", self.trick.leader
 
     def show_handful(self, cards: Collection[str]) -> None:
-        """No cards means no handful."""
+        """Show a handful, or decline to show one if `cards` is empty."""
         if cards:
             discarded = self.discarded_trumps(self.actor)
             self._check_held(cards, discarded)
@@ -124,7 +124,7 @@ class Deal:
         self.find_playable()
 
     def play(self, card: str) -> Trick | None:
-        """Returns the trick, if the card completes it."""
+        """Play a card, and return the trick if the card completes it."""
         seat, trick, players = self.actor, self.trick, self.variant.players
         hand = self.hands[seat]
         if card not in self.playable and (refusal := self._refusal(card)):
@@ -152,7 +152,8 @@ class Deal:
         variant, trick = self.variant, self.trick
         has_played = (seat - trick.leader) % variant.players < len(trick.cards)
         has_dog = self.step == "discard" and seat == self.taker
-        return variant.hand_size - len(self.tricks) - has_played + has_dog * variant.dog_size
+        held = variant.hand_size - len(self.tricks) - has_played
+        return held + variant.dog_size if has_dog else held
 
     def discarded_trumps(self, seat: int) -> tuple[str, ...]:
         return shown_part(self.discarded) if seat == self.taker else ()
@@ -175,12 +176,12 @@ class Deal:
         return self.taker if self.called in self.discarded else self.player_of(self.called)
 
     def partner(self) -> int | None:
-        """None if the taker is alone, or the partner is not known."""
+        """Return the partner's seat, or None if the taker is alone or the partner is not known."""
         holder = self.holder_of_call()
         return None if holder == self.taker else holder
 
     def sides(self) -> list[Side]:
-        """By seat. A partner who is not known is counted with the defence."""
+        """Return each seat's side. A partner who is not known counts as a defender."""
         attack = (self.taker, self.partner())
         return ["attack" if seat in attack else "defence" for seat in range(self.variant.players)]
 
@@ -194,7 +195,7 @@ class Deal:
         )
 
     def _pass_turn(self) -> bool:
-        """Whether everyone has now had a turn."""
+        """Pass the turn on, and return whether everyone has now had one."""
         self.actor = (self.actor + 1) % self.variant.players
         return self.actor == self.first
 

@@ -20,12 +20,12 @@ def discards(hand: Hand, size: int) -> Pick:
 
 
 def shown_part(discard: Iterable[str]) -> tuple[str, ...]:
-    """Discarded trumps are shown to everyone."""
+    """Return the trumps of a discard, which are shown to everyone."""
     return sort_cards(card for card in discard if SUIT[card] == TRUMPS)
 
 
 def check_discard(cards: Collection[str], hand: Hand | None, size: int) -> None:
-    """From a hidden hand, the shown part of the discard may stand for the whole."""
+    """Refuse an illegal discard. For a hidden hand, `cards` may be only the trumps shown."""
     trumps = shown_part(cards)
     is_shown_part = hand is None and len(trumps) == len(cards) < size
     if len(cards) != size and not is_shown_part:

@@ -22,7 +22,7 @@ class DealVoided(Event, frozen=True):
 
     reason: Literal["petit-sec", "all-passed"]
     dealt_again: bool
-    """If so, it does not count as one of the game's deals."""
+    """If the cards are dealt again, this deal does not count as one of the game's deals."""
     seat: int | None = None
     hand: tuple[str, ...] = ()
 

@@ -1,4 +1,4 @@
-"""Showing a handful of trumps. Those that the taker had to discard count, and are shown again."""
+"""The rules for showing a handful. Trumps that the taker had to discard count towards it."""
 
 from collections.abc import Collection, Sequence
 
@@ -30,5 +30,9 @@ def check_handful(
         )
     if omitted := [card for card in discarded if card not in cards]:
         raise broken("handful-omits-discard", f"Add {' '.join(omitted)}.")
-    if hand and EXCUSE in cards and (hidden := [it for it in hand[TRUMPS] if it not in cards]):
+    if (
+        hand
+        and EXCUSE in cards
+        and (hidden := [card for card in hand[TRUMPS] if card not in cards])
+    ):
         raise broken("handful-excuse", f"Show {hidden[0]} instead.")

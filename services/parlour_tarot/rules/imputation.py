@@ -31,7 +31,7 @@ def impute(deal: Deal, counter: Counter, rng: Random) -> Deal:
 
 
 def packets_as_dealt(whole: Deal) -> list[set[str]]:
-    """The hands as they were dealt, and then the dog. Of a hidden hand, only a part."""
+    """Return the hands as they were dealt, then the dog. A hidden hand has only its known cards."""
     hands = [set(cards_in(hand) if hand else ()) for hand in whole.hands]
     for trick in (*whole.tricks, whole.trick):
         for seat, card in enumerate(trick.cards, trick.leader):

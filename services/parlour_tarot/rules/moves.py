@@ -16,7 +16,7 @@ NO_HANDFUL: Final = "no-handful"
 
 
 def prompt(deal: Deal) -> str:
-    """The same words whatever the actor holds."""
+    """Say what the actor is asked for. The words never depend on the cards that it holds."""
     match deal.step:
         case "bids":
             return "a bid"
@@ -50,7 +50,7 @@ def legal_moves(deal: Deal) -> list[Legal]:
 
 
 def make_move(deal: Deal, move: str) -> str:
-    """Returns the move with its cards sorted, so that their order signals nothing to a partner."""
+    """Make a move, and return it with its cards sorted, so that their order is no signal."""
     match deal.step, move.split(" "):
         case "tricks", _:
             deal.play(move)

@@ -17,7 +17,7 @@ MAX_DEALS: Final = 500
 
 class TarotOptions(Options, frozen=True):
     deals: Annotated[int, msgspec.Meta(ge=1, le=MAX_DEALS)] | None = None
-    """By default, one for each player."""
+    """The number of deals. By default there is one for each player."""
     redeal: bool = False
     """Whether a deal that everyone passes is dealt again, instead of counting."""
     with_call: bool = True
@@ -50,7 +50,7 @@ class Presets:
 
 
 def read_presets(variant: Variant, options: TarotOptions) -> Presets:
-    """Refuses any preset that could fail later, however the game is played."""
+    """Read the presets, and refuse any that could fail later in some course of the game."""
     packets = call = None
     preset = "deal"
     try:

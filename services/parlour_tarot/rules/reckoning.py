@@ -22,7 +22,7 @@ class Reckoning(msgspec.Struct, frozen=True):
     outcome: Outcome
     bill: Bill
     points: tuple[Score, ...]
-    """By seat."""
+    """What each seat scores."""
 
 
 def reckon(deal: Deal) -> Reckoning:
@@ -58,7 +58,7 @@ def reckon(deal: Deal) -> Reckoning:
 
 
 def _owner_of_excuse(deal: Deal, sides: list[Side], slam: Side | None) -> Side:
-    """It stays with its side, except in the last trick, unless that completes the side's slam."""
+    """The Excuse stays with its side. In the last trick it is lost, unless it completes a slam."""
     player = deal.player_of(EXCUSE)
     if player is None:
         return "defence" if deal.contract == "garde-contre" else "attack"

@@ -1,4 +1,4 @@
-"""From the outcome of a deal to each player's score."""
+"""Turns the outcome of a deal into each player's score."""
 
 from math import ceil
 from typing import Final, Literal, TypeAlias
@@ -25,7 +25,7 @@ LARGEST_UNIT: Final = (
     + HANDFULS["simple"]
     + 2 * SLAM
 )
-"""A bound: 22 cards make no better handfuls than these, and only one side announces a slam."""
+"""No defender pays more than this: 22 cards make no better handfuls, and one slam is announced."""
 
 
 class Outcome(msgspec.Struct, frozen=True):
@@ -35,7 +35,7 @@ class Outcome(msgspec.Struct, frozen=True):
     points: float
     """The attack's card points."""
     oudlers: int
-    """The attack's."""
+    """The number of oudlers that the attack has won."""
     handfuls: tuple[str, ...] = ()
     """`simple`, `double` or `triple` for each one shown, by either side."""
     petit_au_bout: Side | None = None
@@ -73,7 +73,7 @@ class Bill(msgspec.Struct, frozen=True):
 
 
 def tally(outcome: Outcome) -> Bill:
-    """The sum alone. `score` first checks that a deal can have the outcome."""
+    """Add up the score. Unlike `score`, this does not check that the outcome is possible."""
     target, multiplier = TARGETS[outcome.oudlers], MULTIPLIERS[outcome.contract]
     made = outcome.points >= target
     sign = 1 if made else -1

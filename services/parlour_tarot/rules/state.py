@@ -18,13 +18,13 @@ from parlour_tarot.rules.events import (
     TrickWon,
 )
 from parlour_tarot.rules.moves import legal_moves, make_move, prompt
-from parlour_tarot.rules.options import Presets
+from parlour_tarot.rules.options import Presets, TarotOptions, read_presets
 from parlour_tarot.rules.reckoning import reckon
 from parlour_tarot.rules.variant import Variant, is_petit_sec
 from parlour_tarot.rules.violations import broken
 
 MAX_REDEALS: Final = 20
-"""In a row, for everyone passing: bots that never bid must still finish."""
+"""The most redeals in a row after everyone passes, so that bots which never bid still finish."""
 
 
 @dataclass(slots=True)
@@ -37,9 +37,15 @@ class Series(State):
     actor: int = CHANCE
     finished: int = 0
     shuffles: int = 0
-    """Every deal so far, void ones included. It numbers the luck and moves the dealer on."""
+    """The number of deals so far, void ones included. It picks the luck and the dealer."""
     redeals: int = 0
     deal: Deal | None = None
+
+    @classmethod
+    def start(cls, players: int, options: TarotOptions) -> Self:
+        variant = options.variant(players)
+        presets = read_presets(variant, options)
+        return cls(variant, options.deals or players, options.redeal, presets, (0,) * players)
 
     @property
     def next_dealer(self) -> int:
@@ -103,7 +109,7 @@ class Series(State):
         return None if self.shuffles else self.presets.packets
 
     def _advance(self, deal: Deal, was_bidding: bool) -> list[Event]:
-        """Do all that needs no decision, up to the next that does."""
+        """Carry out the steps that need no decision, until a player has to decide something."""
         events: list[Event] = []
         if was_bidding and deal.step != "bids":
             if deal.taker is None or deal.contract is None:

@@ -42,13 +42,15 @@ def narrate(view: TarotFields, event: Event) -> str:
                 f"{item}: {abs(points)} to the {'attack' if points > 0 else 'defence'}."
                 for item, points in itemise(outcome, bill)
             )
-            shares = ", ".join(f"{it:+} for seat {at}" for at, it in enumerate(reckoning.points))
+            shares = ", ".join(
+                f"{won:+} for seat {seat}" for seat, won in enumerate(reckoning.points)
+            )
             return f"{verdict(outcome, bill)} {items} The deal scores {shares}."
     return ""
 
 
 def verdict(outcome: Outcome, bill: Bill) -> str:
-    oudlers = f"{outcome.oudlers} oudler{'s' * (outcome.oudlers != 1)}"
+    oudlers = "1 oudler" if outcome.oudlers == 1 else f"{outcome.oudlers} oudlers"
     return (
         f"The attack has {outcome.points:g} points and needs {bill.target} with {oudlers}: "
         f"{'made' if bill.made else 'down'} by {bill.margin}."
@@ -126,5 +128,6 @@ def _action(move: str, dog_size: int) -> str:
         case ["discard", *cards] if len(cards) == dog_size:
             return f"discards {' '.join(cards)}"
         case ["discard", *cards]:
-            return f"discards {dog_size} cards" + f", showing {' '.join(cards)}" * bool(cards)
+            shown = f", showing {' '.join(cards)}" if cards else ""
+            return f"discards {dog_size} cards{shown}"
     return f"plays {move}"

@@ -25,7 +25,7 @@ class Revelation:
     """What playing a card tells everyone about the rest of that hand."""
 
     lead_suit: str | None
-    """`H`, `C`, `D`, `S` or `T`; None if no suit had been led."""
+    """The suit that was led (`H`, `C`, `D`, `S` or `T`), or None if none had been."""
     max_trump: int | None
     """The highest trump that was in the trick."""
     cannot_follow: bool = False
@@ -38,7 +38,7 @@ class Trick:
     leader: int
     cards: list[str]
     winner: int
-    """So far."""
+    """The seat that is winning so far."""
     led: int = NO_SUIT
     """The suit of the first card other than the Excuse."""
     best: int = -1
@@ -71,7 +71,7 @@ class Trick:
         return cards_in(hand)
 
     def refusal(self, hand: Hand, card: str) -> IllegalMove:
-        """Why a card of the hand is not playable."""
+        """Return the error that says why a card of the hand may not be played."""
         if self.led != TRUMPS and hand[self.led]:
             return broken("must-follow-suit", f"You hold {SUIT_NAMES[self.led]}.")
         if SUIT[card] != TRUMPS:
@@ -94,7 +94,7 @@ class Trick:
         )
 
     def plays(self, players: int) -> list[tuple[int, str]]:
-        """Each card, after the seat that played it."""
+        """List each card as a pair of the seat that played it and the card."""
         return [(seat % players, card) for seat, card in enumerate(self.cards, self.leader)]
 
     def player_of(self, card: str, players: int) -> int:

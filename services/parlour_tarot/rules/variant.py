@@ -44,7 +44,7 @@ class Variant:
         return [itemgetter(*numbers)(DECK) for numbers in packets]
 
     def packets(self, owners: Collection[int]) -> list[tuple[str, ...]]:
-        """The packets from each card's owner. The dog is numbered after the last player."""
+        """Make the packets from each card's owner. The dog is numbered after the last player."""
         if len(owners) != len(DECK):
             raise IllegalMove("bad-deal", f"A deal has 78 cards, not {len(owners)}.")
         return [
@@ -72,7 +72,7 @@ class Variant:
 
 
 def is_petit_sec(hand: Collection[str]) -> bool:
-    """The Petit with no other trump and no Excuse, which voids the deal."""
+    """Whether the hand has the Petit with no other trump and no Excuse, which voids the deal."""
     return PETIT in hand and PETIT_GUARDS.isdisjoint(hand)
 
 

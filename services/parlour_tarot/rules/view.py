@@ -25,7 +25,7 @@ from parlour_tarot.rules.view_fields import Played, TarotFields
 
 @dataclass(init=False)
 class TarotView(TarotFields):
-    """A series of deals. Lists as long as the table are by seat."""
+    """A series of deals, as one seat knows it. Lists with an entry for each player are by seat."""
 
     def __init__(self, players: int, options: TarotOptions, seat: int | None) -> None:
         self._variant = variant = options.variant(players)
@@ -126,5 +126,5 @@ class TarotView(TarotFields):
 
 
 def deal_in_play(view: TarotView) -> Deal:
-    """For this package, which may read it but not change it."""
+    """Return the view's own `Deal`. This package may read it, but must not change it."""
     return view._deal

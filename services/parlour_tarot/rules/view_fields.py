@@ -13,9 +13,9 @@ class Played:
 
     leader: int
     cards: list[str]
-    """In the order played."""
+    """The cards, in the order in which they were played."""
     winner: int
-    """So far, if the trick is not finished."""
+    """The seat that won the trick, or that is winning it so far."""
 
 
 @dataclass(init=False)
@@ -29,30 +29,30 @@ class TarotFields(View):
     actor: int
     step: Step
     hands: list[list[str] | None]
-    """Sorted; null where hidden."""
+    """Each seat's sorted cards, or null where they are hidden."""
     hand_sizes: list[int]
     bids: list[str | None]
     taker: int | None
     """The highest bidder so far."""
     contract: str | None
     slam: int | None
-    """The seat that announced one."""
+    """The seat that announced a slam."""
     called: str | None
     partner: int | None
-    """Once this seat has seen who holds the called card."""
+    """The taker's partner, once this seat has seen who holds the called card."""
     alone: bool
     """Whether this seat has seen that the taker has no partner."""
     dog_size: int
     dog: list[str] | None
-    """Null until it is shown."""
+    """The dog, which is null until it is shown."""
     discard: list[str]
-    """All of it for the taker; for the others, its trumps."""
+    """The whole discard for the taker. The others see only its trumps."""
     handfuls: list[list[str]]
     trick: Played | None
-    """The one in progress, from its first card."""
+    """The trick in progress, once it has a card."""
     tricks: list[Played]
     """The finished tricks of this deal."""
     reckoning: Reckoning | None
-    """Of the last deal that was scored."""
+    """The score of the last deal that was scored."""
     scores: list[Score]
     """The totals of the finished deals."""

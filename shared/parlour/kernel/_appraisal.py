@@ -1,10 +1,10 @@
-"""What a searching house bot thinks of its moves. `search` plays by it, and the coach advises."""
+"""A searching house bot's estimates of its moves, which `search` and the coach both use."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import inf, sqrt
 from statistics import fmean, stdev
-from typing import Any, Final, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple
 
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -17,33 +17,29 @@ HOW_TO_GET_KERNELS: Final = (
 
 
 class Estimate(NamedTuple):
+    """What a search thinks that one move is worth."""
+
     move: str
     value: float
-    """In the game's points. More is better in every game, and only differences mean anything."""
+    """The worth in the game's points. More is always better, and only differences matter."""
     error: float
-    """The standard error of its difference from the first of its list. Infinite if unknown."""
-
-
-Appraise: TypeAlias = Callable[[Turn[Any], int, str | None], list[Estimate]]
-"""Given a turn, a budget and perhaps a legal move to include as it is spelled, lists the moves that
-it tried, with the one to play first. It reads only the turn, and its luck is the turn's `rng`."""
+    """The standard error of its difference from the first move listed, or infinity if unknown."""
 
 
 @dataclass(frozen=True)
 class Searcher:
-    """A house bot that plays by an appraisal."""
+    """A house bot that estimates its moves. As a game's `search`, it also gives the coach."""
 
-    appraise: Appraise
+    appraise: Callable[[Turn[Any], int, str | None], list[Estimate]]
+    """Takes a turn, a budget, and a legal move to include or None. Lists the moves that it tried,
+    starting with the one to play. It may use only the turn, and `turn.rng` for randomness."""
     budget: int
-    """The usual one.
-
-    It is a count, so that seeded games repeat, and time is about in proportion.
-    """
+    """The usual amount of work for a move. It is a count, not a time, so seeded games repeat."""
     kernels: tuple[str, ...] = ()
-    """The packages whose kernels it needs."""
+    """The packages whose C extensions it needs."""
 
     def require_kernels(self) -> None:
-        """Refuse to go on without them, so that the name `search` always means the same bot."""
+        """Raise `ParlourError` if one is missing, so that `search` always means the same bot."""
         if not all(map(extension, self.kernels)):
             raise ParlourError(
                 ErrorCode.MISSING_PROGRAM,
@@ -58,14 +54,11 @@ class Searcher:
         return self.appraise(turn, budget or self.budget, None)[0].move
 
 
-def including(moves: Sequence[str], move: str | None) -> list[str]:
-    return [*moves] if move is None or move in moves else [*moves, move]
-
-
 def ranked_estimates(worths: Mapping[str, list[float]]) -> list[Estimate]:
-    """From what each move was worth in the same samples, the best first."""
+    """List the moves best first, given what each was worth in the same series of samples."""
     order = sorted(worths, key=lambda move: -fmean(worths[move]))
-    return [Estimate(it, fmean(worths[it]), _error(worths[it], worths[order[0]])) for it in order]
+    best = worths[order[0]]
+    return [Estimate(move, fmean(worths[move]), _error(worths[move], best)) for move in order]
 
 
 def _error(worths: list[float], best: list[float]) -> float:

@@ -1,61 +1,100 @@
-"""The way from a game's Python rules to its kernel. kernel/rules.h is the kernels' interface."""
-
-from __future__ import annotations
+"""Connects a game's Python rules to its kernel, which implements rules.h in C."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar, Protocol, Self
 
 from parlour.encoding import Encoding, ViewT
 from parlour.events import Event
 from parlour.moves import Legal
 
-if TYPE_CHECKING:
-    from parlour.kernel._kernel import KernelState
+
+def include_folder() -> str:
+    """Return the folder in which a C compiler finds `parlour/kernel/rules.h` and the rest."""
+    return str(Path(__file__).parents[2])
 
 
 @cache
 def extension(package: str) -> Any:
-    """A package's compiled module, or None if Parlour was installed without a compiler."""
+    """Return a package's compiled module, or None if it was installed without a compiler."""
     try:
         return import_module(f"{package}._kernel")
     except ModuleNotFoundError:
         return None
 
 
+class KernelState(Protocol):
+    """One game inside a kernel. A seed has 64 bits. A refused call raises, and changes nothing."""
+
+    @property
+    def actor(self) -> int: ...
+    def copy(self) -> Self: ...
+    def legal(self) -> list[int]: ...
+    def scores(self) -> list[float]: ...
+    def step(self, action: int, /) -> bool:
+        """Take an action, and return whether it completes a move."""
+
+    def follow(self, numbers: list[int], /) -> None:
+        """Apply an outcome of chance, or a move that has no action."""
+
+    def settle(self, seed: int, /) -> None:
+        """Draw outcomes of chance until a seat is to move, or the game is over."""
+
+    def redeal(self, seat: int, seed: int, /) -> None:
+        """Deal again everything that the seat cannot see."""
+
+    def observe(self, seat: int, out: Any, /) -> None:
+        """Write the seat's observation into an array. It is all zeros unless a seat is to move."""
+
+    def playouts(self, count: int, seed: int, /) -> tuple[int, list[float]]:
+        """Play `count` copies to the end at random. Return their total moves and total scores."""
+
+    def save(self) -> bytes: ...
+    def restore(self, saved: bytes, /) -> None:
+        """Load bytes from `save`. Only their size is checked, so they must be from this game."""
+
+
 class Compiled(Encoding[ViewT]):
-    """An encoding that a kernel shares. The other methods need `is_built`."""
+    """An `Encoding` whose game also has a kernel, with the same actions and observations."""
 
     package: ClassVar[str]
-    """The one that holds the kernel."""
+    """The package that holds the C extension `_kernel`, and `weights.bin` for a search."""
 
     @property
     def is_built(self) -> bool:
+        """Whether the kernel was compiled. No state can be made unless it was."""
         return extension("parlour.kernel") is not None and extension(self.package) is not None
+
+    @property
+    def action_numbers(self) -> Mapping[str, int]:
+        """The number of each action, by its name."""
+        return self._numbers
 
     @abstractmethod
     def start(self) -> KernelState:
-        """The state before any event."""
+        """Return the state before any event."""
 
     @abstractmethod
     def load(self, view: ViewT, rng: Random) -> KernelState:
-        """A state that agrees with a view, as `imagine` gives. `redeal` then gives others."""
+        """Return a state that agrees with the view, with hidden cards drawn at random."""
 
     @abstractmethod
     def follow(self, state: KernelState, event: Event) -> None:
-        """Apply an outcome of chance or a move, with nothing concealed. Pass over a consequence."""
+        """Apply an unconcealed outcome of chance or move to the state. Ignore any other event."""
 
     def actions_of(self, view: ViewT, legal: Sequence[Legal], move: str) -> list[int]:
-        """Those that make a legal move. Override it if a move may take several."""
-        return [it for it in self.legal(view, legal, []) if self.move(view, legal, [it]) == move]
+        """Return the actions that make a legal move. Override this if a move can take several."""
+        actions = self.legal(view, legal, [])
+        return [action for action in actions if self.move(view, legal, [action]) == move]
 
-    def _replay(self, numbers: list[int], events: Iterable[Event] = ()) -> KernelState:
-        state: KernelState = extension("parlour.kernel").KernelState(
-            extension(self.package).RULES, numbers
-        )
+    def new_state(self, numbers: list[int], events: Iterable[Event] = ()) -> KernelState:
+        """Make a state from the numbers that the kernel's `start` reads, then follow the events."""
+        rules = extension(self.package).RULES
+        state: KernelState = extension("parlour.kernel").KernelState(rules, numbers)
         for event in events:
             self.follow(state, event)
         return state

@@ -1,39 +1,45 @@
-"""The appraisal of kernel/src/search.c, with the weights that a game's package holds."""
+"""The house bot that runs src/search.c, with the weights that a game's package holds."""
 
+import pkgutil
 import struct
 import zlib
 from array import array
 from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
+from functools import cache, partial
 from typing import Any, Final
 
-from parlour.kernel._appraisal import Estimate
+from parlour.kernel._appraisal import Estimate, Searcher
 from parlour.kernel._compiled import Compiled, extension
 from parlour.turn import Turn
 
 WEIGHTS: Final = "weights.bin"
-STEPS: Final = 32
-"""A weight is stored as a whole number of such parts of one, in two bytes. The file is deflated."""
+SCALE: Final = 32
+"""A weight is multiplied by this and rounded, to fit in two bytes. The file is then compressed."""
 
 
 def packed(weights: Sequence[float]) -> bytes:
-    return zlib.compress(
-        struct.pack(f"<{len(weights)}h", *(round(it * STEPS) for it in weights)), 9
-    )
+    scaled = [round(weight * SCALE) for weight in weights]
+    return zlib.compress(struct.pack(f"<{len(scaled)}h", *scaled), 9)
 
 
 @cache
 def weights_of(package: str) -> "array[float]":
-    data = zlib.decompress(files(package).joinpath(WEIGHTS).read_bytes())
-    return array("f", (steps / STEPS for (steps,) in struct.iter_unpack("<h", data)))
+    data = zlib.decompress(pkgutil.get_data(package, WEIGHTS) or b"")
+    return array("f", (scaled / SCALE for (scaled,) in struct.iter_unpack("<h", data)))
 
 
-def kernel_estimates(
-    encoding: Compiled[Any], turn: Turn[Any], budget: int, include: str | None
-) -> list[Estimate]:
-    """The state is made from the view, so the search has nothing else to go by."""
+def kernel_search(compiled: type[Compiled[Any]], budget: int) -> Searcher:
+    """Make the `search` house bot of a game whose kernel has a `Strategy`, as in strategy.h.
+
+    `budget` is the number of actions that it usually plays out for one decision.
+    """
+    return Searcher(partial(_appraise, compiled), budget, ("parlour.kernel", compiled.package))
+
+
+def _appraise(compiled: Any, turn: Turn[Any], budget: int, include: str | None) -> list[Estimate]:
+    """The state is made from the seat's view, so the search cannot use hidden cards."""
     view, legal = turn.view, turn.legal
+    encoding: Compiled[Any] = compiled(turn.players, turn.options)
     wanted = () if include is None else tuple(encoding.actions_of(view, legal, include))
     state, weights = encoding.load(view, turn.rng), weights_of(encoding.package)
     found = extension("parlour.kernel").appraise(

@@ -1,4 +1,4 @@
-"""Fitting the weights of a kernel's strategy to its own play. It is seeded, and repeats."""
+"""Fits the weights of a kernel's strategy by self-play. Every run gives the same weights."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,26 +12,28 @@ from parlour.kernel import _kernel
 from parlour.kernel._compiled import Compiled
 from parlour.kernel._search import WEIGHTS, packed
 
+__all__ = ["Practice", "fitted", "save"]
+
 WARM_UP: Final = 100
 MOMENTUM: Final = 0.9
 MEMORY: Final = 0.99
-"""Of the size of each weight's gradient."""
+"""The fraction of each gradient's average square that is kept at each step."""
 DAMPING: Final = 0.3
-"""A share of the typical size that is added to each. It keeps rare cases from fitting noise."""
+"""This fraction of the median gradient size is added to each, so rare cases do not fit noise."""
 
 
 class Practice(NamedTuple):
-    """What is played for each step of the fit."""
+    """The games that are played at one kind of table for each step of the fit."""
 
     table: Compiled[Any]
     games: int
     of_worth: bool = False
-    """It fits what a position is worth, and otherwise the merits of the options."""
+    """True to fit the strategy's `worth` of positions. False fits the merits of its `options`."""
 
 
 def fitted(practice: Sequence[Practice], steps: int, rate: float) -> NDArray[np.float32]:
-    """By Adam's method, at a rate that rises and then falls to zero."""
-    starts, rng = [it.table.start() for it in practice], Random(1)
+    """Return weights fitted by Adam's method. The learning rate rises, and then falls to zero."""
+    starts, rng = [part.table.start() for part in practice], Random(1)
     weights, drift, squares = np.zeros((3, _kernel.weight_count(starts[0])), np.float32)
     remembered = 0.0
     for step in range(steps):
@@ -48,4 +50,5 @@ def fitted(practice: Sequence[Practice], steps: int, rate: float) -> NDArray[np.
 
 
 def save(weights: NDArray[np.float32], folder: Path) -> None:
+    """Write `weights.bin` into the folder, which should be that of the kernel's package."""
     (folder / WEIGHTS).write_bytes(packed(weights.tolist()))

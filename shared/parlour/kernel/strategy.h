@@ -32,7 +32,7 @@ struct Strategy {
     int weight_count;
     int breadth; /* how many moves the search tries */
     int horizon; /* how many outcomes of chance a playout goes past */
-    int trust;   /* a move's merit counts as much as so many playouts */
+    int trust;   /* a move's merit counts as much as this many playouts */
 
     /* Lists the actor's sensible actions, at least one, from what the actor can see alone. */
     void (*options)(const Thinker *, const State *, Options *);

@@ -7,7 +7,7 @@ enum { EACH_CITY_OF_A_FIELD = 3 };
 
 static inline int followers_of(uint32_t claims, int seat) { return claims >> 4 * seat & 15; }
 
-/* Of any region but a field. */
+/* The points of any region but a field. */
 int region_points(const Region *region);
 /* A bit for each seat with the most followers, which gets all the points. */
 unsigned majority(const Game *game, uint32_t claims);

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     uint32_t kinds;
     uint8_t counts[KINDS];
-    float chances[TILES + 1]; /* that a seat draws one of so many tiles */
+    float chances[TILES + 1]; /* [n]: that a seat draws one of n given tiles */
     Supply supplies[NEEDS];
 } Stock;
 

@@ -8,7 +8,7 @@
 static const float CARD_SCALE = 0.5f, CONTRACT_SCALE = 2;
 /* The share of the others' moves that are taken to have no reason. */
 static const float WHIM = 0.3f;
-/* Dealing takes as long as so many actions. */
+/* Dealing takes as long as this many actions. */
 enum { DEALING = 12, CONTRACT_SETS = 1 << CONTRACTS };
 
 typedef struct {

@@ -1,1 +1,1 @@
-"""Pot-limit Omaha: the game, and its house bots. Its rules are those of the package above."""
+"""The house bots of pot-limit Omaha."""

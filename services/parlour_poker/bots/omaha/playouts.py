@@ -1,4 +1,4 @@
-"""The rest of a hand, with the rivals' styles and holes as likely as their bets make them."""
+"""Plays out the rest of a hand. The rivals' styles and hole cards are drawn to fit their bets."""
 
 from collections.abc import Sequence
 from math import isqrt
@@ -12,57 +12,55 @@ from parlour_poker.bots.omaha.heuristic import count_rivals
 from parlour_poker.bots.omaha.strengths import Strengths, draw
 from parlour_poker.bots.omaha.styles import PRIORS, SOUND, likelihoods, move_of
 from parlour_poker.rules.betting import Betting
-from parlour_poker.rules.cards import NUMBERS
+from parlour_poker.rules.cards import BOARD_SIZES, numbered
 from parlour_poker.rules.hand import Hand
 from parlour_poker.rules.pots import layer
 
 LEAST_HOLES: Final = 40
 MOVES_READ: Final = 24
-"""Of each street."""
+"""Only this many moves of each street are used to guess a rival's cards."""
 
 
 class Deal(NamedTuple):
     runout: int
     holes: dict[int, int]
-    """By seat, a place among the holes that stand for them all."""
+    """For each seat, the index of its hole cards in the sample of holes."""
     styles: dict[int, int]
 
 
 class Playouts:
-    """Each rival's hole is drawn on its own, so two of them may share a card."""
+    """Each rival's hole cards are drawn separately, so two rivals may share a card."""
 
     def __init__(
         self, hand: Hand, history: Sequence[Sequence[Moved]], budget: int, rng: Random
     ) -> None:
         self._hand, self._seat = hand, hand.betting.actor
         self._luck = np.random.default_rng(rng.getrandbits(64))
-        own = [NUMBERS[card] for card in hand.holes[self._seat] or ()]
-        board = [NUMBERS[card] for card in hand.board]
+        own, board = numbered(hand.holes[self._seat] or ()), numbered(hand.board)
         others = draw(LEAST_HOLES + 6 * isqrt(budget), len(own), own + board, self._luck)
         holes, runouts = np.vstack([others, np.array([own], np.uint8)]), 4 + 3 * isqrt(budget)
         rivals = [seat for seat in hand.betting.live if seat != self._seat]
         self._weights = {seat: np.outer(PRIORS, np.ones(len(holes))) for seat in rivals}
-        again = Hand.begin(hand.dealt, hand.variant)
+        betting = Betting.posted(hand.dealt, is_pot_limit=True)
         for street, moves in enumerate(history):
             if street:
-                again.betting.return_uncalled()
-                again.deal_board(hand.board[len(again.board) :][: again.cards_due])
+                betting.next_round(hand.dealt.button)
             count = runouts if street == len(history) - 1 else runouts // 3
-            self._strengths = Strengths(holes, board[: len(again.board)], count, self._luck)
+            self._strengths = Strengths(holes, board[: BOARD_SIZES[street]], count, self._luck)
             for number, moved in enumerate(moves):
                 if moved.seat in rivals and number < MOVES_READ:
-                    equities = self._strengths.equities(count_rivals(again.betting))
+                    equities = self._strengths.equities(count_rivals(betting))
                     self._weights[moved.seat] *= likelihoods(
-                        moved.move, equities, again.betting, has_board=street > 0
+                        moved.move, equities, betting, has_board=street > 0
                     )
-                again.betting.play(moved.move)
+                betting.play(moved.move)
 
     def deal(self, count: int) -> list[Deal]:
         fits = self._strengths.fits[:, None, :-1]
         runouts, _, own = fits.shape
         deals = [Deal(at % runouts, {self._seat: own}, {self._seat: SOUND}) for at in range(count)]
         for seat, weights in self._weights.items():
-            # Each runout's weights come to 1, so they lie between its number and the next.
+            # Runout n's running totals lie between n and n + 1, so one search draws for all.
             chances = (fits * weights[:, :own]).reshape(runouts, -1).cumsum(axis=1)
             marks = chances / chances[:, -1:] + np.arange(runouts)[:, None]
             draws = np.arange(count) % runouts + self._luck.uniform(1e-9, 1, count)
@@ -72,7 +70,7 @@ class Playouts:
         return deals
 
     def worth(self, deal: Deal, move: str) -> float:
-        """The seat's chips after the move, the rest of this round, and a round on the river."""
+        """Return the seat's chips after the move, the rest of this round, and one last round."""
         hand, seat, strengths = self._hand, self._seat, self._strengths
         betting = hand.betting.copy()
         betting.play(move)
@@ -82,9 +80,7 @@ class Playouts:
                 move_of(deal.styles[betting.actor], equity, betting, has_board=bool(hand.board))
             )
         if hand.cards_due and seat in betting.live and len(betting.live) > 1:
-            betting.return_uncalled()
-            betting.collect()
-            betting.open_round(hand.dealt.button)
+            betting.next_round(hand.dealt.button)
             while betting.actor >= 0 and seat in betting.live:
                 beaten = strengths.beaten.item(deal.runout, deal.holes[betting.actor])
                 equity = beaten ** count_rivals(betting)
@@ -96,7 +92,8 @@ class Playouts:
         """An uncalled bet comes back as a pot that nobody else can win."""
         betting.collect()
         values = {
-            it: self._strengths.values.item(deal.runout, deal.holes[it]) for it in betting.live
+            seat: self._strengths.values.item(deal.runout, deal.holes[seat])
+            for seat in betting.live
         }
         own, won = values[self._seat], 0.0
         for pot in layer(betting.staked, betting.live, betting.dead):

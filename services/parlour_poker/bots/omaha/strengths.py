@@ -1,4 +1,4 @@
-"""How some holes fare against one another, on boards that are completed at random."""
+"""Compares a sample of hole cards on boards that are completed at random, called runouts."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -7,20 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parlour_poker import eval_omaha_many
+from parlour_poker.bots.solver.strengths import Floats
 from parlour_poker.rules.cards import BOARD
 
 Cards: TypeAlias = NDArray[np.uint8]
-Floats: TypeAlias = NDArray[np.float64]
 
 
 def draw(count: int, size: int, known: Sequence[int], luck: np.random.Generator) -> Cards:
-    """Rows of cards that are not known. Two rows may share cards."""
+    """Draw `count` rows of `size` cards that are not in `known`. Two rows may share cards."""
     deck = np.array([card for card in range(52) if card not in known], np.uint8)
     return deck[luck.random((count, len(deck))).argsort(axis=1, kind="stable")[:, :size]]
 
 
 class Strengths:
-    """Arrays are by runout and hole. No runout holds a card of the last hole."""
+    """Each array has a row for each runout and a column for each hole. The last hole is our own."""
 
     def __init__(
         self, holes: Cards, board: Sequence[int], runouts: int, luck: np.random.Generator
@@ -38,12 +38,12 @@ class Strengths:
         order = np.sort(keys)
         place = (order.searchsorted(keys, "left") + order.searchsorted(keys, "right")) / 2
         self.beaten = np.zeros(self.fits.shape)
-        """The share of the holes that do worse."""
+        """The fraction of the holes that this hole beats."""
         self.beaten[runout, hole] = (counts.cumsum()[runout] - place) / counts[runout]
         self._equities: dict[int, Floats] = {}
 
     def equities(self, rivals: int) -> Floats:
-        """Of each hole, against so many random hands."""
+        """Return each hole's equity against `rivals` random hands."""
         if rivals not in self._equities:
             total = np.prod([self.beaten] * rivals, axis=0).sum(axis=0)
             self._equities[rivals] = total / np.maximum(1, self.fits.sum(axis=0))

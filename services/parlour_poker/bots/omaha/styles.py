@@ -1,21 +1,22 @@
-"""The ways in which a rival may play. Trusting in one alone loses to the others."""
+"""The styles in which a rival may play. A bot that expected only one would lose to the others."""
 
 from typing import Final
 
 import numpy as np
 
 from parlour import Amount
+from parlour_poker.bots.heuristic import call_or_fold
 from parlour_poker.bots.omaha.heuristic import by_equity, thresholds
-from parlour_poker.bots.omaha.strengths import Floats
+from parlour_poker.bots.solver.strengths import Floats
 from parlour_poker.rules.betting import Betting
 
 SOUND, CALLER, RAISER = range(3)
 """One bets as `heuristic` does, one calls every bet, and one raises the pot whenever it may."""
 PRIORS: Final = (0.5, 0.35, 0.15)
 OUT_OF_CHARACTER: Final = 0.04
-"""How likely a move is that the style and the cards do not call for."""
+"""The chance of a move that does not fit the rival's style and cards."""
 BLUR: Final = 0.15
-"""The span of equity over which one move gives way to the next."""
+"""The range of equity over which a player changes gradually from one move to the next."""
 
 
 def move_of(style: int, equity: float, betting: Betting, *, has_board: bool) -> str:
@@ -23,11 +24,11 @@ def move_of(style: int, equity: float, betting: Betting, *, has_board: bool) -> 
         return by_equity(equity, betting, has_board=has_board)
     if style == RAISER and isinstance(offer := betting.legal()[-1], Amount):
         return offer.move(offer.most)
-    return "call" if betting.to_call else "check"
+    return call_or_fold(betting.to_call)
 
 
 def likelihoods(move: str, equities: Floats, betting: Betting, *, has_board: bool) -> Floats:
-    """Of a move that was no fold, by the actor's style and hole."""
+    """Return the chance of a check, a call or a raise, for each style and hole of the actor."""
     to_call, to_raise = thresholds(betting, has_board=has_board)
     is_raise, may_raise = move.startswith("raise"), isinstance(betting.legal()[-1], Amount)
     least = to_raise if is_raise else to_call or -1

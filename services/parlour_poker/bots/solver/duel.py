@@ -1,42 +1,42 @@
-"""A round of betting between two, with a few sizes of bet, as a tree for the solver."""
+"""A round of betting between two players, with a few sizes of bet, as a tree for the solver."""
 
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple, Self, TypeAlias
 
 HERO, RIVAL, FOLD, SHOWDOWN, DEAL = range(5)
-"""The kinds of node. The hero is the seat that searches. A deal leads to one more round."""
+"""The kinds of node: a player's decision, an end of the hand, or the deal of one more round."""
 
 FOLDING: Final = -1
-"""Any other action is the actor's bet after it, so a check and a call are the bet to match."""
+"""The action of folding. Any other action is the actor's total bet after making it."""
 Line: TypeAlias = tuple[int, ...]
 Row: TypeAlias = tuple[int, int, float, float]
-"""A node's kind, where the nodes below it end, the hero's stake, and the toll."""
+"""A node's kind, the index after its last descendant, the hero's stake, and the toll."""
 
 BETS: Final = ((0.4, 0.8, 1.4), (0.4, 0.8), (0.35, 0.7), (0.5, 1.0))
-"""By the rounds to come, the hero's sizes for a round's first raise. Sizes are parts of the pot."""
+"""The hero's sizes for a first raise, as fractions of the pot, indexed by the rounds to come."""
 RAISE: Final = 0.8
 """The size of every other raise."""
 MAX_RAISES: Final = 3
-"""After so many, the only raise is all in."""
+"""After this many raises in a round, the only raise that is tried is all in."""
 MAX_SHOVES: Final = (3, 1.5, 1.5, 8)
-"""By the rounds to come, the largest all-in that is tried."""
+"""The largest all-in that is tried, in pots, indexed by the rounds to come."""
 LATER_BETS: Final = (0, 0.75, 1.25, 1.5)
-"""By the rounds to come, the one bet that stands for them all."""
+"""The size in pots of the one bet that replaces all later betting, indexed likewise."""
 TOLL: Final = 0.2
 TOLL_BLINDS: Final = 100
 """A rival who puts in many chips is the likeliest to have been misread, so the hero plays as if a
-showdown cost a part of its stake. The part grows with the stake, up to so many big blinds."""
+showdown cost a fraction of its stake. That fraction grows with the stake, up to `TOLL_BLINDS`."""
 COMMITTING: Final = 0.6
-"""A bet of more than this part of the chips becomes all of them."""
+"""A bet of more than this fraction of the chips is made an all-in."""
 
 
 class Duel(NamedTuple):
     bets: tuple[int, int]
-    """The hero's and the rival's."""
+    """The hero's bet and the rival's bet."""
     limit: int
     """The most that both can bet in this round."""
     carried: float
-    """Half of the rest of the pot."""
+    """Half of the chips that are in the pot apart from these two bets."""
     big_blind: int
     least_raise: int
     raises: int
@@ -45,7 +45,7 @@ class Duel(NamedTuple):
     """Whether a check or a call ends the round."""
     rounds_to_come: int
     first_later: int
-    """Who acts first in those."""
+    """The player who acts first in the later rounds."""
     rival_may_fold: bool
     rivals: int
     """How many players the rival stands for."""
@@ -69,10 +69,11 @@ class Duel(NamedTuple):
 
     def actions(self) -> list[int]:
         may_fold = self.to_call and (self.actor == HERO or self.rival_may_fold)
-        return [*[FOLDING] * bool(may_fold), self.high, *sorted(self._raises())]
+        folding = [FOLDING] if may_fold else []
+        return [*folding, self.high, *sorted(self._raises())]
 
     def after(self, action: int) -> Self:
-        """For a check, a call or a raise."""
+        """Return the duel after a check, a call or a raise."""
         rise, (hero, rival) = action - self.high, self.bets
         return self._replace(
             bets=(action, rival) if self.actor == HERO else (hero, action),
@@ -83,7 +84,7 @@ class Duel(NamedTuple):
         )
 
     def later(self) -> Self | None:
-        """All the rounds to come as one, on the whole board, with one size of bet and no raise."""
+        """Merge the rounds to come into one, with one size of bet and no raise."""
         bet = min(self.limit - self.high, round(LATER_BETS[self.rounds_to_come] * self.called_pot))
         if not bet:
             return None
@@ -99,7 +100,7 @@ class Duel(NamedTuple):
         )
 
     def planned(self, line: Line) -> Line:
-        """The line up to its last action that a tree would not have of itself."""
+        """Cut the line after its last action that is not one of the usual sizes."""
         duel, needed = self, 0
         for count, action in enumerate(line, 1):
             needed = needed if action in duel.actions() else count
@@ -114,7 +115,8 @@ class Duel(NamedTuple):
             return {limit}
         parts = (RAISE,) if self.raises or self.actor == RIVAL else BETS[self.rounds_to_come]
         amounts = [high + max(self.least_raise, round(part * pot)) for part in parts]
-        amounts += [limit] * (limit - high <= MAX_SHOVES[self.rounds_to_come] * pot)
+        if limit - high <= MAX_SHOVES[self.rounds_to_come] * pot:
+            amounts.append(limit)
         return {limit if amount > COMMITTING * limit else amount for amount in amounts}
 
 
@@ -124,13 +126,13 @@ class Node:
     duel: Duel | None = None
     """None once the round is over."""
     children: dict[int, "Node"] = field(default_factory=dict)
-    """By action."""
+    """The node that each action leads to."""
     later: "Node | None" = None
-    """After a deal."""
+    """The next round, if this node is a deal."""
 
 
 class Tree:
-    """It has the actions of `line` beside the usual ones."""
+    """The tree of a duel. It has the usual actions, and also those of `line`."""
 
     def __init__(self, duel: Duel, line: Line) -> None:
         self.rows: list[Row] = []

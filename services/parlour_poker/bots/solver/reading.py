@@ -1,7 +1,7 @@
-"""Each player's range, narrowed round by round, and the solution of the round in play.
+"""Narrows each player's range round by round, and solves the current round.
 
-Between two players a move is read by the solution of its round, and among more by habits alone.
-All of it follows from the story, so the caches change nothing but the time that a move takes.
+Between two players, a move is compared with the solution of its round. Among more, it is compared
+with the styles' habits. Everything follows from the story, so the caches only save time.
 """
 
 from functools import lru_cache
@@ -28,9 +28,9 @@ from parlour_poker.bots.solver.styles import HUGE, STYLES, Choice, habits, share
 from parlour_poker.rules.betting import Betting
 
 MOVES_READ: Final = 24
-"""Of each round."""
+"""Only this many moves of each round are used to narrow a range."""
 RETHINKS: Final = 0.05
-"""In each round, this part of the rivals with habits may be rid of them."""
+"""In each round, this fraction of the rivals with habits is assumed to start playing soundly."""
 ITERATIONS_A_SHUFFLE: Final = 100
 MAX_SHUFFLES: Final = 12
 
@@ -38,14 +38,14 @@ MAX_SHUFFLES: Final = 12
 class Reader(NamedTuple):
     iterations: int
     variant: int = 0
-    """Each has its own sample of the cards to come, and its own guess at the rivals' styles."""
+    """Each variant has its own sample of the cards to come, and its own guess at the styles."""
 
     def solution(self, story: Story, line: Line) -> Solution:
-        """Of the duel that begins where the story ends. It has the line's actions."""
+        """Solve the duel that begins where the story ends, with the line's actions in its tree."""
         return _solve(self, story, story.duel.planned(line))
 
     def ranges(self, story: Story) -> dict[int, Floats]:
-        """By seat, at the story's end. The hero's is what the others may think of it."""
+        """Return each seat's range at the story's end. The hero's is what the others may expect."""
         start, moves = story.split()
         ranges = dict(_ranges_by_habit(self, start))
         if line := start.line(moves):
@@ -83,15 +83,15 @@ def _sides(reader: Reader, story: Story) -> tuple[Buckets, Floats, Floats]:
 
 @lru_cache(maxsize=16)
 def _ranges_by_habit(reader: Reader, story: Story) -> dict[int, Floats]:
-    """Those of the live seats, with all the moves of the last round read by habits."""
+    """Return the live seats' ranges, judging the last round's moves by habits alone."""
     ranges, grades = _opening_ranges(reader, story), reader.grades(story)
     betting, raises = story.cut(0).betting.copy(), 0
     for move in story.rounds[-1][:MOVES_READ]:
         if (seat := betting.actor) in ranges:
             ranges[seat] = ranges[seat] * _likelihood(story, move, betting, raises)[:, grades]
         raises += move.startswith("raise")
-        betting.fold() if move == "fold" else betting.play(move)
-    return {seat: it / it.sum() for seat, it in ranges.items()}
+        betting.follow(move)
+    return {seat: weights / weights.sum() for seat, weights in ranges.items()}
 
 
 def _opening_ranges(reader: Reader, story: Story) -> dict[int, Floats]:
@@ -109,7 +109,7 @@ def _opening_ranges(reader: Reader, story: Story) -> dict[int, Floats]:
 
 
 def _likelihood(story: Story, move: str, betting: Betting, raises: int) -> Floats:
-    """Of a check, a call or a raise, by style and grade."""
+    """Return the chance of a check, a call or a raise, for each style and grade."""
     pot, to_call, is_raise = betting.pot, betting.to_call, move.startswith("raise")
     rise = int(move.removeprefix("raise ")) - betting.high if is_raise else 0
     offers = () if isinstance(betting.legal()[-1], str) else (rise > HUGE * (pot + to_call),)
@@ -122,7 +122,7 @@ def _best_of(ranges: list[Floats], grades: Numbers) -> Floats:
     if len(ranges) == 1:
         return ranges[0]
     by_grade = [summed(grades, each.sum(axis=0), GRADES) for each in ranges]
-    below = [(it.cumsum() - it / 2)[grades] for it in by_grade]
+    below = [(weights.cumsum() - weights / 2)[grades] for weights in by_grade]
     best: Floats = np.sum(
         [each * prod(below[:at] + below[at + 1 :]) for at, each in enumerate(ranges)], axis=0
     )

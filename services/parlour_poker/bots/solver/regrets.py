@@ -1,14 +1,14 @@
 """Counterfactual regret minimisation (CFR+) over a tree, for all buckets at once.
 
-Only a part of the rival's range adapts. The rest keeps its habits, so the hero's strategy gains
-from those as far as it can without giving much to a rival who has none.
+Only a part of the rival's range adapts, and the rest keeps its habits. The hero's strategy thus
+exploits the habits as far as it can without losing much to a rival who has none.
 """
 
 from typing import Final, NamedTuple
 
 import numpy as np
 
-from parlour.kernel._compiled import extension
+from parlour_poker.bots.solver import _kernel
 from parlour_poker.bots.solver.duel import Row
 from parlour_poker.bots.solver.strengths import Floats
 
@@ -18,9 +18,9 @@ _NODE: Final = np.dtype("i4, i4, f4, f4")
 class Problem(NamedTuple):
     nodes: list[Row]
     ranges: Floats
-    """By bucket, the hero's and the part of the rival's that adapts."""
+    """The weight of each bucket for the hero, and for the part of the rival that adapts."""
     habitual: Floats
-    """By node and bucket, how much of the rest comes there."""
+    """For each node and bucket, the weight with which the rival's other part reaches the node."""
     edges: Floats
     futures: Floats
 
@@ -29,6 +29,7 @@ def solve(problem: Problem, iterations: int) -> Floats:
     """Two arrays by node and bucket: the chance of the action that leads to the node, and the
     hero's value there times the rival's reach. The values leave out the tolls."""
     nodes, *arrays = problem
-    numbers = [np.array(nodes, dtype=_NODE), *(array.astype(np.float32) for array in arrays)]
-    found = extension(__package__).solve(*(array.tobytes() for array in numbers), iterations)
+    tree = np.array(nodes, dtype=_NODE).tobytes()
+    ranges, habitual, edges, futures = (array.astype(np.float32).tobytes() for array in arrays)
+    found = _kernel.solve(tree, ranges, habitual, edges, futures, iterations)
     return np.frombuffer(found, dtype=np.float32).reshape(2, len(nodes), -1).astype(float)

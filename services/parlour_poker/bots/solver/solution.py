@@ -1,4 +1,4 @@
-"""One round of betting between two ranges, solved."""
+"""The solution of one round of betting between two ranges."""
 
 from typing import Final
 
@@ -10,7 +10,7 @@ from parlour_poker.bots.solver.strengths import LEVEL_GRADES, Buckets, Floats, s
 from parlour_poker.bots.solver.styles import HUGE, Choice, habits
 
 UNEXPECTED: Final = 0.005
-"""No line rules a hole out: it keeps this much of its weight."""
+"""However a player bets, every hole keeps at least this fraction of its weight."""
 
 
 class Solution:
@@ -22,21 +22,21 @@ class Solution:
         self._root, self._of, self._grades = tree.root, buckets.of, buckets.grades
         self._futures = buckets.futures
         count = len(buckets.grades)
-        own, *self._rival = [summed(buckets.of, it, count) for it in (hero, *rival)]
+        own, *self._rival = [summed(buckets.of, weights, count) for weights in (hero, *rival)]
         habitual = np.zeros((len(tree.rows), count))
         self._spread(tree.root, np.array(self._rival[1:]), habitual)
         ranges = np.array([own, self._rival[0]])
         problem = Problem(tree.rows, ranges, habitual, buckets.edges, buckets.futures)
-        # It stays in a cache, and the kernel has no more digits than these.
+        # Solutions are cached, so save memory. The kernel computes in 32 bits anyway.
         self._strategy, self._values = solve(problem, iterations).astype(np.float32)
 
     def likelihoods(self, line: Line) -> tuple[Floats, Floats]:
-        """That the hero plays the line, by hole, and that the rival does, by style and hole."""
+        """Return the chance of the line for each hero's hole, and each rival's style and hole."""
         _, hero, rival = self._follow(line)
         return (hero + UNEXPECTED)[self._of], (rival + UNEXPECTED)[:, self._of]
 
     def choices(self, line: Line, hole: int) -> dict[int, tuple[float, float]]:
-        """For each of the hero's actions after the line, its chance and its value in chips."""
+        """Return the chance and the value in chips of each of the hero's actions after the line."""
         node, _, rival = self._follow(line)
         reach, bucket = float((rival * self._rival).sum()), self._of[hole]
         return {
@@ -74,7 +74,7 @@ class Solution:
                 self._spread(child, part, habitual)
 
     def _habits(self, duel: Duel, node: Node) -> Floats:
-        """By child, style with habits, and bucket."""
+        """Return the chance of each action, for each style that has habits and each bucket."""
         high, pot = duel.high, duel.called_pot
         are_huge = tuple(action - high > HUGE * pot for action in node.children if action > high)
         odds = duel.to_call / (pot - duel.to_call) if FOLDING in node.children else 0

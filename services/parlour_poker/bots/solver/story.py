@@ -1,4 +1,4 @@
-"""A hand as the whole table saw it, and its betting as a duel."""
+"""The public story of a hand, and its betting reduced to a duel between two players."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,21 +8,19 @@ from msgspec import structs
 
 from parlour_poker.bots.solver.duel import FOLDING, HERO, RIVAL, Duel, Line
 from parlour_poker.rules.betting import Betting
-from parlour_poker.rules.cards import NUMBERS
+from parlour_poker.rules.cards import BOARD_SIZES, numbered
 from parlour_poker.rules.events import Dealt
 from parlour_poker.rules.view import HoldemView, hand_in_play
 
-BOARD_SIZES: Final = (0, 3, 4, 5)
 MAX_LINE: Final = 8
-"""In a longer war of raises, a duel begins so many moves from the end."""
+"""In a longer run of raises, the duel begins this many moves before the end."""
 BYSTANDERS: Final = 0.5
-"""A duel counts this part of the other rivals' chips, since their hands may yet win too."""
+"""A duel counts only this fraction of the other rivals' chips, since they may win too."""
 
 
 @dataclass(frozen=True)
 class Story:
-    """It holds no hole, so that what is worked out from it serves any hand that goes the same
-    way."""
+    """It leaves out the hole cards, so cached results serve any hand that goes the same way."""
 
     dealt: Dealt
     board: tuple[int, ...]
@@ -33,32 +31,30 @@ class Story:
     def of(cls, view: HoldemView) -> Self:
         dealt = structs.replace(hand_in_play(view).dealt, number=0, holes=())
         rounds = tuple(tuple(moved.move for moved in moves) for moves in view.history)
-        return cls(dealt, tuple(NUMBERS[card] for card in view.board), rounds, view.actor)
+        return cls(dealt, tuple(numbered(view.board)), rounds, view.actor)
 
     def earlier(self) -> Self:
-        """Up to the end of the round before."""
+        """Return the story up to the end of the previous round."""
         rounds = self.rounds[:-1]
         return replace(self, board=self.board[: BOARD_SIZES[len(rounds) - 1]], rounds=rounds)
 
     def cut(self, moves: int) -> Self:
-        """With only so many moves of its last round."""
+        """Return the story with only the first `moves` moves of its last round."""
         return replace(self, rounds=(*self.rounds[:-1], self.rounds[-1][:moves]))
 
     @cached_property
     def betting(self) -> Betting:
-        """After the last move. Copy it to play on."""
+        """The betting after the last move. Copy it before playing on."""
         betting = Betting.posted(self.dealt)
         for street, moves in enumerate(self.rounds):
             if street:
-                betting.return_uncalled()
-                betting.collect()
-                betting.open_round(self.dealt.button)
+                betting.next_round(self.dealt.button)
             for move in moves:
-                betting.fold() if move == "fold" else betting.play(move)
+                betting.follow(move)
         return betting
 
     def split(self) -> tuple[Self, tuple[str, ...]]:
-        """The story up to where the last round came down to two players, and their moves since."""
+        """Split into the story until only two players were left, and their moves since then."""
         moves = self.rounds[-1]
         if len(self.betting.live) > 2:
             return self, ()
@@ -68,7 +64,7 @@ class Story:
 
     @cached_property
     def duel(self) -> Duel:
-        """The betting from here on, with all the rivals as one."""
+        """The betting from here on, with all the rivals merged into one."""
         betting, hero = self.betting, self.hero
         bets, stacks = betting.bets, betting.stacks
         rivals = [seat for seat in betting.live if seat != hero]
@@ -98,7 +94,7 @@ class Story:
         )
 
     def line(self, moves: tuple[str, ...]) -> Line:
-        """Moves from here on, as actions of the duel."""
+        """Translate the moves that follow the story into actions of the duel."""
         high, line = self.duel.high, []
         for move in moves:
             if move.startswith("raise"):

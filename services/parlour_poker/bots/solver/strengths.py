@@ -1,4 +1,4 @@
-"""How strong each of the 1,326 holes is on a board, and how groups of like holes fare together.
+"""How strong each of the 1,326 holes is on a board, and how groups of similar holes compare.
 
 Seeded games must repeat on any processor, so matrices are multiplied only while they hold whole
 numbers, whose sums are exact in any order.
@@ -21,38 +21,38 @@ Numbers: TypeAlias = NDArray[np.int64]
 
 HOLES: Final = np.array(list(combinations(range(52), 2)), dtype=np.uint8)
 GRADES: Final = 200
-"""A hole's grade says in which of so many equal parts of all holes it lies, from the worst up."""
+"""The holes are sorted from worst to best, and cut into this many equal grades."""
 LEVELS: Final = 16
-"""Of strength on the whole board, for the betting of later rounds."""
+"""The betting of later rounds tells this many levels of final strength apart."""
 LEVEL_GRADES: Final = np.array(
     [12, 36, 60, 81, 99, 114, 127, 139, 149, 158, 166, 173, 179, 185, 191, 197]
 )
-"""The grade in the middle of each."""
+"""The grade in the middle of each level."""
 BUCKETS: Final = 48
 PREFLOP_FILE: Final = "preflop.npy"
 PREFLOP_SCALE: Final = 127
 
 _BITS: Final = (1 << HOLES.astype(np.int64)).sum(axis=1)
 _LEFT: Final = 1081
-"""The holes that a whole board leaves."""
+"""The number of holes that are possible once the board is complete."""
 _PLACES: Final = 2 * _LEFT
-"""So that the middle of a tie is a whole number."""
+"""Places in the order of holes are doubled, so that the middle of a tie is a whole number."""
 
 
 class Buckets(NamedTuple):
     """Groups of holes that the solver plays alike."""
 
     of: Numbers
-    """By hole."""
+    """The bucket of each hole."""
     grades: Numbers
     edges: Floats
     """How much more often the row beats the column than it loses to it."""
     futures: Floats
-    """The chance of each level."""
+    """For each bucket, the chance of ending at each level."""
 
 
 class Strengths:
-    """On some of the ways in which a board may be completed."""
+    """The strength of every hole on a sample of the ways to complete a board."""
 
     def __init__(self, runouts: list[list[int]]) -> None:
         boards = np.array(runouts, dtype=np.uint8)
@@ -71,7 +71,7 @@ class Strengths:
         self.grades = graded(self.means, self.is_possible)
 
     def buckets(self, weights: Floats) -> Buckets:
-        """Each holds a like share of the weights. With cards to come, draws are kept apart."""
+        """Group the holes into buckets. While cards are to come, draws get their own buckets."""
         weights = np.ceil(1000 / weights.max() * weights).clip(1) * self.is_possible
         shares = _shares_below(self.means, weights)
         if len(self.places) == 1:
@@ -87,9 +87,9 @@ class Strengths:
     def tally(
         self, of: Numbers, count: int, weights: Floats, steps: int
     ) -> tuple[Floats, Floats, Floats]:
-        """For each two groups, the wins less the losses and the meetings; and each group's levels.
+        """Return net wins and meetings for each pair of groups, and each group's levels.
 
-        Hands are told apart by so many steps of strength.
+        Strength is rounded to one of `steps` values.
         """
         runouts = len(self.places)
         step_of = _tiers(np.arange(_PLACES) / _PLACES, steps)
@@ -105,17 +105,17 @@ class Strengths:
 
 @lru_cache(maxsize=16)
 def strengths_on(board: tuple[int, ...], shuffles: int, seed: int) -> Strengths:
-    """Every river after a turn. After a flop, each shuffle of the deck is dealt out in pairs."""
+    """Try every river after a turn. After a flop, shuffle the deck and deal it out in pairs."""
     deck = [card for card in range(52) if card not in board]
     if len(board) >= BOARD - 1:
-        return Strengths([[*board]] if len(board) == BOARD else [[*board, it] for it in deck])
+        return Strengths([[*board]] if len(board) == BOARD else [[*board, river] for river in deck])
     rng = Random(f"{board} {seed}")
     orders = [rng.sample(deck, len(deck)) for _ in range(shuffles)]
-    return Strengths([[*board, *it[at : at + 2]] for it in orders for at in range(0, 48, 2)])
+    return Strengths([[*board, *order[at : at + 2]] for order in orders for at in range(0, 48, 2)])
 
 
 def preflop_kinds() -> Numbers:
-    """For each hole, which of the 169 it is: its two ranks, the higher first if it is suited."""
+    """Number each hole's kind, of the 169, by its two ranks, the higher first if it is suited."""
     (low, high), suits = (HOLES // 4).astype(np.int64).T, HOLES % 4
     kinds: Numbers = np.where(suits[:, 0] == suits[:, 1], 13 * high + low, 13 * low + high)
     return kinds
@@ -123,7 +123,7 @@ def preflop_kinds() -> Numbers:
 
 @cache
 def preflop_buckets() -> Buckets:
-    """From the table that `fit.py` makes."""
+    """Read the buckets from the table that `parlour_poker.fit` makes."""
     with files(__package__).joinpath(PREFLOP_FILE).open("rb") as file:
         table = np.load(file).astype(float)
     of, edges, levels = preflop_kinds(), table[:, :-LEVELS], table[:, -LEVELS:]
@@ -141,12 +141,12 @@ def graded(strengths: Floats, weights: NDArray[np.bool_] | Numbers) -> Numbers:
 
 
 def summed(groups: Numbers, weights: Floats, count: int) -> Floats:
-    """The weight of each group."""
+    """Add up the weights within each group."""
     return np.asarray(np.bincount(groups, weights, count), dtype=np.float64)
 
 
 def _places(values: NDArray[np.uint16]) -> NDArray[np.int16]:
-    """For each value of each row in turn, twice the worse ones and once the equal ones."""
+    """Give each value a place in its row: twice the count of worse values, plus the equal ones."""
     order = (values.argsort(kind="stable") + np.arange(0, values.size, _LEFT)[:, None]).ravel()
     ordered = values.take(order)
     is_first = np.append(True, ordered[1:] != ordered[:-1])
@@ -159,7 +159,7 @@ def _places(values: NDArray[np.uint16]) -> NDArray[np.int16]:
 
 
 def _shares_below(strengths: Floats, weights: Floats) -> Floats:
-    """The part of the weights that lies below each strength, with half of what ties with it."""
+    """Return the fraction of the weight that lies below each strength. A tie counts as half."""
     order = np.unique(strengths, return_inverse=True)[1]
     alike = np.bincount(order, weights)
     shares: Floats = ((alike.cumsum() - alike / 2) / alike.sum())[order]
@@ -167,7 +167,7 @@ def _shares_below(strengths: Floats, weights: Floats) -> Floats:
 
 
 def _tiers(shares: Floats, count: int) -> Numbers:
-    """They are narrower at the top, where the large pots are decided."""
+    """Sort the shares into `count` tiers. They are narrower at the top, where big pots are won."""
     squares = shares * shares
     return (count * (shares + squares * squares) / 2).astype(np.int64)
 

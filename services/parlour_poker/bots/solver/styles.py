@@ -1,6 +1,6 @@
-"""The kinds of player that a rival may be, and how likely each is to make each move.
+"""The styles that a rival may have, and how likely each style is to make each move.
 
-A range has a row for each style and a column for each hole, so a rival's moves tell of both.
+A range has a row for each style and a column for each hole, since a move is evidence of both.
 """
 
 from functools import lru_cache
@@ -15,15 +15,15 @@ from parlour_poker.bots.solver.strengths import GRADES, Floats
 
 class Style(NamedTuple):
     share: float
-    """Of all rivals."""
+    """The fraction of all rivals who have this style."""
     bets: float
-    """The part of all holes, from the best down, with which it makes a round's first raise."""
+    """The top fraction of holes with which it makes a round's first raise."""
     bluffs: tuple[float, float]
-    """How often it raises with the rest: as the round's first, and over another."""
+    """How often it raises with other holes: first as the opening raise, then as a re-raise."""
     caution: float
-    """At 0 it always calls."""
+    """How readily it folds to a bet. At 0 it always calls."""
     overbets: float = 0.1
-    """How likely it is to make a huge raise, as against an ordinary one."""
+    """How likely it is to make a huge raise, compared with an ordinary one."""
 
 
 STYLES: Final = (
@@ -37,40 +37,40 @@ STYLES: Final = (
 """Against one rival, the sound style has no habits: the solver has it play as well as it can."""
 
 HUGE: Final = 1.6
-"""In pots."""
+"""A raise of more than this many pots counts as huge."""
 RERAISES: Final = 0.28
-"""Each raise in a round leaves this part of the holes that make the next."""
+"""Each raise in a round multiplies by this the fraction of holes that would raise again."""
 CAUTION_BEFORE_FLOP: Final = 0.6
 ALWAYS_CALLS: Final = 0.03
-"""The part of all holes that no bet drives out."""
+"""The top fraction of holes that call any bet."""
 OUT_OF_CHARACTER: Final = 0.005
 DOUBT: Final = 4
-"""The shares are as sure as if they came from meeting so many players."""
+"""The styles' shares are as uncertain as if they were counted among this many players."""
 
 
 class Choice(NamedTuple):
-    """All that a player of habit looks at, beside its cards."""
+    """Everything that a player with habits considers, apart from its cards."""
 
     odds: float
-    """The call as a part of the pot."""
+    """The cost of a call as a fraction of the pot."""
     raises: int
-    """So far in the round."""
+    """The number of raises so far in this round."""
     rivals: int
     is_preflop: bool
     are_huge: tuple[bool, ...]
-    """For each raise on offer."""
+    """Whether each raise on offer is huge."""
 
 
 def shares(variant: int) -> Floats:
-    """The styles' own for variant 0, and for any other a draw of what they might be instead."""
+    """Return each style's share. Variant 0 gives the usual ones, and others vary them at random."""
     rng = Random(variant)
-    drawn = [rng.gammavariate(DOUBT * it.share, 1) if variant else 0 for it in STYLES]
+    drawn = [rng.gammavariate(DOUBT * style.share, 1) if variant else 0 for style in STYLES]
     mixed = [style.share + more for style, more in zip(STYLES, drawn, strict=True)]
-    return np.array([it / sum(mixed) for it in mixed])
+    return np.array([share / sum(mixed) for share in mixed])
 
 
 def habits(choice: Choice) -> Floats:
-    """By move, style and grade: the chance of a fold, of a check or a call, and of each raise."""
+    """Return the chance of a fold, a check or call, and each raise, for each style and grade."""
     return _of_all(choice._replace(odds=min(round(40 * choice.odds) / 40, 0.99)))
 
 
@@ -99,7 +99,7 @@ def _of_one(style: Style, choice: Choice) -> Floats:
 
 
 def _among_best(part: float) -> Floats:
-    """By grade: 1 well within the best part of all holes, 0 well outside, and a slope between."""
+    """Give 1 to grades well within the top `part` of holes, 0 well outside, and a slope between."""
     above = (np.arange(GRADES, 0, -1) - 0.5) / GRADES
     slope: Floats = 0.5 + (part - above) / (0.01 + min(part, 1 - part))
     return slope.clip(0, 1)

@@ -1,4 +1,4 @@
-"""The kernel's functions in Python and NumPy. The C files in kernel/ explain the methods.
+"""The kernel's functions in Python and NumPy. The C files in ../src explain the methods.
 
 They draw the same random numbers and add floats in the same order, so the answers agree to the
 last bit. NumPy is slow to import and a game needs only single hands, so the rest is loaded late.
@@ -7,24 +7,11 @@ last bit. NumPy is slow to import and a game needs only single hands, so the res
 from __future__ import annotations
 
 from array import array
+from collections.abc import Callable
+from importlib import import_module
 
-from parlour_poker.evaluator.portable.evaluate import eval5, eval7, eval_omaha
-from parlour_poker.evaluator.portable.symmetries import count_symmetries
-from parlour_poker.evaluator.spot import OmahaSpot, Spot
-
-__all__ = [
-    "count_symmetries",
-    "enumerate_deals",
-    "enumerate_omaha",
-    "eval5",
-    "eval7",
-    "eval_many",
-    "eval_omaha",
-    "eval_omaha_many",
-    "sample_deals",
-    "sample_omaha",
-    "sweep_boards",
-]
+from parlour_poker.evaluator.portable.evaluate import eval5, eval7, eval_omaha  # noqa: F401
+from parlour_poker.evaluator.portable.symmetries import count_symmetries  # noqa: F401
 
 
 def eval_many(hands: object, /, size: int = 0) -> array[int]:
@@ -44,31 +31,12 @@ def eval_omaha_many(holes: object, boards: object, /) -> array[int]:
     return evaluate_batch(holes, boards)
 
 
-def enumerate_deals(spot: Spot, part: int, parts: int, /) -> list[float]:
-    from parlour_poker.evaluator.portable.deals import count_outcomes
-
-    return count_outcomes(spot, part, parts)
+def _imported_late(module: str, function: str) -> Callable[..., list[float]]:
+    return lambda *arguments: getattr(import_module(f"{__name__}.{module}"), function)(*arguments)
 
 
-def sweep_boards(spot: Spot, part: int, parts: int, /) -> list[float]:
-    from parlour_poker.evaluator.portable.sweep import count_outcomes
-
-    return count_outcomes(spot, part, parts)
-
-
-def sample_deals(spot: Spot, seed: int, samples: int, /) -> list[float]:
-    from parlour_poker.evaluator.portable.sample import count_outcomes
-
-    return count_outcomes(spot, seed, samples)
-
-
-def enumerate_omaha(spot: OmahaSpot, first: int, end: int, /) -> list[float]:
-    from parlour_poker.evaluator.portable.omaha import count_outcomes
-
-    return count_outcomes(spot, first, end)
-
-
-def sample_omaha(spot: OmahaSpot, seed: int, samples: int, /) -> list[float]:
-    from parlour_poker.evaluator.portable.omaha import sample_outcomes
-
-    return sample_outcomes(spot, seed, samples)
+enumerate_deals = _imported_late("deals", "count_outcomes")
+sweep_boards = _imported_late("sweep", "count_outcomes")
+sample_deals = _imported_late("sample", "count_outcomes")
+enumerate_omaha = _imported_late("omaha", "count_outcomes")
+sample_omaha = _imported_late("omaha", "sample_outcomes")

@@ -1,4 +1,4 @@
-"""The values of arrays of hands. A hand is the sum of its cards' keys, and that of their bits."""
+"""Evaluates arrays of hands. A hand is two sums: of its cards' keys, and of its cards' bits."""
 
 from typing import Final, TypeAlias
 
@@ -15,14 +15,14 @@ BITS: Final = np.array(evaluate.BITS, np.int64)
 
 
 def rank_values(keys: Numbers, size: int = 7) -> Numbers:
-    """As if suits did not count. Cards that no deck can give get some value, and no error."""
+    """Evaluate the hands without regard to suits. An impossible hand gets an arbitrary value."""
     starts, values = map(np.asarray, tables().by_size[size])
     places = starts.take(keys >> 16 & 0xFFFF, mode="clip") + keys & 0xFFFF
     return np.asarray(values.take(places, mode="clip"), np.int64)
 
 
 def flush_values(bits: Numbers, suit: int) -> Numbers:
-    """0 where the suit has fewer than five cards."""
+    """Return the value of each hand's flush in `suit`, or 0 if it has none."""
     flushes = np.asarray(tables().flushes)
     return np.asarray(flushes[bits >> 16 * suit & SUIT_MASK], np.int64)
 
@@ -36,7 +36,7 @@ def hand_values(keys: Numbers, bits: Numbers, size: int = 7) -> Numbers:
 
 
 def winners(values: list[Numbers]) -> Numbers:
-    """A bit for every winner, from each player's values."""
+    """Turn each player's values into numbers that have a bit set for every winner."""
     best = np.minimum.reduce(values)
     sets = np.zeros(best.shape, np.int64)
     for player, own in enumerate(values):

@@ -13,7 +13,7 @@ from parlour_poker.evaluator.cards import DECK, parse_row
 from parlour_poker.evaluator.portable.arrays import BITS, KEYS, hand_values
 
 BLOCK_ROWS: Final = 1 << 14
-"""Bounds the memory that a batch needs beside its result."""
+"""Hands are evaluated this many at a time, which limits the working memory."""
 
 
 def evaluate_batch(hands: Any, size: int) -> array[int]:

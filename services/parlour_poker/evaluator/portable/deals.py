@@ -1,4 +1,4 @@
-"""Every deal from the ranges, but only one of those that differ by an exchange of suits."""
+"""Counts every deal from the ranges. Deals that differ only by a swap of suits are judged once."""
 
 from collections.abc import Iterator
 from itertools import count, islice
@@ -30,7 +30,7 @@ def count_outcomes(spot: Spot, part: int, parts: int) -> list[float]:
 
 def _deals(spot: Spot, part: int, parts: int) -> Iterator[Deal]:
     ranges, symmetries, found = spot.combos, find_symmetries(spot), count()
-    # The parts take turns at the deals as far as the first player who has enough for all.
+    # The deals are shared among the parts at the first player where there are enough for all.
     divider, deals = 0, len(ranges[0])
     while deals < parts * len(symmetries) and divider + 1 < len(ranges):
         divider += 1

@@ -24,7 +24,7 @@ CARDS: Final = [KEYS[byte] | BITS[byte] << KEY_BITS if byte in DECK else 0 for b
 class Tables(NamedTuple):
     flushes: memoryview
     by_size: dict[int, tuple[memoryview, memoryview]]
-    """The starts and the values."""
+    """For each size of hand, the two tables `starts` and `values` that tables.py explains."""
 
 
 @cache
@@ -36,7 +36,7 @@ def tables() -> Tables:
 
 
 def hand_value(hand: int, size: int) -> int:
-    """Of `size` different cards that were added to NO_HAND."""
+    """Return the value of `hand`, which is NO_HAND plus `size` different cards."""
     flushes, by_size = tables()
     if flush := hand & FLUSH_BITS:
         suit = (flush.bit_length() - 33) // 4
@@ -59,11 +59,11 @@ def eval_omaha(hole: Cards, board: Cards, /) -> int:
     """The value of the best two of four or five cards, with the best three of three to five."""
     held, shown = ([CARDS[card] for card in cards] for cards in parse_omaha(hole, board))
     threes = [NO_HAND + a + b + c for a, b, c in combinations(shown, 3)]
-    return min([hand_value(a + b + it, 5) for a, b in combinations(held, 2) for it in threes])
+    return min([hand_value(a + b + three, 5) for a, b in combinations(held, 2) for three in threes])
 
 
 def _plain_hand(cards: Cards, size: int) -> int:
-    """0 unless it is a list, a tuple or bytes of `size` different cards."""
+    """Add up a list, tuple or bytes of `size` different cards. Return 0 for anything else."""
     if not isinstance(cards, (list, tuple, bytes)) or len(cards) != size:
         return 0
     hand = NO_HAND

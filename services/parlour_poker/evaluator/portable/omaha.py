@@ -1,4 +1,4 @@
-"""Omaha on arrays of cards. Each hand is tried in every way, so it needs no tables of its own."""
+"""Omaha on arrays of cards. It tries every choice of five cards, so it needs no extra tables."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ def sample_outcomes(spot: OmahaSpot, seed: int, samples: int) -> list[float]:
 
 
 def _judge(spot: OmahaSpot, drawn: list[Numbers], deals: int) -> Numbers:
-    """`drawn` has an array for each card that the board lacks, and then the players."""
+    """Count the deals for each set of winners. `drawn` lists the board's new cards first."""
     cards = iter(drawn)
     board, *holes = (
         np.column_stack(

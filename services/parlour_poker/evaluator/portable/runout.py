@@ -1,4 +1,4 @@
-"""On how many boards each set of players wins, when their cards are known."""
+"""Counts the boards on which each set of players wins, when their cards are known."""
 
 from functools import cache
 from itertools import combinations, combinations_with_replacement
@@ -22,7 +22,7 @@ _CHOOSE: Final = np.array([[comb(left, copies) for copies in range(6)] for left 
 
 
 def count_boards(spot: Spot, holes: Numbers) -> Numbers:
-    """From cards by deal and player, to counts by deal and set of winners."""
+    """Given the cards for each deal and player, count the boards for each set of winners."""
     is_left = np.ones(52, bool)
     is_left[list(spot.board + spot.dead)] = False
     if not spot.board:
@@ -41,7 +41,7 @@ def count_boards(spot: Spot, holes: Numbers) -> Numbers:
 
 
 def _before_the_flop(holes: Numbers, is_left: np.ndarray) -> Numbers:
-    """Boards with the same ranks are judged once, and then those with a flush are put right."""
+    """Judge all boards with the same ranks at once, and then correct those that give a flush."""
     is_left[holes] = False
     deck = is_left.reshape(13, 4)
     hands, sets = KEYS[holes].sum(axis=1), 1 << len(holes)
@@ -66,7 +66,7 @@ def _before_the_flop(holes: Numbers, is_left: np.ndarray) -> Numbers:
 
 
 def _draws(left: Numbers, size: int) -> tuple[Numbers, Numbers]:
-    """The key of each choice of ranks, and in how many ways the cards `left` of each give it."""
+    """Return the key of each choice of ranks, and the number of ways to draw it from `left`."""
     copies = _copies_of_ranks(size)
     ways = _CHOOSE[left, copies].prod(axis=1)
     return (copies @ KEYS[::4])[ways > 0], ways[ways > 0]

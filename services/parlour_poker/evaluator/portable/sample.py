@@ -1,4 +1,4 @@
-"""Random deals. Each player draws from what is left of the range, which also weights the deal."""
+"""Samples deals. Each player draws from what is left of a range, whose size weights the deal."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -32,7 +32,7 @@ class _Range:
         return left
 
     def draw(self, left: int, taken: int, randoms: Iterator[int]) -> tuple[int, int]:
-        """A few blind tries nearly always succeed. Counting through the range always does."""
+        """Try a few combos at random, which nearly always works, then walk through the range."""
         for _ in range(TRIES):
             bits, first, second, weight = self._combos[next(randoms) * len(self._combos) >> 64]
             if not bits & taken and (
@@ -48,7 +48,7 @@ class _Range:
 
 
 def count_outcomes(spot: Spot, seed: int, samples: int) -> list[float]:
-    """The weights by set of winners, and then the sums of their squares."""
+    """Return the weight for each set of winners, followed by the sums of squared weights."""
     ranges, randoms = [_Range(combos) for combos in spot.combos], _randoms(seed)
     known = sum(BITS[card] for card in spot.board + spot.dead)
     shown, to_come = sum((CARDS[card] for card in spot.board), NO_HAND), range(spot.to_come)

@@ -1,4 +1,4 @@
-"""Two ranges, board by board."""
+"""Counts the outcomes between two ranges, one board at a time."""
 
 from itertools import combinations, islice
 
@@ -26,7 +26,7 @@ def count_outcomes(spot: Spot, part: int, parts: int) -> list[float]:
 def _judge_board(
     ours: Numbers, theirs: Numbers, twins: Numbers, board: list[int]
 ) -> tuple[int, int, int]:
-    """The weight of all deals, of those that the first range loses, and loses or ties."""
+    """Return three weights: all deals, the first range's losses, and its losses and ties."""
     (ours, our_values), (theirs, their_values) = _ranked(ours, board), _ranked(theirs, board)
     # Row N has the weight of their best N combos that hold each card, and last that of all N.
     mass = np.zeros((len(theirs) + 1, len(DECK) + 1), np.int64)

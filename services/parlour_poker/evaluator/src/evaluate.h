@@ -1,4 +1,4 @@
-/* The value of a hand, from the tables that _tables.py describes. */
+/* The value of a hand, from the tables that tables.py describes. */
 #pragma once
 
 #include <stdbool.h>
@@ -50,7 +50,7 @@ INLINE unsigned rank_value(RankTable table, uint32_t key) {
     return table.values[(uint16_t)(table.starts[key >> 16] + key)];
 }
 
-/* Of `size` different cards that were added to NO_HAND. */
+/* The value of a hand that is NO_HAND plus `size` different cards. */
 INLINE unsigned hand_value(Hand hand, int size) {
     unsigned flush = hand.key >> 32 & 0x8888;
     if (RARELY(flush != 0))
@@ -76,6 +76,6 @@ typedef struct {
     int size;
 } Batch;
 
-/* Takes what `generate` in _tables.py gives. */
+/* Takes what `generate` in tables.py gives. */
 enum { TABLE_COUNT = 9 };
 void adopt_tables(const uint16_t *parts[TABLE_COUNT]);

@@ -7,7 +7,7 @@
 /* Some of the cards of a deal: the board, or a player's. */
 typedef struct {
     uint8_t cards[MOST_HOLE];
-    int lacking; /* so many of the first are still to be dealt */
+    int lacking; /* how many of its first cards are still to be dealt */
 } Packet;
 
 typedef struct {

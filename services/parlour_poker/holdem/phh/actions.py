@@ -30,7 +30,7 @@ class Follower:
         self._end_round()
 
     def follow(self, action: str) -> None:
-        """Raises `IllegalMove`."""
+        """Apply one action of the history, or raise `IllegalMove`."""
         match action.partition("#")[0].lower().split():
             case []:
                 pass
@@ -56,7 +56,7 @@ class Follower:
                 )
 
     def finish(self, *, is_whole: bool) -> bool:
-        """Pay the pots, unless the history stops too early. Known cards count as shown."""
+        """Pay the pots, or return False if the history stops too early. Known cards are shown."""
         self._skip_idle_check()
         hand = self.hand
         if hand.betting.actor >= 0 or (hand.shown and UNKNOWN in hand.board):
@@ -97,7 +97,7 @@ class Follower:
         betting = self.hand.betting
         if betting.actor != seat:
             raise self._out_of_turn()
-        betting.fold() if move == "fold" else betting.play(move)
+        betting.follow(move)
         self.events.append(Moved(seat, move))
         self._end_round()
 

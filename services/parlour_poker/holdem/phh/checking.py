@@ -14,20 +14,20 @@ from parlour_poker.rules.events import HandEnded, PotWon
 
 MAX_ACTIONS: Final = 50_000
 MAX_RAKE: Final = Decimal("0.1")
-"""As a part of the pot."""
+"""The largest rake that is accepted, as a fraction of the pot."""
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a legal history comes to. Seat 0 is `p1`."""
+    """The result of replaying a legal history. Seat 0 is `p1`."""
 
     events: list[Event]
-    """As a table would announce them, with amounts counted in `chip`."""
+    """The events as a table would announce them, with amounts in units of `chip`."""
     chip: Decimal
     stacks: list[Decimal] | None
-    """At the end, before any rake; None if the history stops early."""
+    """The stacks at the end, before any rake. None if the history stops early."""
     rake: Decimal = Decimal(0)
-    """What the history's finishing stacks leave out."""
+    """The chips that are missing from the history's finishing stacks."""
 
 
 def check(history: History) -> Outcome:
@@ -40,7 +40,7 @@ def check(history: History) -> Outcome:
         try:
             follower.follow(action)
         except IllegalMove as error:
-            unit = f"; a chip is {chip:f}" * (chip < 1)
+            unit = f"; a chip is {chip:f}" if chip < 1 else ""
             raise fault(
                 f"action {number}, '{printable(action, 60)}': {error} ({error.code}{unit})"
             ) from None
@@ -75,7 +75,7 @@ def _is_unfinished(history: History, stakes: Stakes, follower: Follower) -> bool
 def _rake(
     given: Sequence[Decimal], stacks: Sequence[Decimal], pots: Sequence[PotWon], chip: Decimal
 ) -> Decimal:
-    """Stacks may differ by a rake, and by how the winners of a pot share its odd chips."""
+    """Return the rake. The given stacks may differ from ours only by it and by odd chips."""
     refusal = fault(f"finishing_stacks should be [{', '.join(f'{each:f}' for each in stacks)}]")
     seats = [seat for seat, stack in enumerate(stacks) if stack.is_finite()]
     if not all(given[seat].is_finite() and 0 <= given[seat] <= 23 * MAX_AMOUNT for seat in seats):
@@ -92,6 +92,6 @@ def _rake(
         odd_taken = sum(pot.shares[pot.seats.index(seat)] - min(pot.shares) for pot in won)
         odd_in_all = sum(sum(pot.shares) % len(pot.shares) for pot in won)
         even = stacks[seat] - odd_taken * chip
-        if not even - rake * bool(won) <= given[seat] <= even + odd_in_all * chip:
+        if not even - (rake if won else 0) <= given[seat] <= even + odd_in_all * chip:
             raise refusal
     return rake

@@ -1,4 +1,4 @@
-"""A record's hands as histories."""
+"""Turns the hands of a record into hand histories."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -14,7 +14,7 @@ from parlour_poker.rules.betting import clockwise
 from parlour_poker.rules.events import BoardDealt, Dealt, HandEnded, Mucked, Showed
 from parlour_poker.rules.variant import Variant
 
-POKER_GAMES: Final = {it.game: it for it in VARIANTS.values()}
+POKER_GAMES: Final = {variant.game: variant for variant in VARIANTS.values()}
 
 
 def export(record: Record) -> list[History]:

@@ -1,4 +1,4 @@
-"""The file: TOML, with one hand in a `.phh` and a table for each hand in a `.phhs`."""
+"""Reads and writes PHH files, which are TOML. A `.phh` has one hand, and a `.phhs` has many."""
 
 import tomllib
 from collections.abc import Iterable
@@ -47,11 +47,13 @@ def is_phh(path: Path) -> bool:
 
 def dumps(histories: Iterable[History]) -> str:
     """The text of a `.phhs` file."""
-    return "\n".join(f"[{number}]\n{it.to_toml()}" for number, it in enumerate(histories, 1))
+    return "\n".join(
+        f"[{number}]\n{history.to_toml()}" for number, history in enumerate(histories, 1)
+    )
 
 
 def read_histories(path: Path | str) -> list[History]:
-    """The hands of a `.phh` or `.phhs` file, which `check` has yet to check."""
+    """Read the hands of a `.phh` or `.phhs` file. Use `check` to see whether they are legal."""
     with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
@@ -62,7 +64,9 @@ def read_histories(path: Path | str) -> list[History]:
         raise fault(f"{path} is not TOML, as PHH must be: {printable(str(error), 200)}") from None
     if not all(isinstance(value, dict) for value in document.values()):
         return [_converted(document, str(path))]
-    return [_converted(it, f"{path}, [{printable(name, 40)}]") for name, it in document.items()]
+    return [
+        _converted(fields, f"{path}, [{printable(name, 40)}]") for name, fields in document.items()
+    ]
 
 
 def fault(message: str) -> ParlourError:

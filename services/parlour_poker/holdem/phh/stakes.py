@@ -16,7 +16,7 @@ MAX_AMOUNT: Final = 10**15
 MAX_PLACES: Final = 8
 AMOUNT: Final = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
 
-VARIANTS: Final = {it.code: it for it in (NO_LIMIT_TEXAS, POT_LIMIT_OMAHA)}
+VARIANTS: Final = {variant.code: variant for variant in (NO_LIMIT_TEXAS, POT_LIMIT_OMAHA)}
 OTHER_VARIANTS: Final = {
     "FT": "fixed-limit Texas hold'em",
     "NS": "no-limit short-deck hold'em",
@@ -39,14 +39,14 @@ class Stakes:
     chip: Decimal
     """The last decimal place that any bet or stack uses."""
     dealt: Dealt
-    """In chips, with no cards yet."""
+    """The start of the hand, with amounts in chips and no cards yet."""
 
     @classmethod
     def of(cls, history: History) -> Self:
         _check_fields(history)
         stacks, min_bet = history.starting_stacks or [], history.min_bet or Decimal(0)
         antes, blinds = history.antes or [], history.blinds_or_straddles or []
-        raises = [Decimal(it[1]) for it in map(_RAISE.match, history.actions or []) if it]
+        raises = [Decimal(found[1]) for found in map(_RAISE.match, history.actions or []) if found]
         # A negative blind is a newcomer's post, and an infinite stack one that is not known.
         amounts = [*antes, *map(Decimal.copy_abs, blinds), min_bet, *raises]
         amounts += [stack for stack in stacks if not stack.is_infinite() or stack < 0]

@@ -3,7 +3,7 @@
 
 #include "table.h"
 
-/* Of five to seven cards. Unlike a value of the evaluator's, more is better. */
+/* The strength of five to seven cards. Unlike the evaluator's values, more is better. */
 uint32_t strength(Cards cards);
-/* Of exactly two of the hole's cards with three of a whole board's. */
+/* The strength of the best two hole cards with three cards of a whole board. */
 uint32_t omaha_strength(Cards hole, Cards board);

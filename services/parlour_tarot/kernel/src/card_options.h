@@ -5,7 +5,7 @@
 #include "series.h"
 
 enum { TAKER, PARTNER, DEFENDER, ROLES };
-/* Of a suit's pips, only the lowest and the highest are options, and of a run of trumps one. */
+/* The options are only the lowest and highest pips of a suit, and one trump from each run. */
 enum { LOW_PIP, HIGH_PIP, JACK, KNIGHT, QUEEN, KING, PLAIN_KINDS };
 enum { THE_PETIT = PLAIN_KINDS, LOW_TRUMP, MIDDLE_TRUMP, TOP_TRUMP, THE_EXCUSE, CARD_KINDS };
 enum { LEADING, FOLLOWING, TRUMPING, THROWING, PLAYS };
@@ -22,7 +22,7 @@ enum { PETIT_GONE, PETIT_HELD, PETIT_UNSEEN, PETIT_IN_TRICK, PETIT_PLACES };
 /* The sizes of the tables. The fourth table is of five, while the partner is unknown. */
 enum { TABLES = 4, HELPS = 4, HIGHER = 4, LENGTHS = 6, STAKES = 5, STAGES = 6, RUFFS = 3 };
 
-/* Those of one kind of card, in one role. A last index of 2 is whether the side is then winning. */
+/* The weights for one kind of card in one role. An index of size 2 is whether the side is ahead. */
 typedef struct {
     float by_risk[PLAYS][RISKS][HELPS][2];
     float by_stake[STAKES][2][3][2];

@@ -5,9 +5,9 @@
 
 static const float BID_SCALE = 15, SCALE = 1;
 /* For the score alone, a table of four would pass half of its deals out. So the last to speak opens
-   as if that gained so many points, and the others as if it gained a part of them. */
+   as if that gained this many points, and the others as if it gained a part of them. */
 static const float BOLDNESS = 55;
-/* A slam is too rare for its merit to be fitted. It is an option with all but so many of the top
+/* A slam is too rare for its merit to be fitted. It is an option with all but this many of the top
    trumps, and has a merit that only playouts can outweigh. */
 enum { TOP_TRUMPS = 8, MISSING_FOR_SLAM = 3, SLAM_MERIT = -10 };
 
@@ -62,7 +62,7 @@ static void add_discard(const ContractWeights *weights, const Deal *deal, int ca
     add_term(option, &weights->discard_by_call[kind][length][is_called]);
 }
 
-/* Of trumps, the lowest are discarded or shown, but the Petit last. */
+/* The lowest trumps are discarded or shown first, except for the Petit, which comes last. */
 static void pick_options(const ContractWeights *weights, const Deal *deal, Options *options) {
     Cards among = without(deal->pick.among, deal->pick.chosen);
     if (!among.plain) {

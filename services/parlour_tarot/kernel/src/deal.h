@@ -9,7 +9,7 @@ Seat new_seat(Cards hand);
 void begin_deal(Series *series, const uint8_t *deck);
 /* Asks the actor afresh for a discard or a handful, with no card chosen. */
 void restart_pick(Series *series);
-/* Those that the actor may play to the trick. */
+/* The cards that the actor may play to the trick. */
 Cards legal_cards(const Series *series);
 int legal(const State *state, Action *list);
 bool step(State *state, int action);

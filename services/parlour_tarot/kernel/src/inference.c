@@ -7,9 +7,9 @@
 
 /* The share of the others' bids, and of their cards, that are taken to have no reason. */
 static const float BID_WHIM = 0.04f, CARD_WHIM = 0.4f;
-/* Of so many deals, one is kept for how well it suits the bids, which is quick to tell. */
+/* This many deals are drawn, and one is kept by how well it suits the bids, a quick test. */
 enum { DRAWS = 4 };
-/* Dealing takes as long as so many actions. */
+/* Dealing takes as long as this many actions. */
 enum { DEALING = 20 };
 
 /* The deal as it was before the first bid. */

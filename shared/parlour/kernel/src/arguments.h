@@ -12,7 +12,7 @@ bool read_seed(PyObject *object, Rng *rng);
 bool read_int(PyObject *object, const char *name, int least, int most, int *value);
 /* Gives a list of whole numbers to a game's `start` or `follow`, which must take them all. */
 bool read_numbers(PyObject *list, void (*reader)(State *, Numbers *), State *state);
-/* A writable, aligned and contiguous array of exactly so many items, to be released. */
+/* A writable, aligned and contiguous array of exactly `items` items. The caller releases it. */
 bool hold_array(PyObject *array, const char *name, int64_t items, int item_size, Py_buffer *view);
 
 /* Takes over `item`, which may be NULL after an error. The list is then dropped. */

@@ -29,7 +29,7 @@ static int find_move(const Candidates *candidates, const Move *move) {
     return NOBODY;
 }
 
-/* Keeps the best so many, in order. */
+/* Adds a move to the sorted list, which keeps only the best `room` moves. */
 static void offer(Candidates *candidates, const Move *move, int room) {
     if (find_move(candidates, move) != NOBODY)
         return;

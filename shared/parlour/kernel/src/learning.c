@@ -4,7 +4,7 @@
 
 #include "parlour/kernel/policy.h"
 
-/* One decision in so many is studied, since those of one game share their luck. */
+/* One decision in STUDIED is studied, since those of one game share their luck. */
 enum { STUDIED = 3 };
 /* Every option counts for a little, so that one which is never played can recover. One that counts
    for less than `RARE` is played out only now and then, and counts for that much. */

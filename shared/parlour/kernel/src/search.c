@@ -5,11 +5,11 @@
 
 #include "parlour/kernel/policy.h"
 
-/* Candidates are dropped so many times in a search, once there are so many deals to go by. */
+/* Weak candidates are dropped ROUNDS times in a search, but only after FEWEST_DEALS deals. */
 enum { ROUNDS = 8, FEWEST_DEALS = 16 };
-/* One is dropped unless, with so many standard errors added, it would gain so many points. */
+/* A candidate stays only if its lead plus DOUBT standard errors is at least LEAST_GAIN points. */
 static const double DOUBT = 2.5, LEAST_GAIN = 0.01;
-/* A deal is always played out if it is so many times as likely as the average, and counts as
+/* A deal is always played out if it is LIKELY times as likely as the average, and counts as
    several if it is likelier still. A less likely one is played out only in proportion. */
 static const double LIKELY = 1.5, MOST_WEIGHT = 3;
 

@@ -1,4 +1,4 @@
-/* KernelState: one game, as Python sees it. _kernel.pyi describes its methods. */
+/* KernelState: one game, as Python sees it. _compiled.py describes its methods. */
 #pragma once
 
 #include <Python.h>

@@ -20,7 +20,7 @@
 typedef struct {
     const Problem *problem;
     int player;
-    /* Of this iteration in the average. At zero the average is played, and nothing is learnt. */
+    /* This iteration's weight in the average. At 0 the average plays, and nothing is learnt. */
     float weight;
     float by_level[LEVELS * MAX_BUCKETS];
 } Walk;

@@ -1,4 +1,4 @@
-/* The tables, which _table_file.py reads from disk. */
+/* The tables, which table_file.py reads from disk. */
 #pragma once
 
 #define PY_SSIZE_T_CLEAN

@@ -1,4 +1,4 @@
-/* The kernel as Python sees it. Whatever is not plainly a hand goes to _cards.py, which reads it
+/* The kernel as Python sees it. Whatever is not plainly a hand goes to cards.py, which reads it
    or says what is wrong with it. */
 #include "objects.h"
 

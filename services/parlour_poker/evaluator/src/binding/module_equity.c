@@ -1,4 +1,4 @@
-/* Equity as Python sees it. _equity.py checks a spot and explains its faults; the checks here
+/* Equity as Python sees it. equity.py checks a spot and explains its faults; the checks here
    only keep the kernel within its memory. */
 #include "module_equity.h"
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-extern PyObject *cards_module; /* _cards.py */
+extern PyObject *cards_module; /* cards.py */
 extern PyObject *card_objects[DECK];
 extern PyObject *value_objects[WORST + 1]; /* spares each call the making of its result */
 
@@ -52,5 +52,5 @@ PyObject *as_list(const double numbers[], int count);
 Batch rows_of(const Py_buffer *view, Py_ssize_t width);
 /* A copy of a row of at most seven cards. */
 PyObject *row_bytes(Batch batch, Py_ssize_t row);
-/* Takes what _cards.py made of a bad row, which is an exception unless another thread wrote it. */
+/* Takes what cards.py made of a bad row, which is an exception unless another thread wrote it. */
 void refuse_row(PyObject *parsed, Py_ssize_t row);
