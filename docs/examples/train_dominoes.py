@@ -27,14 +27,14 @@ schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.02, ROUNDS)
 
 
 def judge(observations, masks):
-    """The log of each action's chance, and the value."""
+    """Return the logarithm of each action's chance, and the position's value."""
     out = network(observations)
     return out[:, :-1].masked_fill(~masks, -1e9).log_softmax(1), out[:, -1]
 
 
 @torch.no_grad()
 def play():
-    """The choices of every seat in the games that end within STEPS, each with what it earned."""
+    """Play STEPS steps, and return every choice made, with the reward that it led to."""
     choices, outcomes = [], []
     for _ in range(STEPS):
         actions = batch.sample()  # right as it stands wherever the move is forced
@@ -73,7 +73,7 @@ def learn(seen, masks, chosen, old_logs, earned):
 for number in range(1, ROUNDS + 1):
     learn(*play())
     schedule.step()
-    print(f"\rround {number} of {ROUNDS}", end="\n" * (number == ROUNDS), flush=True)
+    print(f"\rround {number} of {ROUNDS}", end="\n" if number == ROUNDS else "", flush=True)
 
 weights = [each.detach().numpy() for each in network.parameters()]
 np.savez("policy.npz", weights[0] * scale, *weights[1:])

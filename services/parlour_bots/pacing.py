@@ -1,4 +1,4 @@
-"""How much a searching bot thinks on a hall, which may be loaded."""
+"""Limits how long a searching bot thinks on a hall, which may be busy."""
 
 import time
 from collections.abc import Callable
@@ -12,22 +12,22 @@ from parlour.registry import find_game
 from parlour.turn import Bot, Turn
 
 CLOCK_SHARE: Final = 0.25
-"""Of its time left, the most that a bot waits, and then spends. The rest is for being wrong."""
+"""A bot waits for a core, and then thinks, for at most this fraction of its time left."""
 PATIENCE_SECONDS: Final = 1.0
-"""Several turns of one account share so much thinking among them."""
+"""When one account has several turns open, they share this much thinking time."""
 TRIAL: Final = 16
-"""So small a part of the usual budget is spent first, to see how fast the machine is just now."""
+"""A first search gets the usual budget divided by this, to measure the machine's speed."""
 
 
 def is_paced(first: YourTurn) -> bool:
-    """Seeded games must repeat, and a tournament's, which have no table, must be alike."""
+    """Whether the bot may think less under load. Seeded and tournament games must not vary."""
     name, setup = (first.house_bot or "").partition("?")[0], first.setup
     is_casual = setup is not None and bool(setup.table) and not setup.chosen_deal
     return name == "search" and is_casual and searcher(find_game(first.game)) is not None
 
 
 def time_to_think(time_left: float, turns: int) -> float:
-    """The time left that a bot is told of, when its account has so many turns open."""
+    """Return the time left that a bot is told of, when its account has `turns` turns open."""
     return time_left if turns == 1 else min(time_left, PATIENCE_SECONDS / CLOCK_SHARE) / turns
 
 

@@ -1,4 +1,4 @@
-"""The house's seats. Their turns wait by the account that is charged for them."""
+"""The house bots' seats. Their turns are queued fairly by the account that pays for them."""
 
 import asyncio
 import os
@@ -21,20 +21,20 @@ from parlour.messages.games import YourTurn
 from parlour_bots.pacing import CLOCK_SHARE, is_paced, time_to_think
 
 CYCLE_SECONDS: Final = 0.002
-"""For how long quick bots move before their moves are sent."""
+"""Quick bots move for this long, and then their moves are sent together."""
 
 T = TypeVar("T")
 
 
 class House:
-    """What all its seats share."""
+    """The queues and threads that all house seats share."""
 
     def __init__(self) -> None:
         cores = os.cpu_count() or 1
         self.usage = Usage()
         self.pool, self.threads = FairPool(self.usage, cores), ThreadPoolExecutor(2 * cores)
         self.thinkers: Counter[str] = Counter()
-        """By account, the turns that think or wait to."""
+        """For each account, the number of turns that are being thought about or are waiting."""
         self._quick: FairQueue[Callable[[], None]] = FairQueue(self.usage, for_moves=True)
         self._is_due = False
 

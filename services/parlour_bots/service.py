@@ -1,4 +1,4 @@
-"""Answers the turns that engines send to the house. It keeps nothing that it cannot ask for."""
+"""Answers the turns that engines send to the house bots. It stores nothing of its own."""
 
 import asyncio
 from functools import partial

@@ -15,10 +15,10 @@ from parlour.registry import find_game, game_names
 from parlour.turn import Bot, Turn
 
 MAX_FACTOR: Final = 100
-"""A count such as `budget` may be raised to so many times its default."""
+"""A count such as `budget` may be raised to at most this multiple of its default."""
 EASY: Final = "heuristic-easy"
 LAPSES: Final = 1 / 3
-"""How often that bot plays the default move."""
+"""How often the easy bot plays the default move in place of the heuristic's."""
 
 
 def house_bots(game: Game[Any]) -> dict[str, Bot]:
@@ -29,12 +29,12 @@ def house_bots(game: Game[Any]) -> dict[str, Bot]:
 
 
 def _with_lapses(bot: Bot, turn: Turn[Any]) -> str:
-    """The default is a timid move, where a random one might bid a slam or move all in."""
+    """A lapse is the cautious default move, since a random one might bid a slam or go all in."""
     return turn.default if turn.rng.random() < LAPSES else bot(turn)
 
 
 def levels(game: Game[Any]) -> dict[str, str]:
-    """The house bot for each level of opponent."""
+    """Map each level of difficulty to a house bot."""
     bots, normal = house_bots(game), default_bot(game)
     easy, hard = EASY if EASY in bots else "random", "search" if "search" in bots else normal
     return {"easy": easy, "normal": normal, "hard": hard}
@@ -50,13 +50,13 @@ def default_bot(game: Game[Any]) -> str:
 
 
 def searcher(game: Game[Any]) -> Searcher | None:
-    """The game's `search`, if it can say what it thinks of a move."""
+    """Return the game's `search` if it can estimate moves, which the coach needs."""
     bot = game.bots.get("search")
     return bot if isinstance(bot, Searcher) else None
 
 
 def require_kernels(text: str) -> None:
-    """Refuse `search` without the kernels, where it is not yet known which game it will play."""
+    """Refuse `search` if any game's kernels are missing. Use this before the game is known."""
     if text.partition("?")[0] == "search":
         for name in game_names():
             if search := searcher(find_game(name)):
@@ -78,10 +78,10 @@ def find_house_bot(game: Game[Any], text: str) -> Bot:
     for key, value in arguments.items():
         declared = inspect.signature(bot).parameters[key].default
         usual = bot.budget if isinstance(bot, Searcher) else declared
-        if type(usual) is int and not (
-            type(value) is int and 1 <= value <= MAX_FACTOR * max(1, usual)
-        ):
-            most = MAX_FACTOR * max(1, usual)
+        if type(usual) is not int:
+            continue
+        most = MAX_FACTOR * max(1, usual)
+        if type(value) is not int or not 1 <= value <= most:
             raise ParlourError(
                 ErrorCode.BAD_BOT, f"{name}'s {key} is a whole number from 1 to {most:,}"
             )

@@ -23,9 +23,9 @@ TOP: Final = 5
 GLANCE: Final = 4
 """A review first gives every move its budget divided by this."""
 STUDY: Final = 2
-"""A hint, and a review's second look at a move, get so many times the budget."""
+"""A hint, and a review's second look at a move, get the budget multiplied by this."""
 SUSPECTS: Final = 2
-"""So many times the moves that are wanted get a second look."""
+"""For each mistake that a review is to list, this many moves get a second look."""
 LIKELY_ERRORS: Final = 2
 CLEAR_ERRORS: Final = 4
 
@@ -44,7 +44,7 @@ class Gap(msgspec.Struct, frozen=True):
 class Hint(msgspec.Struct, frozen=True):
     move: str
     lead: Gap | None
-    """Over the next best, if any other was judged."""
+    """The move's lead over the next best, if any other move was judged."""
 
 
 class Mistake(msgspec.Struct, frozen=True):
@@ -54,19 +54,19 @@ class Mistake(msgspec.Struct, frozen=True):
     better: str
     loss: Gap
     table: str
-    """As the seat saw it, in plain text."""
+    """The table as the seat saw it, in plain text."""
 
 
 class Review(msgspec.Struct, frozen=True):
     seat: int
     judged: int
-    """The seat's own choices that have an estimate."""
+    """The number of the seat's own choices that have an estimate."""
     unjudged: int
-    """Those that have none, such as where the record withholds the seat's cards."""
+    """The number of choices with no estimate, as when the record hides the seat's cards."""
     is_whole: bool
-    """False if the limit on choices cut it short."""
+    """False if the review stopped early at `max_choices`."""
     mistakes: list[Mistake]
-    """The costliest first."""
+    """The mistakes, the costliest first."""
 
 
 class _Choice(NamedTuple):
@@ -78,7 +78,7 @@ class _Choice(NamedTuple):
 def hint(turn: Turn[Any]) -> Hint:
     search = coach_of(turn.game)
     best, *others = search.appraise(turn, STUDY * search.budget, turn.default)
-    rival = max(filter(_is_judged, others), key=lambda it: it.value, default=None)
+    rival = max(filter(_is_judged, others), key=lambda other: other.value, default=None)
     return Hint(best.move, rival and _gap(best, rival))
 
 
@@ -91,9 +91,10 @@ def review(
     max_choices: int | None = None,
     progress: Callable[[int], None] = lambda _: None,
 ) -> Review:
-    """The same record always gives the same review. `progress` is told each event that is reached.
+    """Find a seat's costliest moves. The same record always gives the same review.
 
-    Among many estimates the worst are partly bad luck, so those are made again with other luck.
+    The worst of many estimates are partly bad luck, so they are made again with other random
+    numbers. `progress` is called with the number of each event that is reached.
     """
     search = coach_of(record.game)
     budget = budget or search.budget
@@ -103,11 +104,17 @@ def review(
         progress(choice.event)
         if found := _judge(search, choice, max(1, budget // GLANCE)):
             losses[choice.event] = found.loss.points
-    suspects = sorted(filter(losses.get, losses), key=lambda it: -losses[it])[: SUSPECTS * top]
-    again = (it for it in _choices(record, seat, luck=1) if it.event in suspects)
-    studied = (_judge(search, it, STUDY * budget) for it in islice(again, len(suspects)))
-    mistakes = [it for it in studied if it and it.loss.points > 0 and isfinite(it.loss.margin)]
-    mistakes.sort(key=lambda it: -it.loss.points)
+    suspects = sorted(filter(losses.get, losses), key=lambda event: -losses[event])[
+        : SUSPECTS * top
+    ]
+    again = (choice for choice in _choices(record, seat, luck=1) if choice.event in suspects)
+    studied = (_judge(search, choice, STUDY * budget) for choice in islice(again, len(suspects)))
+    mistakes = [
+        mistake
+        for mistake in studied
+        if mistake and mistake.loss.points > 0 and isfinite(mistake.loss.margin)
+    ]
+    mistakes.sort(key=lambda mistake: -mistake.loss.points)
     is_whole = next(choices, None) is None
     return Review(seat, len(losses), seen - len(losses), is_whole, mistakes[:top])
 
@@ -122,7 +129,7 @@ def coach_of(game: str) -> Searcher:
 
 
 def _choices(record: Record, seat: int, luck: int) -> Iterator[_Choice]:
-    """The moves that the seat's player chose. Each turn holds only until the next is asked for."""
+    """Yield the moves that the player chose. Each turn is valid only until the next is yielded."""
     game = find_game(record.game)
     setup = Setup(game.name, game.public_options(record.options), record.players, None, False)
     builder, moves = ViewBuilder(setup, seat), -1
@@ -137,7 +144,7 @@ def _choices(record: Record, seat: int, luck: int) -> Iterator[_Choice]:
 
 
 def _turn(builder: ViewBuilder, game: str, seat: int, seed: int) -> Turn[Any]:
-    """What may be played rests on the mover's own cards, so any guess at the rest will do."""
+    """Rebuild the turn. Legal moves depend only on the mover's cards, so the rest are guessed."""
     state = builder.view.imagine(Random(0))
     asked = YourTurn(
         game_id="",
@@ -157,13 +164,13 @@ def _turn(builder: ViewBuilder, game: str, seat: int, seed: int) -> Turn[Any]:
 
 
 def _judge(search: Searcher, choice: _Choice, budget: int) -> Mistake | None:
-    """Its loss is 0 if the move was the best."""
+    """Compare a move with the best one. The loss is 0 if it was the best."""
     event, move, turn = choice
-    # Another's copy of a poker record lacks the seat's cards, and a history may fold needlessly.
+    # Another seat's copy of a poker record lacks these cards, and a history may fold illegally.
     if not getattr(turn.view, "hand", True) or not _is_legal(turn, move):
         return None
     estimates = search.appraise(turn, budget, move)
-    made = next(it for it in estimates if it.move == move)
+    made = next(estimate for estimate in estimates if estimate.move == move)
     if not _is_judged(made) and made.value == estimates[0].value:  # a rule chose, with no estimate
         return None
     return Mistake(event, move, estimates[0].move, _gap(estimates[0], made), turn.view.render())

@@ -1,4 +1,4 @@
-"""The refusal of an action."""
+"""Checks an action, and words the error for an illegal one."""
 
 import operator
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ def illegal_action(encoding: Encoding[Any], action: Any, where: str = "") -> Par
 
 
 def read_action(encoding: Encoding[Any], action: Any, allowed: Sequence[int]) -> int:
-    """Takes an integer of NumPy's or of a tensor library's too."""
+    """Return the action as an int if it is allowed. It may be a NumPy or tensor integer."""
     try:
         number = operator.index(action)
     except TypeError:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Box, Dict, Discrete
@@ -14,10 +14,7 @@ from parlour.envs._saved_games import SavedGames
 from parlour.envs._spaces import observation_box
 from parlour.envs._task import MAX_EMPTY_GAMES, Task, seeded
 from parlour.game import OVER
-from parlour.kernel._compiled import Compiled
-
-if TYPE_CHECKING:
-    from parlour.kernel._kernel import KernelState
+from parlour.kernel import Compiled, KernelState
 
 
 class TableEnv(AECEnv):  # type: ignore[misc]

@@ -43,9 +43,9 @@ class Batch:
         self.masks = np.zeros((size, len(task.encoding.actions)), np.bool_)
         """Whether each action is legal."""
         self.rewards = np.zeros((size, task.players), np.float32)
-        """By seat, what the last step added to its score; negated where points are bad."""
+        """What the last step added to each seat's score. It is negated where points are bad."""
         self.dones = np.zeros(size, np.bool_)
-        """Whether the last step ended a game. The observation is then of the next."""
+        """Whether the last step ended a game. If so, the observation is from the next game."""
         self.actors = np.zeros(size, np.int64)
         """The seat to move."""
         self._actions = np.zeros(size, np.int64)

@@ -40,7 +40,7 @@ def gym(
     render_mode: str | None = None,
     **options: object,
 ) -> Any:
-    """An `Env` of Gymnasium's: one seat against bots, under the referee and the Python rules.
+    """Make a Gymnasium `Env` in which one seat plays against bots, on the Python rules.
 
     An opponent is a `Bot`, or a name as `parlour play` takes it; by default, `heuristic`. Give one
     for all the other seats, or a list from the learner's left. With no `seat`, each game draws it.

@@ -56,7 +56,9 @@ class OpenSeat:
 
     def __init__(self, task: Task, seat: int, opponents: Sequence[Agent], seed: int) -> None:
         self.seat = seat
-        self._agents = {(seat + 1 + at) % task.players: it for at, it in enumerate(opponents)}
+        self._agents = {
+            (seat + step) % task.players: agent for step, agent in enumerate(opponents, 1)
+        }
         self._builder: ViewBuilder | None = None
         self._referee = Referee(
             GameSpec(

@@ -58,7 +58,7 @@ class PythonBatch:
         self._arrays.actions[:] = [self._sampling.choice(legal) for legal in self._legal.values()]
 
     def _begin_game(self, row: int) -> bool:
-        """False if the game was over before anyone had a move."""
+        """Begin a game in the row. Return False if it ended before anyone had a move."""
         state = self._states[row] = PythonState(self._task)
         state.settle(self._luck.getrandbits(64))
         self._rewarded[row] = 0

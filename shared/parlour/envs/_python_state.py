@@ -13,7 +13,7 @@ from parlour.game import CHANCE, Score, View
 
 
 class PythonState:
-    """It observes through views, so an observation holds only what its seat was sent."""
+    """Observations are made from views, so each holds only what its seat was sent."""
 
     def __init__(self, task: Task) -> None:
         game = task.game

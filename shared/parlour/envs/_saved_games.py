@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
+from parlour.kernel import Compiled, KernelState
 from parlour.kernel._appraisal import HOW_TO_GET_KERNELS
-from parlour.kernel._compiled import Compiled
 
 if TYPE_CHECKING:
-    from parlour.kernel._kernel import KernelBatch, KernelState
+    from parlour.kernel._kernel import KernelBatch
 
 
 class SavedGames(NamedTuple):
@@ -42,5 +42,5 @@ class SavedGames(NamedTuple):
 
 @cache
 def _layout() -> str:
-    """What decides how a kernel's state lies in memory."""
+    """Name the release and the byte order, which decide how a state is laid out in memory."""
     return f"Parlour {version('parlour')} ({sys.byteorder}-endian)"

@@ -11,7 +11,7 @@ from parlour.encoding import Encoding
 
 
 def observation_box(encoding: Encoding[Any]) -> Box[np.float32]:
-    """It holds 0 in every field, since that is what is observed once a game is over."""
+    """Return the bounds of each field. They include 0, which is observed once a game is over."""
     least, most = np.zeros((2, encoding.size), np.float32)
     lows, highs = encoding.split(least), encoding.split(most)
     for field in encoding.fields:

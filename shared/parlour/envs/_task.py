@@ -17,7 +17,7 @@ from parlour.kernel._compiled import Compiled
 from parlour.registry import find_game
 
 MAX_EMPTY_GAMES: Final = 1000
-"""In a row. At a table where the blinds put everyone all in, a game may have no move at all."""
+"""The most games in a row that may have no move, as when the blinds put everyone all in."""
 
 
 class SlowPathWarning(UserWarning):
@@ -46,11 +46,11 @@ class Task:
 
     @property
     def sign(self) -> int:
-        """What turns a score into a reward."""
+        """The factor that turns a score into a reward."""
         return -1 if self.game.lowest_wins else 1
 
     def kernel(self) -> Compiled[Any] | None:
-        """None, with a warning, if the Python rules must serve."""
+        """Return the compiled encoding, or warn and return None if there is none."""
         if not isinstance(self.encoding, Compiled):
             reason = "it has no kernel"
         elif not self.encoding.is_built:
@@ -100,5 +100,5 @@ def whole_number(name: str, value: Any, allowed: range | None = None) -> int:
 
 
 def seeded(seed: int | None) -> Random:
-    """With None, the generator is seeded afresh."""
+    """Return a generator. If `seed` is None, it is seeded unpredictably."""
     return Random(None if seed is None else whole_number("seed", seed, range(2**64)))

@@ -1,4 +1,4 @@
-"""From a turn at a real table to numbers, and from actions back to a move."""
+"""Turns a turn at a real table into numbers, and actions back into a move."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -20,7 +20,7 @@ Policy: TypeAlias = Callable[[NDArray[np.float32], NDArray[np.bool_]], SupportsI
 
 
 class Choice:
-    """A move while it is made, one action at a time."""
+    """A move that is being chosen, one action at a time."""
 
     def __init__(self, turn: Turn[Any], encoding: Encoding[Any]) -> None:
         self.move: str | None = None

@@ -15,10 +15,10 @@ from parlour.testing._trial import Failed, Trial
 
 MAX_SEEDS: Final = 300
 STEPS_FOR_A_TABLE: Final = 1000
-"""A check goes on to further seeds until it has played so many steps, so short games get more."""
+"""A check tries more seeds until it has played this many steps, so short games get more seeds."""
 
 _CHECKS: Final[dict[str, tuple[Callable[[Trial], None], int]]] = {
-    # Each with its least number of seeds. A check may rely on those before it.
+    # Each check has a least number of seeds, and may rely on the checks before it.
     "ending": (_rules.check_ending, 10),
     "chance": (_rules.check_chance, 1),
     "copy": (_rules.check_copy, 1),

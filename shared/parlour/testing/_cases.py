@@ -18,7 +18,7 @@ class Cases:
     """The numbers of players and the options to try. By default, the default options with the
     default, the least and the greatest number of players."""
     mistakes: Sequence[str] = ()
-    """Moves to try wherever they are not legal, beside those that random games make."""
+    """Moves to try wherever they are illegal, in addition to those from random games."""
     twin: Callable[[list[Any], int | None, Random], list[Event] | None] | None = None
     """Given the outcomes of chance and the moves so far, a viewer and a generator, returns the
     same steps with something changed that the viewer may not know, or None. Write it from the

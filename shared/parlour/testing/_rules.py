@@ -29,7 +29,7 @@ def check_ending(trial: Trial) -> None:
     require(len(scores) == trial.players, f"{trial.players} players have the scores {scores}")
     sign = -1 if game.lowest_wins else 1
     require(
-        min(sign * it for it in scores) >= sign * worst,
+        min(sign * score for score in scores) >= sign * worst,
         f"the scores {scores} go beyond `worst_score`, {worst}",
     )
 

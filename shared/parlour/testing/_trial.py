@@ -24,7 +24,7 @@ def require(condition: object, fault: str) -> None:
 
 
 def apply(state: State, step: Event) -> list[Event]:
-    """A step is a move or an outcome of chance."""
+    """Apply a step, which is a move or an outcome of chance, and return its events."""
     if not isinstance(step, Moved):
         return state.resolve(step)
     try:
@@ -58,7 +58,7 @@ class Trial:
     options: Options
     rng: Random
     steps: int = 0
-    """How many it has played, by which the battery decides how many more trials to run."""
+    """The number of steps played so far, which decides how many more trials are run."""
 
     @property
     def viewers(self) -> list[int | None]:

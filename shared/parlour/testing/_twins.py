@@ -17,7 +17,7 @@ LOOKAHEAD_STEPS: Final = 40
 
 
 def redrawn(trial: Trial, steps: list[Event], only: int | None = None) -> list[Event] | None:
-    """The steps with chance drawn afresh, or `only` at one index. None if that is illegal."""
+    """Draw every outcome of chance again, or the one at `only`. Return None if that is illegal."""
     state, twin = trial.start(), []
     for index, step in enumerate(steps):
         if state.actor != (step.seat if isinstance(step, Moved) else CHANCE):
@@ -56,7 +56,7 @@ def _slots(value: Any) -> Iterator[tuple[list[Any], int]]:
 
 
 def all_twins(trial: Trial, steps: list[Event]) -> list[list[Event]] | None:
-    """Every twin, if there are few: they are drawn until each has come up many times."""
+    """Return every twin, or None if there are many. They are drawn until each has come up often."""
     counts: dict[bytes, int] = {}
     twins: list[list[Event]] = []
     for _ in range(4 * MAX_FEW_TWINS * REPEATS_BEFORE_ALL_ARE_SEEN):
@@ -77,7 +77,7 @@ def all_twins(trial: Trial, steps: list[Event]) -> list[list[Event]] | None:
 
 
 def behaviour(state: State, playouts: int = 6) -> bytes:
-    """How a state answers some fixed random moves, up to the next chance. Equal states agree."""
+    """Record how a state answers some fixed random moves. Equal states give equal records."""
     answers: list[object] = []
     for seed in range(playouts):
         copy, rng = state.copy(), Random(seed)

@@ -13,7 +13,7 @@ from parlour.testing._trial import Failed, Trial, position, require
 from parlour.testing._twins import all_twins, behaviour, redrawn, swapped
 
 HORIZON_STEPS: Final = 250
-"""Twins are made within so many steps of the start."""
+"""Twins are made only from this many steps at the start of a game."""
 EARLY_STEPS: Final = 6
 TWIN_ATTEMPTS: Final = 4
 CONFIRMING_SAMPLES: Final = 200
@@ -67,7 +67,7 @@ def check_possible_deals(trial: Trial) -> None:
     games = [game for game in map(trial.replay, [steps, *twins]) if game]
     state, events = games[0]
     seat, seen = state.actor, trial.seen(events, state.actor)
-    possible = {behaviour(it) for it, happened in games if trial.seen(happened, seat) == seen}
+    possible = {behaviour(other) for other, happened in games if trial.seen(happened, seat) == seen}
     view = trial.observe(seat, events)
     for _ in range(10):
         require(behaviour(view.imagine(trial.rng)) in possible, _LEAK.format(who=f"seat {seat}"))
@@ -102,7 +102,7 @@ def _opening(trial: Trial, most: int) -> list[Event]:
 def _compare(
     trial: Trial, steps: list[Event], twin: list[Event], viewer: int | None, *, is_hidden: bool
 ) -> None:
-    """With `is_hidden`, the game's own cases vouch that the viewer may not know the difference."""
+    """Compare two games. `is_hidden` means that the viewer must not see any difference."""
     if twin == steps or (theirs := _looked_at(trial, twin, viewer)) is None:
         return
     ours = _looked_at(trial, steps, viewer)
@@ -145,7 +145,7 @@ def _imagine_alike(one: View, other: View) -> bool:
 
 
 def _require_something_hidden(trial: Trial, outcomes: list[Event]) -> None:
-    """An outcome that has room for null, and never holds one, is meant to be concealed."""
+    """Fail if an outcome's lists could hold null but `conceal` never hides anything."""
     seats = range(trial.players)
     if trial.cases.hides_nothing or any(trial.seen(outcomes, seat) != outcomes for seat in seats):
         return
