@@ -7,11 +7,13 @@ from parlour import CHANCE, OVER, random_move
 from parlour.luck import luck_from
 
 
-def turn_of(state, view, seed):
+def turn_of(state, view, seed, options=None):
     legal, rng = state.legal(), Random(seed)
     return SimpleNamespace(
         view=view,
         seat=state.actor,
+        players=len(state.scores()),
+        options=options,
         legal=legal,
         moves=[move for move in legal if isinstance(move, str)],
         default=state.default_move(),
@@ -29,7 +31,7 @@ def played(game, bots, seed, **options):
         if seat == CHANCE:
             events = state.resolve(state.draw(luck))
         else:
-            move = bots[seat](turn_of(state, views[seat], rng.random()))
+            move = bots[seat](turn_of(state, views[seat], rng.random(), settings))
             yield state, views[seat], move
             events = state.play(move)
         for view in views:

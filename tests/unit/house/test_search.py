@@ -35,7 +35,8 @@ def test_it_judges_any_legal_move_as_spelled_and_leaves_the_view_alone(
     search = searcher(game)
     for state, view in positions(game, players, options, every):
         before, wanted = msgspec.json.encode(view), random_move(state.legal(), rng)
-        estimates = search.appraise(turn_of(state, view, 1), search.budget // 100, wanted)
+        turn = turn_of(state, view, 1, game.read_options(options))
+        estimates = search.appraise(turn, search.budget // 100, wanted)
         assert [it.move for it in estimates].count(wanted) == 1
         assert estimates[0].error == 0
         for estimate in estimates:
@@ -57,7 +58,7 @@ def test_a_bot_plays_the_same_whatever_the_others_hold(name, bot):
         hands = (dealt.hands[0], *(dealt.hands[it] for it in hands_of_others))
         for event in state.resolve(msgspec.structs.replace(dealt, hands=hands)):
             view.see(game.conceal(event, 0))
-        return state.actor == 0 and play(turn_of(state, view, seed))
+        return state.actor == 0 and play(turn_of(state, view, seed, options))
 
     for seed in range(20):
         assert len({first_move(seed, order) for order in ([1, 2, 3], [2, 3, 1], [3, 2, 1])}) == 1

@@ -60,7 +60,7 @@ STRONGEST = "8T-21T KH KC KD KS"
 def test_search_bids_high_announces_a_slam_and_shows_its_trumps_with_a_hand_that_cannot_lose():
     table, made = Table(STRONGEST, "1T 2T", "", ""), []
     while (seat := table.state.actor) != 0 or table.views[0].step != "tricks":
-        turn = turn_of(table.state, table.views[seat], 1)
+        turn = turn_of(table.state, table.views[seat], 1, TAROT.read_options({}))
         move = TAROT.bots["search" if seat == 0 else "heuristic"](turn)
         made += [move.split()[0]] * (seat == 0)
         table.move(move)
