@@ -8,7 +8,7 @@ from parlour._bots.sandbox.limits import Limits
 from parlour._protocol.names import account_of
 from parlour._store.privacy import load_privacy, require_admitted, require_results
 from parlour._store.stored_accounts import all_accounts, require_operator
-from parlour._store.stored_erasures import SCRUB
+from parlour._store.stored_erasures import scrub_owed_since
 from parlour._store.stored_files import load_file
 from parlour._store.transaction import Transaction
 from parlour.error_codes import ErrorCode
@@ -36,23 +36,23 @@ from parlour.registry import find_game
 from parlour_course import ladder
 from parlour_course.hand_ins import logs
 from parlour_course.hand_ins.stored import (
-    ASSIGNMENTS,
-    StoredAssignment,
     StoredHandIns,
     load_assignment,
+    save_assignment,
 )
 from parlour_course.hand_ins.taking import find_owner, own_hand_ins, take_hand_in
 
 
 async def answer(delivery: Delivery, request: SubmissionCommand, transaction: Transaction) -> Reply:
-    """The reply has no id yet."""
+    """Return the reply to a request. The caller gives the reply its id."""
     if isinstance(request, HandInCommand):
         return await take_hand_in(delivery, request, transaction)
     sender = account_of(delivery.sender)
+    if isinstance(request, AwaitErasures | SetAssignment | ListHandIns):
+        require_operator(sender)
     match request:
         case AwaitErasures():
-            require_operator(sender)
-            if await transaction.store.redis.hexists(SCRUB, "owed"):
+            if await scrub_owed_since(transaction.store):
                 message = "the hall has yet to rewrite its files"
                 return Error(code=ErrorCode.BUSY, message=message, retry_after=0.3)
             return Done()
@@ -61,15 +61,13 @@ async def answer(delivery: Delivery, request: SubmissionCommand, transaction: Tr
             game = find_game(request.game).name
             return AssignmentFound(assignment=await load_assignment(transaction, game))
         case SetAssignment():
-            require_operator(sender)
             assignment = _checked(request.assignment)
-            transaction.put(ASSIGNMENTS, assignment.game, StoredAssignment(assignment))
+            save_assignment(transaction, assignment)
             return AssignmentFound(assignment=assignment)
         case GetLadder():
             require_results(await load_privacy(transaction.store), sender)
             return await ladder.find_ladder(transaction.store, find_game(request.game).name)
         case ListHandIns():
-            require_operator(sender)
             return await _list(transaction, find_game(request.game).name)
     if isinstance(request, ListLogs | GetLog):
         owner = await find_owner(transaction, sender, request.owner)
@@ -112,6 +110,7 @@ async def _list(transaction: Transaction, game: str) -> HandInsListed:
     everyone, listed = await StoredHandIns.load_all(transaction.store, game), []
     for account in await all_accounts(transaction.store):
         whole = everyone.get(account.name, StoredHandIns(game, account.name)).public(assignment)
-        shown = [it for it in whole.versions if it.version in (whole.active, len(whole.versions))]
+        wanted = whole.active, len(whole.versions)  # the active version, and the latest
+        shown = [entry for entry in whole.versions if entry.version in wanted]
         listed.append(replace(whole, versions=shown, ratings=whole.ratings[-1:]))
-    return HandInsListed(hand_ins=sorted(listed, key=lambda it: it.owner.casefold()))
+    return HandInsListed(hand_ins=sorted(listed, key=lambda entry: entry.owner.casefold()))

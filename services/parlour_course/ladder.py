@@ -25,7 +25,7 @@ from parlour_course.hand_ins.stored import ASSIGNMENTS, Skill, StoredAssignment,
 
 MAX_POINTS: Final = 200
 GAMES_LOOKED_AT: Final = 20
-"""Of each engine's, in deciding whether people are playing."""
+"""How many of each engine's games are checked to see whether people are playing."""
 
 _NEW: Final = Skill(FIRST_MU, FIRST_SIGMA)
 
@@ -33,7 +33,7 @@ _NEW: Final = Skill(FIRST_MU, FIRST_SIGMA)
 async def _entrants(store: Store, game: str) -> list[StoredHandIns]:
     names = {account.name for account in await all_accounts(store)}
     everyone = await StoredHandIns.load_all(store, game)
-    return [it for owner, it in everyone.items() if it.choices and owner in names]
+    return [entrant for owner, entrant in everyone.items() if entrant.choices and owner in names]
 
 
 def _skill(entrant: StoredHandIns) -> Skill:
@@ -42,18 +42,23 @@ def _skill(entrant: StoredHandIns) -> Skill:
 
 async def open_ladders(store: Store) -> list[Assignment]:
     stored = (await store.fields(ASSIGNMENTS)).values()
-    found = (msgspec.json.decode(it, type=StoredAssignment).assignment for it in stored)
-    return [it for it in found if it.ladder]
+    found = (msgspec.json.decode(data, type=StoredAssignment).assignment for data in stored)
+    return [assignment for assignment in found if assignment.ladder]
 
 
 async def next_game(store: Store, assignments: Sequence[Assignment]) -> RunnerJob | None:
-    fields = [(it, await _entrants(store, it.game)) for it in assignments]
-    if not (playable := [it for it in fields if it[1]]):
+    playable = [
+        (assignment, entrants)
+        for assignment in assignments
+        if (entrants := await _entrants(store, assignment.game))
+    ]
+    if not playable:
         return None
     assignment, entrants = random.choice(playable)
     game = find_game(assignment.game)
     players = game.read_players(assignment.players)
-    versions = {it.owner: it.active() or 0 for it in choose(entrants, players, random.Random())}
+    chosen = choose(entrants, players, random.Random())
+    versions = {entrant.owner: entrant.active() or 0 for entrant in chosen}
     names = [*versions, *[house_player(default_bot(game))] * (players - len(versions))]
     spec = GameSpec(
         id=token_hex(8),
@@ -69,7 +74,7 @@ async def next_game(store: Store, assignments: Sequence[Assignment]) -> RunnerJo
 
 
 def choose(entrants: list[StoredHandIns], count: int, rng: random.Random) -> list[StoredHandIns]:
-    """Versions that have not played come first. The rest are drawn by how unsure they are."""
+    """Choose versions that have not played first, then favour those with uncertain ratings."""
 
     def claim(entrant: StoredHandIns) -> tuple[bool, float]:
         skill = _skill(entrant)
@@ -79,7 +84,7 @@ def choose(entrants: list[StoredHandIns], count: int, rng: random.Random) -> lis
 
 
 async def are_people_playing(store: Store) -> bool:
-    """People play at lenient tables."""
+    """Return whether a lenient table is in play, since those are the tables that people use."""
     for engine in engine_names():
         for game_id in await store.redis.hrandfield(owners_key(engine), GAMES_LOOKED_AT):
             if (spec := await load_spec(store, game_id.decode())) and not spec.strict:
@@ -88,16 +93,18 @@ async def are_people_playing(store: Store) -> bool:
 
 
 async def count_game(transaction: Transaction, job: RunnerJob, record: Record) -> None:
-    """A house bot is a fixed mark, with the rating that a new version starts from."""
+    """Update the ratings after a game. A house bot always has the rating of a new version."""
     if record.aborted:
         return
-    entrants = {it: await StoredHandIns.load(transaction, job.game, it) for it in job.versions}
+    entrants = {
+        name: await StoredHandIns.load(transaction, job.game, name) for name in job.versions
+    }
     before = [
         entrants[name].skills.get(job.versions[name], _NEW) if name in entrants else _NEW
         for name in record.players
     ]
     places = [seat.place or 1 for seat in record.result().seats]
-    after = rate([(it.mu, it.sigma) for it in before], places)
+    after = rate([(skill.mu, skill.sigma) for skill in before], places)
     for name, old, (mu, sigma) in zip(record.players, before, after, strict=True):
         if (entrant := entrants.get(name)) and entrant.versions:
             entrant.skills[job.versions[name]] = skill = Skill(mu, sigma, old.games + 1)
@@ -112,5 +119,8 @@ def _point(version: int, skill: Skill) -> RatingPoint:
 
 
 async def find_ladder(store: Store, game: str) -> LadderFound:
-    points = {it.owner: _point(it.active() or 0, _skill(it)) for it in await _entrants(store, game)}
-    return LadderFound(ratings=dict(sorted(points.items(), key=lambda it: -it[1].rating)))
+    points = {
+        entrant.owner: _point(entrant.active() or 0, _skill(entrant))
+        for entrant in await _entrants(store, game)
+    }
+    return LadderFound(ratings=dict(sorted(points.items(), key=lambda pair: -pair[1].rating)))

@@ -19,7 +19,7 @@ class CommandBatch:
         self._commands: list[tuple[Received, int]] = []
         self._replies: list[Reply] = []
         self._payers: list[str] = []
-        """For each message that the transaction is to send."""
+        """The account that pays for each message that the transaction is to send."""
 
     async def decide(self, command: Received, receipt_lifetime: int) -> None:
         delivery, request = command
@@ -30,7 +30,7 @@ class CommandBatch:
         self._payers += [account] * (len(self._lobby.transaction.posts) - len(self._payers))
 
     async def commit(self) -> list[tuple[Received, Reply]]:
-        """Decides them all again if another replica wrote first. The replies are yet to be sent."""
+        """Commit, and return the replies to send. Decide again if another replica wrote first."""
         while not await self._lobby.commit():
             commands, self._commands, self._replies, self._payers = self._commands, [], [], []
             self._lobby = Lobby(Transaction(self._store))
@@ -38,4 +38,5 @@ class CommandBatch:
                 await self.decide(*command)
         for account, post in zip(self._payers, self._lobby.transaction.posts, strict=True):
             self._usage.charge(account, size=self._bus.post(*post))
-        return [(it[0], reply) for it, reply in zip(self._commands, self._replies, strict=True)]
+        received = [command for command, _ in self._commands]
+        return list(zip(received, self._replies, strict=True))

@@ -54,7 +54,7 @@ from parlour_tables.tables.table import StoredTable
 from parlour_tables.upkeep import count_result
 
 MAX_TABLES: Final = 1000
-"""An account that is at so many tables can neither open nor be found another."""
+"""An account that is at this many tables can neither open another nor ask for a seat."""
 
 Command: TypeAlias = (
     CreateTable
@@ -75,22 +75,20 @@ Command: TypeAlias = (
 
 
 async def carry_out(lobby: Lobby, sender: str, request: Command) -> StoredTable | None:
-    """Returns the table that the request was about. A refusal raises, and changes nothing."""
+    """Return the table that the request was about, if any. A refusal raises and changes nothing."""
+    if isinstance(request, AddAccount | EraseAccount | ResumeAccount | SetStudent | SetPrivacy):
+        require_operator(sender)
     match request:
         case AddAccount():
-            require_operator(sender)
             await _add(lobby, request)
         case EraseAccount():
-            require_operator(sender)
             await _erase(lobby, request.name)
         case SetStudent():
-            require_operator(sender)
             name = await find_account(lobby.transaction, request.name)
             await accounts.change_account(lobby.transaction, name, student=request.student)
         case SetPassword():
             await accounts.set_password(lobby.transaction, sender, request)
         case SetPrivacy():
-            require_operator(sender)
             save_privacy(lobby.transaction, request.privacy)
         case TakeOver():
             actions.refuse_visitor(sender)
@@ -101,7 +99,6 @@ async def carry_out(lobby: Lobby, sender: str, request: Command) -> StoredTable 
                 require_operator(sender)
             await _remove(lobby, await find_account(lobby.transaction, request.name))
         case ResumeAccount():
-            require_operator(sender)
             name = await find_account(lobby.transaction, request.name)
             await accounts.change_account(lobby.transaction, name, suspended=False)
         case StartSession():
@@ -211,7 +208,7 @@ async def _act(lobby: Lobby, user: str, action: TableAction) -> StoredTable:
 
 async def _add(lobby: Lobby, request: AddAccount) -> None:
     transaction, name = lobby.transaction, account_name(request.name)
-    was_used = not request.keeps_history and await has_history(transaction.store, name)
+    was_used = not request.keeps_history and await has_history(transaction, name)
     if await accounts.add_account(transaction, request) and was_used:
         await begin_erasure(transaction, name)
 
@@ -219,14 +216,14 @@ async def _add(lobby: Lobby, request: AddAccount) -> None:
 async def _erase(lobby: Lobby, typed: str) -> None:
     """An account that was removed earlier can still be erased."""
     name = await accounts.spelled(lobby.transaction.store, typed)
-    if not await has_history(lobby.transaction.store, account_name(name)):
+    if not await has_history(lobby.transaction, account_name(name)):
         await find_account(lobby.transaction, name)
     await _remove(lobby, name)
     await begin_erasure(lobby.transaction, name)
 
 
 async def _remove(lobby: Lobby, name: str) -> None:
-    """Games that have ended are not counted first: with many tables, one is always ending."""
+    """Ended games are not counted first, because with many tables one is always ending."""
     redis = lobby.transaction.store.redis
     ids = list(map(undated, await redis.zunion([tables_of(name), invitations_for(name)])))
     await lobby.transaction.prefetch(map(table_field, ids))
@@ -235,7 +232,7 @@ async def _remove(lobby: Lobby, name: str) -> None:
         if table is not None and table.public.state != "done":
             with lobby.changing(table):
                 seats.leave(table, name)
-                table.invited.discard(name)  # or the name's next holder would be admitted
+                table.invited.discard(name)
     stats.unrank(lobby.transaction, name)
     accounts.remove_account(lobby.transaction, name)
 

@@ -32,7 +32,7 @@ log = structlog.get_logger()
 class Housekeeping:
     def __init__(self, store: Store, bus: Bus, admin: BrokerAdmin, keep: timedelta) -> None:
         self.is_in_charge = False
-        """Whether this replica moves what is finished. Two would only repeat each other's work."""
+        """Whether this replica moves finished games to the database. Only one needs to."""
         self._store, self._bus, self._admin, self._keep = store, bus, admin, keep
         self._inboxes: dict[str, int] = {}
         self._has_inboxes = asyncio.Event()
@@ -69,7 +69,7 @@ class Housekeeping:
 
 
 async def _repeat(work: Callable[[], Awaitable[bool]]) -> None:
-    """At once while `work` says that there is more. The loop reports a server that is away."""
+    """Repeat `work`, at once if it returns True. The main loop reports a server that is away."""
     while True:
         try:
             if await work():

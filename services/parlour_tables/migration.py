@@ -19,11 +19,11 @@ async def migrate_format_1(store: Store, bus: Bus) -> None:
     while positions:
         await transact(store, bus, partial(_index, positions))
         positions = await read_index(store, OPEN, positions[-1])
-    await store.redis.set("format", 2)
+    await store.note_migrated(2)
 
 
 async def _index(positions: list[str], transaction: Transaction) -> None:
-    await transaction.prefetch(table_field(undated(it)) for it in positions)
+    await transaction.prefetch(table_field(undated(position)) for position in positions)
     for position in positions:
         if table := await transaction.get(*table_field(undated(position)), StoredTable):
             for index in listings(table):

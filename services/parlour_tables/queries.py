@@ -61,7 +61,7 @@ Query: TypeAlias = (
 
 
 class Queries:
-    """The queries of one cycle, which share what changes seldom."""
+    """Answers the queries of one cycle. Settings that seldom change are read once for them all."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -108,7 +108,7 @@ class Queries:
             require_results(await self._privacy(), sender)
         found = await stats.find_stats(self._store, request)
         if not sees_results(await self._privacy(), sender):
-            found.stats = [replace(it, ranking=None) for it in found.stats]
+            found.stats = [replace(entry, ranking=None) for entry in found.stats]
         return found
 
     async def _get_table(self, user: str, request: GetTable) -> TableFound:
@@ -144,7 +144,8 @@ class Queries:
             )
 
         async def select(ids: list[str]) -> list[Table | None]:
-            return [it.public if it and is_wanted(it) else None for it in await self._read(ids)]
+            tables = await self._read(ids)
+            return [table.public if table and is_wanted(table) else None for table in tables]
 
         index = open_tables(game, "vacant" if request.vacant else request.state)
         index = tables_of(request.player) if request.player else index
@@ -154,7 +155,7 @@ class Queries:
         return TablesListed(id=request.id, tables=tables, next=after)
 
     async def _read(self, ids: list[str]) -> list[StoredTable | None]:
-        stored = await self._store.redis.hmget(ALL, [table_field(it)[1] for it in ids])
+        stored = await self._store.redis.hmget(ALL, [table_field(table_id)[1] for table_id in ids])
         return list(map(decode_table, stored))
 
     async def _privacy(self) -> Privacy:
@@ -163,5 +164,5 @@ class Queries:
 
     async def _is_running(self, engine: str) -> bool:
         if self._services is None:
-            self._services = {it.service for it in await self._store.vitals()}
+            self._services = {replica.service for replica in await self._store.vitals()}
         return engine in self._services

@@ -1,7 +1,4 @@
-"""A request that is sent again has its effect once: the first leaves a receipt.
-
-receipt:DIGEST   hash  "receipt" -> the Receipt, for ten minutes
-"""
+"""Answering a command. It leaves a receipt, so sending it again has no second effect."""
 
 import time
 from hashlib import blake2b
@@ -13,6 +10,7 @@ from parlour._protocol.names import account_of, is_browser
 from parlour._service.intake import refusal_of
 from parlour._service.rate_limit import RateLimit
 from parlour._store.archive import DatabaseAway
+from parlour._store.receipts import Receipt, receipt_field, save_receipt
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Done, Error, Reply
@@ -31,13 +29,7 @@ KEPT_SECONDS: Final = 600
 BURST: Final = 20_000
 PER_SECOND: Final = 100
 BRIEF_SECONDS: Final = 30
-"""For the receipts of an account that is past those two."""
-
-
-class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
-    table: str | None = None
-    refusal: Error | None = None
-    """Kept too, so that a repeat cannot succeed after its sender was told of a refusal."""
+"""How long receipts are kept for an account that sends more than `BURST` and `PER_SECOND` allow."""
 
 
 class Receipts:
@@ -45,37 +37,29 @@ class Receipts:
         self._limit = RateLimit(BURST, PER_SECOND)
 
     def lifetime(self, account: str) -> int:
-        """So that the receipts of an account that never pauses take some tens of megabytes."""
+        """Return how long to keep a receipt. This bounds the memory that a busy account takes."""
         return BRIEF_SECONDS if self._limit.charge(account, time.monotonic()) else KEPT_SECONDS
 
 
-def _place(sender: str, request: Command) -> tuple[str, str] | None:
-    """Another request under an id that was used before is another request."""
-    if not request.id:
-        return None
-    digest = blake2b(msgspec.json.encode([sender, request]), digest_size=16).hexdigest()
-    return f"receipt:{digest}", "receipt"
-
-
 async def answer_command(lobby: Lobby, sender: str, request: Command, lifetime: int) -> Reply:
-    place = _place(sender, request)
-    tables = [table_field(request.table)] if isinstance(request, TableRequest) else []
-    await lobby.transaction.prefetch([*filter(None, [place]), *tables])
     try:
-        return await _answer(lobby, sender, request, place, lifetime)
+        return await _answer(lobby, sender, request, lifetime)
     except DatabaseAway as error:
         return refusal_of(request.id, error)
 
 
-async def _answer(
-    lobby: Lobby, sender: str, request: Command, place: tuple[str, str] | None, lifetime: int
-) -> Reply:
-    receipt = await lobby.transaction.get(*place, Receipt) if place else None
+async def _answer(lobby: Lobby, sender: str, request: Command, lifetime: int) -> Reply:
+    receipt = None
+    if request.id:
+        # The digest covers the whole request, so reusing an id for another request is harmless.
+        digest = blake2b(msgspec.json.encode([sender, request]), digest_size=16).hexdigest()
+        tables = [table_field(request.table)] if isinstance(request, TableRequest) else []
+        await lobby.transaction.prefetch([receipt_field(digest), *tables])
+        receipt = await lobby.transaction.get(*receipt_field(digest), Receipt)
     if receipt is None:
         receipt = await _attempt(lobby, sender, request)
-        if place:
-            lobby.transaction.put(*place, receipt)
-            lobby.transaction.run("EXPIRE", place[0], lifetime)
+        if request.id:
+            save_receipt(lobby.transaction, digest, receipt, lifetime)
     table = await lobby.load(receipt.table) if receipt.table else None
     if table is None:
         return receipt.refusal or Done(id=request.id)

@@ -153,8 +153,10 @@ class TableManager(Service):
 
     async def _commit(self, commands: CommandBatch) -> None:
         answered = await commands.commit()
-        # No table is answered with `Done`. Without an answer, the client asks again.
-        is_updated = any(isinstance(it, Done) for _, it in answered) and await self._update_broker()
+        # Only requests about accounts are answered with `Done`. That answer is held back until the
+        # broker has been updated, and meanwhile the client asks again.
+        has_account_change = any(isinstance(reply, Done) for _, reply in answered)
+        is_updated = has_account_change and await self._update_broker()
         for (delivery, command), reply in answered:
             if isinstance(reply, TableFound):
                 log.info(type(command).__name__, table=reply.table.id, player=delivery.sender)
@@ -178,7 +180,7 @@ class TableManager(Service):
                 self.intake.usage.charge(account_of(user), size=self.bus.post(route, answer))
 
     async def _count_results(self) -> None:
-        """While games end all the time, their results gather, since each commit has its cost."""
+        """Count ended games. When many are ending, wait a little so that they share a commit."""
         if (wait := self._next_count - time.monotonic()) > 0:
             if not self._is_count_put_off:
                 self._is_count_put_off = True
@@ -209,7 +211,7 @@ class TableManager(Service):
                 await self._admin.disconnect(account.name, OLD_PASSWORD)
 
     async def _update_broker(self) -> bool:
-        """A name's new holder gets no user before the old one's games have lost the name."""
+        """Update the broker's users. Erasures finish first, so a new holder inherits nothing."""
         deadline = time.monotonic() + SWEEP_SECONDS
         try:
             while await continue_erasure(self.store, self.bus):

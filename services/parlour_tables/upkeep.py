@@ -3,32 +3,33 @@
 from typing import Final
 
 import msgspec
+from msgspec.structs import replace
 
 from parlour._protocol.routes import TABLES
 from parlour._store.positions import undated
 from parlour._store.privacy import Erasure
-from parlour._store.stored_games import SUMMARIES, owed_key, with_result
+from parlour._store.stored_erasures import recent_erasures
+from parlour._store.stored_games import SUMMARIES, index_game, owed_key, with_result
 from parlour.messages.results import GameSummary
-from parlour_tables.accounts.erasure import recent_erasures, without_erased
+from parlour_tables.accounts.erasure import without_erased
 from parlour_tables.results.ratings import rated_finishes
-from parlour_tables.results.records import index_game
 from parlour_tables.results.stats import count_game
 from parlour_tables.tables.lobby import ALL, DUE, OPEN, Lobby, decode_table, table_field
 from parlour_tables.tables.spectators import forbidden_spectators
 
 OWED: Final = owed_key(TABLES)
 BATCH: Final = 100
-"""How many results, or lapses, one commit takes."""
+"""How many results, or tables that are due, one commit handles."""
 
 
 async def count_results(lobby: Lobby) -> bool:
-    """Returns whether more may be owed."""
+    """Count a batch of results, and return whether more may be waiting."""
     transaction = lobby.transaction
     owed = await transaction.store.redis.hrandfield(OWED, BATCH, withvalues=True)
     games = [game_id.decode() for game_id in owed[::2]]
     tables = [table for stored in owed[1::2] if (table := msgspec.json.decode(stored))]
     await transaction.prefetch(
-        [*((key, it) for it in games for key in (OWED, SUMMARIES)), *map(table_field, tables)]
+        [*((key, game) for game in games for key in (OWED, SUMMARIES)), *map(table_field, tables)]
     )
     erasures = await recent_erasures(transaction) if games else {}
     for game_id in games:
@@ -51,7 +52,7 @@ async def count_result(
     erasures = await recent_erasures(transaction) if erasures is None else erasures
     summary = await without_erased(transaction, summary, erasures)
     table = await lobby.load(summary.table) if summary.table else None
-    index_game(transaction, summary, public=table is None or not table.public.private)
+    index_game(transaction, replace(summary, public=table is None or not table.public.private))
     await count_game(transaction, summary.game, rated_finishes(summary, table))
     if table is not None:
         with lobby.changing(table):
@@ -60,7 +61,9 @@ async def count_result(
 
 async def lapse_tables(lobby: Lobby) -> None:
     redis = lobby.transaction.store.redis
-    due = [it.decode() for it in await redis.zrangebyscore(DUE, 0, lobby.now.timestamp(), 0, BATCH)]
+    due = [
+        key.decode() for key in await redis.zrangebyscore(DUE, 0, lobby.now.timestamp(), 0, BATCH)
+    ]
     await lobby.transaction.prefetch(map(table_field, due))
     for table_id in due:
         table = await lobby.load(table_id)

@@ -19,6 +19,7 @@ from parlour.messages.tables import (
     CreateTable,
     GetTable,
     JoinTable,
+    LeaveTable,
     ListTables,
     StartTable,
     TableFound,
@@ -148,6 +149,24 @@ async def test_the_next_holder_of_a_name_gets_none_of_its_invitations(hall):
         url = await add_account(operator, hall.url, name)
     async with Session(url) as newcomer:
         assert await refusal(newcomer.table(table).connect()) == "unknown-table"
+    await hall.ask(CloseTable(table=table))
+
+
+@pytest.mark.parametrize("is_closed", [False, True])
+async def test_the_next_holder_of_a_name_is_not_admitted_to_a_table_that_it_left(hall, is_closed):
+    name, url = await hall.account()
+    private = CreateTable(game="dominoes", private=True, invited=[name])
+    table = (await hall.ask(private)).table.id
+    async with Client(url) as guest:
+        await guest.request(JoinTable(table=table), TableFound)
+        await guest.request(LeaveTable(table=table), TableFound)
+    if is_closed:
+        await hall.ask(CloseTable(table=table))
+    await hall.ask(RemoveAccount(name=name), Done)
+    async with Client(hall.url) as operator:
+        url = await add_account(operator, hall.url, name)
+    async with Client(url) as newcomer:
+        assert await refusal(newcomer.request(GetTable(table=table), TableFound)) == "unknown-table"
     await hall.ask(CloseTable(table=table))
 
 

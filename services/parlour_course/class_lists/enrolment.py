@@ -16,7 +16,7 @@ from parlour_course.class_lists.sheet import plain, roster_fault
 
 MAX_ALIASES: Final = 50
 SHORTEST_ID: Final = 4
-"""A shorter one may be only a row's number, and counts just beside the same name."""
+"""A shorter id may be just a row's number, so it does not identify a student by itself."""
 
 
 class Enrolment(NamedTuple):
@@ -26,17 +26,17 @@ class Enrolment(NamedTuple):
 
 
 def identifiers(student: Student) -> set[str]:
-    found = {it.casefold() for it in (student.id, student.email, *student.aliases)}
-    return {it for it in found if len(it) >= SHORTEST_ID or it.isalpha()}
+    found = {text.casefold() for text in (student.id, student.email, *student.aliases)}
+    return {text for text in found if len(text) >= SHORTEST_ID or text.isalpha()}
 
 
 def name_key(name: str) -> str:
-    """The same whichever name comes first."""
+    """Return a key for a name that is the same whether the given or the family name comes first."""
     return " ".join(sorted(filter(None, map(plain, name.replace(",", " ").split()))))
 
 
 class Students:
-    """Accounts by what is known of their holders."""
+    """An index of accounts by their students' ids, addresses and names."""
 
     def __init__(self, accounts: Mapping[str, Student]) -> None:
         self.accounts: dict[str, Student] = {}
@@ -52,12 +52,14 @@ class Students:
         self._by_name[name_key(student.name or account)].add(account)
 
     def matches(self, student: Student) -> list[str]:
-        """By id or address, or else by another identifier, and only then by name."""
-        marked = {it for key in identifiers(student) for it in self._by_identifier[key]}
+        """Return the accounts that may be this student's, by identifier or else by name."""
+        marked = {account for key in identifiers(student) for account in self._by_identifier[key]}
         named = student.name or next(iter(student.aliases), "")
         namesakes = self._by_name[name_key(named)] if name_key(named) else set()
         for candidates in (marked, namesakes):
-            if found := [it for it in candidates if _may_be_same(student, self.accounts[it])]:
+            if found := [
+                account for account in candidates if _may_be_same(student, self.accounts[account])
+            ]:
                 return sorted(found)
         return []
 
@@ -72,7 +74,7 @@ def _may_be_same(one: Student, other: Student) -> bool:
 def enrol(
     roster: Roster, accounts: Mapping[str, Student], *, with_pseudonyms: bool = False
 ) -> list[Enrolment]:
-    """`accounts` has every account, with an empty `Student` where nothing is known."""
+    """Give each student an account. `accounts` has an empty `Student` where nothing is known."""
     known, taken = Students(accounts), {name.casefold() for name in accounts}
     lines: dict[str, int] = {}
     for line, student in roster.students.items():
@@ -90,18 +92,18 @@ def enrol(
         taken.add(account.casefold())
         lines.setdefault(account, line)
         known.put(account, _merged(known.accounts.get(account, Student()), student))
-    return [Enrolment(it, known.accounts[it], it not in accounts) for it in lines]
+    return [Enrolment(name, known.accounts[name], name not in accounts) for name in lines]
 
 
 def _free_name(student: Student, taken: set[str], with_pseudonyms: bool) -> str:
-    """A homonym gets a number, and not their id, which is private."""
+    """Return an unused name. A namesake gets a number, and never their id, which is private."""
     if with_pseudonyms:
         names = (f"player-{token_hex(2)}" for _ in itertools.count())
     else:
         name = student.name or student.email.partition("@")[0].replace("+", ".")
         name = account_name(name or " ".join(student.aliases[0].split(",")[::-1]))
-        names = (f"{name} {it}" if it > 1 else name for it in itertools.count(1))
-    return account_name(next(it for it in names if it.casefold() not in taken))
+        names = (f"{name} {number}" if number > 1 else name for number in itertools.count(1))
+    return account_name(next(option for option in names if option.casefold() not in taken))
 
 
 def _merged(old: Student, new: Student) -> Student:

@@ -63,12 +63,12 @@ class Roster:
     sheet: Sheet
     header: Row | None
     students: dict[int, Student] = field(default_factory=dict)
-    """By line."""
+    """Each student, by line number."""
     notes: list[str] = field(default_factory=list)
 
     @property
     def encoding_notes(self) -> list[str]:
-        """Nothing in an 8-bit file says which encoding it has, so its reader must check."""
+        """Lines that ask the teacher to check names, since an 8-bit file hides its encoding."""
         doubtful = [
             f"  Line {line}: {printable(', '.join(dict.fromkeys(texts)), 200)}"
             for line, student in self.students.items()
@@ -94,7 +94,7 @@ class _Columns:
         headings = [plain(cell) for cell in cells]
 
         def every(names: str) -> list[int]:
-            return [headings.index(it) for it in names.split() if it in headings]
+            return [headings.index(name) for name in names.split() if name in headings]
 
         given, family = every(_GIVEN)[:1], every(_FAMILY)
         self.families = family if given and not column else []
@@ -112,7 +112,7 @@ class _Columns:
 
         name, aliases = first(self.name), list(filter(None, map(row.cell, self.aliases)))
         name = f"{name} {first(self.families)}".strip() if self.families else _given_first(name)
-        addresses = (it for it in (name, *aliases) if _ADDRESS.fullmatch(it))
+        addresses = (text for text in (name, *aliases) if _ADDRESS.fullmatch(text))
         return Student(
             name="" if _ADDRESS.fullmatch(name) else spelling(name),
             id=_plain_number(first(self.id)),
@@ -123,7 +123,7 @@ class _Columns:
 
 
 def read_roster(path: Path, column: str | None = None, encoding: str | None = None) -> Roster:
-    """`column` is the heading of the names, where it is none of the usual ones."""
+    """Read a class list. `column` is the heading of the names, if it is not a usual one."""
     try:
         sheet = read_sheet(path, encoding, lambda cells: _Columns(cells, column).is_header)
         return _read_students(sheet, column)
@@ -141,14 +141,14 @@ def _read_students(sheet: Sheet, column: str | None) -> Roster:
     if len(rows) > MAX_NAMES + HEADER_WITHIN:
         raise _wrong_count(len(rows))
     if header and sum(map(bool, header.cells)) == 1 and header.cells[0]:  # a comma is in a name
-        rows = [Row(it.line, [",".join(filter(None, it.cells))]) for it in rows]
+        rows = [Row(row.line, [",".join(filter(None, row.cells))]) for row in rows]
     columns, roster = _Columns(header.cells if header else ["name"], column), Roster(sheet, header)
     for row in rows:
         if header and list(map(plain, row.cells[:3])) == list(map(plain, header.cells[:3])):
             continue
         student = columns.student(row)
         labels = student.name, *student.aliases, next(filter(str.strip, row.cells))
-        if label := next((it for it in labels if _is_no_student(it, student)), None):
+        if label := next((text for text in labels if _is_no_student(text, student)), None):
             roster.notes.append(f"Line {row.line}, '{printable(label.strip(), 40)}', is left out.")
         elif not (student.name or student.email or student.aliases):
             raise roster_fault(f"line {row.line} has no name")
@@ -160,13 +160,13 @@ def _read_students(sheet: Sheet, column: str | None) -> Roster:
 
 
 def _has_content(row: Row) -> bool:
-    """Not blank, a rule or a comment. A `#` that has neighbours heads a column of numbers."""
+    """Return False for a blank row, a ruled line or a comment. `#` can also head a column."""
     text = "".join(row.cells).strip()
     return bool(re.search(r"[^\W_]", text)) and (any(row.cells[1:]) or text[0] != "#")
 
 
 def _is_no_student(label: str, student: Student) -> bool:
-    """Somebody may be called Total, but a total has no address."""
+    """Spot a row such as "Total". A student could have that name, but would have an address."""
     word = plain(label)
     return bool(_NO_STUDENT.fullmatch(word)) and (not student.email or len(word) > 10)
 
@@ -181,7 +181,7 @@ def _only_cell(row: Row) -> Row:
 
 
 def _plain_number(text: str) -> str:
-    """A spreadsheet may have formatted an id as a number."""
+    """Undo a spreadsheet's formatting of an id as a number, as in `1,234.0`."""
     return re.sub(r"(?<=\d)(\.0+$|[\s,.](?=\d{3}\b))", "", unicodedata.normalize("NFKC", text))
 
 

@@ -32,7 +32,7 @@ _ENCODINGS: Final = ["utf_8", "utf_16", "cp1252"]
 class Row(NamedTuple):
     line: int
     cells: list[str]
-    """As they were written."""
+    """The cells exactly as they were written."""
 
     def cell(self, column: int) -> str:
         return self.cells[column].strip().removeprefix("'") if column < len(self.cells) else ""
@@ -50,7 +50,7 @@ class Sheet:
         return bool(self.workbook) or codecs.lookup(self.encoding).name.startswith("utf")
 
     def with_cells(self, changes: Mapping[tuple[int, int], str | float]) -> bytes:
-        """The file in the form that it had. `changes` are by line and column."""
+        """Return the file in its own format, with new values at these lines and columns."""
         if self.workbook:
             book = _open_workbook(self.workbook)
             for (line, column), value in changes.items():
@@ -61,7 +61,8 @@ class Sheet:
         lines = {row.line: row.cells.copy() for row in self.rows}
         width = 1 + max((column for _, column in changes), default=0)
         for cells in lines.values():
-            cells += [""] * (width - len(cells)) * (len(cells) > 1 or width == 2)
+            if len(cells) > 1 or width == 2:  # a title or a blank line stays as it is
+                cells += [""] * (width - len(cells))
         for (line, column), value in changes.items():
             lines[line] += [""] * (width - len(lines[line]))
             lines[line][column] = value if isinstance(value, str) else self._number(value)
@@ -80,12 +81,12 @@ class Sheet:
 
 
 def plain(text: str) -> str:
-    """Without case, accents, spaces or punctuation."""
+    """Return the text without capitals, accents, spaces or punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text[:200]).casefold()))
 
 
 def read_sheet(path: Path, encoding: str | None, is_header: Callable[[list[str]], bool]) -> Sheet:
-    """The separator is the one that gives the widest row of headings."""
+    """Read a workbook or a CSV file. The separator that gives the most headings is used."""
     with path.open("rb") as file:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
@@ -112,7 +113,8 @@ def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
     # Almost any bytes can pass for UTF-16, but a real list in it has zero bytes.
     candidates = [*_ENCODINGS, "utf_16_le"] if b"\0" in content else _ENCODINGS
     if encoding is None and (found := from_bytes(content, cp_isolation=candidates).best()):
-        return str(found), found.encoding + "_sig" * (found.bom and found.encoding == "utf_8")
+        has_signature = found.bom and found.encoding == "utf_8"
+        return str(found), "utf_8_sig" if has_signature else found.encoding
     try:
         return content.decode(encoding := encoding or "utf-8").removeprefix("\ufeff"), encoding
     except LookupError:
@@ -139,10 +141,10 @@ def _open_workbook(content: bytes, **settings: bool) -> Any:
 
 
 def _workbook_rows(content: bytes) -> list[Row]:
-    """Of its first sheet."""
+    """Return the rows of a workbook's first sheet."""
     try:
         entries = zipfile.ZipFile(io.BytesIO(content)).infolist()
-        if sum(it.file_size for it in entries) > MAX_UNPACKED_BYTES:
+        if sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
             raise roster_fault(f"a workbook unpacks to at most {MAX_UNPACKED_BYTES >> 20} MiB")
         book = _open_workbook(content, read_only=True, data_only=True)
         rows = list(islice(book.worksheets[0].iter_rows(values_only=True), MAX_LINES))
@@ -151,7 +153,7 @@ def _workbook_rows(content: bytes) -> list[Row]:
     except (zipfile.BadZipFile, LookupError, ValueError, SyntaxError):
         raise roster_fault("not a workbook; save it as .xlsx or as CSV") from None
     return [
-        Row(line, ["" if it is None else str(it) for it in cells[:MAX_COLUMNS]])
+        Row(line, ["" if cell is None else str(cell) for cell in cells[:MAX_COLUMNS]])
         for line, cells in enumerate(rows, 1)
     ]
 

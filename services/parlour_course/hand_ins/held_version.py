@@ -12,7 +12,7 @@ class Held(NamedTuple):
     hand_in: HandIn
     digest: str | None
     is_awaited: bool
-    """A version that came in time has not had its trial yet."""
+    """True if a version that came in time has not had its trial yet."""
 
 
 async def held_version(
@@ -25,9 +25,10 @@ async def held_version(
     stored = await StoredHandIns.load(transaction, game, owner)
     deadline = stored.deadline(await load_assignment(transaction, game))
     when = deadline if deadline and as_of == "deadline" else start
-    version, in_time = stored.active(when), [it for it in stored.versions if it.submitted <= when]
+    version = stored.active(when)
+    in_time = [entry for entry in stored.versions if entry.submitted <= when]
     return Held(
         HandIn(version, has_failed=version is None and bool(in_time)),
         stored.versions[version - 1].digest if version else None,
-        any(it.state == "waiting" for it in in_time),
+        any(entry.state == "waiting" for entry in in_time),
     )

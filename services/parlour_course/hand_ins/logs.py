@@ -1,4 +1,4 @@
-"""What submissions printed. Games with a fault are kept apart, so that others push none out."""
+"""What handed-in bots printed. Logs of faults have their own list, so they are kept longer."""
 
 import zlib
 from typing import Final
@@ -17,7 +17,7 @@ from parlour.messages.submissions import LogFound, LoggedGame, LogsListed
 from parlour_course.hand_ins.stored import log_file, log_keys
 
 MAX_KEPT: Final = 500
-"""Of an account's games with a fault, and of those without."""
+"""An account keeps this many logs of games with a fault, and as many of games without."""
 MAX_LISTED: Final = 50
 MAX_LOG: Final = 16 << 10
 
@@ -44,11 +44,11 @@ async def keep_log(transaction: Transaction, owner: str, game: LoggedGame, text:
 async def list_logs(store: Store, sender: str, owner: str) -> LogsListed:
     keys, reading = log_keys(owner), store.redis.pipeline()
     reading.lrange(keys.games, 0, MAX_LISTED - 1).lrange(keys.faults, 0, MAX_LISTED - 1)
-    games = [_games.decode(it) for stored in await reading.execute() for it in stored]
+    games = [_games.decode(data) for stored in await reading.execute() for data in stored]
     if games and sender != OPERATOR:
-        sealed = await store.redis.smismember(SEALED, [it.game_id for it in games])
+        sealed = await store.redis.smismember(SEALED, [game.game_id for game in games])
         games = [game for game, is_sealed in zip(games, sealed, strict=True) if not is_sealed]
-    return LogsListed(games=sorted(games, key=lambda it: it.ended, reverse=True))
+    return LogsListed(games=sorted(games, key=lambda game: game.ended, reverse=True))
 
 
 async def find_log(store: Store, sender: str, owner: str, log_id: str) -> LogFound:

@@ -16,7 +16,7 @@ import msgspec
 from parlour._protocol.names import OPERATOR
 from parlour._store.store import Store
 from parlour._store.stored_files import delete_file
-from parlour._store.stored_jobs import CLAIMS, JOBS, all_jobs
+from parlour._store.stored_jobs import all_jobs, cancel_job
 from parlour._store.transaction import Transaction
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -43,6 +43,10 @@ async def load_assignment(transaction: Transaction, game: str) -> Assignment:
     return stored.assignment if stored else Assignment(game=game)
 
 
+def save_assignment(transaction: Transaction, assignment: Assignment) -> None:
+    transaction.put(ASSIGNMENTS, assignment.game, StoredAssignment(assignment))
+
+
 class Skill(msgspec.Struct, frozen=True):
     mu: float
     sigma: float
@@ -59,9 +63,9 @@ class StoredHandIns(msgspec.Struct):
     """When each version became the active one, the earliest first."""
     extension: datetime | None = None
     last_upload: str = ""
-    """So that a request which is sent again makes no second version."""
+    """The id of the last upload, so that a repeated request makes no second version."""
     skills: dict[int, Skill] = {}
-    """On the ladder, by version."""
+    """Each version's rating on the ladder."""
     ratings: list[RatingPoint] = []
     format: int = 1
 
@@ -72,16 +76,16 @@ class StoredHandIns(msgspec.Struct):
     @classmethod
     async def load_all(cls, store: Store, game: str) -> dict[str, Self]:
         stored = await store.fields(f"submissions:{game}")
-        return {owner: msgspec.json.decode(it, type=cls) for owner, it in stored.items()}
+        return {owner: msgspec.json.decode(data, type=cls) for owner, data in stored.items()}
 
     def save(self, transaction: Transaction) -> None:
         transaction.put(f"submissions:{self.game}", self.owner, self)
 
     def delete(self, transaction: Transaction) -> None:
         transaction.delete(f"submissions:{self.game}", self.owner)
-        for it in self.versions:
-            trial = log_file(self.owner, trial_id(self.game, it.version))
-            for name in (*self.parts(it.version), trial):
+        for entry in self.versions:
+            trial = log_file(self.owner, trial_id(self.game, entry.version))
+            for name in (*self.parts(entry.version), trial):
                 delete_file(transaction, name)
 
     def version(self, number: int) -> Submission:
@@ -104,7 +108,7 @@ class StoredHandIns(msgspec.Struct):
         self.choices = sorted([*self.choices, (when, version)])
 
     def parts(self, version: int) -> list[str]:
-        """The names of its files."""
+        """Return the names of the files that hold a version's zip."""
         starts = range(0, self.versions[version - 1].size, PART_BYTES)
         return [
             f"zips/{self.owner}/{self.game}/{version}/{number}" for number in range(len(starts))
@@ -143,6 +147,13 @@ def trial_id(game: str, version: int) -> str:
     return f"trial-{game}-{version}"
 
 
+async def has_hand_ins(store: Store, owner: str) -> bool:
+    reading = store.redis.pipeline()
+    for game in game_names():
+        reading.hexists(f"submissions:{game}", owner)
+    return any(await reading.execute())
+
+
 async def delete_hand_ins(transaction: Transaction, owner: str) -> None:
     for game in game_names():
         (await StoredHandIns.load(transaction, game, owner)).delete(transaction)
@@ -152,7 +163,6 @@ async def delete_hand_ins(transaction: Transaction, owner: str) -> None:
             delete_file(transaction, log_file(owner, game_id))
     for job in await all_jobs(transaction.store):
         if owner in job.versions and (job.spec is None or job.is_ladder):
-            transaction.delete(JOBS, job.id)
-            transaction.delete(CLAIMS, job.id)
+            cancel_job(transaction, job.id)
     # The operator's uploads do not say whose they are. One that is under way is sent again.
     transaction.run("DEL", uploads_key(owner), uploads_key(OPERATOR), *log_keys(owner))

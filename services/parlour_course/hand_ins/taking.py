@@ -1,10 +1,9 @@
-"""The requests that a deadline binds: uploading a zip, handing it in, and choosing a version.
+"""The requests that must meet a deadline: uploading a zip, handing it in, and choosing a version.
 
 Several replicas take each of these at once. The first to commit leaves a receipt for the others.
 
 upload:ACCOUNT   hash  "open" -> when each upload's latest part came; UPLOAD/NUMBER -> that part
 arrival:UPLOAD   hash  "arrival" -> the gateway's UploadArrived
-receipt:DIGEST   hash  "receipt" -> what came of a request
 sandbox          string  why no runner can play hand-ins, or empty if one can
 """
 
@@ -21,13 +20,14 @@ from parlour._amqp.bus import Delivery
 from parlour._bots.files import digest, read_zip
 from parlour._protocol.names import OPERATOR, VISITOR, account_of, is_player
 from parlour._service.intake import refusal_of
+from parlour._store.receipts import Receipt, receipt_field, save_receipt
 from parlour._store.stored_accounts import find_account, require_operator
 from parlour._store.stored_files import put_file
 from parlour._store.stored_jobs import RunnerJob, queue_job
 from parlour._store.transaction import Transaction
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages import Done, Error, Reply
+from parlour.messages import Done, Reply
 from parlour.messages.submissions import (
     MAX_FILES,
     MAX_UNPACKED_BYTES,
@@ -49,16 +49,11 @@ SANDBOX: Final = "sandbox"
 MAX_IN_AN_HOUR: Final = 20
 MAX_VERSIONS: Final = 500
 MAX_KEPT_BYTES: Final = 128 << 20
-"""Of all the versions of one account for one game."""
+"""The limit on the total size of one account's versions for one game."""
 MAX_CHOICES: Final = 2000
 MAX_OPERATOR_UPLOADS: Final = 16
 UPLOAD_SECONDS: Final = 3600
 RECEIPT_SECONDS: Final = 300
-
-
-class _Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
-    version: int | None = None
-    refusal: Error | None = None
 
 
 async def take_hand_in(
@@ -67,15 +62,14 @@ async def take_hand_in(
     """Carry out a request as of the time when it arrived, however long it has waited since."""
     sender = account_of(delivery.sender)
     arrived = datetime.now(UTC) - timedelta(seconds=time.monotonic() - delivery.arrived)
-    key = f"receipt:{sha256(msgspec.json.encode([sender, request])).hexdigest()[:32]}"
-    receipt = await transaction.get(key, "receipt", _Receipt) if request.id else None
+    key = sha256(msgspec.json.encode([sender, request])).hexdigest()[:32]
+    receipt = await transaction.get(*receipt_field(key), Receipt) if request.id else None
     if receipt is None:
         try:
-            receipt = _Receipt(await _carry_out(transaction, sender, request, arrived))
+            receipt = Receipt(version=await _carry_out(transaction, sender, request, arrived))
         except ParlourError as error:
-            receipt = _Receipt(refusal=refusal_of(request.id, error))
-        transaction.put(key, "receipt", receipt)
-        transaction.run("EXPIRE", key, RECEIPT_SECONDS)
+            receipt = Receipt(refusal=refusal_of(request.id, error))
+        save_receipt(transaction, key, receipt, RECEIPT_SECONDS)
     if receipt.refusal or isinstance(request, UploadPart | UploadArrived):
         return receipt.refusal or Done(id=request.id)
     stored = await own_hand_ins(transaction, sender, request.game, request.owner)
@@ -102,7 +96,7 @@ async def own_hand_ins(
 async def _carry_out(
     transaction: Transaction, sender: str, request: HandInCommand, arrived: datetime
 ) -> int | None:
-    """Returns the number of the version, if the request hands one in."""
+    """Return the number of the new version, if the request hands one in."""
     match request:
         case UploadArrived():
             if sender != VISITOR:  # only the gateway has that account's password

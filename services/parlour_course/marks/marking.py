@@ -32,13 +32,13 @@ class _Lead(NamedTuple):
 
 
 def marks(result: Standings, scheme: Scheme) -> list[Mark]:
-    """House bots and reference entrants get none."""
-    players = {it.name: it.player for it in result.tournament.terms.entrants}
+    """Return a mark for each entrant, except house bots and the reference entrants."""
+    players = {entrant.name: entrant.player for entrant in result.tournament.terms.entrants}
     check_scheme(scheme, players)
     if result.deals < 2:
         raise scheme_fault("they take at least two complete deals")
     marker, unmarked = _Marker(result, scheme), references(scheme)
-    rows = (it for it in result.rows if it.name not in unmarked and is_player(players[it.name]))
+    rows = (row for row in result.rows if row.name not in unmarked and is_player(players[row.name]))
     return [marker.mark(row, players[row.name]) for row in rows]
 
 
@@ -46,7 +46,9 @@ class _Marker:
     def __init__(self, result: Standings, scheme: Scheme) -> None:
         self._result, self._scheme = result, scheme
         self._rows = {row.name: row for row in result.rows}
-        self._reruns = {it.entrant.name: it.rerun for it in result.amendments if it.entrant}
+        self._reruns = {
+            change.entrant.name: change.rerun for change in result.amendments if change.entrant
+        }
         self._leads: dict[tuple[str, str], _Lead] = {}
         for pair in result.pairs:
             if pair.interval:
@@ -60,13 +62,13 @@ class _Marker:
             mark, is_borderline = getattr(self._scheme, participation), False
             reasons = [_REASONS[participation]]
         elif self._scheme.bands:
-            band, *nearby = (self._band(row.name, it) for it in (0, -BORDER, BORDER))
+            band, *nearby = (self._band(row.name, shift) for shift in (0, -BORDER, BORDER))
             mark = band.mark if band else self._scheme.least
             is_borderline = nearby != [band, band]
             reasons = [_band_text(band), *self._lead_texts(row.name)]
         else:
             mark, is_borderline = self._on_scale(row)
-            ends = (f"{name} at {it:g}" for name, it in self._scheme.scale.items())
+            ends = (f"{name} at {value:g}" for name, value in self._scheme.scale.items())
             reasons = [f"on a scale with {' and '.join(ends)}", *self._lead_texts(row.name)]
         if participation == "played" and row.forfeits:
             reasons.append(f"forfeited {plural(sum(row.forfeits.values()), 'game')}")
@@ -86,13 +88,14 @@ class _Marker:
             return "failed" if hand_in.has_failed else "missing"
         if row.forfeits.get(ABSENT) == row.games:
             return "absent"
-        has_only_crashed = sum(row.forfeits.get(it, 0) for it in (CRASH, ABSENT)) == row.games
+        has_only_crashed = sum(row.forfeits.get(code, 0) for code in (CRASH, ABSENT)) == row.games
         return "failed" if has_only_crashed and not row.moves else "played"
 
     def _band(self, name: str, shift: float) -> Band | None:
-        """Each band also takes those below it, or a wide interval would be level with anyone."""
+        """Return the highest band reached. Every lower band must be reached too, so that a very
+        wide interval does not count as level with the best."""
         reached = None
-        for band in sorted(self._scheme.bands, key=lambda it: it.mark):
+        for band in sorted(self._scheme.bands, key=lambda band: band.mark):
             if reference := band.above or band.level:
                 lead = self._leads.get((name, reference))
                 lead = lead and lead.shifted(shift)
@@ -102,7 +105,7 @@ class _Marker:
         return reached
 
     def _on_scale(self, row: Standing) -> tuple[float, bool]:
-        """It is borderline where its interval spans more than the two references do."""
+        """Return a mark, and whether the row's interval is wider than the whole scale."""
         (first, low), (second, high) = self._scheme.scale.items()
         start, span = self._rows[first].mean, self._rows[second].mean - self._rows[first].mean
         gap = self._leads.get((first, second))

@@ -9,7 +9,7 @@ from parlour.messages.marks import Scheme
 
 
 def references(scheme: Scheme) -> list[str]:
-    named = (it for band in scheme.bands for it in (band.above, band.level) if it)
+    named = (name for band in scheme.bands for name in (band.above, band.level) if name)
     return list(dict.fromkeys([*named, *scheme.scale]))
 
 

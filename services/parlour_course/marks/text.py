@@ -8,26 +8,19 @@ from parlour.messages.marks import Mark
 
 
 def mark_cells(marks: Sequence[Mark]) -> tuple[list[str], list[list[str]]]:
-    rows = [[it.name, f"{it.mark:g}", "near" * it.is_borderline, it.reason] for it in marks]
+    rows = [
+        [mark.name, f"{mark.mark:g}", "near" if mark.is_borderline else "", mark.reason]
+        for mark in marks
+    ]
     return ["Entrant", "Mark>", "Border", "Why"], rows
 
 
 def marks_csv(marks: Sequence[Mark], students: Mapping[str, Student]) -> str:
-    rows: list[list[object]] = [
-        [
-            "name",
-            "student",
-            "id",
-            "email",
-            "section",
-            "mark",
-            "participation",
-            "borderline",
-            "reason",
-        ]
-    ]
-    for it in marks:
-        who = students.get(it.player, Student())
-        details = who.name, who.id, who.email, who.section
-        rows.append([it.name, *details, it.mark, it.participation, it.is_borderline, it.reason])
+    headings = "name student id email section mark participation borderline reason"
+    rows: list[list[object]] = [[*headings.split()]]
+    for mark in marks:
+        student = students.get(mark.player, Student())
+        details = student.name, student.id, student.email, student.section
+        verdict = mark.mark, mark.participation, mark.is_borderline, mark.reason
+        rows.append([mark.name, *details, *verdict])
     return to_csv(rows)

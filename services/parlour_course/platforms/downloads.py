@@ -25,7 +25,7 @@ _BLACKBOARD: Final = re.compile(r".+_([^_]+)_attempt_[\d-]+(?:_(.+)|\.txt)")
 @dataclass
 class Download:
     files: dict[str, dict[str, bytes]] = field(default_factory=dict)
-    """By account."""
+    """Each account's files, by name."""
     problems: list[str] = field(default_factory=list)
 
 
@@ -41,7 +41,7 @@ def read_download(path: Path, accounts: Mapping[str, Student]) -> Download:
 
 def _read_folder(folder: Path, accounts: Mapping[str, Student]) -> Download:
     students, download = Students(accounts), Download()
-    entries = sorted(it for it in folder.iterdir() if not is_litter(it.name))
+    entries = sorted(path for path in folder.iterdir() if not is_litter(path.name))
     if len(entries) == 1 and entries[0].is_dir() and not _owners(entries[0].name, students)[0]:
         inner = _read_folder(entries[0], accounts)
         if inner.files:
@@ -73,14 +73,16 @@ def _owners(entry: str, students: Students) -> tuple[list[str], str | None]:
     if found := _MOODLE.fullmatch(entry):
         guesses, name = [Student(name=found[1], aliases=(f"Participant {found[2]}",))], found[4]
     elif found := _CANVAS.fullmatch(entry):
-        joined = (it for key, it in _joined_names(students) if key == plain(found[1]))
+        joined = (student for key, student in _joined_names(students) if key == plain(found[1]))
         guesses, name = [Student(aliases=(found[2],)), *joined], found[3] + (found[4] or "")
     elif found := _BLACKBOARD.fullmatch(entry):
         guesses, name = [Student(aliases=(found[1],))], found[2]
     else:  # GitHub Classroom puts the assignment's name before the user's
         stems = dict.fromkeys([entry, entry.rpartition(".")[0]])
-        endings = ("-".join(it.split("-")[at:]) for it in stems for at in range(it.count("-") + 1))
-        guesses = [Student(name=it.replace("_", " "), aliases=(it,)) for it in endings if it]
+        endings = [stem.split("-", at)[-1] for stem in stems for at in range(stem.count("-") + 1)]
+        guesses = [
+            Student(name=text.replace("_", " "), aliases=(text,)) for text in endings if text
+        ]
     return next(filter(None, map(students.matches, guesses)), []), name
 
 

@@ -14,7 +14,7 @@ from parlour_course.class_lists.sheet import Row, plain, roster_fault
 _MARK_HEADINGS: Final = ("grade", "mark", "note", "note20", "notesur20", "score")
 _COMMENT_HEADINGS: Final = ("feedbackcomments", "feedbackparcommentaires")
 _ASSIGNMENT: Final = re.compile(r".+ \(\d+\)|.+\[Total Pts.*\|\d+")
-"""As Canvas and Blackboard head one."""
+"""The form of an assignment's heading in Canvas and Blackboard."""
 
 
 class Filled(NamedTuple):
@@ -25,7 +25,7 @@ class Filled(NamedTuple):
 def fill_gradebook(
     book: Roster, marks: Sequence[Mark], students: Mapping[str, Student], column: str, title: str
 ) -> Filled:
-    """`column` is the heading that was asked for, if any, and `title` the tournament's name."""
+    """Fill in the marks, under the heading `column` if given. `title` is the tournament's name."""
     if book.header is None:
         raise roster_fault("the gradebook has no row of headings")
     at = _mark_column(book.header, column, title)
@@ -33,31 +33,35 @@ def fill_gradebook(
     if at == len(book.header.cells):
         changes[book.header.line, at] = column or title
     headings = list(map(plain, book.header.cells))
-    comments = [headings.index(it) for it in _COMMENT_HEADINGS if it in headings]
-    by_account = {it.player if it.player in students else it.name: it for it in marks}
-    known = Students({it: students.get(it, Student(aliases=(it,))) for it in by_account})
+    comments = [headings.index(heading) for heading in _COMMENT_HEADINGS if heading in headings]
+    by_account = {mark.player if mark.player in students else mark.name: mark for mark in marks}
+    known = Students({name: students.get(name, Student(aliases=(name,))) for name in by_account})
     notes, unplaced = book.encoding_notes, dict(by_account)
     for line, student in book.students.items():
         found = known.matches(student)
         if len(found) == 1:
             mark = by_account[found[0]]
-            changes |= {(line, at): mark.mark} | {(line, it): mark.reason for it in comments}
+            changes |= {(line, at): mark.mark} | {(line, cell): mark.reason for cell in comments}
             unplaced.pop(found[0], None)
         else:
             why = f"may be {' or '.join(found[:5])}" if found else "is no entrant"
             notes.append(f"Line {line}, {student.name or student.email}, {why}, and has no mark.")
-    notes += (f"{it.name} has a mark, and no line in the gradebook." for it in unplaced.values())
+    notes += (
+        f"{mark.name} has a mark, and no line in the gradebook." for mark in unplaced.values()
+    )
     return Filled(book.sheet.with_cells(changes), notes)
 
 
 def _mark_column(header: Row, column: str, title: str) -> int:
-    """One past the last, if it is to be added."""
+    """Return the number of the column for marks, which is one past the last if it must be added."""
     headings, wanted = list(map(plain, header.cells)), plain(column or title)
-    assignments = [at for at, it in enumerate(header.cells) if _ASSIGNMENT.fullmatch(it.strip())]
-    named = [at for at, it in enumerate(headings) if it == wanted] or [
-        at for at, it in enumerate(headings) if wanted in it and (column or at in assignments)
+    assignments = [
+        at for at, text in enumerate(header.cells) if _ASSIGNMENT.fullmatch(text.strip())
     ]
-    usual = [at for at, it in enumerate(headings) if it in _MARK_HEADINGS] or assignments
+    named = [at for at, text in enumerate(headings) if text == wanted] or [
+        at for at, text in enumerate(headings) if wanted in text and (column or at in assignments)
+    ]
+    usual = [at for at, text in enumerate(headings) if text in _MARK_HEADINGS] or assignments
     found = named or ([] if column else usual)
     if len(found) > 1:
         listed = " or ".join(f"'{printable(header.cells[at], 60)}'" for at in found[:8])

@@ -33,12 +33,12 @@ class BrokerAdmin:
         await self._session.close()
 
     async def user_names(self) -> set[str]:
-        """Of those that are whole: a user's limits are the last thing that it is given."""
+        """Return the users that are fully set up, which ends with giving them their limits."""
         limited = await self._get(self._address("user-limits"))
-        return {it["user"] for it in limited if it["value"].keys() >= USER_LIMITS.keys()}
+        return {entry["user"] for entry in limited if entry["value"].keys() >= USER_LIMITS.keys()}
 
     async def unacknowledged(self, name: str) -> int:
-        """How many bodies of its inbox a user has been sent, and the broker still keeps."""
+        """Return how many bodies a user has been sent from its inbox and has not acknowledged."""
         address = self._address("queues", "/", inbox_queue(name))
         queue = await self._get(
             address.with_query(disable_stats="true", enable_queue_totals="true")
@@ -58,7 +58,7 @@ class BrokerAdmin:
         await self._put(("queues", "/", inbox_queue(name)), durable=True, arguments=arguments)
 
     async def put_player(self, name: str, password_hash: str) -> None:
-        """A user who may publish commands and read its own inbox, and nothing else."""
+        """Create or update a user who may only publish commands and read its own inbox."""
         await self.put_inbox(name)
         await self._put(("users", name), password_hash=password_hash, tags="")
         await self._put(

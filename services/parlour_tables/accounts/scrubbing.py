@@ -9,23 +9,22 @@ from redis import ResponseError
 
 from parlour._protocol.routes import TABLES
 from parlour._store.archive import WRITE_SECONDS
-from parlour._store.committer import Change
 from parlour._store.privacy import erasures_key
 from parlour._store.store import Store
 from parlour._store.stored_accounts import ACCOUNTS
-from parlour._store.stored_erasures import SCRUB
+from parlour._store.stored_erasures import finish_scrub, scrub_owed_since
 from parlour._store.stored_games import owed_key
 from parlour.messages.arena import ARENA
 from parlour_tables.results.archiving import move_batch
 
 SETTLE_SECONDS: Final = 4.0
-"""By then each replica's heartbeat, which may have held the name, has been replaced or dropped."""
+"""After this long, every heartbeat that may have held the name has been replaced or dropped."""
 POLL_SECONDS: Final = 0.1
 
 
 async def scrub_stores(store: Store) -> None:
-    """Do it if it is owed and can be done now. It stays owed until both stores are clean."""
-    owed = await store.redis.hget(SCRUB, "owed")
+    """Rewrite the files if that is owed and possible now. It stays owed until both are clean."""
+    owed = await scrub_owed_since(store)
     if owed is None or abs(time.time() - float(owed)) < SETTLE_SECONDS:
         return
     if await store.redis.exists(erasures_key(TABLES), erasures_key(ARENA), owed_key(ACCOUNTS)):
@@ -39,14 +38,11 @@ async def scrub_stores(store: Store) -> None:
         await store.redis.bgrewriteaof()
         if not await _wait_for_rewrite(store):
             return
-    done = Change()
-    done.expect(SCRUB, "owed", owed)
-    done.run("HDEL", SCRUB, "owed")
-    await store.commit([done])
+    await finish_scrub(store, owed)
 
 
 async def _wait_for_rewrite(store: Store) -> bool:
-    """Returns whether Redis's last rewrite of its file succeeded."""
+    """Wait until Redis is not rewriting its file, and return whether its last rewrite worked."""
     while True:
         state = await store.redis.info("persistence")
         if not (state["aof_rewrite_in_progress"] or state["aof_rewrite_scheduled"]):

@@ -23,7 +23,7 @@ from parlour_tables.accounts.stored import Browsers, Session, browsers_field, ow
 
 LIFETIME: Final = timedelta(days=30)
 MAX_SESSIONS: Final = 20
-"""One more ends the account's oldest."""
+"""Starting one more session ends the account's oldest."""
 
 
 async def start_session(transaction: Transaction, sender: str, request: StartSession) -> None:
@@ -46,7 +46,7 @@ async def end_sessions(transaction: Transaction, sender: str, request: EndSessio
     if browsers is None:
         return
     name = await find_account(transaction, request.name)
-    others = [it for it in browsers.sessions if it.digest != request.digest]
+    others = [session for session in browsers.sessions if session.digest != request.digest]
     if sender == VISITOR and others == browsers.sessions:
         return  # the gateway has only the rights of a session that it can name
     if request.everywhere:

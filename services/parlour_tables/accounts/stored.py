@@ -2,6 +2,7 @@
 
 browsers             hash  name in lower case -> its Browsers
 temporary-accounts   hash  name in lower case -> its Expiry
+removed-accounts     hash  name -> when its account was removed, until the name is erased
 owed:accounts        hash  name -> a token, until the broker's user has been updated
 owed:disconnections  hash  name -> the time at which the account's connections are to be closed
 """
@@ -21,16 +22,17 @@ from parlour._protocol.names import (
     is_browser,
     spelling,
 )
-from parlour._service.loop import FLOODERS
-from parlour._store.committer import Change
 from parlour._store.store import Store
 from parlour._store.stored_accounts import (
     ACCOUNTS,
     Account,
-    account_field,
     all_accounts,
+    delete_account,
     find_account,
+    load_account,
     require_operator,
+    save_account,
+    take_flooders,
 )
 from parlour._store.stored_games import owed_key
 from parlour._store.transaction import Transaction
@@ -42,6 +44,7 @@ from parlour_tables.accounts.broker_admin import OLD_PASSWORD, BrokerAdmin
 BROWSERS: Final = "browsers"
 OWED: Final = owed_key(ACCOUNTS)
 TEMPORARY: Final = "temporary-accounts"
+REMOVED: Final = "removed-accounts"
 DISCONNECTIONS: Final = owed_key("disconnections")
 REPLY_TIME: Final = timedelta(seconds=1)
 """How long the connection that changed its own password stays open, to hear that it worked."""
@@ -53,7 +56,7 @@ class Expiry(msgspec.Struct, frozen=True):
     name: str
     seconds: float
     added: datetime
-    """It tells the account from an earlier one of the same name."""
+    """This time tells the account apart from an earlier one of the same name."""
     format: int = 1
 
 
@@ -89,19 +92,19 @@ def _owe_disconnection(transaction: Transaction, name: str, delay: timedelta = t
 
 
 async def spelled(store: Store, typed: str) -> str:
-    """For a filter: as its account spells a name, or else as it was typed."""
-    account = await Transaction(store).get(*account_field(typed), Account)
+    """Return a name as its account spells it, or as it was typed if there is no account."""
+    account = await load_account(Transaction(store), typed)
     return spelling(typed) if account is None else account.name
 
 
 async def add_account(transaction: Transaction, request: AddAccount) -> bool:
-    """Returns whether it is new."""
+    """Add an account, and return whether it is new. Repeating the same request is harmless."""
     wanted = Account.with_password(account_name(request.name), request.password)
     wanted = replace(wanted, student=request.student)
-    found = await transaction.get(*account_field(wanted.name), Account)
+    found = await load_account(transaction, wanted.name)
     if found not in (None, wanted):
         raise ParlourError(ErrorCode.NAME_TAKEN, f"there is already an account '{wanted.name}'")
-    transaction.put(*account_field(wanted.name), wanted)
+    save_account(transaction, wanted)
     owe_update(transaction, wanted.name)
     if found is None and request.expires_after is not None:
         expiry = Expiry(wanted.name, request.expires_after, datetime.now(UTC))
@@ -110,8 +113,8 @@ async def add_account(transaction: Transaction, request: AddAccount) -> bool:
 
 
 async def change_account(transaction: Transaction, name: str, **changes: Any) -> None:
-    if account := await transaction.get(*account_field(name), Account):
-        transaction.put(*account_field(name), replace(account, **changes))
+    if account := await load_account(transaction, name):
+        save_account(transaction, replace(account, **changes))
         owe_update(transaction, account.name)
 
 
@@ -128,7 +131,10 @@ async def set_password(transaction: Transaction, sender: str, request: SetPasswo
 
 
 def remove_account(transaction: Transaction, name: str) -> None:
-    transaction.delete(*account_field(name))
+    delete_account(transaction, name)
+    # Private tables that the account has left may still admit its name. This entry makes the hall
+    # erase the name from every table before somebody else gets it.
+    transaction.put(REMOVED, name, datetime.now(UTC))
     transaction.delete(*browsers_field(name))
     transaction.delete(*expiry_field(name))
     owe_update(transaction, name)
@@ -137,9 +143,8 @@ def remove_account(transaction: Transaction, name: str) -> None:
 
 async def suspend_flooders(transaction: Transaction) -> list[str]:
     """The visitors' account is not among the players', so it is only ever slowed down."""
-    flooders = list(await transaction.store.fields(FLOODERS))
+    flooders = await take_flooders(transaction)
     for name in flooders:
-        transaction.delete(FLOODERS, name)
         await change_account(transaction, account_of(name), suspended=True)
     return flooders
 
@@ -147,8 +152,8 @@ async def suspend_flooders(transaction: Transaction) -> list[str]:
 async def list_accounts(store: Store, request: ListAccounts) -> AccountsListed:
     found = sorted(await all_accounts(store), key=lambda account: account.name.casefold())
     suspended = [account.name for account in found if account.suspended]
-    students = {it.name: it.student for it in found if it.student}
-    names = [it.name for it in found]
+    students = {account.name: account.student for account in found if account.student}
+    names = [account.name for account in found]
     return AccountsListed(id=request.id, names=names, suspended=suspended, students=students)
 
 
@@ -157,25 +162,18 @@ async def settle_accounts(store: Store, admin: BrokerAdmin) -> None:
     # These are read first, so that nobody is disconnected while the old password still works.
     disconnections = await store.fields(DISCONNECTIONS)
     for name, token in (await store.fields(OWED)).items():
-        account = await Transaction(store).get(ACCOUNTS, name.casefold(), Account)
+        account = await load_account(Transaction(store), name)
         if account is not None and account.name == name and not account.suspended:
             await _put_users(store, admin, account)
         else:
             await admin.delete_player(name)
             await admin.delete_player(browser_user(name))
-        await _mark_settled(store, OWED, name, token)
+        await store.delete_if_unchanged(OWED, name, token)
     for name, due in disconnections.items():
         wait = msgspec.json.decode(due, type=datetime) - datetime.now(UTC)
         if not timedelta() < wait <= REPLY_TIME:  # a longer wait means that the clock was set back
             await admin.disconnect(name, OLD_PASSWORD)
-            await _mark_settled(store, DISCONNECTIONS, name, due)
-
-
-async def _mark_settled(store: Store, key: str, name: str, owed: bytes) -> None:
-    settled = Change()
-    settled.expect(key, name, owed)
-    settled.run("HDEL", key, name)
-    await store.commit([settled])
+            await store.delete_if_unchanged(DISCONNECTIONS, name, due)
 
 
 async def restore_accounts(store: Store, admin: BrokerAdmin) -> None:

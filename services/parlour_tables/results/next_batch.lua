@@ -1,4 +1,6 @@
 -- What may move to the database, all read at one instant, and the number of that batch.
+local finished, uncounted, sealed, records, summaries, done_tables, all_tables, all_files, batches,
+  database = unpack(KEYS)
 local closed_before, most, room = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
 local games, tables, files = {}, {}, {}
 local function id(position) return string.match(position, ':(.*)') end
@@ -6,30 +8,30 @@ local function has_room(list) return #list < most and room > 0 end
 
 local start, positions = 0, nil
 repeat
-  positions = redis.call('ZRANGE', 'finished', start, start + most - 1)
+  positions = redis.call('ZRANGE', finished, start, start + most - 1)
   start = start + most
   for _, position in ipairs(positions) do
     local game = id(position)
-    local is_counted = redis.call('HEXISTS', 'owed:tables', game) == 0
-    if has_room(games) and is_counted and redis.call('SISMEMBER', 'sealed', game) == 0 then
-      local record = redis.call('HGET', 'records', game)
-      games[#games + 1] = {position, redis.call('HGET', 'summaries', game), record}
+    local is_counted = redis.call('HEXISTS', uncounted, game) == 0
+    if has_room(games) and is_counted and redis.call('SISMEMBER', sealed, game) == 0 then
+      local record = redis.call('HGET', records, game)
+      games[#games + 1] = {position, redis.call('HGET', summaries, game), record}
       room = room - #(record or '')
     end
   end
 until #positions < most or not has_room(games)
 
 for _, position in ipairs(
-    redis.call('ZRANGEBYLEX', 'tables:done', '-', '(' .. closed_before, 'LIMIT', 0, most)) do
-  tables[#tables + 1] = {position, redis.call('HGET', 'tables', id(position))}
+    redis.call('ZRANGEBYLEX', done_tables, '-', '(' .. closed_before, 'LIMIT', 0, most)) do
+  tables[#tables + 1] = {position, redis.call('HGET', all_tables, id(position))}
 end
 
-for _, name in ipairs(redis.call('HRANDFIELD', 'files', most)) do
+for _, name in ipairs(redis.call('HRANDFIELD', all_files, most)) do
   if has_room(files) then
-    files[#files + 1] = {name, redis.call('HGET', 'files', name)}
+    files[#files + 1] = {name, redis.call('HGET', all_files, name)}
     room = room - #files[#files][2]
   end
 end
 
 if #games + #tables + #files == 0 then return {0, false, games, tables, files} end
-return {redis.call('INCR', 'batches'), redis.call('GET', 'database'), games, tables, files}
+return {redis.call('INCR', batches), redis.call('GET', database), games, tables, files}

@@ -19,7 +19,7 @@ _COUNTERS: Final = {"win": "wins", "loss": "losses", "tie": "ties", "forfeit": "
 
 
 class Standing(msgspec.Struct, frozen=True):
-    """What is kept of one player at one game."""
+    """One player's results and rating at one game."""
 
     results: Results = Results()
     mu: float = FIRST_MU
@@ -37,33 +37,38 @@ class Finish(NamedTuple):
 
 
 def rated_finishes(summary: GameSummary, table: StoredTable | None) -> list[Finish]:
-    """By seat, less those who were booted. None at all if the game is unrated."""
+    """Return how each seat finished, leaving out booted players. An unrated game gives nothing."""
     result = summary.result
     if result is None or result.rated is False:
         return []
     finishes = map(Finish, summary.players, result.seats)
-    if result.rated is None and table is not None:  # so only the table knows these two things
-        return [it for it in finishes if table.public.rated and it.player not in table.excused]
-    return [it for it in finishes if it.result.cause != "booted"]
+    if result.rated is None and table is not None:  # an older record, which lacks these facts
+        return [
+            finish
+            for finish in finishes
+            if table.public.rated and finish.player not in table.excused
+        ]
+    return [finish for finish in finishes if finish.result.cause != "booted"]
 
 
 def credit(game: str, field: list[Finish], before: Mapping[str, Standing]) -> dict[str, Standing]:
-    """The new standings. A house bot with several seats gets the mean of their ratings.
+    """Return the new standings. A house bot with several seats gets the mean of their ratings.
 
-    In an aborted game, those without an outcome only serve to measure the forfeits against.
+    In an aborted game, seats without an outcome keep their ratings, and only serve as opponents.
     """
-    skills = [(before[it.player].mu, before[it.player].sigma) for it in field]
-    rated = rate(skills, [it.result.place or 1 for it in field])
+    skills = [(before[finish.player].mu, before[finish.player].sigma) for finish in field]
+    rated = rate(skills, [finish.result.place or 1 for finish in field])
     best = min if find_game(game).lowest_wins else max
     after, ratings = dict(before), defaultdict(list)
     for (name, result), rating in zip(field, rated, strict=True):
         if result.outcome is not None:
             ratings[name].append(rating)
             old, counter = after[name], _COUNTERS[result.outcome]
+            scores = [score for score in (old.high_score, result.score) if score is not None]
             after[name] = Standing(
                 replace(old.results, **{counter: getattr(old.results, counter) + 1}),
                 fmean(mu for mu, _ in ratings[name]),
                 fmean(sigma for _, sigma in ratings[name]),
-                best((it for it in (old.high_score, result.score) if it is not None), default=None),
+                best(scores, default=None),
             )
     return {name: after[name] for name in ratings}

@@ -1,13 +1,8 @@
-"""Finished games, for those who may have them.
-
-finished:PLAYER   zset  their games, as `dated` ids, from when each is counted until it
-                        moves to the database
-"""
+"""Listing and fetching finished games, for those who may see them."""
 
 from typing import cast
 
 import msgspec
-from msgspec.structs import replace
 
 from parlour._protocol.internal_messages import RelayedSync
 from parlour._protocol.names import HALL, OPERATOR, account_of
@@ -18,15 +13,13 @@ from parlour._store.positions import dated, tournament_id_of
 from parlour._store.privacy import load_privacy, sees_results
 from parlour._store.store import Store
 from parlour._store.stored_games import (
-    FINISHED,
-    SUMMARIES,
+    finished_key,
     load_encoded_record,
     load_record,
     load_spec,
     load_summaries,
     with_result,
 )
-from parlour._store.transaction import Transaction
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -39,12 +32,6 @@ from parlour_tables.tables.lobby import read_table
 from parlour_tables.tables.paging import CHUNK, read_index, read_page
 
 
-def index_game(transaction: Transaction, summary: GameSummary, *, public: bool) -> None:
-    transaction.put(SUMMARIES, summary.id, replace(summary, public=public))
-    for name in set(summary.players):
-        transaction.run("ZADD", f"{FINISHED}:{name}", 0, dated(summary.started, summary.id))
-
-
 async def list_records(store: Store, sender: str, request: ListRecords) -> RecordsListed:
     game = find_game(request.game).name if request.game else None
 
@@ -52,11 +39,11 @@ async def list_records(store: Store, sender: str, request: ListRecords) -> Recor
     is_open = sees_results(await load_privacy(store), sender)
     since = dated(request.since, "") if request.since else ""
     wanted = GameFilter(request.player if is_open else sender, game, tournament, since)
-    index = f"{FINISHED}:{wanted.player}" if wanted.player else FINISHED
+    index = finished_key(wanted.player)
 
     async def read(after: str | None) -> list[str]:
         recent = await read_index(store, index, after, since)
-        older = await store.archive.run(lambda it: it.positions(wanted, after, CHUNK))
+        older = await store.archive.run(lambda database: database.positions(wanted, after, CHUNK))
         return sorted({*recent, *older}, reverse=True)[:CHUNK]
 
     def is_wanted(summary: GameSummary) -> bool:
@@ -67,7 +54,8 @@ async def list_records(store: Store, sender: str, request: ListRecords) -> Recor
         )
 
     async def select(ids: list[str]) -> list[GameSummary | None]:
-        return [it if it and is_wanted(it) else None for it in await _visible(store, sender, ids)]
+        summaries = await _visible(store, sender, ids)
+        return [summary if summary and is_wanted(summary) else None for summary in summaries]
 
     ends = request.after, dated(request.until, "") if request.until else None
     games, after = await read_page(
@@ -78,7 +66,7 @@ async def list_records(store: Store, sender: str, request: ListRecords) -> Recor
 
 
 async def find_record(store: Store, sender: str, game_id: str) -> Record:
-    """An operator's is not decoded, since it is only to be sent on."""
+    """Return the sender's copy of a record. The operator's is passed on without being decoded."""
     may_have = sender == OPERATOR or (await _visible(store, sender, [game_id]))[0]
     encoded = await load_encoded_record(store, game_id) if may_have else None
     if encoded is None:
@@ -102,7 +90,9 @@ async def sync(store: Store, user: str, request: Sync) -> list[tuple[Route, Mess
             seat for seat, name in enumerate(record.players) if sender in (name, HALL)
         ]
         if seats or await _could_watch(store, sender, record):
-            return [(to_inbox(user), ending(record, it, request.since)) for it in seats or [None]]
+            return [
+                (to_inbox(user), ending(record, seat, request.since)) for seat in seats or [None]
+            ]
     error = Error(code=ErrorCode.UNKNOWN_RECORD, message="no such game", game_id=request.game_id)
     return [(to_inbox(user), error)]
 

@@ -11,7 +11,7 @@ from parlour._protocol.routes import TABLES
 from parlour._store.archive import WRITE_SECONDS
 from parlour._store.positions import dated, undated
 from parlour._store.store import Store
-from parlour._store.stored_games import FINISHED, RECORDS, SEALED, SUMMARIES, owed_key
+from parlour._store.stored_games import FINISHED, SEALED, SUMMARIES, drop_game, owed_key
 from parlour._store.transaction import Transaction, transact
 from parlour.messages.results import GameSummary
 from parlour_tables.tables.lobby import ALL, DONE
@@ -20,10 +20,10 @@ BATCH: Final = 500
 
 
 async def forget_before(cutoff: datetime, store: Store, bus: Bus) -> bool:
-    """Deletes a batch from each store. Returns whether the database may have more."""
+    """Delete a batch from each store, and return whether the database may have more."""
     await transact(store, bus, partial(_forget_recent, cutoff))
     return await store.archive.run(
-        lambda it: it.delete_before(dated(cutoff, ""), BATCH), WRITE_SECONDS
+        lambda database: database.delete_before(dated(cutoff, ""), BATCH), WRITE_SECONDS
     )
 
 
@@ -32,16 +32,10 @@ async def _forget_recent(cutoff: datetime, transaction: Transaction) -> None:
     redis, end = transaction.store.redis, f"({dated(cutoff, '')}"
     for member in await redis.zrangebylex(FINISHED, "-", end, 0, BATCH):
         game_id = undated(member)
-        if await redis.sismember(SEALED, game_id) or await transaction.get(
-            owed_key(TABLES), game_id, msgspec.Raw
-        ):
-            continue
-        summary = await transaction.get(SUMMARIES, game_id, GameSummary)
-        players = summary.players if summary else []
-        for index in (FINISHED, *(f"{FINISHED}:{name}" for name in players)):
-            transaction.run("ZREM", index, member)
-        transaction.delete(RECORDS, game_id)
-        transaction.delete(SUMMARIES, game_id)
+        is_uncounted = await transaction.get(owed_key(TABLES), game_id, msgspec.Raw)
+        if not (is_uncounted or await redis.sismember(SEALED, game_id)):
+            summary = await transaction.get(SUMMARIES, game_id, GameSummary)
+            drop_game(transaction, member, summary.players if summary else [])
     for member in await redis.zrangebylex(DONE, "-", end, 0, BATCH):
         transaction.run("ZREM", DONE, member)
         transaction.delete(ALL, undated(member))

@@ -9,7 +9,7 @@ import msgspec
 from parlour._house.bots import house_bots
 from parlour._protocol.names import house_bot_of, is_player
 from parlour._store.store import Store
-from parlour._store.stored_accounts import Account, account_field
+from parlour._store.stored_accounts import load_account
 from parlour._store.transaction import Transaction
 from parlour.messages.results import GetLeaderboard, GetStats, Stats, StatsFound
 from parlour.registry import find_game, game_names
@@ -26,12 +26,12 @@ def _ranking(game: str) -> str:
 
 async def count_game(transaction: Transaction, game: str, field: list[Finish]) -> None:
     before = {
-        it.player: await transaction.get(*stats_field(game, it.player), Standing) or Standing()
-        for it in field
+        name: await transaction.get(*stats_field(game, name), Standing) or Standing()
+        for name, _ in field
     }
     for name, standing in credit(game, field, before).items():
         transaction.put(*stats_field(game, name), standing)
-        account = await transaction.get(*account_field(name), Account)
+        account = await load_account(transaction, name)
         if account is not None or not is_player(name):
             transaction.run("ZADD", _ranking(game), standing.rating, name)
 
@@ -47,9 +47,8 @@ async def find_stats(store: Store, request: GetStats | GetLeaderboard) -> StatsF
         names = request.players
     else:
         last = request.offset + request.limit - 1
-        names = [
-            it.decode() for it in await store.redis.zrevrange(_ranking(game), request.offset, last)
-        ]
+        ranked_names = await store.redis.zrevrange(_ranking(game), request.offset, last)
+        names = [name.decode() for name in ranked_names]
     reading = store.redis.pipeline()
     for name in names:
         reading.hget(*stats_field(game, name)).zscore(_ranking(game), name)
@@ -61,14 +60,14 @@ async def find_stats(store: Store, request: GetStats | GetLeaderboard) -> StatsF
         _stats(game, name, stored, None if rating is None else better + 1)
         for name, stored, rating, better in zip(names, found[::2], found[1::2], above, strict=True)
     ]
-    unknown = [it.player for it in stats if not (it.results or await _exists(store, it.player))]
+    unknown = [row.player for row in stats if not (row.results or await _exists(store, row.player))]
     return StatsFound(id=request.id, stats=stats, ranked=ranked, unknown=unknown)
 
 
 async def _exists(store: Store, name: str) -> bool:
     if bot := house_bot_of(name):
         return any(bot in house_bots(find_game(game)) for game in game_names())
-    account = await Transaction(store).get(*account_field(name), Account)
+    account = await load_account(Transaction(store), name)
     return account is not None and account.name == name
 
 

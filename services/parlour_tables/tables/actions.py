@@ -41,7 +41,7 @@ def refuse_visitor(sender: str) -> None:
 
 
 def act(table: StoredTable, user: str, action: TableAction, now: datetime) -> None:
-    """The sender has the rights, and a name in `action` is spelled as its account is."""
+    """Carry out an action whose rights are checked, and whose names are spelled as accounts are."""
     sender = account_of(user)
     # People talk on after the last game.
     if table.public.state == "done" and not (is_browser(user) and isinstance(action, Say)):

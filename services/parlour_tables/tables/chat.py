@@ -21,7 +21,8 @@ def say(table: StoredTable, name: str, typed: str, now: datetime) -> None:
         raise ParlourError(ErrorCode.BAD_CHAT, f"a line of chat has 1 to {MAX_LINE} characters")
     if any(unicodedata.category(char) == "Cc" for char in text):
         raise ParlourError(ErrorCode.BAD_CHAT, "a line of chat has no control characters")
-    if sum(it.player == name and now - it.time < BURST_PERIOD for it in table.chat) >= BURST:
+    recent = [line for line in table.chat if now - line.time < BURST_PERIOD]
+    if sum(line.player == name for line in recent) >= BURST:
         raise ParlourError(
             ErrorCode.TOO_FAST,
             f"you may say {BURST} lines at a table in {BURST_PERIOD.seconds} seconds",

@@ -57,7 +57,7 @@ def new_table(table_id: str, host: str, request: CreateTable, now: datetime) -> 
 
 
 def new_hall_table(table_id: str, request: FindSeat, now: datetime) -> StoredTable:
-    """The operator is its host, so that no player can boot the others."""
+    """Open a table for those who ask for any seat. The operator hosts it, so no player can boot."""
     terms = CreateTable(
         game=request.game,
         players=request.players,
@@ -69,7 +69,7 @@ def new_hall_table(table_id: str, request: FindSeat, now: datetime) -> StoredTab
 
 
 def next_table(table_id: str, host: str, last: StoredTable, now: datetime) -> StoredTable:
-    """Like `last`, with its players' seats reserved. Whoever was booted stays out."""
+    """Open a table like `last`, with seats reserved for its players, except any who were booted."""
     public = last.public
     terms = CreateTable(
         game=public.game,
@@ -104,9 +104,10 @@ def _seats(host: str, request: CreateTable, players: int) -> list[Seat]:
             ErrorCode.FORBIDDEN, "only an operator may seat other players; reserve seats"
         )
     awaited = (Seat("reserved", name) for name in request.reserved)
-    return [
-        (Seat("player", name) if is_player(name) else bot_seat(request.game, name))
-        if name
-        else next(awaited, Seat())
-        for name in [*request.seats, *[None] * (players - len(request.seats))]
-    ]
+    seats = []
+    for name in [*request.seats, *[None] * (players - len(request.seats))]:
+        if not name:
+            seats.append(next(awaited, Seat()))
+        else:
+            seats.append(Seat("player", name) if is_player(name) else bot_seat(request.game, name))
+    return seats

@@ -54,9 +54,11 @@ def open_tables(game: str | None, kind: str | None) -> str:
 
 
 def listings(table: StoredTable) -> set[str]:
-    """The indexes of open tables that it belongs in."""
+    """Return the indexes of open tables that a table belongs in."""
     public = table.public
-    kinds = () if public.state == "done" else (None, public.state, *["vacant"] * table.has_vacancy)
+    if public.state == "done":
+        return set()
+    kinds = [None, public.state, "vacant"] if table.has_vacancy else [None, public.state]
     return {open_tables(game, kind) for game in (None, public.game) for kind in kinds}
 
 
@@ -71,7 +73,7 @@ def decode_table(stored: bytes | None) -> StoredTable | None:
 async def read_table(store: Store, table_id: str) -> StoredTable | None:
     key, field = table_field(table_id)
     stored = await store.redis.hget(key, field)
-    return decode_table(stored or await store.archive.run(lambda it: it.table(field)))
+    return decode_table(stored or await store.archive.run(lambda database: database.table(field)))
 
 
 def admitted(table: StoredTable | None, sender: str, table_id: str) -> StoredTable:
@@ -104,7 +106,9 @@ class Lobby:
         if field not in self._tables:
             table = await self.transaction.get(key, field, StoredTable)
             if table is None:
-                stored = await self.transaction.store.archive.run(lambda it: it.table(field))
+                stored = await self.transaction.store.archive.run(
+                    lambda database: database.table(field)
+                )
                 table = decode_table(stored)
                 self._from_database.add(field)
             if table is not None and table.spectators:
@@ -114,18 +118,18 @@ class Lobby:
 
     async def vacancies(self, game: str) -> list[StoredTable]:
         ids = await self._vacant_ids(game)
-        await self.transaction.prefetch(table_field(it) for it in ids if it not in self._tables)
+        await self.transaction.prefetch(table_field(key) for key in ids if key not in self._tables)
         return [table for table_id in ids if (table := await self.load(table_id))]
 
     async def attendance(self, name: str) -> int:
-        """How many tables an account is at."""
+        """Return how many tables an account is at."""
         if name not in self._attended:
             self._attended[name] = await self.transaction.store.redis.zcard(tables_of(name))
         return self._attended[name] + self._arrivals[name]
 
     @contextmanager
     def changing(self, table: StoredTable) -> Iterator[None]:
-        """Whatever the block does to a table is stored and told, to its engine too.
+        """Store whatever the block does to a table, and tell the table's players and its engine.
 
         The table may be new. If the block raises, it must have changed nothing.
         """

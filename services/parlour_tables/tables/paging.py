@@ -8,7 +8,7 @@ from parlour._store.store import Store
 
 CHUNK: Final = 200
 _CHUNKS: Final = 10
-"""How far one request searches, so that a filter that few pass holds up nobody else."""
+"""How many chunks one request searches, so that a filter with few matches delays nobody."""
 
 T = TypeVar("T")
 
@@ -25,9 +25,9 @@ async def read_page(
     after: str | None,
     limit: int,
 ) -> tuple[list[T], str | None]:
-    """The page, and where the next begins.
+    """Return a page, and the position after which the next page begins.
 
-    `read` gives the `CHUNK` members after one, and `select` gives None for an id that is left out.
+    `read` returns the next `CHUNK` positions, and `select` returns None for an id to leave out.
     """
     page: list[T] = []
     for _ in range(_CHUNKS):

@@ -59,7 +59,7 @@ def watch(table: StoredTable, who: Attendee) -> None:
 
 
 def follow(table: StoredTable, name: str) -> None:
-    """A browser takes no turn from a program that sat down by itself."""
+    """Let a browser follow a table, without taking the turns of a program that sits there."""
     if name not in table.players:
         watch(table, Attendee(name, program=False, browser="watches"))
     elif name not in table.wishes:  # the operator seated the account, so either may be meant
@@ -69,7 +69,7 @@ def follow(table: StoredTable, name: str) -> None:
 
 
 def leave_in_browser(table: StoredTable, name: str) -> None:
-    """A program that is at the table by itself stays."""
+    """Take an account's browser from a table. If its program came separately, the program stays."""
     wishes = table.wishes.get(name)
     if wishes and wishes.program and wishes.browser != "plays" and name in table.members:
         table.wishes[name] = replace(wishes, browser=None)
@@ -78,7 +78,7 @@ def leave_in_browser(table: StoredTable, name: str) -> None:
 
 
 def leave(table: StoredTable, name: str) -> None:
-    """Also turns down a reservation. Whoever is not there has left already."""
+    """Leave a table or turn down a reservation. Leaving twice is harmless."""
     if Seat("reserved", name) in table.public.seats:
         table.put_seat(table.public.seats.index(Seat("reserved", name)), Seat())
     _stand(table, name)
@@ -91,7 +91,7 @@ def leave(table: StoredTable, name: str) -> None:
 
 def boot(table: StoredTable, typed: str, by: str = OPERATOR) -> None:
     here = {*table.members, *table.named("reserved")} - {OPERATOR}
-    name = {it.casefold(): it for it in here}.get(spelling(typed).casefold())
+    name = {member.casefold(): member for member in here}.get(spelling(typed).casefold())
     if name is None:
         raise ParlourError(ErrorCode.NOT_AT_TABLE, f"'{printable(typed)}' is not at this table")
     if table.public.state == "playing" and name in table.players and name != by:
@@ -132,7 +132,7 @@ def set_seat(table: StoredTable, request: SetSeat) -> None:
 
 
 def attendee(user: str, *, live: bool, views: bool, is_sitting: bool) -> Attendee:
-    """How the sender of a request is to hear of a game."""
+    """Return how the sender of a request is to be told about a game."""
     if is_browser(user):
         return Attendee(
             account_of(user), program=False, browser="plays" if is_sitting else "watches"
@@ -179,7 +179,7 @@ def _stand(table: StoredTable, name: str) -> None:
 
 
 def _stop_watching(table: StoredTable, name: str) -> None:
-    _put_spectators(table, [None if it == name else it for it in table.public.spectators])
+    _put_spectators(table, [None if who == name else who for who in table.public.spectators])
 
 
 def _put_spectators(table: StoredTable, spectators: list[str | None]) -> None:

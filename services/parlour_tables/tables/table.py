@@ -22,29 +22,29 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
 
     public: Table
     options: dict[str, Any]
-    """With those that the game keeps secret."""
+    """All the options, including those that the game keeps secret."""
     seed: str | None
     touched: datetime
     idle_after: float
     fill_after: float | None
     fill_at: datetime | None = None
     is_halls: bool = False
-    """The hall opened it, for those who asked for any seat."""
+    """True if the hall opened the table, for players who asked for any seat."""
     may_start: bool
-    """A game begins as soon as the seats are full."""
+    """True if a game begins as soon as the seats are full."""
     wishes: dict[str, Attendee] = {}
     """How each account wants to hear of a game."""
     invited: set[str] = set()
     awaited: set[str] = set()
-    """Those who were asked to the table, and have neither come nor declined."""
+    """The accounts that were asked to the table, and have neither come nor declined."""
     barred: set[str] = set()
     excused: set[str] = set()
-    """Booted from the game in play, which then does not count for them."""
+    """The players who were booted from the game in play, which then does not count for them."""
     stopped_by: str | None = None
     """Who cut the game in play short."""
     chat: list[ChatLine] = []
     opener: str | None = None
-    """Its first host, who is charged for games among house bots even after leaving."""
+    """The first host, who is charged for games among house bots even after leaving."""
 
     @property
     def players(self) -> list[str]:
@@ -56,7 +56,7 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
 
     @property
     def present(self) -> set[str]:
-        """Those who hear what happens here. An operator who hosts does so only while watching."""
+        """The accounts that hear what happens here. An operator who hosts must watch to hear."""
         return {*self.players, *self.spectators, *({self.public.host or OPERATOR} - {OPERATOR})}
 
     @property
@@ -82,7 +82,7 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
 
     @property
     def due(self) -> datetime | None:
-        """When `lapse` has something to do."""
+        """When the table is to be filled with bots, or closed as idle."""
         if self.public.state != "waiting":
             return None
         idle_at = self.touched + timedelta(seconds=self.idle_after)
@@ -105,7 +105,7 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
         return not self.public.private or name == OPERATOR or name in self.invited
 
     def rename(self, name: str, alias: str) -> None:
-        """For an account that is erased. What it said goes."""
+        """Replace an erased account's name with its alias, and delete its chat and its rights."""
 
         def shown(who: str | None) -> str | None:
             return alias if who == name else who
@@ -114,8 +114,8 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
         self.change(
             host=shown(table.host),
             seats=[replace(seat, name=shown(seat.name)) for seat in table.seats],
-            spectators=[None if it == name else it for it in table.spectators],
-            booted=[it for it in table.booted if it != name],
+            spectators=[None if who == name else who for who in table.spectators],
+            booted=[who for who in table.booted if who != name],
         )
         self.stopped_by, self.opener = shown(self.stopped_by), shown(self.opener)
         self.chat = [line for line in self.chat if line.player != name]
@@ -184,7 +184,7 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
             self.change(state="waiting", seats=seats)
 
     def seating(self) -> Seating | None:
-        """Who attends the game in play. None if it has been counted, or there is none."""
+        """Return who attends the game in play, or None if no game is waiting to be counted."""
         table = self.public
         if table.game_id != self._next_game_id:
             return None

@@ -10,7 +10,7 @@ from parlour._amqp.link import Link, alarm_error
 
 
 async def probe_broker(url: str, timeout: float) -> None:
-    """Raises `ParlourError` with the reason if it does not. The URL is the hall's own."""
+    """Raise `ParlourError` with the reason if the broker takes no messages at the hall's URL."""
     address, connection = read_url(url), None
     outcome: asyncio.Queue[str | None] = asyncio.Queue()
     try:

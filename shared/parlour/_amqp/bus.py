@@ -34,9 +34,9 @@ log = logging.getLogger("parlour.bus")
 
 class Delivery(NamedTuple):
     sender: str
-    """The broker has checked it."""
+    """The broker has checked that this user really sent the message."""
     reply_to: str | None
-    """Only ever a direct reply-to key that the broker made."""
+    """This is always a direct reply-to key that the broker made, or None."""
     body: bytes
     arrived: float
 
@@ -52,13 +52,13 @@ class Bus:
         self._url = read_url(url)
         self.user = self._url.user or ""
         self.is_connected = False
-        """Whether the broker takes messages from it."""
+        """Whether the broker takes messages from this bus."""
         self.alarm: ParlourError | None = None
-        """Why the broker blocks it."""
+        """Why the broker blocks this bus, if it does."""
         self.connections = 0
-        """Rises whenever it can send again, so a change means that messages may have been lost."""
+        """This rises whenever sending resumes. A change means that messages may have been lost."""
         self.on_write: Callable[[Route, int], None] | None = None
-        """Is told the size of each body that goes out."""
+        """Called with the route and the size of each body that goes out."""
         self._queues = queues
         self._outbox: defaultdict[Route, list[bytes]] = defaultdict(list)
         self._link: Link
@@ -84,7 +84,7 @@ class Bus:
                 await asyncio.wait_for(self._task, 2)
 
     def post(self, route: Route, message: Message) -> int:
-        """Returns the message's size."""
+        """Queue a message to be sent, and return its size."""
         encoded = encode_json(message)
         self.post_encoded([(route, encoded)])
         return len(encoded)

@@ -18,7 +18,7 @@ from parlour._protocol.routes import DIRECT_REPLY
 
 _KEY: Final = re.compile(re.escape(DIRECT_REPLY) + r"\.([A-Za-z0-9+/=]+)\.[A-Za-z0-9+/=]+")
 _PROCESS_BYTES: Final = 12
-"""A key starts with an Erlang process's id: the broker's node, and then so many bytes."""
+"""A key starts with an Erlang process's id: the broker's node, followed by this many bytes."""
 
 
 @lru_cache(maxsize=4096)

@@ -28,7 +28,7 @@ _KINDS: Final = frozenset((FRAME_METHOD, FRAME_HEADER, FRAME_BODY, FRAME_HEARTBE
 _MAX_CACHED_BYTES: Final = 400
 
 Deliver: TypeAlias = Callable[[str | None, str | None, bytes], None]
-"""Is given a message's `user_id`, its `reply_to` and its body."""
+"""A function that takes a message's `user_id`, its `reply_to` and its body."""
 
 
 class Channel(NamedTuple):
@@ -72,7 +72,7 @@ class FrameReader:
         self._missing = 0
 
     def feed(self, data: bytes) -> bytes:
-        """Returns the other frames."""
+        """Handle the deliveries and alarms in `data`, and return the other frames for aiormq."""
         data, at, others = self._unread + data, 0, b""
         while at + _START.size <= len(data):
             kind, _, size = _START.unpack_from(data, at)
@@ -108,18 +108,18 @@ class FrameReader:
 
 
 def _sender(properties: bytes) -> tuple[str | None, str | None]:
-    """The other properties are passed over unread, so one that is malformed does no harm."""
+    """Read `user_id` and `reply_to`. Other properties are skipped, so a bad one does no harm."""
     flags, at, found = int.from_bytes(properties[:2]), 2, {}
     for name, flag in spec.Basic.Properties.flags.items():
         if flags & flag:
             kind = spec.Basic.Properties.amqp_type(name)
             prefix = {"shortstr": 1, "table": 4}.get(kind, 0)
-            size = {"octet": 1, "timestamp": 8}.get(kind) or int.from_bytes(
-                properties[at:][:prefix]
-            )
+            fixed_size = {"octet": 1, "timestamp": 8}.get(kind)
+            size = fixed_size or int.from_bytes(properties[at : at + prefix])
             found[name] = properties[at + prefix : at + prefix + size]
             at += prefix + size
-    user, reply_to = (found.get(it, b"").decode(errors="replace") for it in ("user_id", "reply_to"))
+    user = found.get("user_id", b"").decode(errors="replace")
+    reply_to = found.get("reply_to", b"").decode(errors="replace")
     return user or None, reply_to or None
 
 

@@ -23,7 +23,7 @@ class InboxProbe:
         self._channel: AbstractChannel | None = None
 
     async def readers(self, accounts: Collection[str]) -> dict[str, int | None] | None:
-        """For each inbox its readers, or None if there is none. None while the broker is away."""
+        """Count each inbox's readers (None for no inbox). Return None while the broker is away."""
         try:
             return {
                 name: await asyncio.wait_for(self._count(name), TIMEOUT_SECONDS)

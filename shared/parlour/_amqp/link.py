@@ -35,7 +35,7 @@ class Link(asyncio.StreamReaderProtocol, TransportFactory):
     async def create(
         self, url: URL, **kwargs: Any
     ) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
-        """For aiormq."""
+        """Open the socket. aiormq calls this."""
         loop = asyncio.get_running_loop()
         tls = await kwargs["ssl_context_provider"].get_context() if url.scheme == "amqps" else None
         self._socket, _ = await loop.create_connection(

@@ -31,7 +31,7 @@ class ClientQueues:
 class ServiceQueues:
     """The queue that a service's replicas share, and one for this replica alone.
 
-    With `is_public`, players may publish to the shared one, with the service's name as the key.
+    If `is_public`, players may publish to the shared one, with the service's name as the key.
     """
 
     def __init__(self, service: str, replica: str, *, is_public: bool) -> None:

@@ -32,15 +32,15 @@ from parlour.messages.games import GameCommand, Play, ReportBreach, Sync
 from parlour.messages.operations import Vitals
 
 ORPHAN_SCAN_SECONDS: Final = 5.0
-"""Between scans for games without an owner. A replica's death brings one at once."""
+"""The time between two scans for games without an owner. A replica's death starts one at once."""
 MOVE_SECONDS: Final = 0.001
-"""For how long one cycle takes moves, before it looks whether a commit can be published."""
+"""The time that one cycle spends on moves before it checks whether a commit can be published."""
 COMMIT_SECONDS: Final = 0.004
-"""With many games in play, commits keep so far apart, since each has a fixed cost."""
+"""When many games are in play, commits are kept this far apart, since each has a fixed cost."""
 CROWD: Final = 50
-"""With fewer games in play, a move never waits for others."""
+"""While fewer games than this are in play, each move is committed at once."""
 MAX_ANSWERS: Final = 20
-"""That wait for one turn. At a lenient table, a player may try again after a refusal."""
+"""How many answers to one turn may wait. A lenient table lets a player try again."""
 
 log = structlog.get_logger()
 
@@ -65,7 +65,7 @@ class Engine(Service):
             self.intake.usage, for_moves=True
         )
         self._answered: dict[str, int] = {}
-        """By game, how many answers wait. Such a game does not run out of time."""
+        """How many answers wait for each game. Such a game does not run out of time."""
         self._ticks: list[float] = []
         self._adopting: asyncio.Task[list[tuple[str, Referee]]] | None = None
         self._replicas: set[str] = set()
@@ -203,17 +203,16 @@ class Engine(Service):
             self._apply(game_id, Referee.tick, now)  # or refused moves would hold the clock off
 
     def _sync(self, delivery: Delivery, message: Sync | RelayedSync) -> None:
-        user, sync = (
-            (delivery.sender, message)
-            if isinstance(message, Sync)
-            else (message.player, message.sync)
-        )
+        if isinstance(message, Sync):
+            user, sync = delivery.sender, message
+        else:
+            user, sync = message.player, message.sync
         now = self._time.time_of(time.monotonic())
         size = self._apply(sync.game_id, Referee.sync, user, sync.since, now)
         self.intake.usage.charge(account_of(user), size=size)
 
     def _apply(self, game_id: str, command: Callable[..., None], *arguments: object) -> int:
-        """Returns the size of the messages that follow from it."""
+        """Run a command on a game's referee, and return the size of the messages that it causes."""
         referee = self._owned.games.get(game_id)
         if referee is None:
             return 0
@@ -269,15 +268,14 @@ class Engine(Service):
             else:
                 self._is_owed = True
                 continue
-            change.expect(owed_key(self.name), game_id, seating)
-            change.run("HDEL", owed_key(self.name), game_id)
+            change.delete_if_unchanged(owed_key(self.name), game_id, seating)
             self._steps.add_change(change)
 
     def _seat(self, game_id: str, wanted: Seating) -> bool:
-        """A move that came first is made first. Those who arrive pay for being sent the game."""
+        """Apply a seating, or return False if it must wait for a move or for a newcomer's turn."""
         usage, began = self.intake.usage, time.monotonic()
         arrivals = wanted.present - self._owned.games[game_id].match.seating.present
-        is_held_back = bool(arrivals) and all(usage.must_wait(it, began) for it in arrivals)
+        is_held_back = bool(arrivals) and all(usage.must_wait(name, began) for name in arrivals)
         if is_held_back or (game_id in self._answered and not wanted.closed):
             return False
         size = self._apply(game_id, Referee.reseat, wanted, self._time.time_of(began))

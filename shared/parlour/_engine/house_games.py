@@ -9,13 +9,13 @@ from parlour._protocol.names import OPERATOR, is_player
 from parlour._referee.match import Match
 
 MAX_HOUSE_GAMES: Final = 16
-"""Of one account, on one replica."""
+"""How many such games one account may have in play on one replica."""
 
 
 class HouseGames:
     def __init__(self) -> None:
         self.waiting: set[str] = set()
-        """These are dealt, but nobody is asked to move and no clock runs."""
+        """These games are dealt, but nobody is asked to move and no clock runs."""
         self._orders: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
     def add(self, match: Match) -> None:
@@ -26,21 +26,24 @@ class HouseGames:
             order[match.spec.id] = None
 
     def remove(self, account: str, game_id: str) -> list[str]:
-        """Returns the games that may now begin."""
+        """Forget a game, and return the waiting games that may now begin."""
         if game_id not in self._orders.get(account, ()):
             return []
         order = self._orders[account]
         del order[game_id]
         self.waiting.discard(game_id)
-        admitted = [it for it in islice(order, MAX_HOUSE_GAMES) if it in self.waiting]
+        admitted = [game for game in islice(order, MAX_HOUSE_GAMES) if game in self.waiting]
         self.waiting.difference_update(admitted)
         if not order:
             del self._orders[account]
         return admitted
 
     def keep(self, held: Container[str]) -> list[str]:
-        """Removes the games that the replica no longer has, and returns those that may begin."""
+        """Forget the games that the replica no longer has, and return the games that may begin."""
         lost = [
-            (name, it) for name, order in self._orders.items() for it in order if it not in held
+            (name, game)
+            for name, order in self._orders.items()
+            for game in order
+            if game not in held
         ]
-        return [game_id for each in lost for game_id in self.remove(*each)]
+        return [admitted for name, game in lost for admitted in self.remove(name, game)]

@@ -16,7 +16,7 @@ from parlour._store.store import Store
 from parlour._store.stored_games import UNOWNED, close_game, journal_key, owners_key
 
 ADOPTIONS_AT_ONCE: Final = 50
-"""A limit, so that taking over many games does not delay the others."""
+"""Games are taken over this many at a time, so that those already in play are not delayed."""
 
 log = structlog.get_logger()
 _encode: Final = msgspec.json.Encoder().encode
@@ -36,7 +36,7 @@ class OwnedGames:
     def __init__(self, store: Store, engine: str, replica: str) -> None:
         self.games: dict[str, Referee] = {}
         self.moves = 0
-        """How many moves it has sent to be committed."""
+        """How many moves this replica has sent to be committed."""
         self._store = store
         self._owners = owners_key(engine)
         self._replica = replica
@@ -82,10 +82,11 @@ class OwnedGames:
         for game_id in won:
             pipeline.lrange(journal_key(game_id), 0, -1)
         journals = zip(won, await pipeline.execute(), strict=True)
-        return [(tokens[it], game) for it, journal in journals if (game := self._load(it, journal))]
+        loaded = [(tokens[game_id], self._load(game_id, journal)) for game_id, journal in journals]
+        return [(token, referee) for token, referee in loaded if referee]
 
     def hold(self, token: str, referee: Referee) -> None:
-        """Given what `claim` returned."""
+        """Start to referee a game that `claim` returned."""
         game_id = referee.match.spec.id
         guard = pack_guard(self._owners, game_id, token)
         self._holds[game_id] = _Hold(token, guard, pack_start("RPUSH", journal_key(game_id)))
@@ -102,7 +103,7 @@ class OwnedGames:
             self.moves += entry.thinking_ms is not None
             if referee.record is not None:
                 continue
-            # A seating is whole, so however often people come and go, the journal needs one.
+            # Each seating replaces the last, so two in a row need only one entry of the journal.
             if entry.seating and hold.ends_with_seating:
                 change.run("LSET", journal_key(game_id), -1, _encode(entry))
             else:

@@ -35,9 +35,9 @@ class _Step:
 
 
 class Steps:
-    """One commit is under way while the next gathers.
+    """Gathers the next commit while the last one is being written.
 
-    Never more than one, since a later commit must not be stored where an earlier one failed.
+    Only one is written at a time, so that a later commit is never stored after one that failed.
     """
 
     def __init__(self, owned: OwnedGames, committer: Committer, bus: Bus) -> None:
@@ -48,7 +48,7 @@ class Steps:
         self._outcome: asyncio.Task[list[int]] | None = None
         self._began = 0.0
         self.on_outcome: Callable[[], None] = lambda: None
-        """Is called when `publish` would no longer wait."""
+        """Called when a commit has ended, so that `publish` would not wait."""
 
     @property
     def gathered(self) -> int:
@@ -57,7 +57,7 @@ class Steps:
 
     @property
     def is_writing(self) -> bool:
-        """Whether a commit is under way, and its user should work on meanwhile."""
+        """Whether a commit is being written, and the engine should do other work meanwhile."""
         is_recent = time.monotonic() - self._began < OVERLAP_SECONDS
         return self._outcome is not None and not self._outcome.done() and is_recent
 
@@ -86,9 +86,9 @@ class Steps:
         """Publish the last commit, and begin the next."""
         await self.publish()
         self._submitted, self._gathered = self._gathered, {}
-        changes = [it.change for it in self._submitted.values() if it.change.commands]
+        changes = [step.change for step in self._submitted.values() if step.change.commands]
         changes, self._others = changes + self._others, []
-        self._owned.drop([game_id for game_id, it in self._submitted.items() if it.is_last])
+        self._owned.drop([game_id for game_id, step in self._submitted.items() if step.is_last])
         if not changes:
             await self.publish()
             return

@@ -29,11 +29,11 @@ class Timekeeper:
         self._stalled = True
 
     def note_arrival(self, sent: float) -> None:
-        """A tick has come, and waits for `tick`."""
+        """Note that a tick has arrived. It is handled later, by `tick`."""
         self._last_arrival = sent
 
     def time_of(self, arrived: float) -> float:
-        """When a message joined the queue: it was ahead of the next tick."""
+        """Return when a message joined the queue, which was before the next tick was sent."""
         return min(arrived, self._last_arrival + TICK_SECONDS)
 
     def tick(self, sent: float, now: float) -> TickStatus:

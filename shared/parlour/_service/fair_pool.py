@@ -11,9 +11,9 @@ from parlour._service.usage import Usage
 
 
 class FairPool:
-    """`places` jobs run at once, and as many again for accounts that have none running.
+    """Runs `places` jobs at once, and as many again for accounts that have no job running.
 
-    So one account can use every core, and yet another's job does not wait for its long ones.
+    One account can thus use every core, without making another account wait for its long jobs.
     """
 
     def __init__(self, usage: Usage, places: int) -> None:
@@ -24,9 +24,9 @@ class FairPool:
 
     @asynccontextmanager
     async def place(self, account: str) -> AsyncIterator[None]:
-        """Waits for the account's turn, and charges it for the time that the block takes.
+        """Wait for the account's turn, and charge the account for the time that the block takes.
 
-        The caller bounds how many of its tasks wait.
+        The caller must limit how many of its tasks wait.
         """
         turn: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._waiting.put(account, turn)
@@ -47,7 +47,8 @@ class FairPool:
         self._usage.age(time.monotonic())
         while self._waiting:
             account = min(
-                self._waiting.accounts, key=lambda it: (self._running[it], self._waiting.rank(it))
+                self._waiting.accounts,
+                key=lambda name: (self._running[name], self._waiting.rank(name)),
             )
             if self._running.total() >= self._places * (1 if self._running[account] else 2):
                 return

@@ -11,19 +11,19 @@ from parlour._service.usage import Usage
 
 MAX_WAITING: Final = 10_000
 MAX_WAITING_BYTES: Final = 16 << 20
-"""These two are for one account."""
+"""The two limits above are for one account."""
 MAX_BYTES_OF_ALL: Final = 48 << 20
-"""Past it, only an account with nothing waiting has room."""
+"""Past this limit, only an account that has nothing waiting may add an item."""
 ITEM_BYTES: Final = 500
 """The memory that an item takes beside its size."""
 RETRY_SECONDS: Final = 0.1, 5.0
-"""The least and the most that a refused client is told to wait."""
+"""The shortest and the longest time that a refused client is told to wait."""
 
 T = TypeVar("T")
 
 
 class FairQueue(Generic[T]):
-    """With `for_moves`, nobody is held back and the operator is like any other account."""
+    """A queue `for_moves` holds nobody back, and does not put the operator first."""
 
     def __init__(
         self, usage: Usage, *, for_moves: bool = False, clock: Callable[[], float] = time.monotonic
@@ -95,12 +95,12 @@ class FairQueue(Generic[T]):
         return -1.0 if is_first else self._usage.recent[account]
 
     def turns(self, seconds: float) -> Iterator[T]:
-        """Items for about so long. Each is charged for the time until the next is asked for."""
+        """Yield items for about `seconds`, and charge each one's account for the time it takes."""
         if not self._lines:
             return
         usage, lines, clock, now = self._usage, self._lines, self._clock, self._clock()
         usage.age(now)
-        end, order = now + seconds, [(self.rank(it), it) for it in lines]
+        end, order = now + seconds, [(self.rank(account), account) for account in lines]
         heapify(order)
         while order and now < end:
             rank, account = order[0]

@@ -9,17 +9,17 @@ BURST_MESSAGES: Final = 10_000
 MESSAGES_PER_SECOND: Final = 500
 """Unreadable or unasked-for messages that an account may send, once its burst is spent."""
 BYTES_PER_MESSAGE: Final = 4096
-"""A body counts as one more message for every so many bytes."""
+"""A body counts as one extra message each time that it has this many bytes."""
 BAN_SECONDS: Final = 10.0
 """Seconds for which a flooder's messages are dropped unread."""
 SURPLUS_PER_SECOND: Final = 10_000
-"""Requests that are repeats, or are refused as `busy`. These never suspend an account."""
+"""The limit on requests that are repeats or refused as `busy`. These never suspend an account."""
 
 
 class FloodMeter:
     def __init__(self) -> None:
         self.flooders: set[str] = set()
-        """Those who went over the limit, and are yet to be reported."""
+        """The senders that went over the limit, and are yet to be reported."""
         self._limit = RateLimit(BURST_MESSAGES, MESSAGES_PER_SECOND)
         self._surplus = RateLimit(SURPLUS_PER_SECOND, SURPLUS_PER_SECOND)
         self._banned_until: dict[str, float] = {}

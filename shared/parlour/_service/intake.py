@@ -23,7 +23,7 @@ from parlour.messages import Error, Message
 
 class Received(NamedTuple):
     delivery: Delivery
-    """Without its body."""
+    """The delivery's body is left empty, to save memory."""
     message: Any
 
 
@@ -44,7 +44,7 @@ _SYNCS: Final = ("sync", "relayed_sync")
 
 
 class Intake:
-    """A request waits as it came, since it takes many times the memory once it is decoded."""
+    """Queues requests still encoded, since a decoded request takes many times more memory."""
 
     def __init__(self, bus: Bus, decoder: msgspec.json.Decoder[Any]) -> None:
         self.usage = Usage()
@@ -52,7 +52,7 @@ class Intake:
         self.queue: FairQueue[_Waiting] = FairQueue(self.usage)
         self.longest_wait = 0.0
         self.on_unreadable: Callable[[Delivery, ParlourError, dict[str, Any]], None] | None = None
-        """Is given what is left of a message's fields."""
+        """Called for a message that cannot be decoded, with whatever fields could be read."""
         self._bus = bus
         self._decoder = decoder
         self._nudges: dict[bytes, Delivery] = {}
@@ -84,7 +84,7 @@ class Intake:
             self.usage.charge(account_of(sender), time.monotonic() - arrived, len(body))
 
     def enqueue(self, delivery: Delivery, item: msgspec.Raw, account: str | None = None) -> None:
-        """Have a message wait for the turn of `account`, by default its sender's."""
+        """Queue a message for the turn of `account`, which by default is its sender's."""
         account, encoded = account or account_of(delivery.sender), bytes(item)
         try:
             heading = decode_json(encoded, _headings)
@@ -106,7 +106,7 @@ class Intake:
             self.queue.put(account, _Waiting(delivery, encoded, key), key, len(encoded))
 
     def turns(self, seconds: float) -> Iterator[Received]:
-        """The hall's own nudges, and then requests for about so long."""
+        """Yield the hall's own nudges first, and then requests for about `seconds`."""
         nudges, self._nudges = self._nudges, {}
         for encoded, delivery in nudges.items():
             if (message := self.read(delivery, encoded)) is not None:
@@ -121,7 +121,7 @@ class Intake:
             self._in_hand = None
 
     def read(self, delivery: Delivery, item: msgspec.Raw | bytes) -> Any:
-        """None for a message that cannot be read, whose sender is told why."""
+        """Decode a message. If that fails, tell its sender why and return None."""
         try:
             message = decode_json(item, self._decoder)
             if isinstance(message, InternalMessage) and delivery.sender != HALL:

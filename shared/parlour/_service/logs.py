@@ -32,6 +32,6 @@ def configure_logging(service: str) -> None:
 
 
 def fault_location(error: BaseException) -> str:
-    """An exception's type and place, without its message, which may name a hidden card."""
+    """Return an exception's type and place, but not its message, which may name a hidden card."""
     frames = traceback.extract_tb(error.__traceback__)
     return f"{type(error).__name__} at " + " > ".join(f"{f.name}:{f.lineno}" for f in frames)

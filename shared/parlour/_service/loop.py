@@ -20,14 +20,13 @@ from parlour._service.usage import WAITING_SECONDS
 from parlour._service.wiring import Replica
 from parlour._store.archive import DatabaseAway
 from parlour._store.committer import REDIS_SECONDS
+from parlour._store.stored_accounts import report_flooder
 from parlour._store.stored_erasures import just_erased
 from parlour.errors import ParlourError
 from parlour.messages.operations import Vitals
 
 SWEEP_SECONDS: Final = 1.0
-"""Between checks of Redis for work that no message announced."""
-FLOODERS: Final = "owed:suspensions"
-"""A hash of the accounts that the table manager is yet to suspend."""
+"""The time between two checks of Redis for work that no message announced."""
 
 log = structlog.get_logger()
 
@@ -36,7 +35,7 @@ class Service(ABC):
     decoder: ClassVar[msgspec.json.Decoder[Any]]
     """Reads the messages that this service takes."""
     cycle_seconds: ClassVar[float] = 0.01
-    """For how long one cycle takes requests from the queue."""
+    """The time that one cycle may spend taking requests from the queue."""
 
     def __init__(self, replica: Replica) -> None:
         self.name = replica.service
@@ -147,7 +146,7 @@ class Service(ABC):
         while self.intake.meter.flooders:
             flooder = self.intake.meter.flooders.pop()
             log.warning("flooding", player=flooder)
-            await self.store.redis.hset(FLOODERS, flooder, msgspec.json.encode(self.name))
+            await report_flooder(self.store, flooder, self.name)
         with suppress(DatabaseAway):
             await self.sweep(await self.store.beat(vitals))
         if self.store.archive.problem:
@@ -158,12 +157,12 @@ class Service(ABC):
     async def _wait_for_store(self, error: RedisError) -> None:
         metrics.STORE_FAILURES.inc()
         log.error("play is stopped until Redis can write again", reason=str(error)[:200])
-        self._is_paused = True  # their senders ask again
+        self._is_paused = True  # requests are dropped meanwhile, and their senders ask again
         self.intake.queue.clear()
         while self._is_paused and not self.is_stopping:
             await asyncio.sleep(SWEEP_SECONDS / 2)
             with suppress(RedisError):
-                await self.store.redis.set("probe", self.replica, ex=1)
+                await self.store.check_writable()
                 await self.store.check_format()
                 self._is_paused = False
                 log.info("play resumes")

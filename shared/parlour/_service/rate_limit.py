@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import Final
 
 MAX_KEYS: Final = 10_000
-"""Beyond so many, the key that was least recently charged is forgotten."""
+"""Beyond this many keys, the one that was least recently charged is forgotten."""
 
 
 class RateLimit:
@@ -28,7 +28,7 @@ class RateLimit:
             del self._buckets[next(iter(self._buckets))]
         return 0
 
-    def refund(self, key: Hashable, cost: float = 1) -> None:
+    def refund(self, key: Hashable) -> None:
         if key in self._buckets:
             left, since = self._buckets[key]
-            self._buckets[key] = left + cost, since
+            self._buckets[key] = left + 1, since

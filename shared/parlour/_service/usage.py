@@ -8,21 +8,21 @@ from typing import Final
 SECONDS_PER_BYTE: Final = 1 / 50e6
 """About what the broker spends on a byte."""
 FAIR_SHARE: Final = 0.5
-"""Of a replica's time, while other accounts want some."""
+"""The share of a replica's time that one account may take while others are waiting."""
 WAITING_SECONDS: Final = 0.05
-"""An account that was served so lately counts as waiting, since its next message is on its way."""
+"""An account that was served this recently counts as waiting: its next message is on its way."""
 HEAVIEST: Final = 5
 
 _STEP_SECONDS: Final = 0.1
 _KEPT: Final = 0.9
-"""Of a cost at each step. What is left of a steady load is then its seconds in a second."""
+"""The fraction of recorded cost that is kept at each step."""
 _KEPT_IN_AVERAGE: Final = 0.98
 
 
 class Usage:
     def __init__(self) -> None:
         self.recent: defaultdict[str, float] = defaultdict(float)
-        """By account, its share of about the last second."""
+        """Each account's share of about the last second."""
         self._average: dict[str, float] = {}
         self._step = 0
         self._last = self._last_but_one = "", -inf
@@ -39,7 +39,7 @@ class Usage:
             self._last = account, now
 
     def must_wait(self, account: str, now: float) -> bool:
-        """Whether it is over its share while another account wants the replica."""
+        """Return whether the account is over its share while another account is waiting."""
         _, served = self._last_but_one if self._last[0] == account else self._last
         return self.recent[account] > FAIR_SHARE and now - served < WAITING_SECONDS
 
@@ -49,7 +49,7 @@ class Usage:
             return
         self._step += steps
         kept, kept_in_average = _KEPT**steps, _KEPT_IN_AVERAGE**steps
-        average = {account: it * kept_in_average for account, it in self._average.items()}
+        average = {account: share * kept_in_average for account, share in self._average.items()}
         # The sum of what each of those steps would have added.
         added = (1 - _KEPT_IN_AVERAGE) * (kept_in_average - kept) / (_KEPT_IN_AVERAGE - _KEPT)
         for account, share in list(self.recent.items()):
@@ -57,9 +57,9 @@ class Usage:
             self.recent[account] *= kept
             if share < 1e-6:
                 del self.recent[account]
-        self._average = {account: it for account, it in average.items() if it > 1e-5}
+        self._average = {account: share for account, share in average.items() if share > 1e-5}
 
     def heaviest(self) -> dict[str, float]:
-        """The shares of about the last five seconds, if they are a thousandth or more."""
-        top = nlargest(HEAVIEST, self._average.items(), key=lambda it: it[1])
+        """Return the largest shares of about the last five seconds, down to a thousandth."""
+        top = nlargest(HEAVIEST, self._average.items(), key=lambda pair: pair[1])
         return {account: round(share, 3) for account, share in top if share >= 0.001}

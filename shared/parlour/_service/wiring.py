@@ -25,7 +25,7 @@ class Replica:
 
 
 def wire_replica(service: str, settings: Settings, *, is_public: bool = True) -> Replica:
-    """With `is_public`, players may publish to the service's shared queue."""
+    """Build a replica. If `is_public`, players may publish to the service's shared queue."""
     replica = f"{service}.{secrets.token_hex(4)}"
     bus = Bus(settings.broker_url, ServiceQueues(service, replica, is_public=is_public))
     meter_inboxes(bus)

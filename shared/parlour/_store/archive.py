@@ -1,4 +1,4 @@
-"""A service's way to the database, which must never hold up play."""
+"""Calls to the database from a service. They run in threads, so they never hold up play."""
 
 import asyncio
 from collections.abc import Callable
@@ -17,9 +17,9 @@ DATABASE_ID: Final = "database"
 """The key under which Redis has the id of the hall's database."""
 QUERY_SECONDS: Final = 3.0
 WRITE_SECONDS: Final = 60.0
-"""Only work in the background waits so long."""
+"""Only background work waits this long."""
 OPENING_SECONDS: Final = 20.0
-"""For a replica's first call, which loads SQLAlchemy and may migrate the database."""
+"""The limit for a replica's first call, which loads SQLAlchemy and may migrate the database."""
 
 T = TypeVar("T")
 
@@ -27,14 +27,14 @@ log = structlog.get_logger()
 
 
 class DatabaseAway(ParlourError):
-    """The request may be sent again."""
+    """The database cannot be reached just now. The request may be sent again."""
 
 
 class Archive:
     """Runs calls in threads. After a failure, calls fail at once until the database is back."""
 
     def __init__(self, url: str, redis: Any, *, is_owner: bool) -> None:
-        """The owner migrates the database, and ties a new one to the hall."""
+        """Only the database's owner migrates it, and records a new database's id in Redis."""
         self.problem: str | None = None
         self._url, self._redis, self._is_owner = url, redis, is_owner
         self._threads = ThreadPoolExecutor(4)

@@ -35,7 +35,7 @@ class _Header(msgspec.Struct):
 
 
 class _Part(msgspec.Struct, omit_defaults=True):
-    """Some of a key's contents, as the arguments of the command that writes them; or some rows."""
+    """One line of a backup: some of a Redis key's contents, or some rows of the database."""
 
     kind: Literal["string", "hash", "set", "list", "zset", "games", "tables", "files"]
     words: list[bytes]
@@ -44,7 +44,7 @@ class _Part(msgspec.Struct, omit_defaults=True):
 
 
 def write_backup(file: IO[bytes], redis: Any | None, database: Database | None) -> None:
-    """Redis gives the instant. The database is read afterwards, less what has finished since."""
+    """Write Redis as it is at one instant, and then the rows that had finished by that instant."""
     with gzip.open(file, "wb", compresslevel=3) as lines:
         lines.write(msgspec.json.encode(_Header(FORMAT)) + b"\n")
         for part in _parts(redis and RedisSnapshot(redis), database):
@@ -52,7 +52,7 @@ def write_backup(file: IO[bytes], redis: Any | None, database: Database | None) 
 
 
 def read_backup(file: IO[bytes], redis: Any, database: Database) -> None:
-    """Replace all that both hold. No service works on them until that is finished."""
+    """Replace everything in Redis and the database. No service uses them until this is done."""
     database.migrate()
     redis.pipeline().flushdb().set(RESTORING, 1).execute()
     identity, writes, size = database.clear(), redis.pipeline(transaction=False), 0
@@ -75,7 +75,7 @@ def read_backup(file: IO[bytes], redis: Any, database: Database) -> None:
 
 
 def check_backup(file: IO[bytes]) -> None:
-    """Raises unless the file is a whole backup."""
+    """Raise an error unless the file is a whole backup."""
     for _ in _read_parts(file):
         pass
 

@@ -12,7 +12,7 @@ from redis.asyncio import ConnectionPool
 REDIS_SECONDS: Final = 5.0
 
 _BUFFERED_BYTES: Final = 32 << 10
-"""The stream takes so much without waiting, which spares a move the cost of a timer."""
+"""A write of this size never has to wait, so it needs no timer."""
 _COUNTS: Final = struct.Struct(">II")
 _SCRIPT: Final = files("parlour._store").joinpath("commit.lua").read_bytes()
 _EVAL: Final = b"*4\r\n$4\r\nEVAL\r\n$%d\r\n%b\r\n$1\r\n0\r\n" % (len(_SCRIPT), _SCRIPT)
@@ -21,28 +21,31 @@ Word: TypeAlias = str | bytes | int | float
 
 
 class Change:
-    """Commands that all run if every guard holds, and otherwise do not."""
+    """Redis commands that all run if every guard holds. Otherwise none of them runs."""
 
     __slots__ = "_guards", "commands"
 
     def __init__(self, *guards: bytes) -> None:
-        """`guards` are from `pack_guard`."""
         self._guards = list(guards)
         self.commands: list[bytes] = []
 
     def expect(self, key: str, field: str, value: str | bytes | None) -> None:
-        """Guard on a hash's field. None means that it is absent."""
+        """Require a hash's field to have this value. None requires the field to be absent."""
         self._guards.append(pack_guard(key, field, value))
 
     def run(self, *command: Word) -> None:
         self.commands.append(_pack(command, len(command)))
 
+    def delete_if_unchanged(self, key: str, field: str, value: bytes | None) -> None:
+        self.expect(key, field, value)
+        self.run("HDEL", key, field)
+
     def run_packed(self, start: bytes, last: bytes) -> None:
-        """`start` is from `pack_start`."""
+        """Add a command, given as the result of `pack_start` and the command's last word."""
         self.commands.append(b"".join((start, len(last).to_bytes(4), last)))
 
     def packed(self) -> bytes:
-        """As commit.lua reads it."""
+        """Return the change in the form that commit.lua reads."""
         counts = _COUNTS.pack(len(self._guards), len(self.commands))
         return b"".join([counts, *self._guards, *self.commands])
 
@@ -52,7 +55,7 @@ def pack_guard(key: str, field: str, value: str | bytes | None) -> bytes:
 
 
 def pack_start(*words: Word) -> bytes:
-    """All of a command but its last word, for one that is run again and again."""
+    """Pack all of a command but its last word, so that a frequent command is packed only once."""
     return _pack(words, len(words) + 1)
 
 
@@ -65,7 +68,7 @@ def _pack(words: Sequence[Word], count: int) -> bytes:
 
 
 class Committer:
-    """One commit at a time. Its user can work on between `submit` and `outcome`.
+    """Sends one commit at a time. The caller can do other work between `submit` and `outcome`.
 
     It never retries, since a retry after a lost reply would run a commit twice.
     """
@@ -88,7 +91,7 @@ class Committer:
         await (sending if cannot_block else self._in_time(sending))
 
     async def outcome(self) -> list[int]:
-        """Whether each change was applied. After a `RedisError`, that is unknown."""
+        """Return whether each change was applied. After a `RedisError`, that is unknown."""
         applied: list[int] = await self._in_time(self._connection.read_response())
         self._is_awaited = False
         return applied

@@ -6,7 +6,7 @@ from parlour.messages.results import GameSummary
 
 
 def dated(when: datetime, name: str) -> str:
-    """Sorted as text, these are in order of time."""
+    """Put a time before an id, so that sorting such texts sorts them by time."""
     return f"{round(when.timestamp() * 1000):014}:{name}"
 
 

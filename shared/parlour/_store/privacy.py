@@ -41,7 +41,7 @@ def require_admitted(privacy: Privacy, sender: str) -> None:
 
 
 def sees_results(privacy: Privacy, sender: str) -> bool:
-    """Those of other people."""
+    """Return whether the sender may see other people's results."""
     return sender in (OPERATOR, HALL) or (
         privacy.results and (privacy.visitors or sender != VISITOR)
     )
@@ -56,7 +56,7 @@ def require_results(privacy: Privacy, sender: str) -> None:
 
 
 class Erasure(msgspec.Struct, frozen=True):
-    """What began before `time` under the name now stands under `alias`."""
+    """Games that began before `time` show `alias` in place of the erased name."""
 
     alias: str
     time: datetime
@@ -69,4 +69,4 @@ def erasures_key(service: str) -> str:
 
 async def owed_erasures(store: Store, service: str) -> dict[str, Erasure]:
     stored = await store.fields(erasures_key(service))
-    return {name: msgspec.json.decode(it, type=Erasure) for name, it in stored.items()}
+    return {name: msgspec.json.decode(data, type=Erasure) for name, data in stored.items()}

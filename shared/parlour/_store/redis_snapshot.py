@@ -4,15 +4,17 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Final, NamedTuple
 
 from parlour._store.archive import DATABASE_ID
-from parlour._store.store import RESTORED, RESTORING
+from parlour._store.receipts import RECEIPT_PREFIX
+from parlour._store.store import BATCHES, FORMAT_KEY, PROBE, REPLICAS, RESTORED, RESTORING, VITALS
 from parlour._store.stored_files import FILES
 from parlour._store.stored_games import RECORDS
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 
 WRITES: Final = {"string": "SET", "hash": "HSET", "set": "SADD", "list": "RPUSH", "zset": "ZADD"}
-_BATCHES: Final = "batches"
-_TRANSIENT: Final = ("replicas", "vitals", "probe", RESTORED, RESTORING, DATABASE_ID)
+OUTCOMES_PREFIX: Final = "outcomes:"
+"""The arena's lists under this prefix only grow, so a snapshot need only note their lengths."""
+_TRANSIENT: Final = (REPLICAS, VITALS, PROBE, RESTORED, RESTORING, DATABASE_ID)
 _READ_AT_ONCE: Final = 20
 
 # One script, so that everything is from one instant. It is given only the names of records and
@@ -22,10 +24,10 @@ local reads = {string = {'GET'}, hash = {'HGETALL'}, set = {'SMEMBERS'},
                list = {'LRANGE', 0, -1}, zset = {'ZRANGE', 0, -1, 'WITHSCORES'}}
 local keys = {}
 for _, key in ipairs(redis.call('KEYS', '*')) do
-  if string.sub(key, 1, 8) ~= 'receipt:' then
+  if string.sub(key, 1, #ARGV[3]) ~= ARGV[3] then
     local kind = redis.call('TYPE', key).ok
     local read = (key == ARGV[1] or key == ARGV[2]) and {'HKEYS'} or reads[kind]
-    if string.sub(key, 1, 9) == 'outcomes:' then read = {'LLEN'} end
+    if string.sub(key, 1, #ARGV[4]) == ARGV[4] then read = {'LLEN'} end
     local contents = redis.call(read[1], key, unpack(read, 2))
     keys[#keys + 1] = {key, kind, redis.call('PTTL', key), contents}
   end
@@ -39,22 +41,23 @@ class Key(NamedTuple):
     kind: Any
     expires_in_ms: int
     items: Iterable[tuple[bytes, ...]]
-    """Each as the command that writes it takes it."""
+    """Each item is in the form that the command which writes it takes."""
 
 
 class RedisSnapshot:
     def __init__(self, redis: Any) -> None:
         self.keys: list[Key] = []
         self.batches = 0
-        """How many had been read for the database."""
+        """How many batches had been read for the database."""
         self.moving: set[str] = set()
         """The records and files that Redis had, which may be in the database by now."""
         self._redis = redis
-        for key, kind, expires_in_ms, contents in redis.eval(_READ_ALL, 0, RECORDS, FILES):
+        found = redis.eval(_READ_ALL, 0, RECORDS, FILES, RECEIPT_PREFIX, OUTCOMES_PREFIX)
+        for key, kind, expires_in_ms, contents in found:
             name = key.decode()
             if name == RESTORING:
                 raise ParlourError(ErrorCode.BAD_STORE, "a restore of this hall has not finished")
-            if name == _BATCHES:
+            if name == BATCHES:
                 self.batches = int(contents)
             if name in (RECORDS, FILES):
                 self.moving.update(map(bytes.decode, contents))
@@ -83,5 +86,5 @@ def lasting_keys(redis: Any) -> Iterator[str]:
     """The keys that hold a hall's data."""
     for key in redis.scan_iter(count=1000):
         name = key.decode(errors="replace")
-        if name not in ("format", _BATCHES, *_TRANSIENT) and redis.pttl(key) == -1:
+        if name not in (FORMAT_KEY, BATCHES, *_TRANSIENT) and redis.pttl(key) == -1:
             yield name

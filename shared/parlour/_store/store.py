@@ -16,13 +16,18 @@ from parlour.errors import ParlourError
 from parlour.messages.operations import Vitals
 
 FORMAT: Final = 2
-"""Of the keys and of the values that carry no version of their own."""
+"""The version of Redis's keys, and of the values that carry no version of their own."""
 HEARTBEAT_LAPSE_SECONDS: Final = 3.0
 """Seconds without a heartbeat after which a replica counts as dead."""
 RESTORED: Final = "restored"
 """A token that each restore changes."""
 RESTORING: Final = "restoring"
 """A key that exists from the start of a restore to its end. Nothing is committed meanwhile."""
+BATCHES: Final = "batches"
+FORMAT_KEY: Final = "format"
+PROBE: Final = "probe"
+REPLICAS: Final = "replicas"
+VITALS: Final = "vitals"
 
 
 class Store:
@@ -43,11 +48,11 @@ class Store:
         await self.archive.close()
 
     async def check_format(self) -> int:
-        """Every service reads format 1 too, which the table manager migrates."""
+        """Return the format of Redis's data. The table manager migrates format 1 later."""
         if await self.redis.exists(RESTORING):
             raise RedisError("a restore has not finished; if it was cut short, run it again")
-        await self.redis.set("format", FORMAT, nx=True)
-        found = int(await self.redis.get("format"))
+        await self.redis.set(FORMAT_KEY, FORMAT, nx=True)
+        found = int(await self.redis.get(FORMAT_KEY))
         if found > FORMAT:
             raise ParlourError(
                 ErrorCode.BAD_STORE,
@@ -55,8 +60,14 @@ class Store:
             )
         return found
 
+    async def note_migrated(self, new_format: int) -> None:
+        await self.redis.set(FORMAT_KEY, new_format)
+
+    async def check_writable(self) -> None:
+        await self.redis.set(PROBE, 1, ex=1)
+
     async def check_not_restored(self) -> None:
-        """What a replica has in memory may be ahead of a backup, so a restore ends it."""
+        """Stop this replica after a restore, since its memory may be newer than the backup."""
         self._restores = [*self._restores[:1], await self.redis.get(RESTORED)]
         if len(set(self._restores)) > 1:
             raise ParlourError(
@@ -64,12 +75,17 @@ class Store:
             )
 
     async def commit(self, changes: Sequence[Change]) -> list[bool]:
-        """Whether each change was applied. After a `RedisError`, that is unknown."""
+        """Return whether each change was applied. After a `RedisError`, that is unknown."""
         if not changes:
             return []
         async with self._committing:
             await self._committer.submit(changes)
             return list(map(bool, await self._committer.outcome()))
+
+    async def delete_if_unchanged(self, key: str, field: str, value: bytes) -> None:
+        change = Change()
+        change.delete_if_unchanged(key, field, value)
+        await self.commit([change])
 
     async def fields(self, key: str) -> dict[str, bytes]:
         return {field.decode(): value for field, value in (await self.redis.hgetall(key)).items()}
@@ -83,8 +99,8 @@ class Store:
         return {name for name in names if name.rpartition(".")[0] == vitals.service}
 
     async def retire(self, replica: str) -> None:
-        await self.redis.pipeline().zrem("replicas", replica).hdel("vitals", replica).execute()
+        await self.redis.pipeline().zrem(REPLICAS, replica).hdel(VITALS, replica).execute()
 
     async def vitals(self) -> list[Vitals]:
-        stored = await self.fields("vitals")
+        stored = await self.fields(VITALS)
         return [msgspec.json.decode(stored[replica], type=Vitals) for replica in sorted(stored)]

@@ -1,6 +1,7 @@
-"""Looking up players' accounts, which the table manager keeps.
+"""Players' accounts in Redis.
 
-accounts   hash  name in lower case -> its Account
+accounts           hash  name in lower case -> its Account
+owed:suspensions   hash  user -> the service that it flooded, until its account is suspended
 """
 
 import base64
@@ -18,6 +19,7 @@ from parlour.errors import ParlourError
 from parlour.messages.accounts import Student
 
 ACCOUNTS: Final = "accounts"
+_FLOODERS: Final = "owed:suspensions"
 
 
 class Account(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -28,7 +30,7 @@ class Account(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def with_password(cls, name: str, password: str) -> Self:
-        """Hashed as RabbitMQ does it. The salt follows from the name, so a repeat is equal."""
+        """Hash the password as RabbitMQ does. The same name and password give the same hash."""
         salt = sha256(name.encode()).digest()[:4]
         digest = sha256(salt + password.encode()).digest()
         return cls(name, base64.b64encode(salt + digest).decode())
@@ -43,14 +45,37 @@ def account_field(typed: str) -> tuple[str, str]:
     return ACCOUNTS, spelling(typed).casefold()
 
 
+async def load_account(transaction: Transaction, typed: str) -> Account | None:
+    return await transaction.get(*account_field(typed), Account)
+
+
+def save_account(transaction: Transaction, account: Account) -> None:
+    transaction.put(*account_field(account.name), account)
+
+
+def delete_account(transaction: Transaction, name: str) -> None:
+    transaction.delete(*account_field(name))
+
+
 async def find_account(transaction: Transaction, typed: str) -> str:
-    """An account's name as it is spelled."""
-    account = await transaction.get(*account_field(typed), Account)
+    """Return the name as its account spells it. Raise an error if there is no such account."""
+    account = await load_account(transaction, typed)
     if account is None:
         raise ParlourError(ErrorCode.UNKNOWN_ACCOUNT, f"there is no account '{printable(typed)}'")
     return account.name
 
 
+async def report_flooder(store: Store, user: str, service: str) -> None:
+    await store.redis.hset(_FLOODERS, user, msgspec.json.encode(service))
+
+
+async def take_flooders(transaction: Transaction) -> list[str]:
+    users = list(await transaction.store.fields(_FLOODERS))
+    for user in users:
+        transaction.delete(_FLOODERS, user)
+    return users
+
+
 async def all_accounts(store: Store) -> list[Account]:
     stored = await store.fields(ACCOUNTS)
-    return [msgspec.json.decode(each, type=Account) for each in stored.values()]
+    return [msgspec.json.decode(data, type=Account) for data in stored.values()]

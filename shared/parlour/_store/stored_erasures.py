@@ -13,22 +13,60 @@ from typing import Final
 
 import msgspec
 
+from parlour._protocol.routes import TABLES
 from parlour._store.committer import Change
-from parlour._store.privacy import Erasure
+from parlour._store.privacy import Erasure, erasures_key
 from parlour._store.store import Store
+from parlour._store.transaction import Transaction
+from parlour.messages.arena import ARENA
 
 ERASED: Final = "erased"
 SCRUB: Final = "scrub"
+KEPT: Final = timedelta(days=30)
 JUST_NOW: Final = timedelta(minutes=5)
-"""Longer than a replica remembers what an account has cost it."""
+"""This is longer than a replica remembers what an account has cost it."""
 
 
 def erased_field(name: str) -> str:
     return sha256(name.encode()).hexdigest()
 
 
+def record_erasure(transaction: Transaction, name: str, erasure: Erasure) -> None:
+    transaction.put(ERASED, erased_field(name), erasure)
+    transaction.run("HSET", SCRUB, "erased", time.time())
+    owe_scrub(transaction)
+    for service in (TABLES, ARENA):
+        transaction.put(erasures_key(service), name, erasure)
+
+
+async def finish_erasure(store: Store, service: str, name: str, erasure: Erasure) -> None:
+    done = Change()
+    owe_scrub(done)
+    done.delete_if_unchanged(erasures_key(service), name, msgspec.json.encode(erasure))
+    await store.commit([done])
+
+
+async def recent_erasures(transaction: Transaction) -> dict[str, Erasure]:
+    """Return the erasures by `erased_field`, and delete those that are older than `KEPT`."""
+    stored = await transaction.store.fields(ERASED)
+    found = {field: msgspec.json.decode(data, type=Erasure) for field, data in stored.items()}
+    for field, erasure in found.items():
+        if datetime.now(UTC) - erasure.time > KEPT:
+            transaction.delete(ERASED, field)
+    return found
+
+
 def owe_scrub(change: Change) -> None:
     change.run("HSET", SCRUB, "owed", time.time())
+
+
+async def scrub_owed_since(store: Store) -> bytes | None:
+    since: bytes | None = await store.redis.hget(SCRUB, "owed")
+    return since
+
+
+async def finish_scrub(store: Store, owed_since: bytes) -> None:
+    await store.delete_if_unchanged(SCRUB, "owed", owed_since)
 
 
 async def just_erased(store: Store, names: Collection[str]) -> set[str]:

@@ -10,10 +10,12 @@ The first three of these hold a game only until it is counted and moved to the d
 records         hash  game -> its record, deflated
 summaries       hash  game -> its GameSummary
 finished        zset  every finished game, as a `dated` id
+finished:NAME   zset  one player's finished games, from when each is counted
 sealed          set   games whose records only an operator may have, for now
 """
 
 import zlib
+from collections.abc import Iterable
 from typing import Final
 
 import msgspec
@@ -22,7 +24,7 @@ from parlour._protocol.internal_messages import Adopt, Wake
 from parlour._protocol.routes import to_all_replicas, to_service
 from parlour._referee.journal import GameSpec, Seating
 from parlour._store.committer import Change
-from parlour._store.positions import dated
+from parlour._store.positions import dated, undated
 from parlour._store.store import Store
 from parlour._store.transaction import Transaction
 from parlour.messages.results import GameSummary
@@ -52,6 +54,10 @@ def owed_key(service: str) -> str:
     return f"owed:{service}"
 
 
+def finished_key(player: str | None) -> str:
+    return f"{FINISHED}:{player}" if player else FINISHED
+
+
 def open_game(transaction: Transaction, spec: GameSpec) -> None:
     engine = find_game(spec.game).engine
     transaction.run("RPUSH", journal_key(spec.id), msgspec.json.encode(spec))
@@ -74,6 +80,27 @@ def close_game(change: Change, spec: GameSpec, record: Record) -> None:
     change.run("DEL", journal_key(record.id))
 
 
+def index_game(transaction: Transaction, summary: GameSummary) -> None:
+    transaction.put(SUMMARIES, summary.id, summary)
+    for name in set(summary.players):
+        transaction.run("ZADD", finished_key(name), 0, dated(summary.started, summary.id))
+
+
+def unindex_game(change: Change, player: str | None, position: bytes) -> None:
+    change.run("ZREM", finished_key(player), position)
+
+
+def replace_record(change: Change, game_id: str, compressed: bytes) -> None:
+    change.run("HSET", RECORDS, game_id, compressed)
+
+
+def drop_game(change: Change, position: bytes, players: Iterable[str]) -> None:
+    for player in (None, *set(players)):
+        unindex_game(change, player, position)
+    change.run("HDEL", SUMMARIES, undated(position))
+    change.run("HDEL", RECORDS, undated(position))
+
+
 def summarise(record: Record) -> GameSummary:
     return GameSummary(
         id=record.id,
@@ -91,7 +118,7 @@ def summarise(record: Record) -> GameSummary:
 
 
 async def load_spec(store: Store, game_id: str) -> GameSpec | None:
-    """The spec of a game that is in play."""
+    """Return a game's spec, or None if the game is not in play."""
     stored = await store.redis.lindex(journal_key(game_id), 0)
     return None if stored is None else msgspec.json.decode(stored, type=GameSpec)
 
@@ -104,18 +131,18 @@ async def load_record(store: Store, game_id: str) -> Record | None:
 async def load_encoded_record(store: Store, game_id: str) -> bytes | None:
     """Redis is read first, since a game leaves it only once the database has it."""
     stored = await store.redis.hget(RECORDS, game_id)
-    stored = stored or await store.archive.run(lambda it: it.record(game_id))
+    stored = stored or await store.archive.run(lambda database: database.record(game_id))
     return None if stored is None else zlib.decompress(stored)
 
 
 async def load_summaries(store: Store, ids: list[str]) -> list[tuple[GameSummary | None, bool]]:
-    """Each with whether it is sealed."""
+    """Return each game's summary, and whether the game is sealed."""
     if not ids:
         return []
     reading = store.redis.pipeline().hmget(SUMMARIES, ids).smismember(SEALED, ids)
     recent, sealed = await reading.execute()
-    moved = [game_id for game_id, it in zip(ids, recent, strict=True) if it is None]
-    older = await store.archive.run(lambda it: it.summaries(moved)) if moved else {}
+    moved = [game_id for game_id, summary in zip(ids, recent, strict=True) if summary is None]
+    older = await store.archive.run(lambda database: database.summaries(moved)) if moved else {}
     return [
         (_summaries.decode(stored or older.get(game_id) or b"null"), bool(is_sealed))
         for game_id, stored, is_sealed in zip(ids, recent, sealed, strict=True)

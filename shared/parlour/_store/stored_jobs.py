@@ -24,19 +24,19 @@ CLAIMS: Final = "claims:runner"
 
 
 class RunnerJob(msgspec.Struct, frozen=True, kw_only=True):
-    """A game with submissions in it or, with no `spec`, the trial of one."""
+    """A game with handed-in bots in it. A job with no `spec` is the trial of one such bot."""
 
     id: str
     game: str
     versions: dict[str, int]
-    """By account. An account at the table that is not among them has a connected bot."""
+    """The version that each account plays. Any other account at the table has a connected bot."""
     spec: GameSpec | None = None
     is_ladder: bool = False
     queued: float = msgspec.field(default_factory=time.time)
     failures: int = 0
     """How often a runner could not build one of its bots."""
     attempts: int = 0
-    """How often a trial came to nothing through the hall's fault."""
+    """How often a trial gave no verdict because of a fault of the hall's."""
     format: int = 1
 
 
@@ -44,6 +44,11 @@ def queue_job(transaction: Transaction, job: RunnerJob) -> None:
     transaction.put(JOBS, job.id, job)
     if all(route != to_all_replicas(RUNNER) for route, _ in transaction.posts):
         transaction.post(to_all_replicas(RUNNER), Wake())
+
+
+def cancel_job(transaction: Transaction, job_id: str) -> None:
+    transaction.delete(JOBS, job_id)
+    transaction.delete(CLAIMS, job_id)
 
 
 async def all_jobs(store: Store) -> list[RunnerJob]:

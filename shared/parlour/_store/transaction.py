@@ -62,7 +62,7 @@ class Transaction(Change):
 
 
 async def transact(store: Store, bus: Bus, decide: Callable[[Transaction], Awaitable[T]]) -> T:
-    """Run `decide` and commit, again if another replica wrote first, and only then publish."""
+    """Run `decide`, commit, and then publish. Start again if another replica wrote first."""
     while True:
         transaction = Transaction(store)
         result = await decide(transaction)

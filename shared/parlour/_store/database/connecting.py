@@ -15,7 +15,7 @@ _SQLITE_SETTINGS: Final = "journal_mode=WAL", "synchronous=FULL", "secure_delete
 
 
 def make_engine(url: str) -> Engine:
-    """No error of its shows a statement's values, which may be hidden cards."""
+    """The engine's errors never show a statement's values, which may be hidden cards."""
     address = make_url(url.strip())
     if address.get_backend_name() != "sqlite":
         return create_engine(
@@ -28,7 +28,9 @@ def make_engine(url: str) -> Engine:
     arguments = {"timeout": LOCK_SECONDS, "isolation_level": None}
     engine = create_engine(address, hide_parameters=True, connect_args=arguments)
     event.listen(engine, "connect", _configure_sqlite)
-    event.listen(engine, "begin", lambda it: it.connection.driver_connection.execute("BEGIN"))
+    event.listen(
+        engine, "begin", lambda opened: opened.connection.driver_connection.execute("BEGIN")
+    )
     return engine
 
 
@@ -38,7 +40,7 @@ def _configure_sqlite(connection: Any, _: object) -> None:
 
 
 def revision_of(connection: Connection) -> str | None:
-    """None for a database that Parlour has not used yet."""
+    """Return the database's format, or None if Parlour has not used the database yet."""
     if not inspect(connection).has_table("alembic_version"):
         return None
     found: str = connection.scalar(text("SELECT version_num FROM alembic_version"))

@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 class Database:
-    """A failure raises `ParlourError`. Use it with `with`, or `close` it."""
+    """A connection to the database. A call that fails raises `ParlourError`."""
 
     def __init__(self, url: str) -> None:
         self._engine = make_engine(url)
@@ -47,16 +47,16 @@ class Database:
                 upgrade(connection)
 
     def identity(self) -> str:
-        """Empty for a database that Parlour has not used yet."""
+        """Return the database's id, which is empty if Parlour has not used the database yet."""
         with self._transaction() as connection:
             return (revision_of(connection) and connection.scalar(select(hall.c.id))) or ""
 
     def is_empty(self) -> bool:
-        firsts = (select(it.c.id).limit(1) for it in (games, tables, files))
+        firsts = (select(table.c.id).limit(1) for table in (games, tables, files))
         return not (self.identity() and any(map(self._rows, firsts)))
 
     def clear(self) -> str:
-        """Delete everything, and return its new id."""
+        """Delete everything, give the database a new id, and return that id."""
         with self._transaction() as connection:
             connection.execute(hall.update().values(id=(fresh := token_hex(8)), batch=0))
             for table in (games, seats, tables, files):
@@ -68,7 +68,7 @@ class Database:
             writing.add_batch(connection, batch)
 
     def add_in_order(self, batch: Batch, identity: str) -> bool:
-        """False after a restore or a later batch, since a replica that froze may hold old rows."""
+        """Add a batch, or return False if a restore or a later batch has made its rows stale."""
         claim = hall.update().where(hall.c.id == identity, hall.c.batch < batch.number)
         with self._transaction() as connection:
             if is_next := connection.execute(claim.values(batch=batch.number)).rowcount == 1:
@@ -80,8 +80,7 @@ class Database:
             return writing.delete_before(connection, position, most)
 
     def scrub(self) -> bool:
-        """Leave no deleted row in SQLite's files. False while a reader, such as a backup, still
-        needs the old rows."""
+        """Wipe deleted rows from SQLite's files. Return False while a reader still needs them."""
         if not self._is_sqlite:
             return True
         with self._failing(), self._engine.connect() as connection:
@@ -106,7 +105,7 @@ class Database:
         return dict(self._rows(select(games.c.id, games.c.summary).where(games.c.id.in_(ids))))
 
     def positions(self, wanted: GameFilter, before: str | None, most: int) -> list[str]:
-        """The newest first, from the one index that fits best."""
+        """Return the positions of the games that pass the filter, the newest first."""
         index = seats if wanted.player and not wanted.tournament else games
         query = select(index.c.position).where(index.c.position >= wanted.since)
         if before is not None:
@@ -130,7 +129,7 @@ class Database:
         return GameRow(*found[0]) if found else None
 
     def tables_with(self, text: str, after: str, most: int) -> list[TableRow]:
-        """Those that may hold the text, the oldest first."""
+        """Return the tables whose data contains the text, the oldest first."""
         query = select(tables.c.position, tables.c.data).where(tables.c.position > after)
         query = query.where(tables.c.data.contains(text, autoescape=True))
         rows = self._rows(query.order_by(tables.c.position).limit(most))
@@ -139,7 +138,7 @@ class Database:
     def stream(
         self, last: float = inf, also: Collection[str] = ()
     ) -> Iterator[GameRow | TableRow | FileRow]:
-        """All that came in the batches up to `last`, and the games and files that `also` names."""
+        """Yield the rows of the batches up to `last`, and the games and files named in `also`."""
         with self._transaction() as connection:
             connection.execution_options(yield_per=_STREAMED_ROWS)
             for table in (games, tables, files):

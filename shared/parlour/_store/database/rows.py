@@ -7,19 +7,19 @@ from typing import NamedTuple
 class GameRow(NamedTuple):
     summary: bytes
     record: bytes
-    """Deflated."""
+    """The record is compressed with zlib."""
 
 
 class TableRow(NamedTuple):
     position: bytes
-    """Its id, dated by when it was closed."""
+    """The table's id, dated by when the table was closed."""
     data: bytes
 
 
 class FileRow(NamedTuple):
     name: bytes
     data: bytes
-    """Empty for a file that is to be deleted."""
+    """Empty data means that the file is to be deleted."""
 
 
 class Batch(NamedTuple):
@@ -35,4 +35,4 @@ class GameFilter(NamedTuple):
     game: str | None = None
     tournament: str | None = None
     since: str = ""
-    """A position."""
+    """The earliest position that is wanted."""

@@ -19,23 +19,26 @@ def add_batch(connection: Connection, batch: Batch) -> None:
     if batch.games:
         _add_games(connection, batch.games, batch.number)
     closed = (
-        {"id": undated(it.position), "position": it.position.decode(), "data": it.data.decode()}
-        for it in batch.tables
+        {"id": undated(row.position), "position": row.position.decode(), "data": row.data.decode()}
+        for row in batch.tables
     )
     _put(connection, tables, closed, batch.number)
-    kept = ({"id": it.name.decode(), "data": it.data} for it in batch.files if it.data)
+    kept = ({"id": row.name.decode(), "data": row.data} for row in batch.files if row.data)
     _put(connection, files, kept, batch.number)
-    if deleted := [it.name.decode() for it in batch.files if not it.data]:
+    if deleted := [row.name.decode() for row in batch.files if not row.data]:
         connection.execute(files.delete().where(files.c.id.in_(deleted)))
 
 
 def delete_before(connection: Connection, position: str, most: int) -> bool:
-    """Deletes the oldest games and tables. Returns whether there were any."""
+    """Delete the oldest games and tables, and return whether there were any."""
     old_games, old_tables = (
         connection.scalars(
-            select(it.c.id).where(it.c.position < position).order_by(it.c.position).limit(most)
+            select(table.c.id)
+            .where(table.c.position < position)
+            .order_by(table.c.position)
+            .limit(most)
         ).all()
-        for it in (games, tables)
+        for table in (games, tables)
     )
     _delete_seats(connection, old_games)
     for table, ids in ((games, old_games), (tables, old_tables)):
@@ -46,17 +49,19 @@ def delete_before(connection: Connection, position: str, most: int) -> bool:
 
 def _add_games(connection: Connection, rows: Sequence[GameRow], number: int) -> None:
     summaries = [_summaries.decode(row.summary) for row in rows]
-    _delete_seats(connection, [it.id for it in summaries])  # an erasure may have changed them
+    _delete_seats(
+        connection, [summary.id for summary in summaries]
+    )  # an erasure may have changed them
     added = (
         {
-            "id": it.id,
-            "position": dated(it.started, it.id),
-            "game": it.game,
-            "tournament": tournament_id_of(it),
+            "id": summary.id,
+            "position": dated(summary.started, summary.id),
+            "game": summary.game,
+            "tournament": tournament_id_of(summary),
             "summary": row.summary,
             "record": row.record,
         }
-        for it, row in zip(summaries, rows, strict=True)
+        for summary, row in zip(summaries, rows, strict=True)
     )
     _put(connection, games, added, number)
     connection.execute(seats.insert(), _seats(summaries))
@@ -71,17 +76,19 @@ def _delete_seats(connection: Connection, ids: Sequence[str]) -> None:
 
 def _seats(summaries: Iterable[GameSummary]) -> list[dict[str, str]]:
     return [
-        {"player": player, "position": dated(it.started, it.id), "game": it.game}
-        for it in summaries
-        for player in set(it.players)
+        {"player": player, "position": dated(summary.started, summary.id), "game": summary.game}
+        for summary in summaries
+        for player in set(summary.players)
     ]
 
 
 def _put(connection: Connection, table: Table, rows: Iterable[dict[str, Any]], number: int) -> None:
-    """A row keeps the number of the batch that first brought it."""
+    """Insert or replace rows. A row keeps the number of the batch that first brought it."""
     if numbered := [row | {"batch": number} for row in rows]:
         insert: Any = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
-        fresh = {it.name: it for it in insert.excluded if it.name not in ("id", "batch")}
+        fresh = {
+            column.name: column for column in insert.excluded if column.name not in ("id", "batch")
+        }
         connection.execute(
             insert.on_conflict_do_update(index_elements=["id"], set_=fresh), numbered
         )
