@@ -22,7 +22,7 @@ from parlour.messages.submissions import RUNNER, GetLog, LogFound
 from parlour.messages.tables import GetRecord, RecordFound
 from parlour.record import Record
 from parlour.registry import game_names
-from parlour_web.assets import form_assets, game_assets, hall_assets, viewer_assets
+from parlour_web.assets import game_assets, static_assets
 from parlour_web.gateway.account_connection import AccountConnection
 from parlour_web.gateway.auth import Auth
 from parlour_web.gateway.coach import Coach
@@ -47,13 +47,13 @@ MAX_TABS: Final = 2000
 MAX_TABS_BY_ADDRESS: Final = 300
 MESSAGES_AT_ONCE: Final = 600
 MESSAGE_SECONDS: Final = 4
-"""By address."""
+"""Each address may send `MESSAGES_AT_ONCE` messages in this time."""
 RECORDS_AT_ONCE: Final = 30
 RECORD_SECONDS: Final = 60
 REQUESTS_AT_ONCE: Final = 4
-"""Of all visitors. They share an account, so the hall cannot give them turns itself."""
+"""The limit for all visitors together. They share one account, so the hall cannot pace them."""
 LOG_SECONDS: Final = 3.0
-"""A replay does not wait longer for a runner that is away."""
+"""The longest that a replay waits for its log, in case the runner is away."""
 HEARTBEAT_SECONDS: Final = 30.0
 SESSION_CHECK_SECONDS: Final = 3.0
 """How often the hall is asked whether the session of an open page has ended."""
@@ -83,10 +83,10 @@ class Gateway:
         self._connections = connections
         self._auth = Auth(connections)
         self._viewers = Viewers(self._auth, connections)
-        self._assets = viewer_assets() | hall_assets()
+        self._assets = static_assets() | static_assets("hall/")
         for name in game_names():
             self._assets |= game_assets(name)
-        self._static = self._assets | form_assets()
+        self._static = self._assets | static_assets("forms/")
         self._release = source_distribution(release_files()) if release_files() else None
         offered = {"games": catalogue(), "release": self._release and self._release.address}
         offers = gzip.compress(msgspec.json.encode(offered))
@@ -133,7 +133,7 @@ class Gateway:
             return self._refusal(request, _STATUSES.get(error.code, 400), error.message)
 
     def _refusal(self, request: web.Request, status: int, message: str) -> web.Response:
-        """A page for a person who followed a link, and text for a script."""
+        """Return an error page to a person who followed a link, and plain text to a script."""
         if "text/html" not in request.headers.get("Accept", ""):
             return web.Response(text=message, status=status)
         is_visitor = self._auth.session(request) is None
@@ -216,30 +216,21 @@ class Gateway:
 
     async def _replay(self, request: web.Request) -> web.Response:
         async with self._record(request) as (record, connection):
-            return await self._draw(request, record, connection)
-
-    async def _draw(
-        self, request: web.Request, record: Record, connection: AccountConnection
-    ) -> web.Response:
-        name = connection.name
-        seat = record.players.index(name) if name in record.players else None
-        in_hall = not request.match_info["extension"]
-        tournament = await tournament_of(connection, record)
-        owner = request.query.get("student") if name == OPERATOR else name
-        log = await _log_of(connection, record, owner) if in_hall else None
-        asked = request.query.get("review")
-        review = None if asked is None else await self._coach.review(name, record, asked)
-        seat = review.seat if review else seat
-        draw = partial(
-            replay_page,
-            record,
-            seat,
-            in_hall=in_hall,
-            tournament=tournament,
-            log=log,
-            review=review,
-        )
-        return _html(await asyncio.to_thread(draw))
+            name, in_hall = connection.name, not request.match_info["extension"]
+            owner = request.query.get("student") if name == OPERATOR else name
+            asked = request.query.get("review")
+            review = None if asked is None else await self._coach.review(name, record, asked)
+            seat = record.players.index(name) if name in record.players else None
+            page = await asyncio.to_thread(
+                replay_page,
+                record,
+                review.seat if review else seat,
+                in_hall=in_hall,
+                tournament=await tournament_of(connection, record),
+                log=await _log_of(connection, record, owner) if in_hall else None,
+                review=review,
+            )
+            return _html(page)
 
     async def _record_file(self, request: web.Request) -> web.Response:
         async with self._record(request) as (record, _):
@@ -249,7 +240,7 @@ class Gateway:
     async def _record(
         self, request: web.Request
     ) -> AsyncIterator[tuple[Record, AccountConnection]]:
-        """The block runs in the asker's turn. Those who wait hold no record, and may hang up."""
+        """Fetch a record in the asker's turn, so that requests take no memory while they wait."""
         self._records.charge(request.remote)
         connection = await self._viewers.anyone(request)
         async with self._long_work.place(_payer(request, connection)):
@@ -264,7 +255,7 @@ def _payer(request: web.Request, connection: AccountConnection) -> str:
 
 
 async def _log_of(connection: AccountConnection, record: Record, owner: str | None) -> str | None:
-    """Only the runner's games have one, and those are at no table."""
+    """Return what the owner's bot printed. Only games that are at no table have logs."""
     if record.table is None and owner in record.players:
         with suppress(ParlourError, TimeoutError):
             async with asyncio.timeout(LOG_SECONDS):

@@ -1,7 +1,7 @@
 """The scripts and styles of a page, each known as PACKAGE/FILE.
 
-Anyone may read them. So those of Parlour's own packages come from its release, and not from
-whatever now lies in their folders. A script beside a game is served only if its drawing uses it.
+Anyone may read them, so Parlour's own come from its release and not from whatever lies in its
+folders now. A script in a game's folder is served only if the game's drawing uses it.
 """
 
 import inspect
@@ -57,19 +57,8 @@ def game_assets(game_name: str) -> dict[str, bytes]:
     }
 
 
-def viewer_assets() -> dict[str, bytes]:
-    return _static_assets("")
-
-
-def hall_assets() -> dict[str, bytes]:
-    return _static_assets("hall/")
-
-
-def form_assets() -> dict[str, bytes]:
-    return _static_assets("forms/")
-
-
-def _static_assets(subfolder: str) -> dict[str, bytes]:
+def static_assets(subfolder: str = "") -> dict[str, bytes]:
+    """Return the files that all pages share, or those of a subfolder such as `hall/`."""
     files = _files_in(f"parlour_web/static/{subfolder}", _STATIC / subfolder)
     return {f"parlour_web/{subfolder}{name}": contents for name, contents in files.items()}
 

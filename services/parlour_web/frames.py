@@ -25,15 +25,15 @@ class Frame(msgspec.Struct, frozen=True, omit_defaults=True):
     scores: list[Any] | None = None
     """The totals, if the score sheet has a line for this event."""
     made_by: Literal["clock", "substitute"] | None = None
-    """For a move that the seat's player did not make."""
+    """Who made the move, if the seat's player did not."""
     misses_left: int | None = None
-    """After a player's time ran out: how many more missed turns in a row cost the seat."""
+    """Set when a player's time ran out: how many more missed turns in a row will cost the seat."""
     text: str | None = None
     """The view as plain text, for a game that has no drawing."""
 
 
 class FrameBuilder:
-    """It is given events as its viewer saw them, so a frame cannot reveal more than those."""
+    """Builds frames from events as one viewer saw them, so a frame cannot reveal anything more."""
 
     def __init__(self, game_name: str, view: View, players: list[str]) -> None:
         self.view = view
@@ -45,7 +45,7 @@ class FrameBuilder:
         self._makers: dict[int, Literal["clock", "substitute"]] = {}
 
     def mark_moves(self, timed_out: Iterable[int], by_substitute: Iterable[int]) -> None:
-        """By the numbers of their events, before those are seen."""
+        """Note the numbers of coming events that are not the player's own moves."""
         self._makers |= dict.fromkeys(timed_out, "clock")
         self._makers |= dict.fromkeys(by_substitute, "substitute")
 

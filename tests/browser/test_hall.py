@@ -6,11 +6,14 @@ import pytest
 from playwright.async_api import expect
 
 from parlour._protocol.names import HALL
+from parlour._statistics.standings_text import cells
 from parlour.client import Client
 from parlour.messages.arena import (
     ARENA,
     Entrant,
+    GetStandings,
     OpenTournament,
+    StandingsFound,
     StartTournament,
     Terms,
     TournamentFound,
@@ -162,14 +165,21 @@ async def test_a_visitor_reads_a_tournament_s_standings_with_their_intervals(peo
         deals=3,
     )
     async with Client(hall.url) as operator:
-        await operator.request(OpenTournament(terms=terms, seed="1"), TournamentFound, to=ARENA)
+        opening = OpenTournament(terms=terms, seed="1")
+        opened = await operator.request(opening, TournamentFound, to=ARENA)
     visitor = await people.visitor()
     await visitor.page.goto("/tournaments")
     await visitor.page.get_by_role("link", name="Spring cup").click()
     await expect(visitor.page.locator(".lead")).to_contain_text("Done")
     await expect(visitor.page.locator(".whisker i")).to_have_count(2)
     row = visitor.page.get_by_role("row").filter(has_text="<b>keen</b>")
-    await expect(row.first).to_contain_text(re.compile(r"\d to [−+]?\d"))
+    await expect(row.first).to_contain_text(re.compile(r"\d to [-+]?\d"))
+    async with Client(hall.url) as operator:
+        asked = GetStandings(tournament=opened.tournament.id)
+        headings, rows = cells((await operator.request(asked, StandingsFound, to=ARENA)).standings)
+    grid = visitor.page.locator("table", has=visitor.page.locator(".whisker"))
+    await expect(grid.locator("th")).to_have_text([text.removesuffix(">") for text in headings])
+    await expect(grid.locator("td")).to_have_text([cell for cells in rows for cell in cells])
 
     await row.first.get_by_role("link", name="<b>keen</b>").click()
     await visitor.page.wait_for_url("**entrant=*")

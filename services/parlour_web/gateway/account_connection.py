@@ -30,7 +30,7 @@ from parlour_web.gateway.tab import Tab
 from parlour_web.gateway.table_feed import TableFeed
 
 LINGER_SECONDS: Final = 10.0
-"""Seconds for which what no tab uses is kept, so that a reload costs nothing."""
+"""How long an unused connection or table is kept, so that reloading a page costs nothing."""
 
 ReplyT = TypeVar("ReplyT", bound=Reply)
 
@@ -38,11 +38,11 @@ log = structlog.get_logger()
 
 
 class AccountConnection:
-    """It reads the inbox of the account's browsers, so it takes nothing from the account's bot."""
+    """It reads the browsers' inbox, so it never takes a message meant for the account's bot."""
 
     def __init__(self, url: str, gateway: Callable[[], Awaitable["AccountConnection"]]) -> None:
         self.gateway = gateway
-        """Returns the visitors' connection, which is the gateway's own."""
+        """A function that returns the visitors' connection, which is the gateway's own."""
         self.tabs: set[Tab] = set()
         self._client = Client(url, self._hear)
         self.name = account_of(self._client.name)
@@ -69,7 +69,7 @@ class AccountConnection:
 
     @asynccontextmanager
     async def held(self) -> AsyncIterator[None]:
-        """Keep it for the length of the block. If it is lost meanwhile, it connects again."""
+        """Keep the connection open during the block. If it is lost meanwhile, it connects again."""
         self._holders += 1
         try:
             yield
@@ -128,7 +128,7 @@ class AccountConnection:
             if feed.tabs:
                 feed.last_shown = now
                 feed.catch_up()
-                # Under the table's id, by which a refusal finds its feed.
+                # The request has the table's id, so that a refusal can be passed to this feed.
                 self.send(GetTable(id=table.id, table=table.id, chat_since=0))
             elif now - feed.last_shown > LINGER_SECONDS:
                 del self._feeds[table.id]
@@ -145,9 +145,8 @@ class AccountConnection:
             case Error():
                 feed = self._feeds.get(notice.id)
             case News() | MoveRefused() | YouWereEjected():
-                feed = next(
-                    (it for it in self._feeds.values() if it.has_game(notice.game_id)), None
-                )
+                feeds = (feed for feed in self._feeds.values() if feed.has_game(notice.game_id))
+                feed = next(feeds, None)
         try:
             if feed is not None:
                 feed.hear(notice)

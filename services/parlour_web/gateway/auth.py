@@ -24,7 +24,7 @@ SESSION_SECONDS: Final = 30 * 86_400
 TICKET_SECONDS: Final = 3600
 FAILURES_BY_NAME: Final = 5
 FAILURES_BY_ADDRESS: Final = 60
-"""More, since a whole class may share an address."""
+"""An address may fail more often than a name, since a whole class may share one."""
 FAILURE_SECONDS: Final = 300
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ log = structlog.get_logger()
 class _Claim(msgspec.Struct, frozen=True):
     name: _Text = ""
     password: _Text = ""
-    """Or the account's whole URL, as `parlour account add` prints it."""
+    """This may also be the account's whole URL, as `parlour account add` prints it."""
     ticket: _Text | None = None
 
 
@@ -51,7 +51,7 @@ class Auth:
         self._by_address = Throttle("attempts", FAILURES_BY_ADDRESS, FAILURE_SECONDS)
 
     def session(self, request: web.Request) -> Session | None:
-        """The one that the cookie names, which may have ended."""
+        """Return the session that the cookie names. It may have ended."""
         return Session.from_cookie(request.cookies.get(cookie_name(request), ""))
 
     async def who(self, request: web.Request) -> Credentials:
@@ -90,7 +90,7 @@ class Auth:
     async def _identify(
         self, request: web.Request, connect: Callable[[Credentials], Awaitable[T]]
     ) -> T:
-        """An attempt is charged before it is tried, so many at once get no further than one."""
+        """Check a password or ticket. An attempt counts at once, so parallel guesses do too."""
         self._by_address.charge(request.remote)
         claim = decode_json(await request.read(), _claims)
         who = _credentials(claim) if claim.ticket is None else self._tickets.redeem(claim.ticket)
@@ -128,7 +128,7 @@ def _credentials(claim: _Claim) -> Credentials:
 
 
 def uses_https(request: web.Request) -> bool:
-    """The browser's origin tells even behind a proxy that the gateway has not been told of."""
+    """The Origin header shows HTTPS even behind a proxy that the gateway does not know of."""
     return request.secure or request.headers.get("Origin", "").startswith("https://")
 
 

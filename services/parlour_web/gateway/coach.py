@@ -19,14 +19,14 @@ from parlour_web.gateway.table_feed import TableFeed
 from parlour_web.gateway.throttle import Throttle
 
 MAX_CHOICES: Final = 300
-"""Of one review."""
+"""The most choices that one review looks at."""
 REVIEWS_AT_ONCE: Final = 10
 REVIEW_SECONDS: Final = 600
 REVIEWS_KEPT: Final = 200
 HINTS_AT_ONCE: Final = 30
 HINT_SECONDS: Final = 60
 TELLING: Final = "(asked the coach for a hint)"
-"""hall/chat.js knows this line."""
+"""The line that tells a table about a hint. hall/chat.js looks for the same line."""
 
 
 class Coach:
@@ -38,7 +38,7 @@ class Coach:
         self._kept: dict[tuple[str, str, int], coach.Review] = {}
 
     async def review(self, account: str, record: Record, asked: str) -> coach.Review:
-        """Call it in the account's turn, with its copy of the record. `asked` names a seat."""
+        """Review seat `asked` in the account's copy of a record. Call it in the account's turn."""
         if account == VISITOR:
             raise ParlourError(ErrorCode.REFUSED, "sign in to have a game reviewed")
         seats = [str(seat) for seat in range(len(record.players))]
@@ -54,13 +54,13 @@ class Coach:
         return self._kept[key]
 
     async def hint(self, connection: AccountConnection, feed: TableFeed, number: int) -> Hinted:
-        """For the turn of that number. There is none unless the table has first been told."""
+        """Tell the table that a hint was asked for, and only then return the hint."""
         table = feed.table
         if table.rated:
             raise ParlourError(ErrorCode.FORBIDDEN, "hints are given only at unrated tables")
         coach.coach_of(table.game)
         self._hints.charge(connection.name)
-        if (turn := feed.open_turn(number)) is None:
+        if feed.game is None or (turn := feed.game.open_turn(number)) is None:
             raise ParlourError(ErrorCode.FORBIDDEN, "a hint is for your own turn")
         await connection.request(Say(table=table.id, text=TELLING), TableFound)
         # A thread cannot be stopped, so a page that closes must not give up its place.

@@ -22,15 +22,11 @@ class Connections:
         self._connections: dict[Credentials, AccountConnection] = {}
         self._opening: dict[Credentials, asyncio.Task[AccountConnection]] = {}
 
-    @property
-    def connections(self) -> list[AccountConnection]:
-        return list(self._connections.values())
-
     def url_of(self, who: Credentials) -> str:
         return str(self._url.with_user(who.name).with_password(who.password))
 
     async def connection(self, who: Credentials) -> AccountConnection:
-        """The broker checks the password. Raises `ParlourError` if it refuses or is away."""
+        """Return an account's connection. Raise `ParlourError` if the broker refuses or is away."""
         if who in self._connections:
             self._connections[who].use()
             return self._connections[who]

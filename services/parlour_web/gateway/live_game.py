@@ -12,13 +12,14 @@ from parlour.errors import IllegalMove
 from parlour.events import Ejected, Event, Moved
 from parlour.game import CHANCE, OVER
 from parlour.messages.games import EventsHappened, GameEnded, News, Setup, YourTurn
+from parlour.registry import find_game
 from parlour.results import GameResult
 from parlour.turn import Turn
 from parlour_web.frames import Frame, FrameBuilder
-from parlour_web.gateway.protocol import OpenTurn, PastDeal, Progress
+from parlour_web.gateway.protocol import OpenTurn, PastDeal, Progress, Refusal
 
 RECENT_LINES: Final = 80
-"""The log lines that a page gets when it opens. More events at once are not animated."""
+"""How many log lines a page gets when it opens. More events than this are not animated."""
 
 
 class LiveGame:
@@ -38,7 +39,7 @@ class LiveGame:
         self._deadline = 0.0
 
     def show(self, news: News, now: float) -> Progress:
-        """Take in what the follower has let through, and return what to tell the pages."""
+        """Apply news that the follower has accepted, and return what to tell the pages."""
         events = self._builder.read(news.events)
         self._frames.mark_moves(news.timed_out, news.by_substitute)
         frames: deque[Frame] = deque(map(self._next_frame, events), maxlen=RECENT_LINES)
@@ -55,7 +56,7 @@ class LiveGame:
         return self._progress(list(frames), now)
 
     def so_far(self, now: float) -> Progress:
-        """For a page that has seen nothing yet."""
+        """Return the whole game so far, for a page that has seen nothing yet."""
         *earlier, last = self._lines or [None]
         progress = self._progress([self._frames.whole_frame(last)] if last else [], now)
         scored = (_sheet_line(deal.frame) for deal in self._deals.values())
@@ -63,29 +64,30 @@ class LiveGame:
         return replace(progress, earlier=list(filter(None, earlier)), sheet=sheet)
 
     def past_deal(self, number: int) -> PastDeal | None:
-        """By the number of the event that scored it."""
+        """Return the deal that was scored by the event with this number."""
         return self._deals.get(number)
 
     def open_turn(self, number: int) -> Turn[Any] | None:
-        """With a view of its own, which stays as it is."""
+        """Return the turn if it is open, with its own copy of the view."""
         asked = self.follower.turn
         return Turn(asked, self._builder.copy()) if asked and asked.turn == number else None
 
-    def objection_to(self, move: str) -> str | None:
-        """The rules judge a move by the mover's own cards, so any guess at the rest will do."""
+    def objection_to(self, move: str) -> Refusal | None:
+        """Say why a move is illegal. Only the mover's cards matter, so the others are guessed."""
         if self.follower.turn is None:
-            return "It is not your turn."
+            return Refusal(message="It is not your turn.")
         try:
             self._frames.view.imagine(Random(0)).check(move)
         except IllegalMove as error:
-            return error.message
+            rule = find_game(self._setup.game).contracts.get(error.code)
+            return Refusal(message=error.message, rule=rule)
         return None
 
     def _next_frame(self, event: Event) -> Frame:
         frame = self._frames.next_frame(event)
         self._lines.append(line := replace(frame, changes={}))
         if frame.scores is not None:
-            lines = [it for it in self._lines if it.number > self._last_scored]
+            lines = [old for old in self._lines if old.number > self._last_scored]
             self._deals[frame.number] = PastDeal(frame=self._frames.whole_frame(frame), lines=lines)
             self._last_scored = frame.number
         if isinstance(event, Ejected):
@@ -93,7 +95,7 @@ class LiveGame:
         if isinstance(event, Moved) and frame.made_by:
             self._substituted[event.seat] += 1
         if isinstance(event, Moved) and event.seat == self.follower.seat:
-            same_turn = [it for it in self._missed if it.misses_left == line.misses_left]
+            same_turn = [old for old in self._missed if old.misses_left == line.misses_left]
             self._missed = [*same_turn, line] if line.misses_left else []
         return frame
 
@@ -115,6 +117,6 @@ class LiveGame:
 
 
 def _sheet_line(whole: Frame) -> Frame:
-    """Of the view it keeps what can label the line, such as the number of the deal."""
-    labels = {name: it for name, it in whole.changes.items() if isinstance(it, int | str)}
+    """Keep only the view's fields that can label the line, such as the number of the deal."""
+    labels = {name: value for name, value in whole.changes.items() if isinstance(value, int | str)}
     return replace(whole, changes=labels)

@@ -5,6 +5,7 @@ from typing import Annotated, Final, TypeAlias
 import msgspec
 
 from parlour._house.coach import Hint
+from parlour._statistics.standings_text import Column
 from parlour.messages import Count, Message, Reply
 from parlour.messages.arena import GetStandings, ListTournamentGames, ListTournaments
 from parlour.messages.games import MAX_MOVE
@@ -26,7 +27,7 @@ class Ask(Message, kw_only=True):
 
     number: Count
     request: msgspec.Raw
-    """Read apart with `REQUESTS`, so that a mistake in a form is answered like any refusal."""
+    """This is decoded later, so that a mistake in a form is answered like any other refusal."""
 
 
 class Move(Message, kw_only=True):
@@ -62,9 +63,16 @@ class Welcome(Message, kw_only=True):
     session_ended: bool = False
 
 
+class StandingsWording(msgspec.Struct, frozen=True):
+    columns: list[Column]
+    meaning: str
+
+
 class Answer(Message, kw_only=True):
     number: int
     reply: Reply
+    wording: StandingsWording | None = None
+    """The finished text of the standings, if the reply holds standings."""
 
 
 class Problem(Message, kw_only=True):
@@ -73,9 +81,11 @@ class Problem(Message, kw_only=True):
 
 
 class Refusal(Message, kw_only=True):
-    """A move was not made, or would not be."""
+    """Why a move was refused, or would be."""
 
     message: str
+    rule: str | None = None
+    """The rule that the move breaks, without the details of this move."""
 
 
 class Hinted(Message, kw_only=True):
@@ -120,16 +130,16 @@ class Progress(Message, kw_only=True):
     seat: int | None
     players: list[str]
     earlier: list[Frame] | None = None
-    """Present when the page is to start afresh: what was said before these frames."""
+    """The log before these frames. It is present only when the page is to start afresh."""
     sheet: list[Frame] | None = None
-    """With `earlier`: the lines of the score sheet before these frames."""
+    """The lines of the score sheet before these frames. They come with `earlier`."""
     frames: list[Frame]
     ejected: dict[int, str]
-    """By seat, the contract."""
+    """The contract that each ejected seat broke."""
     missed: list[Frame]
     """The moves that were made for this seat, if it missed its last turn."""
     substituted: list[int]
-    """By seat, how many moves its player did not make."""
+    """For each seat, how many moves were made in its player's place."""
     actor: int
     time_left: float
     turn: OpenTurn | None

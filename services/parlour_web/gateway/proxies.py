@@ -24,7 +24,10 @@ def read_proxies(text: str) -> list[Network]:
 
 
 def as_forwarded(request: web.Request, proxies: Sequence[Network]) -> web.Request:
-    """Each proxy adds its peer to the header's end. What comes before, a browser could make up."""
+    """Give a request its browser's address: the last in the header that no trusted proxy has.
+
+    A browser could make up the addresses before that one.
+    """
 
     def is_proxy(address: str | None) -> bool:
         try:
@@ -35,6 +38,6 @@ def as_forwarded(request: web.Request, proxies: Sequence[Network]) -> web.Reques
     if not is_proxy(request.remote):
         return request
     chain = ",".join(request.headers.getall("X-Forwarded-For", ())).replace(",", " ").split()
-    remote = next((it for it in reversed(chain) if not is_proxy(it)), request.remote or "")
+    remote = next((hop for hop in reversed(chain) if not is_proxy(hop)), request.remote or "")
     is_secure = request.headers.get("X-Forwarded-Proto", request.scheme) == "https"
     return request.clone(remote=remote, scheme="https" if is_secure else "http")

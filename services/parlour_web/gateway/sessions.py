@@ -44,9 +44,9 @@ class Session:
 
 
 async def start_session(connections: Connections, who: Credentials) -> Session:
-    """The broker checks the account's password. Raises `ParlourError` if it refuses."""
+    """Sign a browser in. Raise `ParlourError` if the broker refuses the account's password."""
     session = Session(who.name, Fernet.generate_key().decode())
-    # It follows from the account's, so that each new session can seal the same one.
+    # The browsers' password is derived from the account's, so every session has the same one.
     password = hmac.new(who.password.encode(), b"browser", "sha256").hexdigest()
     sealed = Fernet(session.token).encrypt(password.encode()).decode()
     async with Client(connections.url_of(who)) as client:
@@ -56,7 +56,7 @@ async def start_session(connections: Connections, who: Credentials) -> Session:
 
 
 async def credentials_of(connections: Connections, session: Session) -> Credentials | None:
-    """None if the session has ended."""
+    """Return the credentials of the session's browsers, or None if the session has ended."""
     visitor = await connections.connection(connections.visitor)
     try:
         request = GetSession(name=session.name, digest=session.digest)

@@ -11,16 +11,17 @@ from aiohttp import WSMsgType, web
 from parlour._protocol.names import VISITOR
 from parlour._protocol.routes import TABLES
 from parlour._protocol.wire import decode_json
+from parlour._statistics.standings_text import columns, meaning
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Error, Reply
-from parlour.messages.arena import ARENA
+from parlour.messages.arena import ARENA, StandingsFound
 from parlour_web.gateway import protocol
 from parlour_web.gateway.account_connection import AccountConnection
 from parlour_web.gateway.coach import Coach
 from parlour_web.gateway.tab import Tab
 from parlour_web.gateway.table_feed import TableFeed
-from parlour_web.gateway.wording import plain_refusal
+from parlour_web.gateway.table_form import form_fault
 
 MAX_OPEN_REQUESTS: Final = 16
 MAX_ID: Final = 64
@@ -50,7 +51,7 @@ class SocketHandler:
         self._requests: set[asyncio.Task[None]] = set()
 
     async def run(self, table_id: str | None, *, has_cookie: bool) -> None:
-        """Raises `ParlourError` if the table cannot be shown, or the page misbehaves."""
+        """Serve the page. Raise `ParlourError` if it misbehaves or its table cannot be shown."""
         connection, tab = self._connection, self._tab
         connection.tabs.add(tab)
         writing = None
@@ -72,7 +73,7 @@ class SocketHandler:
             connection.release(tab)
 
     async def _show(self, table_id: str) -> None:
-        """The account's tabs share a feed, and a tab that the hall refuses gets none of it."""
+        """Show a table. If the hall refuses, drop what the account's shared feed has queued."""
         try:
             self._feed = await self._connection.show(table_id, self._tab)
         except ParlourError:
@@ -80,6 +81,7 @@ class SocketHandler:
             raise
 
     def _carry_out(self, order: protocol.Order) -> None:
+        game = self._feed.game if self._feed else None
         match order:
             case protocol.Ask():
                 self._begin(partial(self._answer, order))
@@ -87,11 +89,11 @@ class SocketHandler:
                 self._begin(partial(self._hint, self._feed, order.turn))
             case protocol.Move() if self._feed:
                 self._feed.play(order)
-            case protocol.Explain() if self._feed:
-                if objection := self._feed.objection_to(order.move):
-                    self._tab.send(protocol.Refusal(message=objection))
-            case protocol.Recall() if self._feed:
-                if deal := self._feed.past_deal(order.number):
+            case protocol.Explain() if game:
+                if objection := game.objection_to(order.move):
+                    self._tab.send(objection)
+            case protocol.Recall() if game:
+                if deal := game.past_deal(order.number):
                     self._tab.send(deal)
 
     def _begin(self, request: Callable[[], Coroutine[None, None, None]]) -> None:
@@ -117,8 +119,17 @@ class SocketHandler:
             async with self._turn():
                 reply = await self._connection.request(request, Reply, to)
         except ParlourError as error:
-            reply = Error(code=error.code, message=plain_refusal(error.message))
-        self._tab.send(protocol.Answer(number=ask.number, reply=reply))
+            is_bad_field = error.code in (ErrorCode.MALFORMED, ErrorCode.BAD_OPTION)
+            fault = form_fault(ask.request) if is_bad_field else None
+            reply = Error(code=error.code, message=fault or error.message)
+        self._tab.send(answer_with(ask.number, reply))
+
+
+def answer_with(number: int, reply: Reply) -> protocol.Answer:
+    wording = None
+    if isinstance(reply, StandingsFound):
+        wording = protocol.StandingsWording(columns(reply.standings), meaning(reply.standings))
+    return protocol.Answer(number=number, reply=reply, wording=wording)
 
 
 async def close_with_error(socket: web.WebSocketResponse, tab: Tab, error: ParlourError) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from typing import Any, Final
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -13,9 +13,8 @@ from parlour.messages import Error, Message
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import MoveRefused, News, Play, YouWereEjected
 from parlour.messages.tables import ChatLine, Said, Table, TableChanged, TableFound
-from parlour.turn import Turn
 from parlour_web.gateway.live_game import LiveGame
-from parlour_web.gateway.protocol import Chat, Ejection, Move, PastDeal, Refusal, Seating
+from parlour_web.gateway.protocol import Chat, Ejection, Move, Refusal, Seating
 from parlour_web.gateway.tab import Tab
 
 CHAT_LINES: Final = 50
@@ -30,19 +29,19 @@ class TableFeed:
         self._program_plays = False
         self._send = send
         self._chat: deque[ChatLine] = deque(maxlen=CHAT_LINES)
-        self._game: LiveGame | None = None
+        self.game: LiveGame | None = None
 
     def admit(self, tab: Tab) -> None:
         self.tabs.add(tab)
         self.last_shown = time.monotonic()
         tab.send(self._seating())
         tab.send(Chat(lines=list(self._chat)))
-        if self._game is not None:
-            tab.send(self._game.so_far(time.monotonic()))
+        if self.game is not None:
+            tab.send(self.game.so_far(time.monotonic()))
         self.catch_up()
 
     def has_game(self, game_id: str) -> bool:
-        return game_id in (self.table.game_id, self._game and self._game.follower.game_id)
+        return game_id in (self.table.game_id, self.game and self.game.follower.game_id)
 
     def hear(self, notice: Notice) -> None:
         match notice:
@@ -53,11 +52,11 @@ class TableFeed:
                     self._program_plays = notice.program_plays
                     self._tell(self._seating())
             case Error(code=ErrorCode.UNKNOWN_TABLE) if self._name not in self.table.booted:
-                # A private table is unknown to whoever is booted, who may have missed that news.
+                # A private table looks unknown to a booted player, who may have missed being told.
                 self._show_table(replace(self.table, booted=[self._name]))
             case Error(code=ErrorCode.FORBIDDEN):
                 # The account may no longer watch. Its pages connect again, and are told why.
-                self._game = None
+                self.game = None
                 for tab in self.tabs:
                     tab.drop()
             case TableChanged():
@@ -67,15 +66,15 @@ class TableFeed:
             case News() if self._name not in self.table.booted:
                 self._see_news(notice)
             case MoveRefused():
-                if self._game:
-                    self._game.follower.reopen_turn()
+                if self.game:
+                    self.game.follower.reopen_turn()
                 self._tell(Refusal(message=notice.message))
             case YouWereEjected():
                 self._tell(Ejection(game_id=notice.game_id, message=notice.message))
 
     def catch_up(self) -> None:
         """Ask for whatever a lost message may have held."""
-        game_id, game = self.table.game_id, self._game
+        game_id, game = self.table.game_id, self.game
         if game_id is None or self._name in self.table.booted:
             return
         if game is None or game.follower.game_id != game_id:
@@ -84,18 +83,9 @@ class TableFeed:
             game.follower.catch_up()
 
     def play(self, order: Move) -> None:
-        if self._game:
-            follower = self._game.follower
+        if self.game:
+            follower = self.game.follower
             follower.reply(Play(game_id=follower.game_id, turn=order.turn, move=order.move))
-
-    def open_turn(self, number: int) -> Turn[Any] | None:
-        return self._game.open_turn(number) if self._game else None
-
-    def objection_to(self, move: str) -> str | None:
-        return self._game.objection_to(move) if self._game else None
-
-    def past_deal(self, number: int) -> PastDeal | None:
-        return self._game.past_deal(number) if self._game else None
 
     def _seating(self) -> Seating:
         return Seating(table=self.table, program_plays=self._program_plays)
@@ -108,7 +98,7 @@ class TableFeed:
         before, self.table = self.table, table
         self._tell(self._seating())
         if self._name in table.booted:
-            self._game = None
+            self.game = None
         elif table.game_id != before.game_id:
             self.catch_up()
 
@@ -120,15 +110,15 @@ class TableFeed:
             self._tell(Chat(lines=new))
 
     def _see_news(self, news: News) -> None:
-        if self._game and self._game.follower.follows(news):
-            follower = self._game.follower
+        if self.game and self.game.follower.follows(news):
+            follower = self.game.follower
         else:
             follower = GameFollower(news.game_id, news.seat, self._send)
         if update := follower.take(news):
             if update.news.setup is not None:
-                self._game = LiveGame(follower, update.news.setup)
-            if self._game:
-                self._tell(self._game.show(update.news, time.monotonic()))
+                self.game = LiveGame(follower, update.news.setup)
+            if self.game:
+                self._tell(self.game.show(update.news, time.monotonic()))
 
     def _tell(self, message: Message) -> None:
         encoded = encode_json(message)

@@ -10,7 +10,7 @@ from parlour.errors import ParlourError
 
 
 class Throttle:
-    """Each key may do `what` in a burst, and earns the whole burst again over `seconds`."""
+    """Each key may act `burst` times at once, and earns that allowance back over `seconds`."""
 
     def __init__(
         self, what: str, burst: int, seconds: float, clock: Callable[[], float] = time.monotonic

@@ -8,11 +8,11 @@ from typing import Final
 from parlour_web.gateway.connections import Credentials
 
 PER_ACCOUNT: Final = 20
-"""One more ends the account's oldest."""
+"""Issuing one more ticket ends the account's oldest."""
 
 
 class Tickets:
-    """They are kept in memory only, since they hold passwords."""
+    """Tickets are kept in memory only, since they stand for passwords."""
 
     def __init__(self, lifetime: float, clock: Callable[[], float] = time.monotonic) -> None:
         self._lifetime = lifetime

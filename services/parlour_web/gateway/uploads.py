@@ -25,7 +25,7 @@ from parlour_web.gateway.account_connection import AccountConnection
 
 UPLOAD_SECONDS: Final = 300
 IN_MEMORY_BYTES: Final = 256 << 10
-"""A larger upload waits in a file that has no name."""
+"""A larger upload is kept in a temporary file."""
 UNPACKED_AT_ONCE: Final = 4
 
 
@@ -41,7 +41,7 @@ class Arrival:
 
 
 class Uploads:
-    """An upload waits for others only once it is whole, when waiting costs its sender nothing."""
+    """An upload waits its turn only after it has fully arrived, so waiting cannot make it late."""
 
     def __init__(self) -> None:
         self._under_way: Counter[str] = Counter()
@@ -50,7 +50,7 @@ class Uploads:
     async def hand_in(
         self, request: web.Request, arrival: Arrival, viewer: AccountConnection, game: str
     ) -> int:
-        """Returns the number of the version."""
+        """Receive an upload, hand it in, and return the number of the new version."""
         if self._under_way[viewer.name] >= MAX_UPLOADS:
             raise ParlourError(
                 ErrorCode.BUSY, f"an account may send {MAX_UPLOADS} uploads at once; wait for those"
@@ -69,7 +69,7 @@ class Uploads:
 
 
 async def _vouch(viewer: AccountConnection, arrived: datetime, upload: str, sha256: str) -> None:
-    """The gateway says this as itself, since a student could say anything as the student."""
+    """Tell the hall when an upload arrived. The gateway says so, since a student could lie."""
     gateway = await viewer.gateway()
     await gateway.request(
         UploadArrived(upload=upload, sha256=sha256, arrived=arrived), Done, HAND_INS

@@ -61,7 +61,7 @@ class Viewers:
         return await self.signed_in(request)
 
     def client(self, request: web.Request, who: Credentials) -> Client:
-        """For a password that was just typed. Each such attempt is counted."""
+        """Return a client for a password that was just typed, and count the attempt."""
         self._attempts.charge((request.remote, who.name))
         return Client(self._connections.url_of(who))
 
@@ -78,7 +78,7 @@ class Viewers:
                 "this link is used or out of date; `parlour web --operator` prints a new one",
             )
         now, token = time.monotonic(), secrets.token_urlsafe(24)
-        self._sessions = {key: it for key, it in self._sessions.items() if it[1] > now}
+        self._sessions = {key: held for key, held in self._sessions.items() if held[1] > now}
         self._sessions[token] = who, now + OPERATOR_SECONDS
         response = _to("/operator")
         response.set_cookie(

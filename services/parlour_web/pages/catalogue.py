@@ -19,7 +19,7 @@ class GameInfo(msgspec.Struct, frozen=True):
     has_coach: bool
     contracts: list[str]
     options: dict[str, Any]
-    """The JSON Schema of each, from which the page makes a form."""
+    """The JSON Schema of each option, from which the page makes a form."""
 
 
 def catalogue() -> list[GameInfo]:

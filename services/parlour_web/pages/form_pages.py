@@ -1,4 +1,4 @@
-"""What the pages that are plain HTML with forms share. They run no script."""
+"""Rendering and reading the pages that are plain HTML forms, and run no script."""
 
 from typing import Final
 
@@ -29,4 +29,5 @@ def form_page(template: str, title: str, viewer: str, **values: object) -> web.R
 
 
 async def form_fields(request: web.Request) -> dict[str, str]:
-    return {key: it.strip() for key, it in (await request.post()).items() if isinstance(it, str)}
+    posted = await request.post()
+    return {key: value.strip() for key, value in posted.items() if isinstance(value, str)}

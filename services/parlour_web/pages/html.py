@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 import msgspec
 
 from parlour._text.templates import render_template
-from parlour_web.assets import MEDIA_TYPES, viewer_assets
+from parlour_web.assets import MEDIA_TYPES, static_assets
 
 _ICON: Final = "parlour_web/icon.svg"
 
@@ -48,7 +48,7 @@ def _page(
         "page.html",
         policy=policy,
         title=title,
-        icon=_data_url(_ICON, viewer_assets()[_ICON]),
+        icon=_data_url(_ICON, static_assets()[_ICON]),
         styles=styles,
         imports=imports.decode(),
         main=scripts[main],

@@ -11,11 +11,11 @@ from parlour.messages.arena import ARENA, ListTournamentGames, TournamentGamesLi
 from parlour.messages.marks import Mark
 from parlour.messages.submissions import RUNNER, GetLog, LogFound
 from parlour.messages.tables import GetRecord, RecordFound
-from parlour_web.assets import form_assets, viewer_assets
+from parlour_web.assets import static_assets
 
 MAX_GAMES: Final = 2000
 MAX_LOGS: Final = 50
-"""Further faults have a link to their replay, where the log is shown too."""
+"""Any further fault only links to its replay, which shows the log too."""
 
 
 class MarkedGame(NamedTuple):
@@ -47,16 +47,16 @@ async def marked_games(client: Requester, mark: Mark) -> list[MarkedGame]:
 async def _log(client: Requester, game_id: str, seat: int, owner: str) -> str:
     """A connected bot has no log, but its record says what went wrong."""
     with suppress(ParlourError):
-        return (
-            await client.request(GetLog(game_id=game_id, owner=owner), LogFound, to=RUNNER)
-        ).text
+        found = await client.request(GetLog(game_id=game_id, owner=owner), LogFound, to=RUNNER)
+        return found.text
     record = (await client.request(GetRecord(game_id=game_id), RecordFound)).record
-    return "\n".join(f"{it.contract}: {it.message}" for it in record.ejections if it.seat == seat)
+    own = [ejection for ejection in record.ejections if ejection.seat == seat]
+    return "\n".join(f"{ejection.contract}: {ejection.message}" for ejection in own)
 
 
 def mark_page(title: str, mark: Mark, games: list[MarkedGame], address: str | None) -> str:
-    """A file that needs no server. `address` is the hall's, for the replays."""
-    sheets = viewer_assets()["parlour_web/base.css"], form_assets()["parlour_web/forms/forms.css"]
-    styles = b"".join(sheets).decode()
+    """Return a page that needs no server. Its replays link to the hall at `address`."""
+    assets = static_assets() | static_assets("forms/")
+    styles = (assets["parlour_web/base.css"] + assets["parlour_web/forms/forms.css"]).decode()
     values = {"title": title, "mark": mark, "games": games, "address": address, "styles": styles}
     return render_template("parlour_web", "mark.html", viewer=None, **values)

@@ -1,4 +1,4 @@
-"""The operator's page: a week's work for a course."""
+"""The operator's page, for the weekly work of running a course."""
 
 from datetime import datetime
 from typing import Final, TypeVar
@@ -75,22 +75,22 @@ class OperatorPage:
         ]
 
     async def _enter(self, request: web.Request) -> web.Response:
-        """A link only shows a button, so that no preview of it uses it up."""
+        """A sign-in link only shows a button, so that a preview of the link does not use it up."""
         if ticket := request.query.get("ticket"):
             return form_page("enter.html", "Operator", "", ticket=ticket)
         operator = await self._viewers.operator(request)
         terms = [await _assignment(operator, game) for game in game_names()]
-        first = max(terms, key=lambda it: it != Assignment(game=it.game))
+        first = max(
+            terms, key=lambda found: found != Assignment(game=found.game)
+        )  # one that is set
         raise web.HTTPSeeOther(f"/operator/{first.game}")
 
     async def _sign_in(self, request: web.Request) -> web.Response:
         return self._viewers.redeem(request, (await form_fields(request)).get("ticket", ""))
 
     async def _course(self, request: web.Request, notice: str = "") -> web.Response:
-        operator, game = (
-            await self._viewers.operator(request),
-            find_game(request.match_info["game"]),
-        )
+        operator = await self._viewers.operator(request)
+        game = find_game(request.match_info["game"])
         students = await _students(operator)
         listed = await operator.request(ListHandIns(game=game.name), HandInsListed, RUNNER)
         held = await operator.request(ListTournaments(), TournamentsListed, ARENA)
@@ -103,8 +103,8 @@ class OperatorPage:
             terms=await _assignment(operator, game.name),
             house_bot=default_bot(game),
             students=students,
-            hand_ins=[it for it in listed.hand_ins if it.owner in students],
-            tournaments=[it for it in held.tournaments if it.terms.game == game.name],
+            hand_ins=[entry for entry in listed.hand_ins if entry.owner in students],
+            tournaments=[entry for entry in held.tournaments if entry.terms.game == game.name],
             privacy=(await operator.request(GetPrivacy(), PrivacyFound)).privacy,
             zone=datetime.now().astimezone().tzname(),
         )
@@ -128,9 +128,8 @@ class OperatorPage:
                 opening = _tournament(terms, await _students(operator), fields)
                 await operator.request(opening, TournamentFound, ARENA)
             case "password":
-                await operator.request(
-                    SetPassword(name=student, password=(new := new_password())), Done
-                )
+                new = new_password()
+                await operator.request(SetPassword(name=student, password=new), Done)
                 return await self._course(request, f"The new password of {student} is {new}")
             case _:
                 raise web.HTTPNotFound
@@ -165,12 +164,12 @@ def _tournament(
     terms: Assignment, students: dict[str, Student], fields: dict[str, str]
 ) -> OpenTournament:
     game, section = find_game(terms.game), fields.get("section")
-    names = [name for name, it in students.items() if not section or is_in_section(it, section)]
+    names = [name for name, who in students.items() if not section or is_in_section(who, section)]
     if not names:
         raise ParlourError(ErrorCode.BAD_TOURNAMENT, "no student is in that section")
     best = default_bot(game)
     house = [Entrant(bot, house_player(bot)) for bot in dict.fromkeys((best, "random"))]
-    played, above_random, level, above = (_number(fields, it, float) for it in _MARK_FIELDS)
+    played, above_random, level, above = (_number(fields, key, float) for key in _MARK_FIELDS)
     bands = [Band(mark=played), Band(mark=above_random, above="random")]
     bands += Band(mark=level, level=best), Band(mark=above, above=best)
     return OpenTournament(

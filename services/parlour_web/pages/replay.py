@@ -16,12 +16,12 @@ from parlour.errors import ParlourError
 from parlour.record import Record
 from parlour.registry import find_game
 from parlour.results import GameResult
-from parlour_web.assets import drawing_of, game_assets, viewer_assets
+from parlour_web.assets import drawing_of, game_assets, static_assets
 from parlour_web.frames import FrameBuilder
 from parlour_web.pages.html import Page, whole_page
 
 MAX_FRAMES: Final = 250_000
-"""Events times points of view."""
+"""The limit on a game's events multiplied by its points of view."""
 
 
 class _Viewpoint(msgspec.Struct, frozen=True):
@@ -64,7 +64,7 @@ class _Replay(msgspec.Struct, frozen=True, kw_only=True):
     table: str | None
     ejections: list[_Fault]
     tracks: list[_Track]
-    """The page opens on the first."""
+    """The page opens on the first track."""
     in_hall: bool
     has_coach: bool
     review: Review | None = None
@@ -103,7 +103,7 @@ def replay_page(
     return whole_page(
         f"{record.game} {record.id} · Parlour",
         "parlour_web/viewer.js",
-        viewer_assets() | game_assets(record.game),
+        static_assets() | game_assets(record.game),
         gzip.compress(msgspec.json.encode(replay), compresslevel=6, mtime=0),
     )
 
@@ -152,17 +152,17 @@ def _track(record: Record, viewpoint: _Viewpoint) -> _Track:
     )
     if viewpoint.concealed:
         events = [game.conceal(event, viewpoint.seat) for event in events]
-    return _Track(
-        viewpoint, [msgspec.Raw(msgspec.json.encode(builder.next_frame(e))) for e in events]
-    )
+    frames = [msgspec.Raw(msgspec.json.encode(builder.next_frame(event))) for event in events]
+    return _Track(viewpoint, frames)
 
 
 def _faults(record: Record, only: _Viewpoint | None) -> list[_Fault]:
-    """An offender's report can name cards, so a concealed replay has only its own seat's."""
+    """List the ejections. Their details can name cards, so a concealed replay hides others'."""
     rules = {**CONTRACTS, **find_game(record.game).contracts}
-    return [
-        _Fault(each.seat, each.contract, rules.get(each.contract, ""), each.message, each.move)
-        if only is None or only.seat == each.seat
-        else _Fault(each.seat, each.contract, rules.get(each.contract, ""), None, None)
-        for each in record.ejections
-    ]
+    faults = []
+    for ejection in record.ejections:
+        is_shown = only is None or only.seat == ejection.seat
+        details = (ejection.message, ejection.move) if is_shown else (None, None)
+        rule = rules.get(ejection.contract, "")
+        faults.append(_Fault(ejection.seat, ejection.contract, rule, *details))
+    return faults

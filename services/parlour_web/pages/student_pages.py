@@ -43,7 +43,7 @@ from parlour_web.pages.mark_page import marked_games
 TRIAL_SECONDS: Final = 20
 """How long an upload waits for its verdict, before the page shows it as waiting."""
 RUNNER_SECONDS: Final = 5
-"""A runner that takes longer to answer is away."""
+"""A runner that takes longer than this to answer is taken to be away."""
 CHART_SIZE: Final = 600, 120
 
 
@@ -70,7 +70,7 @@ class StudentPages:
         if viewer.name == OPERATOR:
             raise web.HTTPSeeOther("/operator")
         found = await asyncio.gather(*(hand_ins_of(viewer, game) for game in game_names()))
-        first = max(found, key=lambda it: (it.deadline is not None, len(it.versions)))
+        first = max(found, key=lambda own: (own.deadline is not None, len(own.versions)))
         raise web.HTTPSeeOther(f"/submissions/{first.game}")
 
     async def _hand_ins(self, request: web.Request) -> web.Response:
@@ -79,9 +79,10 @@ class StudentPages:
         logged = await viewer.request(ListLogs(owner=owner), LogsListed, RUNNER)
         listed = await viewer.request(ListTournaments(), TournamentsListed, ARENA)
         marked = [
-            it
-            for it in listed.tournaments
-            if it.has_marks and any(each.player == own.owner for each in it.terms.entrants)
+            tournament
+            for tournament in listed.tournaments
+            if tournament.has_marks
+            and any(entrant.player == own.owner for entrant in tournament.terms.entrants)
         ]
         return form_page(
             "hand_ins.html",
@@ -89,7 +90,7 @@ class StudentPages:
             viewer.name,
             own=own,
             games=game_names(),
-            played=[it for it in logged.games if it.game == own.game],
+            played=[entry for entry in logged.games if entry.game == own.game],
             marked=marked,
             chart=_chart(own.ratings),
             query=_query(request),
@@ -136,7 +137,7 @@ class StudentPages:
         viewer, tournament = await self._viewers.signed_in(request), request.match_info["id"]
         found = await viewer.request(GetMarks(tournament=tournament), MarksFound, ARENA)
         wanted = request.query.get("student", viewer.name)
-        if (mark := next((it for it in found.marks if it.player == wanted), None)) is None:
+        if (mark := next((entry for entry in found.marks if entry.player == wanted), None)) is None:
             raise ParlourError(ErrorCode.UNKNOWN_RECORD, "you have no such mark")
         named = await viewer.request(GetTournament(tournament=tournament), TournamentFound, ARENA)
         title, games = named.tournament.terms.name, await marked_games(viewer, mark)
@@ -150,21 +151,21 @@ class StudentPages:
         name, fields = (await self._viewers.signed_in(request)).name, await form_fields(request)
         if not 16 <= len(fields.get("new", "")) <= 128:
             raise ParlourError(ErrorCode.MALFORMED, "a password has 16 to 128 characters")
-        async with self._viewers.client(
-            request, Credentials(name, fields.get("old", ""))
-        ) as client:
+        who = Credentials(name, fields.get("old", ""))
+        async with self._viewers.client(request, who) as client:
             await client.request(SetPassword(name=name, password=fields["new"]), Done)
         return form_page("password.html", "Password", name, is_changed=True)
 
 
 def _query(request: web.Request) -> str:
-    return str(URL().with_query({key: it for key, it in request.query.items() if key == "student"}))
+    student = request.query.get("student")
+    return "" if student is None else str(URL().with_query(student=student))
 
 
 def _chart(points: Sequence[RatingPoint]) -> dict[int, str]:
-    """For each version, the points of an SVG line."""
+    """Return the points of an SVG line for each version's ratings."""
     (width, height), lines = CHART_SIZE, dict[int, str]()
-    ratings = [it.rating for it in points]
+    ratings = [point.rating for point in points]
     low, high = min(ratings, default=0), max(ratings, default=0)
     for number, point in enumerate(points):
         x, y = number / max(1, len(points) - 1), (high - point.rating) / (high - low or 1)

@@ -16,7 +16,7 @@ from parlour_web.pages.replay import TournamentEntry
 
 
 async def tournament_of(connection: AccountConnection, record: Record) -> TournamentEntry | None:
-    """None too while the arena is away: the replay then has the accounts' names."""
+    """Return None if the game was in no tournament, or if the arena is away."""
     if record.table is not None:
         return None
     tournament = record.id.partition("-")[0]

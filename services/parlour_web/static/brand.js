@@ -1,7 +1,7 @@
 import { pip } from "parlour_web/cards.js";
 import { h } from "parlour_web/dom.js";
 
-/** The name at the top of every page. It is a link where there is a hall to go to. */
+/** The name at the top of every page. It links to the hall, if the page belongs to one. */
 export function brand(href) {
   return h(
     href ? "a.brand" : "span.brand",

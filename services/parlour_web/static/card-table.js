@@ -6,7 +6,7 @@ import { clockTime, number, signed } from "parlour_web/words.js";
 
 export const HURRY_SECONDS = 10;
 
-/** A name that is cut short keeps the number that tells it from its namesakes. */
+/** Shorten a name, but keep the number that tells it apart from others of the same name. */
 export function shortName(selector, name) {
   const [, start, end] = name.match(/^(.*?)( \d)?$/s);
   return h(selector, { title: name }, h("span", start), end);
@@ -84,7 +84,7 @@ export function trick(scene, plays, { draw = face, clockwise = true } = {}) {
   return h("div.trick", { role: "group", "aria-label": "The trick" }, plays.map(lay));
 }
 
-/** What lies in the place of a trick until the next is led. */
+/** What is shown in place of a trick until the next trick is led. */
 export function lastTrick(scene, cards, winner, draw = face) {
   return h(
     "div.trick.taken",
@@ -106,6 +106,6 @@ export function dealScores(scene, title, points, ...remarks) {
   );
 }
 
-/** A labelled fact for a heading. */
+/** A label and its value, for a heading. */
 export const fact = (label, ...value) =>
   h("span.fact", { key: label }, h("small", label), h("b", value));

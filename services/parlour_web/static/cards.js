@@ -106,7 +106,7 @@ export const BACK = blank(
   ),
 );
 
-/** Cards that are only looked at. A null is face down. */
+/** Cards that cannot be clicked. A null is a card that lies face down. */
 export function row(cards, { size = "small", draw = face } = {}) {
   return h(
     `div.cards.${size}`,

@@ -10,7 +10,7 @@ export const moveInWords = (drawing, move, view) =>
 export const gapInWords = ({ points, margin, certainty }) =>
   `${number(points)}\u00A0±\u00A0${number(margin)} (${certainty})`;
 
-/** The fields of a scene that offers a mistake's two moves, marks the better, and takes neither. */
+/** Fields for a scene that shows a mistake's two moves and marks the better. Clicks do nothing. */
 export function showing(drawing, { move, better }) {
   const nothing = () => {};
   const draft = drawing.draftOf?.(better) ?? {};

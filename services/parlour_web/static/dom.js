@@ -97,7 +97,7 @@ function set(node, name, value) {
   else node.setAttribute(name, value === true ? "" : value);
 }
 
-/** `draw`, remembered by its arguments. A shape that has not changed costs `render` nothing. */
+/** Cache `draw` by its arguments, so that `render` skips a shape that has not changed. */
 export function remembered(draw) {
   const shapes = new Map();
   return (...values) => {
@@ -109,7 +109,7 @@ export function remembered(draw) {
 
 export const range = (length) => Array.from({ length }, (_, index) => index);
 
-/** What the server put into the page. */
+/** The data that the server put into the page. */
 export async function pageData() {
   const packed = Uint8Array.from(atob(document.getElementById("data").text), (c) =>
     c.charCodeAt(0),

@@ -34,14 +34,14 @@ export function countsAs(result, seat) {
   return result.rated === false ? h("span.quiet", `${word}, not counted`) : h("b", word);
 }
 
-/** `counts` has, by seat, how many moves its player did not make. */
+/** `counts` says, for each seat, how many moves were made in its player's place. */
 export function substitutions(names, counts) {
   const note = (count, seat) =>
     count > 0 && h("p.note", plural(count, "move"), " made for ", h("bdi", names[seat]));
   return counts.map(note);
 }
 
-/** The words that qualify a whole game. */
+/** The tags that apply to a whole game, such as "Unrated". */
 export const resultTags = (result) =>
   [result.aborted && "Cut short", isTie(result) && "Tie", result.rated === false && "Unrated"]
     .filter(Boolean)

@@ -14,7 +14,7 @@ export const withView = (frame, before) => ({
 
 export const titleOf = (drawing, game) => drawing.about?.[game]?.title ?? spelled(game);
 
-/** What turns the server's sentences about a game into the page's. */
+/** The names with which the page rewrites the server's sentences about a game. */
 export const narrator = (drawing, names) => (says) =>
   sentence(drawing.retell?.(says) ?? says, names);
 
@@ -31,7 +31,7 @@ export const missesLeft = (count) =>
 
 export const isFault = (frame) => frame.event.type === "ejected" || frame.made_by === "clock";
 
-/** All that a drawing knows. docs/web.md describes the fields. */
+/** Everything that a drawing is given. docs/web.md describes the fields. */
 export function sceneOf(frame, given) {
   const scene = {
     view: frame.view,

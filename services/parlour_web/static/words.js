@@ -24,7 +24,7 @@ const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 
 export const number = (value) => NUMBERS.format(value).replace("-", "−");
 
-/** By seat, as a tournament's `entrants` if any. Those who share a name get their seat's number. */
+/** Each seat's name, or its entrant's in a tournament. Equal names get their seat's number. */
 export function seatNames(players, entrants = []) {
   const names = players.map((player, seat) => entrants[seat] ?? shownName(player));
   return names.map((name, seat) =>

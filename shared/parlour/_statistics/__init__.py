@@ -1,1 +1,1 @@
-"""Intervals, sequential tests and ratings."""
+"""Intervals, sequential tests, ratings, and the wording of standings."""

@@ -7,12 +7,12 @@ ALPHA: Final = 0.05
 
 
 class Bounds(NamedTuple):
-    """Of a deal's value, where greater is better."""
+    """The least and the greatest value that a deal can have. Greater is better."""
 
     low: float
     high: float
     swing: float | None
-    """Where the bounds are too wide to be useful, the most that a rare hand is taken to matter."""
+    """If the bounds are too wide to be useful, the most that one rare hand is assumed to matter."""
 
     def of_difference(self) -> "Bounds":
         return Bounds(self.low - self.high, self.high - self.low, self.swing)

@@ -16,7 +16,7 @@ from parlour._statistics.bounds import ALPHA, Bounds
 Floats: TypeAlias = NDArray[np.float64]
 
 GUARDED_DEALS: Final = 30
-"""A smaller sample may well lack a forfeit of a bot that often crashes, so it allows for one."""
+"""A smaller sample may by luck miss a bot's crashes, so its interval allows for one forfeit."""
 _SMALL_SAMPLE_SWINGS: Final = 10
 _TINY: Final = 1e-12
 
@@ -30,10 +30,8 @@ class Samples:
         self._count = np.maximum(self.sizes, 1)
         self.means: Floats = np.nansum(values, axis=1) / self._count
         centred = np.where(is_counted, values - self.means[:, None], 0)
-        self._squares, self._cubes = (
-            (centred * centred).sum(axis=1),
-            (centred * centred * centred).sum(axis=1),
-        )
+        self._squares = (centred * centred).sum(axis=1)
+        self._cubes = (centred * centred * centred).sum(axis=1)
         self._bounds = bounds
         # How far below and above the mean the imagined deal lies.
         self._below, self._above = self.means - bounds.low, bounds.high - self.means
@@ -45,7 +43,7 @@ class Samples:
             self._above = np.minimum(self._above, np.maximum(swing, centred.max(axis=1, initial=0)))
 
     def intervals(self) -> Floats:
-        """The low and the high end for each row. They mean nothing below two deals."""
+        """Return the low and the high end for each row. They need at least two deals."""
         radius = stdtrit(self._freedom, 1 - ALPHA / 2) * self._errors
         ends = []
         for side in (-1, 1):
@@ -57,7 +55,7 @@ class Samples:
         return np.stack(ends, axis=1).clip(self._bounds.low, self._bounds.high)
 
     def chances(self) -> Floats:
-        """For each row, the p-value of a true mean of zero, from the same two methods."""
+        """Return each row's p-value for a true mean of zero, by the same two methods."""
         distance = np.abs(self.means)
         centre, spread, skew = np.where(self.means > 0, self._gaffke(-1), self._gaffke(1))
         shape = 4 / skew**2
@@ -78,8 +76,10 @@ class Samples:
         return np.sqrt(self._squares / self._freedom / self._count)  # type: ignore[no-any-return]
 
     def _gaffke(self, side: int) -> tuple[Floats, Floats, Floats]:
-        """The mean, deviation and skewness of a mean with uniformly random weights, measured from
-        the sample's mean towards `side`. A gamma distribution with these stands in for it."""
+        """Return the mean, deviation and skewness of the sample's mean under random weights.
+
+        They are measured towards `side`. The callers fit a gamma distribution to them.
+        """
         extra, count = self._above if side > 0 else self._below, self._count + 1
         centre = extra / count
         second = (self._squares + extra**2) / count - centre**2
@@ -90,7 +90,7 @@ class Samples:
 
 
 def holm(chances: Floats) -> NDArray[np.bool_]:
-    """Which p-values stand, with a chance of at most `ALPHA` that any of those is false."""
+    """Return which p-values are significant. The chance that any is false is at most `ALPHA`."""
     order = np.argsort(chances)
     stands = np.zeros(len(chances), dtype=np.bool_)
     stands[order] = np.logical_and.accumulate(

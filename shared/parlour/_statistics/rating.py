@@ -13,13 +13,13 @@ FIRST_SIGMA: Final = _MODEL.sigma
 
 
 def rate(before: Sequence[tuple[float, float]], places: Sequence[int]) -> list[tuple[float, float]]:
-    """Each seat's mu and sigma after a game."""
+    """Return each seat's mu and sigma after a game."""
     teams = [[_MODEL.rating(mu, sigma)] for mu, sigma in before]
     if len(teams) > 1:
         teams = _MODEL.rate(teams, ranks=list(places))
-    return [(it.mu, it.sigma) for [it] in teams]
+    return [(rating.mu, rating.sigma) for [rating] in teams]
 
 
 def shown_rating(mu: float, sigma: float) -> float:
-    """One that the player very likely has reached."""
+    """Return a cautious rating, which the player's true skill very likely reaches."""
     return mu - 3 * sigma

@@ -17,11 +17,11 @@ from parlour._statistics.intervals import Floats
 from parlour.messages.arena import Interval
 
 LEAST_DEALS: Final = 20
-"""No interval is given before so many."""
+"""No interval is given before this many deals."""
 UNSTAKED_DEALS: Final = 10
 """Where the bounds are too wide to use, the first deals only show how large leads are."""
 HEADROOM: Final = 1.5
-"""A lead is then taken to be at most so many times the largest so far, or the game's swing."""
+"""A lead is then assumed to be at most this many times the largest so far, or the game's swing."""
 
 _SHARES: Final = 0.95 / 2.0 ** np.arange(14)
 """The capital is split among these stakes, since the best one depends on the true lead."""
@@ -29,14 +29,11 @@ _WEIGHTS: Final = 1 / np.arange(2, len(_SHARES) + 2) ** 2
 _LOG_WEIGHTS: Final = np.log(_WEIGHTS / _WEIGHTS.sum())
 _THRESHOLD: Final = log(2 / ALPHA)
 _LEAST_LEFT: Final = 0.01
-"""Of a stake's capital, after a lead beyond the assumed reach."""
+"""The least share of a stake's capital that is left after a lead larger than was assumed."""
 
 
 class Sequential:
-    """`bounds` are those of a lead, and so symmetric.
-
-    `watched` are the means that `rules_out` tests.
-    """
+    """`bounds` are a lead's, so they are symmetric. `rules_out` can test the `watched` means."""
 
     def __init__(self, bounds: Bounds, watched: Iterable[float] = (0.0,)) -> None:
         self.leads: list[float] = []
@@ -64,11 +61,8 @@ class Sequential:
         return self._lowest(1), -self._lowest(-1) + 0.0
 
     def _lowest(self, side: int) -> float:
-        leads, reaches, most = (
-            side * np.array(self.leads),
-            np.array(self._reaches),
-            self._bounds.high,
-        )
+        leads, reaches = side * np.array(self.leads), np.array(self._reaches)
+        most = self._bounds.high
 
         def excess(mean: float) -> float:
             return float(
@@ -77,7 +71,7 @@ class Sequential:
 
         if excess(-most) <= 0:
             return -most
-        from scipy.optimize import brentq  # a third of the start of `compare`, and of its workers
+        from scipy.optimize import brentq  # it is slow to load, and seldom needed
 
         return min(float(leads.mean()), brentq(excess, -most, most) if excess(most) < 0 else most)
 
@@ -86,11 +80,9 @@ class Sequential:
         high, swing = self._bounds.high, self._bounds.swing
         if swing is None:
             return high
-        return (
-            np.inf
-            if len(self.leads) < UNSTAKED_DEALS
-            else min(high, max(swing, HEADROOM * self._largest))
-        )
+        if len(self.leads) < UNSTAKED_DEALS:
+            return np.inf
+        return min(high, max(swing, HEADROOM * self._largest))
 
 
 def _growth(leads: Floats, reaches: Floats, mean: float) -> Floats:

@@ -1,7 +1,12 @@
+import msgspec
 import pytest
 
-from parlour import ParlourError, find_game
-from parlour_web.gateway.wording import plain_refusal
+from parlour_web.gateway.table_form import form_fault
+
+
+def fault(**fields):
+    form = {"type": "create_table", "game": "holdem", **fields}
+    return form_fault(msgspec.Raw(msgspec.json.encode(form)))
 
 
 @pytest.mark.parametrize(
@@ -16,6 +21,17 @@ from parlour_web.gateway.wording import plain_refusal
     ],
 )
 def test_a_refused_option_is_put_in_words(options, words):
-    with pytest.raises(ParlourError) as caught:
-        find_game("holdem").read_options(options)
-    assert plain_refusal(caught.value.message) == words
+    assert fault(options=options) == words
+
+
+def test_a_refused_field_of_the_table_is_put_in_words():
+    assert fault(games=99999) == "games must be at most 10,000"
+    assert fault(time={"move": 0}) == "move must be at least 0.01"
+    assert fault(game="tarot", options={"deals": 0}) == "deals must be at least 1"
+
+
+@pytest.mark.parametrize(
+    "fields", [{"options": {"stack": [5, 5]}}, {"game": []}, {"options": 3}, {"type": "say"}]
+)
+def test_nothing_is_said_where_no_field_explains_the_refusal(fields):
+    assert fault(**fields) is None

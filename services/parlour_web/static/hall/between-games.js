@@ -55,7 +55,7 @@ export function ending(place, game, view, buttons) {
   );
 }
 
-/** The hall keeps one next table for each, so all who play again meet there. */
+/** A table has only one next table, so all who play again meet there. */
 export function afterwards(place, { game_id, seat }) {
   const { hall, table } = place;
   const again = async () => {

@@ -3,7 +3,7 @@ import { followEnd, panel } from "parlour_web/stage.js";
 
 const KEPT_LINES = 200;
 const MAX_LINE = 500;
-/** What the gateway says in the name of one who asks. */
+/** The line that the gateway posts for a player who asks for a hint. */
 const HINT_LINE = "(asked the coach for a hint)";
 const HINT_NOTICE_MS = 8000;
 
@@ -34,7 +34,7 @@ export function chatAt(hall, id) {
         .sort((one, other) => one.number - other.number)
         .slice(-KEPT_LINES);
     },
-    /** On a phone the chat is out of sight, so this stands on the table for a while. */
+    /** A phone hides the chat, so this notice is shown over the table for a while. */
     hintNotice: () =>
       Date.now() < lastHint?.until &&
       h("p.hint-notice", { role: "status" }, h("bdi", lastHint.player), " asked for a hint"),

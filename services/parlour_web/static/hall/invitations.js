@@ -52,7 +52,7 @@ export function invitationsFor(hall) {
 
   return {
     refresh,
-    /** `shown` has the ids of the tables that the page itself speaks of. */
+    /** `shown` has the ids of the tables that the page already shows. */
     draw: (shown) => tables.filter((table) => !shown.includes(table.id)).map(invitation),
   };
 }

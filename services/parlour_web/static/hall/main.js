@@ -68,7 +68,7 @@ const hall = {
     }
     hall.redraw();
   },
-  /** Leave this page. It asks nothing more while the next one loads. */
+  /** Leave this page. It sends no more requests while the next one loads. */
   go(address) {
     if (hall.socket.isLeaving) return; // a second press would cancel the first one's loading
     hall.socket.isLeaving = true;

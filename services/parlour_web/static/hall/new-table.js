@@ -5,7 +5,7 @@ import { check, explained, field, modal, select } from "parlour_web/hall/parts.j
 import { level, practises } from "parlour_web/hall/preferences.js";
 import { fullSentence, housePlayer, number, spelled } from "parlour_web/words.js";
 
-/** House bots do not mind waiting. */
+/** A generous clock, for games against house bots. */
 const SLOW_CLOCK = { move: 600, bank: 3600, startup: 60 };
 const MAX_GAMES = 10_000;
 const MAX_SECONDS = 86_400;

@@ -26,7 +26,7 @@ export function select(props, choices, chosen) {
   );
 }
 
-/** A heading that ends in `>` is of figures, and one that starts with `~` is left out on a phone. */
+/** A heading that ends in `>` is over numbers. One that starts with `~` is hidden on a phone. */
 export function grid(headings, rows, empty) {
   if (!rows) return h("p.quiet", "Loading…");
   if (rows.length === 0) return h("p.quiet", empty);

@@ -46,7 +46,7 @@ export class Playback {
     if (this.#timer === null) this.#advance();
   }
 
-  /** One's own move is not kept waiting. */
+  /** The player's own move is shown at once. */
   hurry() {
     clearTimeout(this.#timer);
     this.#timer = null;
@@ -73,7 +73,7 @@ export class Playback {
     return dwellOn(this) * Math.min(this.pace(), this.#budget() / total);
   }
 
-  /** The time for what is queued. A player's clock is running, so it takes little of that. */
+  /** The time for the queued frames. It is short while the player's clock is running. */
   #budget() {
     const { turn, deadline } = this.#queue.at(-1)?.game ?? {};
     const lag = turn ? Math.min(MAX_LAG_MS, (deadline - this.#lastHeard) / 8) : MAX_LAG_MS;

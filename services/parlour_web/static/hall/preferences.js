@@ -17,7 +17,7 @@ export const confirms = () => localStorage.confirms === "true";
 export const level = () => localStorage.level ?? "normal";
 export const practises = () => localStorage.practises === "true";
 
-/** What the lobby's Play buttons open. */
+/** The kind of table that the lobby's Play buttons open. */
 export function opponents() {
   const levels = ["easy", "normal", "hard"].map((each) => [each, capital(each)]);
   return h(

@@ -13,11 +13,11 @@ const EMPTY = ["open", "reserved"];
 const MAX_NAME = 64;
 const MAX_LINKED_GAMES = 10;
 
-/** The word for a seat in which its player does not sit. */
+/** The label of a seat whose player is not sitting in it. */
 export const seatKind = (table, seat) =>
   table.booted.includes(seat.name) ? "Booted" : KINDS[seat.kind];
 
-/** `act(type, fields)` makes a handler that asks that of this table. */
+/** `act(type, fields)` returns a handler that sends that request about this table. */
 export function seatList({ hall, table, act }) {
   const { name } = hall.socket;
   const isHost = name !== null && name === table.host;

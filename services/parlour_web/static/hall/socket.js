@@ -32,7 +32,7 @@ export class Socket {
     if (this.isOpen) this.#socket.send(JSON.stringify(order));
   }
 
-  /** Make a request of the hall, unless the same one awaits its answer. A refusal rejects. */
+  /** Send a request, unless the same one is still waiting. A refusal rejects the promise. */
   ask(type, fields = {}) {
     if (this.isLeaving) return new Promise(() => {});
     if (!this.isOpen) return Promise.reject(unreachable("the hall cannot be reached just now"));
@@ -89,7 +89,7 @@ export class Socket {
       const { resolve, reject } = this.#requests.get(message.number);
       this.#requests.delete(message.number);
       if (message.reply.type === "error") reject(refusal(message.reply));
-      else resolve(message.reply);
+      else resolve({ ...message.reply, wording: message.wording });
     }
     this.hear(message);
   }

@@ -6,9 +6,10 @@ import { grid, pages, sheet } from "parlour_web/hall/parts.js";
 import { playerLink, replayLink, scoresOf } from "parlour_web/hall/player.js";
 import { resultTags } from "parlour_web/result.js";
 import { panel } from "parlour_web/stage.js";
-import { capital, number, plural, shownName, signed, when } from "parlour_web/words.js";
+import { capital, number, plural, shownName, when } from "parlour_web/words.js";
 
 const PAGE = 25;
+const ON_A_PHONE = ["place", "name", "mean", "interval", "ahead"];
 
 export const tournamentsPage = (hall, id) => (id ? standingsPage(hall, id) : listPage(hall));
 
@@ -43,7 +44,7 @@ function listPage(hall) {
   };
 }
 
-/** A tournament's page, narrowed to one entrant's games or to forfeits. */
+/** The address of a tournament's page, showing only one entrant's games or only forfeits. */
 function address(id, { entrant, forfeits } = {}) {
   const query = Object.entries({ entrant, forfeits }).filter(([, value]) => value);
   return `/tournaments/${id}${query.length ? `?${new URLSearchParams(query)}` : ""}`;
@@ -61,12 +62,14 @@ function standingsPage(hall, id) {
     return [listed.games, listed.next];
   });
   let standings = null;
+  let wording = null;
   let behind = 0;
   let unknown = null;
 
   async function refresh() {
     try {
-      ({ standings, behind = 0 } = await hall.socket.ask("get_standings", { tournament: id }));
+      const found = await hall.socket.ask("get_standings", { tournament: id });
+      ({ standings, wording, behind = 0 } = found);
       await games.refresh();
     } catch (error) {
       if (error.code !== "unknown-tournament") throw error;
@@ -115,8 +118,8 @@ function standingsPage(hall, id) {
       panel(
         "Standings",
         lag(standings, behind),
-        standingsGrid(standings),
-        h("p.note", legend(standings)),
+        standingsGrid(standings, wording.columns),
+        h("p.note", wording.meaning),
         standings.notes.map((note) => h("p.note", note)),
       ),
       gamesPanel(tournament),
@@ -149,11 +152,8 @@ function lag({ tournament, deals }, behind) {
   );
 }
 
-function standingsGrid({ tournament, rows, measure, relative }) {
-  const figure = (value) =>
-    measure === "wins"
-      ? `${(relative ? signed : number)(Math.round(1000 * value) / 10)} %`
-      : (relative ? signed : number)(value);
+/** The gateway words every cell. This adds only the links, and a picture of each interval. */
+function standingsGrid({ tournament, rows }, columns) {
   const ends = rows.flatMap((row) => row.interval ?? [row.mean]);
   const [least, most] = [Math.min(...ends), Math.max(...ends)];
   const along = (value) => `${most > least ? (100 * (value - least)) / (most - least) : 50}%`;
@@ -172,42 +172,13 @@ function standingsGrid({ tournament, rows, measure, relative }) {
     const href = address(tournament.id, { entrant: name, forfeits: true });
     return count > 0 && h("div.note", h("a.fault", { href }, plural(count, "forfeit")));
   };
-  const row = (each) => [
-    each.name,
-    each.places[0] === each.places[1] ? each.place : `${each.place} (${each.places.join("–")})`,
-    [
-      entrantLink(tournament.id, each.name),
-      each.apart && [" ", h("span.tag", { title: "Really stronger than the next" }, "Clear")],
-      forfeitsLink(each),
-    ],
-    figure(each.mean),
-    [whisker(each), h("span.note", each.interval?.map(figure).join(" to ") ?? "too few deals")],
-    number(each.games),
-    Object.entries(each.forfeits)
-      .map(([contract, count]) => `${count} ${contract}`)
-      .join(", ") || "–",
-    `${number(each.thinking_ms)} ms`,
-  ];
+  const cell = (key, text, row) => {
+    if (key === "name") return [entrantLink(tournament.id, text), forfeitsLink(row)];
+    return key === "interval" ? [whisker(row), h("span.note", text)] : text;
+  };
   return grid(
-    [
-      "Place",
-      "Entrant",
-      measure === "wins" ? "Wins>" : "Mean>",
-      "95 % interval",
-      "~Games>",
-      "~Forfeits",
-      "~A move>",
-    ],
-    rows.map(row),
+    columns.map(({ key, heading }) => (ON_A_PHONE.includes(key) ? heading : `~${heading}`)),
+    rows.map((row, at) => [row.name, ...columns.map(({ key, cells }) => cell(key, cells[at], row))]),
     "No deal is complete yet.",
   );
-}
-
-function legend({ lowest_wins, relative }) {
-  return [
-    relative &&
-      "A figure is the difference, for one game, from the others who held the same seat. ",
-    lowest_wins && "Lower is better. ",
-    "Brackets give the places that the results leave open. “Clear” marks an entrant who is really stronger than the next.",
-  ];
 }

@@ -43,7 +43,7 @@ export function turnAt(hall, playback, drawingOf) {
     if (message.type === "welcome") attempt = {};
     if (message.type === "hinted" && message.turn === open()?.number) takeHint(message);
     if (message.type !== "refusal") return;
-    const rule = message.message.split(/(?<=\.) /)[0];
+    const rule = message.rule ?? message.message;
     revise({
       objection: attempt.advice ? `${rule} ${attempt.advice}` : message.message,
       isSent: false,
@@ -56,7 +56,7 @@ export function turnAt(hall, playback, drawingOf) {
     revise({ pending: hint.move, draft: drawingOf().draftOf?.(hint.move) ?? {} });
   }
 
-  /** A second look at a turn's hint costs nothing, and tells nobody. */
+  /** Asking again for a turn's hint shows the same one, and does not tell the table again. */
   function hintButton() {
     const turn = open();
     const onclick = () => {
@@ -112,7 +112,7 @@ export function turnAt(hall, playback, drawingOf) {
     ];
   }
 
-  /** The caption of the open turn, if there is one. Nothing in it outlasts the turn. */
+  /** The caption of the open turn, if there is one. It disappears when the turn ends. */
   function caption(drawing, scene, tell) {
     const turn = open();
     if (!turn) return null;
