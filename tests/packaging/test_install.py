@@ -102,11 +102,14 @@ def test_make_demo_is_the_only_command_that_a_fresh_clone_needs(tmp_path):
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_play_and_up_work_outside_the_checkout(tmp_path, source):
     succeed(sys.executable, "-m", "venv", tmp_path / "venv")
-    pip, package = tmp_path / "venv/bin/pip", f"git+{ROOT.as_uri()}"
+    # An older pip takes a URL after a package's name only if the URL has a host.
+    pip, url = tmp_path / "venv/bin/pip", "git+" + ROOT.as_uri().replace("///", "//localhost/", 1)
     if source == "wheel":
-        succeed(pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, package)
-        [package] = tmp_path.glob("*.whl")
-    succeed(pip, "install", f"{package}[hall]" if source == "wheel" else f"parlour[hall]@{package}")
+        succeed(pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, url)
+        [wheel] = tmp_path.glob("*.whl")
+        succeed(pip, "install", f"{wheel}[hall]")
+    else:
+        succeed(pip, "install", f"parlour[hall] @ {url}")
     with Hall(tmp_path, tmp_path / "venv/bin/parlour") as hall:
         hall.shell.run("bot", "new")
         for shell in ([], ["--stack"]):
