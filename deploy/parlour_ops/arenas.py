@@ -23,6 +23,7 @@ workers_option = click.option(
 
 
 def directory(stack: bool, url: str | None, workers: int = 1) -> Directory:
+    """Return the places to look for tournaments. --stack and --url leave out this machine."""
     home = Home.from_environment()
     local = None if stack or url is not None else LocalArena(home.folder("tournaments"), workers)
     return Directory(lambda: url or os.environ.get("PARLOUR_URL") or default_url(), local)

@@ -58,7 +58,7 @@ def sandbox_of(is_wanted: bool, memory: int | None) -> Sandbox | None:
 
 
 def read_bots(game: Game[Any], specs: Sequence[str], players: int | None) -> list[BotSpec]:
-    """A bot for every seat. Without `--players`, the table grows to hold those that are named."""
+    """Return a bot for every seat. Without `--players`, the table grows to fit the named bots."""
     if players is None:
         players = min(max(game.default_players, len(specs)), game.players[-1])
     if len(specs) > game.read_players(players):

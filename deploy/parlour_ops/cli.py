@@ -118,7 +118,7 @@ def parlour() -> None:
 
 
 def main() -> None:
-    gc.set_threshold(20_000)  # messages are freed by their counts, and long before a collection
+    gc.set_threshold(20_000)  # reference counting frees messages, so collecting can be rare
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # whatever the locale or the console says
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -29,14 +29,14 @@ def erase_from_home(home: Home, name: str) -> None:
     for bots in home.folder("run").glob("*.bots"):
         health_file = bots.with_suffix(".healthy")
         if not health_file.exists() or health_file.stat().st_mtime < began:
-            delete_folder(bots)  # a runner that is at work empties its own
+            delete_folder(bots)  # a running runner empties its own folder
     for report in home.folder("reports").glob("*.html"):
         if f">{name}<" in html.unescape(report.read_text("utf-8")):
             report.unlink()
     spellings = {name, json.dumps(name)[1:-1], inbox_queue(name).removeprefix("inbox.")}
     pattern = b"|".join(re.escape(spelling.encode()) for spelling in spellings)
     quoted = re.compile(rb"(?:(?<=[\"'/])|(?<=inbox\.))(?:%b)(?=[\"'/]|\+2F)" % pattern)
-    for log in filter(lambda it: it.is_file(), home.folder("logs").iterdir()):
+    for log in filter(lambda path: path.is_file(), home.folder("logs").iterdir()):
         with log.open("r+b") as file:  # in place and at the same length, since it is being added to
             for found in quoted.finditer(file.read()):
                 file.seek(found.start())

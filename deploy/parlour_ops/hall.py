@@ -46,10 +46,12 @@ def collect(url: str, listing: Callable[[Session], AsyncIterator[T]]) -> list[T]
 
 
 def require_database(home: Home) -> None:
-    """Raises if the table manager says for some seconds that it cannot use the database."""
+    """Raise an error if the table manager keeps saying that it cannot use the database."""
     for _ in range(DATABASE_SECONDS):
         replicas = ask(home.operator_url(), GetStatus(), StatusFound).replicas
-        if not (problems := [it.problem for it in replicas if it.problem and it.service == TABLES]):
+        managers = (replica for replica in replicas if replica.service == TABLES)
+        problems = [manager.problem for manager in managers if manager.problem]
+        if not problems:
             return
         time.sleep(1)
     raise ParlourError(ErrorCode.BAD_STORE, problems[0])
@@ -58,7 +60,8 @@ def require_database(home: Home) -> None:
 def is_answering(home: Home) -> bool:
     try:
         with_client(
-            home.operator_url(), lambda it: it.request(ListTables(limit=1), TablesListed, timeout=3)
+            home.operator_url(),
+            lambda client: client.request(ListTables(limit=1), TablesListed, timeout=3),
         )
     except ParlourError:
         return False

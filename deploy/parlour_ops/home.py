@@ -16,7 +16,7 @@ from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 
 FORMAT: Final = 1
-"""Of the JSON files in a home."""
+"""The version of the format of the JSON files in a home."""
 LOCAL_PLAYER: Final = "local"
 """The account that `up` makes for its sign-in link."""
 DATABASE_FOLDER: Final = "database"
@@ -63,7 +63,8 @@ class Home:
             self.write(path, msgspec.json.encode(value))
 
     def load(self, name: str, kind: type[T]) -> T | None:
-        """What was saved, from its spare copy if need be. None if neither can be read."""
+        """Return the saved value, from its spare copy if need be, or None if neither can be
+        read."""
         for path in self._copies(name):
             with suppress(FileNotFoundError, ValueError, RecursionError):
                 value = msgspec.json.decode(path.read_bytes(), type=kind)
@@ -73,7 +74,7 @@ class Home:
         return None
 
     def has(self, name: str) -> bool:
-        """Whether it was saved, even if it cannot be read."""
+        """Return whether a file with this name was saved, even if it cannot be read."""
         return any(path.exists() for path in self._copies(name))
 
     def forget(self, name: str) -> None:
@@ -81,7 +82,7 @@ class Home:
             path.unlink(missing_ok=True)
 
     def secrets(self) -> Secrets:
-        """Generated the first time that they are needed."""
+        """Return the hall's passwords, and generate them the first time."""
         if self.has_lost_secrets():
             raise ParlourError(
                 ErrorCode.BAD_STORE,
@@ -95,14 +96,15 @@ class Home:
         return were_used and self.load(_SECRETS, Secrets) is None
 
     def renew_secrets(self) -> Secrets:
-        """Only while the hall is down."""
+        """Generate new passwords. Call this only while the hall is down."""
         self.clear_broker()
         fresh = Secrets(new_password(), new_password(), new_password(), new_password())
         self.write(self.path / _SECRETS, msgspec.json.encode(fresh))
         return fresh
 
     def clear_broker(self) -> None:
-        """Its users are then made anew, from the secrets and from the accounts in Redis."""
+        """Delete RabbitMQ's data. The next start makes its users again from the secrets and
+        Redis."""
         for folder in self.path.glob(_BROKER_FOLDERS):
             shutil.rmtree(folder)
 
@@ -111,7 +113,7 @@ class Home:
 
     @property
     def roster_file(self) -> Path:
-        """Holds the path of the class list that was last added."""
+        """The file that holds the path of the class list that was last added."""
         return self.path / "roster.path"
 
     def operator_url(self) -> str:
@@ -124,7 +126,7 @@ class Home:
         return _read_url(self.web_url_file)
 
     def url_for_players(self, hall_url: str) -> str:
-        """Where players reach the hall that a command reached at `hall_url`."""
+        """Return the players' URL of the hall that a command reached at `hall_url`."""
         if self._public_url_file.exists() and hall_url == self.operator_url():
             return _read_url(self._public_url_file)
         return hall_url

@@ -14,6 +14,6 @@ def saved_url() -> str | None:
 
 
 def default_url() -> str:
-    """The operator's, where a hall is running here, and otherwise the saved one."""
+    """Return the operator's URL if a hall is running here, and otherwise the saved URL."""
     home = Home.from_environment()
     return (None if home.operator_url_file.exists() else saved_url()) or home.operator_url()

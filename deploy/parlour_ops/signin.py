@@ -31,12 +31,12 @@ class _Player(msgspec.Struct, frozen=True):
 
 
 def signin_link(home: Home) -> str:
-    """It works once, within an hour. The player's account is made the first time."""
+    """Return a link that works once, within an hour. The first call makes the player's account."""
 
     async def ticket(operator: Client) -> str:
         return await _ticket(home, await _local_player(home, operator))
 
-    # In the fragment, which browsers send to no server, so that no log or preview uses it up.
+    # Browsers never send the part after #, so no log or link preview can use up the ticket.
     return f"{home.web_url()}#ticket={with_client(home.operator_url(), ticket)}"
 
 
@@ -85,7 +85,10 @@ async def _ticket(home: Home, player: _Player, path: str = "tickets") -> str:
 
 
 def _gateway(home: Home) -> tuple[URL, aiohttp.Fingerprint | bool]:
-    """Its address on this machine, where the public name may not lead, and how to know it."""
+    """Return the web service's local address, and how to check its certificate.
+
+    The public name is not used, since it may not lead to this machine from the inside.
+    """
     url, exposure = URL(home.web_url()), current_layout(home).exposure
     if url.scheme == "http" or exposure is None:
         return url, True

@@ -45,7 +45,7 @@ _OPTIONS: Final[dict[str, dict[str, Any]]] = {
 
 
 def start_options(*from_environment: str) -> Callable[[F], F]:
-    """Those that are named also come from variables such as PARLOUR_WEB_PORT."""
+    """Add the options to a command. The named ones can also be set as PARLOUR_WEB_PORT is."""
 
     def add(command: F) -> F:
         for name, settings in reversed(_OPTIONS.items()):

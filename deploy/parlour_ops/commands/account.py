@@ -78,31 +78,28 @@ def add(
         raise click.UsageError("give either names or --from FILE")
     if pseudonyms and not roster:
         raise click.UsageError("--pseudonyms goes with --from FILE")
-    read = read_roster(roster, column, encoding) if roster else None
-    for note in (*read.encoding_notes, *read.notes) if read else ():
+    class_list = read_roster(roster, column, encoding) if roster else None
+    for note in (*class_list.encoding_notes, *class_list.notes) if class_list else ():
         print_line(note, err=True)
     listed = hall.ask(url, ListAccounts(), AccountsListed)
     accounts = {name: listed.students.get(name, Student()) for name in listed.names}
-    wanted = enrol(read, accounts, with_pseudonyms=pseudonyms) if read else _named(names, accounts)
-    for known in (it for it in wanted if not it.is_new):
+    if class_list:
+        wanted = enrol(class_list, accounts, with_pseudonyms=pseudonyms)
+    else:
+        wanted = _named(names, accounts)
+    for known in (entry for entry in wanted if not entry.is_new):
         print_line(f"{known.account} has an account already, which is left as it is.", err=True)
     if dry_run:
-        _print_students({it.account: it.student for it in wanted if it.is_new})
+        _print_students({entry.account: entry.student for entry in wanted if entry.is_new})
         return
     home = Home.from_environment()
     with _open_credentials(out) if out else click.open_file("-", "w", "utf-8") as file:
-        _add_all(
-            url,
-            wanted,
-            accounts,
-            file,
-            as_csv=bool(roster or out),
-            is_new=not (out and file.tell()),
-        )
+        is_new_file = not (out and file.tell())
+        _add_all(url, wanted, accounts, file, as_csv=bool(roster or out), is_new_file=is_new_file)
     if roster:
         home.write(home.roster_file, str(roster.resolve()))
     if out:
-        count = plural(sum(it.is_new for it in wanted), "account")
+        count = plural(sum(entry.is_new for entry in wanted), "account")
         print_line(f"Wrote the credentials of {count} to {out}.")
 
 
@@ -124,19 +121,16 @@ def _add_all(
     file: IO[str],
     *,
     as_csv: bool,
-    is_new: bool,
+    is_new_file: bool,
 ) -> None:
-    public_url, sheet = (
-        Home.from_environment().url_for_players(url),
-        csv.writer(file, lineterminator="\n"),
-    )
-    # A mail merge needs these, where the class list has them.
+    public_url = Home.from_environment().url_for_players(url)
+    sheet = csv.writer(file, lineterminator="\n")
+    # A teacher's mail merge needs the students' details, if the class list has any.
     has_details = any(
-        it.student.id or it.student.email or it.student.name not in ("", it.account)
-        for it in wanted
+        student.id or student.email or student.name not in ("", name) for name, student, _ in wanted
     )
-    if as_csv and is_new:
-        sheet.writerow([*_HEADINGS, *["Student", "Id", "Email"] * has_details])
+    if as_csv and is_new_file:
+        sheet.writerow([*_HEADINGS, "Student", "Id", "Email"] if has_details else _HEADINGS)
 
     async def add_each(client: Client) -> None:
         for name, student, is_new_account in wanted:
@@ -146,7 +140,7 @@ def _add_all(
                 continue
             details = None if student == Student() else student
             account_url = await add_account(client, public_url, name, student=details)
-            who = [student.name, student.id, student.email] * has_details
+            who = [student.name, student.id, student.email] if has_details else []
             if as_csv:
                 sheet.writerow([name, URL(account_url).password, account_url, *map(as_text, who)])
             else:
@@ -157,7 +151,10 @@ def _add_all(
 
 
 def _open_credentials(path: Path) -> IO[str]:
-    """With a byte order mark, without which Excel garbles accents. No other file is added to."""
+    """Open a new file of credentials, or one that this command wrote. Refuse any other file.
+
+    The file starts with a byte order mark, without which Excel garbles accents.
+    """
     is_ours = path.is_file() and path.read_bytes().startswith(
         ",".join(_HEADINGS).encode("utf-8-sig")
     )
@@ -168,7 +165,7 @@ def _open_credentials(path: Path) -> IO[str]:
 def _print_students(students: Mapping[str, Student]) -> None:
     print_table(
         ["Account", "Student", "Id", "Email", "Section"],
-        ([name, it.name, it.id, it.email, it.section] for name, it in students.items()),
+        ([name, who.name, who.id, who.email, who.section] for name, who in students.items()),
     )
 
 
@@ -231,9 +228,9 @@ def erase(name: str, url: str) -> None:
 
 
 def _find(url: str, typed: str) -> str:
-    """An account as it is spelled, by its own name, or by its student's name, id or address."""
+    """Return the name of the account that has this name, or this student's name, id or email."""
     listed = hall.ask(url, ListAccounts(), AccountsListed)
-    found = [it for it in listed.names if it.casefold() == spelling(typed).casefold()]
+    found = [name for name in listed.names if name.casefold() == spelling(typed).casefold()]
     found = found or Students(listed.students).matches(
         Student(name=typed, aliases=(typed.strip(),))
     )

@@ -30,7 +30,7 @@ _database_option = click.option(
 @click.option("--redis-only", is_flag=True, help="Leave out the database, if that is lost.")
 def backup(file: Path, url: str | None, database: str | None, redis_only: bool) -> None:
     """Write all that the hall holds, accounts and games in play included, to FILE."""
-    from parlour_ops.stack.backup import backups  # `parlour --help` need not load SQLAlchemy
+    from parlour_ops.stack.backup import backups  # `backup --help` need not load SQLAlchemy
 
     home, path = Home.from_environment(), None if str(file) == "-" else file
     backups.back_up(home, path, _named(url, database), redis_only=redis_only)

@@ -117,7 +117,7 @@ def check(
 
 
 def _sandbox_of(file: TournamentFile) -> Sandbox | None:
-    """A student whose machine has no sandbox can still check their own bot against the rest."""
+    """Return the tournament's sandbox, or None if it is optional and this machine has none."""
     try:
         return None if file.sandbox is False else Sandbox.require(file.limits)
     except ParlourError as error:
@@ -268,7 +268,7 @@ async def _run(
 
 
 async def _play_at(bot_client: BotClient, tables: tuple[str, ...]) -> None:
-    """Without tables, for ever."""
+    """Join the tables, and return when they are done. If there are none, never return."""
     for table in tables:
         await bot_client.client.request(JoinTable(table=table), TableFound)
     while not (tables and await _are_done(bot_client, tables)):  # noqa: ASYNC110
@@ -278,7 +278,7 @@ async def _play_at(bot_client: BotClient, tables: tuple[str, ...]) -> None:
 async def _are_done(bot_client: BotClient, tables: tuple[str, ...]) -> bool:
     if bot_client.is_playing:
         return False
-    with suppress(ParlourError):  # the hall is away, and is asked again
+    with suppress(ParlourError):  # if the hall does not answer, the caller asks again
         for table in tables:
             found = await bot_client.client.request(GetTable(table=table), TableFound, timeout=2)
             if found.table.state != "done":

@@ -105,19 +105,17 @@ def compare(
     arguments.game_seeds(seed, 0)
     note_missing_kernels()
     # The seed of an unfinished run is kept here, and not in the records, whose ids the bots see.
-    kept = (
-        Home.from_environment().folder("comparisons") / run.key(str(record.resolve()))
-        if record
-        else None
-    )
+    home = Home.from_environment()
+    seed_file = home.folder("comparisons") / run.key(str(record.resolve())) if record else None
     if seed is None:
-        seed = int(kept.read_text()) if kept and kept.exists() else secrets.randbits(64)
-    if kept:
-        Home.from_environment().write(kept, str(seed))
+        is_resumed = seed_file and seed_file.exists()
+        seed = int(seed_file.read_text()) if seed_file and is_resumed else secrets.randbits(64)
+    if seed_file:
+        home.write(seed_file, str(seed))
     with open_records(record) as keep, ProgressBar("deals" if deals else "deals at most") as bar:
         result = run.play(seed, workers, bar, record, keep)
-    if kept:
-        kept.unlink()
+    if seed_file:
+        seed_file.unlink()
     result = msgspec.structs.replace(result, command=_command(click.get_current_context(), seed))
     if games_csv:
         rows = game_rows(run.key(str(seed)), terms, run.outcomes)
@@ -130,25 +128,15 @@ def compare(
 
 
 def _command(context: click.Context, seed: int) -> str:
-    """All that decides the result."""
+    """Return the command that repeats this comparison, with each option that affects the result."""
     given: dict[str, Any] = context.params | {"seed": seed}
-    words = [
-        "parlour",
-        "compare",
-        given["first"],
-        given["second"],
-        *["--sandbox"] * given["sandbox"],
-    ]
-    for name in (
-        "game",
-        "players",
-        "field",
-        "deals",
-        "max_deals",
-        "margin",
-        "move_time",
-        "memory",
-        "seed",
-    ):
-        words += [f"--{name.replace('_', '-')}", str(given[name])] * (given[name] is not None)
-    return shlex.join(words + [word for it in given["options"] for word in ("--option", it)])
+    words = ["parlour", "compare", given["first"], given["second"]]
+    if given["sandbox"]:
+        words.append("--sandbox")
+    names = "game", "players", "field", "deals", "max_deals", "margin", "move_time", "memory"
+    for name in (*names, "seed"):
+        if given[name] is not None:
+            words += [f"--{name.replace('_', '-')}", str(given[name])]
+    for option in given["options"]:
+        words += ["--option", option]
+    return shlex.join(words)

@@ -49,7 +49,8 @@ def demo(names: tuple[str, ...], seconds: int, workers: int) -> None:
             results.append(run_tournament(arena, file, progress, None if records else keep))
         click.echo()
         print_standings(results[-1])
-    report, replay = (home.folder("reports") / it for it in ("demo.html", "demo-replay.html"))
+    reports = home.folder("reports")
+    report, replay = reports / "demo.html", reports / "demo-replay.html"
     home.write(report, to_html(results))
     write_replay(Record.from_json(records[0]), replay, None, False)
     click.echo()

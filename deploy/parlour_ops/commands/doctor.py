@@ -18,6 +18,7 @@ def doctor(as_json: bool) -> None:
     if as_json:
         print_json({"findings": findings})
     else:
-        print_table(["Check", "State", ""], ([it.check, it.state, it.detail] for it in findings))
-    if faults := [it.check for it in findings if it.state == "fault"]:
+        rows = ([finding.check, finding.state, finding.detail] for finding in findings)
+        print_table(["Check", "State", ""], rows)
+    if faults := [finding.check for finding in findings if finding.state == "fault"]:
         raise ParlourError(ErrorCode.UNWELL, f"at fault: {', '.join(faults)}")

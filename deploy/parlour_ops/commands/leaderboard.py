@@ -33,7 +33,7 @@ def leaderboard(game: str | None, top: int | None, as_json: bool, url: str) -> N
         for stats in ranked:
             print_json(stats)
     elif ranked:
-        rows = ([it.game, it.player, *stats_cells(it)] for it in ranked)
+        rows = ([stats.game, stats.player, *stats_cells(stats)] for stats in ranked)
         print_table(["Game", "Player", *STATS_HEADINGS], rows)
     else:
         print_line("No rated game has been played yet.")

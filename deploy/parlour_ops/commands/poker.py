@@ -133,7 +133,7 @@ def show_range(terms: tuple[str, ...], as_json: bool) -> None:
 
 def _whose_range(hands: tuple[str, ...], player: int | None) -> int:
     if player is None:
-        return next((at for at, hand in enumerate(hands) if _is_wide(hand)), 0)
+        return next((index for index, hand in enumerate(hands) if _is_wide(hand)), 0)
     if player > len(hands):
         raise click.UsageError(f"give a --player from 1 to {len(hands)}")
     return player - 1

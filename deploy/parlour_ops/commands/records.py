@@ -58,9 +58,9 @@ def list_records(ejected: bool, as_json: bool, url: str, **filters: str | None) 
     if ejected:
         wanted = (player := filters["player"]) and spelling(player).casefold()
         games = [
-            it
-            for it in games
-            if any(wanted in (None, it.players[seat].casefold()) for seat in it.ejected)
+            game
+            for game in games
+            if any(wanted in (None, game.players[seat].casefold()) for seat in game.ejected)
         ]
     if as_json:
         for summary in games:
@@ -68,7 +68,10 @@ def list_records(ejected: bool, as_json: bool, url: str, **filters: str | None) 
         return
     print_table(
         ["Id", "Game", "Started", "Result"],
-        ([it.id, it.game, f"{it.started.astimezone():%F %R}", _scores(it)] for it in games),
+        (
+            [game.id, game.game, f"{game.started.astimezone():%F %R}", _scores(game)]
+            for game in games
+        ),
     )
 
 
@@ -85,7 +88,7 @@ def export(game_ids: tuple[str, ...], url: str, **filters: str | None) -> None:
     async def download() -> None:
         async with Session(url, inbox=False) as session:
             ids = [typed.strip() for typed in game_ids]
-            ids = ids or [it.id async for it in _games(session, **filters)][::-1]
+            ids = ids or [game.id async for game in _games(session, **filters)][::-1]
             for start in range(0, len(ids), _AT_ONCE):
                 some = map(session.record, ids[start : start + _AT_ONCE])
                 for record in await asyncio.gather(*some):
@@ -115,9 +118,8 @@ async def _games(
 
 async def _tournament_id(session: Session, typed: str) -> str:
     listed = await session.request(ListTournaments(), TournamentsListed, to=ARENA)
-    named = (
-        it.id for it in listed.tournaments if it.terms.name.casefold() == typed.strip().casefold()
-    )
+    name = typed.strip().casefold()
+    named = (found.id for found in listed.tournaments if found.terms.name.casefold() == name)
     asked = GetTournament(tournament=next(named, typed[:64]))
     return (await session.request(asked, TournamentFound, to=ARENA)).tournament.id
 

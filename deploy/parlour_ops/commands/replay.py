@@ -61,7 +61,7 @@ def check_viewer(record: Record, seat: int | None, spectator: bool) -> None:
 def frames(
     record: Record, seat: int | None, *, concealed: bool, every_table: bool
 ) -> Iterator[str]:
-    """The text for each event of a verified record."""
+    """Yield the text for each event of a verified record."""
     game = find_game(record.game)
     view = game.observe(len(record.players), game.read_options(record.options), seat)
     for whole in game.read_events(record.events):

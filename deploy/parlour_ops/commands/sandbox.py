@@ -19,6 +19,7 @@ def check() -> None:
     failed = []
     for wall, fault in check_walls():
         print_line(f"{wall}: {'holds' if fault is None else f'FAILS: {fault}'}")
-        failed += [wall] * (fault is not None)
+        if fault is not None:
+            failed.append(wall)
     if failed:
         raise ParlourError(ErrorCode.NO_SANDBOX, f"these do not hold: {', '.join(failed)}")

@@ -71,13 +71,7 @@ def status(as_json: bool) -> None:
 
 def _print_status(reports: list[control.Report], replicas: list[Vitals]) -> None:
     if reports:
-        print_table(
-            ["Process", "State", "Pid>", "Restarts>"],
-            (
-                [it.name, it.state, *((it.pid, it.restarts) if it.pid else ("", ""))]
-                for it in reports
-            ),
-        )
+        print_table(["Process", "State", "Pid>", "Restarts>"], map(_process_row, reports))
         click.echo()
     print_table(
         ["Replica", "Tables>", "Moves/s>", "Backlog>", "Heaviest accounts"],
@@ -85,10 +79,15 @@ def _print_status(reports: list[control.Report], replicas: list[Vitals]) -> None
     )
 
 
-def _replica_row(it: Vitals) -> list[object]:
-    heaviest = (f"{name} {share:.0%}" for name, share in it.heaviest.items() if share >= 0.01)
-    rate, backlog = f"{it.moves_per_second:,.0f}", f"{it.backlog * 1000:,.0f} ms"
-    return [it.replica, it.tables, rate, backlog, ", ".join(heaviest)]
+def _process_row(report: control.Report) -> list[object]:
+    pid, restarts = (report.pid, report.restarts) if report.pid else ("", "")
+    return [report.name, report.state, pid, restarts]
+
+
+def _replica_row(vitals: Vitals) -> list[object]:
+    heaviest = (f"{name} {share:.0%}" for name, share in vitals.heaviest.items() if share >= 0.01)
+    rate, backlog = f"{vitals.moves_per_second:,.0f}", f"{vitals.backlog * 1000:,.0f} ms"
+    return [vitals.replica, vitals.tables, rate, backlog, ", ".join(heaviest)]
 
 
 @click.command()
@@ -99,7 +98,7 @@ def logs(names: tuple[str, ...], lines: int, follow: bool) -> None:
     """Show the logs of the hall's processes, or of those in NAMES."""
     home = Home.from_environment()
     if is_in_containers(home):
-        words = "--tail", str(lines), *["--follow"] * follow, *map(str.lower, names)
+        words = ["--tail", str(lines), *(["--follow"] if follow else []), *map(str.lower, names)]
         sys.exit(Compose(home).call("logs", *words))
     found = {path.stem: path for path in sorted(home.path.glob("logs/*.log"))}
     if not found:
@@ -107,4 +106,4 @@ def logs(names: tuple[str, ...], lines: int, follow: bool) -> None:
     if not found.keys() >= {name.lower() for name in names}:
         raise ParlourError(ErrorCode.UNKNOWN_SERVICE, f"the logs are {', '.join(found)}")
     paths = [str(found[name.lower()]) for name in names or found]
-    os.execvp("tail", ["tail", "-n", str(lines), *["-F"] * follow, *paths])
+    os.execvp("tail", ["tail", "-n", str(lines), *(["-F"] if follow else []), *paths])

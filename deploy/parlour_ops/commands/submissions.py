@@ -76,23 +76,19 @@ def list_versions(game: str, owner: str | None, as_json: bool, url: str) -> None
     if owner is None and URL(url).user == OPERATOR:
         students = students_of(hall.ask(url, ListAccounts(), AccountsListed))
         listed = _ask(url, ListHandIns(game=game), HandInsListed).hand_ins
-        everyone = [it for it in listed if it.owner in students or it.versions]
+        everyone = [own for own in listed if own.owner in students or own.versions]
         print_json(everyone) if as_json else _print_everyone(everyone)
         return
     own = _ask(url, GetHandIns(game=game, owner=owner), HandInsFound).hand_ins
     if as_json:
         print_json(own)
         return
-    print_table(
-        ["Version>", "Handed in", "Hash", "State", "Verdict"],
-        (
-            [
-                *(it.version, moment_text(it.submitted), it.digest[:12]),
-                *("active" if it.version == own.active else _state(it), it.verdict),
-            ]
-            for it in own.versions
-        ),
-    )
+    rows = []
+    for submission in own.versions:
+        state = "active" if submission.version == own.active else _state(submission)
+        when, short_hash = moment_text(submission.submitted), submission.digest[:12]
+        rows.append([submission.version, when, short_hash, state, submission.verdict])
+    print_table(["Version>", "Handed in", "Hash", "State", "Verdict"], rows)
     if own.deadline:
         print_line(f"The deadline is {moment_text(own.deadline)}.")
 
@@ -106,7 +102,10 @@ def _print_everyone(everyone: list[HandIns]) -> None:
 
     print_table(
         ["Account", "Active>", "Latest>", "State", "Handed in", "Deadline"],
-        ([it.owner, it.active or "", *latest(it), moment_text(it.deadline)] for it in everyone),
+        (
+            [own.owner, own.active or "", *latest(own), moment_text(own.deadline)]
+            for own in everyone
+        ),
     )
 
 
@@ -155,8 +154,8 @@ def log(game_id: str | None, owner: str | None, url: str) -> None:
     print_table(
         ["Id", "Game", "Version>", "Ended", "Fault"],
         (
-            [it.game_id, it.game, it.version, moment_text(it.ended), it.fault or ""]
-            for it in _ask(url, ListLogs(owner=owner), LogsListed).games
+            [game.game_id, game.game, game.version, moment_text(game.ended), game.fault or ""]
+            for game in _ask(url, ListLogs(owner=owner), LogsListed).games
         ),
     )
 
@@ -174,8 +173,8 @@ def ladder(game: str, as_json: bool, url: str) -> None:
     print_table(
         ["Account", "Version>", "Rating>", "Uncertainty>", "Games>"],
         (
-            [name, it.version, f"{it.rating:.1f}", f"{it.uncertainty:.1f}", it.games]
-            for name, it in ratings.items()
+            [name, skill.version, f"{skill.rating:.1f}", f"{skill.uncertainty:.1f}", skill.games]
+            for name, skill in ratings.items()
         ),
     )
 
@@ -222,14 +221,17 @@ def terms(
     _print_terms(assignment)
 
 
-def _print_terms(it: Assignment) -> None:
+def _print_terms(assignment: Assignment) -> None:
     print_line(
-        f"Game: {it.game}" + "".join(f", {key}={value}" for key, value in it.options.items())
+        f"Game: {assignment.game}"
+        + "".join(f", {key}={value}" for key, value in assignment.options.items())
     )
-    print_line(f"Clock: {it.time.move:g} s a move, and a bank of {it.time.bank:g} s")
-    print_line(f"Deadline: {moment_text(it.deadline) or 'none'}")
-    print_line(f"Packages: {', '.join(it.limits.get('packages', ['numpy'])) or 'none'}")
-    print_line(f"Ladder: {'on' if it.ladder else 'off'}")
+    print_line(
+        f"Clock: {assignment.time.move:g} s a move, and a bank of {assignment.time.bank:g} s"
+    )
+    print_line(f"Deadline: {moment_text(assignment.deadline) or 'none'}")
+    print_line(f"Packages: {', '.join(assignment.limits.get('packages', ['numpy'])) or 'none'}")
+    print_line(f"Ladder: {'on' if assignment.ladder else 'off'}")
 
 
 @submissions.command()
@@ -256,7 +258,7 @@ def import_all(path: Path, game: str, dry_run: bool, url: str) -> None:
     """
     found = read_download(path, students_of(hall.ask(url, ListAccounts(), AccountsListed)))
     listed = _ask(url, ListHandIns(game=game), HandInsListed).hand_ins
-    latest = {it.owner: it.versions[-1].digest for it in listed if it.versions}
+    latest = {own.owner: own.versions[-1].digest for own in listed if own.versions}
 
     async def hand_in_all(client: Client) -> None:
         versions = {}

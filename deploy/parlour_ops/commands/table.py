@@ -35,7 +35,7 @@ from parlour_ops.terminal.output import print_json, print_line, print_table
 from parlour_ops.terminal.results import shown_name
 
 WATCHER_EXPIRY_SECONDS: Final = 15.0
-"""The hall removes the operator's watching account so long after its command has been killed."""
+"""If `table watch` is killed, the hall removes its guest account after this many seconds."""
 
 table_argument = click.argument("table_id", metavar="TABLE")
 
@@ -108,7 +108,7 @@ def list_tables(as_json: bool, url: str, **filters: Any) -> None:
         return
     print_table(
         ["Table", "Game", "State", "Seats"],
-        ([it.id, it.game, it.state, ", ".join(map(shown_seat, it.seats))] for it in tables),
+        ([row.id, row.game, row.state, ", ".join(map(shown_seat, row.seats))] for row in tables),
     )
 
 
@@ -119,15 +119,15 @@ def list_tables(as_json: bool, url: str, **filters: Any) -> None:
 def show(table_id: str, as_json: bool, url: str) -> None:
     """Show a table: its terms, who is there with their statistics, and its recent chat."""
     found = hall.ask(url, GetTable(table=table_id, chat_since=0), TableFound)
-    it = found.table
+    shown = found.table
     if as_json:
-        print_json(it)
+        print_json(shown)
         return
-    people = [(str(at), shown_seat(seat), seat.name) for at, seat in enumerate(it.seats)]
-    people += [("watching", name, name) for name in it.spectators if name]
-    request = GetStats(game=it.game, players=[name or "" for *_, name in people[:MAX_PAGE]])
+    people = [(str(at), shown_seat(seat), seat.name) for at, seat in enumerate(shown.seats)]
+    people += [("watching", name, name) for name in shown.spectators if name]
+    request = GetStats(game=shown.game, players=[name or "" for *_, name in people[:MAX_PAGE]])
     stats = hall.ask(url, request, StatsFound).stats
-    print_line(_terms(it))
+    print_line(_terms(shown))
     print_table(
         ["Seat", "Player", *STATS_HEADINGS],
         ([*who[:2], *stats_cells(each)] for who, each in zip(people, stats, strict=False)),
@@ -192,7 +192,7 @@ async def _watch(url: str, table_id: str, as_json: bool) -> None:
             raise ParlourError(
                 ErrorCode.ALREADY_SEATED, "you sit at this table; watch as someone else"
             )
-        if session.name == OPERATOR:  # whose one inbox could feed only one watcher
+        if session.name == OPERATOR:  # the operator's one inbox could serve only one watcher
             name = guest_name("operator")
             url = await add_guest(session, url, name, cleanup, expires_after=WATCHER_EXPIRY_SECONDS)
             await session.request(InvitePlayer(table=table_id, name=name), TableFound)
@@ -213,7 +213,7 @@ async def _watch(url: str, table_id: str, as_json: bool) -> None:
 
 
 def _carry_out(url: str, request: CreateTable | TableRequest, as_json: bool, text: str) -> None:
-    """`text` is formatted with the table and the request."""
+    """Send a request, and print `text`, in which {0} is the table and {1} is the request."""
     found = hall.ask(url, request, TableFound).table
     if as_json:
         print_json(found)
@@ -221,15 +221,15 @@ def _carry_out(url: str, request: CreateTable | TableRequest, as_json: bool, tex
         print_line(text.format(found, request))
 
 
-def _terms(it: Table) -> str:
+def _terms(shown: Table) -> str:
     words = [
-        it.state,
-        f"{it.played} of {plural(it.games, 'game')} played",
-        "strict" if it.strict else "lenient",
-        "rated" if it.rated else "unrated",
-        *(["private"] if it.private else []),
-        *(["the host chose the deal"] if it.chosen_deal else []),
-        f"{it.time.move:g} s a move",
-        f"hosted by {shown_name(it.host or 'nobody')}",
+        shown.state,
+        f"{shown.played} of {plural(shown.games, 'game')} played",
+        "strict" if shown.strict else "lenient",
+        "rated" if shown.rated else "unrated",
+        *(["private"] if shown.private else []),
+        *(["the host chose the deal"] if shown.chosen_deal else []),
+        f"{shown.time.move:g} s a move",
+        f"hosted by {shown_name(shown.host or 'nobody')}",
     ]
-    return f"{it.id}, {it.game}: {', '.join(words)}"
+    return f"{shown.id}, {shown.game}: {', '.join(words)}"

@@ -99,13 +99,11 @@ def status(name: str | None, stack: bool, url: str | None, as_json: bool) -> Non
     if as_json:
         print_json([each for _, each in found] if name is None else found[0][1])
         return
-    print_table(
-        ["Id", "Name", "Game", "Where", "State", "Games>"],
-        (
-            [it.id, it.terms.name, it.terms.game, at.place, it.state, f"{it.played}/{it.games}"]
-            for at, it in found
-        ),
-    )
+    rows = []
+    for arena, shown in found:
+        games = f"{shown.played}/{shown.games}"
+        rows.append([shown.id, shown.terms.name, shown.terms.game, arena.place, shown.state, games])
+    print_table(["Id", "Name", "Game", "Where", "State", "Games>"], rows)
     for arena, each in found:
         if arena.place == "hall" and not each.has_ended:
             _print_attendance(each)
@@ -165,9 +163,9 @@ for command in (grading.grades, grading.rerun, grading.void):
 
 def _print_attendance(shown: Tournament) -> None:
     present = [
-        it.name
-        for it in shown.terms.entrants
-        if it.name not in shown.absent and it.name not in shown.hand_ins
+        entrant.name
+        for entrant in shown.terms.entrants
+        if entrant.name not in shown.absent and entrant.name not in shown.hand_ins
     ]
     for state, names in (("connected", present), ("not connected", shown.absent)):
         if names:

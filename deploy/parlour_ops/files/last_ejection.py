@@ -16,5 +16,5 @@ def last_ejection_file() -> Path:
 
 def remember_ejection(game: Record | YouWereEjected) -> None:
     if isinstance(game, YouWereEjected) or game.ejections:
-        with suppress(OSError):  # play needs no home
+        with suppress(OSError):  # `parlour play` must work even if the home cannot be written
             Home.from_environment().write(last_ejection_file(), msgspec.json.encode(game) + b"\n")

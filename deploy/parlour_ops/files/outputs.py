@@ -73,7 +73,7 @@ def write(path: Path, kind: Output, content: str | bytes, *, is_private: bool = 
 
 
 def confirm(question: str) -> bool:
-    """Asks once, on standard input. Anything but y or yes is a no."""
+    """Ask a question once, on standard input. Any answer but y or yes means no."""
     click.echo(f"{printable(question)} [y/n] ", nl=False, err=True)
     answer = sys.stdin.readline()
     if not (sys.stdin.isatty() and answer.endswith("\n")):

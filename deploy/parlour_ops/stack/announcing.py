@@ -31,7 +31,7 @@ def announce(home: Home, layout: Layout, ports: Ports, servers: Servers) -> None
 
 
 def announced_ports(layout: Layout) -> set[str]:
-    """The names of those that are in a URL which somebody else holds."""
+    """Return the names of the ports that appear in URLs which other people or hosts hold."""
     names = {"web"} & set(layout.services())
     if "rabbitmq" in own_servers(layout):
         names.add("tls" if layout.exposure else "broker")

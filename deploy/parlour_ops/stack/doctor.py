@@ -85,7 +85,9 @@ def _servers(home: Home) -> Verdict:
             f"Docker has {plural(len(Compose(home).containers()), 'container')} of the hall",
         )
     own = own_servers(layout)
-    places = (f"{it}: {SERVERS[it].require() if it in own else 'elsewhere'}" for it in SERVERS)
+    places = (
+        f"{name}: {SERVERS[name].require() if name in own else 'elsewhere'}" for name in SERVERS
+    )
     return "ok", ", ".join(places)
 
 
@@ -108,8 +110,8 @@ def _ports(home: Home) -> Verdict:
             return "warning", " ".join(lines)
     elif taken := [name for name, port in wanted.items() if free_port(port) != port]:
         return "warning", "; ".join(
-            f"port {wanted[it]} is taken: free it, or give another --{PORT_OPTIONS[it]}"
-            for it in taken
+            f"port {wanted[name]} is taken: free it, or give another --{PORT_OPTIONS[name]}"
+            for name in taken
         )
     return "ok", ", ".join(f"{name} {port}" for name, port in wanted.items()) or "none is needed"
 
@@ -126,7 +128,7 @@ def _open_files(home: Home) -> Verdict:
 
 
 def _disk(home: Home) -> Verdict:
-    folder = next(it for it in (home.path, *home.path.parents) if it.exists())
+    folder = next(path for path in (home.path, *home.path.parents) if path.exists())
     free = shutil.disk_usage(folder).free
     detail = f"{free >> 20:,} MiB are free in {folder}"
     if free >= LOW_DISK_BYTES:
@@ -174,7 +176,7 @@ def _redis_settings(url: str) -> Verdict:
         if 0 < found.get("maxmemory", 0) <= found["used_memory"]:
             return "fault", "Redis is out of memory; raise its maxmemory, or use --keep-days"
         with suppress(redis.ResponseError):
-            if wrong := [it for it in needed if store.config_get(it).get(it) != needed[it]]:
+            if wrong := [key for key in needed if store.config_get(key).get(key) != needed[key]]:
                 lines = ", ".join(f"`{name} {needed[name]}`" for name in wrong)
                 return "fault", f"Redis can lose moves that were announced; give it {lines}"
             return "ok", "Redis has each move on disk before it is announced"
@@ -183,7 +185,7 @@ def _redis_settings(url: str) -> Verdict:
 
 
 def _database(home: Home) -> Verdict:
-    """Whether it is the hall's own is for the table manager to say, under `hall`."""
+    """Check that the database answers. The `hall` check finds out whether it is the right one."""
     url = named_servers(layout := current_layout(home)).database_url
     if not url.startswith("postgres") and (
         is_in_containers(home) or TABLES not in layout.services()
@@ -217,7 +219,8 @@ def _certificate(home: Home) -> Verdict:
 def _names_host(certificate: x509.Certificate, host: str) -> bool:
     with suppress(x509.ExtensionNotFound):
         names = certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
-        return bool({host, f"*.{host.partition('.')[2]}"} & {str(it.value).lower() for it in names})
+        hosts = {str(name.value).lower() for name in names}
+        return host in hosts or f"*.{host.partition('.')[2]}" in hosts
     return False
 
 

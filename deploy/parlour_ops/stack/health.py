@@ -31,7 +31,7 @@ class Health(msgspec.Struct):
 
 
 def examine(home: Home) -> Health | None:
-    """None if no hall is running."""
+    """Return the hall's health, or None if no hall is running."""
     reports = control.inspect(home)
     if load_state(home).is_current:
         with suppress(ParlourError):  # a user who may not run Docker still sees the replicas
@@ -41,7 +41,7 @@ def examine(home: Home) -> Health | None:
     health = Health(reports, [])
     try:
         health.replicas = with_client(
-            home.operator_url(), lambda it: it.request(GetStatus(), StatusFound, timeout=5)
+            home.operator_url(), lambda client: client.request(GetStatus(), StatusFound, timeout=5)
         ).replicas
     except ParlourError as error:
         if error.code == ErrorCode.ALARM:
@@ -51,7 +51,7 @@ def examine(home: Home) -> Health | None:
     if unwell or not health.replicas:
         symptom = f"not ready: {', '.join(unwell)}" if unwell else "the hall does not answer"
         health.problem = f"{symptom}; {_cause(home, reports) or 'see `parlour logs`'}"
-    elif troubled := next((it for it in health.replicas if it.problem), None):
+    elif troubled := next((replica for replica in health.replicas if replica.problem), None):
         health.problem = f"{troubled.replica}: {troubled.problem}"
     return health
 
@@ -64,7 +64,7 @@ def current_servers(home: Home) -> Servers:
 
 
 def brokers_open_files(home: Home) -> tuple[int, int] | None:
-    """How many a local broker has, and its limit. Only Linux tells."""
+    """Return how many files a local broker has open, and its limit. This works only on Linux."""
     for member in read_processes(home):
         if member.name == "rabbitmq" and member.is_alive:
             with suppress(psutil.Error, AttributeError):

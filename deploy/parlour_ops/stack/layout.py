@@ -23,7 +23,7 @@ class Exposure(msgspec.Struct, frozen=True):
     address: str
     host: str
     certificate: str | None = None
-    """With `key`, the operator's own. Otherwise the hall makes one."""
+    """The path of the operator's certificate. If there is none, the hall makes its own."""
     key: str | None = None
 
 
@@ -32,7 +32,7 @@ class Layout(msgspec.Struct, frozen=True):
     exposure: Exposure | None = None
     keep_days: int | None = None
     ports: dict[str, int] = {}
-    """Those that the operator chose, by their names in `Ports`."""
+    """The ports that the operator chose, by their names in `Ports`."""
     is_shared: bool = False
     """Whether services on other hosts can reach its servers."""
     servers: str | None = None

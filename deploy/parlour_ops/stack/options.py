@@ -25,7 +25,10 @@ _UNSET_TOGETHER: Final = {
 
 
 def revise(layout: Layout, given: Mapping[str, Any], unset: Sequence[str] = ()) -> Layout:
-    """`given` has the options by name. One that is None, False or empty was left out."""
+    """Return the layout with the `unset` options dropped and the `given` ones applied.
+
+    An option whose value in `given` is None, False or empty was not given.
+    """
     options = _options(layout)
     for word in (word for text in unset for word in text.lower().replace(",", " ").split()):
         name = word.lstrip("-").replace("_", "-")
@@ -41,7 +44,7 @@ def revise(layout: Layout, given: Mapping[str, Any], unset: Sequence[str] = ()) 
 
 
 def describe(layout: Layout) -> str:
-    """As they would be typed, but for a password."""
+    """Return the options as they would be typed, with any password left out."""
     words: list[str] = []
     for name, value in _options(layout).items():
         text = ",".join(value) if isinstance(value, list) else str(value)
@@ -53,8 +56,9 @@ def describe(layout: Layout) -> str:
 
 def _options(layout: Layout) -> dict[str, Any]:
     options: dict[str, Any] = {"scale": [f"{name}={n}" for name, n in layout.replicas.items()]}
-    if it := layout.exposure:
-        options |= zip(_EXPOSURE, (it.address, it.host, it.certificate, it.key), strict=True)
+    if exposure := layout.exposure:
+        values = exposure.address, exposure.host, exposure.certificate, exposure.key
+        options |= zip(_EXPOSURE, values, strict=True)
     options |= {option: layout.ports.get(name) for name, option in PORT_OPTIONS.items()}
     options |= {"share": layout.is_shared, "servers": layout.servers, "only": layout.only}
     options |= {"database": layout.database, "keep-days": layout.keep_days}
@@ -66,7 +70,7 @@ def _layout(options: Mapping[str, Any]) -> Layout:
         replicas={name: n for name, n in read_scale(options["scale"]).items() if n > 1},
         exposure=read_exposure(*map(options.get, _EXPOSURE)),
         keep_days=options.get("keep-days"),
-        ports={name: options[it] for name, it in PORT_OPTIONS.items() if it in options},
+        ports={name: options[option] for name, option in PORT_OPTIONS.items() if option in options},
         is_shared=options.get("share", False),
         servers=options.get("servers"),
         database=options.get("database"),

@@ -46,7 +46,7 @@ class Reservation(ExitStack):
         self.descriptors: list[int] = []
 
     def take(self, wanted: int, avoided: Collection[int] = ()) -> int:
-        """`wanted`, or the next free one."""
+        """Reserve and return the `wanted` port, or the next free one."""
         while True:
             port = free_port(wanted, avoided)
             with suppress(OSError), ExitStack() as attempt:
@@ -59,12 +59,15 @@ class Reservation(ExitStack):
 
 
 def load_ports(home: Home) -> Ports | None:
-    """Those that the hall listens on, or else its own."""
+    """Return the ports that the hall is listening on, or else the ones that it usually has."""
     return home.load(PORTS_IN_USE_FILE, Ports) or home.load(OWN_PORTS_FILE, Ports)
 
 
 def choose_ports(own: Ports | None, chosen: Mapping[str, int], reservation: Reservation) -> Ports:
-    """The operator's choices or a refusal; for the rest, the hall's own or the next free ones."""
+    """Reserve the hall's ports.
+
+    A port that the operator chose must be free. Any other moves to the next free number.
+    """
     for name, port in chosen.items():
         if reservation.take(port) != port:
             option = PORT_OPTIONS[name]
@@ -89,7 +92,7 @@ def numbers(ports: Ports) -> dict[str, int]:
 def displaced(
     own: Ports, ports: Ports, chosen: Collection[str], used: Collection[str]
 ) -> list[str]:
-    """A sentence for each port in the hall's URLs that it could not have."""
+    """Return a sentence for each port that is in the hall's URLs and had to move."""
     before, now = numbers(own), numbers(ports)
     return [
         f"Port {before[name]} is taken, so until the next start URLs need port {now[name]}. "
@@ -100,7 +103,10 @@ def displaced(
 
 
 def free_port(wanted: int, reserved: Collection[int] = ()) -> int:
-    """`wanted`, or the next free one. The system's own choice could go to any outgoing socket."""
+    """Return the `wanted` port, or the next free one.
+
+    The system is not asked to choose, since it could give that port to an outgoing connection.
+    """
     for port in range(wanted, 1 << 16):
         if port not in reserved:
             with suppress(OSError):

@@ -43,7 +43,7 @@ def require_broker(url: str) -> None:
 
 
 def require_servers(servers: Servers) -> None:
-    """Raises with the reason unless each that is named answers, and takes its password."""
+    """Raise an error with the reason, unless each named server answers and takes its password."""
     if servers.redis_url:
         with connected_redis(servers.redis_url, PROBE_SECONDS) as store:
             store.ping()

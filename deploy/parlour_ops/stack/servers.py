@@ -18,7 +18,7 @@ from parlour.errors import ParlourError
 from parlour_ops.stack.layout import Layout
 
 WITH_DATABASE: Final = (TABLES, "arena", "runner")
-"""The services that use it."""
+"""The services that use the database."""
 MAX_FILE_BYTES: Final = 64 << 10
 _URL_SHAPES: Final = {
     "PARLOUR_BROKER_URL": ("amqp", f"{HALL}:PASSWORD@HOST:PORT/%2F"),
@@ -54,19 +54,21 @@ class Servers(msgspec.Struct, frozen=True, rename=lambda name: f"PARLOUR_{name.u
 
 
 def named_servers(layout: Layout) -> Servers:
-    """What the file of `--servers` says, which must be enough for the layout's services."""
+    """Read the file of `--servers`, and check that it names all that the layout's services need."""
     servers = _read(Path(layout.servers)) if layout.servers else Servers()
     if layout.database:
         check_url("PARLOUR_DATABASE_URL", layout.database)
         servers = msgspec.structs.replace(servers, database_url=layout.database.strip())
     if TABLES not in layout.services():
         needed = ["BROKER_URL", "REDIS_URL", "OPERATOR_PASSWORD", "VISITOR_PASSWORD"]
-        needed += ["DATABASE_URL"] * any(it in layout.services() for it in WITH_DATABASE)
+        if any(service in layout.services() for service in WITH_DATABASE):
+            needed.append("DATABASE_URL")
         who = "a host without the tables service"
     else:
         needed = ["BROKER_URL", "ADMIN_URL"] if servers.broker_url or servers.admin_url else []
         who = "the tables service, unless --only leaves it out,"
-    if missing := [f"PARLOUR_{it}" for it in needed if f"PARLOUR_{it}" not in servers.settings()]:
+    names = (f"PARLOUR_{name}" for name in needed)
+    if missing := [name for name in names if name not in servers.settings()]:
         raise ParlourError(
             ErrorCode.BAD_SETTING, f"{who} needs {', '.join(missing)} in the file of --servers"
         )
@@ -74,14 +76,14 @@ def named_servers(layout: Layout) -> Servers:
 
 
 def own_servers(layout: Layout) -> set[str]:
-    """Those of `rabbitmq` and `redis` that the hall runs itself."""
+    """Return which of `rabbitmq` and `redis` the hall runs itself."""
     named = named_servers(layout)
     urls = {"rabbitmq": named.broker_url, "redis": named.redis_url}
     return {name for name, url in urls.items() if not url}
 
 
 def check_url(name: str, text: str, users: Collection[str] = (HALL,)) -> URL:
-    """The refusal does not repeat the text, which holds a password."""
+    """Check a setting's URL. The error does not repeat the text, since that holds a password."""
     scheme, rest = _URL_SHAPES[name]
     with suppress(ValueError):
         url = URL(text.strip())
@@ -121,7 +123,7 @@ def _read(path: Path) -> Servers:
 
 
 def read_settings(text: str) -> dict[str, str]:
-    """Lines of NAME=VALUE, as a shell, systemd or compose reads them."""
+    """Read lines of NAME=VALUE, as a shell, systemd or Compose does."""
     settings = {}
     for line in map(str.strip, text.splitlines()):
         if line and not line.startswith("#"):

@@ -37,7 +37,8 @@ def prepare_environment(service: str) -> None:
 
 
 def _prepare_gateway(broker: str) -> None:
-    """Visitors act as the gateway's account, so it is never the hall's own."""
+    """Check the web service's settings. It must not use the hall's account, as visitors act as
+    it."""
     if check_url("PARLOUR_BROKER_URL", broker, users=(VISITOR, HALL)).user == HALL:
         password = setting("PARLOUR_VISITOR_PASSWORD")
         os.environ["PARLOUR_BROKER_URL"] = account_url(broker, VISITOR, password)

@@ -25,7 +25,7 @@ STATS_HEADINGS: Final = ["Rank>", "Rating>", "Wins>", "Losses>", "Ties>", "Forfe
 
 
 def stats_cells(stats: Stats) -> list[object]:
-    """A dash is none yet."""
+    """Return a player's cells under `STATS_HEADINGS`, with a dash where there is no value yet."""
     rating = None if stats.rating is None else f"{stats.rating:.1f}"
     results = astuple(stats.results) if stats.results else [None] * 4
     cells = stats.ranking, rating, *results, stats.high_score
@@ -50,8 +50,10 @@ class EventNarrator:
             case SeatEvent(number=number, new=seat):
                 yield f"Seat {number}: {shown_seat(seat)}."
             case SpectatorEvent(old=old, new=new):
-                yield from [f"{old} stops watching."] if old else []
-                yield from [f"{new} is watching."] if new else []
+                if old:
+                    yield f"{old} stops watching."
+                if new:
+                    yield f"{new} is watching."
             case HostEvent(new=str(host)):
                 yield f"{host} is now the host."
             case ChatEvent(line=line):
@@ -72,6 +74,5 @@ class EventNarrator:
             yield narrate(view, event)
         if isinstance(news, GameEnded):
             yield f"Aborted: {news.aborted}." if news.aborted else f"The scores are {news.scores}."
-            yield from (
-                [f"Result: {result_text(self._players, news.result)}."] if news.result else []
-            )
+            if news.result:
+                yield f"Result: {result_text(self._players, news.result)}."

@@ -12,7 +12,6 @@ from parlour_poker.evaluator.grid import GRID, equities_by_cell, weights_by_cell
 from parlour_poker.evaluator.ranges import Combo
 
 _ALL_HANDS: Final = 1326
-_COLOURS: Final = ("red", "yellow", "green")
 _LAYOUT: Final = "Suited hands are above the diagonal, and offsuit hands below."
 
 
@@ -23,7 +22,7 @@ def name_of(combo: Combo) -> str:
 def print_range(weights: Mapping[Combo, float]) -> None:
     _print_grid(weights_by_cell(weights))
     total = sum(weights.values())
-    weighed = f", weighing {total:,.6g}" * (total != len(weights))
+    weighed = f", weighing {total:,.6g}" if total != len(weights) else ""
     print_line(f"How much of each hand it holds, in %. {_LAYOUT}")
     print_line(f"{plural(len(weights), 'combo')}{weighed}: {total / _ALL_HANDS:.1%} of all hands.")
 
@@ -38,13 +37,10 @@ def print_hands(
     hands: Mapping[Combo, HandEquity], player: int, seed: int, *, as_grid: bool, as_list: bool
 ) -> None:
     if as_list:
-        rows = (
-            [
-                name_of(combo),
-                *(f"{it:.2%}" for it in (hand.equity, hand.win, hand.tie, hand.frequency)),
-            ]
-            for combo, hand in sorted(hands.items(), key=lambda item: -item[1].equity)
-        )
+        rows = []
+        for combo, hand in sorted(hands.items(), key=lambda item: -item[1].equity):
+            shares = hand.equity, hand.win, hand.tie, hand.frequency
+            rows.append([name_of(combo), *(f"{share:.2%}" for share in shares)])
         print_table(["hand", "equity>", "wins>", "ties>", "held>"], rows)
     if as_grid:
         _print_grid(equities_by_cell(hands))
@@ -59,7 +55,7 @@ def print_hands(
 
 
 def _print_grid(shares: Mapping[str, float]) -> None:
-    """A line of names and a line of figures for each row, which fits in 80 columns."""
+    """Print each row as a line of names and a line of figures, so that it fits in 80 columns."""
     for row in GRID:
         click.echo("".join(click.style(f"{name:>6}", dim=name not in shares) for name in row))
         click.echo("".join(_figure(shares.get(name)) for name in row))
@@ -68,6 +64,5 @@ def _print_grid(shares: Mapping[str, float]) -> None:
 def _figure(share: float | None) -> str:
     if share is None:
         return click.style(f"{'.':>6}", dim=True)
-    return click.style(
-        f"{100 * share:6.1f}", fg=_COLOURS[(share >= 0.4) + (share >= 0.6)], bold=True
-    )
+    colour = "green" if share >= 0.6 else "yellow" if share >= 0.4 else "red"
+    return click.style(f"{100 * share:6.1f}", fg=colour, bold=True)

@@ -37,7 +37,7 @@ class ProgressBar:
             self._bar.stop()
 
     def show(self, title: str, done: int, total: int) -> None:
-        if not self._bar.task_ids:  # begun here, so that a resumed run's speed is its own
+        if not self._bar.task_ids:  # games from before a resume must not count towards the speed
             self._bar.add_task("", completed=done, total=total)
         [task] = self._bar.tasks
         if self._seconds and task.speed:

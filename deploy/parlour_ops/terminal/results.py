@@ -73,13 +73,12 @@ def print_tally(tally: Tally) -> None:
         return "-" if (mean := tally.mean(seat)) is None else f"{mean:.1f}"
 
     outcomes = {"win": "Wins>", "tie": "Ties>", "loss": "Losses>", "forfeit": "Forfeits>"}
-    print_table(
-        ["Seat>", "Player", "Score>" if tally.games == 1 else "Mean score>", *outcomes.values()],
-        (
-            [seat, shown_name(player), score(seat), *(tally.outcomes[seat][it] for it in outcomes)]
-            for seat, player in enumerate(tally.players)
-        ),
-    )
+    rows = []
+    for seat, player in enumerate(tally.players):
+        counts = (tally.outcomes[seat][outcome] for outcome in outcomes)
+        rows.append([seat, shown_name(player), score(seat), *counts])
+    score_heading = "Score>" if tally.games == 1 else "Mean score>"
+    print_table(["Seat>", "Player", score_heading, *outcomes.values()], rows)
     if tally.games > 1 and any(each["forfeit"] for each in tally.outcomes):
         print_line(f"In the means, a forfeit counts as the worst score, {tally.worst_score}.")
 

@@ -34,7 +34,10 @@ IN_A_CONTAINER: Final = ("run", "--rm", "--no-deps", "-T", TABLES, "parlour")
 
 
 def back_up(home: Home, path: Path | None, named: Servers, *, redis_only: bool = False) -> None:
-    """To a new file, or with None to the standard output. `named` are some other hall's stores."""
+    """Write a backup to a new file, or to standard output if `path` is None.
+
+    If `named` gives a Redis or a database, it is used in place of this hall's own.
+    """
     layout = current_layout(home)
     has_database = TABLES in layout.services() or named_servers(layout).database_url
     if not (has_database or redis_only or named.redis_url or named.database_url):
@@ -51,7 +54,7 @@ def back_up(home: Home, path: Path | None, named: Servers, *, redis_only: bool =
                 has_rows = not redis_only and is_its_database(store, database, or_raise=True)
                 write_backup(file, store, database if has_rows else None)
         else:
-            _back_up_containers(Compose(home), file, ["--redis-only"] * redis_only)
+            _back_up_containers(Compose(home), file, ["--redis-only"] if redis_only else [])
     if named.redis_url:
         return
     note_backup(home)
@@ -62,7 +65,7 @@ def database_url(home: Home, named: Servers) -> str:
 
 
 def is_its_database(store: Any, database: Database, *, or_raise: bool = False) -> bool:
-    """False, and no fault, for a hall that has no database yet."""
+    """Return whether this Redis belongs with this database. A new hall's Redis has none yet."""
     wanted = store.get(DATABASE_ID)
     is_its = wanted is not None and wanted.decode() == database.identity()
     if or_raise and wanted is not None and not is_its:
@@ -72,7 +75,7 @@ def is_its_database(store: Any, database: Database, *, or_raise: bool = False) -
 
 @contextmanager
 def local_store(home: Home) -> Iterator[Any]:
-    """The Redis of a hall of local processes. It stops none of them."""
+    """Connect to a local hall's Redis. If the hall is down, start a Redis just for this."""
     if named := named_servers(load_layout(home)).redis_url:
         with connected_redis(named) as store:
             yield store

@@ -45,7 +45,7 @@ _HAS_DATA: Final = "this hall has data; --replace sets that aside"
 
 
 def restore(home: Home, source: IO[bytes], named: Servers, *, replace: bool, say: Say) -> None:
-    """An interruption either changes nothing, or waits until the hall is restored."""
+    """Restore the hall. An interruption either changes nothing, or waits until this is done."""
     try:
         with tempfile.TemporaryFile(buffering=0) as file:  # the source may be a pipe
             shutil.copyfileobj(source, file)
@@ -64,20 +64,20 @@ def restore(home: Home, source: IO[bytes], named: Servers, *, replace: bool, say
 
 
 def _holds_a_hall(store: Any) -> bool:
-    """The account that `up` makes for its sign-in link does not count."""
+    """Return whether Redis has any data, apart from the account of `up`'s sign-in link."""
     if any(key not in (ACCOUNTS, OWED) for key in lasting_keys(store)):
         return True
     return bool(_account_names(store) - {LOCAL_PLAYER})
 
 
 def _account_names(store: Any) -> set[str]:
-    return {msgspec.json.decode(it, type=Account).name for it in store.hvals(ACCOUNTS)}
+    return {msgspec.json.decode(stored, type=Account).name for stored in store.hvals(ACCOUNTS)}
 
 
 def _restore_in_place(
     home: Home, file: IO[bytes], store: Any, database: Database, replace: bool, say: Say
 ) -> None:
-    """Services that are running see the restore, and end so as to be started again."""
+    """Restore into running stores. The services notice, and exit so that they are restarted."""
     has_keys, has_rows = _holds_a_hall(store), not database.is_empty()
     if (has_keys or has_rows) and not store.exists(RESTORING):
         if not replace:
@@ -90,7 +90,7 @@ def _restore_in_place(
     with uninterrupted(_STEP):
         names = _account_names(store)
         read_backup(_rewound(file), store, database)
-        # The broker may know these with another password, or know some that are now gone.
+        # The broker may still have old passwords, or removed accounts, so each is sent to it again.
         if names := names | _account_names(store):
             store.hset(OWED, mapping={name: msgspec.json.encode(token_hex(8)) for name in names})
 
@@ -103,9 +103,12 @@ def _write_aside(home: Home, store: Any | None, database: Database | None, say: 
 
 
 def _restore_locally(home: Home, file: IO[bytes], url: str, replace: bool, say: Say) -> None:
-    """New folders are filled while the hall runs, unless the database is not the home's own."""
+    """Fill new folders while the hall still runs, and then swap them in.
+
+    A database that is not in the home cannot be swapped, so the hall is then stopped first.
+    """
     is_own = url == home.sqlite_url()
-    names = ["redis", *[DATABASE_FOLDER] * is_own]
+    names = ["redis", DATABASE_FOLDER] if is_own else ["redis"]
     has_data = any(home.path.glob("redis/appendonly*")) or any(home.path.glob("database/*"))
     if not replace:
         _require_empty(home, url)
@@ -148,7 +151,7 @@ def _require_empty(home: Home, url: str) -> None:
 
 
 def _swap_folders(home: Home, names: list[str], say: Say | None) -> None:
-    """With `say`, the former ones are kept."""
+    """Put each new folder in place. If `say` is given, keep the old ones and say where."""
     aside = _unused(home.path, "redis.{}")
     for folder in (home.path / name for name in names):
         if say and folder.exists():
@@ -172,7 +175,7 @@ def _restore_containers(compose: Compose, file: IO[bytes], replace: bool, say: S
             if replace and is_own:
                 _set_volume_aside(compose, say)
             containers.start_stores(compose)
-            flags = ["--replace"] * replace
+            flags = ["--replace"] if replace else []
             told = compose.run(*IN_A_CONTAINER, "restore", "-", *flags, stdin=_rewound(file))
             if told.splitlines()[-1:] != [RESTORED]:
                 raise ParlourError(ErrorCode.NO_COMPOSE, "the restore's container ended early")
@@ -188,7 +191,7 @@ def _restore_containers(compose: Compose, file: IO[bytes], replace: bool, say: S
 
 
 def _set_volume_aside(compose: Compose, say: Say) -> None:
-    """The files are moved unread, since they may be damaged."""
+    """Move the volumes' data aside without reading it, since it may be damaged."""
     containers.stop(compose)
     aside, shell = f"replaced.{datetime.now():%Y%m%d-%H%M%S}", ("run", "--rm", "--no-deps", "-T")
     move = f"if [ -e appendonlydir ]; then mkdir {aside} && mv appendonlydir {aside} && echo; fi"

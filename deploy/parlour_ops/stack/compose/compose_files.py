@@ -26,13 +26,13 @@ from parlour_ops.stack.tls import certificate_files
 OPTIONS_FILE: Final = "compose.json"
 POSTGRES: Final = "postgres"
 _PEM: Final = Path("/tmp/tls.pem")
-"""In a container, which writes it from PARLOUR_TLS_PEM. A mounted key would be unreadable."""
+"""Where a container writes PARLOUR_TLS_PEM, since it could not read a mounted key."""
 _REDIS_TLS_PORT: Final = 6380
 _WEB_WITH_TLS: Final = f'umask 077; echo "$PARLOUR_TLS_PEM" > {_PEM}; exec parlour serve web'
 
 
 def published_servers(home: Home, state: ComposeState) -> Servers:
-    """As this machine reaches them. The containers' Redis is not among them."""
+    """Return the servers as this machine reaches them. Redis is left out: it has no port here."""
     secrets, ports = home.secrets(), state.ports or USUAL_PORTS
     own = Servers(
         broker_url=broker_url(HALL, secrets.broker, ports.broker),
@@ -51,16 +51,17 @@ def left_out(state: ComposeState) -> list[str]:
 
 
 def write_environment(home: Home, state: ComposeState) -> dict[str, str]:
-    """Returns the settings that it wrote."""
+    """Write the file of settings that Compose reads, and return those settings."""
     secrets, ports, checkout = home.secrets(), state.ports or USUAL_PORTS, Path(state.checkout)
     files = [checkout / "docker-compose.yml", home.path / OPTIONS_FILE]
     files += checkout.glob("docker-compose.override.y*ml")
+    exposure = state.layout.exposure
     settings = {
         "COMPOSE_PROJECT_NAME": state.project,
         "COMPOSE_FILE": ":".join(map(str, files)),
         "PARLOUR_PORT": str(ports.broker),
         "PARLOUR_WEB_PORT": str(ports.web),
-        "PARLOUR_WEB_LISTEN": it.address if (it := state.layout.exposure) else "127.0.0.1",
+        "PARLOUR_WEB_LISTEN": exposure.address if exposure else "127.0.0.1",
         "PARLOUR_KEEP_DAYS": str(state.layout.keep_days or ""),
         "PARLOUR_BROKER_PASSWORD": secrets.broker,
         "PARLOUR_REDIS_PASSWORD": secrets.redis,
@@ -75,7 +76,7 @@ def write_environment(home: Home, state: ComposeState) -> dict[str, str]:
 
 def write_options(home: Home, state: ComposeState, *, is_podman: bool = False) -> None:
     services = _services(home, state, state.ports or USUAL_PORTS)
-    if is_podman:  # its word for Docker's `systempaths=unconfined`, which it ignores
+    if is_podman:  # Podman ignores Docker's `systempaths=unconfined`, and needs this instead
         services["runner"]["security_opt"] = ["unmask=ALL"]
     options = msgspec.json.encode({"services": services})
     home.write(home.path / OPTIONS_FILE, options.replace(b"$", b"$$"))
@@ -88,14 +89,17 @@ def _services(home: Home, state: ComposeState, ports: Ports) -> dict[str, dict[s
     }
     named, servers = named_servers(layout).settings(), published_servers(home, state)
     for name in service_names():
-        needed = ["PARLOUR_BROKER_URL"] + ["PARLOUR_REDIS_URL"] * (name not in STORELESS)
-        needed += ["PARLOUR_DATABASE_URL"] * (name in WITH_DATABASE)
+        needed = ["PARLOUR_BROKER_URL"]
+        if name not in STORELESS:
+            needed.append("PARLOUR_REDIS_URL")
+        if name in WITH_DATABASE:
+            needed.append("PARLOUR_DATABASE_URL")
         services[name] = {
             "environment": {key: named[key] for key in named if key in needed or name == TABLES},
             "deploy": {"replicas": layout.replicas.get(name, 1)},
             "depends_on": {
                 server: {"condition": "service_healthy", "required": server not in absent}
-                for server in (*SERVERS, *[POSTGRES] * (name == TABLES))
+                for server in ([*SERVERS, POSTGRES] if name == TABLES else SERVERS)
             },
         }
     services["web"]["environment"] = {}
@@ -114,7 +118,8 @@ def _services(home: Home, state: ComposeState, ports: Ports) -> dict[str, dict[s
 def _add_tls(
     services: dict[str, Any], home: Home, exposure: Exposure, ports: Ports, *, is_shared: bool
 ) -> None:
-    pem = {"PARLOUR_TLS_PEM": "\n".join(it.read_text() for it in certificate_files(home, exposure))}
+    files = certificate_files(home, exposure)
+    pem = {"PARLOUR_TLS_PEM": "\n".join(path.read_text() for path in files)}
     lines = "\n".join(broker_tls_lines("0.0.0.0", USUAL_PORTS.tls, _PEM, _PEM))
     services["rabbitmq"]["environment"] |= pem | {"PARLOUR_TLS_SETTINGS": lines}
     services["rabbitmq"]["ports"] = [f"{exposure.address}:{ports.tls}:{USUAL_PORTS.tls}"]

@@ -16,14 +16,14 @@ _FILE: Final = "containers.json"
 
 class ComposeState(msgspec.Struct):
     project: str = ""
-    """Compose's name for it, with which the volumes' names begin."""
+    """Compose's name for the hall. The names of its volumes begin with this."""
     checkout: str = ""
     layout: Layout = Layout()
     own_ports: Ports | None = None
     ports: Ports | None = None
-    """Those that were last published."""
+    """The ports that the containers last published."""
     is_current: bool = False
-    """Whether it was started more recently than a local hall in the same home."""
+    """True if the containers were started more recently than a local hall in the same home."""
     has_data: bool = False
     format: int = FORMAT
 

@@ -96,12 +96,15 @@ def start_stores(compose: Compose) -> None:
 
 
 def _start_redis(compose: Compose) -> None:
-    """By itself, since compose would wait out its start period while it fails again and again."""
+    """Start Redis alone, so that damaged data is reported at once and not after a long wait."""
     if "redis" not in own_servers(compose.state.layout):
         return
     compose.run("up", "--detach", "--no-recreate", "redis")
     deadline = time.monotonic() + LOAD_SECONDS
-    while not any(it.service == "redis" and it.health == "healthy" for it in compose.containers()):
+    while not any(
+        container.service == "redis" and container.health == "healthy"
+        for container in compose.containers()
+    ):
         log = compose.run("logs", "--tail", "40", "redis")
         if is_damage(log) or _NO_MANIFEST in log:
             compose.run("rm", "--stop", "--force", "redis")
@@ -118,7 +121,7 @@ def _start_redis(compose: Compose) -> None:
 
 
 def stop(compose: Compose, *, remove_volumes: bool = False) -> None:
-    compose.run("down", *["--volumes"] * remove_volumes)
+    compose.run("down", *(["--volumes"] if remove_volumes else []))
     if remove_volumes:
         compose.state.has_data = False
         compose.state.save(compose.home)
@@ -127,22 +130,22 @@ def stop(compose: Compose, *, remove_volumes: bool = False) -> None:
 
 
 def is_running(compose: Compose) -> bool:
-    return any(it.state == "running" for it in compose.containers())
+    return any(container.state == "running" for container in compose.containers())
 
 
 def inspect(compose: Compose) -> list[Report]:
-    """A container has no pid or count of restarts here. One that is missing is dead."""
+    """Report on each container, with no pid or count of restarts. A missing one counts as dead."""
     found, layout = compose.containers(), compose.state.layout
     missing = {*layout.services(), *own_servers(layout), POSTGRES} - {
         *left_out(compose.state),
-        *(it.service for it in found),
+        *(container.service for container in found),
     }
-    reports = [_report(it, compose.state.project) for it in found]
+    reports = [_report(container, compose.state.project) for container in found]
     return reports + [Report(name, "dead", 0, 0) for name in sorted(missing)] if found else []
 
 
 def give_way(home: Home) -> None:
-    """A local hall is about to start in this home."""
+    """Prepare for a local hall to start in this home, or refuse if the containers are running."""
     state = load_state(home)
     if not state.is_current:
         return

@@ -28,7 +28,7 @@ class Container(msgspec.Struct, rename="pascal"):
 
 
 class Compose:
-    """It works in the current folder if that is a checkout, and else in the last one."""
+    """Runs Compose in the current folder if that is a checkout, or else in the last one used."""
 
     def __init__(self, home: Home) -> None:
         self.home = home
@@ -58,7 +58,7 @@ class Compose:
     def _write_environment(self) -> None:
         settings = write_environment(self.home, self.state)
         # Compose would prefer the shell's value to the file's.
-        self._environment = {key: it for key, it in os.environ.items() if key not in settings}
+        self._environment = {key: value for key, value in os.environ.items() if key not in settings}
 
     def link_environment(self) -> None:
         """Let a plain `docker compose` in the checkout find the settings."""
@@ -69,11 +69,12 @@ class Compose:
             link.symlink_to(self.home.path / ENVIRONMENT_FILE)
 
     def call(self, *words: str) -> int:
-        """On the user's terminal. Returns the exit status."""
+        """Run a command on the user's terminal, and return its exit status."""
         return subprocess.call(self._command(words), cwd=self.state.checkout, env=self._environment)
 
     def run(self, *words: str, stdin: IO[bytes] | None = None, out: IO[bytes] | None = None) -> str:
-        """Returns the output, unless that goes to `out`. The terminal's signals do not reach it."""
+        """Run a command that Ctrl-C does not reach. Return its output, unless that goes to
+        `out`."""
         done = subprocess.run(
             self._command(words),
             cwd=self.state.checkout,
@@ -129,7 +130,7 @@ def _find_checkout(last: str) -> Path:
 
 
 def _failure(command: str, errors: bytes) -> ParlourError:
-    """In Parlour's own words, if that is what failed in the container."""
+    """Make the error for a failed command. If Parlour failed in a container, use its message."""
     lines = errors.decode(errors="replace").strip().splitlines() or [""]
     own = [line.removeprefix("parlour: ") for line in lines if line.startswith("parlour: ")]
     message = own[-1] if own else f"`{command}` failed: {lines[-1].strip()[:300]}"

@@ -77,15 +77,13 @@ def inspect(home: Home) -> list[Report]:
             return is_listening(servers[name])
         return name in (SUPERVISOR, "epmd") or is_healthy(health_file(home, name))
 
-    return [
-        Report(
-            it.name,
-            "dead" if not it.is_alive else "ready" if is_ready(it.name) else "starting",
-            it.pid,
-            it.restarts,
-        )
-        for it in read_processes(home)
-    ]
+    reports = []
+    for member in read_processes(home):
+        report = Report(member.name, "dead", member.pid, member.restarts)
+        if member.is_alive:
+            report.state = "ready" if is_ready(member.name) else "starting"
+        reports.append(report)
+    return reports
 
 
 def start(home: Home, layout: Layout, say: Say) -> None:
@@ -114,7 +112,7 @@ def start(home: Home, layout: Layout, say: Say) -> None:
 
 
 def stop(home: Home) -> bool:
-    """Returns whether anything was running."""
+    """Stop the hall, and return whether anything was running."""
     if not (home.path / "run").exists():
         return False
     with one_at_a_time(home), uninterrupted("stopping the hall"):
@@ -134,7 +132,7 @@ def stop(home: Home) -> bool:
 
 
 def one_at_a_time(home: Home) -> BaseFileLock:
-    """Held by whatever starts or stops a process. Its holder may take it again."""
+    """Return the lock for starting or stopping processes. Its holder may take it again."""
     return FileLock(home.folder("run") / "control.lock", is_singleton=True)
 
 
@@ -170,8 +168,8 @@ def _start(home: Home, layout: Layout, say: Say) -> None:
     own, logs = home.load(OWN_PORTS_FILE, Ports), LogWatch(home)
     with Reservation() as reservation, log_file(home, SUPERVISOR).open("ab") as output:
         ports = choose_ports(own, layout.ports, reservation)
-        usual = numbers(USUAL_PORTS)
-        own = own or msgspec.structs.replace(ports, **{it: usual[it] for it in layout.ports})
+        usual = {name: numbers(USUAL_PORTS)[name] for name in layout.ports}
+        own = own or msgspec.structs.replace(ports, **usual)
         home.save(OWN_PORTS_FILE, own)
         home.save(PORTS_IN_USE_FILE, ports)
         for line in displaced(own, ports, layout.ports, announced_ports(layout)):
@@ -211,8 +209,9 @@ def _wait_until_ready(
         if supervisor is not None:
             if supervisor.poll() is not None:
                 raise logs.failure(SUPERVISOR)
-            if failing := [it.name for it in reports if it.restarts >= MAX_FAILED_STARTS]:
-                raise logs.failure(failing[0])
+            for report in reports:
+                if report.restarts >= MAX_FAILED_STARTS:
+                    raise logs.failure(report.name)
         if "rabbitmq" not in waiting and time.monotonic() > next_check:
             _require_no_alarm(servers.broker_url)
             next_check = time.monotonic() + ALARM_CHECK_SECONDS

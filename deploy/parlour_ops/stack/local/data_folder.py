@@ -1,4 +1,4 @@
-"""The folder of a hall's Redis: one server at a time, and none on data that is not whole."""
+"""Guards the folder of a hall's Redis against a second server, and against missing files."""
 
 import fcntl
 import os
@@ -18,7 +18,7 @@ _MANIFEST: Final = "appendonlydir/appendonly.aof.manifest"
 
 @contextmanager
 def locked(folder: Path) -> Iterator[int]:
-    """Yields a descriptor. A process that inherits it holds the lock until it ends."""
+    """Lock the folder, and yield a file descriptor. A process that inherits it holds the lock."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         try:
@@ -34,7 +34,7 @@ def locked(folder: Path) -> Iterator[int]:
 
 
 def note_data(home: Home) -> None:
-    """From now on, an empty folder means that the data is lost."""
+    """Record that the hall has data, so that an empty folder later counts as lost data."""
     if not home.has(_MARKER):
         home.write(home.path / _MARKER, f'{{"format":{FORMAT}}}')
 
@@ -44,7 +44,7 @@ def has_kept_data(home: Home) -> bool:
 
 
 def require_whole(home: Home) -> None:
-    """Redis itself would start empty on missing data."""
+    """Refuse if any of Redis's files is missing, since Redis itself would just start empty."""
     folder = home.path / "redis"
     names = {path.name for path in folder.glob("appendonlydir/appendonly.aof.[0-9]*")}
     listed = _listed(folder)
@@ -64,7 +64,10 @@ def require_whole(home: Home) -> None:
 
 
 def rebuild_manifest(home: Home) -> bool:
-    """Returns whether it did. With more files than two, nothing says which of them count."""
+    """Rebuild Redis's lost list of its files, and return whether that was done.
+
+    It needs exactly one base file and one file of changes. Otherwise it cannot tell which count.
+    """
     folder = home.path / "redis"
     bases, changes = (
         list(folder.glob(f"appendonlydir/appendonly.aof.[0-9]*.{kind}.*"))
@@ -82,8 +85,8 @@ def rebuild_manifest(home: Home) -> bool:
 
 
 def _listed(folder: Path) -> set[str]:
-    """The files that the manifest names, but for those that Redis has done with."""
+    """Return the files that the manifest names, leaving out those that Redis no longer needs."""
     if not (folder / _MANIFEST).exists():
         return set()
     lines = map(str.split, (folder / _MANIFEST).read_text(errors="replace").splitlines())
-    return {it[1] for it in lines if len(it) >= 6 and it[0] == "file" and it[5] != "h"}
+    return {line[1] for line in lines if len(line) >= 6 and line[0] == "file" and line[5] != "h"}

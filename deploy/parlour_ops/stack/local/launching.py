@@ -26,7 +26,7 @@ def log_file(home: Home, name: str) -> Path:
 
 
 def launch(home: Home, planned: Process, *, detach: bool = False) -> subprocess.Popen[bytes]:
-    """With `detach`, the terminal's signals do not reach it."""
+    """Start the process. If `detach` is true, the terminal's signals do not reach it."""
     with ExitStack() as files:
         if planned.data == home.path / "redis":
             data_folder.require_whole(home)

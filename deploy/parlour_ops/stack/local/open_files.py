@@ -6,13 +6,13 @@ from typing import Final
 
 WANTED_OPEN_FILES: Final = 16_384
 ENOUGH_OPEN_FILES: Final = 8192
-"""For the gateway's 2,000 pages, each with its connection to the broker, and as many bots."""
+"""Enough for 2,000 browser pages, each with a connection to the broker, and as many bots."""
 SPARE_OPEN_FILES: Final = 100
 """More than the broker needs for its own files and the services."""
 
 
 def raise_open_files() -> int:
-    """For this process and its children, as far as the system allows. Returns the limit."""
+    """Raise this process's limit as far as the system allows, and return the new limit."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft == resource.RLIM_INFINITY:
         return WANTED_OPEN_FILES

@@ -39,7 +39,7 @@ class Process:
 
 
 def plan(home: Home, ports: Ports, take_port: Callable[[int], int] = int) -> list[Process]:
-    """In the order in which they start. Writes the servers' configuration."""
+    """Write the servers' configuration, and return the processes in the order of their start."""
     layout, port = load_layout(home), max(ports.redis, ports.epmd)
     services, targets = [], []
     for process, name in layout.processes().items():
@@ -65,7 +65,7 @@ def redis_url(home: Home, port: int) -> str:
 
 
 def local_servers(home: Home, ports: Ports) -> Servers:
-    """As this machine's processes reach them."""
+    """Return the servers as this machine's processes reach them."""
     secrets = home.secrets()
     own = Servers(
         broker_url(HALL, secrets.broker, ports.broker),
@@ -116,7 +116,7 @@ def _configure(home: Home, name: str, *lines: str, suffix: str = "") -> Path:
 
 
 def redis_server(home: Home, folder: Path, password: str, *options: str, copy: str = "") -> Process:
-    """`copy` names its configuration apart from that of the hall's own Redis."""
+    """Plan a Redis. `copy` is a suffix that keeps its configuration file apart from the hall's."""
     configuration = _configure(home, "redis.conf", f"requirepass {password}", suffix=copy)
     command = [str(REDIS.require()), str(configuration), *options, "--dir", str(folder)]
     return Process("redis", command, data=folder)

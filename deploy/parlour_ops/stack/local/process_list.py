@@ -23,7 +23,7 @@ class ProcessEntry(msgspec.Struct):
     name: str
     pid: int
     born: float = 0.0
-    """Only in format 1: when it began by the wall clock, which can be stepped."""
+    """When the process began, by the wall clock. Only format 1 uses it, since clocks can jump."""
     restarts: int = 0
     identity: str = ""
     """Tells the process from a later one with the same pid."""
@@ -68,7 +68,7 @@ def end_processes(members: Sequence[ProcessEntry]) -> None:
 
 
 def _identity(pid: int) -> str:
-    """Linux counts a process's start in ticks since boot. macOS notes it once, and keeps it."""
+    """Return when the process started, in a form that changing the clock does not affect."""
     if sys.platform == "linux":
         boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
         ticks = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[19]

@@ -34,7 +34,8 @@ class Program:
         return platformdirs.user_cache_path("parlour") / self.name
 
     def find(self) -> Path | None:
-        """`PARLOUR_<NAME>` overrides the search."""
+        """Return the program's path, or None. The variable `PARLOUR_<NAME>` overrides the
+        search."""
         if chosen := os.environ.get(f"PARLOUR_{self.name.upper().replace('-', '_')}"):
             return Path(chosen)
         folders = [str(self.prefix / "bin"), *self.folders, os.environ.get("PATH", "")]
@@ -63,7 +64,7 @@ SERVERS: Final = {"rabbitmq": RABBITMQ, "redis": REDIS}
 
 
 def install_missing(programs: Sequence[Program]) -> None:
-    """From conda-forge where micromamba is present, else with the system's package manager."""
+    """Install from conda-forge if micromamba is present, or else with the system's manager."""
     with FileLock(platformdirs.user_cache_path("parlour", ensure_exists=True) / "install.lock"):
         for program in programs:
             if not program.find() and "conda" in program.packages and shutil.which("micromamba"):
@@ -85,8 +86,11 @@ def _system_commands(programs: Sequence[Program], *, unattended: bool) -> list[l
     manager = next(filter(shutil.which, _MANAGERS), None)
     if manager is None or not all(manager in program.packages for program in programs):
         return []
-    sudo = [] if manager == "brew" or os.geteuid() == 0 else ["sudo", *["-n"] * unattended]
-    install = [*sudo, manager, *_MANAGERS[manager], *(it.packages[manager] for it in programs)]
+    sudo = []
+    if manager != "brew" and os.geteuid() != 0:
+        sudo = ["sudo", "-n"] if unattended else ["sudo"]
+    packages = (program.packages[manager] for program in programs)
+    install = [*sudo, manager, *_MANAGERS[manager], *packages]
     return [[*sudo, manager, "update"], install] if manager == "apt-get" else [install]
 
 

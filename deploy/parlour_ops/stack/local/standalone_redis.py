@@ -21,7 +21,7 @@ _FIRST_PORT: Final = 26_379
 
 @contextmanager
 def standalone_redis(home: Home, folder: Path) -> Iterator[str]:
-    """Yields its URL. The caller holds the hall's control lock."""
+    """Start a Redis on this folder, and yield its URL. The caller must hold the control lock."""
     end_standalone_redis(home)
     with Reservation() as reservation:
         port, password, logs = reservation.take(_FIRST_PORT), new_password(), LogWatch(home)
@@ -43,7 +43,7 @@ def standalone_redis(home: Home, folder: Path) -> Iterator[str]:
 
 
 def end_standalone_redis(home: Home) -> None:
-    """End one whose command was killed."""
+    """Stop a standalone Redis that a killed command left behind."""
     end_processes(read_processes(home, _PROCESS_FILE))
     home.forget(_PROCESS_FILE)
 

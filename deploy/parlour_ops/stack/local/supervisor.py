@@ -27,7 +27,7 @@ from parlour_ops.stack.local.process_list import (
 from parlour_ops.stack.ports import USUAL_PORTS, Reservation, load_ports
 
 RESTART_PAUSE_SECONDS: Final = 1.0
-"""Seconds from one start of a process to the next, at least."""
+"""The shortest time between two starts of the same process."""
 MAX_LOG_BYTES: Final = 32 << 20
 
 log = structlog.get_logger()
@@ -41,7 +41,7 @@ class _Child:
 
 
 class Supervisor:
-    """It never stops its children: `parlour down` does, so that works when this one is dead."""
+    """Keeps the processes running. `parlour down` stops them itself, in case this one has died."""
 
     def __init__(self, home: Home) -> None:
         self._home = home
@@ -95,7 +95,7 @@ class Supervisor:
         self._problems.pop(planned.name, None)
 
     def _stop(self, *_: object) -> None:
-        """Only at the end of a round, so that every child is in the list."""
+        """Stop at the end of this round, so that every child gets into the list of processes."""
         self._is_stopping = True
 
 
