@@ -7,7 +7,7 @@ from typing import Any
 
 
 def attribute_docs(owner: Any) -> dict[str, str]:
-    """For a module or a class, by the attribute's name. It includes those set in `__init__`."""
+    """Return the docstring of each attribute of a module or a class, by the attribute's name."""
     try:
         tree = ast.parse(inspect.getsource(inspect.getmodule(owner) or owner))
     except (OSError, TypeError):
@@ -15,11 +15,13 @@ def attribute_docs(owner: Any) -> dict[str, str]:
     bodies = [tree.body]
     if inspect.isclass(owner):
         found = (
-            it for it in tree.body if isinstance(it, ast.ClassDef) and it.name == owner.__name__
+            node
+            for node in tree.body
+            if isinstance(node, ast.ClassDef) and node.name == owner.__name__
         )
-        bodies = [it.body for it in found]
-        methods = (it for body in bodies for it in body if isinstance(it, ast.FunctionDef))
-        bodies += [it.body for it in methods if it.name == "__init__"]
+        bodies = [node.body for node in found]
+        methods = (node for body in bodies for node in body if isinstance(node, ast.FunctionDef))
+        bodies += [node.body for node in methods if node.name == "__init__"]
     docs = {}
     for body in bodies:
         for statement, following in pairwise(body):

@@ -10,7 +10,7 @@ from typing import Any, Final
 from parlour import Encoding, find_game
 
 MOST_LISTED: Final = 100
-"""Of a longer run of actions, only the first few and the last are named."""
+"""A longer run of actions is shown by its first few and its last."""
 
 
 def encodings_page() -> Iterator[str]:
@@ -46,7 +46,7 @@ def _actions(actions: Sequence[str]) -> Iterator[str]:
 
 
 def _kind(action: str) -> str:
-    """A card's is its suit, and another action's its verb if it has one."""
+    """What groups an action with its neighbours: a card's suit, or a move's verb."""
     return action[-1] if action.isupper() else action.rpartition(" ")[0].partition(" ")[0]
 
 

@@ -87,7 +87,7 @@ class State(ABC):
     def withdraw(self, seat: int) -> list[Event]:
         """Take an ejected seat out of play, if the game can go on without it.
 
-        Returns the consequences. A seat that is still asked to move gets a substitute.
+        Return the events that follow. A seat that is still asked to move gets a substitute.
         """
         return []
 
