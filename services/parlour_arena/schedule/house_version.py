@@ -31,7 +31,7 @@ def require_same_house_bots(terms: Terms, version: int) -> None:
     if changed := changed_house_bots(terms, version):
         raise ParlourError(
             ErrorCode.CHANGED,
-            f"{terms.name} was played against {' and '.join(changed)} as an earlier Parlour had "
-            "it, which played differently, so no more of its games can be played; its standings "
-            "stay. Cancel it if it is unfinished, and run a new tournament",
+            f"{terms.name} began against an earlier version of {' and '.join(changed)}, so no "
+            "more of its games can be played. Its standings and marks stay. To play again, cancel "
+            "it if it is unfinished, and run a new tournament",
         )

@@ -39,9 +39,9 @@ def test_a_stored_tournament_with_a_changed_bot_is_neither_started_nor_played_ag
     fields = msgspec.to_builtins(Scheduler.create("t", with_bot("search"), None))
     fields["house_edition"] = fields["terms"]["house_edition"] = 2
     scheduler = msgspec.convert(fields, Scheduler)
-    with pytest.raises(ParlourError, match="against search as an earlier Parlour had it"):
+    with pytest.raises(ParlourError, match="against an earlier version of search"):
         scheduler.rerun("r", scheduler.terms.entrants, 0, 1)
-    with pytest.raises(ParlourError, match="against search as an earlier Parlour had it"):
+    with pytest.raises(ParlourError, match="against an earlier version of search"):
         StoredTournament(scheduler, datetime.now(UTC), "paused").start(0)
 
 
