@@ -93,11 +93,12 @@ chaos: $(DEVELOPING) ## Play every game at 100 tables while every process is kil
 	$(BIN)/python -m tests.support.programs
 	$(BIN)/python -m tests.chaos $(ARGS)
 
-lint: $(DEVELOPING) ## Run ruff, mypy and import-linter
+lint: $(DEVELOPING) ## Run ruff, mypy, import-linter and the rules for plain words
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	$(BIN)/python -m tests.lint.plain_words
 
 docs schema: $(INSTALLED)
 	$(BIN)/python -m docs.generate
