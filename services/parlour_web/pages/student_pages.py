@@ -9,6 +9,7 @@ from aiohttp import web
 from yarl import URL
 
 from parlour._protocol.names import OPERATOR
+from parlour._remote.marked_games import marked_games
 from parlour._remote.submitting import await_trial, download_zip, hand_ins_of
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -38,7 +39,6 @@ from parlour_web.gateway.connections import Credentials
 from parlour_web.gateway.uploads import Arrival, Uploads
 from parlour_web.gateway.viewers import Viewers
 from parlour_web.pages.form_pages import form_fields, form_page
-from parlour_web.pages.mark_page import marked_games
 
 TRIAL_SECONDS: Final = 20
 """How long an upload waits for its verdict, before the page shows it as waiting."""
