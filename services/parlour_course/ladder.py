@@ -41,9 +41,8 @@ def _skill(entrant: StoredHandIns) -> Skill:
 
 
 async def open_ladders(store: Store) -> list[Assignment]:
-    stored = (await store.fields(ASSIGNMENTS)).values()
-    found = (msgspec.json.decode(data, type=StoredAssignment).assignment for data in stored)
-    return [assignment for assignment in found if assignment.ladder]
+    stored = await store.decoded(ASSIGNMENTS, StoredAssignment)
+    return [each.assignment for each in stored.values() if each.assignment.ladder]
 
 
 async def next_game(store: Store, assignments: Sequence[Assignment]) -> RunnerJob | None:

@@ -25,9 +25,9 @@ from parlour._service.loop import Service
 from parlour._service.settings import Settings
 from parlour._service.wiring import Replica, wire_replica
 from parlour._store.archive import DatabaseAway
-from parlour._store.stored_erasures import SCRUB
+from parlour._store.stored_erasures import last_erasure
 from parlour._store.stored_files import load_file
-from parlour._store.stored_jobs import JOBS, RunnerJob
+from parlour._store.stored_jobs import RunnerJob, add_job, is_job_owed
 from parlour._store.transaction import Transaction, transact
 from parlour._system.atomic_file import atomic_file
 from parlour._system.cache import delete_folder
@@ -35,10 +35,9 @@ from parlour.errors import ParlourError
 from parlour.messages import Reply
 from parlour.messages.games import GameCommand, Play, ReportBreach
 from parlour.messages.submissions import RUNNER, SubmissionCommand
-from parlour_course import commands, ladder
+from parlour_course import ladder, requests
+from parlour_course.hand_ins import stored as hand_ins
 from parlour_course.hand_ins.desk import HandInDesk
-from parlour_course.hand_ins.stored import StoredHandIns, load_assignment
-from parlour_course.hand_ins.taking import SANDBOX
 from parlour_runner import jobs
 from parlour_runner.order import Finished, GivenUp, Order
 from parlour_runner.slot import Slot
@@ -46,7 +45,6 @@ from parlour_runner.slot import Slot
 IDLE_SECONDS: Final = 60.0
 """After this long without work, the workers end and the bots' files are deleted."""
 RETRY_SECONDS: Final = 1.0
-SANDBOX_NEWS_SECONDS: Final = 5
 TOURNAMENT_PAUSE_SECONDS: Final = 3.0
 """How long the ladder rests after any other job, since a tournament's next may be on its way."""
 
@@ -113,11 +111,10 @@ class RunnerService(Service):
 
     async def sweep(self, replicas: set[str]) -> None:
         self._others = replicas - {self.replica}
-        if not self._no_sandbox or await self.store.redis.get(SANDBOX) != b"":
-            await self.store.redis.set(SANDBOX, self._no_sandbox, ex=SANDBOX_NEWS_SECONDS)
+        await hand_ins.report_sandbox(self.store, self._no_sandbox)
         for slot in self._slots:
             slot.end_if_stuck()
-            if slot.order and not await self.store.redis.hexists(JOBS, slot.order.job.id):
+            if slot.order and not await is_job_owed(self.store, slot.order.job.id):
                 await self._give_up(slot, "it was cancelled, or done elsewhere")
         await self._follow_erasures()
         if any(slot.order for slot in self._slots):
@@ -127,8 +124,8 @@ class RunnerService(Service):
 
     async def _follow_erasures(self) -> None:
         """After an erasure, delete the copies of all bots. The others' are quickly made again."""
-        last_erasure = await self.store.redis.hget(SCRUB, "erased")
-        if last_erasure == self._last_erasure:
+        latest = await last_erasure(self.store)
+        if latest == self._last_erasure:
             return
         for slot in self._slots:
             # A connected bot's game is played out, since that bot has seen its cards.
@@ -137,7 +134,7 @@ class RunnerService(Service):
         self._is_draining = any(slot.order for slot in self._slots)
         if not self._is_draining:
             await self._rest()
-            self._last_erasure = last_erasure
+            self._last_erasure = latest
 
     async def _give_up(self, slot: Slot, reason: str) -> None:
         assert slot.order is not None
@@ -156,7 +153,7 @@ class RunnerService(Service):
 
     async def _reply(self, delivery: Delivery, request: SubmissionCommand) -> Reply:
         try:
-            return await transact(self.store, self.bus, partial(commands.answer, delivery, request))
+            return await transact(self.store, self.bus, partial(requests.answer, delivery, request))
         except ParlourError as error:
             return refusal_of(request.id, error)
 
@@ -176,13 +173,13 @@ class RunnerService(Service):
             return
         owed = await jobs.due_jobs(self.store, self._started)
         if self._no_sandbox:
-            if await self.store.redis.get(SANDBOX) == b"":
+            if await hand_ins.sandbox_problem(self.store) == "":
                 return  # another replica has one
             owed = [job for job in owed if job.spec is None]  # each of these is owed a verdict
         if not all(job.is_ladder for job in owed):
             self._ladder_resumes_at = time.monotonic() + TOURNAMENT_PAUSE_SECONDS
         elif job := await self._ladder_game(len(free), len(owed), others):
-            await self.store.redis.hset(JOBS, job.id, msgspec.json.encode(job))
+            await add_job(self.store, job)
             owed.append(job)
             self.wake()
         own = {slot.order.job.id for slot in self._slots if slot.order}
@@ -212,7 +209,7 @@ class RunnerService(Service):
         reading, zips = Transaction(self.store), {}
         self._folder.mkdir(mode=0o700, exist_ok=True)
         for owner, version in job.versions.items():
-            stored = await StoredHandIns.load(reading, job.game, owner)
+            stored = await hand_ins.StoredHandIns.load(reading, job.game, owner)
             if version <= len(stored.versions):
                 path = self._folder / f"{stored.versions[version - 1].digest}.zip"
                 if not path.exists():
@@ -220,7 +217,7 @@ class RunnerService(Service):
                     with atomic_file(path) as file:
                         file.write(b"".join(filter(None, parts)))
                 zips[owner] = path
-        assignment = await load_assignment(reading, job.game)
+        assignment = await hand_ins.load_assignment(reading, job.game)
         return Order(job, assignment, zips, f"{job.id[:50]}~{token_hex(3)}", self.replica)
 
 

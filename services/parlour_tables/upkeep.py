@@ -9,7 +9,13 @@ from parlour._protocol.routes import TABLES
 from parlour._store.positions import undated
 from parlour._store.privacy import Erasure
 from parlour._store.stored_erasures import recent_erasures
-from parlour._store.stored_games import SUMMARIES, index_game, owed_key, with_result
+from parlour._store.stored_games import (
+    SUMMARIES,
+    drop_owed_result,
+    index_game,
+    owed_key,
+    with_result,
+)
 from parlour.messages.results import GameSummary
 from parlour_tables.accounts.erasure import without_erased
 from parlour_tables.results.ratings import rated_finishes
@@ -44,7 +50,7 @@ async def count_result(
     transaction = lobby.transaction
     if await transaction.get(OWED, game_id, msgspec.Raw) is None:
         return
-    transaction.delete(OWED, game_id)
+    drop_owed_result(transaction, TABLES, game_id)
     summary = await transaction.get(SUMMARIES, game_id, GameSummary)
     if summary is None:
         return

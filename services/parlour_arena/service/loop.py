@@ -18,7 +18,7 @@ from parlour._service.intake import Received, refusal_of
 from parlour._service.loop import Service
 from parlour._service.settings import Settings
 from parlour._service.wiring import Replica, wire_replica
-from parlour._store.privacy import Erasure, erasures_key, owed_erasures
+from parlour._store.privacy import Erasure, drop_owed_erasure, owed_erasures
 from parlour._store.stored_games import owed_key
 from parlour._store.transaction import Transaction, transact
 from parlour._text import printable
@@ -183,7 +183,7 @@ class ArenaService(Service):
                     if stored.opened < erasure.time:
                         stored.rename(name, erasure.alias)
                         transaction.put(TOURNAMENTS, tournament_id, stored)
-            transaction.delete(erasures_key(ARENA), name)
+            drop_owed_erasure(transaction, ARENA, name)
 
         for name, erasure in (await owed_erasures(self.store, ARENA)).items():
             await transact(self.store, self.bus, partial(erase, name, erasure))

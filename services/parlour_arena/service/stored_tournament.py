@@ -16,8 +16,9 @@ from parlour._protocol.internal_messages import Wake
 from parlour._protocol.names import is_player
 from parlour._protocol.routes import TABLES, to_service
 from parlour._referee.journal import Seating
-from parlour._store.stored_games import SEALED, load_record, open_game, owed_key, reseat_game
-from parlour._store.stored_jobs import JOBS, RunnerJob, queue_job
+from parlour._store import stored_games
+from parlour._store.redis_snapshot import OUTCOMES_PREFIX
+from parlour._store.stored_jobs import RunnerJob, drop_job, queue_job
 from parlour._store.transaction import Transaction
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
@@ -39,7 +40,7 @@ MAX_GAMES_IN_PLAY: Final = 100
 
 
 def outcomes_key(tournament_id: str) -> str:
-    return f"outcomes:{tournament_id}"
+    return OUTCOMES_PREFIX + tournament_id
 
 
 class StoredTournament(msgspec.Struct):
@@ -128,23 +129,23 @@ class StoredTournament(msgspec.Struct):
         self.state, self.scheduler.waiting = "cancelled", []
         for game_id, fixture in self.scheduler.playing.items():
             if self._versions(fixture):
-                transaction.delete(JOBS, game_id)
-                transaction.put(owed_key(ARENA), game_id, None)
+                drop_job(transaction, game_id)
+                stored_games.owe_result(transaction, ARENA, game_id)
                 continue
             seats = self.scheduler.game_spec(fixture).seating.seats
-            reseat_game(
+            stored_games.reseat_game(
                 transaction, self.scheduler.terms.game, game_id, Seating(seats, closed=True)
             )
 
     async def count(self, transaction: Transaction, game_id: str, now: float) -> None:
         """Count a game that has ended. It stops being owed in the same commit, so counts once."""
         scheduler = self.scheduler
-        transaction.delete(owed_key(ARENA), game_id)
+        stored_games.drop_owed_result(transaction, ARENA, game_id)
         fixture = scheduler.playing[game_id]
         self.sealed[game_id] = fixture.deal
-        record = (
-            None if self.state == "cancelled" else await load_record(transaction.store, game_id)
-        )
+        record = None
+        if self.state != "cancelled":
+            record = await stored_games.load_record(transaction.store, game_id)
         if record is None:
             del scheduler.playing[game_id]
             return
@@ -178,12 +179,12 @@ class StoredTournament(msgspec.Struct):
                 now, MAX_GAMES_IN_PLAY, terms.at_once, absent, missing.keys()
             ):
                 spec = scheduler.game_spec(fixture)
-                transaction.run("SADD", SEALED, spec.id)
+                stored_games.set_sealed(transaction, spec.id, is_sealed=True)
                 if versions := self._versions(fixture):
                     job = RunnerJob(id=spec.id, game=spec.game, versions=versions, spec=spec)
                     queue_job(transaction, job)
                 else:
-                    open_game(transaction, spec)
+                    stored_games.open_game(transaction, spec)
         if not self.has_ended and scheduler.is_done:
             self.state = "done"
         self._unseal(transaction)
@@ -239,8 +240,8 @@ class StoredTournament(msgspec.Struct):
         free = [game_id for game_id, deal in self.sealed.items() if deal not in open_deals]
         for game_id in free:
             del self.sealed[game_id]
-            transaction.run("SREM", SEALED, game_id)
-            transaction.put(owed_key(TABLES), game_id, None)
+            stored_games.set_sealed(transaction, game_id, is_sealed=False)
+            stored_games.owe_result(transaction, TABLES, game_id)
         if free:
             transaction.post(to_service(TABLES), Wake())
 

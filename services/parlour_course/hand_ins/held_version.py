@@ -4,7 +4,9 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from parlour._store.transaction import Transaction
-from parlour.messages.arena import HandIn
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages.arena import Entrant, HandIn
 from parlour_course.hand_ins.stored import StoredHandIns, load_assignment
 
 
@@ -32,3 +34,30 @@ async def held_version(
         stored.versions[version - 1].digest if version else None,
         any(entry.state == "waiting" for entry in in_time),
     )
+
+
+async def appealed_version(
+    transaction: Transaction,
+    game: str,
+    entrant: Entrant,
+    start: datetime,
+    held: HandIn | None,
+    version: int | None,
+) -> tuple[HandIn, bool]:
+    """Return the version that an appeal plays, and whether it is later than the one marked.
+
+    `held` is what the tournament played, and `version` is what the operator asks for, if anything.
+    """
+    if held is None or held.version is None:  # an extension may have been granted since
+        held = (await held_version(transaction, game, entrant.player, "deadline", start)).hand_in
+    versions = (await StoredHandIns.load(transaction, game, entrant.player)).versions
+    accepted = {each.version: each for each in versions if each.state == "accepted"}
+    chosen = accepted.get(held.version or 0 if version is None else version)
+    if chosen is None:
+        missing = "at the deadline" if version is None else f"with the number {version}"
+        raise ParlourError(
+            ErrorCode.UNKNOWN_SUBMISSION,
+            f"{entrant.name} had no accepted version {missing}; --version can name "
+            f"{', '.join(map(str, accepted)) or 'none yet'}",
+        )
+    return HandIn(chosen.version), chosen.version != held.version or chosen.submitted > start

@@ -1,9 +1,10 @@
 """How hand-ins are kept in Redis.
 
-assignments          hash  game -> its StoredAssignment
-submissions:GAME     hash  account -> its StoredHandIns
-logs:ACCOUNT/games   list  a LoggedGame for each game without a fault, the latest first
-logs:ACCOUNT/faults  list  the same for those with one
+assignments          hash    game -> its StoredAssignment
+submissions:GAME     hash    account -> its StoredHandIns
+logs:ACCOUNT/games   list    a LoggedGame for each game without a fault, the latest first
+logs:ACCOUNT/faults  list    the same for those with one
+sandbox              string  why no runner can play hand-ins, or empty if one can
 
 The parts of the zips, and the logs' texts, are files.
 """
@@ -16,7 +17,7 @@ import msgspec
 from parlour._protocol.names import OPERATOR
 from parlour._store.store import Store
 from parlour._store.stored_files import delete_file
-from parlour._store.stored_jobs import all_jobs, cancel_job
+from parlour._store.stored_jobs import all_jobs, drop_job
 from parlour._store.transaction import Transaction
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -31,6 +32,8 @@ from parlour.messages.submissions import (
 from parlour.registry import game_names
 
 ASSIGNMENTS: Final = "assignments"
+SANDBOX: Final = "sandbox"
+SANDBOX_NEWS_SECONDS: Final = 5
 
 
 class StoredAssignment(msgspec.Struct, frozen=True):
@@ -75,8 +78,7 @@ class StoredHandIns(msgspec.Struct):
 
     @classmethod
     async def load_all(cls, store: Store, game: str) -> dict[str, Self]:
-        stored = await store.fields(f"submissions:{game}")
-        return {owner: msgspec.json.decode(data, type=cls) for owner, data in stored.items()}
+        return await store.decoded(f"submissions:{game}", cls)
 
     def save(self, transaction: Transaction) -> None:
         transaction.put(f"submissions:{self.game}", self.owner, self)
@@ -125,6 +127,18 @@ class StoredHandIns(msgspec.Struct):
         )
 
 
+async def sandbox_problem(store: Store) -> str | None:
+    """Return why no runner can play hand-ins. It is empty if one can, and None if none has said."""
+    problem = await store.redis.get(SANDBOX)
+    return None if problem is None else str(problem.decode())
+
+
+async def report_sandbox(store: Store, problem: str) -> None:
+    """A runner's problem is not reported while another runner has a sandbox."""
+    if not problem or await sandbox_problem(store) != "":
+        await store.redis.set(SANDBOX, problem, ex=SANDBOX_NEWS_SECONDS)
+
+
 def uploads_key(sender: str) -> str:
     return f"upload:{sender}"
 
@@ -163,6 +177,6 @@ async def delete_hand_ins(transaction: Transaction, owner: str) -> None:
             delete_file(transaction, log_file(owner, game_id))
     for job in await all_jobs(transaction.store):
         if owner in job.versions and (job.spec is None or job.is_ladder):
-            cancel_job(transaction, job.id)
+            drop_job(transaction, job.id)
     # The operator's uploads do not say whose they are. One that is under way is sent again.
     transaction.run("DEL", uploads_key(owner), uploads_key(OPERATOR), *log_keys(owner))

@@ -4,7 +4,6 @@ Several replicas take each of these at once. The first to commit leaves a receip
 
 upload:ACCOUNT   hash  "open" -> when each upload's latest part came; UPLOAD/NUMBER -> that part
 arrival:UPLOAD   hash  "arrival" -> the gateway's UploadArrived
-sandbox          string  why no runner can play hand-ins, or empty if one can
 """
 
 import asyncio
@@ -43,9 +42,13 @@ from parlour.messages.submissions import (
     UploadPart,
 )
 from parlour.registry import find_game
-from parlour_course.hand_ins.stored import StoredHandIns, load_assignment, uploads_key
+from parlour_course.hand_ins.stored import (
+    StoredHandIns,
+    load_assignment,
+    sandbox_problem,
+    uploads_key,
+)
 
-SANDBOX: Final = "sandbox"
 MAX_IN_AN_HOUR: Final = 20
 MAX_VERSIONS: Final = 500
 MAX_KEPT_BYTES: Final = 128 << 20
@@ -123,8 +126,8 @@ def _part_fields(upload: str, count: int = MAX_ZIP_BYTES // PART_BYTES) -> list[
 async def _store_part(
     transaction: Transaction, sender: str, request: UploadPart, arrived: datetime
 ) -> None:
-    if problem := await transaction.store.redis.get(SANDBOX):
-        raise ParlourError(ErrorCode.NO_SANDBOX, f"the hall: {problem.decode()}")
+    if problem := await sandbox_problem(transaction.store):
+        raise ParlourError(ErrorCode.NO_SANDBOX, f"the hall: {problem}")
     if sender != OPERATOR:
         await find_owner(transaction, sender, None)
     key, uploads = uploads_key(sender), await _open_uploads(transaction, sender)

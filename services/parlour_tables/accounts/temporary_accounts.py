@@ -4,8 +4,6 @@ import random
 import time
 from typing import Final
 
-import msgspec
-
 from parlour._amqp.inbox_probe import InboxProbe
 from parlour._store.store import Store
 from parlour_tables.accounts.stored import TEMPORARY, Expiry
@@ -22,8 +20,7 @@ class TemporaryAccounts:
 
     async def expired(self) -> list[Expiry]:
         """The count starts again whenever the broker is away, so an outage expires nobody."""
-        stored = (await self._store.fields(TEMPORARY)).values()
-        expiries = {msgspec.json.decode(each, type=Expiry) for each in stored}
+        expiries = set((await self._store.decoded(TEMPORARY, Expiry)).values())
         asked = random.sample(list(expiries), min(len(expiries), PROBES_AT_ONCE))
         readers = await self._probe.readers([expiry.name for expiry in asked])
         if readers is None:

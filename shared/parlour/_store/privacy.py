@@ -68,5 +68,8 @@ def erasures_key(service: str) -> str:
 
 
 async def owed_erasures(store: Store, service: str) -> dict[str, Erasure]:
-    stored = await store.fields(erasures_key(service))
-    return {name: msgspec.json.decode(data, type=Erasure) for name, data in stored.items()}
+    return await store.decoded(erasures_key(service), Erasure)
+
+
+def drop_owed_erasure(transaction: Transaction, service: str, name: str) -> None:
+    transaction.delete(erasures_key(service), name)

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from importlib.resources import files
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 import msgspec
 from redis import RedisError
@@ -28,6 +28,8 @@ FORMAT_KEY: Final = "format"
 PROBE: Final = "probe"
 REPLICAS: Final = "replicas"
 VITALS: Final = "vitals"
+
+T = TypeVar("T")
 
 
 class Store:
@@ -90,6 +92,11 @@ class Store:
     async def fields(self, key: str) -> dict[str, bytes]:
         return {field.decode(): value for field, value in (await self.redis.hgetall(key)).items()}
 
+    async def decoded(self, key: str, kind: type[T]) -> dict[str, T]:
+        """Return a whole hash, with each value decoded from JSON."""
+        stored = await self.fields(key)
+        return {field: msgspec.json.decode(value, type=kind) for field, value in stored.items()}
+
     async def beat(self, vitals: Vitals) -> set[str]:
         """Record this replica's heartbeat, and return the running replicas of its service."""
         alive = await self._heartbeat(
@@ -102,5 +109,5 @@ class Store:
         await self.redis.pipeline().zrem(REPLICAS, replica).hdel(VITALS, replica).execute()
 
     async def vitals(self) -> list[Vitals]:
-        stored = await self.fields(VITALS)
-        return [msgspec.json.decode(stored[replica], type=Vitals) for replica in sorted(stored)]
+        stored = await self.decoded(VITALS, Vitals)
+        return [stored[replica] for replica in sorted(stored)]

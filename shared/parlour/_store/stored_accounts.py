@@ -77,5 +77,4 @@ async def take_flooders(transaction: Transaction) -> list[str]:
 
 
 async def all_accounts(store: Store) -> list[Account]:
-    stored = await store.fields(ACCOUNTS)
-    return [msgspec.json.decode(data, type=Account) for data in stored.values()]
+    return list((await store.decoded(ACCOUNTS, Account)).values())

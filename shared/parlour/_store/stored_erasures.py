@@ -9,7 +9,7 @@ import time
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
-from typing import Final
+from typing import Final, cast
 
 import msgspec
 
@@ -48,12 +48,16 @@ async def finish_erasure(store: Store, service: str, name: str, erasure: Erasure
 
 async def recent_erasures(transaction: Transaction) -> dict[str, Erasure]:
     """Return the erasures by `erased_field`, and delete those that are older than `KEPT`."""
-    stored = await transaction.store.fields(ERASED)
-    found = {field: msgspec.json.decode(data, type=Erasure) for field, data in stored.items()}
+    found = await transaction.store.decoded(ERASED, Erasure)
     for field, erasure in found.items():
         if datetime.now(UTC) - erasure.time > KEPT:
             transaction.delete(ERASED, field)
     return found
+
+
+async def last_erasure(store: Store) -> bytes | None:
+    """Return a value that changes whenever an account is erased."""
+    return cast("bytes | None", await store.redis.hget(SCRUB, "erased"))
 
 
 def owe_scrub(change: Change) -> None:
@@ -61,8 +65,7 @@ def owe_scrub(change: Change) -> None:
 
 
 async def scrub_owed_since(store: Store) -> bytes | None:
-    since: bytes | None = await store.redis.hget(SCRUB, "owed")
-    return since
+    return cast("bytes | None", await store.redis.hget(SCRUB, "owed"))
 
 
 async def finish_scrub(store: Store, owed_since: bytes) -> None:

@@ -80,6 +80,19 @@ def close_game(change: Change, spec: GameSpec, record: Record) -> None:
     change.run("DEL", journal_key(record.id))
 
 
+def owe_result(transaction: Transaction, service: str, game_id: str) -> None:
+    """Have a service count a game that was at no table."""
+    transaction.put(owed_key(service), game_id, None)
+
+
+def drop_owed_result(transaction: Transaction, service: str, game_id: str) -> None:
+    transaction.delete(owed_key(service), game_id)
+
+
+def set_sealed(change: Change, game_id: str, *, is_sealed: bool) -> None:
+    change.run("SADD" if is_sealed else "SREM", SEALED, game_id)
+
+
 def index_game(transaction: Transaction, summary: GameSummary) -> None:
     transaction.put(SUMMARIES, summary.id, summary)
     for name in set(summary.players):

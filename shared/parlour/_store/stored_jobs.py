@@ -15,9 +15,7 @@ from parlour._referee.journal import GameSpec
 from parlour._store.store import Store
 from parlour._store.stored_games import owed_key
 from parlour._store.transaction import Transaction
-from parlour.messages.submissions import (
-    RUNNER,
-)
+from parlour.messages.submissions import RUNNER
 
 JOBS: Final = owed_key(RUNNER)
 CLAIMS: Final = "claims:runner"
@@ -46,11 +44,35 @@ def queue_job(transaction: Transaction, job: RunnerJob) -> None:
         transaction.post(to_all_replicas(RUNNER), Wake())
 
 
-def cancel_job(transaction: Transaction, job_id: str) -> None:
+async def add_job(store: Store, job: RunnerJob) -> None:
+    """Add a job that a runner has made for itself, so no other needs waking."""
+    await store.redis.hset(JOBS, job.id, msgspec.json.encode(job))
+
+
+async def load_job(transaction: Transaction, job_id: str) -> tuple[RunnerJob | None, str | None]:
+    """Return a job, and the replica that has claimed it."""
+    await transaction.prefetch([(JOBS, job_id), (CLAIMS, job_id)])
+    job = await transaction.get(JOBS, job_id, RunnerJob)
+    return job, await transaction.get(CLAIMS, job_id, str)
+
+
+def claim_job(transaction: Transaction, job_id: str, replica: str) -> None:
+    transaction.put(CLAIMS, job_id, replica)
+
+
+def put_job_back(transaction: Transaction, job: RunnerJob) -> None:
+    transaction.put(JOBS, job.id, job)
+    transaction.delete(CLAIMS, job.id)
+
+
+def drop_job(transaction: Transaction, job_id: str) -> None:
     transaction.delete(JOBS, job_id)
     transaction.delete(CLAIMS, job_id)
 
 
 async def all_jobs(store: Store) -> list[RunnerJob]:
-    stored = await store.fields(JOBS)
-    return [msgspec.json.decode(job, type=RunnerJob) for job in stored.values()]
+    return list((await store.decoded(JOBS, RunnerJob)).values())
+
+
+async def is_job_owed(store: Store, job_id: str) -> bool:
+    return bool(await store.redis.hexists(JOBS, job_id))
