@@ -7,10 +7,11 @@ import { panel } from "parlour_web/stage.js";
 export function leadersPage(hall, game = [...hall.games.keys()][0]) {
   if (!hall.games.has(game))
     return { draw: () => notFound("No such game", `this hall has no game '${game}'`) };
-  const leaders = pages(hall, async (after) => {
+  const leaders = pages(hall, "stats", async (after) => {
     const offset = after ?? 0;
     const { stats, ranked } = await hall.socket.ask("get_leaderboard", { game, offset });
-    return [stats, stats.length && offset + stats.length < ranked ? offset + stats.length : null];
+    const next = offset + stats.length;
+    return { stats, next: stats.length && next < ranked ? next : null };
   });
   const tab = ({ name, title }) =>
     h(

@@ -17,19 +17,13 @@ const HEADINGS = ["Game", "Players", "State", "~Watching>", ">"];
 export function lobbyPage(hall) {
   let filter = "";
   let newTableGame = null;
-  const tables = pages(hall, async (after) => {
-    const listed = await hall.socket.ask("list_tables", {
-      game: filter || null,
-      after,
-      limit: PAGE,
-    });
-    return [listed.tables, listed.next];
-  });
-  const own = pages(hall, async (after) => {
-    const { name } = hall.socket;
-    const listed =
-      name && (await hall.socket.ask("list_tables", { player: name, after, limit: OWN_PAGE }));
-    return [listed?.tables ?? [], listed?.next];
+  const listTables = (request) => hall.socket.ask("list_tables", request);
+  const tables = pages(hall, "tables", (after) =>
+    listTables({ game: filter || null, after, limit: PAGE }),
+  );
+  const own = pages(hall, "tables", (after) => {
+    const player = hall.socket.name;
+    return player ? listTables({ player, after, limit: OWN_PAGE }) : { tables: [] };
   });
   const finished = finishedGames(hall, {}, 8);
   const chooseNewTable = (game) => {

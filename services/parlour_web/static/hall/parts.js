@@ -57,8 +57,8 @@ export function grid(headings, rows, empty) {
 
 export const sheet = (title, ...content) => h("main.sheet", h("h1", title), content);
 
-/** A list that the hall gives page by page. `read(after)` resolves to [items, next]. */
-export function pages(hall, read) {
+/** A list that the hall gives page by page. `read(after)` resolves to { [key]: items, next }. */
+export function pages(hall, key, read) {
   let wanted = 1;
   const list = {
     items: null,
@@ -68,7 +68,7 @@ export function pages(hall, read) {
       let after = null;
       let count = 0;
       do {
-        const [page, next] = await read(after);
+        const { [key]: page, next } = await read(after);
         items.push(...page);
         after = next ?? null;
         count += page.length > 0;

@@ -40,10 +40,9 @@ export function scoresOf(game, link = (seat) => playerLink(game.players[seat])) 
 export const replayLink = (game) => h("a.button.small", { href: `/games/${game.id}` }, "Replay");
 
 export function finishedGames(hall, filter, limit) {
-  const games = pages(hall, async (after) => {
-    const listed = await hall.socket.ask("list_records", { ...filter, after, limit });
-    return [listed.games, listed.next];
-  });
+  const games = pages(hall, "games", (after) =>
+    hall.socket.ask("list_records", { ...filter, after, limit }),
+  );
   const own = (game) =>
     game.players.map(
       (player, seat) => player === filter.player && h("div.outcome", countsAs(game.result, seat)),

@@ -56,11 +56,9 @@ const entrantLink = (id, entrant) =>
 function standingsPage(hall, id) {
   const query = new URLSearchParams(location.search);
   const filter = { entrant: query.get("entrant"), forfeits: query.has("forfeits") };
-  const games = pages(hall, async (after) => {
-    const request = { tournament: id, ...filter, after, limit: PAGE };
-    const listed = await hall.socket.ask("list_tournament_games", request);
-    return [listed.games, listed.next];
-  });
+  const games = pages(hall, "games", (after) =>
+    hall.socket.ask("list_tournament_games", { tournament: id, ...filter, after, limit: PAGE }),
+  );
   let standings = null;
   let wording = null;
   let behind = 0;
