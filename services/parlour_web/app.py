@@ -39,8 +39,7 @@ from parlour_web.pages.operator_page import OperatorPage
 from parlour_web.pages.replay import replay_page
 from parlour_web.pages.student_pages import StudentPages
 from parlour_web.pages.tournaments import tournament_of
-from parlour_web.release import release_files
-from parlour_web.source_distribution import source_distribution
+from parlour_web.release import release_files, source_distribution
 
 MAX_MESSAGE_BYTES: Final = 16 << 10
 MAX_TABS: Final = 2000

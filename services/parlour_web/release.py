@@ -8,11 +8,12 @@ import gzip
 import io
 import subprocess
 import tarfile
+import tomllib
 from collections.abc import Mapping
 from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
-from typing import Final
+from typing import Final, NamedTuple
 
 INSTALLED_COPY: Final = "release.tar.gz"
 PATTERNS: Final = (
@@ -24,6 +25,13 @@ PATTERNS: Final = (
     "deploy/parlour*",
 )
 """What it takes to build Parlour, by path from the root of a checkout."""
+_DYNAMIC: Final = ("Summary", "Description", "Requires-Python", "Requires-Dist", "Provides-Extra")
+"""The fields of the metadata that an installer is to take from pyproject.toml."""
+
+
+class SourceDistribution(NamedTuple):
+    address: str
+    contents: bytes
 
 
 @cache
@@ -57,6 +65,17 @@ def pack(files: Mapping[str, bytes]) -> bytes:
             entry.size, entry.mtime = len(contents), 946_684_800  # a wheel has no date before 1980
             archive.addfile(entry, io.BytesIO(contents))
     return gzip.compress(packed.getvalue(), compresslevel=6, mtime=0)
+
+
+def source_distribution(files: Mapping[str, bytes]) -> SourceDistribution:
+    """Pack the release's `files` for pip. Anyone may download this from the hall."""
+    version = tomllib.loads(files["pyproject.toml"].decode())["project"]["version"]
+    lines = ["Metadata-Version: 2.2", "Name: parlour", f"Version: {version}"]
+    lines += (f"Dynamic: {field}" for field in _DYNAMIC)
+    files = {**files, "PKG-INFO": "".join(f"{line}\n" for line in lines).encode()}
+    folder = f"parlour-{version}"
+    packed = pack({f"{folder}/{path}": contents for path, contents in files.items()})
+    return SourceDistribution(f"/{folder}.tar.gz", packed)
 
 
 def _unpack(packed: bytes) -> dict[str, bytes]:

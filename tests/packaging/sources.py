@@ -2,8 +2,7 @@
 
 import subprocess
 
-from parlour_web.release import PATTERNS
-from parlour_web.source_distribution import source_distribution
+from parlour_web.release import PATTERNS, source_distribution
 from tests.support.shell import ROOT
 
 
