@@ -1,14 +1,43 @@
-"""Commands that are decided one by one, and committed together."""
+"""Commands that are decided one by one, and committed together.
+
+Each leaves a receipt, so sending it again has no second effect.
+"""
+
+import time
+from hashlib import blake2b
+from typing import Final
+
+import msgspec
 
 from parlour._amqp.bus import Bus
-from parlour._protocol.names import account_of
-from parlour._service.intake import Received
+from parlour._protocol.names import account_of, is_browser
+from parlour._service.intake import Received, refusal_of
+from parlour._service.rate_limit import RateLimit
 from parlour._service.usage import Usage
+from parlour._store.archive import DatabaseAway
+from parlour._store.receipts import Receipt, receipt_field, save_receipt
 from parlour._store.store import Store
 from parlour._store.transaction import Transaction
-from parlour.messages import Reply
-from parlour_tables.receipts import answer_command
-from parlour_tables.tables.lobby import Lobby
+from parlour.error_codes import ErrorCode
+from parlour.errors import ParlourError
+from parlour.messages import Done, Error, Reply, tables
+from parlour_tables.commands import Command, carry_out
+from parlour_tables.tables.lobby import Lobby, table_field
+
+KEPT_SECONDS: Final = 600
+BURST: Final = 20_000
+PER_SECOND: Final = 100
+BRIEF_SECONDS: Final = 30
+"""How long receipts are kept for an account that sends more than `BURST` and `PER_SECOND` allow."""
+
+
+class Receipts:
+    def __init__(self) -> None:
+        self._limit = RateLimit(BURST, PER_SECOND)
+
+    def lifetime(self, account: str) -> int:
+        """Return how long to keep a receipt. This bounds the memory that a busy account takes."""
+        return BRIEF_SECONDS if self._limit.charge(account, time.monotonic()) else KEPT_SECONDS
 
 
 class CommandBatch:
@@ -40,3 +69,51 @@ class CommandBatch:
             self._usage.charge(account, size=self._bus.post(*post))
         received = [command for command, _ in self._commands]
         return list(zip(received, self._replies, strict=True))
+
+
+async def answer_command(lobby: Lobby, sender: str, request: Command, lifetime: int) -> Reply:
+    try:
+        return await _answer(lobby, sender, request, lifetime)
+    except DatabaseAway as error:
+        return refusal_of(request.id, error)
+
+
+async def _answer(lobby: Lobby, sender: str, request: Command, lifetime: int) -> Reply:
+    receipt = None
+    if request.id:
+        # The digest covers the whole request, so reusing an id for another request is harmless.
+        digest = blake2b(msgspec.json.encode([sender, request]), digest_size=16).hexdigest()
+        places = [table_field(request.table)] if isinstance(request, tables.TableRequest) else []
+        await lobby.transaction.prefetch([receipt_field(digest), *places])
+        receipt = await lobby.transaction.get(*receipt_field(digest), Receipt)
+    if receipt is None:
+        receipt = await _attempt(lobby, sender, request)
+        if request.id:
+            save_receipt(lobby.transaction, digest, receipt, lifetime)
+    table = await lobby.load(receipt.table) if receipt.table else None
+    if table is None:
+        return receipt.refusal or Done(id=request.id)
+    name = account_of(sender)
+    if not table.admits(name):
+        return Error(
+            id=request.id, code=ErrorCode.UNKNOWN_TABLE, message="you are not admitted any more"
+        )
+    is_arrival = isinstance(
+        request, tables.JoinTable | tables.WatchTable | tables.FollowTable | tables.FindSeat
+    )
+    return tables.TableFound(
+        id=request.id,
+        table=table.public,
+        chat=table.chat if is_arrival and name in table.present else [],
+        program_plays=is_browser(sender) and table.program_plays(name),
+    )
+
+
+async def _attempt(lobby: Lobby, sender: str, request: Command) -> Receipt:
+    try:
+        table = await carry_out(lobby, sender, request)
+    except DatabaseAway:
+        raise
+    except ParlourError as error:
+        return Receipt(refusal=refusal_of(request.id, error))
+    return Receipt(table.public.id if table else None)

@@ -13,36 +13,10 @@ from parlour._store.privacy import save_privacy, sees_results
 from parlour._store.stored_accounts import account_field, find_account, require_operator
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages.accounts import (
-    AddAccount,
-    EndSessions,
-    EraseAccount,
-    RemoveAccount,
-    ResumeAccount,
-    SetPassword,
-    SetPrivacy,
-    SetStudent,
-    StartSession,
-    TakenOver,
-    TakeOver,
-)
+from parlour.messages import accounts, tables
 from parlour.messages.games import Sync
-from parlour.messages.tables import (
-    CreateTable,
-    FindSeat,
-    FollowTable,
-    InvitePlayer,
-    JoinTable,
-    PlayAgain,
-    Said,
-    Say,
-    SetSeat,
-    TableAction,
-    WatchTable,
-)
 from parlour.registry import find_game
-from parlour_tables.accounts import sessions
-from parlour_tables.accounts import stored as accounts
+from parlour_tables.accounts import sessions, stored
 from parlour_tables.accounts.erasure import begin_erasure, has_history
 from parlour_tables.accounts.stored import Expiry, expiry_field
 from parlour_tables.results import stats
@@ -56,67 +30,70 @@ from parlour_tables.upkeep import count_result
 MAX_TABLES: Final = 1000
 """An account that is at this many tables can neither open another nor ask for a seat."""
 
+_OperatorsCommand: TypeAlias = (
+    accounts.AddAccount
+    | accounts.EraseAccount
+    | accounts.ResumeAccount
+    | accounts.SetStudent
+    | accounts.SetPrivacy
+)
 Command: TypeAlias = (
-    CreateTable
-    | FindSeat
-    | PlayAgain
-    | TableAction
-    | AddAccount
-    | RemoveAccount
-    | ResumeAccount
-    | StartSession
-    | EndSessions
-    | EraseAccount
-    | SetStudent
-    | SetPassword
-    | SetPrivacy
-    | TakeOver
+    tables.CreateTable
+    | tables.FindSeat
+    | tables.PlayAgain
+    | tables.TableAction
+    | _OperatorsCommand
+    | accounts.RemoveAccount
+    | accounts.StartSession
+    | accounts.EndSessions
+    | accounts.SetPassword
+    | accounts.TakeOver
 )
 
 
 async def carry_out(lobby: Lobby, sender: str, request: Command) -> StoredTable | None:
     """Return the table that the request was about, if any. A refusal raises and changes nothing."""
-    if isinstance(request, AddAccount | EraseAccount | ResumeAccount | SetStudent | SetPrivacy):
+    if isinstance(request, _OperatorsCommand):
         require_operator(sender)
     match request:
-        case AddAccount():
+        case accounts.AddAccount():
             await _add(lobby, request)
-        case EraseAccount():
+        case accounts.EraseAccount():
             await _erase(lobby, request.name)
-        case SetStudent():
+        case accounts.SetStudent():
             name = await find_account(lobby.transaction, request.name)
-            await accounts.change_account(lobby.transaction, name, student=request.student)
-        case SetPassword():
-            await accounts.set_password(lobby.transaction, sender, request)
-        case SetPrivacy():
+            await stored.change_account(lobby.transaction, name, student=request.student)
+        case accounts.SetPassword():
+            await stored.set_password(lobby.transaction, sender, request)
+        case accounts.SetPrivacy():
             save_privacy(lobby.transaction, request.privacy)
-        case TakeOver():
+        case accounts.TakeOver():
             actions.refuse_visitor(sender)
-            lobby.transaction.post(to_inbox(sender), TakenOver(bot=request.bot))
-        case RemoveAccount():
+            lobby.transaction.post(to_inbox(sender), accounts.TakenOver(bot=request.bot))
+        case accounts.RemoveAccount():
             own_expiry = await lobby.transaction.get(*expiry_field(sender), Expiry)
             if own_expiry is None or own_expiry.name != request.name:
                 require_operator(sender)
             await _remove(lobby, await find_account(lobby.transaction, request.name))
-        case ResumeAccount():
+        case accounts.ResumeAccount():
             name = await find_account(lobby.transaction, request.name)
-            await accounts.change_account(lobby.transaction, name, suspended=False)
-        case StartSession():
+            await stored.change_account(lobby.transaction, name, suspended=False)
+        case accounts.StartSession():
             await sessions.start_session(lobby.transaction, sender, request)
-        case EndSessions():
+        case accounts.EndSessions():
             await sessions.end_sessions(lobby.transaction, sender, request)
-        case PlayAgain():
+        case tables.PlayAgain():
             return await _play_again(lobby, sender, request)
-        case CreateTable():
+        case tables.CreateTable():
             return await _create(lobby, sender, request)
-        case FindSeat():
+        case tables.FindSeat():
             return await _find_seat(lobby, sender, request)
         case _:
             return await _act(lobby, sender, request)
     return None
 
 
-async def _create(lobby: Lobby, user: str, request: CreateTable) -> StoredTable:
+async def _create(lobby: Lobby, user: str, request: tables.CreateTable) -> StoredTable:
     sender = account_of(user)
     await _require_room(lobby, sender)
     transaction = lobby.transaction
@@ -139,7 +116,7 @@ async def _create(lobby: Lobby, user: str, request: CreateTable) -> StoredTable:
         return table
 
 
-async def _play_again(lobby: Lobby, user: str, request: PlayAgain) -> StoredTable:
+async def _play_again(lobby: Lobby, user: str, request: tables.PlayAgain) -> StoredTable:
     sender = account_of(user)
     last = admitted(await _load_settled(lobby, request.table), sender, request.table)
     seats.require_welcome(last, sender)
@@ -158,7 +135,7 @@ async def _play_again(lobby: Lobby, user: str, request: PlayAgain) -> StoredTabl
     return table
 
 
-async def _find_seat(lobby: Lobby, user: str, request: FindSeat) -> StoredTable:
+async def _find_seat(lobby: Lobby, user: str, request: tables.FindSeat) -> StoredTable:
     sender = account_of(user)
     await _require_room(lobby, sender)
     fresh = new_hall_table(_new_id(), request, lobby.now)
@@ -181,14 +158,14 @@ async def _find_seat(lobby: Lobby, user: str, request: FindSeat) -> StoredTable:
     return table
 
 
-async def _act(lobby: Lobby, user: str, action: TableAction) -> StoredTable:
+async def _act(lobby: Lobby, user: str, action: tables.TableAction) -> StoredTable:
     sender = account_of(user)
     table = admitted(await _load_settled(lobby, action.table), sender, action.table)
     actions.require_rights(table, sender, action)
-    if isinstance(action, WatchTable | FollowTable):
+    if isinstance(action, tables.WatchTable | tables.FollowTable):
         await _require_view(lobby, table, sender, action)
-    if isinstance(action, InvitePlayer) or (
-        isinstance(action, SetSeat) and action.kind == "reserved" and action.name
+    if isinstance(action, tables.InvitePlayer) or (
+        isinstance(action, tables.SetSeat) and action.kind == "reserved" and action.name
     ):
         name = await find_account(lobby.transaction, action.name or "")
         action = replace(action, name=name)
@@ -196,26 +173,28 @@ async def _act(lobby: Lobby, user: str, action: TableAction) -> StoredTable:
     with lobby.changing(table):
         actions.act(table, user, action, lobby.now)
     public = table.public
-    if isinstance(action, Say):
+    is_arrival = isinstance(action, tables.JoinTable | tables.WatchTable | tables.FollowTable)
+    if isinstance(action, tables.Say):
+        said = tables.Said(table=public.id, line=table.chat[-1])
         for name in table.inboxes(table.present):
-            lobby.transaction.post(to_inbox(name), Said(table=public.id, line=table.chat[-1]))
-    elif isinstance(action, JoinTable | WatchTable | FollowTable) and seating and public.game_id:
+            lobby.transaction.post(to_inbox(name), said)
+    elif is_arrival and seating and public.game_id:
         # The engine sends the game only to those who are new to it, and this may be a reconnection.
         sync = RelayedSync(player=user, sync=Sync(game_id=public.game_id))
         lobby.transaction.post(to_all_replicas(find_game(public.game).engine), sync)
     return table
 
 
-async def _add(lobby: Lobby, request: AddAccount) -> None:
+async def _add(lobby: Lobby, request: accounts.AddAccount) -> None:
     transaction, name = lobby.transaction, account_name(request.name)
     was_used = not request.keeps_history and await has_history(transaction, name)
-    if await accounts.add_account(transaction, request) and was_used:
+    if await stored.add_account(transaction, request) and was_used:
         await begin_erasure(transaction, name)
 
 
 async def _erase(lobby: Lobby, typed: str) -> None:
     """An account that was removed earlier can still be erased."""
-    name = await accounts.spelled(lobby.transaction.store, typed)
+    name = await stored.spelled(lobby.transaction.store, typed)
     if not await has_history(lobby.transaction, account_name(name)):
         await find_account(lobby.transaction, name)
     await _remove(lobby, name)
@@ -234,7 +213,7 @@ async def _remove(lobby: Lobby, name: str) -> None:
                 seats.leave(table, name)
                 table.invited.discard(name)
     stats.unrank(lobby.transaction, name)
-    accounts.remove_account(lobby.transaction, name)
+    stored.remove_account(lobby.transaction, name)
 
 
 async def remove_expired(lobby: Lobby, expiry: Expiry) -> None:
@@ -244,11 +223,13 @@ async def remove_expired(lobby: Lobby, expiry: Expiry) -> None:
 
 
 async def _require_view(
-    lobby: Lobby, table: StoredTable, sender: str, action: WatchTable | FollowTable
+    lobby: Lobby, table: StoredTable, sender: str, action: tables.WatchTable | tables.FollowTable
 ) -> None:
     privacy, public = await lobby.privacy(), table.public
     gives_up_seat = (
-        isinstance(action, WatchTable) and public.state == "waiting" and sender in table.players
+        isinstance(action, tables.WatchTable)
+        and public.state == "waiting"
+        and sender in table.players
     )
     if gives_up_seat:
         is_allowed = sees_results(privacy, sender) or sender == public.host

@@ -43,12 +43,11 @@ from parlour_tables.accounts import stored as accounts
 from parlour_tables.accounts.broker_admin import OLD_PASSWORD, BrokerAdmin
 from parlour_tables.accounts.erasure import continue_erasure
 from parlour_tables.accounts.temporary_accounts import TemporaryAccounts
-from parlour_tables.command_batch import CommandBatch
+from parlour_tables.command_batch import CommandBatch, Receipts
 from parlour_tables.commands import Command, remove_expired
 from parlour_tables.housekeeping import Housekeeping
 from parlour_tables.migration import migrate_format_1
 from parlour_tables.queries import Queries
-from parlour_tables.receipts import Receipts
 from parlour_tables.results import records
 from parlour_tables.tables.lobby import Lobby
 

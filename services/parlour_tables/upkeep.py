@@ -6,16 +6,11 @@ import msgspec
 from msgspec.structs import replace
 
 from parlour._protocol.routes import TABLES
+from parlour._store import stored_games
 from parlour._store.positions import undated
 from parlour._store.privacy import Erasure
 from parlour._store.stored_erasures import recent_erasures
-from parlour._store.stored_games import (
-    SUMMARIES,
-    drop_owed_result,
-    index_game,
-    owed_key,
-    with_result,
-)
+from parlour._store.stored_games import SUMMARIES
 from parlour.messages.results import GameSummary
 from parlour_tables.accounts.erasure import without_erased
 from parlour_tables.results.ratings import rated_finishes
@@ -23,7 +18,7 @@ from parlour_tables.results.stats import count_game
 from parlour_tables.tables.lobby import ALL, DUE, OPEN, Lobby, decode_table, table_field
 from parlour_tables.tables.spectators import forbidden_spectators
 
-OWED: Final = owed_key(TABLES)
+OWED: Final = stored_games.owed_key(TABLES)
 BATCH: Final = 100
 """How many results, or tables that are due, one commit handles."""
 
@@ -50,15 +45,16 @@ async def count_result(
     transaction = lobby.transaction
     if await transaction.get(OWED, game_id, msgspec.Raw) is None:
         return
-    drop_owed_result(transaction, TABLES, game_id)
+    stored_games.drop_owed_result(transaction, TABLES, game_id)
     summary = await transaction.get(SUMMARIES, game_id, GameSummary)
     if summary is None:
         return
-    summary = await with_result(transaction.store, summary)
+    summary = await stored_games.with_result(transaction.store, summary)
     erasures = await recent_erasures(transaction) if erasures is None else erasures
     summary = await without_erased(transaction, summary, erasures)
     table = await lobby.load(summary.table) if summary.table else None
-    index_game(transaction, replace(summary, public=table is None or not table.public.private))
+    is_public = table is None or not table.public.private
+    stored_games.index_game(transaction, replace(summary, public=is_public))
     await count_game(transaction, summary.game, rated_finishes(summary, table))
     if table is not None:
         with lobby.changing(table):

@@ -7,7 +7,7 @@ from parlour._store.store import Store
 from parlour._store.stored_games import SEALED
 from parlour._store.transaction import Transaction
 from parlour.messages.results import ListRecords
-from parlour_tables.receipts import answer_command
+from parlour_tables.command_batch import answer_command
 from parlour_tables.results.archiving import move_batch
 from parlour_tables.results.records import list_records
 from parlour_tables.tables.lobby import Lobby

@@ -24,19 +24,8 @@ from parlour._store.transaction import Transaction, transact
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages import Reply
-from parlour.messages.arena import (
-    ARENA,
-    ArenaCommand,
-    ArenaOrder,
-    CancelTournament,
-    OpenTournament,
-    PauseTournament,
-    RerunEntrant,
-    StartTournament,
-    TournamentFound,
-    VoidGame,
-)
+from parlour.messages import Reply, arena
+from parlour.messages.arena import ARENA
 from parlour.messages.marks import SetScheme
 from parlour_arena.schedule.scheduler import Scheduler
 from parlour_arena.schedule.terms import checked
@@ -60,7 +49,7 @@ async def serve(settings: Settings) -> None:
 
 
 class ArenaService(Service):
-    decoder = msgspec.json.Decoder(ArenaCommand | Wake)
+    decoder = msgspec.json.Decoder(arena.ArenaCommand | Wake)
 
     def __init__(self, replica: Replica, probe: InboxProbe) -> None:
         super().__init__(replica)
@@ -86,9 +75,9 @@ class ArenaService(Service):
     def forget(self) -> None:
         self._presence.forget()
 
-    async def _reply(self, sender: str, request: ArenaCommand) -> Reply:
+    async def _reply(self, sender: str, request: arena.ArenaCommand) -> Reply:
         try:
-            if not isinstance(request, ArenaOrder):
+            if not isinstance(request, arena.ArenaOrder):
                 return await self._queries.answer(account_of(sender), request)
             if sender != OPERATOR:
                 raise ParlourError(ErrorCode.FORBIDDEN, "only an operator runs tournaments")
@@ -98,30 +87,32 @@ class ArenaService(Service):
         log.info(type(request).__name__, tournament=tournament_id)
         await self._refresh_presence()
         stored = await transact(self.store, self.bus, partial(self._advance, tournament_id))
-        return TournamentFound(id=request.id, tournament=stored.public(self._presence))
+        return arena.TournamentFound(id=request.id, tournament=stored.public(self._presence))
 
-    async def _carry_out(self, order: ArenaOrder, transaction: Transaction) -> str:
-        if isinstance(order, OpenTournament):
+    async def _carry_out(self, order: arena.ArenaOrder, transaction: Transaction) -> str:
+        if isinstance(order, arena.OpenTournament):
             stored = await self._open(order, transaction)
-        elif isinstance(order, RerunEntrant):
+        elif isinstance(order, arena.RerunEntrant):
             stored = await self._rerun(order, transaction)
         else:
             stored = await StoredTournament.load(transaction, order.tournament)
         match order:
-            case StartTournament():
+            case arena.StartTournament():
                 stored.start(time.time())
-            case PauseTournament():
+            case arena.PauseTournament():
                 stored.pause()
-            case CancelTournament():
+            case arena.CancelTournament():
                 stored.cancel(transaction)
-            case VoidGame():
+            case arena.VoidGame():
                 void_game(stored, order, self._presence)
             case SetScheme():
                 _set_scheme(stored, order)
         transaction.put(TOURNAMENTS, stored.scheduler.id, stored)
         return stored.scheduler.id
 
-    async def _open(self, order: OpenTournament, transaction: Transaction) -> StoredTournament:
+    async def _open(
+        self, order: arena.OpenTournament, transaction: Transaction
+    ) -> StoredTournament:
         tournament_id = _id_of(order)
         if order.replaces:
             old = await StoredTournament.load(transaction, order.replaces)
@@ -158,7 +149,7 @@ class ArenaService(Service):
             scheme=order.scheme,
         )
 
-    async def _rerun(self, order: RerunEntrant, transaction: Transaction) -> StoredTournament:
+    async def _rerun(self, order: arena.RerunEntrant, transaction: Transaction) -> StoredTournament:
         rerun_id = _id_of(order)
         if existing := await transaction.get(TOURNAMENTS, rerun_id, StoredTournament):
             return existing
@@ -213,7 +204,7 @@ class ArenaService(Service):
         return stored
 
 
-def _id_of(order: OpenTournament | RerunEntrant) -> str:
+def _id_of(order: arena.OpenTournament | arena.RerunEntrant) -> str:
     """Derive the id from the request's, so that a request sent twice opens one tournament."""
     return blake2b((order.id or token_hex()).encode(), digest_size=4).hexdigest()
 

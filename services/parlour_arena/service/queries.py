@@ -14,23 +14,8 @@ from parlour._store.stored_accounts import require_operator
 from parlour._store.transaction import Transaction
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages import Reply
-from parlour.messages.arena import (
-    MAX_PAIRED_ENTRANTS,
-    Amendment,
-    GameRowsListed,
-    GetStandings,
-    GetTournament,
-    ListGameRows,
-    ListTournamentGames,
-    ListTournaments,
-    Provenance,
-    Standings,
-    StandingsFound,
-    Tournament,
-    TournamentFound,
-    TournamentsListed,
-)
+from parlour.messages import Reply, arena
+from parlour.messages.arena import MAX_PAIRED_ENTRANTS
 from parlour.messages.marks import GetMarks, MarksFound
 from parlour_arena.schedule.outcome import Outcome
 from parlour_arena.service.games import list_games
@@ -50,12 +35,17 @@ _outcomes: Final = msgspec.json.Decoder(Outcome)
 
 
 Query: TypeAlias = (
-    ListTournaments | GetTournament | GetStandings | ListGameRows | ListTournamentGames | GetMarks
+    arena.ListTournaments
+    | arena.GetTournament
+    | arena.GetStandings
+    | arena.ListGameRows
+    | arena.ListTournamentGames
+    | GetMarks
 )
 
 
 class _Cached(NamedTuple):
-    standings: Standings
+    standings: arena.Standings
     played: int
     basis: object
     """All else that the standings depend on."""
@@ -71,21 +61,21 @@ class TournamentQueries:
     async def answer(self, sender: str, request: Query) -> Reply:
         privacy, reading = await load_privacy(self._store), Transaction(self._store)
         require_admitted(privacy, sender)
-        if isinstance(request, ListTournaments):
+        if isinstance(request, arena.ListTournaments):
             ids = [each.decode() for each in await self._store.redis.lrange(ALL, 0, MAX_LISTED - 1)]
             await reading.prefetch((TOURNAMENTS, each) for each in ids)
             listed = [await StoredTournament.load(reading, each) for each in ids]
             tournaments = [_seen_by(sender, each.public(self._presence)) for each in listed]
-            return TournamentsListed(id=request.id, tournaments=tournaments)
+            return arena.TournamentsListed(id=request.id, tournaments=tournaments)
         stored = await StoredTournament.load(reading, request.tournament)
         match request:
-            case GetTournament():
+            case arena.GetTournament():
                 tournament = _seen_by(sender, stored.public(self._presence))
-                return TournamentFound(id=request.id, tournament=tournament)
-            case ListTournamentGames():
+                return arena.TournamentFound(id=request.id, tournament=tournament)
+            case arena.ListTournamentGames():
                 only = None if sees_results(privacy, sender) else sender
                 return await list_games(self._store, stored.scheduler, request, only)
-            case ListGameRows():
+            case arena.ListGameRows():
                 require_operator(sender)
                 return await self._game_rows(stored.public(self._presence), request)
             case GetMarks():
@@ -94,8 +84,8 @@ class TournamentQueries:
         return await self._find_standings(sender, stored, request)
 
     async def _find_standings(
-        self, sender: str, stored: StoredTournament, request: GetStandings
-    ) -> StandingsFound:
+        self, sender: str, stored: StoredTournament, request: arena.GetStandings
+    ) -> arena.StandingsFound:
         cached = await self._standings(stored, is_amended=not request.first)
         found = cached.standings
         has_pairs = request.pairs and len(found.rows) <= MAX_PAIRED_ENTRANTS
@@ -107,7 +97,8 @@ class TournamentQueries:
             found = replace(found, amendments=stored.amendments)
         elif found.provenance:
             found = replace(found, provenance=replace(found.provenance, seed=None))
-        return StandingsFound(id=request.id, standings=found, behind=now.played - cached.played)
+        behind = now.played - cached.played
+        return arena.StandingsFound(id=request.id, standings=found, behind=behind)
 
     async def _marks(self, sender: str, stored: StoredTournament, request: GetMarks) -> MarksFound:
         if sender != OPERATOR and not (stored.is_published and stored.scheme):
@@ -125,15 +116,16 @@ class TournamentQueries:
             is_published=stored.is_published,
         )
 
-    async def _game_rows(self, tournament: Tournament, request: ListGameRows) -> GameRowsListed:
+    async def _game_rows(
+        self, tournament: arena.Tournament, request: arena.ListGameRows
+    ) -> arena.GameRowsListed:
         end = request.offset + GAMES_PER_PAGE
         stored = await self._store.redis.lrange(
             outcomes_key(tournament.id), request.offset, end - 1
         )
         rows = list(game_rows(tournament.id, tournament.terms, map(_outcomes.decode, stored)))
-        return GameRowsListed(
-            id=request.id, rows=rows, next=end if len(stored) == GAMES_PER_PAGE else None
-        )
+        has_more = len(stored) == GAMES_PER_PAGE
+        return arena.GameRowsListed(id=request.id, rows=rows, next=end if has_more else None)
 
     async def _standings(self, stored: StoredTournament, *, is_amended: bool) -> _Cached:
         tournament, began = stored.public(self._presence), time.monotonic()
@@ -165,7 +157,7 @@ class TournamentQueries:
         return cached
 
 
-def _seen_by(sender: str, tournament: Tournament) -> Tournament:
+def _seen_by(sender: str, tournament: arena.Tournament) -> arena.Tournament:
     """Leave out the others' hand-ins, which are none of the sender's business."""
     names = {each.name for each in tournament.terms.entrants if sender in (OPERATOR, each.player)}
     own = {name: hand_in for name, hand_in in tournament.hand_ins.items() if name in names}
@@ -173,11 +165,11 @@ def _seen_by(sender: str, tournament: Tournament) -> Tournament:
 
 
 def _work_out(
-    tournament: Tournament,
+    tournament: arena.Tournament,
     games: dict[str, list[bytes]],
-    amendments: list[Amendment],
-    provenance: Provenance | None,
-) -> Standings:
+    amendments: list[arena.Amendment],
+    provenance: arena.Provenance | None,
+) -> arena.Standings:
     from parlour_arena.standings.ranking import standings  # an idle hall need not load SciPy
 
     decoded = {name: list(map(_outcomes.decode, lines)) for name, lines in games.items()}

@@ -21,14 +21,8 @@ from parlour._store.stored_jobs import all_jobs, drop_job
 from parlour._store.transaction import Transaction
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages.submissions import (
-    PART_BYTES,
-    Assignment,
-    HandIns,
-    LoggedGame,
-    RatingPoint,
-    Submission,
-)
+from parlour.messages import submissions
+from parlour.messages.submissions import PART_BYTES
 from parlour.registry import game_names
 
 ASSIGNMENTS: Final = "assignments"
@@ -37,16 +31,16 @@ SANDBOX_NEWS_SECONDS: Final = 5
 
 
 class StoredAssignment(msgspec.Struct, frozen=True):
-    assignment: Assignment
+    assignment: submissions.Assignment
     format: int = 1
 
 
-async def load_assignment(transaction: Transaction, game: str) -> Assignment:
+async def load_assignment(transaction: Transaction, game: str) -> submissions.Assignment:
     stored = await transaction.get(ASSIGNMENTS, game, StoredAssignment)
-    return stored.assignment if stored else Assignment(game=game)
+    return stored.assignment if stored else submissions.Assignment(game=game)
 
 
-def save_assignment(transaction: Transaction, assignment: Assignment) -> None:
+def save_assignment(transaction: Transaction, assignment: submissions.Assignment) -> None:
     transaction.put(ASSIGNMENTS, assignment.game, StoredAssignment(assignment))
 
 
@@ -61,7 +55,7 @@ class StoredHandIns(msgspec.Struct):
 
     game: str
     owner: str
-    versions: list[Submission] = []
+    versions: list[submissions.Submission] = []
     choices: list[tuple[datetime, int]] = []
     """When each version became the active one, the earliest first."""
     extension: datetime | None = None
@@ -69,7 +63,7 @@ class StoredHandIns(msgspec.Struct):
     """The id of the last upload, so that a repeated request makes no second version."""
     skills: dict[int, Skill] = {}
     """Each version's rating on the ladder."""
-    ratings: list[RatingPoint] = []
+    ratings: list[submissions.RatingPoint] = []
     format: int = 1
 
     @classmethod
@@ -90,7 +84,7 @@ class StoredHandIns(msgspec.Struct):
             for name in (*self.parts(entry.version), trial):
                 delete_file(transaction, name)
 
-    def version(self, number: int) -> Submission:
+    def version(self, number: int) -> submissions.Submission:
         if not 0 < number <= len(self.versions):
             raise ParlourError(
                 ErrorCode.UNKNOWN_SUBMISSION,
@@ -98,7 +92,7 @@ class StoredHandIns(msgspec.Struct):
             )
         return self.versions[number - 1]
 
-    def deadline(self, assignment: Assignment) -> datetime | None:
+    def deadline(self, assignment: submissions.Assignment) -> datetime | None:
         return self.extension or assignment.deadline
 
     def active(self, at: datetime | None = None) -> int | None:
@@ -116,8 +110,8 @@ class StoredHandIns(msgspec.Struct):
             f"zips/{self.owner}/{self.game}/{version}/{number}" for number in range(len(starts))
         ]
 
-    def public(self, assignment: Assignment) -> HandIns:
-        return HandIns(
+    def public(self, assignment: submissions.Assignment) -> submissions.HandIns:
+        return submissions.HandIns(
             owner=self.owner,
             game=self.game,
             versions=self.versions,
@@ -173,7 +167,7 @@ async def delete_hand_ins(transaction: Transaction, owner: str) -> None:
         (await StoredHandIns.load(transaction, game, owner)).delete(transaction)
     for key in log_keys(owner):
         for stored in await transaction.store.redis.lrange(key, 0, -1):
-            game_id = msgspec.json.decode(stored, type=LoggedGame).game_id
+            game_id = msgspec.json.decode(stored, type=submissions.LoggedGame).game_id
             delete_file(transaction, log_file(owner, game_id))
     for job in await all_jobs(transaction.store):
         if owner in job.versions and (job.spec is None or job.is_ladder):

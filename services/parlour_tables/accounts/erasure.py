@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from parlour._amqp.bus import Bus
 from parlour._protocol.internal_messages import Wake
 from parlour._protocol.routes import TABLES, to_service
+from parlour._store import stored_games
 from parlour._store.database.database import Database
 from parlour._store.database.rows import Batch, GameFilter, GameRow, TableRow
 from parlour._store.positions import undated
@@ -24,14 +25,7 @@ from parlour._store.stored_erasures import (
     owe_scrub,
     record_erasure,
 )
-from parlour._store.stored_games import (
-    SUMMARIES,
-    finished_key,
-    index_game,
-    load_record,
-    replace_record,
-    unindex_game,
-)
+from parlour._store.stored_games import SUMMARIES
 from parlour._store.transaction import Transaction, transact
 from parlour.messages.arena import ARENA
 from parlour.messages.results import GameSummary
@@ -53,7 +47,7 @@ async def has_history(transaction: Transaction, name: str) -> bool:
     if await transaction.get(REMOVED, name, datetime):
         return True
     store = transaction.store
-    reading = store.redis.pipeline().exists(finished_key(name))
+    reading = store.redis.pipeline().exists(stored_games.finished_key(name))
     for game in game_names():
         reading.hexists(*stats_field(game, name))
     if any(await reading.execute()) or await has_hand_ins(store, name):
@@ -102,11 +96,12 @@ async def without_erased(
 
 
 async def _rename_recent_games(name: str, alias: str, transaction: Transaction) -> bool:
-    positions = await transaction.store.redis.zrange(finished_key(name), 0, BATCH - 1)
+    positions = await transaction.store.redis.zrange(stored_games.finished_key(name), 0, BATCH - 1)
     for position in positions:
-        unindex_game(transaction, name, position)
+        stored_games.unindex_game(transaction, name, position)
         if summary := await transaction.get(SUMMARIES, undated(position), GameSummary):
-            index_game(transaction, await _rename_game(transaction, summary, name, alias))
+            renamed = await _rename_game(transaction, summary, name, alias)
+            stored_games.index_game(transaction, renamed)
     return bool(positions)
 
 
@@ -114,8 +109,8 @@ async def _rename_game(
     transaction: Transaction, summary: GameSummary, name: str, alias: str
 ) -> GameSummary:
     summary = _renamed_summary(summary, name, alias)
-    if record := await load_record(transaction.store, summary.id):
-        replace_record(transaction, record.id, _renamed_record(record, summary))
+    if record := await stored_games.load_record(transaction.store, summary.id):
+        stored_games.replace_record(transaction, record.id, _renamed_record(record, summary))
     return summary
 
 

@@ -14,26 +14,11 @@ from typing import Any, Final
 import msgspec
 from msgspec.structs import replace
 
-from parlour._protocol.names import (
-    OPERATOR,
-    account_name,
-    account_of,
-    browser_user,
-    is_browser,
-    spelling,
-)
+from parlour._protocol import names
+from parlour._protocol.names import OPERATOR
+from parlour._store import stored_accounts
 from parlour._store.store import Store
-from parlour._store.stored_accounts import (
-    ACCOUNTS,
-    Account,
-    all_accounts,
-    delete_account,
-    find_account,
-    load_account,
-    require_operator,
-    save_account,
-    take_flooders,
-)
+from parlour._store.stored_accounts import ACCOUNTS, Account, require_operator
 from parlour._store.stored_games import owed_key
 from parlour._store.transaction import Transaction
 from parlour.error_codes import ErrorCode
@@ -93,18 +78,18 @@ def _owe_disconnection(transaction: Transaction, name: str, delay: timedelta = t
 
 async def spelled(store: Store, typed: str) -> str:
     """Return a name as its account spells it, or as it was typed if there is no account."""
-    account = await load_account(Transaction(store), typed)
-    return spelling(typed) if account is None else account.name
+    account = await stored_accounts.load_account(Transaction(store), typed)
+    return names.spelling(typed) if account is None else account.name
 
 
 async def add_account(transaction: Transaction, request: AddAccount) -> bool:
     """Add an account, and return whether it is new. Repeating the same request is harmless."""
-    wanted = Account.with_password(account_name(request.name), request.password)
+    wanted = Account.with_password(names.account_name(request.name), request.password)
     wanted = replace(wanted, student=request.student)
-    found = await load_account(transaction, wanted.name)
+    found = await stored_accounts.load_account(transaction, wanted.name)
     if found not in (None, wanted):
         raise ParlourError(ErrorCode.NAME_TAKEN, f"there is already an account '{wanted.name}'")
-    save_account(transaction, wanted)
+    stored_accounts.save_account(transaction, wanted)
     owe_update(transaction, wanted.name)
     if found is None and request.expires_after is not None:
         expiry = Expiry(wanted.name, request.expires_after, datetime.now(UTC))
@@ -113,17 +98,17 @@ async def add_account(transaction: Transaction, request: AddAccount) -> bool:
 
 
 async def change_account(transaction: Transaction, name: str, **changes: Any) -> None:
-    if account := await load_account(transaction, name):
-        save_account(transaction, replace(account, **changes))
+    if account := await stored_accounts.load_account(transaction, name):
+        stored_accounts.save_account(transaction, replace(account, **changes))
         owe_update(transaction, account.name)
 
 
 async def set_password(transaction: Transaction, sender: str, request: SetPassword) -> None:
-    if spelling(request.name).casefold() != account_of(sender).casefold():
+    if names.spelling(request.name).casefold() != names.account_of(sender).casefold():
         require_operator(sender)
-    elif is_browser(sender):
+    elif names.is_browser(sender):
         raise ParlourError(ErrorCode.FORBIDDEN, "that takes the account's own password")
-    name = await find_account(transaction, request.name)
+    name = await stored_accounts.find_account(transaction, request.name)
     password_hash = Account.with_password(name, request.password).password_hash
     await change_account(transaction, name, password_hash=password_hash)
     transaction.delete(*browsers_field(name))
@@ -131,7 +116,7 @@ async def set_password(transaction: Transaction, sender: str, request: SetPasswo
 
 
 def remove_account(transaction: Transaction, name: str) -> None:
-    delete_account(transaction, name)
+    stored_accounts.delete_account(transaction, name)
     # Private tables that the account has left may still admit its name. This entry makes the hall
     # erase the name from every table before somebody else gets it.
     transaction.put(REMOVED, name, datetime.now(UTC))
@@ -143,18 +128,19 @@ def remove_account(transaction: Transaction, name: str) -> None:
 
 async def suspend_flooders(transaction: Transaction) -> list[str]:
     """The visitors' account is not among the players', so it is only ever slowed down."""
-    flooders = await take_flooders(transaction)
+    flooders = await stored_accounts.take_flooders(transaction)
     for name in flooders:
-        await change_account(transaction, account_of(name), suspended=True)
+        await change_account(transaction, names.account_of(name), suspended=True)
     return flooders
 
 
 async def list_accounts(store: Store, request: ListAccounts) -> AccountsListed:
-    found = sorted(await all_accounts(store), key=lambda account: account.name.casefold())
+    found = await stored_accounts.all_accounts(store)
+    found.sort(key=lambda account: account.name.casefold())
     suspended = [account.name for account in found if account.suspended]
     students = {account.name: account.student for account in found if account.student}
-    names = [account.name for account in found]
-    return AccountsListed(id=request.id, names=names, suspended=suspended, students=students)
+    everyone = [account.name for account in found]
+    return AccountsListed(id=request.id, names=everyone, suspended=suspended, students=students)
 
 
 async def settle_accounts(store: Store, admin: BrokerAdmin) -> None:
@@ -162,12 +148,12 @@ async def settle_accounts(store: Store, admin: BrokerAdmin) -> None:
     # These are read first, so that nobody is disconnected while the old password still works.
     disconnections = await store.fields(DISCONNECTIONS)
     for name, token in (await store.fields(OWED)).items():
-        account = await load_account(Transaction(store), name)
+        account = await stored_accounts.load_account(Transaction(store), name)
         if account is not None and account.name == name and not account.suspended:
             await _put_users(store, admin, account)
         else:
             await admin.delete_player(name)
-            await admin.delete_player(browser_user(name))
+            await admin.delete_player(names.browser_user(name))
         await store.delete_if_unchanged(OWED, name, token)
     for name, due in disconnections.items():
         wait = msgspec.json.decode(due, type=datetime) - datetime.now(UTC)
@@ -180,9 +166,9 @@ async def restore_accounts(store: Store, admin: BrokerAdmin) -> None:
     """Give the broker the accounts that it lacks, as when its own data is new."""
     known = await admin.user_names()
     signed_in = await store.fields(BROWSERS)
-    for account in await all_accounts(store):
+    for account in await stored_accounts.all_accounts(store):
         name = account.name
-        users = {name, browser_user(name)} if name.casefold() in signed_in else {name}
+        users = {name, names.browser_user(name)} if name.casefold() in signed_in else {name}
         if not users <= known and not account.suspended:
             await _put_users(store, admin, account)
 
@@ -190,6 +176,6 @@ async def restore_accounts(store: Store, admin: BrokerAdmin) -> None:
 async def _put_users(store: Store, admin: BrokerAdmin, account: Account) -> None:
     await admin.put_player(account.name, account.password_hash)
     if browsers := await Transaction(store).get(*browsers_field(account.name), Browsers):
-        await admin.put_player(browser_user(account.name), browsers.password_hash)
+        await admin.put_player(names.browser_user(account.name), browsers.password_hash)
     else:
-        await admin.delete_player(browser_user(account.name))
+        await admin.delete_player(names.browser_user(account.name))

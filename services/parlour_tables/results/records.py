@@ -8,18 +8,11 @@ from parlour._protocol.internal_messages import RelayedSync
 from parlour._protocol.names import HALL, OPERATOR, account_of
 from parlour._protocol.routes import Route, to_all_replicas, to_inbox
 from parlour._referee.outbox import ending
+from parlour._store import stored_games
 from parlour._store.database.rows import GameFilter
 from parlour._store.positions import dated, tournament_id_of
 from parlour._store.privacy import load_privacy, sees_results
 from parlour._store.store import Store
-from parlour._store.stored_games import (
-    finished_key,
-    load_encoded_record,
-    load_record,
-    load_spec,
-    load_summaries,
-    with_result,
-)
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
@@ -39,7 +32,7 @@ async def list_records(store: Store, sender: str, request: ListRecords) -> Recor
     is_open = sees_results(await load_privacy(store), sender)
     since = dated(request.since, "") if request.since else ""
     wanted = GameFilter(request.player if is_open else sender, game, tournament, since)
-    index = finished_key(wanted.player)
+    index = stored_games.finished_key(wanted.player)
 
     async def read(after: str | None) -> list[str]:
         recent = await read_index(store, index, after, since)
@@ -61,14 +54,14 @@ async def list_records(store: Store, sender: str, request: ListRecords) -> Recor
     games, after = await read_page(
         read, select, min(filter(None, ends), default=None), request.limit
     )
-    games = [await with_result(store, summary) for summary in games]
+    games = [await stored_games.with_result(store, summary) for summary in games]
     return RecordsListed(id=request.id, games=games, next=after)
 
 
 async def find_record(store: Store, sender: str, game_id: str) -> Record:
     """Return the sender's copy of a record. The operator's is passed on without being decoded."""
     may_have = sender == OPERATOR or (await _visible(store, sender, [game_id]))[0]
-    encoded = await load_encoded_record(store, game_id) if may_have else None
+    encoded = await stored_games.load_encoded_record(store, game_id) if may_have else None
     if encoded is None:
         raise ParlourError(
             ErrorCode.UNKNOWN_RECORD, f"you have no finished game '{printable(game_id)}'"
@@ -82,10 +75,10 @@ async def find_record(store: Store, sender: str, game_id: str) -> Record:
 async def sync(store: Store, user: str, request: Sync) -> list[tuple[Route, Message]]:
     """Pass the request on to the game's engine, or answer it from the record."""
     sender = account_of(user)
-    if spec := await load_spec(store, request.game_id):
+    if spec := await stored_games.load_spec(store, request.game_id):
         engines = to_all_replicas(find_game(spec.game).engine)
         return [(engines, RelayedSync(player=user, sync=request))]
-    if record := await load_record(store, request.game_id):
+    if record := await stored_games.load_record(store, request.game_id):
         seats: list[int | None] = [
             seat for seat, name in enumerate(record.players) if sender in (name, HALL)
         ]
@@ -106,7 +99,7 @@ async def _could_watch(store: Store, sender: str, record: Record) -> bool:
 async def _visible(store: Store, sender: str, ids: list[str]) -> list[GameSummary | None]:
     is_open = sender == OPERATOR or sees_results(await load_privacy(store), sender)
     visible: list[GameSummary | None] = []
-    for summary, is_sealed in await load_summaries(store, ids):
+    for summary, is_sealed in await stored_games.load_summaries(store, ids):
         may_have = (
             summary
             and not is_sealed

@@ -5,31 +5,18 @@ from datetime import datetime
 from parlour._protocol.names import OPERATOR, VISITOR, account_of, is_browser
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages.tables import (
-    BootPlayer,
-    CloseTable,
-    FollowTable,
-    InvitePlayer,
-    JoinTable,
-    LeaveTable,
-    Say,
-    SetSeat,
-    StartTable,
-    StopTable,
-    TableAction,
-    WatchTable,
-)
+from parlour.messages import tables
 from parlour_tables.tables import chat, seats
 from parlour_tables.tables.table import StoredTable
 
 
-def require_rights(table: StoredTable, sender: str, action: TableAction) -> None:
-    if isinstance(action, WatchTable | FollowTable | LeaveTable):
+def require_rights(table: StoredTable, sender: str, action: tables.TableAction) -> None:
+    if isinstance(action, tables.WatchTable | tables.FollowTable | tables.LeaveTable):
         return
     refuse_visitor(sender)
-    if isinstance(action, JoinTable) or sender in (table.public.host, OPERATOR):
+    if isinstance(action, tables.JoinTable) or sender in (table.public.host, OPERATOR):
         return
-    if not isinstance(action, Say):
+    if not isinstance(action, tables.Say):
         raise ParlourError(ErrorCode.FORBIDDEN, "only the table's host may do that")
     if sender not in table.present:
         raise ParlourError(ErrorCode.NOT_AT_TABLE, "only those who sit or watch here may chat")
@@ -40,47 +27,47 @@ def refuse_visitor(sender: str) -> None:
         raise ParlourError(ErrorCode.FORBIDDEN, "a visitor only watches")
 
 
-def act(table: StoredTable, user: str, action: TableAction, now: datetime) -> None:
+def act(table: StoredTable, user: str, action: tables.TableAction, now: datetime) -> None:
     """Carry out an action whose rights are checked, and whose names are spelled as accounts are."""
     sender = account_of(user)
     # People talk on after the last game.
-    if table.public.state == "done" and not (is_browser(user) and isinstance(action, Say)):
-        if isinstance(action, LeaveTable | CloseTable):
+    if table.public.state == "done" and not (is_browser(user) and isinstance(action, tables.Say)):
+        if isinstance(action, tables.LeaveTable | tables.CloseTable):
             return
         raise ParlourError(ErrorCode.TABLE_DONE, "the table is done")
     match action:
-        case JoinTable():
+        case tables.JoinTable():
             who = seats.attendee(user, live=action.live, views=action.views, is_sitting=True)
             seats.sit(table, who, action.seat)
-        case WatchTable():
+        case tables.WatchTable():
             seats.watch(
                 table, seats.attendee(user, live=True, views=action.views, is_sitting=False)
             )
-        case FollowTable():
+        case tables.FollowTable():
             if not is_browser(user):
                 raise ParlourError(ErrorCode.FORBIDDEN, "that is for browsers; join or watch")
             seats.follow(table, sender)
-        case LeaveTable() if is_browser(user):
+        case tables.LeaveTable() if is_browser(user):
             seats.leave_in_browser(table, sender)
-        case LeaveTable():
+        case tables.LeaveTable():
             if table.public.state == "waiting" or not action.if_waiting:
                 seats.leave(table, sender)
-        case Say():
+        case tables.Say():
             chat.say(table, sender, action.text, now)
-        case SetSeat():
+        case tables.SetSeat():
             seats.set_seat(table, action)
-        case InvitePlayer():
+        case tables.InvitePlayer():
             seats.invite(table, action.name)
-        case BootPlayer():
+        case tables.BootPlayer():
             seats.boot(table, action.name, by=sender)
-        case StartTable():
+        case tables.StartTable():
             seats.require_waiting(table)
             table.start()
-        case StopTable():
+        case tables.StopTable():
             if table.public.state != "playing":
                 raise ParlourError(ErrorCode.NOT_PLAYING, "no game is in play")
             table.stopped_by, table.may_start = table.stopped_by or sender, False
-        case CloseTable():
+        case tables.CloseTable():
             if table.public.state == "playing":
                 table.stopped_by = table.stopped_by or sender
             table.close()

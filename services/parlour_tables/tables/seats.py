@@ -7,15 +7,8 @@ nobody can learn a second hand.
 from msgspec.structs import replace
 
 from parlour._house.bots import default_bot, find_house_bot
-from parlour._protocol.names import (
-    OPERATOR,
-    RESERVED,
-    account_of,
-    house_player,
-    is_browser,
-    is_player,
-    spelling,
-)
+from parlour._protocol import names
+from parlour._protocol.names import OPERATOR, RESERVED
 from parlour._referee.journal import Attendee
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
@@ -26,7 +19,7 @@ from parlour_tables.tables.table import StoredTable
 
 
 def sit(table: StoredTable, who: Attendee, wanted: int | None) -> None:
-    if not is_player(who.name):
+    if not names.is_player(who.name):
         raise ParlourError(ErrorCode.FORBIDDEN, "the hall's own accounts do not play")
     require_welcome(table, who.name)
     own = table.public.seat_of(who.name)
@@ -86,12 +79,12 @@ def leave(table: StoredTable, name: str) -> None:
     table.wishes.pop(name, None)
     table.awaited.discard(name)
     if table.public.host == name != OPERATOR:
-        table.change(host=next(filter(is_player, table.players + table.spectators), None))
+        table.change(host=next(filter(names.is_player, table.players + table.spectators), None))
 
 
 def boot(table: StoredTable, typed: str, by: str = OPERATOR) -> None:
     here = {*table.members, *table.named("reserved")} - {OPERATOR}
-    name = {member.casefold(): member for member in here}.get(spelling(typed).casefold())
+    name = {member.casefold(): member for member in here}.get(names.spelling(typed).casefold())
     if name is None:
         raise ParlourError(ErrorCode.NOT_AT_TABLE, f"'{printable(typed)}' is not at this table")
     if table.public.state == "playing" and name in table.players and name != by:
@@ -123,7 +116,7 @@ def set_seat(table: StoredTable, request: SetSeat) -> None:
         case "bot":
             table.put_seat(number, bot_seat(table.public.game, name))
         case "reserved":
-            if not name or not is_player(name):
+            if not name or not names.is_player(name):
                 raise ParlourError(ErrorCode.BAD_SEAT, "a seat is reserved for a player's name")
             if table.public.seat_of(name) not in (None, number):
                 raise ParlourError(ErrorCode.ALREADY_SEATED, f"'{name}' has a seat at this table")
@@ -133,9 +126,9 @@ def set_seat(table: StoredTable, request: SetSeat) -> None:
 
 def attendee(user: str, *, live: bool, views: bool, is_sitting: bool) -> Attendee:
     """Return how the sender of a request is to be told about a game."""
-    if is_browser(user):
+    if names.is_browser(user):
         return Attendee(
-            account_of(user), program=False, browser="plays" if is_sitting else "watches"
+            names.account_of(user), program=False, browser="plays" if is_sitting else "watches"
         )
     return Attendee(user, live, views)
 
@@ -144,7 +137,7 @@ def bot_seat(game: str, name: str | None) -> Seat:
     rules = find_game(game)
     bot = name.strip().lower().removeprefix(RESERVED) if name else default_bot(rules)
     find_house_bot(rules, bot)
-    return Seat("bot", house_player(bot))
+    return Seat("bot", names.house_player(bot))
 
 
 def require_waiting(table: StoredTable) -> None:
@@ -168,7 +161,7 @@ def _arrive(table: StoredTable, who: Attendee) -> None:
         who = replace(who, browser="watches")
     table.wishes[who.name] = who
     table.awaited.discard(who.name)
-    if table.public.host is None and is_player(who.name):
+    if table.public.host is None and names.is_player(who.name):
         table.change(host=who.name)
 
 

@@ -14,18 +14,9 @@ from parlour._service.logs import fault_location
 from parlour.client import Client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages import Error, Message, Reply, Request
+from parlour.messages import Error, Message, Reply, Request, tables
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import MoveRefused, News, YouWereEjected
-from parlour.messages.tables import (
-    FollowTable,
-    GetTable,
-    LeaveTable,
-    Said,
-    TableChanged,
-    TableFound,
-    WatchTable,
-)
 from parlour_web.gateway.tab import Tab
 from parlour_web.gateway.table_feed import TableFeed
 
@@ -95,20 +86,20 @@ class AccountConnection:
     async def request(self, request: Request, reply: type[ReplyT], to: str = TABLES) -> ReplyT:
         async with self.held():
             answer = await self._client.request(request, reply, to=to)
-        if isinstance(answer, TableFound):
+        if isinstance(answer, tables.TableFound):
             self._hear(answer)
         return answer
 
     async def show(self, table_id: str, tab: Tab) -> TableFeed:
         """Have `tab` follow a table: from the account's seat, or else as a spectator."""
-        found = await self.request(GetTable(table=table_id, chat_since=0), TableFound)
+        found = await self.request(tables.GetTable(table=table_id, chat_since=0), tables.TableFound)
         table = found.table
         feed = self._feeds.setdefault(table.id, TableFeed(table, self.name, self.send))
         feed.hear(found)
         feed.admit(tab)
-        arrival = WatchTable if self.name == VISITOR else FollowTable
+        arrival = tables.WatchTable if self.name == VISITOR else tables.FollowTable
         try:
-            await self.request(arrival(table=table.id), TableFound)
+            await self.request(arrival(table=table.id), tables.TableFound)
         except ParlourError as error:
             if error.code not in (ErrorCode.TABLE_DONE, ErrorCode.BOOTED):  # the page says those
                 raise
@@ -129,18 +120,18 @@ class AccountConnection:
                 feed.last_shown = now
                 feed.catch_up()
                 # The request has the table's id, so that a refusal can be passed to this feed.
-                self.send(GetTable(id=table.id, table=table.id, chat_since=0))
+                self.send(tables.GetTable(id=table.id, table=table.id, chat_since=0))
             elif now - feed.last_shown > LINGER_SECONDS:
                 del self._feeds[table.id]
                 if table.seat_of(self.name) is None and table.host != self.name:
-                    self.send(LeaveTable(table=table.id, id=secrets.token_hex(8)))
+                    self.send(tables.LeaveTable(table=table.id, id=secrets.token_hex(8)))
 
     def _hear(self, notice: Notice) -> None:
         feed = None
         match notice:
-            case TableFound() | TableChanged():
+            case tables.TableFound() | tables.TableChanged():
                 feed = self._feeds.get(notice.table.id)
-            case Said():
+            case tables.Said():
                 feed = self._feeds.get(notice.table)
             case Error():
                 feed = self._feeds.get(notice.id)

@@ -15,38 +15,10 @@ from parlour._remote.accounts import is_in_section, students_of
 from parlour._text import printable
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages import Done
-from parlour.messages.accounts import (
-    AccountsListed,
-    GetPrivacy,
-    ListAccounts,
-    Privacy,
-    PrivacyFound,
-    SetPassword,
-    SetPrivacy,
-    Student,
-)
-from parlour.messages.arena import (
-    ARENA,
-    Entrant,
-    ListTournaments,
-    OpenTournament,
-    Terms,
-    TournamentFound,
-    TournamentsListed,
-)
+from parlour.messages import Done, accounts, arena, submissions
+from parlour.messages.arena import ARENA
 from parlour.messages.marks import Band, GetMarks, MarksFound, Scheme, SetScheme
-from parlour.messages.submissions import (
-    RUNNER,
-    Assignment,
-    AssignmentFound,
-    ExtendDeadline,
-    GetAssignment,
-    HandInsFound,
-    HandInsListed,
-    ListHandIns,
-    SetAssignment,
-)
+from parlour.messages.submissions import RUNNER
 from parlour.registry import find_game, game_names
 from parlour_course.marks.text import marks_csv
 from parlour_web.gateway.account_connection import AccountConnection
@@ -80,9 +52,8 @@ class OperatorPage:
             return form_page("enter.html", "Operator", "", ticket=ticket)
         operator = await self._viewers.operator(request)
         terms = [await _assignment(operator, game) for game in game_names()]
-        first = max(
-            terms, key=lambda found: found != Assignment(game=found.game)
-        )  # one that is set
+        # Open on a game whose assignment has been set, if there is one.
+        first = max(terms, key=lambda found: found != submissions.Assignment(game=found.game))
         raise web.HTTPSeeOther(f"/operator/{first.game}")
 
     async def _sign_in(self, request: web.Request) -> web.Response:
@@ -92,8 +63,9 @@ class OperatorPage:
         operator = await self._viewers.operator(request)
         game = find_game(request.match_info["game"])
         students = await _students(operator)
-        listed = await operator.request(ListHandIns(game=game.name), HandInsListed, RUNNER)
-        held = await operator.request(ListTournaments(), TournamentsListed, ARENA)
+        asked = submissions.ListHandIns(game=game.name)
+        listed = await operator.request(asked, submissions.HandInsListed, RUNNER)
+        held = await operator.request(arena.ListTournaments(), arena.TournamentsListed, ARENA)
         return form_page(
             "operator.html",
             "Operator",
@@ -105,7 +77,7 @@ class OperatorPage:
             students=students,
             hand_ins=[entry for entry in listed.hand_ins if entry.owner in students],
             tournaments=[entry for entry in held.tournaments if entry.terms.game == game.name],
-            privacy=(await operator.request(GetPrivacy(), PrivacyFound)).privacy,
+            privacy=(await operator.request(accounts.GetPrivacy(), accounts.PrivacyFound)).privacy,
             zone=datetime.now().astimezone().tzname(),
         )
 
@@ -117,19 +89,24 @@ class OperatorPage:
         match request.match_info["action"]:
             case "terms":
                 terms = replace(terms, deadline=deadline, ladder="ladder" in fields)
-                await operator.request(SetAssignment(assignment=terms), AssignmentFound, RUNNER)
+                setting = submissions.SetAssignment(assignment=terms)
+                await operator.request(setting, submissions.AssignmentFound, RUNNER)
             case "extension":
-                order = ExtendDeadline(game=terms.game, owner=student, deadline=deadline)
-                await operator.request(order, HandInsFound, RUNNER)
+                order = submissions.ExtendDeadline(
+                    game=terms.game, owner=student, deadline=deadline
+                )
+                await operator.request(order, submissions.HandInsFound, RUNNER)
             case "privacy":
-                privacy = Privacy(visitors="visitors" in fields, results="results" in fields)
-                await operator.request(SetPrivacy(privacy=privacy), Done)
+                privacy = accounts.Privacy(
+                    visitors="visitors" in fields, results="results" in fields
+                )
+                await operator.request(accounts.SetPrivacy(privacy=privacy), Done)
             case "tournament":
                 opening = _tournament(terms, await _students(operator), fields)
-                await operator.request(opening, TournamentFound, ARENA)
+                await operator.request(opening, arena.TournamentFound, ARENA)
             case "password":
                 new = new_password()
-                await operator.request(SetPassword(name=student, password=new), Done)
+                await operator.request(accounts.SetPassword(name=student, password=new), Done)
                 return await self._course(request, f"The new password of {student} is {new}")
             case _:
                 raise web.HTTPNotFound
@@ -148,37 +125,38 @@ class OperatorPage:
     async def _publish(self, request: web.Request) -> web.Response:
         operator, fields = await self._viewers.operator(request), await form_fields(request)
         order = SetScheme(tournament=request.match_info["id"], is_published="publish" in fields)
-        await operator.request(order, TournamentFound, ARENA)
+        await operator.request(order, arena.TournamentFound, ARENA)
         raise web.HTTPSeeOther(request.path)
 
 
-async def _assignment(operator: AccountConnection, game: str) -> Assignment:
-    return (await operator.request(GetAssignment(game=game), AssignmentFound, RUNNER)).assignment
+async def _assignment(operator: AccountConnection, game: str) -> submissions.Assignment:
+    asked = submissions.GetAssignment(game=game)
+    return (await operator.request(asked, submissions.AssignmentFound, RUNNER)).assignment
 
 
-async def _students(operator: AccountConnection) -> dict[str, Student]:
-    return students_of(await operator.request(ListAccounts(), AccountsListed))
+async def _students(operator: AccountConnection) -> dict[str, accounts.Student]:
+    return students_of(await operator.request(accounts.ListAccounts(), accounts.AccountsListed))
 
 
 def _tournament(
-    terms: Assignment, students: dict[str, Student], fields: dict[str, str]
-) -> OpenTournament:
+    terms: submissions.Assignment, students: dict[str, accounts.Student], fields: dict[str, str]
+) -> arena.OpenTournament:
     game, section = find_game(terms.game), fields.get("section")
     names = [name for name, who in students.items() if not section or is_in_section(who, section)]
     if not names:
         raise ParlourError(ErrorCode.BAD_TOURNAMENT, "no student is in that section")
     best = default_bot(game)
-    house = [Entrant(bot, house_player(bot)) for bot in dict.fromkeys((best, "random"))]
+    house = [arena.Entrant(bot, house_player(bot)) for bot in dict.fromkeys((best, "random"))]
     played, above_random, level, above = (_number(fields, key, float) for key in _MARK_FIELDS)
     bands = [Band(mark=played), Band(mark=above_random, above="random")]
     bands += Band(mark=level, level=best), Band(mark=above, above=best)
-    return OpenTournament(
-        terms=Terms(
+    return arena.OpenTournament(
+        terms=arena.Terms(
             name=fields.get("name", ""),
             game=game.name,
             players=game.read_players(terms.players),
             options=terms.options,
-            entrants=[*(Entrant(name, name) for name in names), *house],
+            entrants=[*(arena.Entrant(name, name) for name in names), *house],
             field=house_player(best),
             method="rotation" if fields.get("method") == "rotation" else "duplicate",
             deals=_number(fields, "deals", int),

@@ -13,27 +13,11 @@ from parlour._remote.marked_games import marked_games
 from parlour._remote.submitting import await_trial, download_zip, hand_ins_of
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages import Done
+from parlour.messages import Done, arena, submissions
 from parlour.messages.accounts import SetPassword
-from parlour.messages.arena import (
-    ARENA,
-    GetTournament,
-    ListTournaments,
-    TournamentFound,
-    TournamentsListed,
-)
+from parlour.messages.arena import ARENA
 from parlour.messages.marks import GetMarks, MarksFound
-from parlour.messages.submissions import (
-    HAND_INS,
-    RUNNER,
-    ActivateSubmission,
-    GetLog,
-    HandInsFound,
-    ListLogs,
-    LogFound,
-    LogsListed,
-    RatingPoint,
-)
+from parlour.messages.submissions import HAND_INS, RUNNER
 from parlour.registry import find_game, game_names
 from parlour_web.gateway.connections import Credentials
 from parlour_web.gateway.uploads import Arrival, Uploads
@@ -76,8 +60,9 @@ class StudentPages:
     async def _hand_ins(self, request: web.Request) -> web.Response:
         viewer, owner = await self._viewers.signed_in(request), request.query.get("student")
         own = await hand_ins_of(viewer, find_game(request.match_info["game"]).name, owner)
-        logged = await viewer.request(ListLogs(owner=owner), LogsListed, RUNNER)
-        listed = await viewer.request(ListTournaments(), TournamentsListed, ARENA)
+        asked = submissions.ListLogs(owner=owner)
+        logged = await viewer.request(asked, submissions.LogsListed, RUNNER)
+        listed = await viewer.request(arena.ListTournaments(), arena.TournamentsListed, ARENA)
         marked = [
             tournament
             for tournament in listed.tournaments
@@ -116,8 +101,8 @@ class StudentPages:
     async def _activate(self, request: web.Request) -> web.Response:
         viewer, game = await self._viewers.signed_in(request), find_game(request.match_info["game"])
         version, owner = int(request.match_info["version"]), request.query.get("student")
-        order = ActivateSubmission(game=game.name, version=version, owner=owner)
-        await viewer.request(order, HandInsFound, HAND_INS)
+        order = submissions.ActivateSubmission(game=game.name, version=version, owner=owner)
+        await viewer.request(order, submissions.HandInsFound, HAND_INS)
         raise web.HTTPSeeOther(f"/submissions/{game.name}{_query(request)}")
 
     async def _download(self, request: web.Request) -> web.Response:
@@ -128,9 +113,9 @@ class StudentPages:
         return web.Response(body=data, content_type="application/zip", headers=name)
 
     async def _log(self, request: web.Request) -> web.Response:
-        viewer = await self._viewers.signed_in(request)
-        asked = GetLog(game_id=request.match_info["id"], owner=request.query.get("student"))
-        found = await viewer.request(asked, LogFound, RUNNER)
+        viewer, owner = await self._viewers.signed_in(request), request.query.get("student")
+        asked = submissions.GetLog(game_id=request.match_info["id"], owner=owner)
+        found = await viewer.request(asked, submissions.LogFound, RUNNER)
         return web.Response(text=found.text or "The bot printed nothing.")
 
     async def _mark(self, request: web.Request) -> web.Response:
@@ -139,7 +124,8 @@ class StudentPages:
         wanted = request.query.get("student", viewer.name)
         if (mark := next((entry for entry in found.marks if entry.player == wanted), None)) is None:
             raise ParlourError(ErrorCode.UNKNOWN_RECORD, "you have no such mark")
-        named = await viewer.request(GetTournament(tournament=tournament), TournamentFound, ARENA)
+        asked = arena.GetTournament(tournament=tournament)
+        named = await viewer.request(asked, arena.TournamentFound, ARENA)
         title, games = named.tournament.terms.name, await marked_games(viewer, mark)
         return form_page("mark.html", title, viewer.name, mark=mark, games=games, address="")
 
@@ -162,7 +148,7 @@ def _query(request: web.Request) -> str:
     return "" if student is None else str(URL().with_query(student=student))
 
 
-def _chart(points: Sequence[RatingPoint]) -> dict[int, str]:
+def _chart(points: Sequence[submissions.RatingPoint]) -> dict[int, str]:
     """Return the points of an SVG line for each version's ratings."""
     (width, height), lines = CHART_SIZE, dict[int, str]()
     ratings = [point.rating for point in points]

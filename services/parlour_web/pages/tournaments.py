@@ -3,13 +3,8 @@
 from contextlib import suppress
 
 from parlour.errors import ParlourError
-from parlour.messages.arena import (
-    ARENA,
-    GetTournament,
-    ListTournamentGames,
-    TournamentFound,
-    TournamentGamesListed,
-)
+from parlour.messages import arena
+from parlour.messages.arena import ARENA
 from parlour.record import Record
 from parlour_web.gateway.account_connection import AccountConnection
 from parlour_web.pages.replay import TournamentEntry
@@ -21,10 +16,9 @@ async def tournament_of(connection: AccountConnection, record: Record) -> Tourna
         return None
     tournament = record.id.partition("-")[0]
     with suppress(ParlourError):
-        found = await connection.request(
-            GetTournament(tournament=tournament), TournamentFound, ARENA
-        )
-        request = ListTournamentGames(tournament=tournament, game_id=record.id)
-        for game in (await connection.request(request, TournamentGamesListed, ARENA)).games:
+        asked = arena.GetTournament(tournament=tournament)
+        found = await connection.request(asked, arena.TournamentFound, ARENA)
+        request = arena.ListTournamentGames(tournament=tournament, game_id=record.id)
+        for game in (await connection.request(request, arena.TournamentGamesListed, ARENA)).games:
             return TournamentEntry(tournament, found.tournament.terms.name, game.entrants)
     return None

@@ -5,14 +5,8 @@ from typing import Any
 from aio_pika.abc import AbstractChannel
 
 from parlour._amqp.direct_reply import brokers_node, node_of
-from parlour._protocol.routes import (
-    COMMANDS,
-    DIRECT_REPLY,
-    SERVICE_QUEUE_ARGUMENTS,
-    SERVICES,
-    inbox_queue,
-    to_all_replicas,
-)
+from parlour._protocol import routes
+from parlour._protocol.routes import COMMANDS, DIRECT_REPLY, SERVICE_QUEUE_ARGUMENTS, SERVICES
 
 
 class ClientQueues:
@@ -22,7 +16,7 @@ class ClientQueues:
         self._inbox = inbox
 
     async def prepare(self, channel: AbstractChannel, user: str) -> list[str]:
-        return [DIRECT_REPLY, *([inbox_queue(user)] if self._inbox else [])]
+        return [DIRECT_REPLY, *([routes.inbox_queue(user)] if self._inbox else [])]
 
     def may_reply_to(self, key: str) -> bool:
         return False
@@ -54,7 +48,7 @@ class ServiceQueues:
         self._node = await brokers_node(channel, own)
         await own.bind(commands, self._replica)
         await own.bind(services, self._replica)
-        await own.bind(services, to_all_replicas(self._service).key)
+        await own.bind(services, routes.to_all_replicas(self._service).key)
         return [own.name, shared.name]
 
     def may_reply_to(self, key: str) -> bool:

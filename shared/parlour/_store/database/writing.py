@@ -49,9 +49,8 @@ def delete_before(connection: Connection, position: str, most: int) -> bool:
 
 def _add_games(connection: Connection, rows: Sequence[GameRow], number: int) -> None:
     summaries = [_summaries.decode(row.summary) for row in rows]
-    _delete_seats(
-        connection, [summary.id for summary in summaries]
-    )  # an erasure may have changed them
+    # An erasure may have changed the seats.
+    _delete_seats(connection, [summary.id for summary in summaries])
     added = (
         {
             "id": summary.id,
