@@ -19,3 +19,13 @@ typedef struct {
     uint8_t deck[TILES]; /* the kinds that are left, in no order: no state knows which comes next */
     Board board;
 } Game;
+
+/* In position.c. The first lays a tile at x, y and quarter turns, if it fits there. */
+void read_placement(Board *board, Numbers *numbers, int kind);
+void read_position(Game *game, Numbers *numbers);
+
+/* In observe.c. */
+int observation_size(int players);
+void observe(const State *state, int observer, float *out);
+
+extern const Strategy STRATEGY; /* in strategy.c */

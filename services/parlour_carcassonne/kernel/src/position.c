@@ -1,4 +1,5 @@
-#include "position.h"
+/* Setting up a game at any point, with every tile and follower checked. */
+#include "game.h"
 
 enum { MAX_TOTAL = 100000 };
 

@@ -3,10 +3,7 @@
 
 #include <string.h>
 
-#include "observe.h"
-#include "position.h"
 #include "scoring.h"
-#include "strategy.h"
 
 static void start(State *state, Numbers *numbers) {
     read_position((Game *)state, numbers);

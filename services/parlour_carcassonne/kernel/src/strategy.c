@@ -1,5 +1,4 @@
-#include "strategy.h"
-
+/* How the search plays Carcassonne. */
 #include "parlour/kernel/policy.h"
 
 #include "outlook.h"

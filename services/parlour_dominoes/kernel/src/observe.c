@@ -1,4 +1,5 @@
-#include "observe.h"
+/* The fields of encoding.py, in their order. */
+#include "series.h"
 
 #include "parlour/kernel/observation.h"
 

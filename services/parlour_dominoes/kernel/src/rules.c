@@ -2,9 +2,7 @@
 #include "parlour/kernel/export.h"
 
 #include "dominoes.h"
-#include "observe.h"
 #include "parlour/kernel/dealing.h"
-#include "strategy.h"
 #include "tricks.h"
 
 enum { MAX_DEALS = 1000, MAX_TOTAL = 1000000 };

@@ -47,3 +47,9 @@ static inline void lay_card(Deal *deal, int seat, int card) {
     deal->table |= only(card);
     deal->order[deal->cards_played++] = (uint8_t)card;
 }
+
+/* In observe.c. */
+int observation_size(bool dominoes_only);
+void observe(const State *state, int observer, float *out);
+
+extern const Strategy STRATEGY; /* in strategy.c */

@@ -1,5 +1,4 @@
-#include "strategy.h"
-
+/* How the search plays Guillotine and Dominoes. */
 #include "domino_options.h"
 #include "parlour/kernel/policy.h"
 #include "trick_options.h"

@@ -1,6 +1,6 @@
 /* The AVX2 path. Byte shuffles work out the keys of 32 hands at once. The table is then read
    with plain loads, since gathers are slower, and the few flushes are put right afterwards. */
-#include "avx2.h"
+#include "evaluate.h"
 
 #ifdef __x86_64__
 

@@ -1,5 +1,5 @@
 /* Evaluates a batch: with AVX2 as far as it goes, and the rest one hand at a time. */
-#include "batch.h"
+#include "evaluate.h"
 
 INLINE ptrdiff_t evaluate_from(ptrdiff_t row, Batch batch, uint16_t *values, int size) {
     for (; row < batch.rows; row++) {

@@ -79,3 +79,11 @@ typedef struct {
 /* Takes what `generate` in tables.py gives. */
 enum { TABLE_COUNT = 9 };
 void adopt_tables(const uint16_t *parts[TABLE_COUNT]);
+
+/* In avx2.c. Evaluates the leading rows of a contiguous batch, and returns how many. It leaves the
+   last few, and stops some way ahead of a bad one. */
+ptrdiff_t evaluate_with_avx2(Batch batch, uint16_t *values);
+bool has_avx2(void);
+
+/* In batch.c. Fills `values`, and returns the first bad row, or `rows` if there is none. */
+ptrdiff_t evaluate_batch(Batch batch, uint16_t *values, bool with_avx2);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "betting.h"
-#include "pots.h"
 
 void await_hand(Table *table) {
     bool is_won = !without_lowest(seats_with_chips(table->stacks, table->state.players));

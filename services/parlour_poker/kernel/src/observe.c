@@ -1,5 +1,4 @@
-#include "observe.h"
-
+/* The fields of encoding.py, in their order. */
 #include "betting.h"
 #include "parlour/kernel/observation.h"
 

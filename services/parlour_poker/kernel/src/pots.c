@@ -1,6 +1,5 @@
-#include "pots.h"
-
-#include "strength.h"
+/* Paying the main pot and the side pots, as in pots.py. */
+#include "table.h"
 
 /* Equal shares, with the odd chips one each to the first winners from the button's left. */
 static void split(Betting *betting, Chips amount, unsigned winners, int button) {

@@ -3,7 +3,6 @@
 
 #include "betting.h"
 #include "hand.h"
-#include "observe.h"
 
 /* With these, a size times a pot fits in 63 bits. */
 #define MAX_CHIPS INT64_C(100000000000)

@@ -1,4 +1,5 @@
-#include "strength.h"
+/* Orders hands as the evaluator does, without its tables, which Python has to load. */
+#include "table.h"
 
 enum { RANKS = 13, SUITS = 4 };
 enum { HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH };

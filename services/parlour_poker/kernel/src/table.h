@@ -58,3 +58,15 @@ static inline unsigned seats_with_chips(const Chips *stacks, int seats) {
         found |= (unsigned)(stacks[seat] > 0) << seat;
     return found;
 }
+
+/* In observe.c. */
+int observation_size(int players);
+void observe(const State *state, int observer, float *out);
+
+/* In pots.c. The bets are in the middle, and either one seat is left or the board is whole. */
+void award(Hand *hand, int button, bool is_omaha);
+
+/* In strength.c. The strength of five to seven cards. More is better, unlike in the evaluator. */
+uint32_t strength(Cards cards);
+/* The strength of the best two hole cards with three cards of a whole board. */
+uint32_t omaha_strength(Cards hole, Cards board);

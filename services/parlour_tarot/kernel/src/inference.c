@@ -1,8 +1,6 @@
-#include "inference.h"
-
+/* Guessing the hidden cards from the others' bids and play. */
 #include "deal.h"
 #include "parlour/kernel/policy.h"
-#include "redeal.h"
 #include "tricks.h"
 
 /* The share of the others' bids, and of their cards, that are taken to have no reason. */

@@ -1,5 +1,4 @@
-#include "redeal.h"
-
+/* Dealing anew what a seat cannot see, within all that counter.py infers. */
 #include "deal.h"
 #include "parlour/kernel/dealing.h"
 

@@ -2,9 +2,6 @@
 #include "parlour/kernel/export.h"
 
 #include "deal.h"
-#include "observe.h"
-#include "redeal.h"
-#include "strategy.h"
 
 enum { MAX_DEALS = 500, MAX_SHUFFLES = 1000000, MAX_HALF_TOTAL = 100000000 };
 

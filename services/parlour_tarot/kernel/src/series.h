@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cards.h"
-#include "parlour/kernel/rules.h"
+#include "parlour/kernel/strategy.h"
 
 enum { FEWEST_PLAYERS = 3, MOST_PLAYERS = 5, PLACES = MOST_PLAYERS + 1 };
 enum { PASS, PRISE, GARDE, GARDE_SANS, GARDE_CONTRE, BIDS, NO_BID = -1 };
@@ -86,3 +86,13 @@ static inline Cards dealt_to(const Deal *deal, int seat) {
 static inline uint64_t discarded_trumps(const Deal *deal, int seat) {
     return seat == deal->taker ? deal->discard.trumps : 0;
 }
+
+/* In observe.c. */
+int observation_size(int players);
+void observe(const State *state, int observer, float *out);
+
+/* In redeal.c and inference.c. */
+void redeal(State *state, int observer, DealCounts *counts, Rng *rng);
+double imagine(Thinker *thinker, State *state);
+
+extern const Strategy STRATEGY; /* in strategy.c */

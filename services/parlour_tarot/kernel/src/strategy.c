@@ -1,7 +1,5 @@
-#include "strategy.h"
-
+/* How the search plays Tarot. */
 #include "contract_options.h"
-#include "inference.h"
 
 typedef struct {
     CardWeights cards[ROLES][CARD_KINDS];

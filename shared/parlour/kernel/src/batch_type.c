@@ -1,8 +1,8 @@
-#include "batch_type.h"
+/* KernelBatch: a batch, as Python sees it. _kernel.pyi describes its methods. */
+#include "module.h"
 
 #include "arguments.h"
 #include "batch.h"
-#include "state_type.h"
 
 enum { OBSERVATIONS, MASKS, REWARDS, DONES, ACTORS, ACTIONS, ARRAYS };
 enum { MAX_ROWS = 1 << 20 };

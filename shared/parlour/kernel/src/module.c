@@ -1,7 +1,5 @@
 /* parlour.kernel._kernel: the binding of every game's kernel. */
-#include "batch_type.h"
-#include "state_type.h"
-#include "thinking.h"
+#include "module.h"
 
 PyMODINIT_FUNC PyInit__kernel(void) {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_kernel", .m_size = -1,

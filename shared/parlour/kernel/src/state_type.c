@@ -1,10 +1,10 @@
-#include "state_type.h"
+/* KernelState: one game, as Python sees it. _compiled.py describes its methods. */
+#include "module.h"
 
 #include <string.h>
 
 #include "arguments.h"
 #include "parlour/kernel/dealing.h"
-#include "playout.h"
 
 enum { MAX_PLAYOUTS = 1000000 };
 
@@ -129,6 +129,15 @@ static PyObject *observe(KernelState *self, PyObject *arguments) {
         self->rules->observe(self->state, seat, out.buf);
     PyBuffer_Release(&out);
     return Py_NewRef(Py_None);
+}
+
+/* Plays to the end, with every legal action equally likely. Returns the number of whole moves. */
+static int64_t play_out(const Rules *rules, State *state, Rng *rng) {
+    Action legal[MAX_ACTIONS];
+    int64_t moves = 0;
+    for (settle(rules, state, rng); state->actor != OVER; settle(rules, state, rng))
+        moves += rules->step(state, legal[random_below(rng, rules->legal(state, legal))]);
+    return moves;
 }
 
 static int64_t add_playouts(const KernelState *start, State *state, int count, Rng *rng,

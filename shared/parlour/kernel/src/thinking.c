@@ -1,4 +1,5 @@
-#include "thinking.h"
+/* The search and the learning, as Python sees them. _kernel.pyi describes the functions. */
+#include "module.h"
 
 #include <string.h>
 
@@ -6,7 +7,6 @@
 #include "parlour/kernel/dealing.h"
 #include "learning.h"
 #include "search.h"
-#include "state_type.h"
 
 enum { MAX_BUDGET = 1000000000, MAX_GAMES = 1000000 };
 

@@ -2,10 +2,6 @@
    or says what is wrong with it. */
 #include "objects.h"
 
-#include "../batch.h"
-#include "module_equity.h"
-#include "module_omaha.h"
-
 static bool with_avx2;
 
 /* 0 unless it is a list, a tuple or bytes of `size` different cards. */

@@ -1,6 +1,6 @@
 /* Equity as Python sees it. equity.py checks a spot and explains its faults; the checks here
    only keep the kernel within its memory. */
-#include "module_equity.h"
+#include "objects.h"
 
 #include "../equity.h"
 

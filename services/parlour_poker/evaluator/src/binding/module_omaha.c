@@ -1,5 +1,5 @@
 /* Omaha as Python sees it. As for hold'em, Python says what is wrong with the cards or a spot. */
-#include "module_omaha.h"
+#include "objects.h"
 
 #include "../omaha_equity.h"
 

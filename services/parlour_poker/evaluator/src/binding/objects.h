@@ -54,3 +54,6 @@ Batch rows_of(const Py_buffer *view, Py_ssize_t width);
 PyObject *row_bytes(Batch batch, Py_ssize_t row);
 /* Takes what cards.py made of a bad row, which is an exception unless another thread wrote it. */
 void refuse_row(PyObject *parsed, Py_ssize_t row);
+
+extern PyMethodDef equity_functions[]; /* in module_equity.c */
+extern PyMethodDef omaha_functions[];  /* in module_omaha.c */

@@ -1,4 +1,4 @@
-/* KernelState: one game, as Python sees it. _compiled.py describes its methods. */
+/* The types and functions that module.c offers to Python. */
 #pragma once
 
 #include <Python.h>
@@ -11,5 +11,6 @@ typedef struct {
     State *state;
 } KernelState;
 
-extern PyType_Spec state_spec;
+extern PyType_Spec state_spec, batch_spec;
 extern PyTypeObject *state_type;
+extern PyMethodDef thinking_functions[];
