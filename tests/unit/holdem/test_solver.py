@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from parlour_poker import equity, fit, parse_cards
-from parlour_poker.bots.solver import _kernel, regrets, strengths
+from parlour_poker.bots.solver import _kernel, solution, strengths
 from parlour_poker.bots.solver.duel import DEAL, FOLD, HERO, RIVAL, SHOWDOWN, Tree
-from parlour_poker.bots.solver.regrets import Problem
+from parlour_poker.bots.solver.solution import Problem
 from parlour_poker.bots.solver.story import Story
 from parlour_poker.bots.solver.strengths import LEVELS, hole_number, preflop_buckets
 from tests.support.games.sanitizers import build, output, sanitized
@@ -39,13 +39,13 @@ def polar_problem(always_calls=0.0):
 
 
 def test_it_finds_the_known_proportions_of_bluffs_and_calls():
-    strategy, _ = regrets.solve(polar_problem(), 2000)
+    strategy, _ = solution.solve(polar_problem(), 2000)
     found = strategy[BET, BEST], strategy[BET, WORST], strategy[CALL, MIDDLE]
     assert found == pytest.approx((1, 0.5, 0.5), abs=0.02)
 
 
 def test_it_does_not_bluff_those_who_mostly_call():
-    strategy, values = regrets.solve(polar_problem(always_calls=0.7), 500)
+    strategy, values = solution.solve(polar_problem(always_calls=0.7), 500)
     assert (strategy[BET, BEST], strategy[BET, WORST]) == pytest.approx((1, 0), abs=0.01)
     assert values[BET, BEST] == pytest.approx(0.7 * 3 + 0.3 * 1, abs=0.02)
 
@@ -88,7 +88,7 @@ def test_the_values_are_those_of_the_strategy_that_it_finds(buckets):
         edges - edges.T,
         rng.dirichlet(np.ones(LEVELS), buckets),
     )
-    strategy, values = regrets.solve(problem, 3)
+    strategy, values = solution.solve(problem, 3)
     assert values[0] == pytest.approx(
         value_of(problem, strategy, 0, problem.ranges[RIVAL]), abs=0.001
     )

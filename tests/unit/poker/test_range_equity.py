@@ -4,7 +4,7 @@ import pytest
 
 from parlour_poker import equity, equity_by_hand, parse_range
 from parlour_poker.evaluator.grid import GRID, cell_of, equities_by_cell
-from parlour_poker.evaluator.hand_order import HAND_ORDER
+from parlour_poker.evaluator.ranges import HAND_ORDER
 from tests.support.shell import ROOT
 
 SPOTS = [

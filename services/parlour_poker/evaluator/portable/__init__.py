@@ -19,7 +19,7 @@ def eval_many(hands: object, /, size: int = 0) -> array[int]:
 
     A flat buffer needs the `size` of a hand.
     """
-    from parlour_poker.evaluator.portable.batch import evaluate_batch
+    from parlour_poker.evaluator.portable.arrays import evaluate_batch
 
     return evaluate_batch(hands, size)
 

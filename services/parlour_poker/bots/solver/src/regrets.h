@@ -1,4 +1,4 @@
-/* Counterfactual regret minimisation. regrets.py says what each array holds. */
+/* Counterfactual regret minimisation. solution.py says what each array holds. */
 #pragma once
 
 #include <stdbool.h>
