@@ -12,14 +12,6 @@ from parlour.client import Client
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
 from parlour.messages import Reply, Request, poker
-from parlour.messages.poker import (
-    BestHand,
-    DescribedHand,
-    EquityResult,
-    EquitySpot,
-    Showdown,
-    ShowdownResult,
-)
 from parlour_poker.evaluator.answers import little_endian
 from parlour_poker.evaluator.cards import Cards, card_name, parse_cards
 from parlour_poker.evaluator.equity import SAMPLES
@@ -59,26 +51,28 @@ class PokerClient:
         parts = await asyncio.gather(*(self._packed(cards, size, first) for first in firsts))
         return little_endian(array("H", b"".join(parts)))
 
-    async def best_five(self, cards: Cards) -> BestHand:
+    async def best_five(self, cards: Cards) -> poker.BestHand:
         return (await self.best_five_many([cards]))[0]
 
-    async def best_five_many(self, hands: Iterable[Cards]) -> list[BestHand]:
+    async def best_five_many(self, hands: Iterable[Cards]) -> list[poker.BestHand]:
         request = poker.FindBestHands(hands=_texts(hands))
         return (await self._ask(request, poker.BestHandsFound, len(request.hands))).hands
 
-    async def describe(self, cards: Cards) -> DescribedHand:
+    async def describe(self, cards: Cards) -> poker.DescribedHand:
         return (await self.describe_many([cards]))[0]
 
-    async def describe_many(self, hands: Iterable[Cards]) -> list[DescribedHand]:
+    async def describe_many(self, hands: Iterable[Cards]) -> list[poker.DescribedHand]:
         request = poker.DescribeHands(hands=_texts(hands))
         return (await self._ask(request, poker.HandsDescribed, len(request.hands))).hands
 
     async def showdown(
         self, hands: Iterable[Cards], board: Cards = "", *, omaha: bool = False
-    ) -> ShowdownResult:
-        return (await self.showdown_many([Showdown(_texts(hands), _text(board), omaha)]))[0]
+    ) -> poker.ShowdownResult:
+        return (await self.showdown_many([poker.Showdown(_texts(hands), _text(board), omaha)]))[0]
 
-    async def showdown_many(self, showdowns: Sequence[Showdown]) -> list[ShowdownResult]:
+    async def showdown_many(
+        self, showdowns: Sequence[poker.Showdown]
+    ) -> list[poker.ShowdownResult]:
         request = poker.JudgeShowdowns(showdowns=list(showdowns))
         return (await self._ask(request, poker.ShowdownsJudged, len(showdowns))).results
 
@@ -91,18 +85,18 @@ class PokerClient:
         exact: bool | None = None,
         samples: int = SAMPLES,
         seed: int = 0,
-    ) -> EquityResult:
-        spot = EquitySpot(_texts(hands), _text(board), _text(dead))
+    ) -> poker.EquityResult:
+        spot = poker.EquitySpot(_texts(hands), _text(board), _text(dead))
         return (await self.equity_many([spot], exact=exact, samples=samples, seed=seed))[0]
 
     async def equity_many(
         self,
-        spots: Sequence[EquitySpot],
+        spots: Sequence[poker.EquitySpot],
         *,
         exact: bool | None = None,
         samples: int = SAMPLES,
         seed: int = 0,
-    ) -> list[EquityResult]:
+    ) -> list[poker.EquityResult]:
         request = poker.CalculateEquity(spots=list(spots), exact=exact, samples=samples, seed=seed)
         async with self._equities:
             return (await self._ask(request, poker.EquityCalculated, 1)).results

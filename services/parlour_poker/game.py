@@ -9,19 +9,7 @@ from parlour_poker.bots.heuristic import heuristic
 from parlour_poker.bots.omaha.heuristic import heuristic as omaha_heuristic
 from parlour_poker.bots.search import holdem_search, omaha_search
 from parlour_poker.kernel.compiled import CompiledHoldem, CompiledOmaha
-from parlour_poker.rules.events import (
-    BetReturned,
-    BoardDealt,
-    Dealt,
-    HandEnded,
-    Mucked,
-    PotWon,
-    Ranked,
-    Showed,
-    conceal,
-    conceal_after_end,
-    is_concealed,
-)
+from parlour_poker.rules import events
 from parlour_poker.rules.options import HoldemOptions, OmahaOptions
 from parlour_poker.rules.state import Table
 from parlour_poker.rules.view import HoldemView
@@ -48,13 +36,22 @@ HOLDEM: Final[Game[HoldemOptions]] = Game(
     players=range(2, 10),
     default_players=6,
     options=HoldemOptions,
-    events=(Dealt, BoardDealt, BetReturned, Showed, Mucked, Ranked, PotWon, HandEnded),
+    events=(
+        events.Dealt,
+        events.BoardDealt,
+        events.BetReturned,
+        events.Showed,
+        events.Mucked,
+        events.Ranked,
+        events.PotWon,
+        events.HandEnded,
+    ),
     contracts=RULES,
     start=Table.start,
     observe=HoldemView.start,
-    conceal=conceal,
-    conceal_after_end=conceal_after_end,
-    is_concealed=is_concealed,
+    conceal=events.conceal,
+    conceal_after_end=events.conceal_after_end,
+    is_concealed=events.is_concealed,
     bots={"heuristic": heuristic, "search": holdem_search},
     substitute=None,
     encoding=CompiledHoldem,

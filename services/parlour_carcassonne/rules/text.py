@@ -3,15 +3,8 @@
 from typing import Final
 
 from parlour import Event, Moved
+from parlour_carcassonne.rules import events
 from parlour_carcassonne.rules.board import Board, Claim
-from parlour_carcassonne.rules.events import (
-    GameScored,
-    RegionCompleted,
-    RegionScored,
-    SeatWithdrawn,
-    TileDiscarded,
-    TileDrawn,
-)
 from parlour_carcassonne.rules.grid import square_at
 from parlour_carcassonne.rules.moves import FOLLOWER, PASS
 from parlour_carcassonne.rules.scoring import EACH_CITY_OF_A_FIELD
@@ -40,9 +33,9 @@ _JUNCTIONS: Final = dict(zip((*_EXITS, "NESW"), "│││───└┌┐┘�
 
 def narrate(view: CarcassonneFields, event: Event) -> str:
     match event:
-        case TileDrawn(seat, kind):
+        case events.TileDrawn(seat, kind):
             return f"Seat {seat} draws tile {kind}."
-        case TileDiscarded(kind):
+        case events.TileDiscarded(kind):
             return f"Tile {kind} fits nowhere, and leaves the game."
         case Moved(seat, move) if move == PASS:
             return f"Seat {seat} places no follower."
@@ -51,20 +44,20 @@ def narrate(view: CarcassonneFields, event: Event) -> str:
         case Moved(seat):
             tile = view.tiles[-1]
             return f"Seat {seat} places {tile.kind} at {tile.x}, {tile.y}, turned {tile.rotation}°."
-        case RegionScored(feature, points, seats):
-            what = "A completed" if isinstance(event, RegionCompleted) else "An unfinished"
+        case events.RegionScored(feature, points, seats):
+            what = "A completed" if isinstance(event, events.RegionCompleted) else "An unfinished"
             whom = f"{'seats' if len(seats) > 1 else 'seat'} {' and '.join(map(str, seats))}"
             region = f"{'A' if feature == 'field' else what} {feature}"
             return f"{region} scores {points} for {whom}: {_reckoning(view, event)}."
-        case SeatWithdrawn(seat):
+        case events.SeatWithdrawn(seat):
             return f"Seat {seat} leaves the game, and its followers leave the board."
-        case GameScored(scores):
+        case events.GameScored(scores):
             totals = ", ".join(f"{score} for seat {seat}" for seat, score in enumerate(scores))
             return f"The game ends: {totals}."
     return ""
 
 
-def _reckoning(view: CarcassonneFields, scored: RegionScored) -> str:
+def _reckoning(view: CarcassonneFields, scored: events.RegionScored) -> str:
     if scored.feature == "field":
         cities = scored.points // EACH_CITY_OF_A_FIELD
         return f"{cities} completed {'city' if cities == 1 else 'cities'} × {EACH_CITY_OF_A_FIELD}"

@@ -5,16 +5,8 @@ from random import Random
 from typing import Self
 
 from parlour import CHANCE, OVER, Event, Moved
-from parlour_carcassonne.rules import text
+from parlour_carcassonne.rules import events, text
 from parlour_carcassonne.rules.board import Board, Claim
-from parlour_carcassonne.rules.events import (
-    GameScored,
-    RegionCompleted,
-    RegionScored,
-    SeatWithdrawn,
-    TileDiscarded,
-    TileDrawn,
-)
 from parlour_carcassonne.rules.moves import FOLLOWER, PASS, read_placement, tile_at
 from parlour_carcassonne.rules.options import CarcassonneOptions
 from parlour_carcassonne.rules.scoring import FOLLOWERS
@@ -39,19 +31,19 @@ class CarcassonneView(CarcassonneFields):
 
     def see(self, event: Event) -> None:
         match event:
-            case TileDrawn(seat, kind):
+            case events.TileDrawn(seat, kind):
                 self.remaining[kind] -= 1
                 self.actor, self.step, self.drawn = seat, "tile", kind
-            case TileDiscarded(kind):
+            case events.TileDiscarded(kind):
                 self.discarded.append(kind)
                 self.actor, self.step, self.drawn = CHANCE, None, None
             case Moved(seat, move):
                 self._see_move(seat, move)
-            case RegionScored():
+            case events.RegionScored():
                 self._see_score(event)
-            case SeatWithdrawn(seat):
+            case events.SeatWithdrawn(seat):
                 self._see_withdrawal(seat)
-            case GameScored():
+            case events.GameScored():
                 self.actor, self.step, self.drawn = OVER, None, None
 
     def narrate(self, event: Event) -> str:
@@ -84,11 +76,11 @@ class CarcassonneView(CarcassonneFields):
             self.supplies[seat] -= 1
         self._pass_turn()
 
-    def _see_score(self, scored: RegionScored) -> None:
+    def _see_score(self, scored: events.RegionScored) -> None:
         for seat in scored.seats:
             self.scores[seat] += scored.points
             self.by_feature[seat][scored.feature] += scored.points
-        if isinstance(scored, RegionCompleted):
+        if isinstance(scored, events.RegionCompleted):
             for claim in scored.followers:
                 self.followers.remove(claim)
                 self.supplies[claim.seat] += 1

@@ -11,25 +11,7 @@ from parlour._service.fair_pool import FairPool
 from parlour._service.usage import Usage
 from parlour.error_codes import ErrorCode
 from parlour.errors import ParlourError
-from parlour.messages import Reply
-from parlour.messages.poker import (
-    MAX_PACKED_HANDS,
-    BestHandsFound,
-    CalculateEquity,
-    DescribeHands,
-    EquityCalculated,
-    EquityResult,
-    EquitySpot,
-    EvaluateHands,
-    EvaluatePacked,
-    FindBestHands,
-    HandsDescribed,
-    HandsEvaluated,
-    JudgeShowdowns,
-    PackedEvaluated,
-    PokerCommand,
-    ShowdownsJudged,
-)
+from parlour.messages import Reply, poker
 from parlour_poker.evaluator import answers as _answers
 from parlour_poker.evaluator.backend import eval_many
 from parlour_poker.evaluator.equity import QUICK, Plan, make_plan
@@ -42,22 +24,24 @@ Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 
-def answer_at_once(request: PokerCommand) -> Reply:
+def answer_at_once(request: poker.PokerCommand) -> Reply:
     """Answer any request except one for equities, which takes too long to answer here."""
     match request:
-        case EvaluatePacked(cards=cards, size=size):
-            if len(cards) > MAX_PACKED_HANDS * size:
-                raise ParlourError(ErrorCode.TOO_LARGE, f"pack at most {MAX_PACKED_HANDS:,} hands")
+        case poker.EvaluatePacked(cards=cards, size=size):
+            if len(cards) > poker.MAX_PACKED_HANDS * size:
+                raise ParlourError(
+                    ErrorCode.TOO_LARGE, f"pack at most {poker.MAX_PACKED_HANDS:,} hands"
+                )
             packed = _answers.little_endian(eval_many(cards, size)).tobytes()
-            return PackedEvaluated(id=request.id, values=packed)
-        case EvaluateHands(hands=hands):
-            return HandsEvaluated(id=request.id, values=_each(_answers.value, hands))
-        case FindBestHands(hands=hands):
-            return BestHandsFound(id=request.id, hands=_each(_answers.best_hand, hands))
-        case DescribeHands(hands=hands):
-            return HandsDescribed(id=request.id, hands=_each(_answers.described_hand, hands))
-        case JudgeShowdowns(showdowns=showdowns):
-            return ShowdownsJudged(
+            return poker.PackedEvaluated(id=request.id, values=packed)
+        case poker.EvaluateHands(hands=hands):
+            return poker.HandsEvaluated(id=request.id, values=_each(_answers.value, hands))
+        case poker.FindBestHands(hands=hands):
+            return poker.BestHandsFound(id=request.id, hands=_each(_answers.best_hand, hands))
+        case poker.DescribeHands(hands=hands):
+            return poker.HandsDescribed(id=request.id, hands=_each(_answers.described_hand, hands))
+        case poker.JudgeShowdowns(showdowns=showdowns):
+            return poker.ShowdownsJudged(
                 id=request.id, results=_each(_answers.showdown_result, showdowns)
             )
     raise TypeError(f"{type(request).__name__} takes too long")
@@ -77,8 +61,8 @@ class Equities:
         self._pool = FairPool(usage, self._cores)
         self._threads = ThreadPoolExecutor(2 * self._cores)
 
-    async def answer(self, account: str, request: CalculateEquity) -> EquityCalculated:
-        def plan(spot: EquitySpot) -> Plan:
+    async def answer(self, account: str, request: poker.CalculateEquity) -> poker.EquityCalculated:
+        def plan(spot: poker.EquitySpot) -> Plan:
             checked = read_spot(spot.hands, spot.board, spot.dead)
             return make_plan(checked, request.exact, request.samples, request.seed)
 
@@ -91,13 +75,13 @@ class Equities:
                 ErrorCode.TOO_MUCH_WORK,
                 "ask for fewer spots or samples, or not for an exact answer",
             )
-        results: list[EquityResult] = []
+        results: list[poker.EquityResult] = []
         with _naming(results, of=len(plans)):
             for each in plans:
                 results.append(
                     _answers.equity_result(each.conclude(await self._run(account, each)))
                 )
-        return EquityCalculated(id=request.id, results=results)
+        return poker.EquityCalculated(id=request.id, results=results)
 
     async def _run(self, account: str, plan: Plan) -> list[list[float]]:
         parts = iter(range(plan.parts))

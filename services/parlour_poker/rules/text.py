@@ -1,44 +1,35 @@
 """A table in words, for the terminal."""
 
 from parlour import Event, Moved
-from parlour_poker.rules.events import (
-    BetReturned,
-    BoardDealt,
-    Dealt,
-    HandEnded,
-    Mucked,
-    PotWon,
-    Ranked,
-    Showed,
-)
+from parlour_poker.rules import events
 from parlour_poker.rules.view_fields import HoldemFields
 
 
 def narrate(view: HoldemFields, event: Event) -> str:
     match event:
-        case Dealt(number, button):
+        case events.Dealt(number, button):
             return f"Hand {number} is dealt, with the button at seat {button}."
         case Moved(seat, "fold" | "check" as verb):
             return f"Seat {seat} {verb}s."
         case Moved(seat, move):
             all_in = "" if view.stacks[seat] else ", and is all in"
             return f"Seat {seat} {_verb(view, move)} {view.bets[seat]}{all_in}."
-        case BetReturned(seat, amount):
+        case events.BetReturned(seat, amount):
             return f"Seat {seat} takes back {amount}, uncalled."
-        case BoardDealt(cards):
+        case events.BoardDealt(cards):
             return f"The {view.street} is {' '.join(cards)}."
-        case Showed(seat, cards):
+        case events.Showed(seat, cards):
             return f"Seat {seat} shows {' '.join(cards)}."
-        case Mucked(seat):
+        case events.Mucked(seat):
             return f"Seat {seat} mucks."
-        case Ranked(seat, cards, description):
+        case events.Ranked(seat, cards, description):
             return f"Seat {seat} has {_table_words(description)} ({' '.join(cards)})."
-        case PotWon(pot, seats, shares):
+        case events.PotWon(pot, seats, shares):
             name = f"side pot {pot}" if pot else "the pot"
             if len(seats) == 1:
                 return f"Seat {seats[0]} wins {name} of {shares[0]}."
             return f"Seats {_listed(seats)} split {name}, for {_listed(shares)}."
-        case HandEnded(stacks):
+        case events.HandEnded(stacks):
             held = ", ".join(f"{stack} for seat {seat}" for seat, stack in enumerate(stacks))
             return f"The hand leaves {held}."
     return ""

@@ -6,18 +6,8 @@ from random import Random
 from typing import Self
 
 from parlour import Event, Moved
-from parlour_poker.rules import text
+from parlour_poker.rules import events, text
 from parlour_poker.rules.cards import shuffled
-from parlour_poker.rules.events import (
-    BetReturned,
-    BoardDealt,
-    Dealt,
-    HandEnded,
-    Mucked,
-    PotWon,
-    Ranked,
-    Showed,
-)
 from parlour_poker.rules.hand import Hand
 from parlour_poker.rules.options import HoldemOptions
 from parlour_poker.rules.state import Table
@@ -40,7 +30,7 @@ class HoldemView(HoldemFields):
         return [] if self.seat is None else list(self.holes[self.seat] or ())
 
     def see(self, event: Event) -> None:
-        if isinstance(event, Dealt):
+        if isinstance(event, events.Dealt):
             self._table.begin_hand(event)
             self._clear()
             self.number, self.button, self.min_bet = event.number, event.button, event.min_bet
@@ -54,25 +44,25 @@ class HoldemView(HoldemFields):
                 self._table.moves += 1
                 self.last_moves[seat] = move
                 self.history[-1].append(event)
-            case BetReturned():
+            case events.BetReturned():
                 hand.betting.return_uncalled()
-            case BoardDealt(cards):
+            case events.BoardDealt(cards):
                 hand.deal_board(cards)
                 self.last_moves = [None] * len(self.stacks)
                 self.history.append([])
-            case Showed(seat, cards):
+            case events.Showed(seat, cards):
                 hand.show(seat, cards)
-            case Mucked(seat):
+            case events.Mucked(seat):
                 hand.muck(seat)
-            case Ranked(seat, cards, description):
+            case events.Ranked(seat, cards, description):
                 self.best_fives[seat], self.descriptions[seat] = cards, description
-            case PotWon(_, seats, shares):
+            case events.PotWon(_, seats, shares):
                 hand.betting.collect()
                 hand.pay(event)
                 for seat, share in zip(seats, shares, strict=True):
                     self.winnings[seat] += share
         self._table.actor = hand.betting.actor
-        if isinstance(event, HandEnded):
+        if isinstance(event, events.HandEnded):
             self.scores = list(self._table.end_hand(hand).scores)
         self._read_off(hand, event)
 
@@ -113,9 +103,9 @@ class HoldemView(HoldemFields):
         self.holes, self.shown = hand.holes.copy(), [seat in hand.shown for seat in seats]
         self.stacks, self.bets = betting.stacks.copy(), betting.bets.copy()
         self.pot = betting.pot - sum(self.winnings)
-        if isinstance(event, PotWon):
+        if isinstance(event, events.PotWon):
             self.pots = hand.pots()[: event.pot]
-        elif not isinstance(event, HandEnded):
+        elif not isinstance(event, events.HandEnded):
             self.pots = hand.pots()
             self.statuses = [_status(hand, seat) for seat in seats]
 

@@ -4,32 +4,18 @@ from collections.abc import Sequence
 from typing import Final
 
 from parlour import Pick
+from parlour_tarot.rules import cards
 from parlour_tarot.rules.bidding import PASS
-from parlour_tarot.rules.cards import (
-    CARDS_OF,
-    EXCUSE,
-    JACKS,
-    KINGS,
-    KNIGHTS,
-    PETIT,
-    PLAIN_SUITS,
-    POINTS,
-    QUEENS,
-    RANK,
-    SUIT,
-    TRUMPS,
-    Hand,
-    cards_in,
-)
+from parlour_tarot.rules.cards import POINTS, RANK, SUIT, TRUMPS, Hand, cards_in
 
 MASTER_TRUMP: Final = 16
 WORTHS: Final = (
-    {card: 2.5 + (RANK[card] >= MASTER_TRUMP) for card in CARDS_OF[TRUMPS]}
-    | {PETIT: 8.5, "21T": 11.5, EXCUSE: 9}
-    | dict.fromkeys(KINGS, 4)
-    | dict.fromkeys(QUEENS, 2)
-    | dict.fromkeys(KNIGHTS, 1)
-    | dict.fromkeys(JACKS, 0.5)
+    {card: 2.5 + (RANK[card] >= MASTER_TRUMP) for card in cards.CARDS_OF[TRUMPS]}
+    | {cards.PETIT: 8.5, "21T": 11.5, cards.EXCUSE: 9}
+    | dict.fromkeys(cards.KINGS, 4)
+    | dict.fromkeys(cards.QUEENS, 2)
+    | dict.fromkeys(cards.KNIGHTS, 1)
+    | dict.fromkeys(cards.JACKS, 0.5)
 )
 THRESHOLDS: Final[dict[tuple[int, bool], dict[str, float]]] = {
     (3, False): {"prise": 39.5, "garde": 44, "garde-sans": 63, "garde-contre": 72},
@@ -42,7 +28,7 @@ THRESHOLDS: Final[dict[tuple[int, bool], dict[str, float]]] = {
 
 def strength(hand: Hand) -> float:
     """A count of oudlers, trumps and honours, with a little for long suits."""
-    length = sum(max(0, len(hand[suit]) - 4) for suit in PLAIN_SUITS)
+    length = sum(max(0, len(hand[suit]) - 4) for suit in cards.PLAIN_SUITS)
     return sum(WORTHS.get(card, 0) for card in cards_in(hand)) + 0.5 * length
 
 
@@ -51,14 +37,14 @@ def choose_bid(hand: Hand, bids: Sequence[str], players: int, with_call: bool) -
     return [bid for bid in bids if bid == PASS or worth >= thresholds[bid]][-1]
 
 
-def choose_call(hand: Hand, cards: Sequence[str]) -> str:
+def choose_call(hand: Hand, allowed: Sequence[str]) -> str:
     """Call the highest card that is not in hand, in the suit with the most points in hand."""
 
     def merit(card: str) -> tuple[bool, int, float]:
         suit = hand[SUIT[card]]
         return card not in suit, RANK[card], sum(POINTS[held] for held in suit)
 
-    return max(cards, key=merit)
+    return max(allowed, key=merit)
 
 
 def choose_discard(hand: Hand, offer: Pick) -> list[str]:
@@ -68,7 +54,7 @@ def choose_discard(hand: Hand, offer: Pick) -> list[str]:
         suit = hand[SUIT[card]]
         if SUIT[card] == TRUMPS:
             return -RANK[card]
-        if suit[-1] in KINGS:
+        if suit[-1] in cards.KINGS:
             return -len(suit) - 2.5 - 0.3 * POINTS[card]
         return -len(suit) + 0.4 * POINTS[card] + 0.3 * max(map(POINTS.__getitem__, suit))
 
@@ -77,4 +63,4 @@ def choose_discard(hand: Hand, offer: Pick) -> list[str]:
 
 def choose_handful(offer: Pick) -> list[str]:
     """Keep the Petit hidden if possible, and then the highest trumps."""
-    return sorted(offer.among, key=lambda card: card == PETIT)[: offer.count]
+    return sorted(offer.among, key=lambda card: card == cards.PETIT)[: offer.count]

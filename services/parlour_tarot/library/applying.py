@@ -4,19 +4,7 @@ from collections.abc import Collection
 from random import Random
 
 from parlour import IllegalMove
-from parlour_tarot.library.events import (
-    BidEvent,
-    CallEvent,
-    CardEvent,
-    DealAllEvent,
-    DealEvent,
-    DeclarationEvent,
-    DiscardEvent,
-    DogEvent,
-    GameEvent,
-    HandfulEvent,
-    SetupEvent,
-)
+from parlour_tarot.library import events
 from parlour_tarot.library.players import player_name
 from parlour_tarot.rules.cards import hand_of, read_card, sort_cards
 from parlour_tarot.rules.counter import Counter
@@ -26,7 +14,7 @@ from parlour_tarot.rules.variant import PLAYERS, Variant, check_petit_sec
 from parlour_tarot.rules.violations import broken
 
 
-def set_up(event: SetupEvent) -> Variant:
+def set_up(event: events.SetupEvent) -> Variant:
     if type(event.players) is not int or event.players not in PLAYERS:
         raise IllegalMove("bad-setup", "Tarot is for three, four or five players.")
     if event.with_call and event.players != 5:
@@ -34,12 +22,14 @@ def set_up(event: SetupEvent) -> Variant:
     return Variant(event.players, event.with_call, event.lead_called_suit, event.equal_split)
 
 
-def deal_cards(variant: Variant, event: DealEvent | DealAllEvent) -> tuple[Deal, GameEvent]:
-    if isinstance(event, DealAllEvent):
+def deal_cards(
+    variant: Variant, event: events.DealEvent | events.DealAllEvent
+) -> tuple[Deal, events.GameEvent]:
+    if isinstance(event, events.DealAllEvent):
         whole = variant.packets(event.owners if isinstance(event.owners, Collection) else ())
         variant.check_packets(whole)
         check_petit_sec(whole[:-1])
-        return Deal.begin(variant, 0, whole), DealAllEvent.of(whole)
+        return Deal.begin(variant, 0, whole), events.DealAllEvent.of(whole)
     cards, size = _read_cards(event.cards), 0
     if event.player is not None:
         variant.check_seat(event.player)
@@ -48,40 +38,40 @@ def deal_cards(variant: Variant, event: DealEvent | DealAllEvent) -> tuple[Deal,
         raise IllegalMove("bad-deal", f"This player is dealt {size} different cards.")
     check_petit_sec([cards])
     packets = [cards if place == event.player else None for place in range(variant.players + 1)]
-    return Deal.begin(variant, 0, packets), DealEvent(event.player, cards)
+    return Deal.begin(variant, 0, packets), events.DealEvent(event.player, cards)
 
 
-def advance(before: Deal, event: GameEvent) -> tuple[Deal, GameEvent]:
+def advance(before: Deal, event: events.GameEvent) -> tuple[Deal, events.GameEvent]:
     """Return the deal after the event, and the tidied event. `before` is not changed."""
     deal = before.copy()
     match event:
-        case BidEvent(bid):
+        case events.BidEvent(bid):
             deal.bid(bid)
             return deal, event
-        case DeclarationEvent(slam):
+        case events.DeclarationEvent(slam):
             deal.declare(slam)
             return deal, event
-        case CallEvent(card):
-            event = CallEvent(name := read_card(card))
+        case events.CallEvent(card):
+            event = events.CallEvent(name := read_card(card))
             deal.call(name)
-        case DogEvent(cards):
-            event = DogEvent(names := _read_cards(cards))
+        case events.DogEvent(cards):
+            event = events.DogEvent(names := _read_cards(cards))
             _check_dog(before, names)
             deal.show_dog(names)
-        case DiscardEvent(cards):
-            event = DiscardEvent(names := _read_cards(cards))
+        case events.DiscardEvent(cards):
+            event = events.DiscardEvent(names := _read_cards(cards))
             deal.discard(names)
             _check_unseen_hand(before, names)
-        case HandfulEvent(cards):
-            event = HandfulEvent(names := _read_cards(cards))
+        case events.HandfulEvent(cards):
+            event = events.HandfulEvent(names := _read_cards(cards))
             if deal.step != "handful":
                 raise IllegalMove(
                     "wrong-step", "A handful is shown once, just before your first card."
                 )
             deal.show_handful(names)
             _check_unseen_hand(before, set(names) - set(deal.discarded_trumps(deal.actor)))
-        case CardEvent(card):
-            event = CardEvent(name := read_card(card))
+        case events.CardEvent(card):
+            event = events.CardEvent(name := read_card(card))
             if deal.step == "handful":
                 deal.show_handful(())
             deal.play(name)
@@ -124,11 +114,11 @@ def _check_unseen_card(deal: Deal, card: str) -> None:
             raise deal.trick.refusal(hand, card)
 
 
-def _check_some_deal_fits(deal: Deal, event: GameEvent) -> None:
+def _check_some_deal_fits(deal: Deal, event: events.GameEvent) -> None:
     try:
         impute(deal, Counter(deal), Random(0))
     except ValueError:
-        if isinstance(event, CallEvent):
+        if isinstance(event, events.CallEvent):
             raise broken("call-not-allowed", "The taker cannot hold all of those.") from None
         raise IllegalMove(
             "contradiction", "No hand that fits what has been seen would allow this."

@@ -1,42 +1,34 @@
 """A series in words, for the terminal."""
 
 from parlour import Event, Moved
+from parlour_tarot.rules import events
 from parlour_tarot.rules.bidding import CONTRACTS
-from parlour_tarot.rules.events import (
-    CallImposed,
-    ContractTaken,
-    DealScored,
-    Dealt,
-    DealVoided,
-    DogShown,
-    TrickWon,
-)
 from parlour_tarot.rules.scoring import BASE, PETIT_AU_BOUT, Bill, Outcome
 from parlour_tarot.rules.view_fields import TarotFields
 
 
 def narrate(view: TarotFields, event: Event) -> str:
     match event:
-        case Dealt(dealer):
+        case events.Dealt(dealer):
             return f"Seat {dealer} deals."
         case Moved(seat, move):
             return f"Seat {seat} {_action(move, view.dog_size)}."
-        case DealVoided("petit-sec", _, seat, hand):
+        case events.DealVoided("petit-sec", _, seat, hand):
             return f"Seat {seat} shows a petit sec, {' '.join(hand)}. The cards are dealt again."
-        case DealVoided(_, again):
+        case events.DealVoided(_, again):
             return f"All pass. {'The cards are dealt again' if again else 'Nobody scores'}."
-        case ContractTaken(seat, contract):
+        case events.ContractTaken(seat, contract):
             return f"Seat {seat} takes, with a {_spoken(contract)}."
-        case CallImposed(card):
+        case events.CallImposed(card):
             return f"The call is preset: {card}."
-        case DogShown(cards) if view.called in cards:
+        case events.DogShown(cards) if view.called in cards:
             alone = f"The called {view.called} is in it, so seat {view.taker} plays alone."
             return f"The dog is {' '.join(cards)}. {alone}"
-        case DogShown(cards):
+        case events.DogShown(cards):
             return f"The dog is {' '.join(cards)}."
-        case TrickWon(seat):
+        case events.TrickWon(seat):
             return f"Seat {seat} takes {' '.join(view.tricks[-1].cards)}."
-        case DealScored(reckoning):
+        case events.DealScored(reckoning):
             outcome, bill = reckoning.outcome, reckoning.bill
             items = " ".join(
                 f"{item}: {abs(points)} to the {'attack' if points > 0 else 'defence'}."

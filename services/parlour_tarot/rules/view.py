@@ -4,18 +4,10 @@ from dataclasses import dataclass
 from random import Random
 
 from parlour import CHANCE, OVER, Event, Moved
-from parlour_tarot.rules import text
+from parlour_tarot.rules import events, text
 from parlour_tarot.rules.cards import cards_in, read_card
 from parlour_tarot.rules.counter import Counter
 from parlour_tarot.rules.deal import Deal
-from parlour_tarot.rules.events import (
-    CallImposed,
-    ContractTaken,
-    DealScored,
-    Dealt,
-    DealVoided,
-    DogShown,
-)
 from parlour_tarot.rules.imputation import impute
 from parlour_tarot.rules.moves import make_move
 from parlour_tarot.rules.options import Presets, TarotOptions
@@ -55,20 +47,20 @@ class TarotView(TarotFields):
         match event:
             case Moved(_, move):
                 make_move(self._deal, move)
-            case Dealt(dealer, hands, dog):
+            case events.Dealt(dealer, hands, dog):
                 self._shuffles += 1
                 self._deal = Deal.begin(self._variant, (dealer + 1) % self.players, [*hands, dog])
                 self.deal, self.dealer, self.tricks = self._finished + 1, dealer, []
-            case ContractTaken(seat):
+            case events.ContractTaken(seat):
                 self._deal.impose(seat)
-            case CallImposed(card):
+            case events.CallImposed(card):
                 self._deal.call(card)
-            case DogShown(cards):
+            case events.DogShown(cards):
                 self._deal.show_dog(cards)
-            case DealVoided(reason, dealt_again):
+            case events.DealVoided(reason, dealt_again):
                 self._redeals += reason == "all-passed"
                 return self._end_deal(dealt_again)
-            case DealScored(reckoning, scores):
+            case events.DealScored(reckoning, scores):
                 self.reckoning, self.scores = reckoning, list(scores)
                 self.alone = reckoning.partner is None
                 return self._end_deal(dealt_again=False)
