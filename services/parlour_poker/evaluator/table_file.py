@@ -16,7 +16,6 @@ from typing import Final
 
 import platformdirs
 
-from parlour._system.atomic_file import atomic_file
 from parlour_poker.evaluator import tables
 
 VERSION: Final = 1
@@ -53,7 +52,10 @@ def _map(file: Path) -> memoryview | None:
 
 
 def _rebuild(file: Path) -> memoryview | None:
-    from filelock import FileLock  # slow to import, and needed once
+    # These are slow to import, and are needed only when the file is written.
+    from filelock import FileLock
+
+    from parlour._system.atomic_file import atomic_file
 
     file.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(file.with_suffix(".lock"), timeout=_LOCK_SECONDS):
