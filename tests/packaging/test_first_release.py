@@ -41,7 +41,8 @@ async def test_a_client_of_the_first_release_plays_on_this_hall(hall, old_progra
     subprocess.run(example, check=True)
     exported = old.run("records", "export").stdout
     assert [json.loads(line)["ejections"] for line in exported.splitlines()] == [[]] * 5
-    assert old.run("verify", old.write("games.jsonl", exported)).stdout.count("verified") == 5
+    games = old.write("games.jsonl", exported)
+    assert hall.shell.run("verify", tmp_path / games).stdout.count("verified") == 5
     assert name in old.run("leaderboard", "tarot").stdout
 
 

@@ -1,8 +1,4 @@
-"""What a host may choose.
-
-`ace_run` is written out only when it is false, since the first release refuses a record with an
-option that it does not know.
-"""
+"""What a host may choose."""
 
 from typing import Annotated, ClassVar
 
@@ -13,14 +9,11 @@ from parlour_dominoes.rules.cards import PLAYERS
 from parlour_dominoes.rules.scoring import CONTRACTS
 
 
-class GuillotineOptions(Options, frozen=True, omit_defaults=True):
+class GuillotineOptions(Options, frozen=True):
     deals: ClassVar[int] = PLAYERS * len(CONTRACTS)
     ace_run: bool = True
 
 
-class DominoesOptions(Options, frozen=True, omit_defaults=True):
-    # A default that comes from a factory is always written out.
-    deals: Annotated[int, msgspec.Meta(ge=1, le=1000, extra_json_schema={"default": PLAYERS})] = (
-        msgspec.field(default_factory=lambda: PLAYERS)
-    )
+class DominoesOptions(Options, frozen=True):
+    deals: Annotated[int, msgspec.Meta(ge=1, le=1000)] = PLAYERS
     ace_run: bool = True

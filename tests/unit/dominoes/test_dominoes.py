@@ -82,9 +82,9 @@ def test_the_ace_run_can_be_turned_off(game, ace_run, actor):
     assert ("pass" in series.legal()) == ace_run == view.imagine(Random(0)).deal.ace_run
 
 
-def test_options_are_written_as_the_first_release_reads_them_unless_the_run_is_off():
-    assert msgspec.to_builtins(DOMINOES.options()) == {"deals": 4}
-    assert msgspec.to_builtins(GUILLOTINE.read_options({"ace_run": True})) == {}
+def test_options_are_written_in_full_and_stored_ones_without_the_run_still_read():
+    assert msgspec.to_builtins(DOMINOES.options()) == {"deals": 4, "ace_run": True}
+    assert msgspec.to_builtins(GUILLOTINE.read_options({})) == {"ace_run": True}
     assert msgspec.to_builtins(DOMINOES.options(ace_run=False)) == {"deals": 4, "ace_run": False}
     assert DOMINOES.read_options({"deals": 2}).ace_run
 
