@@ -72,7 +72,6 @@ def new(file: Path | None, language: str | None) -> None:
     type=click.Path(dir_okay=False, path_type=Path),
 )
 @click.option("--game", "games", multiple=True, help="A game that the bot plays. Default: all.")
-@click.option("--tournament", "named", type=click.Path(dir_okay=False, path_type=Path), hidden=True)
 @arguments.players_option
 @arguments.options_option
 @arguments.move_time_option
@@ -81,7 +80,6 @@ def check(
     spec: str,
     tournament: Path | None,
     games: tuple[str, ...],
-    named: Path | None,
     players: int | None,
     options: tuple[str, ...],
     move_time: float | None,
@@ -91,16 +89,18 @@ def check(
     """Try the bot SPEC against the contracts, in every seat, or under a tournament's terms."""
     candidate, failed, time = BotSpec.parse(spec), [], arguments.time_control(move_time)
     walls = arguments.sandbox_of(sandbox, memory)
-    if path := tournament or named:
+    if tournament:
         if games or options or players or move_time:
             raise click.UsageError("a tournament's file gives the game, its options and the clock")
-        file = TournamentFile.read(path, with_entrants=False)
+        file = TournamentFile.read(tournament, with_entrants=False)
         games, players, time = (file.terms.game,), file.terms.players, file.terms.time
         walls = walls or _sandbox_of(file)
     elif (options or players) and len(games) != 1:
         raise click.UsageError("--option and --players go with one --game")
     for game in map(find_game, games or game_names()):
-        settings = game.read_options(file.terms.options) if path else parse_options(game, options)
+        settings = parse_options(game, options)
+        if tournament:
+            settings = game.read_options(file.terms.options)
         records = trial_games(candidate, game, game.read_players(players), settings, time, walls)
         if records[-1].ejections or records[-1].aborted:
             remember_ejection(records[-1])
@@ -133,13 +133,6 @@ def _sandbox_of(file: TournamentFile) -> Sandbox | None:
     "file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)
 )
 @click.option(
-    "--record",
-    "--report",
-    "named",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    hidden=True,
-)
-@click.option(
     "--game",
     "number",
     type=click.IntRange(1),
@@ -150,12 +143,7 @@ def _sandbox_of(file: TournamentFile) -> Sandbox | None:
     "--pdb", "opens_debugger", is_flag=True, help="Open Python's debugger at an exception."
 )
 def debug(
-    spec: str,
-    file: Path | None,
-    named: Path | None,
-    number: int | None,
-    seat: int | None,
-    opens_debugger: bool,
+    spec: str, file: Path | None, number: int | None, seat: int | None, opens_debugger: bool
 ) -> None:
     """Put the bot SPEC back at the turn where it was ejected, with no clock.
 
@@ -163,7 +151,7 @@ def debug(
     `play`, `bot check` or `bot run` saw. A Python bot runs in this process, so that
     `breakpoint()` works.
     """
-    candidate, file = BotSpec.parse(spec), file or named or last_ejection_file()
+    candidate, file = BotSpec.parse(spec), file or last_ejection_file()
     if not file.exists():
         raise click.UsageError(
             "no bot has been ejected here yet; give a file of records, or a report"
