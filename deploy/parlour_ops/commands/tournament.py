@@ -13,8 +13,7 @@ from parlour.messages.arena import Standings, Tournament
 from parlour_arena.arena import Arena, run_tournament
 from parlour_arena.file.tournament_file import TournamentFile
 from parlour_arena.standings.game_rows import rows_csv
-from parlour_arena.standings.report import to_html
-from parlour_arena.standings.text import standings_csv
+from parlour_arena.standings.report import standings_csv, to_html
 from parlour_ops import arguments
 from parlour_ops.arenas import directory, stack_option, url_option, workers_option
 from parlour_ops.commands import grading

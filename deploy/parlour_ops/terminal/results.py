@@ -5,12 +5,7 @@ from collections.abc import Sequence
 from msgspec import UNSET
 
 from parlour._protocol.names import house_bot_of
-from parlour._text import plural
-from parlour.messages.arena import Standings
-from parlour.record import Ejection, Record
-from parlour.results import GameResult, SeatResult
-from parlour_arena.standings.tally import Tally
-from parlour_arena.standings.text import (
+from parlour._statistics.standings_text import (
     amendment_text,
     cells,
     meaning,
@@ -18,6 +13,11 @@ from parlour_arena.standings.text import (
     provenance_text,
     title,
 )
+from parlour._text import plural
+from parlour.messages.arena import Standings
+from parlour.record import Ejection, Record
+from parlour.results import GameResult, SeatResult
+from parlour_arena.standings.tally import Tally
 from parlour_ops.terminal.output import print_line, print_table
 
 

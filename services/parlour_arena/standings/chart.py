@@ -3,8 +3,8 @@
 from math import ceil, floor, log10
 from typing import NamedTuple
 
+from parlour._statistics.standings_text import format_of
 from parlour.messages.arena import Interval, Standings
-from parlour_arena.standings.text import format_of
 
 
 class Bar(NamedTuple):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from parlour._statistics.sequential import LEAST_DEALS
+from parlour._statistics.standings_text import forfeits_text
 from parlour._text import plural
 from parlour._text.numbers import number_format
 from parlour_arena.standings.comparison import Comparison, Lead
 from parlour_arena.standings.measure import plain_unit
-from parlour_arena.standings.text import forfeits_text
 
 
 def comparison_lines(result: Comparison, a: str, b: str) -> Iterator[str]:

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from parlour._statistics.bounds import Bounds
 from parlour._statistics.intervals import Floats, Samples, holm
+from parlour._statistics.standings_text import FEW_DEALS
 from parlour.messages.arena import Interval, Pair, Provenance, Standing, Standings, Tournament
 from parlour_arena.schedule.outcome import Outcome
 from parlour_arena.schedule.seating import Schedule
 from parlour_arena.standings.counting import counted_values
 from parlour_arena.standings.measure import Measure
-from parlour_arena.standings.text import FEW_DEALS
 
 
 class _Totals:

@@ -5,9 +5,10 @@ from typing import Final
 
 import msgspec
 
+from parlour._parsing.moments import moment_text
 from parlour._text import plural
 from parlour._text.numbers import number_format
-from parlour.messages.arena import Standing, Standings
+from parlour.messages.arena import Amendment, Provenance, Standing, Standings, Terms
 
 FEW_DEALS: Final = 10
 
@@ -46,6 +47,24 @@ def meaning(standings: Standings) -> str:
     what = "Share of games won" if standings.measure == "wins" else "Mean score in a game"
     against = ", less that of the others in the same seat" if standings.relative else ""
     return f"{what}{against}; {'lower' if standings.lowest_wins else 'higher'} is better."
+
+
+def provenance_text(terms: Terms, provenance: Provenance) -> str:
+    options = "".join(
+        f", {key}={value}" for key, value in terms.options.items() if value is not None
+    )
+    seed = f", seed {provenance.seed}" if provenance.seed else ""
+    release = f"Parlour {provenance.release}, house bots of version {provenance.house_edition}"
+    return f"{release}, {terms.game}{options[:300]}{seed}"
+
+
+def amendment_text(amendment: Amendment) -> str:
+    what = f"{amendment.game_id} was voided"
+    if amendment.entrant:
+        version = f" with version {amendment.hand_in.version}" if amendment.hand_in else ""
+        later = ", which came after the deals" if amendment.is_later_version else ""
+        what = f"{amendment.entrant.name} played again{version}{later}, as {amendment.rerun}"
+    return f"{moment_text(amendment.time)}: {what}: {amendment.reason}"
 
 
 def columns(standings: Standings) -> list[Column]:

@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 from scipy import stats
 
+from parlour._statistics.standings_text import cells
 from parlour_arena.schedule.seating import Schedule
-from parlour_arena.standings.text import cells
 from tests.unit.arena.building import outcome, rows, standings_of, terms
 
 TWO_TABLES = [(0, 1, 2, 3), (4, 5, 6, 7)]
