@@ -20,8 +20,8 @@ from tests.support.shell import ROOT, Shell
 SECRET = "the model solution"
 PLANTED = (
     "services/parlour_dominoes/model.py",
-    "services/parlour_dominoes/model.js",
-    "services/parlour_dominoes/model.css",
+    "services/parlour_dominoes/page/model.js",
+    "services/parlour_dominoes/page/model.css",
     "services/parlour_web/static/model.js",
     "services/parlour_web/static/hall/model.js",
 )
@@ -105,8 +105,9 @@ def install(source, target):
 def test_a_checkout_serves_what_was_committed_as_it_was_committed(checkout):
     files = served_from_checkout(checkout)
     assert leaks(files) == []
-    for script in ("parlour_dominoes/drawing.js", "parlour_carcassonne/zoom.js"):
-        assert files[f"/static/{script}"].decode() == git(checkout, "show", f"@:services/{script}")
+    for package, script in (("parlour_dominoes", "drawing.js"), ("parlour_carcassonne", "zoom.js")):
+        committed = git(checkout, "show", f"@:services/{package}/page/{script}")
+        assert files[f"/static/{package}.page/{script}"].decode() == committed
     packages = git(checkout, "ls-tree", "-r", "--name-only", "HEAD", "shared", "services", "deploy")
     sources = {name for name in packages.splitlines() if "/parlour" in name} - {LINK}
     offered = {name.partition("/")[2] for name in files if name.startswith("parlour-")}
@@ -117,8 +118,8 @@ def test_a_folder_without_git_offers_no_download_and_no_script_beside_a_drawing(
     shutil.rmtree(checkout / ".git")
     files = served_from_checkout(checkout)
     assert all(name.startswith("/static/") for name in files)
-    assert "/static/parlour_dominoes/drawing.js" in files
-    assert "/static/parlour_dominoes/model.js" not in files
+    assert "/static/parlour_dominoes.page/drawing.js" in files
+    assert "/static/parlour_dominoes.page/model.js" not in files
 
 
 @pytest.mark.long
