@@ -14,6 +14,7 @@ from parlour._store.stored_games import close_game
 from parlour._store.stored_jobs import RunnerJob
 from parlour._store.transaction import Transaction
 from parlour.record import Record
+from parlour_course import ladder
 from parlour_course.hand_ins import outcomes
 from parlour_runner.order import Finished, GivenUp
 
@@ -81,4 +82,6 @@ async def _finish(transaction: Transaction, job: RunnerJob, report: Finished) ->
     record = Record.from_json(report.record)
     close_game(transaction, job.spec, record)
     transaction.post(to_service(job.spec.report_to), Wake())
-    await outcomes.note_game(transaction, job, record, report.logs)
+    await outcomes.keep_game_logs(transaction, job, record, report.logs)
+    if job.is_ladder:
+        await ladder.count_game(transaction, job, record)

@@ -9,7 +9,6 @@ from parlour._store.stored_jobs import RunnerJob
 from parlour._store.transaction import Transaction
 from parlour.messages.submissions import LoggedGame
 from parlour.record import Record
-from parlour_course import ladder
 from parlour_course.hand_ins import logs
 from parlour_course.hand_ins.stored import StoredHandIns, trial_id
 
@@ -30,18 +29,16 @@ async def note_halls_fault(transaction: Transaction, job: RunnerJob, reason: str
     await _give_verdict(transaction, job, verdict, verdict, "hall")
 
 
-async def note_game(
+async def keep_game_logs(
     transaction: Transaction, job: RunnerJob, record: Record, texts: dict[str, str]
 ) -> None:
-    """Keep the text that each account's bot printed, and count a game of the ladder."""
+    """Keep the text that each account's bot printed, unless its hand-ins have been erased."""
     faults = {record.players[fault.seat]: fault.contract for fault in record.ejections}
     for owner, text in texts.items():
         ended, version = datetime.now(UTC), job.versions[owner]
         if (await StoredHandIns.load(transaction, job.game, owner)).versions:
             game = LoggedGame(record.id, job.game, version, ended, faults.get(owner))
             await logs.keep_log(transaction, owner, game, text)
-    if job.is_ladder:
-        await ladder.count_game(transaction, job, record)
 
 
 async def _give_verdict(
