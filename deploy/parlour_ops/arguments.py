@@ -7,13 +7,11 @@ from typing import Any, Final, TypeVar
 
 import click
 
+from parlour import ErrorCode, Game, ParlourError
 from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
 from parlour._house.bots import default_bot
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
-from parlour.game import Game
 from parlour.messages.tables import MAX_SECONDS, TimeControl
 
 BANK_IN_MOVES: Final = 5

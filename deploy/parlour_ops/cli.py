@@ -87,8 +87,8 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        from parlour import ParlourError
         from parlour._system.signals import on_termination, repeat_dropped_interruptions
-        from parlour.errors import ParlourError
 
         repeat_dropped_interruptions()
         try:

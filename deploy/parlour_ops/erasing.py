@@ -6,10 +6,10 @@ import re
 import time
 from typing import Final
 
+from parlour import ParlourError
 from parlour._protocol.routes import inbox_queue
 from parlour._remote.event_loop import with_client
 from parlour._system.cache import delete_folder
-from parlour.errors import ParlourError
 from parlour.messages import Done
 from parlour.messages.submissions import RUNNER, AwaitErasures
 from parlour_ops.home import Home

@@ -6,11 +6,10 @@ from typing import Final, TypeVar
 
 import click
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.routes import TABLES
 from parlour._remote.event_loop import run_client, with_client
 from parlour.client import Session
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Reply, Request
 from parlour.messages.operations import GetStatus, StatusFound
 from parlour.messages.tables import ListTables, TablesListed

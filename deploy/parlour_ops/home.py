@@ -10,10 +10,9 @@ from urllib.parse import quote
 import msgspec
 import platformdirs
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.credentials import account_url, new_password
 from parlour._system.atomic_file import atomic_file
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 
 FORMAT: Final = 1
 """The version of the format of the JSON files in a home."""

@@ -9,12 +9,11 @@ import msgspec
 from cryptography.hazmat.primitives.hashes import SHA256
 from yarl import URL
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.credentials import new_password
 from parlour._protocol.names import OPERATOR
 from parlour._remote.event_loop import run_client, with_client
 from parlour.client import Client
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Done
 from parlour.messages.accounts import AccountsListed, AddAccount, ListAccounts
 from parlour_ops.home import LOCAL_PLAYER, Home

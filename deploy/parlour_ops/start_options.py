@@ -6,8 +6,8 @@ from typing import Any, Final, TypeVar
 import click
 from yarl import URL
 
+from parlour import ParlourError
 from parlour._protocol.routes import TABLES
-from parlour.errors import ParlourError
 from parlour_ops.home import Home
 from parlour_ops.signin import signin_link
 from parlour_ops.stack.announcing import SHARED_SERVERS_FILE

@@ -7,9 +7,8 @@ from typing import NamedTuple, Protocol
 
 import msgspec
 
+from parlour import ErrorCode, ParlourError
 from parlour._remote.marked_games import MarkedGame
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.accounts import Student
 from parlour.messages.arena import GameRow, Standings, Terms, Tournament
 from parlour.messages.marks import Mark, MarksFound, Scheme

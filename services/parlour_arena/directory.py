@@ -6,10 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
+from parlour import ErrorCode, ParlourError
 from parlour._parsing.moments import moment_text
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.arena import Tournament
 from parlour_arena.arena import Arena
 from parlour_arena.file.tournament_file import name_in

@@ -4,12 +4,11 @@ import time
 from collections.abc import Callable
 from typing import Any, Final
 
+from parlour import Bot, Turn, find_game
 from parlour._house.bots import default_bot, find_house_bot, requested_house_bot, searcher
 from parlour._parsing.parameters import parse_parameters
 from parlour.kernel._appraisal import Searcher
 from parlour.messages.games import YourTurn
-from parlour.registry import find_game
-from parlour.turn import Bot, Turn
 
 CLOCK_SHARE: Final = 0.25
 """A bot waits for a core, and then thinks, for at most this fraction of its time left."""

@@ -8,6 +8,7 @@ from typing import Final
 
 import msgspec
 
+from parlour import Record, find_game
 from parlour._house.bots import default_bot
 from parlour._protocol.names import house_player
 from parlour._referee.journal import Attendee, GameSpec, Seating
@@ -19,8 +20,7 @@ from parlour._store.stored_jobs import RunnerJob
 from parlour._store.transaction import Transaction
 from parlour.luck import game_secret
 from parlour.messages.submissions import Assignment, LadderFound, RatingPoint
-from parlour.record import Record
-from parlour.registry import engine_names, find_game
+from parlour.registry import engine_names
 from parlour_course.hand_ins.stored import ASSIGNMENTS, Skill, StoredAssignment, StoredHandIns
 
 MAX_POINTS: Final = 200

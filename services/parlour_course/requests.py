@@ -3,6 +3,7 @@
 import msgspec
 from msgspec.structs import replace
 
+from parlour import ErrorCode, ParlourError, find_game
 from parlour._amqp.bus import Delivery
 from parlour._bots.sandbox.limits import Limits
 from parlour._protocol.names import account_of
@@ -11,10 +12,7 @@ from parlour._store.stored_accounts import all_accounts, require_operator
 from parlour._store.stored_erasures import scrub_owed_since
 from parlour._store.stored_files import load_file
 from parlour._store.transaction import Transaction
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Done, Error, Reply, submissions
-from parlour.registry import find_game
 from parlour_course import ladder
 from parlour_course.hand_ins import logs
 from parlour_course.hand_ins.stored import StoredHandIns, load_assignment, save_assignment

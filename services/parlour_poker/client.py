@@ -7,10 +7,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from typing import Any, Final, TypeVar
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.wire import MAX_BODY_BYTES, encode_json
 from parlour.client import Client
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Reply, Request, poker
 from parlour_poker.evaluator.answers import little_endian
 from parlour_poker.evaluator.cards import Cards, card_name, parse_cards

@@ -9,6 +9,7 @@ from typing import Final
 import msgspec
 import structlog
 
+from parlour import ErrorCode, ParlourError
 from parlour._amqp.bus import Delivery
 from parlour._protocol.names import account_of
 from parlour._service.intake import Received, refusal_of
@@ -16,8 +17,6 @@ from parlour._service.logs import fault_location
 from parlour._service.loop import Service
 from parlour._service.settings import Settings
 from parlour._service.wiring import Replica, wire_replica
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Reply
 from parlour.messages.poker import POKER, CalculateEquity, PokerCommand
 from parlour_poker.evaluator.backend import eval5

@@ -6,6 +6,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from parlour import Record
 from parlour._protocol.internal_messages import Wake
 from parlour._protocol.routes import to_service
 from parlour._store import stored_jobs
@@ -13,7 +14,6 @@ from parlour._store.store import Store
 from parlour._store.stored_games import close_game
 from parlour._store.stored_jobs import RunnerJob
 from parlour._store.transaction import Transaction
-from parlour.record import Record
 from parlour_course import ladder
 from parlour_course.hand_ins import outcomes
 from parlour_runner.order import Finished, GivenUp

@@ -10,6 +10,7 @@ from typing import Final, NamedTuple
 
 import msgspec
 
+from parlour import ErrorCode, ParlourError, Record, find_game
 from parlour._agent.interface import Agent, BrokenAgent
 from parlour._agent.python import PythonAgent
 from parlour._bots.sandbox.cores import own_core
@@ -26,11 +27,7 @@ from parlour._referee.journal import Attendee, GameSpec
 from parlour._service.logs import fault_location
 from parlour._store.stored_jobs import RunnerJob
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.submissions import Assignment
-from parlour.record import Record
-from parlour.registry import find_game
 from parlour_runner.connected_seat import ConnectedSeat
 
 MAX_BUILD_FAILURES: Final = 3

@@ -14,6 +14,7 @@ import structlog
 from msgspec.structs import replace
 from redis import RedisError
 
+from parlour import ParlourError
 from parlour._amqp.bus import Delivery
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._protocol.internal_messages import Wake
@@ -31,7 +32,6 @@ from parlour._store.stored_jobs import RunnerJob, add_job, is_job_owed
 from parlour._store.transaction import Transaction, transact
 from parlour._system.atomic_file import atomic_file
 from parlour._system.cache import delete_folder
-from parlour.errors import ParlourError
 from parlour.messages import Reply
 from parlour.messages.games import GameCommand, Play, ReportBreach
 from parlour.messages.submissions import RUNNER, SubmissionCommand

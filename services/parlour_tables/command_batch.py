@@ -9,6 +9,7 @@ from typing import Final
 
 import msgspec
 
+from parlour import ErrorCode, ParlourError
 from parlour._amqp.bus import Bus
 from parlour._protocol.names import account_of, is_browser
 from parlour._service.intake import Received, refusal_of
@@ -18,8 +19,6 @@ from parlour._store.archive import DatabaseAway
 from parlour._store.receipts import Receipt, receipt_field, save_receipt
 from parlour._store.store import Store
 from parlour._store.transaction import Transaction
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Done, Error, Reply, tables
 from parlour_tables.commands import Command, carry_out
 from parlour_tables.tables.lobby import Lobby, table_field

@@ -5,17 +5,15 @@ from typing import Final, TypeAlias
 
 from msgspec.structs import replace
 
+from parlour import ErrorCode, ParlourError, find_game
 from parlour._protocol.internal_messages import RelayedSync
 from parlour._protocol.names import OPERATOR, account_name, account_of, is_player
 from parlour._protocol.routes import to_all_replicas, to_inbox
 from parlour._store.positions import undated
 from parlour._store.privacy import save_privacy, sees_results
 from parlour._store.stored_accounts import account_field, find_account, require_operator
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import accounts, tables
 from parlour.messages.games import Sync
-from parlour.registry import find_game
 from parlour_tables.accounts import sessions, stored
 from parlour_tables.accounts.erasure import begin_erasure, has_history
 from parlour_tables.accounts.stored import Expiry, expiry_field

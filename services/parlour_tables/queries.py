@@ -5,16 +5,15 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
+from parlour import ParlourError, find_game
 from parlour._protocol.names import OPERATOR, VISITOR, account_of, is_browser
 from parlour._service.intake import refusal_of
 from parlour._store.privacy import load_privacy, require_admitted, require_results, sees_results
 from parlour._store.store import Store
 from parlour._store.stored_accounts import require_operator
-from parlour.errors import ParlourError
 from parlour.messages import Reply, results, tables
 from parlour.messages.accounts import GetPrivacy, GetSession, ListAccounts, Privacy, PrivacyFound
 from parlour.messages.operations import GetStatus, StatusFound
-from parlour.registry import find_game
 from parlour_tables.accounts import sessions
 from parlour_tables.accounts import stored as accounts
 from parlour_tables.results import records, stats

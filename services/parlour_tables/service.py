@@ -13,6 +13,7 @@ import aiohttp
 import msgspec
 import structlog
 
+from parlour import ErrorCode, ParlourError
 from parlour._amqp.inbox_probe import InboxProbe
 from parlour._protocol.internal_messages import CheckInbox, Wake
 from parlour._protocol.names import HALL, OPERATOR, VISITOR, account_of
@@ -25,8 +26,6 @@ from parlour._store.archive import DatabaseAway
 from parlour._store.privacy import load_privacy
 from parlour._store.stored_accounts import Account, account_field
 from parlour._store.transaction import Transaction, transact
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Done
 from parlour.messages.accounts import (
     AccountCommand,

@@ -13,15 +13,12 @@ import msgspec
 from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
 
+from parlour import ErrorCode, ParlourError, Record, game_names
 from parlour._protocol.names import OPERATOR, VISITOR
 from parlour._service.fair_pool import FairPool
 from parlour._service.usage import Usage
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.submissions import RUNNER, GetLog, LogFound
 from parlour.messages.tables import GetRecord, RecordFound
-from parlour.record import Record
-from parlour.registry import game_names
 from parlour_web.assets import game_assets, static_assets
 from parlour_web.gateway.account_connection import AccountConnection
 from parlour_web.gateway.auth import Auth

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Final
 
-from parlour.registry import find_game
+from parlour import find_game
 from parlour_web.release import release_files
 
 GENERIC: Final = "parlour_web/generic.js"

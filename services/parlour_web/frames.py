@@ -6,11 +6,10 @@ from typing import Any, Literal
 import msgspec
 from msgspec.structs import replace
 
+from parlour import Event, Moved, View
 from parlour._protocol.names import is_player
 from parlour._protocol.view_builder import narrate
 from parlour._referee.misses import MissCounter
-from parlour.events import Event, Moved
-from parlour.game import View
 from parlour.record import MISSED_TURNS
 from parlour_web.assets import GENERIC, drawing_of
 

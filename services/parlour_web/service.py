@@ -9,10 +9,10 @@ from typing import Final
 import structlog
 from aiohttp import web
 
+from parlour import ParlourError
 from parlour._service.loop import SWEEP_SECONDS
 from parlour._service.metrics import report_heaviest
 from parlour._service.settings import Settings, setting
-from parlour.errors import ParlourError
 from parlour_web.app import Gateway
 from parlour_web.gateway.connections import Connections
 from parlour_web.gateway.proxies import read_proxies

@@ -8,6 +8,7 @@ from typing import IO, Final
 import click
 from yarl import URL
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.credentials import new_password
 from parlour._protocol.names import account_name, is_player, spelling
 from parlour._remote.accounts import ERASURE_SECONDS, add_account, students_of, url_to_paste
@@ -15,8 +16,6 @@ from parlour._remote.event_loop import with_client
 from parlour._text import plural
 from parlour._text.spreadsheet import as_text
 from parlour.client import Client
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Done
 from parlour.messages.accounts import (
     AccountsListed,

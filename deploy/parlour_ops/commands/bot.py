@@ -11,6 +11,7 @@ from typing import Final
 import click
 from msgspec import to_builtins
 
+from parlour import ErrorCode, ParlourError, find_game, game_names
 from parlour._bots.debugging import ask_again, read_scene
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
@@ -20,13 +21,10 @@ from parlour._remote.bot_client import BotClient, connect_bot
 from parlour._remote.event_loop import run_client, until_stopped
 from parlour._remote.seat_finder import SeatFinder
 from parlour._text import plural
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.accounts import TakenOver, TakeOver
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import GameEnded, MoveRefused, YouWereEjected
 from parlour.messages.tables import FindSeat, GetTable, JoinTable, TableFound
-from parlour.registry import find_game, game_names
 from parlour_arena.file.tournament_file import TournamentFile
 from parlour_ops import arguments
 from parlour_ops.files.last_ejection import last_ejection_file, remember_ejection

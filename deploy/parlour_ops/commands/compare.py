@@ -9,11 +9,11 @@ from typing import Any, Final
 import click
 import msgspec
 
+from parlour import find_game
 from parlour._bots.spec import BotSpec
 from parlour._house.bots import default_bot
 from parlour._parsing.options import parse_options
 from parlour.messages.arena import MAX_DEALS
-from parlour.registry import find_game
 from parlour_arena.local.compare import ComparisonRun, comparison_terms
 from parlour_arena.standings.comparison_text import comparison_lines
 from parlour_arena.standings.game_rows import game_rows, rows_csv

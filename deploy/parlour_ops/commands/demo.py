@@ -4,9 +4,8 @@ import time
 
 import click
 
+from parlour import Record, find_game, game_names
 from parlour.messages.arena import Standings
-from parlour.record import Record
-from parlour.registry import find_game, game_names
 from parlour_arena.arena import run_tournament
 from parlour_arena.local.demo import demo_order, demo_tournament
 from parlour_arena.standings.report import to_html

@@ -2,8 +2,7 @@
 
 import click
 
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour import ErrorCode, ParlourError
 from parlour_ops import arguments
 from parlour_ops.home import Home
 from parlour_ops.stack.doctor import diagnose

@@ -10,11 +10,8 @@ from typing import Any
 
 import click
 
+from parlour import ErrorCode, Game, ParlourError, find_game, game_names
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
-from parlour.game import Game
-from parlour.registry import find_game, game_names
 from parlour.testing import CHECKS, GameFault, check_game
 from parlour_ops.stack.services import service_names
 from parlour_ops.terminal.output import print_line

@@ -4,9 +4,9 @@ from collections.abc import AsyncIterator
 
 import click
 
+from parlour import find_game, game_names
 from parlour.client import Session
 from parlour.messages.results import Stats
-from parlour.registry import find_game, game_names
 from parlour_ops import arguments, hall
 from parlour_ops.terminal.commentary import STATS_HEADINGS, stats_cells
 from parlour_ops.terminal.output import print_json, print_line, print_table

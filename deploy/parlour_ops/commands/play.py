@@ -4,14 +4,11 @@ from pathlib import Path
 
 import click
 
+from parlour import ErrorCode, ParlourError, Record, find_game
 from parlour._parsing.options import parse_options
 from parlour._remote.event_loop import run_client
 from parlour._text import plural
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.tables import MAX_GAMES
-from parlour.record import Record
-from parlour.registry import find_game
 from parlour_arena.local.matches import Matches
 from parlour_arena.standings.tally import Tally
 from parlour_ops import arguments

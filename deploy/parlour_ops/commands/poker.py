@@ -6,9 +6,8 @@ from contextlib import contextmanager
 import click
 
 import parlour_poker
+from parlour import ErrorCode, ParlourError
 from parlour._text import plural
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour_ops.arguments import json_option
 from parlour_ops.commands.poker_export import export
 from parlour_ops.terminal import poker_ranges

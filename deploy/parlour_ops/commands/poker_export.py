@@ -4,10 +4,8 @@ from pathlib import Path
 
 import click
 
+from parlour import ErrorCode, ParlourError, read_records
 from parlour._text import plural
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
-from parlour.record import read_records
 from parlour_ops.commands.replay import check_viewer
 from parlour_ops.files import outputs
 from parlour_ops.files.outputs import Output

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import click
 
+from parlour import Record, find_game
 from parlour._protocol.view_builder import narrate
 from parlour._text import printable
-from parlour.record import Record
-from parlour.registry import find_game
 from parlour_arena.standings.tally import Tally
 from parlour_ops.files import game_source, outputs
 from parlour_ops.files.outputs import Output

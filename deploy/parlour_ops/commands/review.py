@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from parlour import Record
 from parlour._house import coach
 from parlour._house.bots import MAX_FACTOR
 from parlour._text import plural
-from parlour.record import Record
 from parlour_ops import arguments
 from parlour_ops.files import game_source, outputs
 from parlour_ops.files.outputs import Output

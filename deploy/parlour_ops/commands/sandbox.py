@@ -2,9 +2,8 @@
 
 import click
 
+from parlour import ErrorCode, ParlourError
 from parlour._embedded.sandbox_check import check_walls
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour_ops.terminal.output import print_line
 
 

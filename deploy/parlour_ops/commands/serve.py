@@ -10,12 +10,11 @@ from contextlib import suppress
 import click
 import uvloop
 
+from parlour import ErrorCode, ParlourError
 from parlour._engine.engine import serve_engine
 from parlour._service.logs import configure_logging
 from parlour._service.metrics import serve_metrics
 from parlour._service.settings import Settings
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour_ops.stack.local.open_files import raise_open_files
 from parlour_ops.stack.service_settings import prepare_environment
 from parlour_ops.stack.services import own_services, service_names

@@ -6,8 +6,7 @@ from typing import Any
 
 import click
 
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour import ErrorCode, ParlourError
 from parlour.messages.operations import Vitals
 from parlour_ops import arguments
 from parlour_ops.home import Home

@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 from yarl import URL
 
+from parlour import ErrorCode, ParlourError
 from parlour._bots.files import digest
 from parlour._parsing.moments import moment_text, parse_moment
 from parlour._protocol.names import OPERATOR
@@ -17,8 +18,6 @@ from parlour._remote.accounts import students_of
 from parlour._remote.event_loop import with_client
 from parlour._remote.submitting import await_trial, download_zip, submit_files
 from parlour.client import Client
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Reply, Request
 from parlour.messages.accounts import AccountsListed, ListAccounts
 from parlour.messages.submissions import (

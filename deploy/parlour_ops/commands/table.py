@@ -6,14 +6,13 @@ from typing import Any, Final
 import click
 import msgspec
 
+from parlour import ErrorCode, ParlourError, find_game
 from parlour._parsing.options import parse_options
 from parlour._protocol.names import OPERATOR, RESERVED, house_player
 from parlour._remote.event_loop import run_client, until_stopped
 from parlour._remote.guests import add_guest, guest_name
 from parlour._text import plural
 from parlour.client import Session
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.results import MAX_PAGE, GetStats, StatsFound
 from parlour.messages.tables import (
     MAX_GAMES,
@@ -28,7 +27,6 @@ from parlour.messages.tables import (
     TableFound,
     TableRequest,
 )
-from parlour.registry import find_game
 from parlour_ops import arguments, hall
 from parlour_ops.terminal.commentary import STATS_HEADINGS, EventNarrator, shown_seat, stats_cells
 from parlour_ops.terminal.output import print_json, print_line, print_table

@@ -6,10 +6,8 @@ from typing import TypeVar
 
 import click
 
-from parlour import ErrorCode, verification
+from parlour import ErrorCode, ParlourError, Record, read_records, verification
 from parlour._text import plural
-from parlour.errors import ParlourError
-from parlour.record import Record, read_records
 from parlour_ops.terminal.output import print_line
 from parlour_poker.holdem import phh
 from parlour_poker.holdem.phh.history import is_phh

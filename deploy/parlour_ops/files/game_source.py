@@ -7,11 +7,8 @@ from pathlib import Path
 
 import click
 
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour import ErrorCode, ParlourError, Record, read_records, verify
 from parlour.messages.tables import GetRecord, RecordFound
-from parlour.record import Record, read_records
-from parlour.verification import verify
 from parlour_ops import hall
 from parlour_ops.files import outputs
 from parlour_ops.files.outputs import Output

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import msgspec
 
+from parlour import Record
 from parlour.messages.games import YouWereEjected
-from parlour.record import Record
 from parlour_ops.home import Home
 
 

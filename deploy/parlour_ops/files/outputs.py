@@ -13,9 +13,8 @@ from typing import Final
 
 import click
 
+from parlour import ErrorCode, ParlourError
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour_ops.home import Home
 
 STANDARD_OUTPUT: Final = Path("-")

@@ -5,9 +5,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Final
 
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
-from parlour.record import FORMAT, MAX_RECORD_BYTES, Record, read_records
+from parlour import ErrorCode, ParlourError, Record, read_records
+from parlour.record import FORMAT, MAX_RECORD_BYTES
 
 _START: Final = b'{"format":%d,"id":' % FORMAT
 """Every record that Parlour writes begins like this."""

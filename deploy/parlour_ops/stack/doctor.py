@@ -10,10 +10,9 @@ import msgspec
 import redis
 from cryptography import x509
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.routes import TABLES
 from parlour._text import plural
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour_ops.home import DATABASE_FOLDER, Home
 from parlour_ops.stack import health
 from parlour_ops.stack.announcing import announced_ports

@@ -5,9 +5,8 @@ from contextlib import suppress
 import msgspec
 import psutil
 
+from parlour import ErrorCode, ParlourError
 from parlour._remote.event_loop import with_client
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.operations import GetStatus, StatusFound, Vitals
 from parlour_ops.home import Home
 from parlour_ops.stack.compose import containers

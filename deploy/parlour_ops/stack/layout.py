@@ -7,8 +7,7 @@ from typing import Final
 
 import msgspec
 
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour import ErrorCode, ParlourError
 from parlour_ops.home import FORMAT, Home
 from parlour_ops.stack.services import service_names
 

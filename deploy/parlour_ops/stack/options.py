@@ -6,8 +6,7 @@ from typing import Any, Final
 
 from yarl import URL
 
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour import ErrorCode, ParlourError
 from parlour_ops.stack.layout import Layout, read_exposure, read_scale, read_services
 from parlour_ops.stack.ports import PORT_OPTIONS
 from parlour_ops.stack.servers import own_servers

@@ -8,10 +8,9 @@ import aiohttp
 import redis
 from yarl import URL
 
+from parlour import ErrorCode, ParlourError
 from parlour._amqp.broker_probe import probe_broker
 from parlour._remote.event_loop import run_client
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour_ops.stack.servers import Servers
 from parlour_tables.accounts.broker_admin import BrokerAdmin
 

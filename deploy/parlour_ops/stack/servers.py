@@ -9,12 +9,11 @@ from typing import Final, Self
 import msgspec
 from yarl import URL
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.credentials import account_url
 from parlour._protocol.names import HALL, OPERATOR, VISITOR
 from parlour._protocol.routes import TABLES
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour_ops.stack.layout import Layout
 
 WITH_DATABASE: Final = (TABLES, "arena", "runner")

@@ -8,11 +8,10 @@ from pathlib import Path
 
 from yarl import URL
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.credentials import account_url
 from parlour._protocol.names import HALL, VISITOR
 from parlour._service.settings import setting
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour_ops.home import Home
 from parlour_ops.stack.servers import check_url
 

@@ -12,8 +12,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from yarl import URL
 
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour import ErrorCode, ParlourError
 from parlour_ops.home import Home
 from parlour_ops.stack.layout import Exposure
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import UNSET
 
+from parlour import Ejection, GameResult, Record, SeatResult
 from parlour._protocol.names import house_bot_of
 from parlour._statistics.standings_text import (
     amendment_text,
@@ -15,8 +16,6 @@ from parlour._statistics.standings_text import (
 )
 from parlour._text import plural
 from parlour.messages.arena import Standings
-from parlour.record import Ejection, Record
-from parlour.results import GameResult, SeatResult
 from parlour_arena.standings.tally import Tally
 from parlour_ops.terminal.output import print_line, print_table
 

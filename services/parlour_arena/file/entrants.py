@@ -10,6 +10,7 @@ from typing import Final, NamedTuple
 
 import msgspec
 
+from parlour import ErrorCode, ParlourError
 from parlour._bots.files import is_litter
 from parlour._bots.spec import BotSpec, is_bot_file
 from parlour._house.bots import house_bot_names
@@ -17,8 +18,6 @@ from parlour._protocol.names import account_name, house_player
 from parlour._remote.accounts import is_in_section, students_of
 from parlour._remote.guests import guest_name
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.accounts import AccountsListed
 from parlour.messages.arena import MAX_ENTRANTS
 

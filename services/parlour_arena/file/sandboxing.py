@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Final
 
+from parlour import ParlourError
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._protocol.violations import (
     CRASH,
@@ -13,7 +14,6 @@ from parlour._protocol.violations import (
     SCRATCH_LIMIT,
     TIMEOUT,
 )
-from parlour.errors import ParlourError
 from parlour_arena.file.tournament_file import TRUST_THEM, TournamentFile
 
 _REMEDIES: Final = {

@@ -7,9 +7,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Final
 
+from parlour import ErrorCode, ParlourError
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 
 MAX_BYTES: Final = 1 << 20
 MAX_KEY_PARTS: Final = 8

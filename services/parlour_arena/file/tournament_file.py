@@ -11,6 +11,7 @@ from typing import Any, Final, Literal, Self, TypeVar, get_type_hints
 import msgspec
 from msgspec.structs import replace
 
+from parlour import find_game
 from parlour._bots.sandbox.limits import Limits
 from parlour._bots.spec import BotSpec
 from parlour._house.bots import default_bot, house_bot_names
@@ -21,7 +22,6 @@ from parlour.messages.accounts import AccountsListed
 from parlour.messages.arena import Terms
 from parlour.messages.marks import Band, Scheme
 from parlour.messages.tables import TimeControl
-from parlour.registry import find_game
 from parlour_arena.file.entrants import read_entries
 from parlour_arena.file.toml_file import fault, read_toml, seconds, tidy_key, tidy_keys
 from parlour_arena.schedule.terms import checked, prefix_errors

@@ -5,9 +5,8 @@ from pathlib import Path
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from parlour import ErrorCode, ParlourError
 from parlour._remote.marked_games import MarkedGame
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.accounts import Student
 from parlour.messages.arena import MAX_PAIRED_ENTRANTS, GameRow, Standings, Tournament
 from parlour.messages.marks import Mark, MarksFound, Scheme

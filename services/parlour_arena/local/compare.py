@@ -13,17 +13,14 @@ from typing import Any, Final
 
 import msgspec
 
+from parlour import ErrorCode, Game, Options, ParlourError, read_records
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
 from parlour._embedded.table import require_playable
 from parlour._protocol.names import house_player
 from parlour._text import plural
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
-from parlour.game import Game, Options
 from parlour.messages.arena import Entrant, Provenance, Terms
 from parlour.messages.tables import TimeControl
-from parlour.record import read_records
 from parlour_arena.arena import KeepRecord, Progress
 from parlour_arena.local.playing import play_games
 from parlour_arena.schedule.house_version import HOUSE_VERSION

@@ -4,11 +4,10 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any, Final, NamedTuple
 
+from parlour import Game, ParlourError
 from parlour._bots.spec import BotSpec
 from parlour._house.bots import default_bot, find_house_bot, house_bots
 from parlour._protocol.names import house_player
-from parlour.errors import ParlourError
-from parlour.game import Game
 from parlour.messages.arena import Entrant, Terms
 from parlour_arena.file.tournament_file import TournamentFile
 from parlour_arena.schedule.terms import checked

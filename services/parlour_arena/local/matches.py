@@ -12,13 +12,13 @@ from typing import Any, Final
 import msgspec
 from msgspec.structs import replace
 
+from parlour import Game, Options, Record
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
 from parlour._embedded.table import EmbeddedTable, require_playable
 from parlour._protocol.names import house_player
 from parlour._remote.guests import guest_name, start_guests
 from parlour.client import Client
-from parlour.game import Game, Options
 from parlour.messages.tables import (
     CloseTable,
     CreateTable,
@@ -28,7 +28,6 @@ from parlour.messages.tables import (
     TableFound,
     TimeControl,
 )
-from parlour.record import Record
 
 _POLL_SECONDS: Final = 0.1
 _POLLS_A_SECOND: Final = 200

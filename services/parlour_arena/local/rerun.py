@@ -4,11 +4,10 @@ from contextlib import chdir
 from datetime import UTC, datetime
 from secrets import token_hex
 
+from parlour import ErrorCode, ParlourError
 from parlour._bots.spec import BotSpec
 from parlour._protocol.names import house_bot_of
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.arena import Amendment
 from parlour_arena.arena import Appeal, Progress
 from parlour_arena.file.sandboxing import sandbox_for

@@ -19,13 +19,12 @@ from typing import Final, Self, TypeVar
 import msgspec
 from filelock import FileLock, Timeout
 
+from parlour import ErrorCode, ParlourError
 from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
 from parlour._protocol.names import house_bot_of
 from parlour._system.atomic_file import atomic_file
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.arena import Amendment, Tournament
 from parlour_arena.file.tournament_file import TournamentFile
 from parlour_arena.local.playing import Ended, play_games

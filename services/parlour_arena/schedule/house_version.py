@@ -2,12 +2,10 @@
 
 from typing import Final
 
+from parlour import ErrorCode, ParlourError, find_game
 from parlour._house.bots import house_bots
 from parlour._protocol.names import house_bot_of
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.arena import Terms
-from parlour.registry import find_game
 
 _LAST_CHANGED_IN: Final = {"heuristic": 2, "search": 3}
 """When a house bot's play changes, give it a number here that is higher than all the others."""

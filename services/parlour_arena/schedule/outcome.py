@@ -5,11 +5,8 @@ from typing import Self
 
 import msgspec
 
+from parlour import Ejected, Moved, Record, Score, find_game
 from parlour._protocol.violations import ABSENT
-from parlour.events import Ejected, Moved
-from parlour.game import Score
-from parlour.record import Record
-from parlour.registry import find_game
 from parlour.results import Cause
 from parlour_arena.schedule.seating import Seats
 

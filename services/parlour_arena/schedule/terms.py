@@ -7,13 +7,11 @@ from typing import Final
 
 import msgspec
 
+from parlour import ErrorCode, ParlourError, find_game
 from parlour._house.bots import find_house_bot
 from parlour._protocol.names import house_bot_of
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.arena import Terms
-from parlour.registry import find_game
 from parlour_arena.schedule.seating import Schedule
 
 MAX_GAMES: Final = 200_000

@@ -11,6 +11,7 @@ from typing import Final
 import msgspec
 import structlog
 
+from parlour import ErrorCode, ParlourError
 from parlour._amqp.inbox_probe import InboxProbe
 from parlour._protocol.internal_messages import Wake
 from parlour._protocol.names import OPERATOR, account_of, is_player
@@ -22,8 +23,6 @@ from parlour._store.privacy import Erasure, drop_owed_erasure, owed_erasures
 from parlour._store.stored_games import owed_key
 from parlour._store.transaction import Transaction, transact
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Reply, arena
 from parlour.messages.arena import ARENA
 from parlour.messages.marks import SetScheme

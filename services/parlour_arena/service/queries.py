@@ -7,13 +7,12 @@ from typing import Final, NamedTuple, TypeAlias
 import msgspec
 from msgspec.structs import replace
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import OPERATOR
 from parlour._store.privacy import load_privacy, require_admitted, require_results, sees_results
 from parlour._store.store import Store
 from parlour._store.stored_accounts import require_operator
 from parlour._store.transaction import Transaction
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Reply, arena
 from parlour.messages.arena import MAX_PAIRED_ENTRANTS
 from parlour.messages.marks import GetMarks, MarksFound

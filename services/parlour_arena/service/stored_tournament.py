@@ -12,6 +12,7 @@ from typing import Final, Literal
 import msgspec
 from msgspec.structs import replace
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.internal_messages import Wake
 from parlour._protocol.names import is_player
 from parlour._protocol.routes import TABLES, to_service
@@ -21,8 +22,6 @@ from parlour._store.redis_snapshot import OUTCOMES_PREFIX
 from parlour._store.stored_jobs import RunnerJob, drop_job, queue_job
 from parlour._store.transaction import Transaction
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.arena import ARENA, Amendment, Entrant, HandIn, Tournament
 from parlour.messages.marks import Scheme
 from parlour_arena.schedule.house_version import changed_house_bots, require_same_house_bots

@@ -4,11 +4,11 @@ from datetime import datetime
 from math import sqrt
 from typing import Final
 
+from parlour import find_game
 from parlour._parsing.moments import moment_text
 from parlour._text import plural
 from parlour._text.numbers import number_format
 from parlour.messages.arena import Terms
-from parlour.registry import find_game
 from parlour_arena.schedule.seating import Schedule
 from parlour_arena.standings.measure import Measure, plain_unit
 

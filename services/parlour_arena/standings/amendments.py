@@ -7,9 +7,8 @@ from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
+from parlour import ErrorCode, ParlourError
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.arena import Amendment, Entrant, Tournament
 from parlour_arena.schedule.outcome import Outcome
 from parlour_arena.schedule.scheduler import Scheduler, game_id

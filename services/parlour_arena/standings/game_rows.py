@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
+from parlour import find_game
 from parlour._text.spreadsheet import to_csv
 from parlour.messages.arena import GameRow, Terms
-from parlour.registry import find_game
 from parlour.results import rank_seats
 from parlour_arena.schedule.outcome import Outcome, causes_of
 from parlour_arena.schedule.scheduler import game_id

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from parlour import Score, ScoreProfile, find_game
 from parlour._statistics.bounds import Bounds
-from parlour.game import Score, ScoreProfile
 from parlour.messages.arena import Terms
-from parlour.registry import find_game
 from parlour.results import rank_seats, win_shares
 from parlour_arena.schedule.outcome import Outcome, causes_of
 

@@ -2,8 +2,7 @@
 
 from collections import Counter
 
-from parlour.record import Record
-from parlour.registry import find_game
+from parlour import Record, find_game
 
 
 class Tally:

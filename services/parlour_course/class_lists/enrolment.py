@@ -8,8 +8,8 @@ from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
+from parlour import ParlourError
 from parlour._protocol.names import account_name
-from parlour.errors import ParlourError
 from parlour.messages.accounts import Student
 from parlour_course.class_lists.roster import Roster
 from parlour_course.class_lists.sheet import plain, roster_fault

@@ -8,9 +8,9 @@ from typing import Final
 
 import msgspec
 
+from parlour import ParlourError
 from parlour._protocol.names import spelling
 from parlour._text import printable
-from parlour.errors import ParlourError
 from parlour.messages.accounts import Student
 from parlour_course.class_lists.sheet import (
     HEADER_WITHIN,

@@ -14,10 +14,9 @@ from typing import Any, Final, NamedTuple
 
 from charset_normalizer import from_bytes
 
+from parlour import ErrorCode, ParlourError
 from parlour._text import printable
 from parlour._text.spreadsheet import as_text
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 
 MAX_BYTES: Final = 1 << 20
 MAX_UNPACKED_BYTES: Final = 16 << 20

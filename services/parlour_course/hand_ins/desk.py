@@ -12,6 +12,7 @@ import msgspec
 import structlog
 from redis import RedisError
 
+from parlour import ParlourError
 from parlour._amqp.bus import Bus, Delivery
 from parlour._amqp.queues import BroadcastQueue
 from parlour._service.inbox_meter import meter_inboxes
@@ -21,7 +22,6 @@ from parlour._service.settings import Settings
 from parlour._service.usage import WAITING_SECONDS
 from parlour._store.store import Store
 from parlour._store.transaction import transact
-from parlour.errors import ParlourError
 from parlour.messages.submissions import HAND_INS, HandInCommand
 from parlour_course.hand_ins.taking import take_hand_in
 

@@ -3,9 +3,8 @@
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from parlour import ErrorCode, ParlourError
 from parlour._store.transaction import Transaction
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.arena import Entrant, HandIn
 from parlour_course.hand_ins.stored import StoredHandIns, load_assignment
 

@@ -5,14 +5,13 @@ from typing import Final
 
 import msgspec
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import OPERATOR
 from parlour._store.store import Store
 from parlour._store.stored_files import delete_file, load_file, put_file
 from parlour._store.stored_games import SEALED
 from parlour._store.transaction import Transaction
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.submissions import LogFound, LoggedGame, LogsListed
 from parlour_course.hand_ins.stored import log_file, log_keys
 

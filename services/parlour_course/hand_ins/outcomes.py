@@ -5,10 +5,10 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from parlour import Record
 from parlour._store.stored_jobs import RunnerJob
 from parlour._store.transaction import Transaction
 from parlour.messages.submissions import LoggedGame
-from parlour.record import Record
 from parlour_course.hand_ins import logs
 from parlour_course.hand_ins.stored import StoredHandIns, trial_id
 

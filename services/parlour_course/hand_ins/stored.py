@@ -14,16 +14,14 @@ from typing import Final, NamedTuple, Self
 
 import msgspec
 
+from parlour import ErrorCode, ParlourError, game_names
 from parlour._protocol.names import OPERATOR
 from parlour._store.store import Store
 from parlour._store.stored_files import delete_file
 from parlour._store.stored_jobs import all_jobs, drop_job
 from parlour._store.transaction import Transaction
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import submissions
 from parlour.messages.submissions import PART_BYTES
-from parlour.registry import game_names
 
 ASSIGNMENTS: Final = "assignments"
 SANDBOX: Final = "sandbox"

@@ -15,6 +15,7 @@ from typing import Final
 
 import msgspec
 
+from parlour import ErrorCode, ParlourError, find_game
 from parlour._amqp.bus import Delivery
 from parlour._bots.files import digest, read_zip
 from parlour._protocol.names import OPERATOR, VISITOR, account_of, is_player
@@ -24,8 +25,6 @@ from parlour._store.stored_accounts import find_account, require_operator
 from parlour._store.stored_files import put_file
 from parlour._store.stored_jobs import RunnerJob, queue_job
 from parlour._store.transaction import Transaction
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Done, Reply
 from parlour.messages.submissions import (
     MAX_FILES,
@@ -41,7 +40,6 @@ from parlour.messages.submissions import (
     UploadArrived,
     UploadPart,
 )
-from parlour.registry import find_game
 from parlour_course.hand_ins.stored import (
     StoredHandIns,
     load_assignment,

@@ -2,9 +2,8 @@
 
 from collections.abc import Collection
 
+from parlour import ErrorCode, ParlourError
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.marks import Scheme
 
 

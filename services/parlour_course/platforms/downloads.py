@@ -7,9 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final
 
+from parlour import ParlourError
 from parlour._bots.files import is_litter, read_zip
 from parlour._bots.source import read_files
-from parlour.errors import ParlourError
 from parlour.messages.accounts import Student
 from parlour_course.class_lists.enrolment import Students
 from parlour_course.class_lists.sheet import plain

@@ -7,10 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Final, TypeVar
 
+from parlour import ErrorCode, ParlourError
 from parlour._service.fair_pool import FairPool
 from parlour._service.usage import Usage
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Reply, poker
 from parlour_poker.evaluator import answers as _answers
 from parlour_poker.evaluator.backend import eval_many

@@ -9,6 +9,7 @@ from typing import Final
 import msgspec
 from msgspec.structs import replace
 
+from parlour import Record, game_names
 from parlour._amqp.bus import Bus
 from parlour._protocol.internal_messages import Wake
 from parlour._protocol.routes import TABLES, to_service
@@ -29,8 +30,6 @@ from parlour._store.stored_games import SUMMARIES
 from parlour._store.transaction import Transaction, transact
 from parlour.messages.arena import ARENA
 from parlour.messages.results import GameSummary
-from parlour.record import Record
-from parlour.registry import game_names
 from parlour_course.hand_ins.stored import delete_hand_ins, has_hand_ins
 from parlour_tables.accounts.stored import REMOVED
 from parlour_tables.results.stats import stats_field

@@ -5,6 +5,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import (
     OPERATOR,
     VISITOR,
@@ -16,8 +17,6 @@ from parlour._protocol.names import (
 from parlour._store.store import Store
 from parlour._store.stored_accounts import Account, find_account
 from parlour._store.transaction import Transaction
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.accounts import EndSessions, GetSession, SessionFound, StartSession
 from parlour_tables.accounts.stored import Browsers, Session, browsers_field, owe_update
 

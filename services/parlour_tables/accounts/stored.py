@@ -14,6 +14,7 @@ from typing import Any, Final
 import msgspec
 from msgspec.structs import replace
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol import names
 from parlour._protocol.names import OPERATOR
 from parlour._store import stored_accounts
@@ -21,8 +22,6 @@ from parlour._store.store import Store
 from parlour._store.stored_accounts import ACCOUNTS, Account, require_operator
 from parlour._store.stored_games import owed_key
 from parlour._store.transaction import Transaction
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.accounts import AccountsListed, AddAccount, ListAccounts, SetPassword
 from parlour_tables.accounts.broker_admin import OLD_PASSWORD, BrokerAdmin
 

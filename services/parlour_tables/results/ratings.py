@@ -8,11 +8,9 @@ from typing import Final, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from parlour import Score, SeatResult, find_game
 from parlour._statistics.rating import FIRST_MU, FIRST_SIGMA, rate, shown_rating
-from parlour.game import Score
 from parlour.messages.results import GameSummary, Results
-from parlour.registry import find_game
-from parlour.results import SeatResult
 from parlour_tables.tables.table import StoredTable
 
 _COUNTERS: Final = {"win": "wins", "loss": "losses", "tie": "ties", "forfeit": "forfeits"}

@@ -4,6 +4,7 @@ from typing import cast
 
 import msgspec
 
+from parlour import ErrorCode, ParlourError, Record, find_game
 from parlour._protocol.internal_messages import RelayedSync
 from parlour._protocol.names import HALL, OPERATOR, account_of
 from parlour._protocol.routes import Route, to_all_replicas, to_inbox
@@ -14,13 +15,9 @@ from parlour._store.positions import dated, tournament_id_of
 from parlour._store.privacy import load_privacy, sees_results
 from parlour._store.store import Store
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Error, Message
 from parlour.messages.games import Sync
 from parlour.messages.results import GameSummary, ListRecords, RecordsListed
-from parlour.record import Record
-from parlour.registry import find_game
 from parlour_tables.tables.lobby import read_table
 from parlour_tables.tables.paging import CHUNK, read_index, read_page
 

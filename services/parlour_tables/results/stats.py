@@ -6,13 +6,13 @@ ranking:GAME   zset  player -> their rating, while their account exists
 
 import msgspec
 
+from parlour import find_game, game_names
 from parlour._house.bots import house_bots
 from parlour._protocol.names import house_bot_of, is_player
 from parlour._store.store import Store
 from parlour._store.stored_accounts import load_account
 from parlour._store.transaction import Transaction
 from parlour.messages.results import GetLeaderboard, GetStats, Stats, StatsFound
-from parlour.registry import find_game, game_names
 from parlour_tables.results.ratings import Finish, Standing, credit
 
 

@@ -2,9 +2,8 @@
 
 from datetime import datetime
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import OPERATOR, VISITOR, account_of, is_browser
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import tables
 from parlour_tables.tables import chat, seats
 from parlour_tables.tables.table import StoredTable

@@ -4,8 +4,7 @@ import unicodedata
 from datetime import datetime, timedelta
 from typing import Final
 
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour import ErrorCode, ParlourError
 from parlour.messages.tables import ChatLine
 from parlour_tables.tables.table import StoredTable
 

@@ -6,11 +6,9 @@ from typing import Final
 import msgspec
 from msgspec.structs import replace
 
+from parlour import ErrorCode, ParlourError, find_game
 from parlour._protocol.names import OPERATOR, is_player
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.tables import CreateTable, FindSeat, Seat, Table, TimeControl
-from parlour.registry import find_game
 from parlour_tables.tables.seats import bot_seat
 from parlour_tables.tables.table import StoredTable
 

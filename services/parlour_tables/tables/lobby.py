@@ -18,6 +18,7 @@ from typing import Final
 
 import msgspec
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.routes import to_inbox
 from parlour._store.positions import dated
 from parlour._store.privacy import load_privacy
@@ -25,8 +26,6 @@ from parlour._store.store import Store
 from parlour._store.stored_games import open_game, reseat_game
 from parlour._store.transaction import Transaction
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Error
 from parlour.messages.accounts import Privacy
 from parlour.messages.tables import TableChanged

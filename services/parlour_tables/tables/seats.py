@@ -6,15 +6,13 @@ nobody can learn a second hand.
 
 from msgspec.structs import replace
 
+from parlour import ErrorCode, ParlourError, find_game
 from parlour._house.bots import default_bot, find_house_bot
 from parlour._protocol import names
 from parlour._protocol.names import OPERATOR, RESERVED
 from parlour._referee.journal import Attendee
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.tables import MAX_INVITED, Seat, SetSeat
-from parlour.registry import find_game
 from parlour_tables.tables.table import StoredTable
 
 

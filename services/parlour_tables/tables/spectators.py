@@ -1,9 +1,8 @@
 """Who may watch a table under the hall's privacy settings. No I/O."""
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import VISITOR
 from parlour._store.privacy import sees_results
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.accounts import Privacy
 from parlour_tables.tables.table import StoredTable
 

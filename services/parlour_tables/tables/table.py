@@ -7,12 +7,12 @@ from typing import Any, Final
 import msgspec
 from msgspec.structs import replace
 
+from parlour import find_game
 from parlour._house.bots import default_bot
 from parlour._protocol.names import OPERATOR, house_player
 from parlour._referee.journal import Attendee, GameSpec, Seating
 from parlour.luck import game_secret
 from parlour.messages.tables import ChatLine, Seat, Table
-from parlour.registry import find_game
 
 EMPTY: Final = ("open", "reserved")
 

@@ -8,12 +8,11 @@ from typing import Final, TypeVar
 
 import structlog
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import VISITOR, account_of
 from parlour._protocol.routes import TABLES
 from parlour._service.logs import fault_location
 from parlour.client import Client
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Error, Message, Reply, Request, tables
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import MoveRefused, News, YouWereEjected

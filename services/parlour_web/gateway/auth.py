@@ -10,11 +10,10 @@ import structlog
 from aiohttp import web
 from yarl import URL
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import account_name
 from parlour._protocol.wire import decode_json
 from parlour.client import Client
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour_web.gateway.connections import Connections, Credentials
 from parlour_web.gateway.sessions import Session, credentials_of, end_session, start_session
 from parlour_web.gateway.throttle import Throttle

@@ -4,15 +4,12 @@ import asyncio
 from functools import partial
 from typing import Any, Final
 
+from parlour import ErrorCode, ParlourError, Record, Turn
 from parlour._house import coach
 from parlour._protocol.names import VISITOR
 from parlour._service.fair_pool import FairPool
 from parlour._service.usage import Usage
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages.tables import Say, TableFound
-from parlour.record import Record
-from parlour.turn import Turn
 from parlour_web.gateway.account_connection import AccountConnection
 from parlour_web.gateway.protocol import Hinted
 from parlour_web.gateway.table_feed import TableFeed

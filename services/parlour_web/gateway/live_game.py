@@ -6,15 +6,10 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
+from parlour import CHANCE, OVER, Ejected, Event, GameResult, IllegalMove, Moved, Turn, find_game
 from parlour._protocol.following import GameFollower
 from parlour._protocol.view_builder import ViewBuilder
-from parlour.errors import IllegalMove
-from parlour.events import Ejected, Event, Moved
-from parlour.game import CHANCE, OVER
 from parlour.messages.games import EventsHappened, GameEnded, News, Setup, YourTurn
-from parlour.registry import find_game
-from parlour.results import GameResult
-from parlour.turn import Turn
 from parlour_web.frames import Frame, FrameBuilder
 from parlour_web.gateway.protocol import OpenTurn, PastDeal, Progress, Refusal
 

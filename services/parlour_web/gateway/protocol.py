@@ -4,6 +4,7 @@ from typing import Annotated, Final, TypeAlias
 
 import msgspec
 
+from parlour import GameResult, Legal
 from parlour._house.coach import Hint
 from parlour._statistics.standings_text import Column
 from parlour.messages import Count, Message, Reply
@@ -11,8 +12,6 @@ from parlour.messages.arena import GetStandings, ListTournamentGames, ListTourna
 from parlour.messages.games import MAX_MOVE
 from parlour.messages.results import ResultCommand
 from parlour.messages.tables import ChatLine, CreateTable, ListTables, PlayAgain, Table, TableAction
-from parlour.moves import Legal
-from parlour.results import GameResult
 from parlour_web.frames import Frame
 
 ArenaQuery: TypeAlias = ListTournaments | ListTournamentGames | GetStandings

@@ -6,9 +6,8 @@ from typing import TypeAlias
 
 from aiohttp import web
 
+from parlour import ErrorCode, ParlourError
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 
 Network: TypeAlias = ipaddress.IPv4Network | ipaddress.IPv6Network
 

@@ -12,10 +12,9 @@ from urllib.parse import quote, unquote
 
 from cryptography.fernet import Fernet, InvalidToken
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import account_name, browser_user
 from parlour.client import Client
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Done
 from parlour.messages.accounts import EndSessions, GetSession, SessionFound, StartSession
 from parlour_web.gateway.connections import Connections, Credentials

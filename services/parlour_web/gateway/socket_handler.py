@@ -8,12 +8,11 @@ from typing import Final
 
 from aiohttp import WSMsgType, web
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import VISITOR
 from parlour._protocol.routes import TABLES
 from parlour._protocol.wire import decode_json
 from parlour._statistics.standings_text import columns, meaning
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Error, Reply
 from parlour.messages.arena import ARENA, StandingsFound
 from parlour_web.gateway import protocol

@@ -6,9 +6,9 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from parlour import ErrorCode
 from parlour._protocol.following import GameFollower, Send
 from parlour._protocol.wire import encode_json
-from parlour.error_codes import ErrorCode
 from parlour.messages import Error, Message
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import MoveRefused, News, Play, YouWereEjected

@@ -5,9 +5,9 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
+from parlour import find_game, game_names
 from parlour._protocol.wire import readable_fields
 from parlour.messages.tables import CreateTable
-from parlour.registry import find_game, game_names
 
 
 def form_fault(request: msgspec.Raw) -> str | None:

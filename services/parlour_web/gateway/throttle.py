@@ -4,9 +4,8 @@ import time
 from collections.abc import Callable, Hashable
 from math import ceil
 
+from parlour import ErrorCode, ParlourError
 from parlour._service.rate_limit import RateLimit
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 
 
 class Throttle:

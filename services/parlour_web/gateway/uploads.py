@@ -9,10 +9,9 @@ from typing import IO, Final
 
 from aiohttp import BodyPartReader, web
 
+from parlour import ErrorCode, ParlourError
 from parlour._bots.files import is_litter, read_zip
 from parlour._remote.submitting import submit_files
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Done
 from parlour.messages.submissions import (
     HAND_INS,

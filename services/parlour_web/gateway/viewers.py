@@ -8,11 +8,10 @@ import msgspec
 from aiohttp import web
 from yarl import URL
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import OPERATOR, VISITOR
 from parlour._protocol.wire import decode_json
 from parlour.client import Client
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour_web.gateway.account_connection import AccountConnection
 from parlour_web.gateway.auth import TICKET_SECONDS, Auth, cookie_name, uses_https
 from parlour_web.gateway.connections import Connections, Credentials

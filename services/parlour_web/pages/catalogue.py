@@ -4,8 +4,8 @@ from typing import Any
 
 import msgspec
 
+from parlour import find_game, game_names
 from parlour._house.bots import house_bots, levels, searcher
-from parlour.registry import find_game, game_names
 from parlour_web.assets import drawing_of
 
 

@@ -7,19 +7,17 @@ import msgspec
 from aiohttp import web
 from msgspec.structs import replace
 
+from parlour import ErrorCode, ParlourError, find_game, game_names
 from parlour._house.bots import default_bot
 from parlour._parsing.moments import parse_moment
 from parlour._protocol.credentials import new_password
 from parlour._protocol.names import house_player
 from parlour._remote.accounts import is_in_section, students_of
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Done, accounts, arena, submissions
 from parlour.messages.arena import ARENA
 from parlour.messages.marks import Band, GetMarks, MarksFound, Scheme, SetScheme
 from parlour.messages.submissions import RUNNER
-from parlour.registry import find_game, game_names
 from parlour_course.marks.text import marks_csv
 from parlour_web.gateway.account_connection import AccountConnection
 from parlour_web.gateway.viewers import Viewers

@@ -7,15 +7,11 @@ from typing import Final
 
 import msgspec
 
+from parlour import ErrorCode, GameResult, ParlourError, Record, find_game
 from parlour._house.bots import searcher
 from parlour._house.coach import Review
 from parlour._protocol.violations import CONTRACTS
 from parlour._referee.outbox import event_numbers
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
-from parlour.record import Record
-from parlour.registry import find_game
-from parlour.results import GameResult
 from parlour_web.assets import drawing_of, game_assets, static_assets
 from parlour_web.frames import FrameBuilder
 from parlour_web.pages.html import Page, whole_page

@@ -8,17 +8,15 @@ from typing import Final
 from aiohttp import web
 from yarl import URL
 
+from parlour import ErrorCode, ParlourError, find_game, game_names
 from parlour._protocol.names import OPERATOR
 from parlour._remote.marked_games import marked_games
 from parlour._remote.submitting import await_trial, download_zip, hand_ins_of
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour.messages import Done, arena, submissions
 from parlour.messages.accounts import SetPassword
 from parlour.messages.arena import ARENA
 from parlour.messages.marks import GetMarks, MarksFound
 from parlour.messages.submissions import HAND_INS, RUNNER
-from parlour.registry import find_game, game_names
 from parlour_web.gateway.connections import Credentials
 from parlour_web.gateway.uploads import Arrival, Uploads
 from parlour_web.gateway.viewers import Viewers

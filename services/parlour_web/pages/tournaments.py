@@ -2,10 +2,9 @@
 
 from contextlib import suppress
 
-from parlour.errors import ParlourError
+from parlour import ParlourError, Record
 from parlour.messages import arena
 from parlour.messages.arena import ARENA
-from parlour.record import Record
 from parlour_web.gateway.account_connection import AccountConnection
 from parlour_web.pages.replay import TournamentEntry
 

@@ -9,13 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, Final
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.routes import TABLES
 from parlour._store.archive import DATABASE_ID, other_database
 from parlour._store.backup_file import check_backup, write_backup
 from parlour._store.database.database import Database
 from parlour._system.atomic_file import atomic_file
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour_ops.home import Home
 from parlour_ops.stack.backup.last_backup import note_backup
 from parlour_ops.stack.compose import containers

@@ -10,14 +10,13 @@ from typing import IO, Any, Final
 
 import msgspec
 
+from parlour import ErrorCode, ParlourError
 from parlour._store.backup_file import check_backup, read_backup, write_backup
 from parlour._store.database.database import Database
 from parlour._store.redis_snapshot import lasting_keys
 from parlour._store.store import RESTORING
 from parlour._store.stored_accounts import ACCOUNTS, Account
 from parlour._system.atomic_file import atomic_file
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour_ops.home import DATABASE_FOLDER, LOCAL_PLAYER, Home
 from parlour_ops.stack.backup.backups import (
     IN_A_CONTAINER,

@@ -5,9 +5,8 @@ from typing import Final
 
 import msgspec
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.routes import TABLES
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour_ops import hall
 from parlour_ops.home import Home
 from parlour_ops.stack.announcing import announce, announced_ports

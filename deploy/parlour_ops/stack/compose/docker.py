@@ -10,8 +10,7 @@ from typing import IO, Final
 
 import msgspec
 
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour import ErrorCode, ParlourError
 from parlour_ops.home import Home
 from parlour_ops.stack.compose.compose_files import OPTIONS_FILE, write_environment, write_options
 from parlour_ops.stack.compose.compose_state import ENVIRONMENT_FILE, load_state

@@ -10,10 +10,9 @@ from typing import Final, Literal, TypeAlias
 import msgspec
 from filelock import BaseFileLock, FileLock
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.routes import TABLES
 from parlour._service.metrics import is_healthy
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour_ops import hall
 from parlour_ops.erasing import erase_from_broker
 from parlour_ops.home import Home

@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour import ErrorCode, ParlourError
 from parlour_ops.home import FORMAT, Home
 
 RESTORE_ADVICE: Final = "`parlour restore FILE --replace` sets it aside and restores a backup"

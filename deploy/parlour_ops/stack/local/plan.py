@@ -12,10 +12,9 @@ from typing import Final
 
 import msgspec
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import HALL
 from parlour._protocol.routes import TABLES
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
 from parlour_ops.home import Home, broker_url
 from parlour_ops.stack.layout import Exposure, Layout, load_layout
 from parlour_ops.stack.local.programs import RABBITMQ, REDIS

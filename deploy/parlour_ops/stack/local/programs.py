@@ -13,8 +13,7 @@ from typing import Final
 import platformdirs
 from filelock import FileLock
 
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour import ErrorCode, ParlourError
 
 _MANAGERS: Final = {"apt-get": ["install", "-y"], "dnf": ["install", "-y"], "brew": ["install"]}
 

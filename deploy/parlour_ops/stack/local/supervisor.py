@@ -12,8 +12,8 @@ from typing import Final
 
 import structlog
 
+from parlour import ParlourError
 from parlour._service.logs import configure_logging
-from parlour.errors import ParlourError
 from parlour_ops.home import Home
 from parlour_ops.stack.local.launching import launch, log_file
 from parlour_ops.stack.local.open_files import raise_open_files
