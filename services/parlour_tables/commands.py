@@ -14,6 +14,8 @@ from parlour._store.privacy import save_privacy, sees_results
 from parlour._store.stored_accounts import account_field, find_account, require_operator
 from parlour.messages import accounts, tables
 from parlour.messages.games import Sync
+from parlour_course.class_lists.enrolment import Students
+from parlour_course.hand_ins.stored import has_hand_ins
 from parlour_tables.accounts import sessions, stored
 from parlour_tables.accounts.erasure import begin_erasure, has_history
 from parlour_tables.accounts.stored import Expiry, expiry_field
@@ -184,9 +186,18 @@ async def _act(lobby: Lobby, user: str, action: tables.TableAction) -> StoredTab
 
 
 async def _add(lobby: Lobby, request: accounts.AddAccount) -> None:
+    """A student who comes back keeps their work. Anyone else gets the name without its past."""
     transaction, name = lobby.transaction, account_name(request.name)
-    was_used = not request.keeps_history and await has_history(transaction, name)
+    former = await transaction.get(stored.REMOVED_STUDENTS, name, accounts.Student)
+    is_back = former and request.student and Students({name: former}).matches(request.student)
+    was_used = not (request.keeps_history or is_back) and await has_history(transaction, name)
     if await stored.add_account(transaction, request) and was_used:
+        if await has_hand_ins(transaction.store, name):
+            raise ParlourError(
+                ErrorCode.NAME_TAKEN,
+                f"the removed account '{name}' still has hand-ins. To bring its student back, add "
+                "the class list again. To give the name to somebody else, erase the account first",
+            )
         await begin_erasure(transaction, name)
 
 
@@ -211,7 +222,7 @@ async def _remove(lobby: Lobby, name: str) -> None:
                 seats.leave(table, name)
                 table.invited.discard(name)
     stats.unrank(lobby.transaction, name)
-    stored.remove_account(lobby.transaction, name)
+    await stored.remove_account(lobby.transaction, name)
 
 
 async def remove_expired(lobby: Lobby, expiry: Expiry) -> None:

@@ -96,7 +96,7 @@ def add(
         is_new_file = not (out and file.tell())
         _add_all(url, wanted, accounts, file, as_csv=bool(roster or out), is_new_file=is_new_file)
     if roster:
-        home.write(home.roster_file, str(roster.resolve()))
+        home.write(home.roster_file, f"{roster.resolve()}\n{encoding or ''}")
     if out:
         count = plural(sum(entry.is_new for entry in wanted), "account")
         print_line(f"Wrote the credentials of {count} to {out}.")
@@ -157,7 +157,10 @@ def _open_credentials(path: Path) -> IO[str]:
     is_ours = path.is_file() and path.read_bytes().startswith(
         ",".join(_HEADINGS).encode("utf-8-sig")
     )
-    path.touch(mode=0o600, exist_ok=is_ours)
+    if path.exists() and not is_ours:
+        message = f"{path} is not a file of credentials, so it is left as it is; give another name"
+        raise ParlourError(ErrorCode.BAD_FILE, message)
+    path.touch(mode=0o600)
     return path.open("a", encoding="utf-8-sig")
 
 
@@ -230,6 +233,7 @@ def _find(url: str, typed: str) -> str:
     """Return the name of the account that has this name, or this student's name, id or email."""
     listed = hall.ask(url, ListAccounts(), AccountsListed)
     found = [name for name in listed.names if name.casefold() == spelling(typed).casefold()]
+    found = found or [name for name, who in listed.students.items() if who.id == typed.strip()]
     found = found or Students(listed.students).matches(
         Student(name=typed, aliases=(typed.strip(),))
     )

@@ -3,6 +3,7 @@
 browsers             hash  name in lower case -> its Browsers
 temporary-accounts   hash  name in lower case -> its Expiry
 removed-accounts     hash  name -> when its account was removed, until the name is erased
+removed-students     hash  name -> the Student whose account it was, until the name is erased
 owed:accounts        hash  name -> a token, until the broker's user has been updated
 owed:disconnections  hash  name -> the time at which the account's connections are to be closed
 """
@@ -29,6 +30,7 @@ BROWSERS: Final = "browsers"
 OWED: Final = owed_key(ACCOUNTS)
 TEMPORARY: Final = "temporary-accounts"
 REMOVED: Final = "removed-accounts"
+REMOVED_STUDENTS: Final = "removed-students"
 DISCONNECTIONS: Final = owed_key("disconnections")
 REPLY_TIME: Final = timedelta(seconds=1)
 """How long the connection that changed its own password stays open, to hear that it worked."""
@@ -114,7 +116,9 @@ async def set_password(transaction: Transaction, sender: str, request: SetPasswo
     _owe_disconnection(transaction, name, timedelta() if sender == OPERATOR else REPLY_TIME)
 
 
-def remove_account(transaction: Transaction, name: str) -> None:
+async def remove_account(transaction: Transaction, name: str) -> None:
+    if (account := await stored_accounts.load_account(transaction, name)) and account.student:
+        transaction.put(REMOVED_STUDENTS, name, account.student)
     stored_accounts.delete_account(transaction, name)
     # Private tables that the account has left may still admit its name. This entry makes the hall
     # erase the name from every table before somebody else gets it.
