@@ -112,7 +112,7 @@ class Home:
 
     @property
     def roster_file(self) -> Path:
-        """The file that holds the path of the class list that was last added."""
+        """The file with the last class list's path and, on a second line, its encoding."""
         return self.path / "roster.path"
 
     def operator_url(self) -> str:

@@ -42,6 +42,7 @@ from parlour_arena.file.tournament_file import TournamentFile
 from parlour_arena.schedule.house_version import require_same_house_bots
 from parlour_arena.schedule.scheduler import game_id
 from parlour_arena.schedule.seating import Schedule
+from parlour_arena.standings.game_rows import amended_rows
 
 _POLL_SECONDS: Final = 0.25
 _REQUEST_SECONDS: Final = 120.0
@@ -100,12 +101,20 @@ class HallArena:
 
         with_client(self.url, watch)
 
-    def game_rows(self, tournament: Tournament) -> list[GameRow]:
+    def game_rows(self, standings: Standings) -> list[GameRow]:
+        def rows_of(owner: str) -> list[GameRow]:
+            found = self._ask(GetTournament(tournament=owner), TournamentFound).tournament
+            is_counted = found.state == "done" or owner == standings.tournament.id
+            return self._rows_of(owner) if is_counted else []
+
+        return amended_rows(standings, rows_of)
+
+    def _rows_of(self, tournament_id: str) -> list[GameRow]:
         page = GameRowsListed(rows=[], next=0)
         rows: list[GameRow] = []
         while page.next is not None:
             page = self._ask(
-                ListGameRows(tournament=tournament.id, offset=page.next), GameRowsListed
+                ListGameRows(tournament=tournament_id, offset=page.next), GameRowsListed
             )
             rows += page.rows
         return rows

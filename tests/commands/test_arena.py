@@ -226,6 +226,19 @@ def test_voiding_a_game_twice_stores_one_amendment(shell):
     assert [amendment["reason"] for amendment in amended["amendments"]] == ["a misdeal"]
 
 
+def test_the_marks_of_one_tournament_do_not_replace_those_of_another(shell):
+    shell.write("book.csv", "Name\nAnn\n")
+    entrants = {"Ann": shell.write("a.py", "def play(turn): return turn.default")}
+    grades = "--gradebook", "book.csv", "--out", "marked.csv"
+    for name, status in (("first", 0), ("second", 1)):
+        lines = f'name = "{name}"', "deals = 2", "marks.bands = [{mark = 5}]", "time.move = 60"
+        file = cup(shell, entrants, *lines)
+        shell.run("tournament", "run", file)
+        done = shell.run("tournament", "grades", file, *grades, status=status)
+    assert "a gradebook for second" in done.stderr
+    assert (shell.folder / "marked.csv").read_text().split() == ["Name,first", "Ann,5"]
+
+
 @pytest.mark.long
 def test_without_a_hall_a_folder_is_marked_and_an_appeal_changes_one_entrant_alone(shell):
     good = "def play(turn): return turn.default"
@@ -251,6 +264,11 @@ def test_without_a_hall_a_folder_is_marked_and_an_appeal_changes_one_entrant_alo
     before, after = ({row["name"]: row for row in it["rows"]} for it in (first, amended))
     assert (before["Bo Wu"]["forfeits"], after["Bo Wu"]["forfeits"]) == ({"crash": 12}, {})
     assert before["Ann Lee"]["mean"] == after["Ann Lee"]["mean"]
+    shell.run("tournament", "void", file, f"{first['tournament']['id']}-2-1", "--reason", "seen")
+    listed = shell.run("tournament", "standings", "--games-csv", "-").stdout.lstrip("\ufeff")
+    rows = list(csv.DictReader(listed.splitlines()))
+    assert {row["deal"] for row in rows} == {"1", "3"}
+    assert [row["forfeit"] for row in rows if row["entrant"] == "Bo Wu"] == [""] * 8
     cup(shell, entrants | {"random": "random", "Cy": "heuristic"}, "deals = 3", *bands)
     assert "Bo Wu is not as it was" in shell.refusal(
         "tournament", "rerun", file, "Cy", "--reason", "late"

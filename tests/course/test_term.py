@@ -56,6 +56,10 @@ def test_a_download_is_taken_in_and_late_students_join_and_names_are_kept_apart(
     shell.run("tournament", "run", "cup.toml", "--stack")
     assert first["id"] in shell.refusal("tournament", "standings", "cup")
     shell.run("account", "remove", "Ann Lee")
+    assert "still has hand-ins" in shell.refusal("account", "add", "Ann Lee")
+    shell.run("account", "add", "--from", "a.csv")
+    assert "accepted" in shell.run("submissions", "list", *GAME).stdout
+    shell.run("account", "erase", "a@x.example", typed="y\n")
     namesake = shell.run("account", "add", "Ann Lee").stdout.strip()
     assert shell.run("records", "export", "--url", namesake).stdout == ""
     assert shell.json_lines("submissions", "list", *GAME, "--url", namesake)[0]["versions"] == []
@@ -63,3 +67,22 @@ def test_a_download_is_taken_in_and_late_students_join_and_names_are_kept_apart(
     shell.run("account", "erase", "ann lee", typed="y\n")
     kept = (it for name in ("logs", "reports") for it in hall.home.folder(name).iterdir())
     assert [it.name for it in kept if b"Ann Lee" in it.read_bytes()] == []
+
+
+def test_an_appeal_after_an_extension_asks_which_version_and_lists_its_games(hall):
+    shell = hall.shell
+    shell.run("account", "add", "--from", shell.write("a.csv", "Name,ID\nAnn,105\n"))
+    url = shell.run("account", "reset", "105").stdout.strip()
+    shell.run("submissions", "terms", shell.write("terms.toml", TERMS))
+    shell.run("submissions", "extend", "Ann", "2099-01-02 09:30", *GAME)
+    shell.run("submit", shell.write("bot.py", SOURCES["bot.py"]), *GAME, "--url", url)
+    shell.write("cup.toml", TERMS + 'entrants = ["*", "random"]\nsubmissions = true')
+    [first] = shell.json_lines("tournament", "run", "cup.toml", "--stack")
+    shell.run("submit", shell.write("bot.py", SOURCES["bot.py"] + "# 2\n"), *GAME, "--url", url)
+    appeal = "tournament", "rerun", "cup", "Ann", "--reason", "an extension"
+    assert "version 2 within an extension" in shell.refusal(*appeal)
+    assert "played again with version 2" in shell.run(*appeal, "--version", 2).stdout
+    for words, is_first in (([], False), (["--first"], True)):
+        listed = shell.run("tournament", "standings", "cup", "--games-csv", "-", *words).stdout
+        own = [line for line in listed.splitlines() if ",Ann," in line]
+        assert {line.startswith(first["tournament"]["id"]) for line in own} == {is_first}

@@ -10,7 +10,7 @@ from parlour.messages.arena import Tournament
 from parlour.messages.marks import Mark
 from parlour_arena.arena import Appeal, Arena
 from parlour_arena.file.tournament_file import TournamentFile
-from parlour_course.class_lists.roster import read_roster
+from parlour_course.class_lists.roster import Roster, read_roster
 from parlour_course.marks.text import mark_cells, marks_csv
 from parlour_course.platforms.gradebook import fill_gradebook
 from parlour_ops import arguments
@@ -73,8 +73,8 @@ def grades(
     arena, found = directory(stack, url).find(name)
     if gradebook and not out:
         out = gradebook.with_stem(f"{gradebook.stem}-marked")
-    book = read_roster(gradebook or _last_roster(), encoding=encoding) if out else None
-    outputs.require_writable({Output.MARKS: csv, Output.GRADEBOOK: out})
+    book, title = _read_gradebook(gradebook, encoding) if out else None, found.terms.name
+    outputs.require_writable({Output.MARKS: csv, Output.GRADEBOOK: out}, subject=title)
     path = scheme or _file(name)
     chosen = TournamentFile.read(path, with_entrants=False).scheme if path else None
     result = arena.marks(found.id, chosen, publish)
@@ -85,13 +85,13 @@ def grades(
     elif not is_piped:
         print_table(*mark_cells(result.marks))
     if found.state != "done":
-        print_line(f"{found.terms.name} is {found.state}, so these may change.", err=True)
+        print_line(f"{title} is {found.state}, so these may change.", err=True)
     if csv:
-        outputs.write(csv, Output.MARKS, marks_csv(result.marks, students))
+        outputs.write(csv, Output.MARKS, marks_csv(result.marks, students), title)
     if book and out:
         heading = column or result.scheme.column
-        filled = fill_gradebook(book, result.marks, students, heading, found.terms.name)
-        outputs.write(out, Output.GRADEBOOK, filled.content, is_private=True)
+        filled = fill_gradebook(book, result.marks, students, heading, title)
+        outputs.write(out, Output.GRADEBOOK, filled.content, title, is_private=True)
         for note in (*filled.notes, f"Gradebook: {out}"):
             print_line(note, err=is_piped)
     if pages:
@@ -99,13 +99,19 @@ def grades(
         print_line(f"Pages: {pages}", err=is_piped)
     if publish:
         print_line(f"Each student's mark is at /marks/{found.id} on the hall.", err=is_piped)
+    elif publish is False:
+        print_line("The marks are withdrawn: no student sees theirs on the hall.", err=is_piped)
 
 
-def _last_roster() -> Path:
-    kept = Home.from_environment().roster_file
-    if not kept.exists():
-        raise click.UsageError("name the platform's export with --gradebook")
-    return Path(kept.read_text("utf-8"))
+def _read_gradebook(path: Path | None, encoding: str | None) -> Roster:
+    """With no path, read the class list that was last added, in the encoding that it was given."""
+    if path is None:
+        kept = Home.from_environment().roster_file
+        if not kept.exists():
+            raise click.UsageError("name the platform's export with --gradebook")
+        name, _, given = kept.read_text("utf-8").partition("\n")
+        path, encoding = Path(name), encoding or given or None
+    return read_roster(path, encoding=encoding)
 
 
 def _file_stem(name: str) -> str:
@@ -119,9 +125,9 @@ def _write_pages(arena: Arena, tournament: Tournament, marks: Sequence[Mark], fo
     for mark in marks:
         games = arena.games_of(tournament.id, mark)
         path = folder / f"{_file_stem(mark.name)}.html"
-        outputs.require_writable({Output.FEEDBACK: path})
+        outputs.require_writable({Output.FEEDBACK: path}, subject=tournament.terms.name)
         page = mark_page(tournament.terms.name, mark, games, address)
-        outputs.write(path, Output.FEEDBACK, page, is_private=True)
+        outputs.write(path, Output.FEEDBACK, page, tournament.terms.name, is_private=True)
 
 
 @click.command()

@@ -189,7 +189,7 @@ def show_standings(
         print_standings(result, with_pairs=pairs or len(result.pairs) <= MAX_PAIRS_SHOWN)
     forms: tuple[tuple[str, Output, Path | None, Callable[[], str]], ...] = (
         ("CSV", Output.STANDINGS, csv, lambda: standings_csv(result)),
-        ("Games", Output.GAMES, games_csv, lambda: rows_csv(arena.game_rows(result.tournament))),
+        ("Games", Output.GAMES, games_csv, lambda: rows_csv(arena.game_rows(result))),
         ("Report", Output.REPORT, html, lambda: to_html([result])),
     )
     for what, kind, path, text in forms:

@@ -1,7 +1,8 @@
 """Writing the files that commands are asked for, without replacing one that the user needs.
 
 For each file that Parlour writes, it keeps a hash of the contents and their kind in PARLOUR_HOME.
-A file is replaced with no question only if it is unchanged since, and of the same kind.
+A file is replaced with no question only if it is unchanged since, and of the same kind. Marks must
+also be of the same tournament, which is the file's `subject`.
 """
 
 import sys
@@ -39,7 +40,9 @@ class Output(StrEnum):
     HAND_IN = "a hand-in"
 
 
-def require_writable(paths: Mapping[Output, Path | None], beside: Path | None = None) -> None:
+def require_writable(
+    paths: Mapping[Output, Path | None], beside: Path | None = None, subject: str = ""
+) -> None:
     """Ask, before long work, about each file that would be lost.
 
     `beside` is another file that the same command writes.
@@ -53,13 +56,16 @@ def require_writable(paths: Mapping[Output, Path | None], beside: Path | None = 
         taken.append(path.resolve())
         if not path.resolve().parent.is_dir():
             raise ParlourError(ErrorCode.BAD_FILE, f"there is no folder for {path}")
-        is_foreign = path.is_file() and path.stat().st_size and not _mark(path, kind).exists()
-        question = f"{path} exists, and Parlour did not write it as {kind}. Replace it?"
+        what = _describe(kind, subject)
+        is_foreign = path.is_file() and path.stat().st_size and not _mark(path, what).exists()
+        question = f"{path} exists, and Parlour did not write it as {what}. Replace it?"
         if is_foreign and not confirm(question):
             raise ParlourError(ErrorCode.BAD_FILE, f"{path} is left as it is; give another name")
 
 
-def write(path: Path, kind: Output, content: str | bytes, *, is_private: bool = False) -> None:
+def write(
+    path: Path, kind: Output, content: str | bytes, subject: str = "", *, is_private: bool = False
+) -> None:
     data = content.encode() if isinstance(content, str) else content
     if path == STANDARD_OUTPUT:
         click.echo(data, nl=False)
@@ -68,7 +74,7 @@ def write(path: Path, kind: Output, content: str | bytes, *, is_private: bool = 
         path.touch(mode=0o600)
     path.write_bytes(data)
     if path.is_file():
-        _mark(path, kind).touch()
+        _mark(path, _describe(kind, subject)).touch()
 
 
 def confirm(question: str) -> bool:
@@ -80,7 +86,11 @@ def confirm(question: str) -> bool:
     return answer.strip().lower() in ("y", "yes")
 
 
-def _mark(path: Path, kind: Output) -> Path:
+def _describe(kind: Output, subject: str) -> str:
+    return f"{kind} for {subject}" if subject else kind
+
+
+def _mark(path: Path, what: str) -> Path:
     with path.open("rb") as file:
-        found = file_digest(file, lambda: sha256(kind.encode()))
+        found = file_digest(file, lambda: sha256(what.encode()))
     return Home.from_environment().folder("written") / found.hexdigest()[:32]

@@ -18,7 +18,7 @@ from parlour_arena.local.tournament import LocalTournament, require_sandbox_know
 from parlour_arena.schedule.house_version import require_same_house_bots
 from parlour_arena.schedule.scheduler import game_id
 from parlour_arena.standings.amendments import all_entrants, amend, voiding
-from parlour_arena.standings.game_rows import game_rows
+from parlour_arena.standings.game_rows import amended_rows, game_rows
 from parlour_arena.standings.ranking import standings
 from parlour_course.marks.marking import marks
 from parlour_course.marks.scheme import scheme_fault
@@ -84,9 +84,15 @@ class LocalArena:
         result = standings(amended.tournament, amended.outcomes, provenance, amended.reruns)
         return replace(result, amendments=amendments)
 
-    def game_rows(self, tournament: Tournament) -> list[GameRow]:
-        outcomes = LocalTournament(self._path / tournament.id).outcomes()
-        return list(game_rows(tournament.id, tournament.terms, outcomes))
+    def game_rows(self, standings: Standings) -> list[GameRow]:
+        tournament = standings.tournament
+
+        def rows_of(owner: str) -> list[GameRow]:
+            rerun = None if owner == tournament.id else owner
+            outcomes = LocalTournament(self._path / tournament.id).outcomes(rerun)
+            return list(game_rows(owner, tournament.terms, outcomes))
+
+        return amended_rows(standings, rows_of)
 
     def cancel(self, tournament_id: str) -> None:
         local = LocalTournament(self._path / tournament_id)

@@ -50,7 +50,9 @@ def rerun_locally(local: LocalTournament, appeal: Appeal, workers: int, progress
     for each in (*tournament.terms.entrants, entrant):
         may_differ = each == entrant and appeal.latest
         if each.name not in bots or (each.name in changed and not may_differ):
-            hint = "--latest plays it all the same" if each == entrant else "put it back as it was"
+            hint = "an appeal is played against the first opponents, so put it back as it was"
+            if each == entrant:
+                hint = "--latest plays it all the same"
             raise ParlourError(
                 ErrorCode.CHANGED, f"{each.name} is not as it was at the start; {hint}"
             )

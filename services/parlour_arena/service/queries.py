@@ -93,7 +93,7 @@ class TournamentQueries:
         pairs = found.pairs if has_pairs else []
         found = replace(found, tournament=_seen_by(sender, now), pairs=pairs)
         if sender == OPERATOR:
-            found = replace(found, amendments=stored.amendments)
+            found = replace(found, amendments=[] if request.first else stored.amendments)
         elif found.provenance:
             found = replace(found, provenance=replace(found.provenance, seed=None))
         behind = now.played - cached.played

@@ -29,7 +29,7 @@ def counted_values(
 
     A greater value is better. A deal that does not count for an entrant has NaN.
     """
-    values = _values(deals, entrants, measure, relative)
+    values = all_values(deals, entrants, measure, relative=relative)
     games = [game for games in deals for game in games]
     finishers = {
         entrant
@@ -53,7 +53,7 @@ def counted_values(
     return values, [f"{who}. A deal against one of them does not count for the opponent."]
 
 
-def _values(deals: Deals, entrants: int, measure: Measure, relative: bool) -> Floats:
+def all_values(deals: Deals, entrants: int, measure: Measure, *, relative: bool) -> Floats:
     """In duplicate, a value is the seat's result less that of the same seat at the other tables."""
     totals, games_played = np.zeros((entrants, len(deals))), np.zeros((entrants, len(deals)))
     for deal, games in enumerate(deals):

@@ -1,12 +1,12 @@
 """A row for each game and seat, for the user's own analysis."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import msgspec
 
 from parlour import find_game
 from parlour._text.spreadsheet import to_csv
-from parlour.messages.arena import GameRow, Terms
+from parlour.messages.arena import GameRow, Standings, Terms
 from parlour.results import rank_seats
 from parlour_arena.schedule.outcome import Outcome, causes_of
 from parlour_arena.schedule.scheduler import game_id
@@ -32,6 +32,22 @@ def game_rows(tournament_id: str, terms: Terms, outcomes: Iterable[Outcome]) -> 
                 moves=game.moves[seat],
                 thinking_ms=game.thinking_ms[seat],
             )
+
+
+def amended_rows(standings: Standings, rows_of: Callable[[str], list[GameRow]]) -> list[GameRow]:
+    """Return the rows behind the standings: with the games of appeals, and without void deals.
+
+    `rows_of` gives the rows of the tournament, or of a finished rerun, by its id.
+    """
+    void = {change.game_id for change in standings.amendments}
+    rows = rows_of(standings.tournament.id)
+    void_deals = {row.deal for row in rows if row.game_id in void}
+    for change in standings.amendments:
+        if change.entrant and change.rerun and (again := rows_of(change.rerun)):
+            name, skipped = change.entrant.name, {row.deal for row in again if row.game_id in void}
+            rows = [row for row in rows if row.entrant != name]
+            rows += [row for row in again if row.entrant == name and row.deal not in skipped]
+    return [row for row in rows if row.deal not in void_deals]
 
 
 def rows_csv(rows: Iterable[GameRow]) -> str:

@@ -14,7 +14,7 @@ from parlour._statistics.standings_text import FEW_DEALS
 from parlour.messages.arena import Interval, Pair, Provenance, Standing, Standings, Tournament
 from parlour_arena.schedule.outcome import Outcome
 from parlour_arena.schedule.seating import Schedule
-from parlour_arena.standings.counting import counted_values
+from parlour_arena.standings.counting import all_values, counted_values
 from parlour_arena.standings.measure import Measure
 
 
@@ -69,12 +69,17 @@ def standings(
     names = [entrant.name for entrant in terms.entrants]
     values, notes = counted_values(deals, len(names), measure, relative=relative)
     totals = _totals(deals, len(names), measure)
+    leaves_deals_out = np.isnan(values).any()  # an appeal is counted by the same rule
     for entrant, games in (reruns or {}).items():
         again = {(game.deal, game.table): game for game in games}
         own = [[again.get((game.deal, game.table), game) for game in deal] for deal in deals]
-        values[entrant] = counted_values(own, len(names), measure, relative=relative)[0][entrant]
+        counted = counted_values(own, len(names), measure, relative=relative)[0]
+        whole = all_values(own, len(names), measure, relative=relative)
+        values[entrant] = (counted if leaves_deals_out else whole)[entrant]
         values[entrant, [any(game.aborted for game in deal) for deal in own]] = np.nan
         totals[entrant] = _totals(own, len(names), measure)[entrant]
+    if reruns:
+        notes = [f"Before the appeals, {note}" for note in notes]
     bounds = (
         measure.bounds.of_difference() if relative else _of_rotation(measure.bounds, terms.players)
     )

@@ -47,10 +47,17 @@ async def appealed_version(
 
     `held` is what the tournament played, and `version` is what the operator asks for, if anything.
     """
+    stored = await StoredHandIns.load(transaction, game, entrant.player)
+    due = (await held_version(transaction, game, entrant.player, "deadline", start)).hand_in
     if held is None or held.version is None:  # an extension may have been granted since
-        held = (await held_version(transaction, game, entrant.player, "deadline", start)).hand_in
-    versions = (await StoredHandIns.load(transaction, game, entrant.player)).versions
-    accepted = {each.version: each for each in versions if each.state == "accepted"}
+        held = due
+    if version is None and stored.extension and due.version not in (None, held.version):
+        raise ParlourError(
+            ErrorCode.AMBIGUOUS,
+            f"the tournament played version {held.version} of {entrant.name}, who handed in "
+            f"version {due.version} within an extension; choose one with --version",
+        )
+    accepted = {each.version: each for each in stored.versions if each.state == "accepted"}
     chosen = accepted.get(held.version or 0 if version is None else version)
     if chosen is None:
         missing = "at the deadline" if version is None else f"with the number {version}"

@@ -110,7 +110,10 @@ class _Marker:
         start, span = self._rows[first].mean, self._rows[second].mean - self._rows[first].mean
         gap = self._leads.get((first, second))
         if gap is None or gap.low <= 0 <= gap.high:
-            raise scheme_fault(f"{first} and {second} are not clearly apart, so they make no scale")
+            raise scheme_fault(
+                f"{first} and {second} are not clearly apart, so they make no scale; play more "
+                "deals, or mark by `bands`"
+            )
         mark = low + (high - low) * (row.mean - start) / span
         is_unsure = row.interval is None or row.interval[1] - row.interval[0] > abs(span)
         return round(min(self._scheme.most, max(self._scheme.least, mark)), 1), is_unsure

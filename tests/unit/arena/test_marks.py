@@ -74,3 +74,15 @@ def test_a_late_entrant_plays_the_same_deals_and_changes_nobody_elses_mean(outco
     result = standings(amended.tournament, amended.outcomes, None, amended.reruns)
     assert [row.name for row in result.rows[:2]] == ["e6", "late"]
     assert [it.mean for it in result.rows if it.name != "late"] == [it.mean for it in first.rows]
+
+
+def test_an_appeal_counts_as_many_deals_as_the_others_when_none_is_left_out_for_them(outcomes):
+    def crashing(game, who):
+        seats = [seat for seat, entrant in enumerate(game.seats) if entrant in who]
+        return replace(game, forfeits=dict.fromkeys(seats, "crash"))
+
+    games = [crashing(game, (2, 3)) for game in outcomes]
+    again = [crashing(game, (3,)) for game in outcomes if 2 in game.seats]
+    result = standings(standings_of(TERMS, games).tournament, games, None, {2: again})
+    assert {row.deals for row in result.rows} == {40}
+    assert result.notes[0].startswith("Before the appeals, 2 entrants forfeited every deal")
