@@ -42,7 +42,7 @@ def module_page(name: str) -> Iterator[str]:
 
 
 def _constant_doc(name: str, value: object) -> str:
-    for module in sorted(it for it in sys.modules if it.startswith("parlour")):
+    for module in sorted(each for each in sys.modules if each.startswith("parlour")):
         is_there = vars(sys.modules[module]).get(name) is value
         if is_there and (text := attribute_docs(sys.modules[module]).get(name)):
             return text
@@ -50,8 +50,10 @@ def _constant_doc(name: str, value: object) -> str:
 
 
 def _class(kind: type) -> Iterator[str]:
-    own = [it for it in reversed(kind.__mro__) if it.__module__.startswith("parlour")]
-    start = next((vars(it)["__init__"] for it in reversed(own) if "__init__" in vars(it)), None)
+    own = [base for base in reversed(kind.__mro__) if base.__module__.startswith("parlour")]
+    start = next(
+        (vars(base)["__init__"] for base in reversed(own) if "__init__" in vars(base)), None
+    )
     if start and not hasattr(kind, "__dataclass_fields__"):
         yield f"```python\n{kind.__name__}{_signature(start)}\n```\n"
     if (text := vars(kind).get("__doc__")) and not text.startswith(f"{kind.__name__}("):
@@ -75,17 +77,17 @@ def _members(kind: type) -> dict[str, tuple[str, str]]:
         if isinstance(value, property | cached_property):
             members[name] = name, value.__doc__ or ""
         elif inspect.isfunction(function := getattr(value, "__func__", value)):
-            is_async = inspect.iscoroutinefunction(function)
-            head = f"{'async ' * is_async}{name}{_signature(function)}"
+            prefix = "async " if inspect.iscoroutinefunction(function) else ""
+            head = f"{prefix}{name}{_signature(function)}"
             members[name] = head, function.__doc__ or ""
     return members
 
 
 def _signature(function: Any) -> str:
-    signature = inspect.signature(function)
-    parameters = [it for it in signature.parameters.values() if it.name not in ("self", "cls")]
     shown = []
-    for it in parameters:
-        is_simple = it.default is it.empty or len(repr(it.default)) < 20
-        shown.append(it.replace(annotation=it.empty, default=it.default if is_simple else ...))
+    for name, parameter in inspect.signature(function).parameters.items():
+        if name not in ("self", "cls"):
+            is_simple = parameter.default is parameter.empty or len(repr(parameter.default)) < 20
+            default = parameter.default if is_simple else ...
+            shown.append(parameter.replace(annotation=parameter.empty, default=default))
     return str(inspect.Signature(shown)).replace("Ellipsis", "...")

@@ -12,7 +12,7 @@ def on_either_path(request, monkeypatch):
         if request.param == "kernel":
             made = maker(*arguments, **options)
         else:
-            with pytest.warns(envs.SlowPathWarning, match="without a C compiler"):
+            with pytest.warns(envs.SlowPathWarning, match="without its kernels"):
                 made = maker(*arguments, **options)
         assert made.is_compiled == (request.param == "kernel")
         return made

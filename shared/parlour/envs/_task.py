@@ -54,7 +54,7 @@ class Task:
         if not isinstance(self.encoding, Compiled):
             reason = "it has no kernel"
         elif not self.encoding.is_built:
-            reason = "Parlour was installed without a C compiler"
+            reason = "Parlour was installed without its kernels"
         else:
             return self.encoding
         message = f"{self.game.name} is on the slow path, the Python rules: {reason}"

@@ -20,7 +20,7 @@ def include_folder() -> str:
 
 @cache
 def extension(package: str) -> Any:
-    """Return a package's compiled module, or None if it was installed without a compiler."""
+    """Return a package's compiled module, or None if it could not be built."""
     try:
         return import_module(f"{package}._kernel")
     except ModuleNotFoundError:
