@@ -10,7 +10,7 @@ from parlour._remote.bot_client import BotClient
 from parlour._remote.executors import QUICK_BOTS, InlineExecutor
 from parlour._service.logs import fault_location
 from parlour._service.loop import SWEEP_SECONDS
-from parlour._service.metrics import report_heaviest
+from parlour._service.metrics import report_busiest_accounts
 from parlour._service.settings import Settings
 from parlour_bots.pacing import paced_bot
 from parlour_bots.seats import House, QuickSeat, ThinkingSeat
@@ -25,7 +25,7 @@ async def serve(settings: Settings) -> None:
         while True:
             if runner.client.is_connected:
                 settings.health_file.touch()
-            report_heaviest(house.usage)
+            report_busiest_accounts(house.usage)
             await asyncio.sleep(SWEEP_SECONDS)
 
 

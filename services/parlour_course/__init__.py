@@ -1,4 +1,4 @@
-"""A teacher's course. It is a library that the arena, the runner and the table manager call.
+"""A teacher's course. It is a library that the services and the commands call.
 
 class_lists/   reads a class list, and matches each student with an account
 hand_ins/      takes students' bots and keeps their versions. `taking.py` refuses what comes after
@@ -11,5 +11,6 @@ requests.py    answers the requests about assignments, hand-ins, logs and the la
 
 A rule about when work counts belongs in `hand_ins/`, and a rule about what it is worth in `marks/`.
 For a late penalty, `taking.py` would accept late work, `held_version.py` would work out the
-penalty, and `marking.py` would subtract it.
+penalty, and `marking.py` would subtract it. Its setting would join `Assignment` in
+`parlour.messages.submissions`, since all that travels between processes is defined there.
 """

@@ -1,4 +1,4 @@
-"""Serves the pages, for as long as the visitors' account can reach the hall."""
+"""Runs the web server, and reports that it is healthy while it is connected to RabbitMQ."""
 
 import asyncio
 import os
@@ -10,14 +10,15 @@ import structlog
 from aiohttp import web
 
 from parlour import ParlourError
-from parlour._service.loop import SWEEP_SECONDS
-from parlour._service.metrics import report_heaviest
+from parlour._service.metrics import report_busiest_accounts
 from parlour._service.settings import Settings, setting
 from parlour_web.app import Gateway
 from parlour_web.gateway.connections import Connections
 from parlour_web.gateway.proxies import read_proxies
 
 REFRESH_SECONDS: Final = 2.0
+"""How often idle connections are closed, and the tables that tabs show are asked for again."""
+HEALTH_SECONDS: Final = 1.0
 
 log = structlog.get_logger()
 
@@ -26,28 +27,30 @@ async def serve(settings: Settings) -> None:
     host, _, port = setting("PARLOUR_WEB_ADDRESS").rpartition(":")
     connections = Connections(settings.broker_url)
     gateway = Gateway(connections, read_proxies(os.environ.get("PARLOUR_WEB_PROXIES", "")))
-    runner = web.AppRunner(gateway.application(), access_log=None, shutdown_timeout=1)
-    await runner.setup()
+    server = web.AppRunner(gateway.application(), access_log=None, shutdown_timeout=1)
+    await server.setup()
     try:
-        await web.TCPSite(runner, host.strip("[]"), int(port), ssl_context=_tls()).start()
+        host = host.strip("[]")  # an IPv6 address comes in brackets
+        await web.TCPSite(server, host, int(port), ssl_context=_tls()).start()
         log.info("started")
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(_report_health(connections, settings))
             while True:
                 await asyncio.sleep(REFRESH_SECONDS)
                 await connections.refresh()
-                report_heaviest(gateway.usage)
+                report_busiest_accounts(gateway.usage)
     finally:
         await connections.close()
-        await runner.cleanup()
+        await server.cleanup()
 
 
 async def _report_health(connections: Connections, settings: Settings) -> None:
     while True:
         with suppress(ParlourError):
-            if not (await connections.connection(connections.visitor)).is_lost:
+            visitors_connection = await connections.connection(connections.visitor)
+            if not visitors_connection.is_lost:
                 settings.health_file.touch()
-        await asyncio.sleep(SWEEP_SECONDS)
+        await asyncio.sleep(HEALTH_SECONDS)
 
 
 def _tls() -> ssl.SSLContext | None:

@@ -16,7 +16,7 @@ from parlour_ops.stack.local.open_files import WANTED_OPEN_FILES
 from parlour_ops.stack.local.plan import local_servers
 from parlour_ops.stack.local.process_list import alive_processes, read_processes
 from parlour_ops.stack.ports import numbers
-from parlour_ops.stack.servers import write_settings
+from parlour_ops.stack.servers import format_settings
 from tests.support.hall import Hall
 from tests.support.mishaps import damage_in_the_middle, play_across
 from tests.support.shell import wait_for
@@ -155,9 +155,9 @@ async def test_a_hall_runs_on_servers_that_someone_else_runs(own, tmp_path):
     settings = {key: value for key, value in servers.settings().items() if key.endswith("URL")}
     guest = Hall(tmp_path / "guest")
     guest.shell.folder = tmp_path
-    wrong = write_settings(settings).replace(own.home.secrets().broker, "wrong")
+    wrong = format_settings(settings).replace(own.home.secrets().broker, "wrong")
     assert "refuses" in guest.shell.refusal("up", "--servers", guest.shell.write("it.env", wrong))
-    guest.shell.run("up", *FEW, "--servers", guest.shell.write("it.env", write_settings(settings)))
+    guest.shell.run("up", *FEW, "--servers", guest.shell.write("it.env", format_settings(settings)))
     with guest:
         assert alive_processes(guest.home) == {"supervisor", "tables", "bots", "dominoes"}
 

@@ -8,7 +8,7 @@ from parlour_ops.home import Home
 from parlour_ops.stack.compose import containers
 from parlour_ops.stack.compose.compose_state import load_state
 from parlour_ops.stack.compose.docker import Compose
-from parlour_ops.stack.servers import own_servers
+from parlour_ops.stack.servers import servers_to_start
 from parlour_ops.start_options import print_opening, read_options, start_options
 from parlour_ops.terminal.output import print_line
 
@@ -45,7 +45,7 @@ def up(**options: Any) -> None:
     layout = read_options(load_state(home).layout, options)
     stack = Compose(home)
     containers.start(stack, layout, print_line)
-    is_own = "redis" in own_servers(layout)
+    is_own = "redis" in servers_to_start(layout)
     print_opening(home, layout, f"the volume {stack.state.project}_redis" if is_own else "Redis")
 
 

@@ -17,7 +17,7 @@ from parlour_ops.stack.health import examine
 from parlour_ops.stack.layout import load_layout
 from parlour_ops.stack.local import control
 from parlour_ops.stack.local.programs import SERVERS, install_missing
-from parlour_ops.stack.servers import own_servers
+from parlour_ops.stack.servers import servers_to_start
 from parlour_ops.start_options import print_opening, read_options, start_options
 from parlour_ops.terminal.output import print_json, print_line, print_table
 
@@ -31,7 +31,7 @@ def up(install: bool, **options: Any) -> None:
     """Start a hall on this machine, and return when it is ready. Options are remembered."""
     home = Home.from_environment()
     layout = read_options(load_layout(home), options)
-    own = own_servers(layout)
+    own = servers_to_start(layout)
     containers.give_way(home)
     if install:
         install_missing([SERVERS[name] for name in sorted(own)])

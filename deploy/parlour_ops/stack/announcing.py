@@ -9,7 +9,7 @@ from parlour._protocol.names import HALL
 from parlour_ops.home import Home
 from parlour_ops.stack.layout import Exposure, Layout
 from parlour_ops.stack.ports import Ports
-from parlour_ops.stack.servers import Servers, own_servers, write_settings
+from parlour_ops.stack.servers import Servers, format_settings, servers_to_start
 from parlour_ops.stack.tls import certificate_files, public_url
 
 SHARED_SERVERS_FILE: Final = "servers.env"
@@ -20,12 +20,12 @@ def announce(home: Home, layout: Layout, ports: Ports, servers: Servers) -> None
     pages = (
         f"https://{exposure.host}:{ports.web}/" if exposure else f"http://127.0.0.1:{ports.web}/"
     )
-    is_open = exposure is not None and "rabbitmq" in own_servers(layout)
+    is_open = exposure is not None and "rabbitmq" in servers_to_start(layout)
     public = public_url(home, exposure, ports.tls) if exposure and is_open else None
     home.announce(servers.operator_url, pages if "web" in layout.services() else None, public)
     if exposure and layout.is_shared:
         shared = _for_other_hosts(home, exposure, ports, servers)
-        home.write(home.path / SHARED_SERVERS_FILE, write_settings(shared.settings()))
+        home.write(home.path / SHARED_SERVERS_FILE, format_settings(shared.settings()))
     else:
         (home.path / SHARED_SERVERS_FILE).unlink(missing_ok=True)
 
@@ -33,7 +33,7 @@ def announce(home: Home, layout: Layout, ports: Ports, servers: Servers) -> None
 def announced_ports(layout: Layout) -> set[str]:
     """Return the names of the ports that appear in URLs which other people or hosts hold."""
     names = {"web"} & set(layout.services())
-    if "rabbitmq" in own_servers(layout):
+    if "rabbitmq" in servers_to_start(layout):
         names.add("tls" if layout.exposure else "broker")
     return names | {"redis"} if layout.is_shared else names
 

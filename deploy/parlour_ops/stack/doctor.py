@@ -43,7 +43,7 @@ from parlour_ops.stack.probes import (
     require_broker,
     require_servers,
 )
-from parlour_ops.stack.servers import named_servers, own_servers
+from parlour_ops.stack.servers import external_servers, servers_to_start
 from parlour_ops.stack.tls import read_certificate
 
 LOW_DISK_BYTES: Final = 1 << 30
@@ -77,13 +77,13 @@ def _is_up(home: Home) -> bool:
 
 def _servers(home: Home) -> Verdict:
     layout = current_layout(home)
-    require_servers(named_servers(layout))
+    require_servers(external_servers(layout))
     if is_in_containers(home):
         return (
             "ok",
             f"Docker has {plural(len(Compose(home).containers()), 'container')} of the hall",
         )
-    own = own_servers(layout)
+    own = servers_to_start(layout)
     places = (
         f"{name}: {SERVERS[name].require() if name in own else 'elsewhere'}" for name in SERVERS
     )
@@ -137,7 +137,7 @@ def _disk(home: Home) -> Verdict:
 
 
 def _alarms(home: Home) -> Verdict:
-    if not _is_up(home) and "rabbitmq" in own_servers(current_layout(home)):
+    if not _is_up(home) and "rabbitmq" in servers_to_start(current_layout(home)):
         return "ok", "RabbitMQ is not running"
     try:
         require_broker(health.current_servers(home).broker_url)
@@ -149,7 +149,7 @@ def _alarms(home: Home) -> Verdict:
 
 
 def _data(home: Home) -> Verdict:
-    url = named_servers(current_layout(home)).redis_url
+    url = external_servers(current_layout(home)).redis_url
     if not url and is_in_containers(home):
         compose = Compose(home)
         if compose.state.project in compose.projects_with_data():
@@ -185,7 +185,7 @@ def _redis_settings(url: str) -> Verdict:
 
 def _database(home: Home) -> Verdict:
     """Check that the database answers. The `hall` check finds out whether it is the right one."""
-    url = named_servers(layout := current_layout(home)).database_url
+    url = external_servers(layout := current_layout(home)).database_url
     if not url.startswith("postgres") and (
         is_in_containers(home) or TABLES not in layout.services()
     ):

@@ -9,7 +9,7 @@ from yarl import URL
 from parlour import ErrorCode, ParlourError
 from parlour_ops.stack.layout import Layout, read_exposure, read_scale, read_services
 from parlour_ops.stack.ports import PORT_OPTIONS
-from parlour_ops.stack.servers import own_servers
+from parlour_ops.stack.servers import servers_to_start
 
 _EXPOSURE: Final = ("listen", "public-host", "tls-cert", "tls-key")
 NAMES: Final = (
@@ -77,7 +77,7 @@ def _layout(options: Mapping[str, Any]) -> Layout:
     )
     if len(set(layout.ports.values())) < len(layout.ports):
         raise ParlourError(ErrorCode.PORT_TAKEN, "two of the options name the same port")
-    own = own_servers(layout)
+    own = servers_to_start(layout)
     if layout.is_shared and (layout.exposure is None or len(own) < 2):
         raise ParlourError(
             ErrorCode.BAD_EXPOSURE,

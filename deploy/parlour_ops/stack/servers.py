@@ -1,5 +1,4 @@
-"""Where a hall's RabbitMQ, Redis and database are, and the file that names servers which run
-elsewhere."""
+"""Reads and checks the `--servers` file, with the addresses of RabbitMQ, Redis and a database."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -28,10 +27,11 @@ _URL_SHAPES: Final = {
 
 
 class Servers(msgspec.Struct, frozen=True, rename=lambda name: f"PARLOUR_{name.upper()}"):
-    """Each field is one of a service's settings. An empty one is not given."""
+    """Each field is a `PARLOUR_*` setting. An empty one is not set."""
 
     broker_url: str = ""
     admin_url: str = ""
+    """RabbitMQ's management API, through which the table manager makes accounts."""
     redis_url: str = ""
     operator_password: str = ""
     visitor_password: str = ""
@@ -48,12 +48,12 @@ class Servers(msgspec.Struct, frozen=True, rename=lambda name: f"PARLOUR_{name.u
     def settings(self) -> dict[str, str]:
         return {name: value for name, value in msgspec.to_builtins(self).items() if value}
 
-    def overridden_by(self, layout: Layout) -> Self:
-        return msgspec.convert(self.settings() | named_servers(layout).settings(), type(self))
+    def with_external(self, layout: Layout) -> Self:
+        return msgspec.convert(self.settings() | external_servers(layout).settings(), type(self))
 
 
-def named_servers(layout: Layout) -> Servers:
-    """Read the file of `--servers`, and check that it names all that the layout's services need."""
+def external_servers(layout: Layout) -> Servers:
+    """Read the `--servers` file, and check that it has what this machine's services need."""
     servers = _read(Path(layout.servers)) if layout.servers else Servers()
     if layout.database:
         check_url("PARLOUR_DATABASE_URL", layout.database)
@@ -74,9 +74,9 @@ def named_servers(layout: Layout) -> Servers:
     return servers
 
 
-def own_servers(layout: Layout) -> set[str]:
+def servers_to_start(layout: Layout) -> set[str]:
     """Return which of `rabbitmq` and `redis` the hall runs itself."""
-    named = named_servers(layout)
+    named = external_servers(layout)
     urls = {"rabbitmq": named.broker_url, "redis": named.redis_url}
     return {name for name, url in urls.items() if not url}
 
@@ -86,17 +86,21 @@ def check_url(name: str, text: str, users: Collection[str] = (HALL,)) -> URL:
     scheme, rest = _URL_SHAPES[name]
     with suppress(ValueError):
         url = URL(text.strip())
-        is_right = url.scheme in (scheme, f"{scheme}s") and bool(url.host)
+        names_a_server = url.scheme in (scheme, f"{scheme}s") and bool(url.host)
         if scheme == "amqp":
-            is_right &= url.user in users and bool(url.password) and url.path in ("/", "//")
-        if scheme == "postgresql":
-            is_right = url.scheme in (scheme, "postgres", "postgresql+psycopg") or (
-                url.scheme == "sqlite" and text.strip().startswith("sqlite:////")
-            )
-        if is_right or (scheme, url.scheme) == ("redis", "unix"):
+            has_default_vhost = url.path in ("/", "//")  # the second is how `/%2F` is decoded
+            is_right = names_a_server and has_default_vhost and url.user in users and url.password
+        elif scheme == "postgresql":
+            is_file = text.strip().startswith("sqlite:////")
+            is_right = is_file or url.scheme in (scheme, "postgres", "postgresql+psycopg")
+        else:
+            is_right = names_a_server or (scheme, url.scheme) == ("redis", "unix")
+        if is_right:
             return url
     other = "sqlite:////FILE" if scheme == "postgresql" else f"{scheme}s:// for TLS"
-    raise ParlourError(ErrorCode.BAD_SETTING, f"{name} looks like {scheme}://{rest}, or {other}")
+    raise ParlourError(
+        ErrorCode.BAD_SETTING, f"{name} must look like {scheme}://{rest}, or {other}"
+    )
 
 
 def _read(path: Path) -> Servers:
@@ -114,7 +118,7 @@ def _read(path: Path) -> Servers:
     if not settings or not settings.keys() <= set(known):
         raise ParlourError(
             ErrorCode.BAD_SETTING,
-            f"each line of {printable(str(path))} is NAME=VALUE, for one of {', '.join(known)}",
+            f"each line of {printable(str(path))} must be NAME=VALUE, for {', '.join(known)}",
         )
     for name in _URL_SHAPES.keys() & settings.keys():
         check_url(name, settings[name])
@@ -132,5 +136,5 @@ def read_settings(text: str) -> dict[str, str]:
     return settings
 
 
-def write_settings(settings: dict[str, str]) -> str:
+def format_settings(settings: dict[str, str]) -> str:
     return "".join(f"{name}='{value}'\n" for name, value in settings.items())

@@ -46,6 +46,8 @@ def _prepare_gateway(broker: str) -> None:
     except ValueError:
         port = None
     if port is None:
-        raise ParlourError(ErrorCode.BAD_SETTING, "PARLOUR_WEB_ADDRESS looks like 127.0.0.1:8080")
+        raise ParlourError(
+            ErrorCode.BAD_SETTING, "PARLOUR_WEB_ADDRESS must look like 127.0.0.1:8080"
+        )
     if bool(os.environ.get("PARLOUR_TLS_CERT")) != bool(os.environ.get("PARLOUR_TLS_KEY")):
         raise ParlourError(ErrorCode.BAD_SETTING, "PARLOUR_TLS_CERT goes with PARLOUR_TLS_KEY")

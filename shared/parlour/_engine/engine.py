@@ -90,7 +90,7 @@ class Engine(Service):
             case Sync() if message.game_id in self._owned.games:
                 self.intake.enqueue(delivery, item)
             case Sync():
-                self.intake.meter.charge_surplus(delivery.sender, delivery.arrived, 1)
+                self.intake.flood_meter.charge_dropped(delivery.sender, delivery.arrived, 1)
             case RelayedSync() if message.sync.game_id in self._owned.games:
                 self.intake.enqueue(delivery, item, account_of(message.player))
             case Tick():
@@ -172,7 +172,7 @@ class Engine(Service):
             self._answered[game_id] = waiting + 1
             self._answers.put(account, (account, sender, answer, now))
             return
-        self.intake.meter.charge(sender, delivery.arrived)
+        self.intake.flood_meter.charge(sender, delivery.arrived)
         if isinstance(answer, ReportBreach):
             reported = sender, answer.turn, answer.contract, answer.message, now
             self._apply(game_id, Referee.breach, *reported)
@@ -199,7 +199,7 @@ class Engine(Service):
         self.intake.usage.charge(account, 0, size)
         referee = self._owned.games.get(game_id)
         if referee and referee.match.turn == turn and referee.record is None:
-            self.intake.meter.charge(sender, time.monotonic())
+            self.intake.flood_meter.charge(sender, time.monotonic())
             self._apply(game_id, Referee.tick, now)  # or refused moves would hold the clock off
 
     def _sync(self, delivery: Delivery, message: Sync | RelayedSync) -> None:

@@ -16,8 +16,6 @@ MAX_BYTES_OF_ALL: Final = 48 << 20
 """Past this limit, only an account that has nothing waiting may add an item."""
 ITEM_BYTES: Final = 500
 """The memory that an item takes beside its size."""
-RETRY_SECONDS: Final = 0.1, 5.0
-"""The shortest and the longest time that a refused client is told to wait."""
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ BYTES_PER_MESSAGE: Final = 4096
 """A body counts as one extra message each time that it has this many bytes."""
 BAN_SECONDS: Final = 10.0
 """Seconds for which a flooder's messages are dropped unread."""
-SURPLUS_PER_SECOND: Final = 10_000
+DROPPED_PER_SECOND: Final = 10_000
 """The limit on requests that are repeats or refused as `busy`. These never suspend an account."""
 
 
@@ -21,7 +21,7 @@ class FloodMeter:
         self.flooders: set[str] = set()
         """The senders that went over the limit, and are yet to be reported."""
         self._limit = RateLimit(BURST_MESSAGES, MESSAGES_PER_SECOND)
-        self._surplus = RateLimit(SURPLUS_PER_SECOND, SURPLUS_PER_SECOND)
+        self._dropped = RateLimit(DROPPED_PER_SECOND, DROPPED_PER_SECOND)
         self._banned_until: dict[str, float] = {}
 
     def is_banned(self, sender: str, now: float) -> bool:
@@ -32,6 +32,6 @@ class FloodMeter:
             self._banned_until[sender] = now + BAN_SECONDS
             self.flooders.add(sender)
 
-    def charge_surplus(self, sender: str, now: float, messages: int) -> None:
-        if sender not in (HALL, OPERATOR) and self._surplus.charge(sender, now, messages):
+    def charge_dropped(self, sender: str, now: float, messages: int) -> None:
+        if sender not in (HALL, OPERATOR) and self._dropped.charge(sender, now, messages):
             self._banned_until[sender] = max(now + 1, self._banned_until.get(sender, now))

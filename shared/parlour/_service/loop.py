@@ -138,13 +138,13 @@ class Service(ABC):
 
     async def _sweep(self) -> None:
         await self.store.check_not_restored()
-        heaviest = metrics.report_heaviest(self.intake.usage)
+        heaviest = metrics.report_busiest_accounts(self.intake.usage)
         for name in await just_erased(self.store, heaviest):
             del heaviest[name]
         vitals = replace(self.vitals(), heaviest=heaviest, problem=self.store.archive.problem)
         metrics.BACKLOG.set(vitals.backlog)
-        while self.intake.meter.flooders:
-            flooder = self.intake.meter.flooders.pop()
+        while self.intake.flood_meter.flooders:
+            flooder = self.intake.flood_meter.flooders.pop()
             log.warning("flooding", player=flooder)
             await report_flooder(self.store, flooder, self.name)
         with suppress(DatabaseAway):

@@ -31,7 +31,7 @@ MOVES: Final = Counter("parlour_moves", "Moves committed")
 EJECTIONS: Final = Counter("parlour_ejections", "Players ejected", ["contract"])
 
 
-def report_heaviest(usage: Usage) -> dict[str, float]:
+def report_busiest_accounts(usage: Usage) -> dict[str, float]:
     usage.age(time.monotonic())
     heaviest = usage.heaviest()
     _SHARES.clear()

@@ -3,7 +3,7 @@ import pytest
 from parlour import ParlourError
 from parlour_ops.stack.layout import Layout
 from parlour_ops.stack.options import describe, revise
-from parlour_ops.stack.servers import named_servers, own_servers
+from parlour_ops.stack.servers import external_servers, servers_to_start
 
 OPEN = {"listen": "0.0.0.0", "public-host": " Hall.Test"}
 BROKER = "PARLOUR_BROKER_URL=amqps://parlour.hall:secret@mq.test/"
@@ -41,8 +41,8 @@ def test_a_servers_file_is_read_as_people_write_it(tmp_path):
     path = tmp_path / "servers.env"
     path.write_text('\ufeff# ours\r\n\r\nexport PARLOUR_REDIS_URL = "redis://:a=b@kv.test/0" \r\n')
     layout = revise(Layout(), {"servers": str(path)})
-    assert named_servers(layout).redis_url == "redis://:a=b@kv.test/0"
-    assert own_servers(layout) == {"rabbitmq"}
+    assert external_servers(layout).redis_url == "redis://:a=b@kv.test/0"
+    assert servers_to_start(layout) == {"rabbitmq"}
 
 
 @pytest.mark.parametrize(
@@ -51,9 +51,9 @@ def test_a_servers_file_is_read_as_people_write_it(tmp_path):
         ("", "NAME=VALUE"),
         ("amqp://parlour.hall:secret@mq.test/", "NAME=VALUE"),
         (BROKER, "needs PARLOUR_ADMIN_URL"),
-        (BROKER.replace("parlour.hall", "guest"), "looks like amqp://parlour.hall:"),
+        (BROKER.replace("parlour.hall", "guest"), "must look like amqp://parlour.hall:"),
         (f"{BROKER}school", "/%2F"),
-        ("PARLOUR_REDIS_URL=kv.test:6379", "looks like redis://"),
+        ("PARLOUR_REDIS_URL=kv.test:6379", "must look like redis://"),
         ("#" * 70_000, "over 64 KiB"),
     ],
     ids=lambda text: text[:30],

@@ -27,7 +27,7 @@ from parlour_ops.stack.local.process_list import alive_processes
 from parlour_ops.stack.local.standalone_redis import standalone_redis
 from parlour_ops.stack.ports import load_ports
 from parlour_ops.stack.probes import connected_redis
-from parlour_ops.stack.servers import Servers, named_servers
+from parlour_ops.stack.servers import Servers, external_servers
 
 IN_A_CONTAINER: Final = ("run", "--rm", "--no-deps", "-T", TABLES, "parlour")
 
@@ -38,7 +38,7 @@ def back_up(home: Home, path: Path | None, named: Servers, *, redis_only: bool =
     If `named` gives a Redis or a database, it is used in place of this hall's own.
     """
     layout = current_layout(home)
-    has_database = TABLES in layout.services() or named_servers(layout).database_url
+    has_database = TABLES in layout.services() or external_servers(layout).database_url
     if not (has_database or redis_only or named.redis_url or named.database_url):
         raise ParlourError(
             ErrorCode.BAD_STORE,
@@ -60,7 +60,9 @@ def back_up(home: Home, path: Path | None, named: Servers, *, redis_only: bool =
 
 
 def database_url(home: Home, named: Servers) -> str:
-    return named.database_url or named_servers(load_layout(home)).database_url or home.sqlite_url()
+    return (
+        named.database_url or external_servers(load_layout(home)).database_url or home.sqlite_url()
+    )
 
 
 def is_its_database(store: Any, database: Database, *, or_raise: bool = False) -> bool:
@@ -75,7 +77,7 @@ def is_its_database(store: Any, database: Database, *, or_raise: bool = False) -
 @contextmanager
 def local_store(home: Home) -> Iterator[Any]:
     """Connect to a local hall's Redis. If the hall is down, start a Redis just for this."""
-    if named := named_servers(load_layout(home)).redis_url:
+    if named := external_servers(load_layout(home)).redis_url:
         with connected_redis(named) as store:
             yield store
         return
@@ -107,7 +109,7 @@ def _destination(path: Path | None) -> Iterator[IO[bytes]]:
 
 
 def _back_up_containers(compose: Compose, file: IO[bytes], flags: list[str]) -> None:
-    is_own = not named_servers(compose.state.layout).redis_url
+    is_own = not external_servers(compose.state.layout).redis_url
     if is_own and compose.state.project not in compose.projects_with_data():
         raise ParlourError(ErrorCode.NO_HALL, "the hall in containers has no volume with data")
     was_running = containers.is_running(compose)

@@ -35,7 +35,7 @@ from parlour_ops.stack.local.interruptions import uninterrupted
 from parlour_ops.stack.local.process_list import alive_processes
 from parlour_ops.stack.local.standalone_redis import standalone_redis
 from parlour_ops.stack.probes import connected_redis
-from parlour_ops.stack.servers import Servers, named_servers, own_servers
+from parlour_ops.stack.servers import Servers, external_servers, servers_to_start
 from parlour_tables.accounts.stored import OWED
 
 RESTORED: Final = "Restored."
@@ -51,7 +51,7 @@ def restore(home: Home, source: IO[bytes], named: Servers, *, replace: bool, say
             check_backup(_rewound(file))
             if not named.redis_url and is_in_containers(home):
                 _restore_containers(Compose(home), file, replace, say)
-            elif url := named.redis_url or named_servers(load_layout(home)).redis_url:
+            elif url := named.redis_url or external_servers(load_layout(home)).redis_url:
                 with connected_redis(url) as store, Database(database_url(home, named)) as database:
                     _restore_in_place(home, file, store, database, replace, say)
             else:
@@ -168,7 +168,7 @@ def _delete_new_folders(home: Home, names: list[str]) -> None:
 
 def _restore_containers(compose: Compose, file: IO[bytes], replace: bool, say: Say) -> None:
     was_running = containers.is_running(compose)
-    is_own = "redis" in own_servers(compose.state.layout)
+    is_own = "redis" in servers_to_start(compose.state.layout)
     with uninterrupted(_STEP):
         try:
             if replace and is_own:
@@ -199,7 +199,7 @@ def _set_volume_aside(compose: Compose, say: Say) -> None:
     move = f'cd "$PGDATA/.."; if [ -e "$PGDATA" ]; then mv "$PGDATA" {aside} && echo; fi'
     if POSTGRES not in left_out(compose.state) and compose.run(*shell, POSTGRES, "sh", "-ec", move):
         say(f"Its finished games are in the folder {aside} of {compose.state.project}_postgres.")
-    if "rabbitmq" in own_servers(compose.state.layout):
+    if "rabbitmq" in servers_to_start(compose.state.layout):
         compose.run(*shell, "rabbitmq", "rm", "-rf", "/var/lib/rabbitmq/mnesia")
 
 

@@ -16,9 +16,9 @@ from parlour_ops.stack.ports import USUAL_PORTS, Ports
 from parlour_ops.stack.servers import (
     WITH_DATABASE,
     Servers,
-    named_servers,
-    own_servers,
-    write_settings,
+    external_servers,
+    format_settings,
+    servers_to_start,
 )
 from parlour_ops.stack.services import service_names
 from parlour_ops.stack.tls import certificate_files
@@ -39,13 +39,13 @@ def published_servers(home: Home, state: ComposeState) -> Servers:
         operator_password=secrets.operator,
         visitor_password=secrets.visitor,
     )
-    return own.overridden_by(state.layout)
+    return own.with_external(state.layout)
 
 
 def left_out(state: ComposeState) -> list[str]:
     """The containers that this host does not run."""
-    wanted = {*state.layout.services(), *own_servers(state.layout)}
-    if TABLES in wanted and not named_servers(state.layout).database_url:
+    wanted = {*state.layout.services(), *servers_to_start(state.layout)}
+    if TABLES in wanted and not external_servers(state.layout).database_url:
         wanted.add(POSTGRES)
     return [name for name in (*SERVERS, POSTGRES, *service_names()) if name not in wanted]
 
@@ -70,7 +70,7 @@ def write_environment(home: Home, state: ComposeState) -> dict[str, str]:
     }
     # An apostrophe in a path is the one character that compose wants escaped within quotes.
     quoted = {name: value.replace("'", "\\'") for name, value in settings.items()}
-    home.write(home.path / ENVIRONMENT_FILE, write_settings(quoted))
+    home.write(home.path / ENVIRONMENT_FILE, format_settings(quoted))
     return settings
 
 
@@ -87,7 +87,7 @@ def _services(home: Home, state: ComposeState, ports: Ports) -> dict[str, dict[s
     services: dict[str, dict[str, Any]] = {
         name: {"environment": {}} for name in (*SERVERS, POSTGRES)
     }
-    named, servers = named_servers(layout).settings(), published_servers(home, state)
+    named, servers = external_servers(layout).settings(), published_servers(home, state)
     for name in service_names():
         needed = ["PARLOUR_BROKER_URL"]
         if name not in STORELESS:

@@ -28,7 +28,7 @@ from parlour_ops.stack.ports import (
     require_own_address,
 )
 from parlour_ops.stack.probes import require_servers
-from parlour_ops.stack.servers import named_servers, own_servers
+from parlour_ops.stack.servers import external_servers, servers_to_start
 
 LOAD_SECONDS: Final = 600.0
 _NO_MANIFEST: Final = "its manifest is lost"
@@ -44,8 +44,8 @@ def start(compose: Compose, layout: Layout, say: Say) -> None:
         )
     if layout.exposure:
         require_own_address(layout.exposure.address)
-    require_servers(named_servers(layout))
-    if state.has_data and "redis" in own_servers(layout):
+    require_servers(external_servers(layout))
+    if state.has_data and "redis" in servers_to_start(layout):
         _require_volume(compose)
     build(compose)
     if layout.ports != state.layout.ports or layout.exposure != state.layout.exposure:
@@ -96,7 +96,7 @@ def start_stores(compose: Compose) -> None:
 
 def _start_redis(compose: Compose) -> None:
     """Start Redis alone, so that damaged data is reported at once and not after a long wait."""
-    if "redis" not in own_servers(compose.state.layout):
+    if "redis" not in servers_to_start(compose.state.layout):
         return
     compose.run("up", "--detach", "--no-recreate", "redis")
     deadline = time.monotonic() + LOAD_SECONDS
@@ -135,7 +135,7 @@ def is_running(compose: Compose) -> bool:
 def inspect(compose: Compose) -> list[Report]:
     """Report on each container, with no pid or count of restarts. A missing one counts as dead."""
     found, layout = compose.containers(), compose.state.layout
-    missing = {*layout.services(), *own_servers(layout), POSTGRES} - {
+    missing = {*layout.services(), *servers_to_start(layout), POSTGRES} - {
         *left_out(compose.state),
         *(container.service for container in found),
     }

@@ -46,7 +46,7 @@ from parlour_ops.stack.ports import (
     require_own_address,
 )
 from parlour_ops.stack.probes import require_broker, require_servers
-from parlour_ops.stack.servers import named_servers, own_servers
+from parlour_ops.stack.servers import external_servers, servers_to_start
 from parlour_ops.stack.tls import certificate_files
 
 START_SECONDS: Final = 150.0
@@ -106,7 +106,7 @@ def start(home: Home, layout: Layout, say: Say) -> None:
             stop(home)
             save_layout(home, former)
             raise
-        if "redis" in own_servers(layout):
+        if "redis" in servers_to_start(layout):
             data_folder.note_data(home)
 
 
@@ -136,18 +136,18 @@ def one_at_a_time(home: Home) -> BaseFileLock:
 
 
 def _require_machine(home: Home, layout: Layout, say: Say) -> None:
-    for name in sorted(own_servers(layout)):
+    for name in sorted(servers_to_start(layout)):
         SERVERS[name].require()
     if layout.exposure:
         require_own_address(layout.exposure.address)
         certificate_files(home, layout.exposure)
-    require_servers(named_servers(layout))
+    require_servers(external_servers(layout))
     if warning := too_few_open_files(raise_open_files()):
         say(warning)
 
 
 def _repair(home: Home, layout: Layout, say: Say) -> None:
-    if "redis" in own_servers(layout):
+    if "redis" in servers_to_start(layout):
         if data_folder.rebuild_manifest(home):
             say("Redis's list of its files was lost, and has been rebuilt.")
         data_folder.require_whole(home)
@@ -195,7 +195,7 @@ def _wait_until_ready(
     home: Home, supervisor: subprocess.Popen[bytes] | None, logs: LogWatch
 ) -> None:
     layout, ports = load_layout(home), load_ports(home) or USUAL_PORTS
-    expected, servers = {*layout.processes(), *own_servers(layout)}, local_servers(home, ports)
+    expected, servers = {*layout.processes(), *servers_to_start(layout)}, local_servers(home, ports)
     deadline = time.monotonic() + START_SECONDS
     next_check = time.monotonic() + ALARM_CHECK_SECONDS
     while True:

@@ -19,7 +19,7 @@ from parlour_ops.home import Home, broker_url
 from parlour_ops.stack.layout import Exposure, Layout, load_layout
 from parlour_ops.stack.local.programs import RABBITMQ, REDIS
 from parlour_ops.stack.ports import USUAL_PORTS, Ports
-from parlour_ops.stack.servers import WITH_DATABASE, Servers, own_servers
+from parlour_ops.stack.servers import WITH_DATABASE, Servers, servers_to_start
 from parlour_ops.stack.tls import certificate_files
 
 STORELESS: Final = ("bots", "web")
@@ -46,7 +46,7 @@ def plan(home: Home, ports: Ports, take_port: Callable[[int], int] = int) -> lis
         services.append(service(name, home, ports, process, port))
         targets.append({"targets": [f"127.0.0.1:{port}"], "labels": {"service": name}})
     home.write(home.path / "metrics.json", msgspec.json.encode(targets))
-    own = own_servers(layout)
+    own = servers_to_start(layout)
     redis = [_halls_redis(home, ports.redis, layout)] if "redis" in own else []
     broker = _rabbitmq(home, ports, layout.exposure) if "rabbitmq" in own else []
     return [*redis, *broker, *services]
@@ -74,7 +74,7 @@ def local_servers(home: Home, ports: Ports) -> Servers:
         secrets.visitor,
         home.sqlite_url(),
     )
-    return own.overridden_by(load_layout(home))
+    return own.with_external(load_layout(home))
 
 
 def service(name: str, home: Home, ports: Ports, process: str = "", metrics: int = 0) -> Process:
