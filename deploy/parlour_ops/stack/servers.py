@@ -89,7 +89,8 @@ def check_url(name: str, text: str, users: Collection[str] = (HALL,)) -> URL:
         names_a_server = url.scheme in (scheme, f"{scheme}s") and bool(url.host)
         if scheme == "amqp":
             has_default_vhost = url.path in ("/", "//")  # the second is how `/%2F` is decoded
-            is_right = names_a_server and has_default_vhost and url.user in users and url.password
+            has_login = url.user in users and bool(url.password)
+            is_right = names_a_server and has_default_vhost and has_login
         elif scheme == "postgresql":
             is_file = text.strip().startswith("sqlite:////")
             is_right = is_file or url.scheme in (scheme, "postgres", "postgresql+psycopg")
