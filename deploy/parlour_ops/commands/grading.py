@@ -104,7 +104,7 @@ def grades(
 
 
 def _read_gradebook(path: Path | None, encoding: str | None) -> Roster:
-    """With no path, read the class list that was last added, in the encoding that it was given."""
+    """Read the gradebook. By default it is the last class list, in the encoding given for that."""
     if path is None:
         kept = Home.from_environment().roster_file
         if not kept.exists():

@@ -46,7 +46,7 @@ MIN_RETRY_SECONDS: Final = 0.1
 MAX_RETRY_SECONDS: Final = 5.0
 _type_and_id: Final = msgspec.json.Decoder(_TypeAndId)
 _WAKE_UPS: Final = ("wake", "check_inbox")
-"""With these messages, another service says that there is work to look for."""
+"""The messages by which another service says that there is work to look for."""
 _SYNCS: Final = ("sync", "relayed_sync")
 """These ask for a game's state. They have no id, but answering one of two copies is enough."""
 
