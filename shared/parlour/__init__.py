@@ -1,8 +1,7 @@
 """What a bot or a game is written against. A hall is reached through `parlour.client`."""
 
 from parlour.encoding import Encoding, Field
-from parlour.error_codes import ErrorCode
-from parlour.errors import Breach, IllegalMove, ParlourError
+from parlour.errors import Breach, ErrorCode, IllegalMove, ParlourError
 from parlour.events import Ejected, Event, Moved
 from parlour.game import CHANCE, OVER, Game, Options, Score, ScoreProfile, State, View
 from parlour.luck import Luck

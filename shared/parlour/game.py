@@ -14,8 +14,7 @@ import msgspec
 
 from parlour._text import printable
 from parlour.encoding import Encoding
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.events import Ejected, Event, Moved
 from parlour.luck import Luck
 from parlour.moves import Legal, random_move

@@ -11,8 +11,7 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.events import Moved
 from parlour.game import Score
 from parlour.registry import find_game

@@ -8,8 +8,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.game import Game
 
 

@@ -7,8 +7,7 @@ import msgspec
 from msgspec import UNSET
 
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import IllegalMove, ParlourError
+from parlour.errors import ErrorCode, IllegalMove, ParlourError
 from parlour.events import Ejected, Event, Moved
 from parlour.game import CHANCE, OVER, State
 from parlour.record import Record

@@ -13,8 +13,7 @@ from types import ModuleType
 from typing import Any, Final
 
 from parlour._parsing.parameters import keyword_arguments
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.messages.games import YourTurn
 from parlour.registry import find_game, game_names
 

@@ -19,8 +19,7 @@ from parlour._amqp.queues import BroadcastQueue, ClientQueues, ServiceQueues
 from parlour._protocol.names import HALL, VISITOR
 from parlour._protocol.routes import COMMANDS, Route
 from parlour._protocol.wire import encode_json, pack_bodies
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.messages import Done, Message
 
 HEARTBEAT_SECONDS: Final = 5

@@ -11,8 +11,7 @@ from pamqp.heartbeat import Heartbeat
 from yarl import URL
 
 from parlour._amqp.frames import Deliver, FrameReader
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 _HEARTBEAT: Final = Heartbeat.marshal()
 

@@ -17,8 +17,7 @@ from parlour._bots.languages import could_start_bot, language_of, source_text
 from parlour._bots.source import Source
 from parlour._system.cache import bot_folder
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 BUILD_SECONDS: Final = 120
 

@@ -15,8 +15,7 @@ from parlour._bots.starting import agent_maker
 from parlour._protocol.view_builder import ViewBuilder
 from parlour._referee.outbox import setup_of
 from parlour._text.hints import resemblance
-from parlour.error_codes import ErrorCode
-from parlour.errors import IllegalMove, ParlourError
+from parlour.errors import ErrorCode, IllegalMove, ParlourError
 from parlour.events import Ejected, Event, Moved
 from parlour.game import State, View
 from parlour.messages.games import Play, Setup, YourTurn, YouWereEjected

@@ -16,8 +16,7 @@ from filelock import FileLock
 
 from parlour._system.cache import bot_folder
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 MAX_FILES: Final = 2000
 MAX_BYTES: Final = 256 << 20

@@ -20,8 +20,7 @@ from parlour._bots.languages import (
     with_named_files,
 )
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 MANIFEST: Final = "parlour.toml"
 MAX_MANIFEST_BYTES: Final = 4096

@@ -13,8 +13,7 @@ from parlour._bots.source import Source, read_files
 from parlour._house.bots import house_bot_names
 from parlour._parsing.parameters import parse_parameters
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,7 @@ from parlour._bots.sandbox.agent import SandboxedAgent
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
 from parlour._house.bots import find_house_bot
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.registry import find_game, source_of
 
 

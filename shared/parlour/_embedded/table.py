@@ -19,8 +19,7 @@ from parlour._house.bots import find_house_bot, requested_house_bot
 from parlour._protocol.names import HALL, RESERVED, house_player
 from parlour._referee.journal import Attendee, GameSpec, Seating
 from parlour._referee.referee import Referee
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.game import Game, Options
 from parlour.luck import game_secret
 from parlour.messages.games import GameEnded, Play, YourTurn, YouWereEjected

@@ -15,8 +15,7 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any, Self
 
 from parlour._embedded.worker_process import Done, StillAlive, Task
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 # A process group of its own keeps Ctrl-C from a worker, so that its parent decides when it stops.
 if sys.platform == "win32":

@@ -6,8 +6,7 @@ from typing import Any, Final
 
 from parlour._parsing.parameters import keyword_arguments, parse_parameters
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.game import Game
 from parlour.kernel._appraisal import Searcher
 from parlour.messages.games import YourTurn

@@ -10,8 +10,7 @@ import msgspec
 
 from parlour._house.bots import searcher
 from parlour._protocol.view_builder import ViewBuilder
-from parlour.error_codes import ErrorCode
-from parlour.errors import IllegalMove, ParlourError
+from parlour.errors import ErrorCode, IllegalMove, ParlourError
 from parlour.events import Moved
 from parlour.kernel._appraisal import Estimate, Searcher
 from parlour.messages.games import Setup, YourTurn

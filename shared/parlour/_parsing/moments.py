@@ -5,8 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 
 def parse_moment(typed: str, day_time: str = "23:59:59") -> datetime:

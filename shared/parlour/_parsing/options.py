@@ -5,8 +5,7 @@ from typing import Any, Final
 
 import msgspec
 
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.game import Game, Options
 
 _WORDS: Final = {"yes": True, "on": True, "no": False, "off": False}

@@ -8,8 +8,7 @@ from typing import Any, Final
 import msgspec
 
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 MAX_TEXT: Final = 1000
 

@@ -5,8 +5,7 @@ import unicodedata
 from typing import Final
 
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 RESERVED: Final = "parlour."
 HALL: Final = "parlour.hall"

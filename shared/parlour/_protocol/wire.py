@@ -6,8 +6,7 @@ from typing import Any, Final, TypeVar
 import msgspec
 
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 VERSION: Final = 1
 MAX_BODY_BYTES: Final = 1 << 20

@@ -14,8 +14,7 @@ from parlour._bots.spec import BotSpec
 from parlour._remote.accounts import add_account
 from parlour._remote.executors import QUICK_BOTS
 from parlour.client import Client
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.messages import Done
 from parlour.messages.accounts import RemoveAccount
 

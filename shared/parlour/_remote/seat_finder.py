@@ -11,8 +11,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from parlour.client import Session
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.messages.catalogue import Notice
 from parlour.messages.tables import FindSeat, LeaveTable, Seat, Table, TableChanged, TableFound
 

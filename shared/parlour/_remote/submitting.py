@@ -9,8 +9,7 @@ from secrets import token_hex
 from typing import Final, Protocol, TypeVar
 
 from parlour._bots.files import write_zip
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.messages import Done, Reply, Request
 from parlour.messages.submissions import (
     HAND_INS,

@@ -20,8 +20,7 @@ from parlour._service.fair_queue import FairQueue
 from parlour._service.flood import BYTES_PER_MESSAGE, FloodMeter
 from parlour._service.usage import Usage
 from parlour._store.archive import DatabaseAway
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.messages import Error, Message
 
 

@@ -13,8 +13,7 @@ from prometheus_client import Counter, Gauge, disable_created_metrics, make_wsgi
 from prometheus_client.exposition import ThreadingWSGIServer
 
 from parlour._service.usage import Usage
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 HEALTHY_SECONDS: Final = 5.0
 """A service counts as healthy for this long after it has touched its health file."""

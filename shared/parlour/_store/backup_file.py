@@ -19,8 +19,7 @@ from parlour._store.database.rows import Batch, FileRow, GameRow, TableRow
 from parlour._store.redis_snapshot import WRITES, RedisSnapshot
 from parlour._store.store import RESTORED, RESTORING
 from parlour._store.stored_games import UNOWNED, owners_key
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 FORMAT: Final = 2
 MAX_LINE_BYTES: Final = 256 << 20

@@ -12,8 +12,7 @@ import msgspec
 from parlour._protocol.names import HALL, OPERATOR, VISITOR
 from parlour._store.store import Store
 from parlour._store.transaction import Transaction
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.messages.accounts import Privacy
 
 _PRIVACY: Final = "settings", "privacy"

@@ -8,8 +8,7 @@ from parlour._store.receipts import RECEIPT_PREFIX
 from parlour._store.store import BATCHES, FORMAT_KEY, PROBE, REPLICAS, RESTORED, RESTORING, VITALS
 from parlour._store.stored_files import FILES
 from parlour._store.stored_games import RECORDS
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 WRITES: Final = {"string": "SET", "hash": "HSET", "set": "SADD", "list": "RPUSH", "zset": "ZADD"}
 OUTCOMES_PREFIX: Final = "outcomes:"

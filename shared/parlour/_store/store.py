@@ -11,8 +11,7 @@ from redis.asyncio import from_url
 
 from parlour._store.archive import Archive
 from parlour._store.committer import REDIS_SECONDS, Change, Committer
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.messages.operations import Vitals
 
 FORMAT: Final = 2

@@ -14,8 +14,7 @@ from parlour._protocol.names import OPERATOR, spelling
 from parlour._store.store import Store
 from parlour._store.transaction import Transaction
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.messages.accounts import Student
 
 ACCOUNTS: Final = "accounts"

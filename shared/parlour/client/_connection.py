@@ -14,8 +14,7 @@ from parlour._amqp.queues import ClientQueues
 from parlour._protocol.names import HALL
 from parlour._protocol.routes import COMMANDS, DIRECT_REPLY, TABLES, Route
 from parlour._protocol.wire import unpack_body
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.messages import Error, Message, Reply, Request
 from parlour.messages.catalogue import Notice
 

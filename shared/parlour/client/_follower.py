@@ -3,8 +3,7 @@
 from typing import Any
 
 from parlour._protocol.following import GameFollower, Send
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.messages.games import GameNotice, MoveRefused, News, Play, YourTurn
 
 

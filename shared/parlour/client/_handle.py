@@ -4,8 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from parlour.client._tracker import Tracker
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.messages.tables import (
     BootPlayer,
     CloseTable,

@@ -7,8 +7,7 @@ from typing import Any, Final, TypeVar
 from parlour.client._events import Place, State, TableEvent
 from parlour.client._follower import Follower
 from parlour.client._table_state import TableState
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.messages.games import YourTurn
 from parlour.messages.results import Stats
 from parlour.messages.tables import ChatLine, Table

@@ -11,8 +11,7 @@ from parlour.client._events import ErrorEvent, GameEvent, TableEvent
 from parlour.client._follower import Follower, split_game_id
 from parlour.client._table_base import TableBase
 from parlour.client._table_state import TableState
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.messages import Error
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import GameNotice

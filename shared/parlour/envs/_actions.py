@@ -6,8 +6,7 @@ from typing import Any
 
 from parlour._text import printable
 from parlour.encoding import Encoding
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 
 def illegal_action(encoding: Encoding[Any], action: Any, where: str = "") -> ParlourError:

@@ -9,8 +9,7 @@ from parlour.envs._actions import illegal_action
 from parlour.envs._python_batch import BatchArrays, PythonBatch
 from parlour.envs._saved_games import SavedGames
 from parlour.envs._task import Task, seeded, whole_number
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.kernel._compiled import Compiled, extension
 
 SIZES: Final = range(1, 2**20 + 1)

@@ -20,8 +20,7 @@ from parlour._referee.journal import Attendee, GameSpec, Seating
 from parlour._referee.referee import Referee
 from parlour._text import printable
 from parlour.envs._task import Task
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.game import Score
 from parlour.luck import game_secret
 from parlour.messages.games import GameEnded, Play, YourTurn, YouWereEjected

@@ -7,8 +7,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.kernel import Compiled, KernelState
 from parlour.kernel._appraisal import HOW_TO_GET_KERNELS
 

@@ -10,8 +10,7 @@ from typing import Any, Final, Self
 
 from parlour._text import printable
 from parlour.encoding import Encoding
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.game import Game, Options
 from parlour.kernel._compiled import Compiled
 from parlour.registry import find_game

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from parlour.encoding import Encoding
 from parlour.envs._actions import read_action
 from parlour.envs._task import encoding_of
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.registry import find_game
 from parlour.turn import Bot, Turn
 

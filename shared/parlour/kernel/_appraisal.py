@@ -6,8 +6,7 @@ from math import inf, sqrt
 from statistics import fmean, stdev
 from typing import Any, Final, NamedTuple
 
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.kernel._compiled import extension
 from parlour.turn import Turn
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from random import Random
 from typing import Any, Final
 
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 from parlour.game import Game
 from parlour.registry import registered
 from parlour.testing import _rules, _tables, _views

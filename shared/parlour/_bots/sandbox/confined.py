@@ -18,8 +18,7 @@ from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.system_calls import seccomp_filter
 from parlour._bots.sandbox.watch import Processes, send_signal
 from parlour._protocol.violations import OUTPUT_LIMIT, PROCESSOR_LIMIT, SCRATCH_LIMIT
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 WATCH_SECONDS: Final = 0.02
 SETUP_SECONDS: Final = 60.0

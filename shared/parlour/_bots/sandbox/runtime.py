@@ -14,8 +14,7 @@ from typing import Final
 from filelock import FileLock
 
 from parlour._system.cache import cache_folder
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 LIBRARY: Final = "/parlour"
 """Where the allowed Python packages are, inside the sandbox."""

@@ -16,8 +16,7 @@ from parlour._bots.sandbox.confined import ConfinedChild
 from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.watch import SCRATCH_FOLDERS
 from parlour._system.cache import cache_folder
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 HOME: Final = "/bot"
 BUILD_LIMITS: Final = Limits(memory_mb=2048, processes=32, threads=256, scratch_mb=256)

@@ -6,8 +6,7 @@ from typing import Any, Final
 from sqlalchemy import Connection, Engine, create_engine, event, inspect, make_url, text
 
 from parlour._store.database.schema import REVISION
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 CONNECT_SECONDS: Final = 5
 LOCK_SECONDS: Final = 30

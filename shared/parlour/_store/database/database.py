@@ -15,8 +15,7 @@ from parlour._store.database.connecting import make_engine, revision_of, upgrade
 from parlour._store.database.rows import Batch, FileRow, GameFilter, GameRow, TableRow
 from parlour._store.database.schema import REVISION, files, games, hall, seats, tables
 from parlour._text import printable
-from parlour.error_codes import ErrorCode
-from parlour.errors import ParlourError
+from parlour.errors import ErrorCode, ParlourError
 
 _STREAMED_ROWS: Final = 100
 
