@@ -2,6 +2,7 @@
    is weighted by how much that was. This is as fair as dealing again after every clash of cards,
    and does not stall when ranges overlap. */
 #include "equity.h"
+#include "parlour/kernel/random.h"
 
 enum { TRIES = 32 };
 
@@ -9,19 +10,11 @@ typedef struct {
     uint32_t total, heaviest, holding[DECK];
 } Summary;
 
-/* SplitMix64. */
-INLINE uint64_t next_random(uint64_t *state) {
-    uint64_t bits = *state += UINT64_C(0x9E3779B97F4A7C15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
-    return bits ^ bits >> 31;
-}
-
-INLINE uint32_t below(uint32_t limit, uint64_t *state) {
+INLINE uint32_t below(uint32_t limit, Rng *rng) {
 #ifdef __SIZEOF_INT128__
-    return (unsigned __int128)next_random(state) * limit >> 64;
+    return (unsigned __int128)random_bits(rng) * limit >> 64;
 #else
-    uint64_t bits = next_random(state);
+    uint64_t bits = random_bits(rng);
     return ((bits >> 32) * limit + ((bits & UINT32_MAX) * limit >> 32)) >> 32;
 #endif
 }
@@ -51,29 +44,29 @@ INLINE uint32_t weight_left(const Range *range, const Summary *summary, const ui
 
 /* A few blind tries nearly always succeed. Counting through the range always does. */
 INLINE Combo draw_combo(const Range *range, uint32_t heaviest, uint32_t left, uint64_t taken,
-                        uint64_t *state) {
+                        Rng *rng) {
     for (int i = 0; i < TRIES; i++) {
-        Combo combo = range->combos[below(range->count, state)];
+        Combo combo = range->combos[below(range->count, rng)];
         if (!(hole_cards(combo).cards & taken) &&
-            (combo.weight == heaviest || below(heaviest, state) < combo.weight))
+            (combo.weight == heaviest || below(heaviest, rng) < combo.weight))
             return combo;
     }
     const Combo *combo = range->combos;
-    for (int64_t place = below(left, state);; combo++)
+    for (int64_t place = below(left, rng);; combo++)
         if (!(hole_cards(*combo).cards & taken) && (place -= combo->weight) < 0)
             return *combo;
 }
 
 /* Returns the deal's weight, which is 0 if a player was left with no combo. */
 INLINE double deal_holes(const Spot *spot, const Summary summaries[], Hand holes[],
-                         uint64_t *taken, uint64_t *state) {
+                         uint64_t *taken, Rng *rng) {
     uint8_t dealt[2 * MAX_PLAYERS];
     double weight = 1;
     for (int p = 0; p < spot->players; p++) {
         uint32_t left = weight_left(&spot->ranges[p], &summaries[p], dealt, 2 * p);
         if (!left)
             return 0;
-        Combo combo = draw_combo(&spot->ranges[p], summaries[p].heaviest, left, *taken, state);
+        Combo combo = draw_combo(&spot->ranges[p], summaries[p].heaviest, left, *taken, rng);
         dealt[2 * p] = combo.first;
         dealt[2 * p + 1] = combo.second;
         holes[p] = hole_cards(combo);
@@ -83,12 +76,12 @@ INLINE double deal_holes(const Spot *spot, const Summary summaries[], Hand holes
     return weight;
 }
 
-INLINE Hand complete_board(const Spot *spot, uint64_t taken, uint64_t *state) {
+INLINE Hand complete_board(const Spot *spot, uint64_t taken, Rng *rng) {
     Hand board = spot->board;
     for (int i = 0; i < spot->to_come; i++) {
         Hand card;
         do
-            card = tables.card[below(DECK, state)];
+            card = tables.card[below(DECK, rng)];
         while (card.cards & taken);
         taken |= card.cards;
         board = add(board, card);
@@ -98,16 +91,17 @@ INLINE Hand complete_board(const Spot *spot, uint64_t taken, uint64_t *state) {
 
 void sample_deals(const Spot *spot, uint64_t seed, int samples, double outcomes[],
                   double squares[]) {
+    Rng rng = {seed};
     Summary summaries[MAX_PLAYERS];
     for (int p = 0; p < spot->players; p++)
         summaries[p] = summarise(&spot->ranges[p]);
     while (samples-- > 0) {
         Hand holes[MAX_PLAYERS];
         uint64_t taken = spot->taken;
-        double weight = deal_holes(spot, summaries, holes, &taken, &seed);
+        double weight = deal_holes(spot, summaries, holes, &taken, &rng);
         if (!weight)
             continue;
-        Hand board = complete_board(spot, taken, &seed);
+        Hand board = complete_board(spot, taken, &rng);
         unsigned values[MAX_PLAYERS] = {0};
         for (int p = 0; p < spot->players; p++)
             values[p] = hand_value(add(board, holes[p]), 7);

@@ -3,7 +3,7 @@
 
 #include "parlour/kernel/rules.h"
 
-enum { DECK = 52, BOARD = 5, FLOP = 3, STREETS = 4, MAX_RAISE_SIZES = 16 };
+enum { DECK = 52, FLOP = 3, STREETS = 4, MAX_RAISE_SIZES = 16 };
 /* The actions. After a raise of each size comes the greatest raise. */
 enum { FOLD, CHECK, CALL, FIRST_RAISE };
 

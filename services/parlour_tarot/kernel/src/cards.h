@@ -50,7 +50,6 @@ static inline bool holds(Cards cards, int card) {
     return card < PETIT ? has_bit(cards.plain, card) : has_bit(cards.trumps, card - PETIT);
 }
 
-static inline bool is_empty(Cards cards) { return !(cards.plain | cards.trumps); }
 static inline int size_of(Cards cards) {
     return count_bits(cards.plain) + count_bits(cards.trumps);
 }

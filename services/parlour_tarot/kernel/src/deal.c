@@ -31,7 +31,8 @@ static Pick discards(Cards hand, int size) {
 static Pick handfuls(const Series *series, int kind) {
     int seat = series->state.actor;
     uint64_t held = series->deal.seats[seat].hand.trumps;
-    Pick pick = {.fixed = {0, discarded_trumps(&series->deal, seat)}, .handful_kind = kind};
+    uint64_t discarded = seat == series->deal.taker ? series->deal.discard.trumps : 0;
+    Pick pick = {.fixed = {0, discarded}, .handful_kind = kind};
     pick.among.trumps = held & ALL_TRUMPS;
     int needed = HANDFUL_SIZES[series->state.players][kind] - count_bits(pick.fixed.trumps);
     if (needed <= count_bits(pick.among.trumps)) {

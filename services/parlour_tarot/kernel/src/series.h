@@ -82,11 +82,6 @@ static inline Cards dealt_to(const Deal *deal, int seat) {
     return took_dog ? without(join(cards, deal->discard), deal->dog) : cards;
 }
 
-/* The trumps that the seat has put aside, which everyone has seen. */
-static inline uint64_t discarded_trumps(const Deal *deal, int seat) {
-    return seat == deal->taker ? deal->discard.trumps : 0;
-}
-
 /* In observe.c. */
 int observation_size(int players);
 void observe(const State *state, int observer, float *out);

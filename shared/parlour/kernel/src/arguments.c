@@ -30,8 +30,8 @@ bool read_numbers(PyObject *list, void (*reader)(State *, Numbers *), State *sta
     Py_ssize_t count = PyList_Size(list);
     for (Py_ssize_t index = 0; index < count; index++) {
         PyObject *item = PyList_GetItem(list, index);
-        if (!PyLong_Check(
-                item)) { /* converting anything else could run code that alters the list */
+        /* Converting anything else could run code that alters the list. */
+        if (!PyLong_Check(item)) {
             PyErr_Format(PyExc_TypeError, "item %zd is not an int", index);
             return false;
         }
@@ -40,10 +40,8 @@ bool read_numbers(PyObject *list, void (*reader)(State *, Numbers *), State *sta
     }
     Numbers numbers = {values, values + count, false};
     reader(state, &numbers);
-    if (require(&numbers, numbers.next == numbers.end) && !numbers.is_refused)
-        return true;
-    PyErr_SetString(PyExc_ValueError, "the rules refuse these numbers");
-    return false;
+    bool is_taken = numbers.next == numbers.end && !numbers.is_refused;
+    return expect(is_taken, "the rules refuse these numbers");
 }
 
 bool hold_array(PyObject *array, const char *name, int64_t items, int item_size, Py_buffer *view) {

@@ -20,10 +20,8 @@ static PyObject *solve_round(PyObject *module, PyObject *arguments) {
     Py_ssize_t row = buckets * sizeof(float);
     if (count > MAX_NODES || buckets < LEVELS || buckets > MAX_BUCKETS ||
         of_habitual != count * row || of_edges != buckets * row || of_futures != LEVELS * row ||
-        !is_tree((const Node *)nodes, (int)count)) {
-        PyErr_SetString(PyExc_ValueError, "these arrays are not of one round of betting");
-        return NULL;
-    }
+        !is_tree((const Node *)nodes, (int)count))
+        return PyErr_Format(PyExc_ValueError, "these arrays are not of one round of betting");
     Py_ssize_t cells = count * buckets;
     float *room = calloc(4 * cells, sizeof(float));
     if (!room)

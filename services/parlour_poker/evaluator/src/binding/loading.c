@@ -1,5 +1,5 @@
 /* Maps the tables the first time that they are needed. */
-#include "loading.h"
+#include "objects.h"
 
 PyObject *mapped_tables;
 

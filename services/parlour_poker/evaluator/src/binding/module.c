@@ -27,31 +27,6 @@ INLINE PyObject *evaluate(PyObject *hand, int size) {
 static PyObject *eval5(PyObject *module, PyObject *hand) { return evaluate(hand, 5); }
 static PyObject *eval7(PyObject *module, PyObject *hand) { return evaluate(hand, 7); }
 
-static bool read_batch(const Py_buffer *view, Py_ssize_t size, Batch *batch) {
-    if (view->itemsize != 1) {
-        PyErr_Format(PyExc_ValueError, "a card is one byte, not %zd: use the type uint8",
-                     view->itemsize);
-        return false;
-    }
-    if (view->ndim != 2 && !(view->ndim == 1 && size)) {
-        PyErr_SetString(PyExc_ValueError, "hands have the shape (N, 5..7), or are flat with a size");
-        return false;
-    }
-    Py_ssize_t width = view->ndim == 2 ? view->shape[1] : size;
-    if (width < 5 || width > 7 || (size && size != width)) {
-        PyErr_Format(PyExc_ValueError, "each row needs %s cards, not %zd",
-                     size && size != width ? "`size`" : "5 to 7", width);
-        return false;
-    }
-    if (view->ndim == 1 && view->len % width) {
-        PyErr_Format(PyExc_ValueError, "row %zd: %zd cards are needed, not %zd", view->len / width,
-                     width, view->len % width);
-        return false;
-    }
-    *batch = rows_of(view, width);
-    return true;
-}
-
 static PyObject *batch_values(Batch batch) {
     Py_buffer out;
     PyObject *values = new_values(batch.rows, &out);
@@ -72,16 +47,32 @@ static PyObject *batch_values(Batch batch) {
     return values;
 }
 
+static PyObject *buffer_values(const Py_buffer *view, Py_ssize_t size) {
+    if (view->itemsize != 1)
+        return PyErr_Format(PyExc_ValueError, "a card is one byte, not %zd: use the type uint8",
+                            view->itemsize);
+    if (view->ndim != 2 && !(view->ndim == 1 && size))
+        return PyErr_Format(PyExc_ValueError,
+                            "hands have the shape (N, 5..7), or are flat with a size");
+    Py_ssize_t width = view->ndim == 2 ? view->shape[1] : size;
+    if (width < 5 || width > 7 || (size && size != width))
+        return PyErr_Format(PyExc_ValueError, "each row needs %s cards, not %zd",
+                            size && size != width ? "`size`" : "5 to 7", width);
+    if (view->ndim == 1 && view->len % width)
+        return PyErr_Format(PyExc_ValueError, "row %zd: %zd cards are needed, not %zd",
+                            view->len / width, width, view->len % width);
+    return batch_values(rows_of(view, width));
+}
+
 static PyObject *eval_many(PyObject *module, PyObject *arguments, PyObject *keywords) {
     static char *names[] = {"", "size", NULL};
     PyObject *hands;
     Py_ssize_t size = 0;
     Py_buffer view;
-    Batch batch;
     if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O|n:eval_many", names, &hands, &size) ||
         !have_tables() || PyObject_GetBuffer(hands, &view, PyBUF_RECORDS_RO) < 0)
         return NULL;
-    PyObject *values = read_batch(&view, size, &batch) ? batch_values(batch) : NULL;
+    PyObject *values = buffer_values(&view, size);
     PyBuffer_Release(&view);
     return values;
 }

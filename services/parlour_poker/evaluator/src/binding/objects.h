@@ -1,9 +1,17 @@
-/* Cards and values as Python's objects. */
+/* Tables, cards and values as Python's objects. */
 #pragma once
 
-#include "loading.h"
-
+#include <Python.h>
 #include <string.h>
+
+#include "../evaluate.h"
+
+/* In loading.c. The tables, which table_file.py reads from disk. */
+extern PyObject *mapped_tables; /* keeps the tables alive */
+bool load_tables(void);
+
+/* Loads them if need be. False comes with an exception. */
+INLINE bool have_tables(void) { return mapped_tables || load_tables(); }
 
 extern PyObject *cards_module; /* cards.py */
 extern PyObject *card_objects[DECK];
