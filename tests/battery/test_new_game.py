@@ -37,8 +37,8 @@ SPOILED = {
     ),
     "a conceal that hides nothing": (
         "depends on hidden cards",
-        "it if seat == viewer else None",
-        "it",
+        "card if seat == viewer else None",
+        "card",
     ),
     "a view that peeks at the state": (
         "depends on hidden cards",
