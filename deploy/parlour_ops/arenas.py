@@ -1,15 +1,17 @@
 """The options that choose where a tournament is played."""
 
 import os
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
 
 import click
 
 from parlour_arena.directory import Directory
 from parlour_arena.local.arena import LocalArena
+from parlour_ops.hall import default_url
 from parlour_ops.home import Home
-from parlour_ops.login import default_url
 
-stack_option = click.option("--stack", is_flag=True, help="On the running hall.")
 url_option = click.option(
     "--url", help="On the hall of this account's URL. With --stack, the default is PARLOUR_URL."
 )
@@ -27,3 +29,15 @@ def directory(stack: bool, url: str | None, workers: int = 1) -> Directory:
     home = Home.from_environment()
     local = None if stack or url is not None else LocalArena(home.folder("tournaments"), workers)
     return Directory(lambda: url or os.environ.get("PARLOUR_URL") or default_url(), local)
+
+
+def directory_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --stack and --url. The command gets them, and any --workers, as one value: `arenas`."""
+
+    @click.option("--stack", is_flag=True, help="On the running hall.")
+    @url_option
+    @wraps(command)
+    def with_directory(stack: bool, url: str | None, workers: int = 1, **others: Any) -> None:
+        command(arenas=directory(stack, url, workers), **others)
+
+    return with_directory

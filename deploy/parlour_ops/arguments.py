@@ -1,4 +1,4 @@
-"""The arguments with which several commands describe a table."""
+"""The arguments that several commands share, most of which describe a table."""
 
 from collections.abc import Callable, Sequence
 from math import isfinite
@@ -15,6 +15,8 @@ from parlour._house.bots import default_bot
 from parlour.messages.tables import MAX_SECONDS, TimeControl
 
 BANK_IN_MOVES: Final = 5
+FILE: Final = click.Path(dir_okay=False, path_type=Path)
+EXISTING_FILE: Final = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -33,7 +35,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 
 def record_option(help_text: str) -> Callable[[Command], Command]:
-    return click.option("--record", type=click.Path(dir_okay=False, path_type=Path), help=help_text)
+    return click.option("--record", type=FILE, help=help_text)
 
 
 def sandbox_options(command: Command) -> Command:

@@ -8,10 +8,10 @@ from typing import Final
 
 from parlour import ParlourError
 from parlour._protocol.routes import inbox_queue
-from parlour._remote.event_loop import with_client
 from parlour._system.cache import delete_folder
 from parlour.messages import Done
 from parlour.messages.submissions import RUNNER, AwaitErasures
+from parlour_ops import hall
 from parlour_ops.home import Home
 from parlour_ops.terminal.output import print_line
 
@@ -52,10 +52,7 @@ def erase_from_broker(home: Home) -> None:
 
 def _wait_for_stores(url: str) -> None:
     try:
-        with_client(
-            url,
-            lambda client: client.request(AwaitErasures(), Done, to=RUNNER, timeout=WAIT_SECONDS),
-        )
+        hall.ask(url, AwaitErasures(), Done, to=RUNNER, timeout=WAIT_SECONDS)
     except ParlourError:
         print_line(
             "The hall has yet to rewrite its files, since a backup is reading them or a service "

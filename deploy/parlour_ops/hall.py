@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import AsyncIterator, Callable
-from typing import Final, TypeVar
+from pathlib import Path
+from typing import Any, Final, TypeVar
 
 import click
 
@@ -14,26 +15,40 @@ from parlour.messages import Reply, Request
 from parlour.messages.operations import GetStatus, StatusFound
 from parlour.messages.tables import ListTables, TablesListed
 from parlour_ops.home import Home
-from parlour_ops.login import default_url
 
 DATABASE_SECONDS: Final = 4
 
 T = TypeVar("T")
 ReplyT = TypeVar("ReplyT", bound=Reply)
 
+
+def login_file() -> Path:
+    return Home.from_environment().path / "login.url"
+
+
+def saved_url() -> str | None:
+    """Return the URL that `parlour login` saved, if there is one."""
+    return login_file().read_text("utf-8").strip() if login_file().exists() else None
+
+
+def default_url() -> str:
+    """Return the operator's URL if a hall is running here, and otherwise the saved URL."""
+    home = Home.from_environment()
+    return (None if home.operator_url_file.exists() else saved_url()) or home.operator_url()
+
+
 url_option = click.option(
     "--url",
     envvar="PARLOUR_URL",
     default=default_url,
-    help=(
-        "An account's URL. Default: PARLOUR_URL, the local hall's operator, or the one from "
-        "`parlour login`."
-    ),
+    help="An account's URL. Default: PARLOUR_URL, the local hall's operator, or the one from "
+    "`parlour login`.",
 )
 
 
-def ask(url: str, request: Request, reply: type[ReplyT]) -> ReplyT:
-    return with_client(url, lambda client: client.request(request, reply))
+def ask(url: str, request: Request, reply: type[ReplyT], **options: Any) -> ReplyT:
+    """Connect, and send one request. The options are those of `Client.request`."""
+    return with_client(url, lambda client: client.request(request, reply, **options))
 
 
 def collect(url: str, listing: Callable[[Session], AsyncIterator[T]]) -> list[T]:
@@ -58,10 +73,7 @@ def require_database(home: Home) -> None:
 
 def is_answering(home: Home) -> bool:
     try:
-        with_client(
-            home.operator_url(),
-            lambda client: client.request(ListTables(limit=1), TablesListed, timeout=3),
-        )
+        ask(home.operator_url(), ListTables(limit=1), TablesListed, timeout=3)
     except ParlourError:
         return False
     return True

@@ -39,6 +39,8 @@ class Home:
         self.operator_url_file = self.path / "operator.url"
         self.web_url_file = self.path / "web.url"
         self._public_url_file = self.path / "public.url"
+        self.roster_file = self.path / "roster.path"
+        """The file with the last class list's path and, on a second line, its encoding."""
 
     @classmethod
     def from_environment(cls) -> Self:
@@ -62,8 +64,7 @@ class Home:
             self.write(path, msgspec.json.encode(value))
 
     def load(self, name: str, kind: type[T]) -> T | None:
-        """Return the saved value, from its spare copy if need be, or None if neither can be
-        read."""
+        """Return the saved value or its spare copy, or None if neither can be read."""
         for path in self._copies(name):
             with suppress(FileNotFoundError, ValueError, RecursionError):
                 value = msgspec.json.decode(path.read_bytes(), type=kind)
@@ -102,18 +103,12 @@ class Home:
         return fresh
 
     def clear_broker(self) -> None:
-        """Delete RabbitMQ's data. The next start makes its users again from the secrets and
-        Redis."""
+        """Delete RabbitMQ's data. The next start remakes its users from the secrets and Redis."""
         for folder in self.path.glob(_BROKER_FOLDERS):
             shutil.rmtree(folder)
 
     def sqlite_url(self, folder: str = DATABASE_FOLDER) -> str:
         return f"sqlite:///{quote(str(self.path / folder / 'hall.sqlite'))}"
-
-    @property
-    def roster_file(self) -> Path:
-        """The file with the last class list's path and, on a second line, its encoding."""
-        return self.path / "roster.path"
 
     def operator_url(self) -> str:
         return _read_url(self.operator_url_file)

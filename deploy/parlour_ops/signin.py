@@ -50,9 +50,8 @@ async def _local_player(home: Home, operator: Client) -> _Player:
     taken = {name.casefold() for name in listed.names}
     player = home.load(PLAYER_FILE, _Player)
     if player is None:
-        names = itertools.chain(
-            [LOCAL_PLAYER], (f"{LOCAL_PLAYER}{number}" for number in itertools.count(2))
-        )
+        numbered = (f"{LOCAL_PLAYER}{number}" for number in itertools.count(2))
+        names = itertools.chain([LOCAL_PLAYER], numbered)
         player = _Player(next(name for name in names if name not in taken), new_password())
         home.write(home.path / PLAYER_FILE, msgspec.json.encode(player))
     if player.name not in taken:

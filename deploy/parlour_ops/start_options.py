@@ -1,21 +1,20 @@
 """The options that `up` and `compose up` share, and what both print."""
 
 from collections.abc import Callable
-from typing import Any, Final, TypeVar
+from typing import Any, Final
 
 import click
 from yarl import URL
 
 from parlour import ParlourError
 from parlour._protocol.routes import TABLES
+from parlour_ops.arguments import Command
 from parlour_ops.home import Home
 from parlour_ops.signin import signin_link
 from parlour_ops.stack.announcing import SHARED_SERVERS_FILE
 from parlour_ops.stack.layout import Layout
 from parlour_ops.stack.options import describe, revise
 from parlour_ops.terminal.output import print_line
-
-F = TypeVar("F", bound=Callable[..., None])
 
 _FILE: Final = click.Path(exists=True, dir_okay=False, resolve_path=True)
 _PORT: Final = click.IntRange(1, 65_535)
@@ -44,10 +43,10 @@ _OPTIONS: Final[dict[str, dict[str, Any]]] = {
 }
 
 
-def start_options(*from_environment: str) -> Callable[[F], F]:
+def start_options(*from_environment: str) -> Callable[[Command], Command]:
     """Add the options to a command. The named ones can also be set as PARLOUR_WEB_PORT is."""
 
-    def add(command: F) -> F:
+    def add(command: Command) -> Command:
         for name, settings in reversed(_OPTIONS.items()):
             variable = f"PARLOUR_{name.upper().replace('-', '_')}"
             envvar = variable if name in from_environment else None

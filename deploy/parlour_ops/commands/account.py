@@ -33,7 +33,6 @@ from parlour_ops import hall
 from parlour_ops.erasing import erase_from_home
 from parlour_ops.files.outputs import confirm
 from parlour_ops.home import Home
-from parlour_ops.login import login_file, saved_url
 from parlour_ops.terminal.output import print_line, print_table
 
 _HEADINGS: Final = ("Name", "Password", "URL")
@@ -154,9 +153,8 @@ def _open_credentials(path: Path) -> IO[str]:
 
     The file starts with a byte order mark, without which Excel garbles accents.
     """
-    is_ours = path.is_file() and path.read_bytes().startswith(
-        ",".join(_HEADINGS).encode("utf-8-sig")
-    )
+    headings = ",".join(_HEADINGS).encode("utf-8-sig")
+    is_ours = path.is_file() and path.read_bytes().startswith(headings)
     if path.exists() and not is_ours:
         message = f"{path} is not a file of credentials, so it is left as it is; give another name"
         raise ParlourError(ErrorCode.BAD_FILE, message)
@@ -165,10 +163,8 @@ def _open_credentials(path: Path) -> IO[str]:
 
 
 def _print_students(students: Mapping[str, Student]) -> None:
-    print_table(
-        ["Account", "Student", "Id", "Email", "Section"],
-        ([name, who.name, who.id, who.email, who.section] for name, who in students.items()),
-    )
+    rows = ([name, who.name, who.id, who.email, who.section] for name, who in students.items())
+    print_table(["Account", "Student", "Id", "Email", "Section"], rows)
 
 
 @account.command("list")
@@ -202,16 +198,15 @@ def change_password(choose: bool, url: str) -> None:
     name = URL(url).user or ""
     if not is_player(name):
         raise click.UsageError("give an account's --url; an operator has `account reset NAME`")
-    password = (
-        click.prompt("New password", hide_input=True, confirmation_prompt=True, err=True)
-        if choose
-        else new_password()
-    )
+    if choose:
+        password = click.prompt("New password", hide_input=True, confirmation_prompt=True, err=True)
+    else:
+        password = new_password()
     if not 16 <= len(password) <= 128:
         raise click.UsageError("a password has 16 to 128 characters")
     hall.ask(url, SetPassword(name=name, password=password), Done)
-    if saved_url() == url:
-        Home.from_environment().write(login_file(), url_to_paste(url, name, password))
+    if hall.saved_url() == url:
+        Home.from_environment().write(hall.login_file(), url_to_paste(url, name, password))
     print_line(url_to_paste(url, name, password))
 
 
@@ -223,8 +218,7 @@ def erase(name: str, url: str) -> None:
     name = _find(url, name)
     if not confirm(f"Erase {name}, with their details, hand-ins and logs, for good?"):
         raise click.ClickException("nothing was erased")
-    order = EraseAccount(name=name)
-    with_client(url, lambda client: client.request(order, Done, timeout=ERASURE_SECONDS))
+    hall.ask(url, EraseAccount(name=name), Done, timeout=ERASURE_SECONDS)
     erase_from_home(Home.from_environment(), name)
     print_line(f"Erased {name}. Their games stand under another name.")
 
@@ -234,9 +228,8 @@ def _find(url: str, typed: str) -> str:
     listed = hall.ask(url, ListAccounts(), AccountsListed)
     found = [name for name in listed.names if name.casefold() == spelling(typed).casefold()]
     found = found or [name for name, who in listed.students.items() if who.id == typed.strip()]
-    found = found or Students(listed.students).matches(
-        Student(name=typed, aliases=(typed.strip(),))
-    )
+    student = Student(name=typed, aliases=(typed.strip(),))
+    found = found or Students(listed.students).matches(student)
     if len(found) > 1:
         raise ParlourError(ErrorCode.AMBIGUOUS, f"that may be {' or '.join(found[:5])}")
     return found[0] if found else account_name(typed)

@@ -49,9 +49,8 @@ def restore(file: IO[bytes], replace: bool, url: str | None, database: str | Non
     """Restore the hall from the backup FILE."""
     from parlour_ops.stack.backup import restoring
 
-    restoring.restore(
-        Home.from_environment(), file, _named(url, database), replace=replace, say=_say
-    )
+    home = Home.from_environment()
+    restoring.restore(home, file, _named(url, database), replace=replace, say=_say)
     print_line(restoring.RESTORED)
 
 

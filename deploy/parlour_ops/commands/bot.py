@@ -26,9 +26,8 @@ from parlour.messages.catalogue import Notice
 from parlour.messages.games import GameEnded, MoveRefused, YouWereEjected
 from parlour.messages.tables import FindSeat, GetTable, JoinTable, TableFound
 from parlour_arena.file.tournament_file import TournamentFile
-from parlour_ops import arguments
+from parlour_ops import arguments, hall
 from parlour_ops.files.last_ejection import last_ejection_file, remember_ejection
-from parlour_ops.login import saved_url
 from parlour_ops.terminal.output import print_line
 from parlour_ops.terminal.results import print_ejections
 
@@ -41,7 +40,7 @@ def bot() -> None:
 
 
 @bot.command()
-@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", required=False, type=arguments.FILE)
 @click.option(
     "--language",
     type=click.Choice(list(STARTERS), case_sensitive=False),
@@ -63,12 +62,7 @@ def new(file: Path | None, language: str | None) -> None:
 
 @bot.command()
 @click.argument("spec")
-@click.argument(
-    "tournament",
-    metavar="[FILE.toml]",
-    required=False,
-    type=click.Path(dir_okay=False, path_type=Path),
-)
+@click.argument("tournament", metavar="[FILE.toml]", required=False, type=arguments.FILE)
 @click.option("--game", "games", multiple=True, help="A game that the bot plays. Default: all.")
 @arguments.players_option
 @arguments.options_option
@@ -127,9 +121,7 @@ def _sandbox_of(file: TournamentFile) -> Sandbox | None:
 
 @bot.command()
 @click.argument("spec")
-@click.argument(
-    "file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)
-)
+@click.argument("file", required=False, type=arguments.EXISTING_FILE)
 @click.option(
     "--game",
     "number",
@@ -160,9 +152,8 @@ def debug(
         f"Seat {ejection.seat} was ejected under the contract {ejection.contract}: "
         f"{ejection.message}"
     )
-    print_line(
-        f"Asking again for {turn.prompt}, after its {plural(len(scene.turns) - 1, 'earlier turn')}."
-    )
+    earlier_turns = plural(len(scene.turns) - 1, "earlier turn")
+    print_line(f"Asking again for {turn.prompt}, after its {earlier_turns}.")
     if fault := ask_again(candidate, scene, opens_debugger=opens_debugger, say=print_line):
         raise ParlourError(ErrorCode.BAD_BOT, f"it fails again: {fault}")
 
@@ -172,7 +163,7 @@ def debug(
 @click.option(
     "--url",
     envvar="PARLOUR_URL",
-    default=saved_url,
+    default=hall.saved_url,
     help="Default: PARLOUR_URL, or the one that `parlour login` saved.",
 )
 @click.option("--table", "tables", multiple=True, help="Join this table, and stop when it is done.")

@@ -98,9 +98,8 @@ def compare(
     bots = [BotSpec.parse(spec) for spec in (first, second, field or default_bot(rules))]
     most = deals or max_deals or DEFAULT_MAX_DEALS
     terms = comparison_terms(rules, bots, players, parse_options(rules, options), most, time)
-    run = ComparisonRun(
-        terms, bots, deals is not None, margin, arguments.sandbox_of(sandbox, memory)
-    )
+    walls = arguments.sandbox_of(sandbox, memory)
+    run = ComparisonRun(terms, bots, deals is not None, margin, walls)
     outputs.require_writable({Output.GAMES: games_csv}, beside=record)
     arguments.game_seeds(seed, 0)
     note_missing_kernels()

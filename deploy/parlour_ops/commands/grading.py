@@ -9,12 +9,13 @@ import click
 from parlour.messages.arena import Tournament
 from parlour.messages.marks import Mark
 from parlour_arena.arena import Appeal, Arena
+from parlour_arena.directory import Directory
 from parlour_arena.file.tournament_file import TournamentFile
 from parlour_course.class_lists.roster import Roster, read_roster
 from parlour_course.marks.text import mark_cells, marks_csv
 from parlour_course.platforms.gradebook import fill_gradebook
 from parlour_ops import arguments
-from parlour_ops.arenas import directory, stack_option, url_option, workers_option
+from parlour_ops.arenas import directory_options, workers_option
 from parlour_ops.files import outputs
 from parlour_ops.files.outputs import Output
 from parlour_ops.home import Home
@@ -34,14 +35,12 @@ def _file(name: str) -> Path | None:
 
 @click.command()
 @click.argument("name")
-@click.argument(
-    "scheme", metavar="[FILE.toml]", required=False, type=click.Path(dir_okay=False, path_type=Path)
-)
+@click.argument("scheme", metavar="[FILE.toml]", required=False, type=arguments.FILE)
 @click.option("--csv", type=outputs.FILE, help="Write the marks with their reasons; - prints them.")
 @click.option("--out", type=outputs.FILE, help="Write the gradebook, with the marks filled in.")
 @click.option(
     "--gradebook",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=arguments.EXISTING_FILE,
     help="The platform's export. Default: the class list that was last added.",
 )
 @click.option(
@@ -53,8 +52,7 @@ def _file(name: str) -> Path | None:
 )
 @click.option("--publish/--withdraw", default=None, help="On a hall, show each student their own.")
 @arguments.json_option
-@stack_option
-@url_option
+@directory_options
 def grades(
     name: str,
     scheme: Path | None,
@@ -66,11 +64,10 @@ def grades(
     pages: Path | None,
     publish: bool | None,
     as_json: bool,
-    stack: bool,
-    url: str | None,
+    arenas: Directory,
 ) -> None:
     """Turn the standings into marks, by the [marks] of the tournament's file."""
-    arena, found = directory(stack, url).find(name)
+    arena, found = arenas.find(name)
     if gradebook and not out:
         out = gradebook.with_stem(f"{gradebook.stem}-marked")
     book, title = _read_gradebook(gradebook, encoding) if out else None, found.terms.name
@@ -136,21 +133,13 @@ def _write_pages(arena: Arena, tournament: Tournament, marks: Sequence[Mark], fo
 @_reason_option
 @click.option("--version", type=click.IntRange(1, 10**6), help="On a hall, play this version.")
 @click.option("--latest", is_flag=True, help="Play the bot as it is now, and not as it was held.")
-@stack_option
-@url_option
+@directory_options
 @workers_option
 def rerun(
-    name: str,
-    entrant: str,
-    reason: str,
-    version: int | None,
-    latest: bool,
-    stack: bool,
-    url: str | None,
-    workers: int,
+    name: str, entrant: str, reason: str, version: int | None, latest: bool, arenas: Directory
 ) -> None:
     """Play one entrant again, or a late one, on the same deals and against the same opponents."""
-    arena, found = directory(stack, url, workers).find(name)
+    arena, found = arenas.find(name)
     with ProgressBar("games") as progress:
         arena.rerun(found, Appeal(entrant, reason, version, latest, _file(name)), progress)
     result = arena.standings(found.id)
@@ -165,10 +154,9 @@ def rerun(
 @click.argument("name")
 @click.argument("game_id", metavar="GAME")
 @_reason_option
-@stack_option
-@url_option
-def void(name: str, game_id: str, reason: str, stack: bool, url: str | None) -> None:
+@directory_options
+def void(name: str, game_id: str, reason: str, arenas: Directory) -> None:
     """Have a game's deal count for nobody."""
-    arena, found = directory(stack, url).find(name)
+    arena, found = arenas.find(name)
     arena.void(found.id, game_id, reason)
     print_standings(arena.standings(found.id))

@@ -30,8 +30,7 @@ def leaderboard(game: str | None, top: int | None, as_json: bool, url: str) -> N
 
     ranked = hall.collect(url, leaders)
     if as_json:
-        for stats in ranked:
-            print_json(stats)
+        print_json(*ranked)
     elif ranked:
         rows = ([stats.game, stats.player, *stats_cells(stats)] for stats in ranked)
         print_table(["Game", "Player", *STATS_HEADINGS], rows)

@@ -6,7 +6,6 @@ from yarl import URL
 from parlour.messages.tables import ListTables, TablesListed
 from parlour_ops import hall
 from parlour_ops.home import Home
-from parlour_ops.login import login_file
 from parlour_ops.terminal.output import print_line
 
 
@@ -19,12 +18,12 @@ def login(url: str | None) -> None:
     """
     url = (url or click.prompt("The account's URL", hide_input=True)).strip().strip("'\"<>")
     hall.ask(url, ListTables(limit=1), TablesListed)
-    Home.from_environment().write(login_file(), url)
+    Home.from_environment().write(hall.login_file(), url)
     print_line(f"Logged in as {URL(url).user} at {URL(url).host}.")
 
 
 @click.command()
 def logout() -> None:
     """Forget the URL that `parlour login` saved."""
-    login_file().unlink(missing_ok=True)
+    hall.login_file().unlink(missing_ok=True)
     print_line("Logged out.")

@@ -27,10 +27,8 @@ from parlour_ops.terminal.results import print_ejections, print_tally
     "specs",
     multiple=True,
     metavar="SPEC",
-    help=(
-        "The next seat's bot: a house bot, a file, a folder, a zip or cmd:COMMAND. The rest "
-        "get heuristic."
-    ),
+    help="The next seat's bot: a house bot, a file, a folder, a zip or cmd:COMMAND. The rest "
+    "get heuristic.",
 )
 @arguments.players_option
 @click.option(
@@ -89,9 +87,8 @@ def play(
                 keep(record.to_json())
             if as_json:
                 keys = "id", "game", "players", "scores", "moves", "ejections", "aborted"
-                print_json(
-                    {key: getattr(record, key) for key in keys} | {"result": record.result()}
-                )
+                summary = {key: getattr(record, key) for key in keys}
+                print_json(summary | {"result": record.result()})
             else:
                 print_ejections(record)
             if tally is None:

@@ -83,16 +83,11 @@ def equity(
     For Omaha, give four or five cards (AhKhQdJd) or random.
     """
     if grid or each:
+        samples = samples or RANGE_SAMPLES
         with _refusing_bad_cards():
             index = _whose_range(hands, player)
             by_hand = parlour_poker.equity_by_hand(
-                hands,
-                board,
-                dead,
-                player=index,
-                exact=exact,
-                samples=samples or RANGE_SAMPLES,
-                seed=seed,
+                hands, board, dead, player=index, exact=exact, samples=samples, seed=seed
             )
         if as_json:
             poker_ranges.print_hands_as_json(by_hand)

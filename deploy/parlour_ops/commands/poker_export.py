@@ -6,6 +6,7 @@ import click
 
 from parlour import ErrorCode, ParlourError, read_records
 from parlour._text import plural
+from parlour_ops import arguments
 from parlour_ops.commands.replay import check_viewer
 from parlour_ops.files import outputs
 from parlour_ops.files.outputs import Output
@@ -16,11 +17,11 @@ from parlour_poker.holdem.phh.history import is_phh
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=arguments.EXISTING_FILE)
 @click.option(
     "--output",
     "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=arguments.FILE,
     help="A .phhs file, or a .phh file for one hand. Default: print them.",
 )
 @click.option("--game", type=click.IntRange(1), help="Only this game of FILE.")

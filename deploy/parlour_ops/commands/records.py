@@ -1,9 +1,9 @@
 """`parlour records`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from datetime import timedelta
-from typing import Final, TypeVar
+from typing import Final
 
 import click
 
@@ -33,10 +33,8 @@ _FILTERS: Final = {
     "until": ("TIME", "Only games that began up to this day or time."),
 }
 
-F = TypeVar("F", bound=Callable[..., None])
 
-
-def _filters(command: F) -> F:
+def _filters(command: arguments.Command) -> arguments.Command:
     for name, (metavar, text) in reversed(_FILTERS.items()):
         command = click.option(f"--{name}", metavar=metavar, help=text)(command)
     return command
@@ -63,16 +61,9 @@ def list_records(ejected: bool, as_json: bool, url: str, **filters: str | None) 
             if any(wanted in (None, game.players[seat].casefold()) for seat in game.ejected)
         ]
     if as_json:
-        for summary in games:
-            print_json(summary)
-        return
-    print_table(
-        ["Id", "Game", "Started", "Result"],
-        (
-            [game.id, game.game, f"{game.started.astimezone():%F %R}", _scores(game)]
-            for game in games
-        ),
-    )
+        print_json(*games)
+    else:
+        print_table(["Id", "Game", "Started", "Result"], map(_row, games))
 
 
 @records.command()
@@ -91,8 +82,7 @@ def export(game_ids: tuple[str, ...], url: str, **filters: str | None) -> None:
             ids = ids or [game.id async for game in _games(session, **filters)][::-1]
             for start in range(0, len(ids), _AT_ONCE):
                 some = map(session.record, ids[start : start + _AT_ONCE])
-                for record in await asyncio.gather(*some):
-                    print_json(record)
+                print_json(*await asyncio.gather(*some))
 
     run_client(download())
 
@@ -124,5 +114,6 @@ async def _tournament_id(session: Session, typed: str) -> str:
     return (await session.request(asked, TournamentFound, to=ARENA)).tournament.id
 
 
-def _scores(summary: GameSummary) -> str:
-    return result_text(summary.players, summary.result) if summary.result else str(summary.scores)
+def _row(summary: GameSummary) -> list[str]:
+    result = result_text(summary.players, summary.result) if summary.result else str(summary.scores)
+    return [summary.id, summary.game, f"{summary.started.astimezone():%F %R}", result]

@@ -58,9 +58,8 @@ def review(
             progress=lambda done: bar.show("Judging", done, len(record.events)),
         )
     if html:
-        outputs.write(
-            html, Output.REPLAY, replay_page(record, seat, concealed=True, review=found).html
-        )
+        page = replay_page(record, seat, concealed=True, review=found)
+        outputs.write(html, Output.REPLAY, page.html)
     if as_json:
         print_json(found)
     else:
@@ -70,9 +69,8 @@ def review(
 
 def _lines(record: Record, review: coach.Review) -> Iterator[str]:
     who = f"seat {review.seat} ({shown_name(record.players[review.seat])})"
-    yield (
-        f"{record.game}: judged {plural(review.judged, 'choice')} of {who} from what it could see."
-    )
+    choices = plural(review.judged, "choice")
+    yield f"{record.game}: judged {choices} of {who} from what it could see."
     if review.unjudged:
         why = ", since this copy lacks its cards" if record.withheld else ""
         yield f"{plural(review.unjudged, 'choice')} could not be judged{why}."

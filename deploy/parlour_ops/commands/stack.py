@@ -63,19 +63,14 @@ def status(as_json: bool) -> None:
     if as_json:
         print_json(health)
     else:
-        _print_status(health.processes, health.replicas)
+        if health.processes:
+            headings = ["Process", "State", "Pid>", "Restarts>"]
+            print_table(headings, map(_process_row, health.processes))
+            click.echo()
+        headings = ["Replica", "Tables>", "Moves/s>", "Backlog>", "Heaviest accounts"]
+        print_table(headings, map(_replica_row, health.replicas))
     if health.problem:
         raise ParlourError(ErrorCode.UNWELL, health.problem)
-
-
-def _print_status(reports: list[control.Report], replicas: list[Vitals]) -> None:
-    if reports:
-        print_table(["Process", "State", "Pid>", "Restarts>"], map(_process_row, reports))
-        click.echo()
-    print_table(
-        ["Replica", "Tables>", "Moves/s>", "Backlog>", "Heaviest accounts"],
-        map(_replica_row, replicas),
-    )
 
 
 def _process_row(report: control.Report) -> list[object]:

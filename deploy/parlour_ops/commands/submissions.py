@@ -53,7 +53,7 @@ ReplyT = TypeVar("ReplyT", bound=Reply)
 
 
 def _ask(url: str, request: Request, reply: type[ReplyT]) -> ReplyT:
-    return with_client(url, lambda client: client.request(request, reply, to=RUNNER))
+    return hall.ask(url, request, reply, to=RUNNER)
 
 
 def _deadline(typed: str) -> datetime | None:
@@ -93,19 +93,14 @@ def list_versions(game: str, owner: str | None, as_json: bool, url: str) -> None
 
 
 def _print_everyone(everyone: list[HandIns]) -> None:
-    def latest(own: HandIns) -> list[object]:
-        last = own.versions[-1] if own.versions else None
-        return (
-            [last.version, _state(last), moment_text(last.submitted)] if last else ["", "none", ""]
-        )
-
-    print_table(
-        ["Account", "Active>", "Latest>", "State", "Handed in", "Deadline"],
-        (
-            [own.owner, own.active or "", *latest(own), moment_text(own.deadline)]
-            for own in everyone
-        ),
-    )
+    rows = []
+    for own in everyone:
+        latest: list[object] = ["", "none", ""]
+        if own.versions:
+            last = own.versions[-1]
+            latest = [last.version, _state(last), moment_text(last.submitted)]
+        rows.append([own.owner, own.active or "", *latest, moment_text(own.deadline)])
+    print_table(["Account", "Active>", "Latest>", "State", "Handed in", "Deadline"], rows)
 
 
 @submissions.command()
@@ -150,13 +145,11 @@ def log(game_id: str | None, owner: str | None, url: str) -> None:
         for line in found.text.splitlines():
             print_line(line)
         return
-    print_table(
-        ["Id", "Game", "Version>", "Ended", "Fault"],
-        (
-            [game.game_id, game.game, game.version, moment_text(game.ended), game.fault or ""]
-            for game in _ask(url, ListLogs(owner=owner), LogsListed).games
-        ),
-    )
+    rows = [
+        [game.game_id, game.game, game.version, moment_text(game.ended), game.fault or ""]
+        for game in _ask(url, ListLogs(owner=owner), LogsListed).games
+    ]
+    print_table(["Id", "Game", "Version>", "Ended", "Fault"], rows)
 
 
 @submissions.command()
@@ -169,19 +162,15 @@ def ladder(game: str, as_json: bool, url: str) -> None:
     if as_json:
         print_json(ratings)
         return
-    print_table(
-        ["Account", "Version>", "Rating>", "Uncertainty>", "Games>"],
-        (
-            [name, skill.version, f"{skill.rating:.1f}", f"{skill.uncertainty:.1f}", skill.games]
-            for name, skill in ratings.items()
-        ),
-    )
+    rows = [
+        [name, skill.version, f"{skill.rating:.1f}", f"{skill.uncertainty:.1f}", skill.games]
+        for name, skill in ratings.items()
+    ]
+    print_table(["Account", "Version>", "Rating>", "Uncertainty>", "Games>"], rows)
 
 
 @submissions.command()
-@click.argument(
-    "file", metavar="[FILE.toml]", required=False, type=click.Path(dir_okay=False, path_type=Path)
-)
+@click.argument("file", metavar="[FILE.toml]", required=False, type=arguments.FILE)
 @click.option("--game", help="Unless FILE names it.")
 @click.option("--deadline", metavar="WHEN", help='Such as "2027-03-19 17:00", or none.')
 @click.option("--packages", metavar="A,B", help="The Python packages that bots may import.")
@@ -221,13 +210,10 @@ def terms(
 
 
 def _print_terms(assignment: Assignment) -> None:
-    print_line(
-        f"Game: {assignment.game}"
-        + "".join(f", {key}={value}" for key, value in assignment.options.items())
-    )
-    print_line(
-        f"Clock: {assignment.time.move:g} s a move, and a bank of {assignment.time.bank:g} s"
-    )
+    options = "".join(f", {key}={value}" for key, value in assignment.options.items())
+    clock = assignment.time
+    print_line(f"Game: {assignment.game}{options}")
+    print_line(f"Clock: {clock.move:g} s a move, and a bank of {clock.bank:g} s")
     print_line(f"Deadline: {moment_text(assignment.deadline) or 'none'}")
     print_line(f"Packages: {', '.join(assignment.limits.get('packages', ['numpy'])) or 'none'}")
     print_line(f"Ladder: {'on' if assignment.ladder else 'off'}")

@@ -101,13 +101,10 @@ def list_tables(as_json: bool, url: str, **filters: Any) -> None:
     """Show the tables that are waiting or playing, newest first."""
     tables = hall.collect(url, lambda session: session.tables(**filters))
     if as_json:
-        for each in tables:
-            print_json(each)
+        print_json(*tables)
         return
-    print_table(
-        ["Table", "Game", "State", "Seats"],
-        ([row.id, row.game, row.state, ", ".join(map(shown_seat, row.seats))] for row in tables),
-    )
+    rows = ([row.id, row.game, row.state, ", ".join(map(shown_seat, row.seats))] for row in tables)
+    print_table(["Table", "Game", "State", "Seats"], rows)
 
 
 @table.command()
@@ -126,10 +123,8 @@ def show(table_id: str, as_json: bool, url: str) -> None:
     request = GetStats(game=shown.game, players=[name or "" for *_, name in people[:MAX_PAGE]])
     stats = hall.ask(url, request, StatsFound).stats
     print_line(_terms(shown))
-    print_table(
-        ["Seat", "Player", *STATS_HEADINGS],
-        ([*who[:2], *stats_cells(each)] for who, each in zip(people, stats, strict=False)),
-    )
+    rows = ([*who[:2], *stats_cells(each)] for who, each in zip(people, stats, strict=False))
+    print_table(["Seat", "Player", *STATS_HEADINGS], rows)
     for line in found.chat:
         print_line(f"<{line.player}> {line.text}")
 

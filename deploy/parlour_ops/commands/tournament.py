@@ -4,18 +4,19 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Final, TypeAlias
+from typing import Any, Final
 
 import click
 
 from parlour._text import printable
 from parlour.messages.arena import Standings, Tournament
 from parlour_arena.arena import Arena, run_tournament
+from parlour_arena.directory import Directory
 from parlour_arena.file.tournament_file import TournamentFile
 from parlour_arena.standings.game_rows import rows_csv
 from parlour_arena.standings.report import standings_csv, to_html
 from parlour_ops import arguments
-from parlour_ops.arenas import directory, stack_option, url_option, workers_option
+from parlour_ops.arenas import directory, directory_options, url_option, workers_option
 from parlour_ops.commands import grading
 from parlour_ops.files import outputs
 from parlour_ops.files.outputs import Output
@@ -27,14 +28,9 @@ from parlour_ops.terminal.progress import ProgressBar
 from parlour_ops.terminal.results import print_standings
 
 MAX_PAIRS_SHOWN: Final = 15
-_Command: TypeAlias = Callable[..., Any]
 
 
-def _which(command: _Command) -> _Command:
-    return click.argument("name", required=False)(stack_option(url_option(command)))
-
-
-def _forms(command: _Command) -> _Command:
+def _forms(command: Callable[..., None]) -> Callable[..., None]:
     csv = click.option(
         "--csv", type=outputs.FILE, help="Write the standings as CSV; - prints them."
     )
@@ -59,24 +55,14 @@ def tournament() -> None:
 
 
 @tournament.command()
-@click.argument("path", metavar="FILE.toml", type=click.Path(dir_okay=False, path_type=Path))
-@stack_option
-@url_option
+@click.argument("path", metavar="FILE.toml", type=arguments.FILE)
+@directory_options
 @workers_option
 @arguments.record_option("Add each game's record to this file.")
 @click.option("--seed", help="Instead of the file's, to repeat an earlier result.")
 @_forms
-def run(
-    path: Path,
-    stack: bool,
-    url: str | None,
-    workers: int,
-    record: Path | None,
-    seed: str | None,
-    **forms: Any,
-) -> None:
+def run(path: Path, arenas: Directory, record: Path | None, seed: str | None, **forms: Any) -> None:
     """Play the tournament that a file describes, or resume it."""
-    arenas = directory(stack, url, workers)
     file = TournamentFile.read(path, None if arenas.local else arenas.hall.accounts())
     file = file if seed is None else replace(file, seed=seed.strip()[:64])
     _require_writable(forms, record)
@@ -89,11 +75,11 @@ def run(
 
 
 @tournament.command()
-@_which
+@click.argument("name", required=False)
+@directory_options
 @arguments.json_option
-def status(name: str | None, stack: bool, url: str | None, as_json: bool) -> None:
+def status(name: str | None, arenas: Directory, as_json: bool) -> None:
     """List the tournaments, or show one; and who is connected for it."""
-    arenas = directory(stack, url)
     found = arenas.all() if name is None else arenas.matching(name)
     if as_json:
         print_json([each for _, each in found] if name is None else found[0][1])
@@ -109,18 +95,13 @@ def status(name: str | None, stack: bool, url: str | None, as_json: bool) -> Non
 
 
 @tournament.command()
-@_which
+@click.argument("name", required=False)
+@directory_options
 @click.option("--first", is_flag=True, help="As they were before any rerun or void game.")
 @_forms
-def standings(
-    name: str | None,
-    first: bool,
-    stack: bool,
-    url: str | None,
-    **forms: Any,
-) -> None:
+def standings(name: str | None, first: bool, arenas: Directory, **forms: Any) -> None:
     """Show the standings so far, by default of the latest tournament."""
-    arena, found = directory(stack, url).find(name)
+    arena, found = arenas.find(name)
     _require_writable(forms)
     show_standings(arena, arena.standings(found.id, first=first), **forms)
 
@@ -148,10 +129,11 @@ def pause(name: str | None, url: str | None) -> None:
 
 
 @tournament.command()
-@_which
-def cancel(name: str | None, stack: bool, url: str | None) -> None:
+@click.argument("name", required=False)
+@directory_options
+def cancel(name: str | None, arenas: Directory) -> None:
     """End a tournament for good. The deals that are complete still count."""
-    arena, found = directory(stack, url).find_unfinished(name)
+    arena, found = arenas.find_unfinished(name)
     arena.cancel(found.id)
     print_line(f"Cancelled {found.terms.name}.")
 
@@ -161,11 +143,8 @@ for command in (grading.grades, grading.rerun, grading.void):
 
 
 def _print_attendance(shown: Tournament) -> None:
-    present = [
-        entrant.name
-        for entrant in shown.terms.entrants
-        if entrant.name not in shown.absent and entrant.name not in shown.hand_ins
-    ]
+    entrants = (entrant.name for entrant in shown.terms.entrants)
+    present = [name for name in entrants if name not in shown.absent and name not in shown.hand_ins]
     for state, names in (("connected", present), ("not connected", shown.absent)):
         if names:
             listed = ", ".join(map(printable, names))

@@ -25,9 +25,8 @@ def verify(file: Path) -> None:
     else:
         count = _verify_all(read_records(file), "game", _verify_record)
     if not count:
-        raise ParlourError(
-            ErrorCode.BAD_RECORD, f"{file} holds no {'hand' if is_phh(file) else 'record'}"
-        )
+        wanted = "hand" if is_phh(file) else "record"
+        raise ParlourError(ErrorCode.BAD_RECORD, f"{file} holds no {wanted}")
 
 
 def _verify_all(items: Iterable[ItemT], noun: str, verdict_on: Callable[[ItemT], str]) -> int:

@@ -9,18 +9,15 @@ import click
 
 from parlour import ErrorCode, ParlourError, Record, read_records, verify
 from parlour.messages.tables import GetRecord, RecordFound
-from parlour_ops import hall
+from parlour_ops import arguments, hall
 from parlour_ops.files import outputs
 from parlour_ops.files.outputs import Output
-from parlour_ops.login import default_url
 from parlour_ops.terminal.output import print_line
 from parlour_poker.holdem import phh
 from parlour_poker.holdem.phh.as_record import as_record
 from parlour_poker.holdem.phh.history import is_phh
 
-file_argument = click.argument(
-    "file", metavar="FILE|ID", type=click.Path(dir_okay=False, path_type=Path)
-)
+file_argument = click.argument("file", metavar="FILE|ID", type=arguments.FILE)
 number_option = click.option(
     "--game",
     "number",
@@ -29,10 +26,7 @@ number_option = click.option(
     help="Which game of FILE, or which hand of a .phhs file.",
 )
 html_option = click.option(
-    "--html",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="OUT",
-    help="Write it as one page for a browser instead.",
+    "--html", type=arguments.FILE, metavar="OUT", help="Write it as one page for a browser instead."
 )
 url_option = click.option(
     "--url", envvar="PARLOUR_URL", help="For an ID, an account's URL on the hall."
@@ -42,7 +36,7 @@ url_option = click.option(
 def find_record(file: Path, number: int, url: str | None) -> Record:
     if not file.exists() and re.fullmatch(r"[0-9a-fA-F]{8,}(-\d+)*", str(file)):
         asked = GetRecord(game_id=str(file).lower())
-        return hall.ask(url or default_url(), asked, RecordFound).record
+        return hall.ask(url or hall.default_url(), asked, RecordFound).record
     return _read_hand(file, number) if is_phh(file) else _read_game(file, number)
 
 

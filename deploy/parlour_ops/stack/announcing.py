@@ -17,12 +17,11 @@ SHARED_SERVERS_FILE: Final = "servers.env"
 
 def announce(home: Home, layout: Layout, ports: Ports, servers: Servers) -> None:
     exposure = layout.exposure
-    pages = (
-        f"https://{exposure.host}:{ports.web}/" if exposure else f"http://127.0.0.1:{ports.web}/"
-    )
+    site = f"https://{exposure.host}" if exposure else "http://127.0.0.1"
+    pages = f"{site}:{ports.web}/" if "web" in layout.services() else None
     is_open = exposure is not None and "rabbitmq" in servers_to_start(layout)
     public = public_url(home, exposure, ports.tls) if exposure and is_open else None
-    home.announce(servers.operator_url, pages if "web" in layout.services() else None, public)
+    home.announce(servers.operator_url, pages, public)
     if exposure and layout.is_shared:
         shared = _for_other_hosts(home, exposure, ports, servers)
         home.write(home.path / SHARED_SERVERS_FILE, format_settings(shared.settings()))

@@ -79,10 +79,8 @@ def _servers(home: Home) -> Verdict:
     layout = current_layout(home)
     require_servers(external_servers(layout))
     if is_in_containers(home):
-        return (
-            "ok",
-            f"Docker has {plural(len(Compose(home).containers()), 'container')} of the hall",
-        )
+        containers = Compose(home).containers()
+        return "ok", f"Docker has {plural(len(containers), 'container')} of the hall"
     own = servers_to_start(layout)
     places = (
         f"{name}: {SERVERS[name].require() if name in own else 'elsewhere'}" for name in SERVERS
@@ -186,10 +184,9 @@ def _redis_settings(url: str) -> Verdict:
 def _database(home: Home) -> Verdict:
     """Check that the database answers. The `hall` check finds out whether it is the right one."""
     url = external_servers(layout := current_layout(home)).database_url
-    if not url.startswith("postgres") and (
-        is_in_containers(home) or TABLES not in layout.services()
-    ):
-        return "ok", "it is in a container" if TABLES in layout.services() else "it is elsewhere"
+    runs_tables = TABLES in layout.services()
+    if not url.startswith("postgres") and (is_in_containers(home) or not runs_tables):
+        return "ok", "it is in a container" if runs_tables else "it is elsewhere"
     if not url and not (home.path / DATABASE_FOLDER).exists():
         return "ok", "there is none yet"
     with connected_database(url or home.sqlite_url()) as database:

@@ -6,8 +6,8 @@ import msgspec
 import psutil
 
 from parlour import ErrorCode, ParlourError
-from parlour._remote.event_loop import with_client
 from parlour.messages.operations import GetStatus, StatusFound, Vitals
+from parlour_ops import hall
 from parlour_ops.home import Home
 from parlour_ops.stack.compose import containers
 from parlour_ops.stack.compose.compose_files import published_servers
@@ -39,9 +39,8 @@ def examine(home: Home) -> Health | None:
         return None
     health = Health(reports, [])
     try:
-        health.replicas = with_client(
-            home.operator_url(), lambda client: client.request(GetStatus(), StatusFound, timeout=5)
-        ).replicas
+        status = hall.ask(home.operator_url(), GetStatus(), StatusFound, timeout=5)
+        health.replicas = status.replicas
     except ParlourError as error:
         if error.code == ErrorCode.ALARM:
             health.problem = error.message

@@ -84,6 +84,11 @@ def choose_ports(own: Ports | None, chosen: Mapping[str, int], reservation: Rese
     return Ports(**chosen, **others)
 
 
+def to_remember(ports: Ports, chosen: Collection[str]) -> Ports:
+    """Return a new hall's own ports. One that an option chose must not outlast that option."""
+    return msgspec.structs.replace(ports, **{name: numbers(USUAL_PORTS)[name] for name in chosen})
+
+
 def numbers(ports: Ports) -> dict[str, int]:
     return {name: getattr(ports, name) for name in ports.__struct_fields__ if name != "format"}
 

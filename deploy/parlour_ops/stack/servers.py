@@ -17,6 +17,8 @@ from parlour_ops.stack.layout import Layout
 
 WITH_DATABASE: Final = (TABLES, "arena", "runner")
 """The services that use the database."""
+STORELESS: Final = ("bots", "web")
+"""Services that are not given Redis's password, since they do not need it."""
 MAX_FILE_BYTES: Final = 64 << 10
 _URL_SHAPES: Final = {
     "PARLOUR_BROKER_URL": ("amqp", f"{HALL}:PASSWORD@HOST:PORT/%2F"),
@@ -47,6 +49,14 @@ class Servers(msgspec.Struct, frozen=True, rename=lambda name: f"PARLOUR_{name.u
 
     def settings(self) -> dict[str, str]:
         return {name: value for name, value in msgspec.to_builtins(self).items() if value}
+
+    def settings_for(self, service: str) -> dict[str, str]:
+        """Return only the settings that this service needs. The table manager needs them all."""
+        if service == TABLES:
+            return self.settings()
+        redis_url = "" if service in STORELESS else self.redis_url
+        database_url = self.database_url if service in WITH_DATABASE else ""
+        return Servers(self.broker_url, redis_url=redis_url, database_url=database_url).settings()
 
     def with_external(self, layout: Layout) -> Self:
         return msgspec.convert(self.settings() | external_servers(layout).settings(), type(self))

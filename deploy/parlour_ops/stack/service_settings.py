@@ -36,8 +36,7 @@ def prepare_environment(service: str) -> None:
 
 
 def _prepare_gateway(broker: str) -> None:
-    """Check the web service's settings. It must not use the hall's account, as visitors act as
-    it."""
+    """Visitors act through the web service's account, so that must not be the hall's own."""
     if check_url("PARLOUR_BROKER_URL", broker, users=(VISITOR, HALL)).user == HALL:
         password = setting("PARLOUR_VISITOR_PASSWORD")
         os.environ["PARLOUR_BROKER_URL"] = account_url(broker, VISITOR, password)

@@ -22,11 +22,10 @@ LIFETIME: Final = timedelta(days=3650)
 
 def certificate_files(home: Home, exposure: Exposure) -> tuple[Path, Path]:
     """The operator's certificate and key, or else the hall's own for this host name."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     if exposure.certificate and exposure.key:
         try:
-            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(
-                exposure.certificate, exposure.key, password=""
-            )
+            context.load_cert_chain(exposure.certificate, exposure.key, password="")
         except FileNotFoundError:
             raise ParlourError(
                 ErrorCode.BAD_EXPOSURE,
@@ -43,7 +42,7 @@ def certificate_files(home: Home, exposure: Exposure) -> tuple[Path, Path]:
     if not certificate.exists():
         _generate(home, exposure.host, certificate, key)
     try:
-        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key)
+        context.load_cert_chain(certificate, key)
     except OSError:
         raise ParlourError(
             ErrorCode.BAD_EXPOSURE,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import click
 import msgspec
 from rich import box
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
@@ -16,10 +16,8 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     """A heading that ends in `>` is aligned to the right."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for heading in headings:
-        is_number = heading.endswith(">")
-        table.add_column(
-            heading.rstrip(">"), justify="right" if is_number else "left", overflow="fold"
-        )
+        side: JustifyMethod = "right" if heading.endswith(">") else "left"
+        table.add_column(heading.rstrip(">"), justify=side, overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
     console = Console()
@@ -31,5 +29,6 @@ def print_line(text: str, *, err: bool = False) -> None:
     click.echo(printable(text), err=err)
 
 
-def print_json(value: object) -> None:
-    click.echo(msgspec.json.encode(value))
+def print_json(*values: object) -> None:
+    for value in values:
+        click.echo(msgspec.json.encode(value))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import UNSET
 
-from parlour import Ejection, GameResult, Record, SeatResult
+from parlour import GameResult, Record, SeatResult
 from parlour._protocol.names import house_bot_of
 from parlour._statistics.standings_text import (
     amendment_text,
@@ -27,19 +27,15 @@ def shown_name(player: str) -> str:
 def print_ejections(record: Record) -> None:
     for ejection in record.ejections:
         move = f" for the move '{ejection.move}'" if ejection.move is not None else ""
+        clock = ""
+        if ejection.seconds_used is not UNSET:
+            clock = f" ({ejection.seconds_used:g} s used, of {ejection.seconds_left:g} s left)"
         print_line(
             f"Seat {ejection.seat} ({shown_name(record.players[ejection.seat])}) was ejected"
-            f"{move}, under the contract {ejection.contract}: "
-            f"{ejection.message}{_clock_text(ejection)}"
+            f"{move}, under the contract {ejection.contract}: {ejection.message}{clock}"
         )
     if record.aborted:
         print_line(f"The game was aborted: {record.aborted}.")
-
-
-def _clock_text(ejection: Ejection) -> str:
-    if ejection.seconds_used is UNSET:
-        return ""
-    return f" ({ejection.seconds_used:g} s used, of {ejection.seconds_left:g} s left)"
 
 
 def seat_text(result: SeatResult) -> str:

@@ -54,15 +54,13 @@ def back_up(home: Home, path: Path | None, named: Servers, *, redis_only: bool =
                 write_backup(file, store, database if has_rows else None)
         else:
             _back_up_containers(Compose(home), file, ["--redis-only"] if redis_only else [])
-    if named.redis_url:
-        return
-    note_backup(home)
+    if not named.redis_url:
+        note_backup(home)
 
 
 def database_url(home: Home, named: Servers) -> str:
-    return (
-        named.database_url or external_servers(load_layout(home)).database_url or home.sqlite_url()
-    )
+    chosen = named.database_url or external_servers(load_layout(home)).database_url
+    return chosen or home.sqlite_url()
 
 
 def is_its_database(store: Any, database: Database, *, or_raise: bool = False) -> bool:

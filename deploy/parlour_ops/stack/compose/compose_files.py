@@ -10,16 +10,10 @@ from parlour._protocol.routes import TABLES
 from parlour_ops.home import Home, broker_url
 from parlour_ops.stack.compose.compose_state import ENVIRONMENT_FILE, ComposeState
 from parlour_ops.stack.layout import Exposure
-from parlour_ops.stack.local.plan import STORELESS, broker_tls_lines, redis_tls_options
+from parlour_ops.stack.local.plan import broker_tls_lines, redis_tls_options
 from parlour_ops.stack.local.programs import SERVERS
 from parlour_ops.stack.ports import USUAL_PORTS, Ports
-from parlour_ops.stack.servers import (
-    WITH_DATABASE,
-    Servers,
-    external_servers,
-    format_settings,
-    servers_to_start,
-)
+from parlour_ops.stack.servers import Servers, external_servers, format_settings, servers_to_start
 from parlour_ops.stack.services import service_names
 from parlour_ops.stack.tls import certificate_files
 
@@ -87,15 +81,10 @@ def _services(home: Home, state: ComposeState, ports: Ports) -> dict[str, dict[s
     services: dict[str, dict[str, Any]] = {
         name: {"environment": {}} for name in (*SERVERS, POSTGRES)
     }
-    named, servers = external_servers(layout).settings(), published_servers(home, state)
+    named, servers = external_servers(layout), published_servers(home, state)
     for name in service_names():
-        needed = ["PARLOUR_BROKER_URL"]
-        if name not in STORELESS:
-            needed.append("PARLOUR_REDIS_URL")
-        if name in WITH_DATABASE:
-            needed.append("PARLOUR_DATABASE_URL")
         services[name] = {
-            "environment": {key: named[key] for key in named if key in needed or name == TABLES},
+            "environment": named.settings_for(name),
             "deploy": {"replicas": layout.replicas.get(name, 1)},
             "depends_on": {
                 server: {"condition": "service_healthy", "required": server not in absent}
@@ -105,7 +94,7 @@ def _services(home: Home, state: ComposeState, ports: Ports) -> dict[str, dict[s
     services["web"]["environment"] = {}
     if "rabbitmq" in absent:
         services["web"]["environment"]["PARLOUR_BROKER_URL"] = servers.visitor_url
-    elif "PARLOUR_VISITOR_PASSWORD" in named:
+    elif named.visitor_password:
         inside = servers.visitor_url.replace(f"@127.0.0.1:{ports.broker}", "@rabbitmq:5672")
         services["web"]["environment"]["PARLOUR_BROKER_URL"] = inside
     if layout.exposure:

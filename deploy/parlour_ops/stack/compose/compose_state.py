@@ -38,10 +38,8 @@ def load_state(home: Home) -> ComposeState:
         return ComposeState()
     # The first release kept only this file.
     settings = read_settings((home.path / ENVIRONMENT_FILE).read_text(errors="replace"))
-    given = {
-        "broker": settings.get("PARLOUR_PORT", ""),
-        "web": settings.get("PARLOUR_WEB_PORT", ""),
-    }
+    broker, web = settings.get("PARLOUR_PORT", ""), settings.get("PARLOUR_WEB_PORT", "")
+    given = {"broker": broker, "web": web}
     ports = Ports(**{name: int(text) for name, text in given.items() if text.isdecimal()})
     days = settings.get("PARLOUR_KEEP_DAYS", "")
     is_open = home.operator_url_file.exists() and not home.has(HALL_PROCESSES)

@@ -3,8 +3,6 @@
 import time
 from typing import Final
 
-import msgspec
-
 from parlour import ErrorCode, ParlourError
 from parlour._protocol.routes import TABLES
 from parlour_ops import hall
@@ -24,8 +22,8 @@ from parlour_ops.stack.ports import (
     choose_ports,
     displaced,
     is_listening,
-    numbers,
     require_own_address,
+    to_remember,
 )
 from parlour_ops.stack.probes import require_servers
 from parlour_ops.stack.servers import external_servers, servers_to_start
@@ -45,16 +43,21 @@ def start(compose: Compose, layout: Layout, say: Say) -> None:
     if layout.exposure:
         require_own_address(layout.exposure.address)
     require_servers(external_servers(layout))
-    if state.has_data and "redis" in servers_to_start(layout):
-        _require_volume(compose)
-    build(compose)
+    needs_volume = state.has_data and "redis" in servers_to_start(layout)
+    if needs_volume and state.project not in compose.projects_with_data():
+        raise ParlourError(
+            ErrorCode.BAD_STORE,
+            f"the volume {state.project}_redis with the hall's data is gone; "
+            "use `parlour restore FILE`, or for an empty hall `parlour compose down --volumes`",
+        )
+    if compose.call("build", TABLES):  # every service has this one's image
+        raise ParlourError(ErrorCode.NO_COMPOSE, "`docker compose build` failed")
     if layout.ports != state.layout.ports or layout.exposure != state.layout.exposure:
         stop(compose)  # or its own containers would seem to have taken the ports
     with Reservation() as reservation:
         if not (state.ports and is_running(compose)):
             state.ports = choose_ports(state.own_ports, layout.ports, reservation)
-        usual = {name: numbers(USUAL_PORTS)[name] for name in layout.ports}
-        state.own_ports = state.own_ports or msgspec.structs.replace(state.ports, **usual)
+        state.own_ports = state.own_ports or to_remember(state.ports, layout.ports)
         for line in displaced(state.own_ports, state.ports, layout.ports, announced_ports(layout)):
             say(line)
         state.layout, state.is_current = layout, True
@@ -64,11 +67,6 @@ def start(compose: Compose, layout: Layout, say: Say) -> None:
         if unwanted := left_out(state):
             compose.run("rm", "--stop", "--force", *unwanted)
         resume(compose)
-
-
-def build(compose: Compose) -> None:
-    if compose.call("build", TABLES):  # every service has this one's image
-        raise ParlourError(ErrorCode.NO_COMPOSE, "`docker compose build` failed")
 
 
 def resume(compose: Compose) -> None:
@@ -135,10 +133,8 @@ def is_running(compose: Compose) -> bool:
 def inspect(compose: Compose) -> list[Report]:
     """Report on each container, with no pid or count of restarts. A missing one counts as dead."""
     found, layout = compose.containers(), compose.state.layout
-    missing = {*layout.services(), *servers_to_start(layout), POSTGRES} - {
-        *left_out(compose.state),
-        *(container.service for container in found),
-    }
+    wanted = {*layout.services(), *servers_to_start(layout), POSTGRES} - {*left_out(compose.state)}
+    missing = wanted - {container.service for container in found}
     reports = [_report(container, compose.state.project) for container in found]
     return reports + [Report(name, "dead", 0, 0) for name in sorted(missing)] if found else []
 
@@ -161,12 +157,3 @@ def _report(container: Container, project: str) -> Report:
     if container.state != "running":
         return Report(name, "dead", 0, 0)
     return Report(name, "ready" if container.health in ("healthy", "") else "starting", 0, 0)
-
-
-def _require_volume(compose: Compose) -> None:
-    if compose.state.project not in compose.projects_with_data():
-        raise ParlourError(
-            ErrorCode.BAD_STORE,
-            f"the volume {compose.state.project}_redis with the hall's data is gone; "
-            "use `parlour restore FILE`, or for an empty hall `parlour compose down --volumes`",
-        )

@@ -72,8 +72,7 @@ class Compose:
         return subprocess.call(self._command(words), cwd=self.state.checkout, env=self._environment)
 
     def run(self, *words: str, stdin: IO[bytes] | None = None, out: IO[bytes] | None = None) -> str:
-        """Run a command that Ctrl-C does not reach. Return its output, unless that goes to
-        `out`."""
+        """Run a command that Ctrl-C does not reach. Return its output, or write that to `out`."""
         done = subprocess.run(
             self._command(words),
             cwd=self.state.checkout,

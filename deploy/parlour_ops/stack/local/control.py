@@ -42,8 +42,8 @@ from parlour_ops.stack.ports import (
     displaced,
     is_listening,
     load_ports,
-    numbers,
     require_own_address,
+    to_remember,
 )
 from parlour_ops.stack.probes import require_broker, require_servers
 from parlour_ops.stack.servers import external_servers, servers_to_start
@@ -167,8 +167,7 @@ def _start(home: Home, layout: Layout, say: Say) -> None:
     own, logs = home.load(OWN_PORTS_FILE, Ports), LogWatch(home)
     with Reservation() as reservation, log_file(home, SUPERVISOR).open("ab") as output:
         ports = choose_ports(own, layout.ports, reservation)
-        usual = {name: numbers(USUAL_PORTS)[name] for name in layout.ports}
-        own = own or msgspec.structs.replace(ports, **usual)
+        own = own or to_remember(ports, layout.ports)
         home.save(OWN_PORTS_FILE, own)
         home.save(PORTS_IN_USE_FILE, ports)
         for line in displaced(own, ports, layout.ports, announced_ports(layout)):

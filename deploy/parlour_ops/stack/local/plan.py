@@ -19,11 +19,9 @@ from parlour_ops.home import Home, broker_url
 from parlour_ops.stack.layout import Exposure, Layout, load_layout
 from parlour_ops.stack.local.programs import RABBITMQ, REDIS
 from parlour_ops.stack.ports import USUAL_PORTS, Ports
-from parlour_ops.stack.servers import WITH_DATABASE, Servers, servers_to_start
+from parlour_ops.stack.servers import Servers, servers_to_start
 from parlour_ops.stack.tls import certificate_files
 
-STORELESS: Final = ("bots", "web")
-"""Services that are not given Redis's password, since they do not need it."""
 NO_BUSY_WAITING: Final = "+sbwt none +sbwtdcpu none +sbwtdio none"
 _LAST_METRICS_PORT: Final = 65_000
 
@@ -79,17 +77,11 @@ def local_servers(home: Home, ports: Ports) -> Servers:
 
 def service(name: str, home: Home, ports: Ports, process: str = "", metrics: int = 0) -> Process:
     process, layout, servers = process or name, load_layout(home), local_servers(home, ports)
-    environment = {
-        "PARLOUR_BROKER_URL": servers.broker_url,
-        "PARLOUR_HEALTH_FILE": str(health_file(home, process)),
-        "PARLOUR_METRICS_ADDRESS": f"127.0.0.1:{metrics}",
-    }
-    if name not in STORELESS:
-        environment["PARLOUR_REDIS_URL"] = servers.redis_url
-    if name in WITH_DATABASE:
-        environment["PARLOUR_DATABASE_URL"] = servers.database_url
+    environment = servers.settings_for(name)
+    environment["PARLOUR_HEALTH_FILE"] = str(health_file(home, process))
+    environment["PARLOUR_METRICS_ADDRESS"] = f"127.0.0.1:{metrics}"
     if name == TABLES:
-        environment |= servers.settings() | {"PARLOUR_KEEP_DAYS": str(layout.keep_days or "")}
+        environment["PARLOUR_KEEP_DAYS"] = str(layout.keep_days or "")
     if name == "web":
         environment["PARLOUR_BROKER_URL"] = servers.visitor_url
         environment |= _web_settings(home, ports, layout.exposure)
@@ -144,12 +136,6 @@ def broker_tls_lines(address: str, port: int, certificate: Path, key: Path) -> l
     ]
 
 
-def _tls_listener(home: Home, port: int, exposure: Exposure | None) -> list[str]:
-    if exposure is None:
-        return []
-    return broker_tls_lines(exposure.address, port, *certificate_files(home, exposure))
-
-
 def _rabbitmq(home: Home, ports: Ports, exposure: Exposure | None) -> list[Process]:
     server = RABBITMQ.require()
     path = os.pathsep.join([str(server.parent), os.environ.get("PATH", "")])
@@ -163,14 +149,14 @@ def _rabbitmq(home: Home, ports: Ports, exposure: Exposure | None) -> list[Proce
     # One release cannot open another's data. Nothing is lost with it: Redis holds the accounts.
     release = f"{server.resolve()} {server.stat().st_mtime}"
     folder = home.folder(f"rabbitmq-{blake2b(release.encode(), digest_size=4).hexdigest()}")
-    configuration = _configure(
-        home,
-        "rabbitmq.conf",
+    lines = [
         f"listeners.tcp.1 = 127.0.0.1:{ports.broker}",
         "management.tcp.ip = 127.0.0.1",
         f"management.tcp.port = {ports.admin}",
-        *_tls_listener(home, ports.tls, exposure),
-    )
+    ]
+    if exposure:
+        lines += broker_tls_lines(exposure.address, ports.tls, *certificate_files(home, exposure))
+    configuration = _configure(home, "rabbitmq.conf", *lines)
     home.write(folder / "enabled_plugins", "[rabbitmq_management].\n")
     erlang = {"ERL_EPMD_ADDRESS": "127.0.0.1", "ERL_EPMD_PORT": str(ports.epmd)}
     environment = erlang | {

@@ -33,8 +33,7 @@ class Program:
         return platformdirs.user_cache_path("parlour") / self.name
 
     def find(self) -> Path | None:
-        """Return the program's path, or None. The variable `PARLOUR_<NAME>` overrides the
-        search."""
+        """Search for the program, unless the variable `PARLOUR_<NAME>` gives its path."""
         if chosen := os.environ.get(f"PARLOUR_{self.name.upper().replace('-', '_')}"):
             return Path(chosen)
         folders = [str(self.prefix / "bin"), *self.folders, os.environ.get("PATH", "")]
@@ -69,9 +68,8 @@ def install_missing(programs: Sequence[Program]) -> None:
             if not program.find() and "conda" in program.packages and shutil.which("micromamba"):
                 _say(f"Installing {program.name} from conda-forge into {program.prefix}")
                 create = ["micromamba", "create", "-qy", "-p", str(program.prefix)]
-                _run(
-                    [*create, "--override-channels", "-c", "conda-forge", program.packages["conda"]]
-                )
+                channel = ["--override-channels", "-c", "conda-forge"]
+                _run([*create, *channel, program.packages["conda"]])
         if missing := [program for program in programs if not program.find()]:
             for command in _system_commands(missing, unattended=True):
                 _say(f"Installing with: {shlex.join(command)}")
