@@ -3,7 +3,6 @@
 import asyncio
 import time
 from contextlib import AsyncExitStack
-from functools import partial
 from typing import Final, TypeVar
 
 from parlour._protocol.routes import TABLES
@@ -77,27 +76,25 @@ class HallArena:
         return self._ask(GetMarks(tournament=tournament_id), MarksFound)
 
     def void(self, tournament_id: str, game_id: str, reason: str) -> None:
-        self._ask(
-            VoidGame(tournament=tournament_id, game_id=game_id, reason=reason), TournamentFound
-        )
+        order = VoidGame(tournament=tournament_id, game_id=game_id, reason=reason)
+        self._ask(order, TournamentFound)
 
     def games_of(self, tournament_id: str, mark: Mark) -> list[MarkedGame]:
         return with_client(self.url, lambda client: marked_games(client, mark))
 
     def rerun(self, tournament: Tournament, appeal: Appeal, progress: Progress) -> None:
         async def watch(client: Client) -> None:
-            ask = partial(client.request, reply=TournamentFound, to=ARENA, timeout=_REQUEST_SECONDS)
             entrant, version = appeal.entrant, appeal.version
             if appeal.latest and version is None:
                 version = (await hand_ins_of(client, tournament.terms.game, entrant)).active
             order = RerunEntrant(
                 tournament=tournament.id, entrant=entrant, reason=appeal.reason, version=version
             )
-            rerun = (await ask(order)).tournament
+            rerun = await _ask_arena(client, order)
             while not rerun.has_ended:
                 progress.show(entrant, rerun.played, rerun.games)
                 await asyncio.sleep(_POLL_SECONDS)
-                rerun = (await ask(GetTournament(tournament=rerun.id))).tournament
+                rerun = await _ask_arena(client, GetTournament(tournament=rerun.id))
 
         with_client(self.url, watch)
 
@@ -113,9 +110,8 @@ class HallArena:
         page = GameRowsListed(rows=[], next=0)
         rows: list[GameRow] = []
         while page.next is not None:
-            page = self._ask(
-                ListGameRows(tournament=tournament_id, offset=page.next), GameRowsListed
-            )
+            request = ListGameRows(tournament=tournament_id, offset=page.next)
+            page = self._ask(request, GameRowsListed)
             rows += page.rows
         return rows
 
@@ -179,7 +175,7 @@ class _Run:
                     scheme=file.scheme,
                     replaces=waiting.id if waiting else None,
                 )
-                tournament = await self._ask(order)
+                tournament = await _ask_arena(self._client, order)
             try:
                 return await self._watch(tournament)
             except asyncio.CancelledError:
@@ -209,18 +205,17 @@ class _Run:
             self._progress.note(
                 f"{terms.name} starts when all are connected, or within {terms.wait:g} s. "
                 f"`parlour tournament status {tournament.id}` shows who is, and "
-                f"`parlour tournament start {tournament.id}` starts it at once.",
+                f"`parlour tournament start {tournament.id}` starts it at once."
             )
         while not tournament.has_ended:
             absent = f", {len(tournament.absent)} not connected" if tournament.absent else ""
-            self._progress.show(
-                f"{terms.name}: {tournament.state}{absent}", tournament.played, tournament.games
-            )
+            title = f"{terms.name}: {tournament.state}{absent}"
+            self._progress.show(title, tournament.played, tournament.games)
             if is_resuming and (not tournament.absent or time.monotonic() > resumes_by):
-                await self._ask(StartTournament(tournament=tournament.id))
+                await _ask_arena(self._client, StartTournament(tournament=tournament.id))
                 is_resuming = False
             await asyncio.sleep(_POLL_SECONDS)
-            tournament = await self._ask(GetTournament(tournament=tournament.id))
+            tournament = await _ask_arena(self._client, GetTournament(tournament=tournament.id))
         return tournament
 
     async def _leave(self, tournament: Tournament) -> None:
@@ -231,16 +226,15 @@ class _Run:
             )
             return
         self._progress.note("Pausing once the games in play have ended. Run it again to resume.")
-        tournament = await self._ask(PauseTournament(tournament=tournament.id))
+        tournament = await _ask_arena(self._client, PauseTournament(tournament=tournament.id))
         while tournament.in_play:
             await asyncio.sleep(_POLL_SECONDS)
-            tournament = await self._ask(GetTournament(tournament=tournament.id))
+            tournament = await _ask_arena(self._client, GetTournament(tournament=tournament.id))
 
-    async def _ask(self, request: Request) -> Tournament:
-        found = await self._client.request(
-            request, TournamentFound, to=ARENA, timeout=_REQUEST_SECONDS
-        )
-        return found.tournament
+
+async def _ask_arena(client: Client, request: Request) -> Tournament:
+    found = await client.request(request, TournamentFound, to=ARENA, timeout=_REQUEST_SECONDS)
+    return found.tournament
 
 
 async def _fetch_records(client: Client, tournament: Tournament, keep: KeepRecord) -> None:

@@ -10,7 +10,6 @@ from typing import Final, NamedTuple
 
 import msgspec
 
-from parlour import ErrorCode, ParlourError
 from parlour._bots.files import is_litter
 from parlour._bots.spec import BotSpec, is_bot_file
 from parlour._house.bots import house_bot_names
@@ -20,6 +19,7 @@ from parlour._remote.guests import guest_name
 from parlour._text import printable
 from parlour.messages.accounts import AccountsListed
 from parlour.messages.arena import MAX_ENTRANTS
+from parlour_arena.file.toml_file import fault
 
 EVERYONE: Final = "*"
 MAX_PATTERN: Final = 500
@@ -49,20 +49,19 @@ def read_entries(entrants: object, hall: AccountsListed | None) -> list[Entry]:
     except msgspec.ValidationError:
         typed = []
     if not typed:
-        raise _fault('write a list such as ["mybot.py", "heuristic"], or a table of name = "bot"')
+        raise fault('write a list such as ["mybot.py", "heuristic"], or a table of name = "bot"')
     if len(typed) > MAX_ENTRANTS:
-        raise _fault(f"there may be at most {MAX_ENTRANTS}")
+        raise fault(f"there may be at most {MAX_ENTRANTS}")
     if isinstance(typed, dict):
         return [_entry(text, accounts)._replace(name=name.strip()) for name, text in typed.items()]
     return _told_apart([entry for text in typed for entry in _matches(text.strip(), hall)])
 
 
 def _matches(text: str, hall: AccountsListed | None) -> list[Entry]:
-    accounts = hall.names if hall else None
     prefix, _, section = text.partition(":")
     if text == EVERYONE or prefix.strip().lower() == "section":
         if hall is None:
-            raise _fault(f'"{printable(text, 60)}" means students of a hall, and so needs --stack')
+            raise fault(f'"{printable(text, 60)}" means students of a hall, and so needs --stack')
         found = [
             Entry(name, account=name)
             for name, student in students_of(hall).items()
@@ -71,9 +70,9 @@ def _matches(text: str, hall: AccountsListed | None) -> list[Entry]:
     elif "*" in text and not text.lower().startswith("cmd:"):
         found = [_entry(path, None) for path in _paths(text)]
     else:
-        found = [_entry(text, accounts)]
+        found = [_entry(text, hall.names if hall else None)]
     if not found:
-        raise _fault(f"nothing matches '{printable(text, 200)}'")
+        raise fault(f"nothing matches '{printable(text, 200)}'")
     return found
 
 
@@ -81,7 +80,7 @@ def _paths(pattern: str) -> list[str]:
     """Return the bots whose paths match, in any case. Each gets the pattern's parameters."""
     pattern, mark, query = pattern.replace("\\", "/").partition("?")
     if not pattern.isprintable() or len(pattern) > MAX_PATTERN or pattern.count("*") > MAX_STARS:
-        raise _fault(
+        raise fault(
             f"a pattern has up to {MAX_PATTERN} printable characters, and {MAX_STARS} stars"
         )
     drive, rest = os.path.splitdrive(pattern)
@@ -118,7 +117,7 @@ def _entry(text: str, accounts: Collection[str] | None) -> Entry:
     for account in accounts:
         if account.casefold() == wanted:
             return Entry(account, account=account)
-    raise _fault(f"there is no account '{printable(text, 70)}'; `parlour account add` makes one")
+    raise fault(f"there is no account '{printable(text, 70)}'; `parlour account add` makes one")
 
 
 def _told_apart(entries: list[Entry]) -> list[Entry]:
@@ -127,13 +126,11 @@ def _told_apart(entries: list[Entry]) -> list[Entry]:
     Files of the same name get their folder's name too, and other repeats get a number.
     """
     connected = {entry.account for entry in entries if entry.is_connected}
-    files = {
-        (entry.bot.path.resolve(), entry.bot.query)
-        if entry.bot and entry.bot.path
-        else number: entry
-        for number, entry in enumerate(entries)
-        if entry.is_connected or entry.account not in connected
-    }
+    files: dict[object, Entry] = {}
+    for number, entry in enumerate(entries):
+        if entry.is_connected or entry.account not in connected:
+            bot = entry.bot
+            files[(bot.path.resolve(), bot.query) if bot and bot.path else number] = entry
     namesakes = Counter(entry.name.casefold() for entry in files.values())
     seen, named = Counter[str](), []
     for entry in files.values():
@@ -141,13 +138,8 @@ def _told_apart(entries: list[Entry]) -> list[Entry]:
         if bot and bot.path and namesakes[name.casefold()] > 1:
             name = f"{printable(bot.path.parent.name, 22)}/{name}"[:60]
         seen[name] += 1
-        named.append(
-            entry._replace(name=f"{name} {seen[name]}" if bot and seen[name] > 1 else name)
-        )
+        is_repeat = bot and seen[name] > 1
+        named.append(entry._replace(name=f"{name} {seen[name]}" if is_repeat else name))
     if len(named) > MAX_ENTRANTS:
-        raise _fault(f"there may be at most {MAX_ENTRANTS}")
+        raise fault(f"there may be at most {MAX_ENTRANTS}")
     return named
-
-
-def _fault(reason: str) -> ParlourError:
-    return ParlourError(ErrorCode.BAD_TOURNAMENT, reason)

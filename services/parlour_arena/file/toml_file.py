@@ -66,24 +66,17 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def _explained(error: str, lines: list[str], bare: list[str]) -> str:
     reason, _, place = error.partition(" (at ")
-    number = (
-        int(found[0])
-        if (found := re.search(r"\d+", place))
-        else len("\n".join(lines).rstrip().split("\n"))
-    )
-    causes = (
-        cause for pattern, cause in _CAUSES.items() if re.search(pattern, bare[number - 1][:500])
-    )
-    if "\\" in lines[number - 1] and re.search("escape|hex", reason, re.IGNORECASE):
+    found = re.search(r"\d+", place)
+    number = int(found[0]) if found else len("\n".join(lines).rstrip().split("\n"))
+    line, bare_line = lines[number - 1], bare[number - 1][:500]
+    causes = (cause for pattern, cause in _CAUSES.items() if re.search(pattern, bare_line))
+    if "\\" in line and re.search("escape|hex", reason, re.IGNORECASE):
         reason = "write a path with /, or in single quotes"
-    elif re.search("[“”]", lines[number - 1]):
+    elif re.search("[“”]", line):
         reason = _CAUSES["[“”‘’„«»]"]
     elif "overwrite" not in reason:
         reason = next(causes, reason)
-    return (
-        f"line {number}: not TOML: {printable(reason, 200)}: "
-        f"{printable(lines[number - 1].strip(), 60)}"
-    )
+    return f"line {number}: not TOML: {printable(reason, 200)}: {printable(line.strip(), 60)}"
 
 
 def tidy_key(typed: str) -> str:

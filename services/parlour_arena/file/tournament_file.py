@@ -59,9 +59,9 @@ class TournamentFile:
         with prefix_errors(str(path)):
             values, folder = _read_values(path), path.resolve().parent
             seed = _seed(values.pop("seed", None))
-            sandbox = (
-                _convert(values.pop("sandbox"), bool, "sandbox") if "sandbox" in values else None
-            )
+            sandbox = None
+            if "sandbox" in values:
+                sandbox = _convert(values.pop("sandbox"), bool, "sandbox")
             with prefix_errors("limits"):
                 limits = tidy_keys(values.pop("limits", {}), list(Limits.__annotations__))
             as_of = _as_of(values.pop("submissions", False))
@@ -70,16 +70,16 @@ class TournamentFile:
                 raise fault("submissions: hand-ins are kept on a hall, so add --stack")
             values["name"] = str(values.get("name", path.stem))
             values.setdefault("method", "rotation" if accounts is None else "duplicate")
+            entrants = values.get("entrants") if with_entrants else ["random"]
             with prefix_errors("entrants"), chdir(folder):
-                entries = read_entries(
-                    values.get("entrants") if with_entrants else ["random"], accounts
-                )
+                entries = read_entries(entrants, accounts)
             values["entrants"] = [
                 {"name": entry.name, "player": entry.player(values["name"])} for entry in entries
             ]
             bots = [entry.bot for entry in entries]
             if scheme and with_entrants:
                 check_scheme(scheme, [entry.name for entry in entries])
+            students = [entry.name for entry in entries if entry.account and not entry.is_connected]
             file = cls(
                 checked(_terms(values)),
                 seed,
@@ -87,11 +87,7 @@ class TournamentFile:
                 folder,
                 sandbox,
                 _convert(limits, Limits, "limits"),
-                [
-                    entry.name
-                    for entry in entries
-                    if as_of and entry.account and not entry.is_connected
-                ],
+                students if as_of else [],
                 as_of or "start",
                 scheme,
             )
@@ -115,25 +111,20 @@ class TournamentFile:
     def hashes(self) -> dict[str, str]:
         """A hash of each entrant's files, by the entrant's name."""
         with chdir(self.folder):
-            digests = zip(
-                self.terms.entrants,
-                (bot.digest(is_confined=self.is_sandboxed) if bot else None for bot in self.bots),
-                strict=True,
-            )
-            return {entrant.name: digest for entrant, digest in digests if digest}
+            return {
+                entrant.name: digest
+                for entrant, bot in zip(self.terms.entrants, self.bots, strict=True)
+                if bot and (digest := bot.digest(is_confined=self.is_sandboxed))
+            }
 
     def fingerprint(self, terms: Terms) -> str:
         """A hash of the terms, the seed and the bots. It is stored, so keep its recipe."""
-        bots = [
-            (
-                bot.text,
-                bot.path.read_bytes()
-                if bot.path and bot.path.suffix == ".py" and bot.path.is_file()
-                else b"",
-            )
-            for bot in self.bots
-            if bot is not None
-        ]
+        bots = []
+        for bot in filter(None, self.bots):
+            source = b""
+            if bot.path and bot.path.suffix == ".py" and bot.path.is_file():
+                source = bot.path.read_bytes()
+            bots.append((bot.text, source))
         return blake2b(msgspec.json.encode([terms, self.seed, bots], order="sorted")).hexdigest()
 
 
@@ -211,18 +202,14 @@ def _scheme(table: object) -> Scheme | None:
     def spelled(name: str) -> str:
         return name.strip().lower() if name.strip().lower() in house else name.strip()
 
-    return replace(
-        scheme,
-        bands=[
-            replace(
-                band,
-                above=band.above and spelled(band.above),
-                level=band.level and spelled(band.level),
-            )
-            for band in scheme.bands
-        ],
-        scale={spelled(name): mark for name, mark in scheme.scale.items()},
-    )
+    bands = [
+        replace(
+            band, above=band.above and spelled(band.above), level=band.level and spelled(band.level)
+        )
+        for band in scheme.bands
+    ]
+    scale = {spelled(name): mark for name, mark in scheme.scale.items()}
+    return replace(scheme, bands=bands, scale=scale)
 
 
 def _seed(seed: object) -> str | None:

@@ -44,9 +44,8 @@ class LocalArena:
             raise ParlourError(ErrorCode.NO_HALL, message)
         if scheme is None:
             raise scheme_fault("name the tournament's file, with a [marks] table in it")
-        return MarksFound(
-            marks=marks(self._with_all_pairs(tournament_id, False), scheme), scheme=scheme
-        )
+        result = self._with_all_pairs(tournament_id, first=False)
+        return MarksFound(marks=marks(result, scheme), scheme=scheme)
 
     def students(self) -> dict[str, Student]:
         return {}
@@ -125,9 +124,8 @@ class LocalArena:
             local = LocalTournament.create(self._path, file)
         tournament, bots = local.tournament(), [bot for bot in file.bots if bot is not None]
         progress.show(file.terms.name, tournament.played, tournament.games)
-        for played, game in enumerate(
-            local.play(bots, self._workers, sandbox), tournament.played + 1
-        ):
+        games = local.play(bots, self._workers, sandbox)
+        for played, game in enumerate(games, tournament.played + 1):
             progress.show(file.terms.name, played, tournament.games)
             if keep is not None:
                 keep(game.record)

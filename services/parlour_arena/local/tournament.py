@@ -147,8 +147,7 @@ class LocalTournament:
             journal.truncate(len(_whole_lines(self._outcomes.read_bytes())))
             scheduler, started = self.plan().scheduler, time.monotonic()
             scheduler.resume(self.outcomes())
-            terms = scheduler.terms
-            field = BotSpec.parse(house_bot_of(terms.field) or "")
+            field = BotSpec.parse(house_bot_of(scheduler.terms.field) or "")
             for game in play_games(scheduler, bots, field, workers, sandbox):
                 if self._cancelled.exists():
                     return

@@ -87,13 +87,10 @@ class Scheduler(msgspec.Struct):
         fixtures = []
         for deal in range(deals):
             place = number if number < self.schedule.entrants else deal % self.schedule.entrants
-            fixtures += [
-                Fixture(
-                    deal, game.table, tuple(number if who == place else who for who in game.seats)
-                )
-                for game in self._draw(deal)
-                if place in game.seats
-            ]
+            for game in self._draw(deal):
+                if place in game.seats:
+                    seats = tuple(number if who == place else who for who in game.seats)
+                    fixtures.append(Fixture(deal, game.table, seats))
         terms = msgspec.structs.replace(self.terms, entrants=entrants, stop_after=None)
         # The deals are known by now, so the games count as chosen.
         rerun = type(self)(rerun_id, terms, self.schedule, True, deals, deals, waiting=fixtures)
@@ -126,17 +123,14 @@ class Scheduler(msgspec.Struct):
         No entrant gets more than `at_once` games. The `absent` entrants forfeit theirs, and the
         games of the `awaited` are put off.
         """
-        out = absent | {
-            entrant for entrant, laggard in self.laggards.items() if now < laggard.rests_until
-        }
+        resting = {entrant for entrant, streak in self.laggards.items() if now < streak.rests_until}
+        out = absent | resting
         busy = Counter(entrant for game in self.playing.values() for entrant in game.present)
         begun: dict[Fixture, Fixture] = {}
         for planned in self._candidates(room):
             if len(self.playing) >= room:
                 break
-            present = [
-                entrant for entrant in planned.seats if entrant is not None and entrant not in out
-            ]
+            present = [who for who in planned.seats if who is not None and who not in out]
             if all(entrant not in awaited and busy[entrant] < at_once for entrant in present):
                 busy.update(present)
                 empty = tuple(seat for seat, entrant in enumerate(planned.seats) if entrant in out)
@@ -166,9 +160,8 @@ class Scheduler(msgspec.Struct):
         self.played, self.begun = len(done), max(tables, default=-1) + 1
         for deal in range(self.begun):
             if tables[deal] < self.schedule.games_per_deal:
-                self.waiting += [
-                    game for game in self._draw(deal) if (deal, game.table) not in done
-                ]
+                games = self._draw(deal)
+                self.waiting += [game for game in games if (deal, game.table) not in done]
         self.drawn = self.begun
 
     def stop_if_due(self, seconds_played: float) -> None:
@@ -185,15 +178,13 @@ class Scheduler(msgspec.Struct):
 
     def game_spec(self, fixture: Fixture) -> GameSpec:
         terms = self.terms
-        names = [
-            terms.field if who is None else terms.entrants[who].player for who in fixture.seats
-        ]
-        seats = [
-            Attendee(name, away=True, absence="absent")
-            if seat in fixture.absent
-            else Attendee(name)
-            for seat, name in enumerate(names)
-        ]
+        seats = []
+        for seat, entrant in enumerate(fixture.seats):
+            name = terms.field if entrant is None else terms.entrants[entrant].player
+            if seat in fixture.absent:
+                seats.append(Attendee(name, away=True, absence="absent"))
+            else:
+                seats.append(Attendee(name))
         return GameSpec(
             id=self.game_id(fixture),
             game=terms.game,

@@ -94,9 +94,8 @@ class _Round:
         for i in range(self._players):
             for j in range(self._players):
                 a, b = self._met[first[i]], self._met[second[j]]
-                gain = sum(a[who] - b[who] for who in first) + sum(
-                    b[who] - a[who] for who in second
-                )
+                gain = sum(a[who] - b[who] for who in first)
+                gain += sum(b[who] - a[who] for who in second)
                 if gain + 2 * a[second[j]] > 0:
                     first[i], second[j] = second[j], first[i]
 

@@ -41,16 +41,12 @@ def advice(terms: Terms, *, is_comparison: bool = False) -> list[str]:
                 'cannot remember a deal, as in a sandbox, write method = "rotation".'
             )
     if not profile.luck:
-        notes.append(
-            f"No method cancels luck in {find_game(terms.game).name}: only more deals help."
-        )
+        game = find_game(terms.game)
+        notes.append(f"No method cancels luck in {game.name}: only more deals help.")
     reach = measure.bounds.swing or measure.bounds.high - measure.bounds.low
-    radius = _DEVIATIONS * sqrt(
-        variance * profile.spread**2 / terms.deals + (reach / terms.deals) ** 2
-    )
+    variance_of_mean = variance * profile.spread**2 / terms.deals + (reach / terms.deals) ** 2
+    radius = _DEVIATIONS * sqrt(variance_of_mean)
     unit = plain_unit(measure.measure)
     shown = number_format(measure.measure, radius, signed=False)(radius)
-    return [
-        *notes,
-        f"Over {plural(terms.deals, 'deal')}, expect intervals of roughly ± {shown} {unit}.",
-    ]
+    deals = plural(terms.deals, "deal")
+    return [*notes, f"Over {deals}, expect intervals of roughly ± {shown} {unit}."]

@@ -109,23 +109,15 @@ def voiding(
 ) -> Amendment | None:
     """Return the amendment that voids the game `typed`, or None if it is void already."""
     require_amendable(tournament, amendments)
-    known = _known_game(tournament, amendments, games_per_deal, typed)
-    if any(amendment.game_id == known for amendment in amendments):
-        return None
-    return Amendment(time=datetime.now(UTC), reason=reason, game_id=known)
-
-
-def _known_game(
-    tournament: Tournament, amendments: Sequence[Amendment], games_per_deal: int, typed: str
-) -> str:
     found = re.fullmatch(r"(\w+)-([1-9]\d{0,6})-([1-9]\d{0,6})", typed.strip().lower())
     if (
-        found
-        and found[1] in (tournament.id, *(amendment.rerun for amendment in amendments))
-        and int(found[2]) <= tournament.games // games_per_deal
-        and int(found[3]) <= games_per_deal
+        not found
+        or found[1] not in (tournament.id, *(amendment.rerun for amendment in amendments))
+        or int(found[2]) > tournament.games // games_per_deal
+        or int(found[3]) > games_per_deal
     ):
-        return found[0]
-    raise ParlourError(
-        ErrorCode.UNKNOWN_RECORD, f"{tournament.terms.name} has no game '{printable(typed, 70)}'"
-    )
+        message = f"{tournament.terms.name} has no game '{printable(typed, 70)}'"
+        raise ParlourError(ErrorCode.UNKNOWN_RECORD, message)
+    if any(amendment.game_id == found[0] for amendment in amendments):
+        return None
+    return Amendment(time=datetime.now(UTC), reason=reason, game_id=found[0])

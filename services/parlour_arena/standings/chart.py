@@ -26,13 +26,10 @@ class Chart:
         values, shown = _ticks(*_range(standings)), format_of(standings)
         self._least, self._most = values[0], values[-1]
         self.bottom = self.row * len(standings.rows)
-        self.ticks = [
-            (
-                self._x(value),
-                f"{100 * value:zg} %" if standings.measure == "wins" else f"{value:z,g}",
-            )
-            for value in values
-        ]
+        self.ticks = []
+        for value in values:
+            label = f"{100 * value:zg} %" if standings.measure == "wins" else f"{value:z,g}"
+            self.ticks.append((self._x(value), label))
         self.bars = [
             Bar(
                 row.name,

@@ -66,9 +66,8 @@ class PairedTest:
         self._terms, self._is_fixed, self._margin = terms, is_fixed, margin
         self._measure = Measure(terms)
         self._bounds = self._measure.bounds.of_difference()
-        self._leads = Sequential(
-            self._bounds, () if is_fixed else {0.0, margin or 0.0, -(margin or 0.0)}
-        )
+        thresholds = () if is_fixed else {0.0, margin or 0.0, -(margin or 0.0)}
+        self._leads = Sequential(self._bounds, thresholds)
         self._clean: list[float] = []
         self._results_of_a: list[float] = []
         self._early: defaultdict[int, list[Outcome]] = defaultdict(list)
@@ -96,12 +95,9 @@ class PairedTest:
     def statistics(self) -> str:
         swing = self._bounds.swing
         at = "the bounds of the scores" if swing is None else f"a swing of {swing:g}"
-        method = (
-            "the wider of Student's interval and Gaffke's"
-            if self._is_fixed
-            else "a betting confidence sequence"
-        )
-        return f"paired deals; {method} at {at}"
+        if self._is_fixed:
+            return f"paired deals; the wider of Student's interval and Gaffke's at {at}"
+        return f"paired deals; a betting confidence sequence at {at}"
 
     def add(self, outcome: Outcome) -> None:
         self._early[outcome.deal].append(outcome)
@@ -122,6 +118,7 @@ class PairedTest:
         verdict, clean = self._verdict(lead), _fixed(self._clean, self._bounds)
         has_forfeits, scale = clean.deals < lead.deals, self._measure.profile.units_per_point
         scaled = lead.interval and (scale * lead.interval[0], scale * lead.interval[1])
+        in_unit = Lead(scale * lead.difference, scaled, lead.deals)
         return Comparison(
             verdict=verdict,
             difference=lead.difference,
@@ -138,9 +135,7 @@ class PairedTest:
             rests_on_forfeits=has_forfeits and verdict not in ("undecided", self._verdict(clean)),
             clean=clean if has_forfeits else None,
             unit=self._measure.unit,
-            in_unit=Lead(scale * lead.difference, scaled, lead.deals)
-            if self._measure.unit
-            else None,
+            in_unit=in_unit if self._measure.unit else None,
             a_wins=self._a_wins() if self._terms.players == 2 else None,
             game=self._terms.game,
             players=self._terms.players,

@@ -22,10 +22,8 @@ def comparison_lines(result: Comparison, a: str, b: str) -> Iterator[str]:
         if forfeits and side == "field":
             yield f"The field forfeited, and its substitute played on: {forfeits_text(forfeits)}."
         elif forfeits:
-            yield (
-                f"{a if side == 'a' else b} forfeited, at the worst score: "
-                f"{forfeits_text(forfeits)}."
-            )
+            name = a if side == "a" else b
+            yield f"{name} forfeited, at the worst score: {forfeits_text(forfeits)}."
     if result.provenance:
         yield f"To repeat it with Parlour {result.provenance.release}: {result.command}"
 
@@ -34,17 +32,11 @@ def _verdict(result: Comparison, a: str, b: str) -> Iterator[str]:
     deals, sign = plural(result.deals, "deal"), -1 if result.difference < 0 else 1
     first, second = (a, b)[::sign]
     unit = plain_unit(result.measure)
-    lead = _amount(
-        Lead(result.difference, result.interval, result.deals), sign, result.measure, unit
-    )
+    overall = Lead(result.difference, result.interval, result.deals)
+    lead, in_unit = _amount(overall, sign, result.measure, unit), result.in_unit
     # Heads-up, readers take a figure in the game's own unit for what one bot wins.
-    if (
-        not result.a_wins
-        and result.in_unit
-        and result.unit
-        and result.in_unit.interval != result.interval
-    ):
-        lead += f", or {_amount(result.in_unit, sign, result.measure, result.unit)}"
+    if not result.a_wins and in_unit and result.unit and in_unit.interval != result.interval:
+        lead += f", or {_amount(in_unit, sign, result.measure, result.unit)}"
     if result.interval is None:
         least = 2 if result.method == "fixed" else LEAST_DEALS
         yield f"Undecided after {deals}, which are too few: a verdict takes at least {least}."
@@ -67,10 +59,8 @@ def _verdict(result: Comparison, a: str, b: str) -> Iterator[str]:
         yield "This verdict rests on forfeits."
     if result.clean and result.clean.deals:
         clean = _amount(result.clean, sign, result.measure, unit)
-        yield (
-            f"Over the {plural(result.clean.deals, 'deal')} without a forfeit, {first} leads by "
-            f"{clean}."
-        )
+        clean_deals = plural(result.clean.deals, "deal")
+        yield f"Over the {clean_deals} without a forfeit, {first} leads by {clean}."
     elif result.clean:
         yield "No deal was free of forfeits."
 

@@ -31,9 +31,8 @@ class Measure:
         else:  # nothing is known of the best score
             swing = max(1, abs(self._floor)) * max(1, terms.players - 1)
             self.profile = ScoreProfile(best=self._score_sign * 1e6 * swing, swing=swing)
-        self.bounds = Bounds(
-            self.sign * self._floor, self.sign * self.profile.best, self.profile.swing
-        )
+        worst, best = self.sign * self._floor, self.sign * self.profile.best
+        self.bounds = Bounds(worst, best, self.profile.swing)
         self.unit = self.profile.unit
         if self.measure == "wins":
             self.bounds, self.unit = Bounds(0, 1, None), None
@@ -51,8 +50,7 @@ class Measure:
         return self.scores(outcome)
 
     def as_played(self, outcome: Outcome) -> Sequence[float]:
-        """What each seat made, whoever finished the game in it. Other tables are compared with
-        this."""
+        """What each seat made, whoever finished in it. Other tables are compared with this."""
         return self._wins(outcome.scores, {}) if self.measure == "wins" else outcome.scores
 
     def margin(self, outcome: Outcome, seat: int) -> float:
