@@ -198,3 +198,11 @@ class IllegalMove(ParlourError):
 
 class Breach(ParlourError):
     """Raised in a bot that broke a contract which the referee cannot check. The bot is ejected."""
+
+
+def bad_bot(message: str) -> ParlourError:
+    return ParlourError(ErrorCode.BAD_BOT, message)
+
+
+def bad_record(message: str) -> ParlourError:
+    return ParlourError(ErrorCode.BAD_RECORD, message)

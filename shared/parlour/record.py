@@ -11,7 +11,7 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from parlour._text import printable
-from parlour.errors import ErrorCode, ParlourError
+from parlour.errors import ErrorCode, ParlourError, bad_record
 from parlour.events import Moved
 from parlour.game import Score
 from parlour.registry import find_game
@@ -97,9 +97,8 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
 
     def places(self) -> list[int]:
         """Each seat's place in `result`. For an aborted game, its place when play stopped."""
-        return [
-            seat.place or len(self.scores) for seat in replace(self, aborted=None).result().seats
-        ]
+        seats = replace(self, aborted=None).result().seats
+        return [seat.place or len(self.scores) for seat in seats]
 
     def _evident_absences(self) -> list[Absence]:
         """Find the absent players in a record that does not list them.
@@ -111,11 +110,8 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
         events = find_game(self.game).read_events(self.events)
         moves = Counter(event.seat for event in events if isinstance(event, Moved))
         counts = enumerate(self.substituted)
-        return [
-            Absence(seat, "stood-up")
-            for seat, count in counts
-            if moves[seat] == count >= MISSED_TURNS
-        ]
+        absent = [seat for seat, count in counts if moves[seat] == count >= MISSED_TURNS]
+        return [Absence(seat, "stood-up") for seat in absent]
 
     def copy_for(self, seat: int | None) -> Self:
         """The record as the player of `seat`, or a spectator, may have it."""
@@ -139,15 +135,10 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
         try:
             found = msgspec.json.decode(line, type=_Versioned).format
             if found != FORMAT:
-                raise ParlourError(
-                    ErrorCode.BAD_RECORD,
-                    f"the record is in format {found}; this Parlour reads {FORMAT}",
-                )
+                raise bad_record(f"the record is in format {found}; this Parlour reads {FORMAT}")
             return msgspec.json.decode(line, type=cls)
         except (ValueError, RecursionError) as error:
-            raise ParlourError(
-                ErrorCode.BAD_RECORD, f"not a record: {printable(str(error), 200)}"
-            ) from None
+            raise bad_record(f"not a record: {printable(str(error), 200)}") from None
 
 
 class _Versioned(msgspec.Struct):
@@ -160,9 +151,8 @@ def read_records(path: Path | str) -> Iterator[Record]:
         for number, line in enumerate(iter(lambda: file.readline(MAX_RECORD_BYTES), ""), 1):
             try:
                 if len(line) >= MAX_RECORD_BYTES:
-                    raise ParlourError(
-                        ErrorCode.TOO_LARGE, f"longer than {MAX_RECORD_BYTES >> 20} MiB"
-                    )
+                    message = f"longer than {MAX_RECORD_BYTES >> 20} MiB"
+                    raise ParlourError(ErrorCode.TOO_LARGE, message)
                 if line.strip():
                     yield Record.from_json(line)
             except ParlourError as error:

@@ -15,7 +15,6 @@ from parlour.messages.games import (
 Answer: TypeAlias = Play | ReportBreach
 LastNotice: TypeAlias = GameEnded | YouWereEjected
 
-
 NO_MOVE: Final = "no move came within the time left"
 WHERE: Final = b"where"
 """The line that asks the process of a Python bot where in its code it is."""

@@ -63,20 +63,18 @@ def summary(error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.filename:
         places.append((error.filename, error.lineno))
     where = f" ({Path(places[-1][0]).name}, line {places[-1][1]})" if places else ""
-    text = (
-        error.message
-        if isinstance(error, ParlourError)
-        else f"{type(error).__name__}: {getattr(error, 'msg', error)}"
-    )
+    if isinstance(error, ParlourError):
+        text = error.message
+    else:
+        text = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
     return text.removesuffix(": ") + where
 
 
 class PythonAgent:
-    """Calls a bot in this process. `make_bot` gives a function, or an object with a `play` method,
-    for each game.
+    """Calls a bot in this process.
 
-    A bot that is a context manager is entered before its first turn, and left when it loses the
-    seat or the game ends.
+    For each game, `make_bot` gives a function or an object with a `play` method. A context manager
+    is entered before its first turn, and left when it loses the seat or the game ends.
     """
 
     def __init__(

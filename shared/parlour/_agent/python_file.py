@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any, Final
 
 from parlour._parsing.parameters import keyword_arguments
-from parlour.errors import ErrorCode, ParlourError
+from parlour.errors import bad_bot
 from parlour.messages.games import YourTurn
 from parlour.registry import find_game, game_names
 
@@ -77,16 +77,12 @@ def _find_bot(module: ModuleType, path: Path) -> Callable[..., Any]:
     function = getattr(module, "play", None)
     if callable(function):
         return function  # type: ignore[no-any-return]
-    classes = {
-        kind for kind in vars(module).values() if inspect.isclass(kind) and hasattr(kind, "play")
-    }
-    classes = {kind for kind in classes if kind.__module__ == NAME} or {
-        kind for kind in classes if not kind.__module__.startswith("parlour")
-    }
-    leaves = [kind for kind in classes if not set(kind.__subclasses__()) & classes]
+    classes = filter(inspect.isclass, vars(module).values())
+    playing = {kind for kind in classes if hasattr(kind, "play")}
+    own = {kind for kind in playing if kind.__module__ == NAME}
+    bots = own or {kind for kind in playing if not kind.__module__.startswith("parlour")}
+    leaves = [kind for kind in bots if not set(kind.__subclasses__()) & bots]
     if len(leaves) != 1:
-        raise ParlourError(
-            ErrorCode.BAD_BOT,
-            f"{path.name} must define a function play(turn), or one class with that method",
-        )
+        wanted = "a function play(turn), or one class with that method"
+        raise bad_bot(f"{path.name} must define {wanted}")
     return leaves[0]

@@ -17,7 +17,7 @@ from parlour._bots.languages import could_start_bot, language_of, source_text
 from parlour._bots.source import Source
 from parlour._system.cache import bot_folder
 from parlour._text import printable
-from parlour.errors import ErrorCode, ParlourError
+from parlour.errors import ErrorCode, ParlourError, bad_bot
 
 BUILD_SECONDS: Final = 120
 
@@ -59,9 +59,7 @@ def prepare(source: Source, builder: Builder, kind: str) -> Launch:
     if source.manifest.command:
         return Launch(_manifest_command(source.manifest.command, root), root, root)
     if source.language in ("python", "javascript") and not entry.is_file():
-        raise ParlourError(
-            ErrorCode.BAD_BOT, f"the bot's build deleted its entry, {printable(source.entry, 100)}"
-        )
+        raise bad_bot(f"the bot's build deleted its entry, {printable(source.entry, 100)}")
     match source.language:
         case "python" if source.is_imported:
             child = sys.executable, "-P", "-m", "parlour._agent.child", entry.name
@@ -81,9 +79,8 @@ def find_program(*names: str) -> str:
     for name in names:
         if found := shutil.which(name):
             return found
-    raise ParlourError(
-        ErrorCode.MISSING_PROGRAM, f"the bot needs {names[0]}, which is not installed"
-    )
+    message = f"the bot needs {names[0]}, which is not installed"
+    raise ParlourError(ErrorCode.MISSING_PROGRAM, message)
 
 
 _EXECUTABLE: Final = "parlour-bot.exe" if sys.platform == "win32" else "parlour-bot"
@@ -111,9 +108,8 @@ def _build_steps(source: Source) -> list[list[str]]:
         return [[find_program("javac"), *options, *parts]]
     is_c = all(language_of(name) == "c" for name in parts)
     compiler = find_program("cc", "gcc", "clang") if is_c else find_program("c++", "g++", "clang++")
-    folders = sorted(
-        {f"-I./{Path(name).parent}" for name in source.files if name.endswith((".h", ".hpp"))}
-    )
+    headers = [name for name in source.files if name.endswith((".h", ".hpp"))]
+    folders = sorted({f"-I./{Path(name).parent}" for name in headers})
     flags = ["-x", "c"] if is_c else ["-std=gnu++20", "-x", "c++"]
     return [[compiler, "-O2", "-pthread", *folders, "-o", _EXECUTABLE, *flags, *parts, "-lm"]]
 
@@ -132,9 +128,8 @@ def _build(source: Source, steps: list[list[str]], builder: Builder, kind: str) 
                 status, output = builder(step, folder)
                 if status != 0:
                     shutil.rmtree(folder, ignore_errors=True)
-                    raise BuildFailed(
-                        f"the bot does not build: {_first_error(status, output)}", output
-                    )
+                    reason = _first_error(status, output)
+                    raise BuildFailed(f"the bot does not build: {reason}", output)
             folder.with_suffix(".done").touch()
     return folder
 
@@ -168,9 +163,7 @@ def _manifest_command(text: str, root: Path) -> tuple[str, ...]:
     try:
         program, *arguments = split_command(text)
     except ValueError as error:
-        raise ParlourError(
-            ErrorCode.BAD_BOT, f"the manifest's command cannot be read: {error}"
-        ) from None
+        raise bad_bot(f"the manifest's command cannot be read: {error}") from None
     if program in ("python", "python3"):
         return sys.executable, *arguments
     if (root / program).is_file() and not Path(program).is_absolute():
@@ -178,4 +171,4 @@ def _manifest_command(text: str, root: Path) -> tuple[str, ...]:
     try:
         return find_program(program), *arguments
     except ParlourError as error:  # the author's choice, and so not the machine's fault
-        raise ParlourError(ErrorCode.BAD_BOT, error.message) from None
+        raise bad_bot(error.message) from None

@@ -15,7 +15,7 @@ from parlour._bots.starting import agent_maker
 from parlour._protocol.view_builder import ViewBuilder
 from parlour._referee.outbox import setup_of
 from parlour._text.hints import resemblance
-from parlour.errors import ErrorCode, IllegalMove, ParlourError
+from parlour.errors import IllegalMove, bad_record
 from parlour.events import Ejected, Event, Moved
 from parlour.game import State, View
 from parlour.messages.games import Play, Setup, YourTurn, YouWereEjected
@@ -40,7 +40,7 @@ def read_scene(path: Path, number: int | None, seat: int | None, label: str) -> 
     """
     if report := _read_report(path):
         if report.asked is None or report.asked.setup is None:
-            raise _fault("the report has no turn, since the bot was ejected between its turns")
+            raise bad_record("the report has no turn, since the bot was ejected between its turns")
         asked = report.asked
         ejection = Ejection(report.seat, report.contract, report.message, report.move, asked.seed)
         events = ViewBuilder(report.asked.setup, report.seat).read(asked.events)
@@ -53,7 +53,7 @@ def read_scene(path: Path, number: int | None, seat: int | None, label: str) -> 
     ]
     if not found:
         such = "" if number is None and seat is None else " such"
-        raise _fault(f"{path} holds no{such} ejection")
+        raise bad_record(f"{path} holds no{such} ejection")
     _, record, ejection = max(reversed(found), key=lambda candidate: candidate[0])
     return _from_record(record, ejection)
 
@@ -101,9 +101,8 @@ def _from_record(record: Record, ejection: Ejection) -> Scene:
     game = find_game(record.game)
     events = game.read_events(record.events)
     before = events[: events.index(Ejected(ejection.seat, ejection.contract))]
-    return _scene(
-        setup_of(record), ejection, [game.conceal(event, ejection.seat) for event in before]
-    )
+    seen = [game.conceal(event, ejection.seat) for event in before]
+    return _scene(setup_of(record), ejection, seen)
 
 
 def _scene(setup: Setup, ejection: Ejection, events: Sequence[Event]) -> Scene:
@@ -111,7 +110,7 @@ def _scene(setup: Setup, ejection: Ejection, events: Sequence[Event]) -> Scene:
     turns = list(_turns(setup, ejection, events, view))
     state = view.imagine(Random(0))
     if state.actor != ejection.seat:
-        raise _fault("the bot was ejected between its turns")
+        raise bad_record("the bot was ejected between its turns")
     return Scene(ejection, turns, state)
 
 
@@ -142,7 +141,3 @@ def _turns(
             first = number
         if event is not None:
             view.see(event)
-
-
-def _fault(message: str) -> ParlourError:
-    return ParlourError(ErrorCode.BAD_RECORD, message)

@@ -16,7 +16,7 @@ from filelock import FileLock
 
 from parlour._system.cache import bot_folder
 from parlour._text import printable
-from parlour.errors import ErrorCode, ParlourError
+from parlour.errors import ErrorCode, ParlourError, bad_bot
 
 MAX_FILES: Final = 2000
 MAX_BYTES: Final = 256 << 20
@@ -47,7 +47,7 @@ def list_folder(folder: Path, *, allow_links: bool = True, max_bytes: int = MAX_
             path = Path(parent, name)
             relative = path.relative_to(folder).as_posix()
             if path.is_symlink() and not allow_links:
-                raise _fault(f"'{printable(relative, 100)}' is a link; hand in the file itself")
+                raise bad_bot(f"'{printable(relative, 100)}' is a link; hand in the file itself")
             if path.is_file():
                 found.append(relative)
                 size += path.stat().st_size
@@ -70,19 +70,18 @@ def read_zip(
                     _check_size(len(files) + 1, size, max_bytes, max_files)
                     files[path] = _unzipped(archive, entry)
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError) as error:
-        raise _fault(f"the zip cannot be read: {printable(str(error), 200)}") from None
+        raise bad_bot(f"the zip cannot be read: {printable(str(error), 200)}") from None
     for path in files:
-        if clash := next(
-            (parent for parent in map(str, Path(path).parents) if parent in files), None
-        ):
-            raise _fault(f"'{printable(clash, 100)}' is both a file and a folder")
+        for parent in map(str, Path(path).parents):
+            if parent in files:
+                raise bad_bot(f"'{printable(parent, 100)}' is both a file and a folder")
     return files
 
 
 def _unzipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
     """Unpack no more than the entry declares. `zipfile` can keep to that only with Deflate."""
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise _fault("the zip has an unusual compression; make it again with Deflate")
+        raise bad_bot("the zip has an unusual compression; make it again with Deflate")
     with archive.open(entry) as file:
         return file.read(entry.file_size + 1)
 
@@ -91,15 +90,15 @@ def _safe_path(entry: zipfile.ZipInfo) -> str | None:
     name = entry.filename.replace("\\", "/")
     parts = [part for part in name.split("/") if part not in ("", ".")]
     if ".." in parts or re.match(r"/|[A-Za-z]:", name):
-        raise _fault(f"the path '{printable(name, 100)}' leaves the bot's folder")
+        raise bad_bot(f"the path '{printable(name, 100)}' leaves the bot's folder")
     if any(map(is_litter, parts)):
         return None
     if stat.S_ISLNK(entry.external_attr >> 16):
-        raise _fault(f"'{printable(name, 100)}' is a link; hand in the file itself")
+        raise bad_bot(f"'{printable(name, 100)}' is a link; hand in the file itself")
     if re.search(r"[\0-\x1f]", name):
-        raise _fault(f"the path '{printable(name, 100)}' has a control character")
+        raise bad_bot(f"the path '{printable(name, 100)}' has a control character")
     if len(name) > MAX_PATH or any(len(part.encode(errors="replace")) > 255 for part in parts):
-        raise _fault(f"the path '{printable(name, 60)}' is too long")
+        raise bad_bot(f"the path '{printable(name, 60)}' is too long")
     return "/".join(parts)
 
 
@@ -141,11 +140,5 @@ def unpack(files: Mapping[str, bytes]) -> Path:
 
 def _check_size(count: int, size: int, max_bytes: int, max_files: int = MAX_FILES) -> None:
     if count > max_files or size > max_bytes:
-        raise ParlourError(
-            ErrorCode.TOO_LARGE,
-            f"there may be at most {max_files:,} files, of {max_bytes >> 20} MiB in all",
-        )
-
-
-def _fault(message: str) -> ParlourError:
-    return ParlourError(ErrorCode.BAD_BOT, message)
+        message = f"there may be at most {max_files:,} files, of {max_bytes >> 20} MiB in all"
+        raise ParlourError(ErrorCode.TOO_LARGE, message)

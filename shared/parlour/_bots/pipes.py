@@ -12,7 +12,7 @@ from typing import Final, TypeAlias
 
 from parlour._bots.building import BUILD_SECONDS, Launch
 from parlour._bots.process_tree import MARK, end_processes
-from parlour._bots.streams import open_streams
+from parlour._bots.streams import open_streams, start_process
 from parlour._text import printable
 
 MAX_LINE: Final = 1 << 16
@@ -117,16 +117,7 @@ class Child:
 
     def _start(self, launch: Launch) -> subprocess.Popen[bytes]:
         environment = PYTHON_SETTINGS | os.environ | launch.environment | {MARK: self._mark}
-        return subprocess.Popen(
-            launch.command,
-            cwd=launch.folder,
-            env=environment,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            bufsize=0,
-            start_new_session=True,
-        )
+        return start_process(launch.command, cwd=launch.folder, env=environment)
 
     def _pump(self, seconds: float) -> bool:
         chunks = self._streams.read(max(0, seconds))

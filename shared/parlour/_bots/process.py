@@ -3,27 +3,27 @@
 import time
 from collections.abc import Callable
 from math import inf
-from typing import Final, TypeVar
+from typing import Any, Final
 
 import msgspec
 
 from parlour._agent.interface import NO_MOVE, WHERE, Answer, LastNotice, breach
-from parlour._bots.answers import EXAMPLE, read_answer
 from parlour._bots.pipes import EXIT_SECONDS, Child
+from parlour._protocol.following import NewsT
 from parlour._protocol.view_builder import ViewBuilder
-from parlour._protocol.violations import CRASH, TIMEOUT
+from parlour._protocol.violations import CRASH, MALFORMED, TIMEOUT
 from parlour._protocol.wire import encode_json
 from parlour._referee.clock import LAG_SECONDS
 from parlour._text import printable
-from parlour.messages.games import GameEnded, News, ReportBreach, YourTurn
+from parlour.messages.games import MAX_MOVE, GameEnded, Play, ReportBreach, YourTurn
 
 WHERE_SECONDS: Final = 0.5
 """How long a Python bot that is out of time gets to say which line it has reached."""
 _MUST_KEEP_READING: Final = (
     "; a bot that reads standard input is run as a program, and must answer every turn"
 )
-
-NewsT = TypeVar("NewsT", bound=News)
+_EXAMPLE: Final = 'an answer is a line such as {"move": "KH"}'
+_objects: Final = msgspec.json.Decoder(dict[str, Any])
 
 
 class ProcessAgent:
@@ -77,7 +77,7 @@ class ProcessAgent:
         child.start_turn()
         child.send(question)
         while (line := child.receive(deadline)) is not None:
-            if answer := read_answer(line, turn):
+            if answer := _read_answer(line, turn):
                 return answer
             child.log(line)
         return None
@@ -89,9 +89,8 @@ class ProcessAgent:
         self._child = None
         if child.has_exited:
             status = child.stop(EXIT_SECONDS)
-            last = (
-                f", after printing: {printable(child.last_error, 300)}" if child.last_error else ""
-            )
+            printed = printable(child.last_error, 300)
+            last = f", after printing: {printed}" if printed else ""
             hint = _MUST_KEEP_READING if status == 0 and not self._is_imported else ""
             return breach(turn, CRASH, f"the bot exited with status {status}{last}{hint}")
         reason = self._where(child, turn) if self._is_imported else self._why_silent(child)
@@ -100,18 +99,15 @@ class ProcessAgent:
 
     def _where(self, child: Child, turn: YourTurn) -> str:
         child.send(WHERE)
-        answer = read_answer(child.receive(time.monotonic() + WHERE_SECONDS) or b"", turn)
+        answer = _read_answer(child.receive(time.monotonic() + WHERE_SECONDS) or b"", turn)
         if isinstance(answer, ReportBreach) and answer.contract == TIMEOUT:
             return answer.message
         return NO_MOVE
 
     def _why_silent(self, child: Child) -> str:
         flush = "if it printed its answer, it must end the line and flush standard output"
-        if child.last_output:
-            return (
-                f"{NO_MOVE}; its last line was {printable(child.last_output, 80)}, but "
-                f"{EXAMPLE}; {flush}"
-            )
+        if last := printable(child.last_output, 80):
+            return f"{NO_MOVE}; its last line was {last}, but {_EXAMPLE}; {flush}"
         return f"{NO_MOVE}; {flush}"
 
     def _with_view(self, news: NewsT) -> NewsT:
@@ -119,3 +115,22 @@ class ProcessAgent:
             return news
         self._builder = ViewBuilder.follow(self._builder, news)
         return msgspec.structs.replace(news, view=self._builder.view)
+
+
+def _read_answer(line: bytes, turn: YourTurn) -> Answer | None:
+    """Return None if the line is not an answer to this turn. Unknown fields are ignored."""
+    try:
+        fields = _objects.decode(line)
+    except (ValueError, RecursionError):
+        return None
+    if fields.get("turn") not in (None, turn.turn):
+        return None
+    match {"type": "play"} | fields:
+        case {"type": "play", "move": str(move)} if len(move) <= MAX_MOVE:
+            return Play(game_id=turn.game_id, turn=turn.turn, move=move)
+        case {"type": "play", "move": _}:
+            shown = printable(line.decode(errors="replace").strip(), 80)
+            return breach(turn, MALFORMED, f"the move in {shown} is not a short text; {_EXAMPLE}")
+        case {"type": "play" | "report_breach", "contract": str(code), "message": str(message)}:
+            return breach(turn, code, message)
+    return None

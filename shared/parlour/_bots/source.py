@@ -20,7 +20,7 @@ from parlour._bots.languages import (
     with_named_files,
 )
 from parlour._text import printable
-from parlour.errors import ErrorCode, ParlourError
+from parlour.errors import ErrorCode, ParlourError, bad_bot
 
 MANIFEST: Final = "parlour.toml"
 MAX_MANIFEST_BYTES: Final = 4096
@@ -72,9 +72,8 @@ class Source:
     @property
     def is_imported(self) -> bool:
         """Whether Parlour calls its `play`, rather than writing turns to its standard input."""
-        return self.language == "python" and not is_python_program(
-            source_text(self.folder / self.entry)
-        )
+        entry = self.folder / self.entry
+        return self.language == "python" and not is_python_program(source_text(entry))
 
     def digest(self) -> str:
         return digest((name, (self.folder / name).read_bytes()) for name in self.files)
@@ -83,25 +82,21 @@ class Source:
     def _in_folder(cls, folder: Path, files: list[str]) -> Self:
         while len(tops := {name.partition("/")[0] for name in files}) == 1 and "/" in files[0]:
             folder, files = folder / tops.pop(), [name.partition("/")[2] for name in files]
-        manifests = sorted(
-            (name for name in files if PurePosixPath(name).name.lower() == MANIFEST), key=len
-        )
+        manifests = [name for name in files if PurePosixPath(name).name.lower() == MANIFEST]
         if not manifests:
             return cls(folder, tuple(files), _find_entry(folder, files))
-        manifest, prefix = _read_manifest(folder / manifests[0]), manifests[0][: -len(MANIFEST)]
+        outermost = min(manifests, key=len)
+        manifest, prefix = _read_manifest(folder / outermost), outermost[: -len(MANIFEST)]
         folder /= prefix
         files = [name.removeprefix(prefix) for name in files if name.startswith(prefix)]
         if manifest.command:
             return cls(folder, tuple(files), "", manifest)
-        wanted = (
-            (manifest.entry or _find_entry(folder, files)).replace("\\", "/").removeprefix("./")
-        )
-        entry = next(
-            (name for name in files if name.lower() == wanted.lower() and language_of(name)), None
-        )
-        if entry is None:
-            raise _fault(f"{MANIFEST}: there is no source file '{printable(wanted, 100)}'")
-        return cls(folder, tuple(files), entry, manifest)
+        wanted = manifest.entry or _find_entry(folder, files)
+        wanted = wanted.replace("\\", "/").removeprefix("./")
+        for name in files:
+            if name.lower() == wanted.lower() and language_of(name):
+                return cls(folder, tuple(files), name, manifest)
+        raise bad_bot(f"{MANIFEST}: there is no source file '{printable(wanted, 100)}'")
 
 
 def read_files(path: Path, max_bytes: int = MAX_BYTES) -> dict[str, bytes]:
@@ -110,13 +105,12 @@ def read_files(path: Path, max_bytes: int = MAX_BYTES) -> dict[str, bytes]:
     A lone file comes without its neighbours, and links are refused.
     """
     if path.is_symlink() and not path.is_dir():
-        raise _fault(f"'{printable(path.name, 100)}' is a link; hand in the file itself")
+        raise bad_bot(f"'{printable(path.name, 100)}' is a link; hand in the file itself")
     folder = path if path.is_dir() else path.parent
     names = list_folder(path, allow_links=False) if path.is_dir() else [path.name]
     if sum((folder / name).stat().st_size for name in names) > max_bytes:
-        raise ParlourError(
-            ErrorCode.TOO_LARGE, f"a bot's files may be at most {max_bytes >> 20} MiB"
-        )
+        message = f"a bot's files may be at most {max_bytes >> 20} MiB"
+        raise ParlourError(ErrorCode.TOO_LARGE, message)
     if len(names) == 1 and names[0].lower().endswith(".zip"):
         return read_zip((folder / names[0]).read_bytes(), max_bytes)
     return {name: (folder / name).read_bytes() for name in names}
@@ -130,31 +124,24 @@ def _find_entry(folder: Path, files: list[str]) -> str:
     }
     starts = [name for name, (language, text) in sources.items() if could_start_bot(language, text)]
     # A file that another imports is only a part of that bot.
-    imported = {
-        part for name in starts for part in with_named_files(folder / name) - {folder / name}
-    }
+    paths = [folder / name for name in starts]
+    imported = {part for path in paths for part in with_named_files(path) - {path}}
     entries = [name for name in starts if folder / name not in imported] or starts or list(sources)
     if not entries:
-        raise _fault(f"it has no file of Python, JavaScript, Java, C or C++, and no {MANIFEST}")
+        raise bad_bot(f"it has no file of Python, JavaScript, Java, C or C++, and no {MANIFEST}")
     if len(entries) > 1:
         names = " or ".join(printable(name, 80) for name in entries[:6])
-        raise _fault(
-            f'it could start in {names}; remove the others, or write entry = "NAME" in {MANIFEST}'
-        )
+        advice = f'remove the others, or write entry = "NAME" in {MANIFEST}'
+        raise bad_bot(f"it could start in {names}; {advice}")
     return entries[0]
 
 
 def _read_manifest(path: Path) -> Manifest:
     if path.stat().st_size > MAX_MANIFEST_BYTES:
-        raise _fault(f"{MANIFEST} is at most {MAX_MANIFEST_BYTES} bytes")
+        raise bad_bot(f"{MANIFEST} is at most {MAX_MANIFEST_BYTES} bytes")
     try:
         values = tomllib.loads(path.read_text("utf-8-sig"))
         return msgspec.convert({key.lower(): value for key, value in values.items()}, Manifest)
     except (ValueError, RecursionError) as error:
-        raise _fault(
-            f"{MANIFEST}: {printable(str(error), 200)}; its keys are entry, command and build"
-        ) from None
-
-
-def _fault(message: str) -> ParlourError:
-    return ParlourError(ErrorCode.BAD_BOT, message)
+        reason = printable(str(error), 200)
+        raise bad_bot(f"{MANIFEST}: {reason}; its keys are entry, command and build") from None

@@ -42,10 +42,9 @@ class BotSpec:
         path = Path(os.path.expanduser(name.strip()))  # noqa: PTH111 (which never raises)
         is_file = is_bot_file(path.name)
         if name.strip() and (os.path.isdir(path) or (is_file and os.path.isfile(path))):
-            label = path.resolve().name if path.is_dir() else path.stem
-            return cls(
-                text, printable(label, 40) + printable(suffix, 22), path.absolute(), query=query
-            )
+            stem = path.resolve().name if path.is_dir() else path.stem
+            label = printable(stem, 40) + printable(suffix, 22)
+            return cls(text, label, path.absolute(), query=query)
         raise ParlourError(
             ErrorCode.UNKNOWN_BOT,
             f"there is no {'file' if is_file else 'bot'} '{printable(name, 200)}'; a bot is "
@@ -93,13 +92,11 @@ def _command(text: str) -> tuple[str, ...]:
     try:
         words = tuple(split_command(text))
     except ValueError as error:
-        raise ParlourError(
-            ErrorCode.UNKNOWN_BOT, f"cannot read the command after cmd: ({error})"
-        ) from None
+        message = f"cannot read the command after cmd: ({error})"
+        raise ParlourError(ErrorCode.UNKNOWN_BOT, message) from None
     if not words:
         raise ParlourError(ErrorCode.UNKNOWN_BOT, "cmd: needs a command after it")
     if "\0" in text or shutil.which(words[0]) is None:
-        raise ParlourError(
-            ErrorCode.UNKNOWN_BOT, f"there is no program '{printable(words[0], 200)}' to run"
-        )
+        program = printable(words[0], 200)
+        raise ParlourError(ErrorCode.UNKNOWN_BOT, f"there is no program '{program}' to run")
     return words

@@ -21,7 +21,7 @@ from parlour._bots.sandbox.agent import SandboxedAgent
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
 from parlour._house.bots import find_house_bot
-from parlour.errors import ErrorCode, ParlourError
+from parlour.errors import ErrorCode, ParlourError, bad_bot
 from parlour.registry import find_game, source_of
 
 
@@ -59,9 +59,8 @@ def agent_maker(
     log = print_log(spec.label)
     launch = launch_of(spec, None, log)
     if not launch.is_imported:
-        return partial(
-            ProcessAgent, partial(Child, launch, log), is_imported=False, has_clock=has_clock
-        )
+        start = partial(Child, launch, log)
+        return partial(ProcessAgent, start, is_imported=False, has_clock=has_clock)
     assert launch.folder is not None
     os.environ[MARK] = secrets.token_hex(8)
     atexit.register(end_processes, os.getpid(), os.environ[MARK])
@@ -71,33 +70,27 @@ def agent_maker(
         raise
     except (Exception, SystemExit) as error:
         report(error)
-        raise ParlourError(
-            ErrorCode.BAD_BOT, f"{spec.label} fails to load: {summary(error)}"
-        ) from None
+        raise bad_bot(f"{spec.label} fails to load: {summary(error)}") from None
     return partial(PythonAgent, make_bot, report)
 
 
 def launch_of(spec: BotSpec, sandbox: Sandbox | None, log: Log) -> Launch:
     """Find the bot's entry and build it."""
     if spec.command and sandbox:
-        raise ParlourError(
-            ErrorCode.NO_SANDBOX,
-            "a cmd: bot cannot be sandboxed; give its file, or a folder with a parlour.toml",
-        )
+        message = "a cmd: bot cannot be sandboxed; give its file, or a folder with a parlour.toml"
+        raise ParlourError(ErrorCode.NO_SANDBOX, message)
     if spec.command:
         return Launch(spec.command)
     source = spec.source(is_confined=sandbox is not None)
+    builder, kind = (sandbox.build, "sandbox") if sandbox else (_build, "plain")
     try:
-        launch = prepare(
-            source, sandbox.build if sandbox else _build, "sandbox" if sandbox else "plain"
-        )
+        launch = prepare(source, builder, kind)
     except BuildFailed as error:
         for line in error.output.splitlines():
             log(line)
         raise
-    return replace(
-        launch, environment={"PARLOUR_PARAMETERS": msgspec.json.encode(spec.parameters).decode()}
-    )
+    parameters = msgspec.json.encode(spec.parameters).decode()
+    return replace(launch, environment={"PARLOUR_PARAMETERS": parameters})
 
 
 def _build(command: Sequence[str], folder: Path) -> tuple[int | None, str]:

@@ -6,14 +6,21 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, Queue, SimpleQueue
-from typing import IO, Final, TypeAlias, cast
+from typing import IO, Any, Final, TypeAlias, cast
 
 CHUNK_BYTES: Final = 1 << 16
 
 Chunk: TypeAlias = tuple[bool, bytes]
 """Whether it is from standard output, and the bytes. Empty bytes mean the stream's end."""
+
+
+def start_process(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
+    """Start a process in a session of its own, with three unbuffered pipes."""
+    options.update(stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    return subprocess.Popen(command, bufsize=0, start_new_session=True, **options)
 
 
 def _pipes(process: subprocess.Popen[bytes]) -> tuple[IO[bytes], ...]:
@@ -67,10 +74,8 @@ class ThreadedStreams:
         self._chunks: Queue[Chunk] = Queue(16)
         self._is_closed = False
         threading.Thread(target=self._write, args=[stdin], daemon=True).start()
-        for stream in (stdout, stderr):
-            threading.Thread(
-                target=self._read, args=[stream, stream is stdout], daemon=True
-            ).start()
+        threading.Thread(target=self._read, args=[stdout, True], daemon=True).start()
+        threading.Thread(target=self._read, args=[stderr, False], daemon=True).start()
 
     def send(self, data: bytes) -> None:
         self._unsent.put(data)

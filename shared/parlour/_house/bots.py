@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from parlour._parsing.parameters import keyword_arguments, parse_parameters
 from parlour._text import printable
-from parlour.errors import ErrorCode, ParlourError
+from parlour.errors import ErrorCode, ParlourError, bad_bot
 from parlour.game import Game
 from parlour.kernel._appraisal import Searcher
 from parlour.messages.games import YourTurn
@@ -66,10 +66,8 @@ def find_house_bot(game: Game[Any], text: str) -> Bot:
     """Return the bot that `text` names, with its parameters. Refuse one that cannot play here."""
     bots, (name, _, parameters) = house_bots(game), text.partition("?")
     if name not in bots:
-        raise ParlourError(
-            ErrorCode.UNKNOWN_BOT,
-            f"{game.name} has no house bot '{printable(name, 40)}'; it has {', '.join(bots)}",
-        )
+        message = f"{game.name} has no house bot '{printable(name, 40)}'; it has {', '.join(bots)}"
+        raise ParlourError(ErrorCode.UNKNOWN_BOT, message)
     bot = bots[name]
     if isinstance(bot, Searcher):
         bot.require_kernels()
@@ -81,9 +79,7 @@ def find_house_bot(game: Game[Any], text: str) -> Bot:
             continue
         most = MAX_FACTOR * max(1, usual)
         if type(value) is not int or not 1 <= value <= most:
-            raise ParlourError(
-                ErrorCode.BAD_BOT, f"{name}'s {key} is a whole number from 1 to {most:,}"
-            )
+            raise bad_bot(f"{name}'s {key} is a whole number from 1 to {most:,}")
     return partial(bot, **arguments) if arguments else bot
 
 

@@ -103,16 +103,12 @@ def review(
         progress(choice.event)
         if found := _judge(search, choice, max(1, budget // GLANCE)):
             losses[choice.event] = found.loss.points
-    suspects = sorted(filter(losses.get, losses), key=lambda event: -losses[event])[
-        : SUSPECTS * top
-    ]
+    costliest = sorted(filter(losses.get, losses), key=lambda event: -losses[event])
+    suspects = costliest[: SUSPECTS * top]
     again = (choice for choice in _choices(record, seat, luck=1) if choice.event in suspects)
     studied = (_judge(search, choice, STUDY * budget) for choice in islice(again, len(suspects)))
-    mistakes = [
-        mistake
-        for mistake in studied
-        if mistake and mistake.loss.points > 0 and isfinite(mistake.loss.margin)
-    ]
+    judged = (mistake for mistake in studied if mistake and isfinite(mistake.loss.margin))
+    mistakes = [mistake for mistake in judged if mistake.loss.points > 0]
     mistakes.sort(key=lambda mistake: -mistake.loss.points)
     is_whole = next(choices, None) is None
     return Review(seat, len(losses), seen - len(losses), is_whole, mistakes[:top])
@@ -122,9 +118,8 @@ def coach_of(game: str) -> Searcher:
     if search := searcher(find_game(game)):
         search.require_kernels()
         return search
-    raise ParlourError(
-        ErrorCode.UNKNOWN_BOT, f"{game} has no coach, since no house bot of its can value a move"
-    )
+    message = f"{game} has no coach, since no house bot of its can value a move"
+    raise ParlourError(ErrorCode.UNKNOWN_BOT, message)
 
 
 def _choices(record: Record, seat: int, luck: int) -> Iterator[_Choice]:

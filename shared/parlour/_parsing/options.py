@@ -33,7 +33,6 @@ def _option_value(game: Game[Any], key: str, text: str) -> object:
         try:
             return msgspec.json.decode(text)
         except (ValueError, RecursionError) as error:
-            raise ParlourError(
-                ErrorCode.BAD_OPTION, f"the option {key} is not JSON: {error}"
-            ) from None
+            message = f"the option {key} is not JSON: {error}"
+            raise ParlourError(ErrorCode.BAD_OPTION, message) from None
     return text.lower() if isinstance(default, str) else text

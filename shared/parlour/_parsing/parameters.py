@@ -8,7 +8,7 @@ from typing import Any, Final
 import msgspec
 
 from parlour._text import printable
-from parlour.errors import ErrorCode, ParlourError
+from parlour.errors import bad_bot
 
 MAX_TEXT: Final = 1000
 
@@ -17,13 +17,13 @@ def parse_parameters(text: str) -> dict[str, Any]:
     """A value is a number, true, false or null if it reads as one, and otherwise text."""
     values: dict[str, Any] = {}
     if len(text) > MAX_TEXT:
-        raise _fault(f"a bot's parameters are at most {MAX_TEXT} characters")
+        raise bad_bot(f"a bot's parameters are at most {MAX_TEXT} characters")
     for pair in filter(str.strip, re.split(r"[&,;](?=\s*\w+\s*=)|&$", text)):
         key, equals, value = (part.strip() for part in pair.partition("="))
         if not equals or not key.isidentifier():
-            raise _fault(f"write a bot's parameter as NAME=VALUE, not '{printable(pair, 40)}'")
+            raise bad_bot(f"write a bot's parameter as NAME=VALUE, not '{printable(pair, 40)}'")
         if key in values:
-            raise _fault(f"the parameter {key} is given twice")
+            raise bad_bot(f"the parameter {key} is given twice")
         try:
             values[key] = msgspec.json.decode(value.lower(), type=int | float | bool | None)
         except ValueError:
@@ -38,18 +38,10 @@ def keyword_arguments(
     if not values:
         return {}
     taken = list(inspect.signature(target).parameters.values())[skip:]
-    names = {
-        each.name.lower(): each.name
-        for each in taken
-        if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
-    }
+    named = (each for each in taken if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL))
+    names = {each.name.lower(): each.name for each in named}
     for key in values:
         if key.lower() not in names and not any(each.kind is each.VAR_KEYWORD for each in taken):
-            raise _fault(
-                f"the bot has no parameter {key}; it has {', '.join(names.values()) or 'none'}"
-            )
+            known = ", ".join(names.values()) or "none"
+            raise bad_bot(f"the bot has no parameter {key}; it has {known}")
     return {names.get(key.lower(), key): value for key, value in values.items()}
-
-
-def _fault(message: str) -> ParlourError:
-    return ParlourError(ErrorCode.BAD_BOT, message)

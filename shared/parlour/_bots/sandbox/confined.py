@@ -17,6 +17,7 @@ from parlour._bots.pipes import Child, Log
 from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.system_calls import seccomp_filter
 from parlour._bots.sandbox.watch import Processes, send_signal
+from parlour._bots.streams import start_process
 from parlour._protocol.violations import OUTPUT_LIMIT, PROCESSOR_LIMIT, SCRATCH_LIMIT
 from parlour.errors import ErrorCode, ParlourError
 
@@ -109,18 +110,9 @@ class ConfinedChild(Child):
         gate = _GATE + ("shift; read _; " if self._is_gated else "shift; ") + 'exec "$@"'
         shell = "sh", "-c", gate, "bot", str(2 * self._limits.threads)
         descriptors = "--info-fd", str(info_end), "--seccomp", str(rules)
+        command = [*self._bubblewrap, *descriptors, *shell, *launch.command]
         try:
-            return subprocess.Popen(
-                [*self._bubblewrap, *descriptors, *shell, *launch.command],
-                env={},
-                cwd="/",
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                bufsize=0,
-                pass_fds=(info_end, rules),
-                start_new_session=True,
-            )
+            return start_process(command, env={}, cwd="/", pass_fds=(info_end, rules))
         except OSError as error:
             raise ParlourError(ErrorCode.NO_SANDBOX, f"bubblewrap did not start: {error}") from None
         finally:
@@ -159,9 +151,8 @@ class ConfinedChild(Child):
                     max(4096, os.lstat(f"{parent}/{name}").st_size) for name in (*folders, *names)
                 )
         most = 2 * self._limits.scratch_mb
-        return (
-            (SCRATCH_LIMIT, f"the build wrote more than {most} MB") if size > most << 20 else None
-        )
+        message = f"the build wrote more than {most} MB"
+        return (SCRATCH_LIMIT, message) if size > most << 20 else None
 
     def _break(self, limit: tuple[str, str] | None) -> None:
         if limit and self._processes and not self.broken_limit:

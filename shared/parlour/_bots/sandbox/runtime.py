@@ -55,11 +55,8 @@ def runtime_mounts(program: str, packages: tuple[str, ...]) -> tuple[str, ...]:
 def _installation(program: str) -> Iterator[Path]:
     """The folders beside a program that is not the system's, such as one under a home folder."""
     path = Path(program)
-    if (
-        path.is_absolute()
-        and path.parent.parent not in (Path("/usr"), Path("/"))
-        and not path.is_relative_to("/usr/lib")
-    ):
+    is_system = path.parent.parent in (Path("/usr"), Path("/")) or path.is_relative_to("/usr/lib")
+    if path.is_absolute() and not is_system:
         yield path
         if path.parent.name == "bin":
             names = ("lib", "lib64", "libexec", "include", "conf", "release")
@@ -77,15 +74,13 @@ def _other_packages() -> set[Path]:
 @cache
 def _allowed_modules(packages: tuple[str, ...]) -> dict[str, Path]:
     """Parlour, the games, and each allowed distribution with those that it requires."""
-    games = {
-        point.module.partition(".")[0] for point in metadata.entry_points(group="parlour.games")
-    }
+    points = metadata.entry_points(group="parlour.games")
+    games = {point.module.partition(".")[0] for point in points}
     found: dict[str, Path] = {}
     for module in ("parlour", *games):
         if (spec := util.find_spec(module)) and spec.origin:
-            path = (
-                Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
-            )
+            origin = Path(spec.origin)
+            path = origin.parent if spec.submodule_search_locations else origin
             found[path.name] = path
     unread, seen = [*_NEEDED_BY_PARLOUR, *packages], set()
     while unread:
@@ -96,29 +91,23 @@ def _allowed_modules(packages: tuple[str, ...]) -> dict[str, Path]:
             distribution = metadata.distribution(name)
         except (metadata.PackageNotFoundError, ValueError):
             if name in map(str.lower, packages):
-                raise ParlourError(
-                    ErrorCode.NO_SANDBOX, f"limits.packages: {name} is not installed"
-                ) from None
+                message = f"limits.packages: {name} is not installed"
+                raise ParlourError(ErrorCode.NO_SANDBOX, message) from None
             continue
         tops = {file.parts[0] for file in distribution.files or ()} - {"..", "__pycache__"}
         found |= {top: Path(str(distribution.locate_file(top))) for top in tops}
-        unread += (
-            re.split(r"[^\w.-]", line)[0]
-            for line in distribution.requires or ()
-            if "extra" not in line
-        )
+        required = (line for line in distribution.requires or () if "extra" not in line)
+        unread += (re.split(r"[^\w.-]", line)[0] for line in required)
     return {name: path for name, path in found.items() if path.exists()}
 
 
 def _library(packages: tuple[str, ...]) -> Path:
     """A folder with a mount point for each module, and the entry points of the games."""
     modules = _allowed_modules(packages)
-    points = "".join(
-        f"{point.name} = {point.value}\n" for point in metadata.entry_points(group="parlour.games")
-    )
-    folder = (
-        cache_folder("sandbox") / sha256(repr((sorted(modules), points)).encode()).hexdigest()[:24]
-    )
+    games = metadata.entry_points(group="parlour.games")
+    points = "".join(f"{point.name} = {point.value}\n" for point in games)
+    key = sha256(repr((sorted(modules), points)).encode()).hexdigest()[:24]
+    folder = cache_folder("sandbox") / key
     with FileLock(folder.with_suffix(".lock")):
         if not (folder / "games-0.dist-info/entry_points.txt").exists():
             (folder / "games-0.dist-info").mkdir(parents=True, exist_ok=True)

@@ -35,8 +35,7 @@ class Sandbox:
 
     @classmethod
     def require(cls, limits: Limits | None = None) -> Self:
-        """Return a sandbox that has been seen to start, or raise an error that says how to get
-        one."""
+        """Return a sandbox that has been seen to start. An error says how to get one."""
         if sys.platform != "linux" or not system_calls.is_supported():
             raise _missing("it needs Linux on x86-64 or Arm 64; use WSL 2 or a virtual machine")
         program = shutil.which(os.environ.get("PARLOUR_BWRAP") or "bwrap")
@@ -62,9 +61,8 @@ class Sandbox:
         limits = replace(BUILD_LIMITS, packages=self.limits.packages)
 
         def start(log: Log) -> ConfinedChild:
-            child = self._child(
-                Launch(tuple(command), folder, folder), ["--bind", str(folder), HOME], limits, log
-            )
+            launch = Launch(tuple(command), folder, folder)
+            child = self._child(launch, ["--bind", str(folder), HOME], limits, log)
             child.watch_folder(folder)
             child.wait_until_ready()
             return child

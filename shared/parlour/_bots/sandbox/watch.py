@@ -76,11 +76,9 @@ class Processes:
         if len(pids) > limits.processes or threads > limits.threads:
             most = f"{limits.processes} processes or {limits.threads} threads"
             return PROCESS_LIMIT, f"the bot ran more than {most}"
-        if (
-            kilobytes >> 10 > limits.memory_mb
-            and (self._shared_out(pids) or kilobytes) >> 10 > limits.memory_mb
-        ):
-            return MEMORY_LIMIT, f"the bot used more than {limits.memory_mb} MB of memory"
+        most_mb = limits.memory_mb
+        if kilobytes >> 10 > most_mb and (self._shared_out(pids) or kilobytes) >> 10 > most_mb:
+            return MEMORY_LIMIT, f"the bot used more than {most_mb} MB of memory"
         for folder in SCRATCH_FOLDERS:
             if self._is_full(folder):
                 most = f"{limits.scratch_mb} MB or {MAX_SCRATCH_FILES:,} files"
