@@ -67,8 +67,7 @@ PROBES: Final = {
         "'/usr/lib/x'))"
     ),
     "a fresh start for each game": Probe(
-        "assert len(turns) > 1 or not os.path.exists('/tmp/seen'); open('/tmp/seen', 'w')",
-        games=2,
+        "assert len(turns) > 1 or not os.path.exists('/tmp/seen'); open('/tmp/seen', 'w')", games=2
     ),
     "no processor between turns": Probe(
         "if len(turns) == 1: threading.Thread(target=tick, daemon=True).start(); time.sleep(0.05)\n"
@@ -87,11 +86,8 @@ PROBES: Final = {
 
 
 def _source(probe: Probe, secret: str, port: int) -> str:
-    body = (
-        probe.body.replace("SECRET", repr(secret))
-        .replace("PORT", str(port))
-        .replace("PAUSE", str(PAUSE_SECONDS))
-    )
+    body = probe.body.replace("SECRET", repr(secret)).replace("PORT", str(port))
+    body = body.replace("PAUSE", str(PAUSE_SECONDS))
     return f"{_PRELUDE}    {body}\n    return turn.default\n"
 
 
@@ -122,12 +118,11 @@ def _play(agent: Agent, *, is_slow: bool) -> Record:
         time.sleep(pauses.pop() if pauses else 0)
         return turn.default
 
-    seating = Seating([Attendee(name) for name in ("probe", "a", "b", "c")])
     spec = GameSpec(
         id="check",
         game="dominoes",
         options={"deals": 1},
-        seating=seating,
+        seating=Seating([Attendee(name) for name in ("probe", "a", "b", "c")]),
         secret="check",
         started=datetime.now(UTC),
         time=TimeControl(move=30),

@@ -22,7 +22,7 @@ from parlour._referee.referee import Referee
 from parlour.errors import ErrorCode, ParlourError
 from parlour.game import Game, Options
 from parlour.luck import game_secret
-from parlour.messages.games import GameEnded, Play, YourTurn, YouWereEjected
+from parlour.messages.games import GameEnded, YourTurn, YouWereEjected
 from parlour.messages.tables import TimeControl
 from parlour.record import Record
 
@@ -54,11 +54,8 @@ def _deliver(referee: Referee, agents: Sequence[Agent], house: Sequence[Agent]) 
             agent = (house if player == HALL else agents)[message.seat or 0]
             if isinstance(message, YourTurn):
                 referee.clock.start(time.monotonic())
-                answer, now = agent.answer(message), time.monotonic()
-                if isinstance(answer, Play):
-                    referee.play(player, answer.turn, answer.move, now)
-                else:
-                    referee.breach(player, answer.turn, answer.contract, answer.message, now)
+                answer = agent.answer(message)
+                referee.answer(player, answer, time.monotonic())
             elif isinstance(message, GameEnded | YouWereEjected):
                 agent.end_game(message)
 

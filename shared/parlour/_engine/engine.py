@@ -174,8 +174,7 @@ class Engine(Service):
             return
         self.intake.flood_meter.charge(sender, delivery.arrived)
         if isinstance(answer, ReportBreach):
-            reported = sender, answer.turn, answer.contract, answer.message, now
-            self._apply(game_id, Referee.breach, *reported)
+            self._apply(game_id, Referee.answer, sender, answer, now)
 
     def _on_unreadable(
         self, delivery: Delivery, error: ParlourError, fields: dict[str, Any]
@@ -190,12 +189,7 @@ class Engine(Service):
         game_id, turn = answer.game_id, answer.turn
         if (waiting := self._answered.pop(game_id)) > 1:
             self._answered[game_id] = waiting - 1
-        if isinstance(answer, Play):
-            size = self._apply(game_id, Referee.play, sender, turn, answer.move, now)
-        else:
-            size = self._apply(
-                game_id, Referee.breach, sender, turn, answer.contract, answer.message, now
-            )
+        size = self._apply(game_id, Referee.answer, sender, answer, now)
         self.intake.usage.charge(account, 0, size)
         referee = self._owned.games.get(game_id)
         if referee and referee.match.turn == turn and referee.record is None:

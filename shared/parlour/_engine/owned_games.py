@@ -53,9 +53,8 @@ class OwnedGames:
 
     async def scan(self, alive: set[str]) -> None:
         """Drop the games that others took, and note those that no running replica owns."""
-        owners = {
-            game: token.decode() for game, token in (await self._store.fields(self._owners)).items()
-        }
+        stored = await self._store.fields(self._owners)
+        owners = {game: token.decode() for game, token in stored.items()}
         self.drop([game for game, hold in self._holds.items() if owners.get(game) != hold.token])
         others = alive - {self._replica}
         self._wanted = {
@@ -123,9 +122,8 @@ class OwnedGames:
             referee = Referee(spec, map(_entries.decode, journal[1:]), answer_to=self._replica)
         except Exception as error:
             self._unreadable.add(game_id)
-            log.error(
-                "game left in Redis, unreadable", game_id=game_id, fault=fault_location(error)
-            )
+            fault = fault_location(error)
+            log.error("game left in Redis, unreadable", game_id=game_id, fault=fault)
             return None
         log.info("game taken", table=spec.table, game_id=game_id, steps=len(journal) - 1)
         return referee

@@ -45,9 +45,8 @@ class Clock:
         self._remind(now, self.left(now))
 
     def _remind(self, now: float, left: float) -> None:
-        self.due = now + (
-            min(REMINDER_SECONDS, left / 2) if left > 2 * LAG_SECONDS else left + LAG_SECONDS
-        )
+        is_last = left <= 2 * LAG_SECONDS
+        self.due = now + (left + LAG_SECONDS if is_last else min(REMINDER_SECONDS, left / 2))
 
     def left(self, now: float) -> float:
         return max(0.0, self.allowed - self.used(now))

@@ -107,8 +107,7 @@ class Match:
             self._missed_play.setdefault(seat, Absence(seat, attendee.absence))
 
     def _substitute(self, seat: int) -> str | None:
-        """The bot for a vacated seat. An absent entrant's is a strong one, to be fair to the
-        rest."""
+        """The bot for a vacated seat. An absent entrant's is strong, to be fair to the rest."""
         if self.seating.seats[seat].absence == "absent":
             return default_bot(self.game)
         substitute = self.game.substitute

@@ -2,8 +2,7 @@
 
 
 class MissCounter:
-    """Moves of one seat with no event between them count as one turn, like a tile and a
-    follower."""
+    """A seat's moves with no event between them are one turn, like a tile and a follower."""
 
     def __init__(self, players: int) -> None:
         self.counts = [0] * players

@@ -1,6 +1,7 @@
 """Decides what follows from each command, for any game."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -15,15 +16,14 @@ from parlour.errors import IllegalMove
 from parlour.events import Ejected, Moved
 from parlour.game import CHANCE, OVER
 from parlour.luck import bot_seed, luck_from
-from parlour.messages.games import MoveRefused, YouWereEjected
+from parlour.messages.games import MoveRefused, Play, ReportBreach, YouWereEjected
 from parlour.record import MISSED_TURNS, Ejection, Record
 
 
 class Referee:
-    """Referees one game. Give it a command, store `take_entries()`, and only then send
-    `take_messages()`.
+    """Referees one game. A command that is late, repeated or from a stranger is ignored.
 
-    A command that is late, repeated or from a stranger is ignored.
+    Give it a command, store `take_entries()`, and only then send `take_messages()`.
     """
 
     def __init__(self, spec: GameSpec, journal: Iterable[Entry] = (), answer_to: str = "") -> None:
@@ -49,6 +49,12 @@ class Referee:
         for seat in range(len(self.match.players)):
             self.clock.allow_startup(seat)
         self._advance()
+
+    def answer(self, sender: str, answer: Play | ReportBreach, now: float) -> None:
+        if isinstance(answer, Play):
+            self.play(sender, answer.turn, answer.move, now)
+        else:
+            self.breach(sender, answer.turn, answer.contract, answer.message, now)
 
     def play(self, sender: str, turn: int, move: str, now: float) -> None:
         if not self.is_asked(sender, turn):
@@ -188,22 +194,14 @@ class Referee:
         match, seat = self.match, fault.seat
         if seat != match.state.actor:
             return fault
-        own = (
-            at
-            for at, event in enumerate(match.events)
-            if isinstance(event, Moved) and event.seat == seat
-        )
-        first, seed = (
-            bot_seed(match.spec.secret, seat, turn) for turn in (next(own, match.turn), match.turn)
-        )
-        fault = replace(fault, seed=seed, first_seed=first)
+        moves = ((at, event) for at, event in enumerate(match.events) if isinstance(event, Moved))
+        first_turn = next((at for at, move in moves if move.seat == seat), match.turn)
+        seed_of = partial(bot_seed, match.spec.secret, seat)
+        fault = replace(fault, seed=seed_of(match.turn), first_seed=seed_of(first_turn))
         if fault.contract != TIMEOUT:
             return fault
-        return replace(
-            fault,
-            seconds_used=round(self.clock.used(now), 3),
-            seconds_left=round(self.clock.allowed, 3),
-        )
+        used, allowed = round(self.clock.used(now), 3), round(self.clock.allowed, 3)
+        return replace(fault, seconds_used=used, seconds_left=allowed)
 
     def _advance(self) -> None:
         """Go on until somebody has to be asked."""

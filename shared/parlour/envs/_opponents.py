@@ -20,10 +20,10 @@ from parlour._referee.journal import Attendee, GameSpec, Seating
 from parlour._referee.referee import Referee
 from parlour._text import printable
 from parlour.envs._task import Task
-from parlour.errors import ErrorCode, ParlourError
+from parlour.errors import ErrorCode, ParlourError, bad_bot
 from parlour.game import Score
 from parlour.luck import game_secret
-from parlour.messages.games import GameEnded, Play, YourTurn, YouWereEjected
+from parlour.messages.games import GameEnded, YourTurn, YouWereEjected
 from parlour.turn import Bot, Turn
 
 Opponents: TypeAlias = str | Bot | Sequence[str | Bot] | None
@@ -82,10 +82,9 @@ class ProcessOpponent:
         weakref.finalize(self, process.close)  # copies are often dropped without being closed
         self._process = process
         if any(process.answer(turn) != answer for turn, answer in self._answered):
-            raise ParlourError(
-                ErrorCode.BAD_BOT,
+            raise bad_bot(
                 f"{self._label} did not repeat its moves of this game, so a copy of the "
-                "environment cannot play on. Copy it between games, or call reset.",
+                "environment cannot play on. Copy it between games, or call reset."
             )
         return process
 
@@ -95,9 +94,8 @@ def agents_for(task: Task, opponents: Opponents) -> list[Agent]:
     if isinstance(opponents, str) or not isinstance(opponents, Sequence):
         opponents = [default_bot(task.game) if opponents is None else opponents] * wanted
     if len(opponents) != wanted:
-        raise ParlourError(
-            ErrorCode.BAD_PLAYERS, f"{wanted} opponents are needed, not {len(opponents)}"
-        )
+        message = f"{wanted} opponents are needed, not {len(opponents)}"
+        raise ParlourError(ErrorCode.BAD_PLAYERS, message)
     return [_agent(task, opponent) for opponent in opponents]
 
 
@@ -122,16 +120,15 @@ class OpenSeat:
             (seat + step) % task.players: agent for step, agent in enumerate(opponents, 1)
         }
         self._builder: ViewBuilder | None = None
-        self._referee = Referee(
-            GameSpec(
-                id=f"{seed:x}",
-                game=task.game.name,
-                options=msgspec.to_builtins(task.options),
-                seating=Seating([Attendee(str(each)) for each in range(task.players)]),
-                secret=game_secret(str(seed)),
-                started=datetime.now(UTC),
-            )
+        spec = GameSpec(
+            id=f"{seed:x}",
+            game=task.game.name,
+            options=msgspec.to_builtins(task.options),
+            seating=Seating([Attendee(str(each)) for each in range(task.players)]),
+            secret=game_secret(str(seed)),
+            started=datetime.now(UTC),
         )
+        self._referee = Referee(spec)
         self._referee.resume()
 
     @property
@@ -166,15 +163,8 @@ class OpenSeat:
         elif isinstance(message, YouWereEjected):
             agent.end_game(message)
             # A substitute would quietly change what the learner is trained against.
-            raise ParlourError(
-                ErrorCode.BAD_BOT,
-                f"the bot in seat {message.seat} broke the contract {message.contract}: "
-                f"{message.message}",
-            )
+            broken = f"{message.contract}: {message.message}"
+            raise bad_bot(f"the bot in seat {message.seat} broke the contract {broken}")
         elif isinstance(message, YourTurn):
-            sender, answer = str(message.seat), agent.answer(message)
             self._referee.clock.start(NOW)
-            if isinstance(answer, Play):
-                self._referee.play(sender, answer.turn, answer.move, NOW)
-            else:
-                self._referee.breach(sender, answer.turn, answer.contract, answer.message, NOW)
+            self._referee.answer(str(message.seat), agent.answer(message), NOW)

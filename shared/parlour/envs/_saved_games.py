@@ -26,16 +26,11 @@ class SavedGames(NamedTuple):
     def bytes_for(self, kernel: Compiled[Any]) -> bytes:
         """Return the data, unless the kernel is missing or would misread it."""
         if not kernel.is_built:
-            raise ParlourError(
-                ErrorCode.MISSING_PROGRAM,
-                "this environment was saved on the fast kernels, which are missing. "
-                f"{HOW_TO_GET_KERNELS}",
-            )
+            fault = "this environment was saved on the fast kernels, which are missing."
+            raise ParlourError(ErrorCode.MISSING_PROGRAM, f"{fault} {HOW_TO_GET_KERNELS}")
         if self.layout != _layout():
-            raise ParlourError(
-                ErrorCode.BAD_OPTION,
-                f"this environment was saved by {self.layout}, and {_layout()} cannot load it",
-            )
+            fault = f"this environment was saved by {self.layout}, and {_layout()} cannot load it"
+            raise ParlourError(ErrorCode.BAD_OPTION, fault)
         return self.data
 
 

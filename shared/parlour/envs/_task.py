@@ -78,9 +78,8 @@ def encoding_of(
     if game.encoding is None:
         raise ParlourError(ErrorCode.NO_ENCODING, f"{game.name} declares no encoding")
     if settings and (unknown := settings.keys() - setting_names(game)):
-        raise ParlourError(
-            ErrorCode.BAD_OPTION, f"the encoding of {game.name} has no setting '{min(unknown)}'"
-        )
+        message = f"the encoding of {game.name} has no setting '{min(unknown)}'"
+        raise ParlourError(ErrorCode.BAD_OPTION, message)
     return game.encoding(players, options, **settings)
 
 
@@ -91,10 +90,8 @@ def whole_number(name: str, value: Any, allowed: range | None = None) -> int:
         number = None
     if number is None or isinstance(value, bool) or (allowed and number not in allowed):
         bounds = f" from {allowed[0]:,} to {allowed[-1]:,}" if allowed else ""
-        raise ParlourError(
-            ErrorCode.BAD_OPTION,
-            f"{name} must be a whole number{bounds}, not {printable(repr(value), 40)}",
-        )
+        message = f"{name} must be a whole number{bounds}, not {printable(repr(value), 40)}"
+        raise ParlourError(ErrorCode.BAD_OPTION, message)
     return number
 
 
