@@ -198,9 +198,8 @@ class Game(Generic[OptionsT]):
         if players not in self.players:
             fewest, most = self.players[0], self.players[-1]
             allowed = str(most) if fewest == most else f"{fewest} to {most}"
-            raise ParlourError(
-                ErrorCode.BAD_PLAYERS, f"{self.name} is for {allowed} players, not {players}"
-            )
+            message = f"{self.name} is for {allowed} players, not {players}"
+            raise ParlourError(ErrorCode.BAD_PLAYERS, message)
         return players
 
     def read_options(self, options: Mapping[str, object]) -> OptionsT:

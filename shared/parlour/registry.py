@@ -39,10 +39,8 @@ def find_game(name: str) -> Game[Any]:
     if key in _overrides:
         return _overrides[key]
     if key not in _entry_points():
-        raise ParlourError(
-            ErrorCode.UNKNOWN_GAME,
-            f"there is no game '{printable(name, 40)}'; choose from {', '.join(game_names())}",
-        )
+        message = f"there is no game '{printable(name, 40)}'; choose from {', '.join(game_names())}"
+        raise ParlourError(ErrorCode.UNKNOWN_GAME, message)
     return _load(key)
 
 

@@ -37,9 +37,8 @@ def account_name(typed: str) -> str:
             f"up to {MAX_NAME_BYTES} bytes, starting with a letter or a digit",
         )
     if name.casefold().startswith(RESERVED):
-        raise ParlourError(
-            ErrorCode.BAD_NAME, f"names that start with '{RESERVED}' belong to the hall"
-        )
+        message = f"names that start with '{RESERVED}' belong to the hall"
+        raise ParlourError(ErrorCode.BAD_NAME, message)
     return name
 
 

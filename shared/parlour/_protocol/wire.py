@@ -23,34 +23,29 @@ class _Envelope(msgspec.Struct):
 
 _envelopes: Final = msgspec.json.Decoder(_Envelope)
 encode_json: Final = msgspec.json.Encoder().encode
-_ONE_MESSAGE: Final = b'{"version":%d,"messages":[%%b]}' % VERSION
+_BODY: Final = b'{"version":%d,"messages":[%%b]}' % VERSION
 
 
 def pack_bodies(messages: Sequence[bytes]) -> Iterator[bytes]:
     """Put encoded messages in as few bodies as the limits allow."""
     if len(messages) == 1:
-        yield _ONE_MESSAGE % messages[0]
+        yield _BODY % messages[0]
         return
     start = size = 0
     for end, message in enumerate(messages):
         size += len(message) + 1
         if end > start and (end - start == MAX_MESSAGES or size > MAX_BODY_BYTES - 64):
-            yield _body(messages[start:end])
+            yield _BODY % b",".join(messages[start:end])
             start, size = end, len(message) + 1
-    yield _body(messages[start:])
-
-
-def _body(messages: Sequence[bytes]) -> bytes:
-    return b'{"version":%d,"messages":[%b]}' % (VERSION, b",".join(messages))
+    yield _BODY % b",".join(messages[start:])
 
 
 def unpack_body(body: bytes) -> list[msgspec.Raw]:
     """The messages of a body, still encoded, so that a bad one spoils no other."""
     envelope = decode_json(body, _envelopes)
     if envelope.version != VERSION:
-        raise ParlourError(
-            ErrorCode.BAD_VERSION, f"this hall speaks version {VERSION} of the protocol"
-        )
+        message = f"this hall speaks version {VERSION} of the protocol"
+        raise ParlourError(ErrorCode.BAD_VERSION, message)
     if len(envelope.messages) > MAX_MESSAGES:
         raise ParlourError(ErrorCode.TOO_LARGE, f"a body holds at most {MAX_MESSAGES} messages")
     return envelope.messages

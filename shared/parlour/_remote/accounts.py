@@ -15,9 +15,8 @@ ERASURE_SECONDS: Final = 120.0
 async def add_account(client: Client, hall_url: str, name: str, **details: Any) -> str:
     """Make an account, and return the URL to connect with."""
     password = new_password()
-    await client.request(
-        AddAccount(name=name, password=password, **details), Done, timeout=ERASURE_SECONDS
-    )
+    request = AddAccount(name=name, password=password, **details)
+    await client.request(request, Done, timeout=ERASURE_SECONDS)
     return url_to_paste(hall_url, name, password)
 
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import Any, Final, TypeVar
+from typing import Any, Final, TypeAlias, TypeVar
 
 from parlour._agent.interface import Agent, Answer
 from parlour._agent.python import PythonAgent, interrupt, timeout_message
@@ -15,6 +15,7 @@ QUICK_BOTS: Final = ("random", "heuristic")
 """These house bots think for less time than handing a turn to a thread would take."""
 
 T = TypeVar("T")
+_Job: TypeAlias = tuple[Callable[[Agent], Any], Callable[[Any], None]]
 
 
 class InlineExecutor:
@@ -41,9 +42,7 @@ class ThreadExecutor(InlineExecutor):
     def __init__(self, agent: Agent) -> None:
         super().__init__(agent)
         self._loop = asyncio.get_running_loop()
-        self._jobs: SimpleQueue[tuple[Callable[[Agent], Any], Callable[[Any], None]]] = (
-            SimpleQueue()
-        )
+        self._jobs: SimpleQueue[_Job] = SimpleQueue()
         self._is_busy = False
         self._thread = threading.Thread(target=self._work, daemon=True)
         self._thread.start()

@@ -75,9 +75,8 @@ async def _pause_tournaments(operator: Client, names: set[str]) -> None:
     """Pause these accounts' tournaments and finish the games in play, so that none forfeits."""
     listed = await operator.request(ListTournaments(), TournamentsListed, to=ARENA)
     for tournament in listed.tournaments:
-        if tournament.has_ended or all(
-            entrant.player not in names for entrant in tournament.terms.entrants
-        ):
+        players = {entrant.player for entrant in tournament.terms.entrants}
+        if tournament.has_ended or not players & names:
             continue
         request: PauseTournament | GetTournament = PauseTournament(tournament=tournament.id)
         # If somebody resumes it before it has come to rest, the bots play on.

@@ -48,6 +48,5 @@ async def _log(client: Requester, game_id: str, seat: int, owner: str) -> str:
         request = GetLog(game_id=game_id, owner=owner)
         return (await client.request(request, LogFound, to=RUNNER)).text
     record = (await client.request(GetRecord(game_id=game_id), RecordFound)).record
-    return "\n".join(
-        f"{fault.contract}: {fault.message}" for fault in record.ejections if fault.seat == seat
-    )
+    faults = (fault for fault in record.ejections if fault.seat == seat)
+    return "\n".join(f"{fault.contract}: {fault.message}" for fault in faults)

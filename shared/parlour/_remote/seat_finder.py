@@ -54,9 +54,8 @@ class SeatFinder:
                     async with asyncio.timeout(3):
                         for game in self._requests:
                             tables = await self._tables(game)
-                            await self._leave(
-                                [each.id for each in tables if each.state == "waiting"]
-                            )
+                            waiting = [table.id for table in tables if table.state == "waiting"]
+                            await self._leave(waiting)
 
     async def _top_up_all(self) -> None:
         try:
@@ -72,9 +71,8 @@ class SeatFinder:
         waiting = [(table.id, table.played) for table in tables if table.state == "waiting"]
         since = {key: self._waiting_since[request.game].get(key, now) for key in waiting}
         self._waiting_since[request.game] = since
-        stalled = [
-            key[0] for key in waiting if now - since[key] > request.fill_after + GRACE_SECONDS
-        ]
+        patience = request.fill_after + GRACE_SECONDS
+        stalled = [key[0] for key in waiting if now - since[key] > patience]
         if stalled:
             self._avoid_hosted_until[request.game] = now + AVOID_HOSTED_SECONDS
             await self._leave(stalled)

@@ -53,9 +53,8 @@ async def submit_files(
     """
     data, upload = await asyncio.to_thread(write_zip, files), token_hex(8)
     if len(data) > MAX_ZIP_BYTES:
-        raise ParlourError(
-            ErrorCode.TOO_LARGE, f"a hand-in is at most {MAX_ZIP_BYTES >> 20} MiB as a zip"
-        )
+        message = f"a hand-in is at most {MAX_ZIP_BYTES >> 20} MiB as a zip"
+        raise ParlourError(ErrorCode.TOO_LARGE, message)
     if vouch:
         await _patiently(partial(vouch, upload, sha256(data).hexdigest()))
     send = partial(_send_zip, client, game, data, upload, owner)

@@ -136,9 +136,8 @@ class Intake:
             if isinstance(message, InternalMessage) and delivery.sender != HALL:
                 raise ParlourError(ErrorCode.FORBIDDEN, "only the hall may send that")
         except ParlourError as error:
-            self.flood_meter.charge(
-                delivery.sender, delivery.arrived, len(item) // BYTES_PER_MESSAGE
-            )
+            extra_for_size = len(item) // BYTES_PER_MESSAGE
+            self.flood_meter.charge(delivery.sender, delivery.arrived, extra_for_size)
             self._refuse(delivery, error, readable_fields(item))
             return None
         return message

@@ -14,18 +14,15 @@ def configure_logging(service: str) -> None:
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper(fmt="iso"),
     ]
+    as_json = structlog.processors.JSONRenderer(ensure_ascii=False)
     structlog.configure(
-        processors=[*stamped, structlog.processors.JSONRenderer(ensure_ascii=False)],
+        processors=[*stamped, as_json],
         cache_logger_on_first_use=True,
         logger_factory=structlog.WriteLoggerFactory(),
     )
     handler = logging.StreamHandler()
-    handler.setFormatter(
-        structlog.stdlib.ProcessorFormatter(
-            processor=structlog.processors.JSONRenderer(ensure_ascii=False),
-            foreign_pre_chain=[*stamped, structlog.processors.format_exc_info],
-        )
-    )
+    chain: list[structlog.typing.Processor] = [*stamped, structlog.processors.format_exc_info]
+    handler.setFormatter(structlog.stdlib.ProcessorFormatter(as_json, foreign_pre_chain=chain))
     logging.basicConfig(level=logging.INFO, handlers=[handler])
     silence_amqp_logs()
     structlog.contextvars.bind_contextvars(service=service)

@@ -70,7 +70,6 @@ def serve_metrics(address: str, health_file: Path) -> None:
     try:
         server = make_server(host, int(port), application, ThreadingWSGIServer, _Silent)
     except (ValueError, OverflowError, OSError) as error:
-        raise ParlourError(
-            ErrorCode.BAD_SETTING, f"cannot serve metrics at the HOST:PORT '{address}': {error}"
-        ) from None
+        message = f"cannot serve metrics at the HOST:PORT '{address}': {error}"
+        raise ParlourError(ErrorCode.BAD_SETTING, message) from None
     threading.Thread(target=server.serve_forever, args=[60], daemon=True).start()

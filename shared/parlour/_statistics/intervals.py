@@ -32,15 +32,16 @@ class Samples:
         centred = np.where(is_counted, values - self.means[:, None], 0)
         self._squares = (centred * centred).sum(axis=1)
         self._cubes = (centred * centred * centred).sum(axis=1)
+        self._freedom = np.maximum(self.sizes - 1, 1)
+        self._errors = np.sqrt(self._squares / self._freedom / self._count)
         self._bounds = bounds
         # How far below and above the mean the imagined deal lies.
         self._below, self._above = self.means - bounds.low, bounds.high - self.means
         if bounds.swing is not None:
             swing = bounds.swing * np.where(self.sizes < GUARDED_DEALS, _SMALL_SAMPLE_SWINGS, 1)
-            self._below = np.minimum(
-                self._below, np.maximum(swing, -centred.min(axis=1, initial=0))
-            )
-            self._above = np.minimum(self._above, np.maximum(swing, centred.max(axis=1, initial=0)))
+            lowest, highest = centred.min(axis=1, initial=0), centred.max(axis=1, initial=0)
+            self._below = np.minimum(self._below, np.maximum(swing, -lowest))
+            self._above = np.minimum(self._above, np.maximum(swing, highest))
 
     def intervals(self) -> Floats:
         """Return the low and the high end for each row. They need at least two deals."""
@@ -59,21 +60,11 @@ class Samples:
         distance = np.abs(self.means)
         centre, spread, skew = np.where(self.means > 0, self._gaffke(-1), self._gaffke(1))
         shape = 4 / skew**2
-        below = gammainc(
-            shape,
-            np.maximum(0, shape + np.sign(skew) * np.sqrt(shape) * (distance - centre) / spread),
-        )
+        gamma = shape + np.sign(skew) * np.sqrt(shape) * (distance - centre) / spread
+        below = gammainc(shape, np.maximum(0, gamma))
         student = stdtr(self._freedom, -distance / np.maximum(self._errors, _TINY))
         one_sided = np.maximum(student, np.where(skew > 0, 1 - below, below))
         return np.where((self.sizes < 2) | (distance < 1e-9), 1, np.minimum(1, 2 * one_sided))
-
-    @property
-    def _freedom(self) -> NDArray[np.int64]:
-        return np.maximum(self.sizes - 1, 1)  # type: ignore[no-any-return]
-
-    @property
-    def _errors(self) -> Floats:
-        return np.sqrt(self._squares / self._freedom / self._count)  # type: ignore[no-any-return]
 
     def _gaffke(self, side: int) -> tuple[Floats, Floats, Floats]:
         """Return the mean, deviation and skewness of the sample's mean under random weights.
@@ -93,7 +84,6 @@ def holm(chances: Floats) -> NDArray[np.bool_]:
     """Return which p-values are significant. The chance that any is false is at most `ALPHA`."""
     order = np.argsort(chances)
     stands = np.zeros(len(chances), dtype=np.bool_)
-    stands[order] = np.logical_and.accumulate(
-        chances[order] <= ALPHA / np.arange(len(order), 0, -1)
-    )
+    thresholds = ALPHA / np.arange(len(order), 0, -1)
+    stands[order] = np.logical_and.accumulate(chances[order] <= thresholds)
     return stands

@@ -65,9 +65,8 @@ class Sequential:
         most = self._bounds.high
 
         def excess(mean: float) -> float:
-            return float(
-                np.logaddexp.reduce(_LOG_WEIGHTS + _growth(leads, reaches, mean)) - _THRESHOLD
-            )
+            capital = np.logaddexp.reduce(_LOG_WEIGHTS + _growth(leads, reaches, mean))
+            return float(capital - _THRESHOLD)
 
         if excess(-most) <= 0:
             return -most

@@ -21,9 +21,8 @@ class Column(msgspec.Struct, frozen=True):
 
 
 def format_of(standings: Standings, scale: float = 1) -> Callable[[float], str]:
-    radii = sorted(
-        (row.interval[1] - row.interval[0]) / 2 for row in standings.rows if row.interval
-    )
+    intervals = [row.interval for row in standings.rows if row.interval]
+    radii = sorted((high - low) / 2 for low, high in intervals)
     radius = radii[len(radii) // 2] if radii else 0
     shown = number_format(standings.measure, radius * scale, signed=standings.relative)
     return lambda value: shown(value * scale)
@@ -50,9 +49,8 @@ def meaning(standings: Standings) -> str:
 
 
 def provenance_text(terms: Terms, provenance: Provenance) -> str:
-    options = "".join(
-        f", {key}={value}" for key, value in terms.options.items() if value is not None
-    )
+    given = {key: value for key, value in terms.options.items() if value is not None}
+    options = "".join(f", {key}={value}" for key, value in given.items())
     seed = f", seed {provenance.seed}" if provenance.seed else ""
     release = f"Parlour {provenance.release}, house bots of version {provenance.house_edition}"
     return f"{release}, {terms.game}{options[:300]}{seed}"

@@ -92,9 +92,8 @@ def _read_parts(file: IO[bytes]) -> Iterator[_Part]:
             for line in lines:
                 yield msgspec.json.decode(line, type=_Part)
     except (ValueError, EOFError, RecursionError, gzip.BadGzipFile, zlib.error) as error:
-        raise ParlourError(
-            ErrorCode.BAD_BACKUP, f"not a whole backup: {str(error)[:200]}"
-        ) from None
+        message = f"not a whole backup: {str(error)[:200]}"
+        raise ParlourError(ErrorCode.BAD_BACKUP, message) from None
 
 
 def _parts(snapshot: RedisSnapshot | None, database: Database | None) -> Iterator[_Part]:

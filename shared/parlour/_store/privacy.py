@@ -41,17 +41,14 @@ def require_admitted(privacy: Privacy, sender: str) -> None:
 
 def sees_results(privacy: Privacy, sender: str) -> bool:
     """Return whether the sender may see other people's results."""
-    return sender in (OPERATOR, HALL) or (
-        privacy.results and (privacy.visitors or sender != VISITOR)
-    )
+    is_admitted = privacy.visitors or sender != VISITOR
+    return sender in (OPERATOR, HALL) or (privacy.results and is_admitted)
 
 
 def require_results(privacy: Privacy, sender: str) -> None:
     if not sees_results(privacy, sender):
-        raise ParlourError(
-            ErrorCode.FORBIDDEN,
-            "standings and others' games are closed until the operator opens them",
-        )
+        message = "standings and others' games are closed until the operator opens them"
+        raise ParlourError(ErrorCode.FORBIDDEN, message)
 
 
 class Erasure(msgspec.Struct, frozen=True):

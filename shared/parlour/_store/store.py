@@ -55,10 +55,8 @@ class Store:
         await self.redis.set(FORMAT_KEY, FORMAT, nx=True)
         found = int(await self.redis.get(FORMAT_KEY))
         if found > FORMAT:
-            raise ParlourError(
-                ErrorCode.BAD_STORE,
-                f"Redis holds format {found}, and this Parlour reads format {FORMAT}",
-            )
+            message = f"Redis holds format {found}, and this Parlour reads format {FORMAT}"
+            raise ParlourError(ErrorCode.BAD_STORE, message)
         return found
 
     async def note_migrated(self, new_format: int) -> None:
@@ -71,9 +69,8 @@ class Store:
         """Stop this replica after a restore, since its memory may be newer than the backup."""
         self._restores = [*self._restores[:1], await self.redis.get(RESTORED)]
         if len(set(self._restores)) > 1:
-            raise ParlourError(
-                ErrorCode.BAD_STORE, "the hall was restored from a backup; start this service again"
-            )
+            message = "the hall was restored from a backup; start this service again"
+            raise ParlourError(ErrorCode.BAD_STORE, message)
 
     async def commit(self, changes: Sequence[Change]) -> list[bool]:
         """Return whether each change was applied. After a `RedisError`, that is unknown."""
@@ -98,10 +95,8 @@ class Store:
 
     async def beat(self, vitals: Vitals) -> set[str]:
         """Record this replica's heartbeat, and return the running replicas of its service."""
-        alive = await self._heartbeat(
-            args=[vitals.replica, msgspec.json.encode(vitals), HEARTBEAT_LAPSE_SECONDS]
-        )
-        names = (name.decode() for name in alive)
+        arguments = vitals.replica, msgspec.json.encode(vitals), HEARTBEAT_LAPSE_SECONDS
+        names = (name.decode() for name in await self._heartbeat(args=arguments))
         return {name for name in names if name.rpartition(".")[0] == vitals.service}
 
     async def retire(self, replica: str) -> None:

@@ -15,13 +15,10 @@ def interrupt() -> None:
 def on_termination(action: Callable[[], object] = interrupt) -> Iterator[None]:
     """Within the block, SIGTERM and SIGHUP call `action`, unless they are ignored, as by nohup."""
     is_main = threading.current_thread() is threading.main_thread()
-    numbers = [
-        number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP") and is_main
-    ]
     before = {
         number: signal.signal(number, lambda *_: action())
-        for number in numbers
-        if signal.getsignal(number) != signal.SIG_IGN
+        for number in (signal.Signals if is_main else ())
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN
     }
     try:
         yield

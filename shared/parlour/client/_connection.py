@@ -59,21 +59,15 @@ class Client:
         self._bus.post(_route(to), message)
 
     async def request(
-        self,
-        request: Request,
-        reply: type[ReplyT],
-        *,
-        to: str = TABLES,
-        timeout: float = 15.0,
+        self, request: Request, reply: type[ReplyT], *, to: str = TABLES, timeout: float = 15.0
     ) -> ReplyT:
         """Send a request until it is answered, ever less often, and later if the hall is busy.
 
         A refusal raises `ParlourError`.
         """
         request = msgspec.structs.replace(request, id=request.id or secrets.token_hex(8))
-        result: Reply = Error(
-            code=ErrorCode.NO_ANSWER, message=f"the hall's {to} service does not answer"
-        )
+        silence = f"the hall's {to} service does not answer"
+        result: Reply = Error(code=ErrorCode.NO_ANSWER, message=silence)
         try:
             async with asyncio.timeout(timeout):
                 result = await self._exchange(request, to)

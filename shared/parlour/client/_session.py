@@ -10,29 +10,10 @@ from msgspec.structs import replace
 from parlour.client._connection import Client
 from parlour.client._follower import split_game_id
 from parlour.client._handle import TableHandle
-from parlour.messages import Error
+from parlour.messages import Error, Request, results, tables
 from parlour.messages.catalogue import Notice
-from parlour.messages.results import (
-    GameSummary,
-    GetLeaderboard,
-    GetStats,
-    ListRecords,
-    RecordsListed,
-    Stats,
-    StatsFound,
-)
-from parlour.messages.tables import (
-    CreateTable,
-    FindSeat,
-    GetRecord,
-    ListTables,
-    RecordFound,
-    Said,
-    Table,
-    TableChanged,
-    TableFound,
-    TablesListed,
-)
+from parlour.messages.results import GameSummary, Stats
+from parlour.messages.tables import Table
 from parlour.record import Record
 
 
@@ -61,11 +42,11 @@ class Session(Client):
 
     async def create_table(self, game: str, **terms: Any) -> TableHandle:
         """Open a table and be its host. The terms are the fields of `CreateTable`."""
-        return await self._obtain(CreateTable(game=game, **terms))
+        return await self._obtain(tables.CreateTable(game=game, **terms))
 
     async def find_seat(self, game: str, **terms: Any) -> TableHandle:
         """Sit at any public table of a game. The terms are the fields of `FindSeat`."""
-        return await self._obtain(FindSeat(game=game, **{"live": True, **terms}))
+        return await self._obtain(tables.FindSeat(game=game, **{"live": True, **terms}))
 
     async def tables(
         self,
@@ -76,9 +57,9 @@ class Session(Client):
         vacant: bool = False,
     ) -> AsyncIterator[Table]:
         """The tables that are not done, newest first."""
-        request = ListTables(game=game, state=state, player=player, vacant=vacant)
+        request = tables.ListTables(game=game, state=state, player=player, vacant=vacant)
         while True:
-            page = await self.request(request, TablesListed)
+            page = await self.request(request, tables.TablesListed)
             for table in page.tables:
                 yield table
             if page.next is None:
@@ -87,14 +68,14 @@ class Session(Client):
 
     async def stats(self, game: str, player: str | None = None) -> Stats:
         """A player's statistics at a game, by default this account's."""
-        request = GetStats(game=game, players=[player or self.name])
-        return (await self.request(request, StatsFound)).stats[0]
+        request = results.GetStats(game=game, players=[player or self.name])
+        return (await self.request(request, results.StatsFound)).stats[0]
 
     async def leaderboard(self, game: str) -> AsyncIterator[Stats]:
         """A game's players, the best first."""
-        request = GetLeaderboard(game=game)
+        request = results.GetLeaderboard(game=game)
         while True:
-            page = await self.request(request, StatsFound)
+            page = await self.request(request, results.StatsFound)
             for stats in page.stats:
                 yield stats
             request = replace(request, offset=request.offset + request.limit)
@@ -112,11 +93,11 @@ class Session(Client):
     ) -> AsyncIterator[GameSummary]:
         """The finished games whose records this account may have, newest first."""
         since, until = (moment and moment.astimezone() for moment in (since, until))
-        request = ListRecords(
+        request = results.ListRecords(
             game=game, player=player, tournament=tournament, since=since, until=until
         )
         while True:
-            page = await self.request(request, RecordsListed)
+            page = await self.request(request, results.RecordsListed)
             for summary in page.games:
                 yield summary
             if page.next is None:
@@ -125,15 +106,15 @@ class Session(Client):
 
     async def record(self, game_id: str) -> Record:
         """A finished game's record, as this account may have it."""
-        return (await self.request(GetRecord(game_id=game_id), RecordFound)).record
+        return (await self.request(tables.GetRecord(game_id=game_id), tables.RecordFound)).record
 
-    async def _obtain(self, request: CreateTable | FindSeat) -> TableHandle:
-        return self.table((await self.request(request, TableFound)).table.id)
+    async def _obtain(self, request: Request) -> TableHandle:
+        return self.table((await self.request(request, tables.TableFound)).table.id)
 
     def _route(self, notice: Notice) -> None:
-        if isinstance(notice, TableChanged):
+        if isinstance(notice, tables.TableChanged):
             table_id = notice.table.id
-        elif isinstance(notice, Said):
+        elif isinstance(notice, tables.Said):
             table_id = notice.table
         elif isinstance(notice, Error) and notice.game_id is None:
             table_id = notice.id  # a spectator who is sent away is told so under the table's id

@@ -74,6 +74,5 @@ class TableBase:
             self._handlers[kind] = handler
 
     def _handlers_of(self, event: TableEvent) -> list[Callable[[Any], object]]:
-        return [
-            self._handlers[kind] for kind in (type(event), TableEvent) if kind in self._handlers
-        ]
+        kinds = type(event), TableEvent
+        return [self._handlers[kind] for kind in kinds if kind in self._handlers]

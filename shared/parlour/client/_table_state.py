@@ -77,13 +77,12 @@ class TableState:
 
     def see_stats(self, found: list[Stats]) -> Iterator[TableEvent]:
         old, self.stats = self.stats, self.stats | {each.player: each for each in found}
-        yield from (
-            StatsEvent(old.get(each.player), each) for each in found if each != old.get(each.player)
-        )
+        for each in found:
+            if each != old.get(each.player):
+                yield StatsEvent(old.get(each.player), each)
 
     def finish(self) -> Iterator[TableEvent]:
-        """Become `done`. This is apart from `see`, so that the last game's end is reported
-        first."""
+        """Become `done`. It is apart from `see`, so that the last game's end is reported first."""
         if self.state == "connected":
             yield self._become("waiting")
         yield self._become("done")

@@ -40,11 +40,8 @@ class Searcher:
     def require_kernels(self) -> None:
         """Raise `ParlourError` if one is missing, so that `search` always means the same bot."""
         if not all(map(extension, self.kernels)):
-            raise ParlourError(
-                ErrorCode.MISSING_PROGRAM,
-                f"`search` and the coach need the fast kernels, which are missing. "
-                f"{HOW_TO_GET_KERNELS}",
-            )
+            fault = "`search` and the coach need the fast kernels, which are missing."
+            raise ParlourError(ErrorCode.MISSING_PROGRAM, f"{fault} {HOW_TO_GET_KERNELS}")
 
     def __call__(self, turn: Turn[Any], *, budget: int | None = None) -> str:
         self.require_kernels()

@@ -42,9 +42,8 @@ def _appraise(compiled: Any, turn: Turn[Any], budget: int, include: str | None) 
     encoding: Compiled[Any] = compiled(turn.players, turn.options)
     wanted = () if include is None else tuple(encoding.actions_of(view, legal, include))
     state, weights = encoding.load(view, turn.rng), weights_of(encoding.package)
-    found = extension("parlour.kernel").appraise(
-        state, weights, turn.rng.getrandbits(64), budget, wanted
-    )
+    seed = turn.rng.getrandbits(64)
+    found = extension("parlour.kernel").appraise(state, weights, seed, budget, wanted)
 
     def text(actions: list[int]) -> str:
         move = include if {*actions} == {*wanted} else encoding.move(view, legal, actions)

@@ -75,9 +75,8 @@ def _run(
     players, options = table
     where = f"{players} players" + (f" and the options {dict(options)}" if options else "")
     try:
-        trial = Trial(
-            game, cases, game.read_players(players), game.read_options(options), Random(seed)
-        )
+        players, checked = game.read_players(players), game.read_options(options)
+        trial = Trial(game, cases, players, checked, Random(seed))
         _CHECKS[name][0](trial)
     except Failed as fault:
         raise GameFault(name, seed, f"{fault} (with {where})") from None

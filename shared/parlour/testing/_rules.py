@@ -28,10 +28,8 @@ def check_ending(trial: Trial) -> None:
     scores, worst = list(state.scores()), game.worst_score(trial.players, trial.options)
     require(len(scores) == trial.players, f"{trial.players} players have the scores {scores}")
     sign = -1 if game.lowest_wins else 1
-    require(
-        min(sign * score for score in scores) >= sign * worst,
-        f"the scores {scores} go beyond `worst_score`, {worst}",
-    )
+    is_within = min(sign * score for score in scores) >= sign * worst
+    require(is_within, f"the scores {scores} go beyond `worst_score`, {worst}")
 
 
 def check_copy(trial: Trial) -> None:
@@ -42,10 +40,8 @@ def check_copy(trial: Trial) -> None:
         copy = state.copy()
         try:
             copied = apply(copy, step)
-            require(
-                (copied, position(copy)) == (events, position(untouched)),
-                "a copy does not play as its original does",
-            )
+            is_alike = (copied, position(copy)) == (events, position(untouched))
+            require(is_alike, "a copy does not play as its original does")
             for _ in islice(trial.play(copy), STEPS_ON_A_COPY):
                 trial.steps -= 1
             require((apply(state, step), position(state)) == (events, position(untouched)), shared)
@@ -60,13 +56,11 @@ def check_chance(trial: Trial) -> None:
         seed, trial.steps = trial.rng.random(), trial.steps + 1
         step = random_step(state, Random(seed))
         if state.actor == CHANCE:
-            require(
-                random_step(state, Random(seed)) == step, "the same luck gives two different draws"
-            )
+            again = random_step(state, Random(seed))
+            require(again == step, "the same luck gives two different draws")
             random_step(state, trial.rng)
-        require(
-            apply(state, step) == apply(other, step), "`draw` changes the state; only `resolve` may"
-        )
+        is_unchanged = apply(state, step) == apply(other, step)
+        require(is_unchanged, "`draw` changes the state; only `resolve` may")
 
 
 def check_legal_moves(trial: Trial) -> None:
@@ -80,9 +74,8 @@ def check_legal_moves(trial: Trial) -> None:
             try:
                 state.check(move)
             except IllegalMove as error:
-                raise Failed(
-                    f"the move '{move}' is listed as legal, and is refused: {error}"
-                ) from None
+                fault = f"the move '{move}' is listed as legal, and is refused: {error}"
+                raise Failed(fault) from None
 
 
 def check_refusals(trial: Trial) -> None:
@@ -94,12 +87,8 @@ def check_refusals(trial: Trial) -> None:
         if state.actor >= 0:
             legal = list(state.legal())
             others = trial.rng.sample(pool, min(8, len(pool)))
-            for move in (
-                *NONSENSE,
-                *trial.cases.mistakes,
-                *others,
-                *_near_misses(legal, trial.rng),
-            ):
+            near_misses = _near_misses(legal, trial.rng)
+            for move in (*NONSENSE, *trial.cases.mistakes, *others, *near_misses):
                 if not _is_listed(move, legal):
                     _require_refusal(trial, state, move)
                     require(state.actor == untouched.actor, changed)
@@ -117,10 +106,8 @@ def _require_refusal(trial: Trial, state: State, move: str) -> None:
     try:
         state.play(move)
     except IllegalMove as error:
-        require(
-            error.code in trial.game.contracts,
-            f"the code '{error.code}' is not among the game's `contracts`",
-        )
+        is_known = error.code in trial.game.contracts
+        require(is_known, f"the code '{error.code}' is not among the game's `contracts`")
     else:
         raise Failed(f"the move '{move[:40]}' is not listed as legal, and is accepted")
 

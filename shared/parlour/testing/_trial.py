@@ -31,9 +31,8 @@ def apply(state: State, step: Event) -> list[Event]:
         return state.play(step.move)
     except IllegalMove as error:
         if step.move in state.legal():
-            raise Failed(
-                f"the move '{step.move}' is listed as legal, and is refused: {error}"
-            ) from None
+            fault = f"the move '{step.move}' is listed as legal, and is refused: {error}"
+            raise Failed(fault) from None
         raise
 
 

@@ -137,9 +137,8 @@ def _imagine_alike(one: View, other: View) -> bool:
     found = set()
     for seed in range(CONFIRMING_SAMPLES):
         found.add(imagined := behaviour(one.imagine(Random(seed)), 2))
-        if imagined != behaviour(other.imagine(Random(seed)), 2) or (
-            seed == 10 and len(found) == 1
-        ):
+        never_varies = seed == 10 and len(found) == 1
+        if imagined != behaviour(other.imagine(Random(seed)), 2) or never_varies:
             return False
     return True
 
@@ -150,9 +149,8 @@ def _require_something_hidden(trial: Trial, outcomes: list[Event]) -> None:
     if trial.cases.hides_nothing or any(trial.seen(outcomes, seat) != outcomes for seat in seats):
         return
     for outcome in outcomes:
-        if _lists_allow_null(
-            inspect.type_info(type(outcome))
-        ) and b"null" not in msgspec.json.encode(outcome):
+        could_hide = _lists_allow_null(inspect.type_info(type(outcome)))
+        if could_hide and b"null" not in msgspec.json.encode(outcome):
             raise Failed(
                 f"every seat's view depends on hidden cards: `conceal` hides no part of "
                 f"{type(outcome).__name__}. If that is meant, add `Cases(hides_nothing=True)`"

@@ -44,10 +44,8 @@ def revision_of(connection: Connection) -> str | None:
         return None
     found: str = connection.scalar(text("SELECT version_num FROM alembic_version"))
     if not found.isdecimal() or int(found) > int(REVISION):
-        raise ParlourError(
-            ErrorCode.BAD_STORE,
-            f"the database holds format {found}, and this Parlour reads format {REVISION}",
-        )
+        message = f"the database holds format {found}, and this Parlour reads format {REVISION}"
+        raise ParlourError(ErrorCode.BAD_STORE, message)
     return found
 
 

@@ -115,9 +115,8 @@ class Database:
             query = query.where(index.c.game == wanted.game)
         if wanted.player and wanted.tournament:
             # Not a join, which might begin with all the games that the player has ever had.
-            seat = select(seats.c.player).where(
-                seats.c.player == wanted.player, seats.c.position == games.c.position
-            )
+            is_seat = seats.c.player == wanted.player, seats.c.position == games.c.position
+            seat = select(seats.c.player).where(*is_seat)
             query = query.where(seat.scalar_subquery().is_not(None))
         elif wanted.player:
             query = query.where(seats.c.player == wanted.player)

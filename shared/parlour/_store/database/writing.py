@@ -31,15 +31,12 @@ def add_batch(connection: Connection, batch: Batch) -> None:
 
 def delete_before(connection: Connection, position: str, most: int) -> bool:
     """Delete the oldest games and tables, and return whether there were any."""
-    old_games, old_tables = (
-        connection.scalars(
-            select(table.c.id)
-            .where(table.c.position < position)
-            .order_by(table.c.position)
-            .limit(most)
-        ).all()
-        for table in (games, tables)
-    )
+
+    def oldest(table: Table) -> Sequence[str]:
+        query = select(table.c.id).where(table.c.position < position)
+        return connection.scalars(query.order_by(table.c.position).limit(most)).all()
+
+    old_games, old_tables = oldest(games), oldest(tables)
     _delete_seats(connection, old_games)
     for table, ids in ((games, old_games), (tables, old_tables)):
         if ids:
@@ -85,9 +82,6 @@ def _put(connection: Connection, table: Table, rows: Iterable[dict[str, Any]], n
     """Insert or replace rows. A row keeps the number of the batch that first brought it."""
     if numbered := [row | {"batch": number} for row in rows]:
         insert: Any = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
-        fresh = {
-            column.name: column for column in insert.excluded if column.name not in ("id", "batch")
-        }
-        connection.execute(
-            insert.on_conflict_do_update(index_elements=["id"], set_=fresh), numbered
-        )
+        fresh = {each.name: each for each in insert.excluded if each.name not in ("id", "batch")}
+        upsert = insert.on_conflict_do_update(index_elements=["id"], set_=fresh)
+        connection.execute(upsert, numbered)
