@@ -18,6 +18,12 @@ const PANS = {
   ArrowUp: [0, -SIZE],
   ArrowDown: [0, SIZE],
 };
+/** The sign, the label and the key of each button. */
+const ZOOMS = [
+  ["+", "Zoom in", "+"],
+  ["−", "Zoom out", "-"],
+  ["▣", "Show the whole board", "0"],
+];
 const EMBLEM = [
   [
     { feature: "city", edges: ["N", "E"], pennant: true },
@@ -27,7 +33,7 @@ const EMBLEM = [
     { feature: "city", edges: ["W"] },
     { feature: "road", edges: ["E", "S"] },
   ],
-];
+].map((segments) => picture(segments, 0));
 
 export const about = {
   carcassonne: {
@@ -39,11 +45,7 @@ export const about = {
       "When the tiles run out, unfinished roads, cities and cloisters score 1 a tile and 1 a pennant, and a field scores 3 for each completed city that it borders. The highest total wins.",
     ],
     optionHelp: { farmers: "Followers may lie in fields, which score at the end." },
-    emblem: () =>
-      h(
-        "div.land",
-        EMBLEM.map((segments) => picture(segments, 0)),
-      ),
+    emblem: () => h("div.land", EMBLEM),
   },
 };
 
@@ -72,12 +74,8 @@ export const sheetLabel = (_, { type, feature }) =>
 
 export function summary(view, names) {
   const features = Object.keys(FEATURES).filter((feature) => view.farmers || feature !== "field");
-  const line = (name, seat) =>
-    h(
-      "tr",
-      h("td", h("bdi", name)),
-      features.map((feature) => h("td.figure", view.by_feature[seat][feature])),
-    );
+  const points = (seat) => features.map((each) => h("td.figure", view.by_feature[seat][each]));
+  const line = (name, seat) => h("tr", h("td", h("bdi", name)), points(seat));
   const headings = features.map((feature) => h("th.figure", FEATURES[feature]));
   return h(
     "table.by-feature",
@@ -108,12 +106,10 @@ export function draw(scene) {
     event.preventDefault();
     action();
   };
-  const button = (sign, label, key) =>
-    h(
-      "button.icon",
-      { "aria-label": label, title: `${label} (${key})`, onclick: keys[key], "data-repeats": true },
-      sign,
-    );
+  const zoomButton = ([sign, label, key]) => {
+    const props = { "aria-label": label, title: `${label} (${key})`, "data-repeats": true };
+    return h("button.icon", { ...props, onclick: keys[key] }, sign);
+  };
   const player = (_, seat) => {
     const badge = h("svg.badge", { viewBox: "-15 -15 30 30" }, follower(seat));
     return plate(scene, seat, {
@@ -126,16 +122,7 @@ export function draw(scene) {
   return h(
     "div.carcassonne",
     h("div.plates", scene.names.map(player)),
-    h(
-      "div.map",
-      board(scene, viewport, placing),
-      h(
-        "div.zoom",
-        button("+", "Zoom in", "+"),
-        button("−", "Zoom out", "-"),
-        button("▣", "Show the whole board", "0"),
-      ),
-    ),
+    h("div.map", board(scene, viewport, placing), h("div.zoom", ZOOMS.map(zoomButton))),
     tray(scene, placing),
   );
 }
@@ -171,17 +158,7 @@ function placement(scene) {
 const claims = (scene) => scene.legal.filter((move) => move.startsWith("follower "));
 const onSquare = (x, y, [across, down] = [0, 0]) =>
   `translate(${x * SIZE + across} ${y * SIZE + down})`;
-const squareOutline = (kind) =>
-  h(`rect.${kind}`, { x: 3, y: 3, width: SIZE - 6, height: SIZE - 6, rx: 6 });
-
-function pressable(label, press) {
-  const onkeydown = (event) => {
-    if (event.key !== "Enter" && event.key !== " ") return;
-    event.preventDefault();
-    press();
-  };
-  return { role: "button", tabindex: 0, "aria-label": label, onkeydown };
-}
+const squareOutline = h("rect.outline", { x: 3, y: 3, width: SIZE - 6, height: SIZE - 6, rx: 6 });
 
 function board(scene, viewport, placing) {
   const { view, event } = scene;
@@ -204,6 +181,11 @@ function board(scene, viewport, placing) {
   viewport.closeUp(claims(scene).length > 0 && middle, SPOT_SCALE);
   const square = (name) => {
     const isChosen = name === placing.square;
+    const onkeydown = (press) => {
+      if (press.key !== "Enter" && press.key !== " ") return;
+      press.preventDefault();
+      placing.choose(name);
+    };
     const props = {
       key: name,
       transform: onSquare(...name.split(" ")),
@@ -211,16 +193,15 @@ function board(scene, viewport, placing) {
       "data-choice": true,
       "data-repeats": true,
       "aria-pressed": isChosen,
+      role: "button",
+      tabindex: 0,
+      "aria-label": `Square ${name}`,
+      onkeydown,
     };
     const content = isChosen
       ? picture(view.kinds[view.drawn], placing.rotation)
       : h("path.plus", { d: "M50 38v24M38 50h24" });
-    return h(
-      "g.square",
-      { ...props, ...pressable(`Square ${name}`, () => placing.choose(name)) },
-      content,
-      squareOutline("outline"),
-    );
+    return h("g.square", props, content, squareOutline);
   };
   const spot = (move, index) => {
     const onclick = () => viewport.wasDragged || scene.play(move);
@@ -236,6 +217,10 @@ function board(scene, viewport, placing) {
     const { x, y } = pointOf(click.currentTarget, click);
     if (!viewport.wasDragged) placing.choose(`${Math.floor(x / SIZE)} ${Math.floor(y / SIZE)}`);
   };
+  const standing = (claim) => {
+    const isFarmer = claim.position.startsWith("field");
+    return h("g", { transform: `${stand(claim)} scale(1.3)` }, follower(claim.seat, isFarmer));
+  };
   const gain = (claim) =>
     event.seats.includes(claim.seat) &&
     h("text.gain", { transform: stand(claim), y: -12 }, `+${event.points}`);
@@ -249,17 +234,8 @@ function board(scene, viewport, placing) {
       "aria-label": `The board, with ${view.tiles.length} tiles`,
     },
     h("g.tiles", view.tiles.map(tile)),
-    !lit && h("g.latest", { transform: onSquare(last.x, last.y) }, squareOutline("outline")),
-    h(
-      "g.followers",
-      view.followers.map((claim) =>
-        h(
-          "g",
-          { transform: `${stand(claim)} scale(1.3)` },
-          follower(claim.seat, claim.position.startsWith("field")),
-        ),
-      ),
-    ),
+    !lit && h("g.latest", { transform: onSquare(last.x, last.y) }, squareOutline),
+    h("g.followers", view.followers.map(standing)),
     h("g.offers", placing.squares.map(square), claims(scene).map(spot)),
     event.points !== undefined && event.followers.map(gain),
   );
@@ -279,6 +255,16 @@ function tray(scene, placing) {
   const left = Object.values(view.remaining).reduce((sum, count) => sum + count);
   const claim = (move, index) =>
     moveButton(scene, move, [h("span.spot-number", index + 1), capital(move.split(/[ :]/)[1])]);
+  const turning = {
+    key: "turn",
+    onclick: placing.turn,
+    disabled: !placing.canTurn,
+    title: "Turn the tile (R)",
+    "data-repeats": true,
+  };
+  const place = placing.square
+    ? moveButton(scene, `tile ${placing.square} ${placing.rotation}`, "Place", { primary: true })
+    : "Choose a square";
   return h(
     "div.tray",
     fact("Tiles left", left),
@@ -290,24 +276,7 @@ function tray(scene, placing) {
       ),
     h(
       "div.actions",
-      placing.squares.length > 0 && [
-        h(
-          "button.move",
-          {
-            key: "turn",
-            onclick: placing.turn,
-            disabled: !placing.canTurn,
-            title: "Turn the tile (R)",
-            "data-repeats": true,
-          },
-          "↻ Turn",
-        ),
-        placing.square
-          ? moveButton(scene, `tile ${placing.square} ${placing.rotation}`, "Place", {
-              primary: true,
-            })
-          : "Choose a square",
-      ],
+      placing.squares.length > 0 && [h("button.move", turning, "↻ Turn"), place],
       claims(scene).map(claim),
       scene.allows("pass") && moveButton(scene, "pass", "No follower", { primary: true }),
     ),

@@ -112,6 +112,11 @@ function road({ edges: [from, to] }) {
   return [h("path.verge", { d }), h("path.road", { d })];
 }
 
+const PENNANT = [
+  h("path.pennant", { d: "M-8-9H8V1Q8 8 0 11-8 8-8 1Z" }),
+  h("path.cross", { d: "M0-8V9M-7-1H7" }),
+];
+
 function city(segment) {
   const { ground, wall, roofs, pennant, turns } = cityOf(segment);
   const transform = `rotate(${turns * 90} 50 50)`;
@@ -121,13 +126,7 @@ function city(segment) {
       h("path.roof", { d: "M-5 5V-1l5-5 5 5V5Z", transform: at(turned(point, turns)) }),
     ),
     wall && [h("path.wall", { d: wall, transform }), h("path.battlements", { d: wall, transform })],
-    segment.pennant &&
-      h(
-        "g",
-        { transform: at(turned(pennant, turns)) },
-        h("path.pennant", { d: "M-8-9H8V1Q8 8 0 11-8 8-8 1Z" }),
-        h("path.cross", { d: "M0-8V9M-7-1H7" }),
-      ),
+    segment.pennant && h("g", { transform: at(turned(pennant, turns)) }, PENNANT),
   ];
 }
 
@@ -196,18 +195,12 @@ const facing = (edge) => edge.replaceAll(edge[0], SIDES[(SIDES.indexOf(edge[0]) 
 function farmOf(edges) {
   const has = (index) => edges.includes(HALF_SIDES[index % 8]);
   const places = [
-    [
-      [1, 2],
-      [83, 17],
-    ],
-    [
-      [0, 1],
-      [50, 13],
-    ],
-    [[0], [29, 13]],
-    [[1], [71, 13]],
+    { halves: [1, 2], point: [83, 17] },
+    { halves: [0, 1], point: [50, 13] },
+    { halves: [0], point: [29, 13] },
+    { halves: [1], point: [71, 13] },
   ];
-  for (const [halves, point] of places) {
+  for (const { halves, point } of places) {
     const turns = [0, 1, 2, 3].find((each) => halves.every((half) => has(half + 2 * each)));
     if (turns !== undefined) return turned(point, turns);
   }

@@ -99,11 +99,8 @@ function contracts(scene) {
       : h("span", capital(name));
     return moveButton(scene, name, [title, h("small", sentence(stakes, []))]);
   };
-  return h(
-    "div.contracts",
-    { role: "group", "aria-label": "Contracts" },
-    Object.entries(CONTRACTS).map(choice),
-  );
+  const choices = Object.entries(CONTRACTS).map(choice);
+  return h("div.contracts", { role: "group", "aria-label": "Contracts" }, choices);
 }
 
 function tricks(scene) {
@@ -126,15 +123,9 @@ function columns(scene) {
       open: view.spinner && scene.allows(card),
       latest: card === view.played.at(-1),
     };
-    return h(
-      "div.cell",
-      {
-        class: marks,
-        role: marks.open && "button",
-        onclick: marks.open && (() => scene.play(card)),
-      },
-      isDown ? [rank, suitSign(suit)] : h("span", { "aria-hidden": true }, rank),
-    );
+    const press = marks.open && { role: "button", onclick: () => scene.play(card) };
+    const label = isDown ? [rank, suitSign(suit)] : h("span", { "aria-hidden": true }, rank);
+    return h("div.cell", { class: marks, ...press }, label);
   };
   const column = (suit) =>
     h(

@@ -75,33 +75,17 @@ export const dwell = ({ type }) => ({ showed: 1.5, pot_won: 3 })[type];
 
 export function draw(scene) {
   const { view } = scene;
+  const blinds = view.blinds.filter(Boolean).sort((one, other) => one - other);
+  const boardCard = (at) =>
+    h("span.card", { key: view.board[at] ?? at }, view.board[at] && pokerFace(view.board[at]));
   return cardTable(scene, {
     heading: [
       fact("Hand", `${view.number} of ${view.hands}`),
-      fact(
-        "Blinds",
-        view.blinds
-          .filter(Boolean)
-          .sort((one, other) => one - other)
-          .map(number)
-          .join(" / "),
-      ),
+      fact("Blinds", blinds.map(number).join(" / ")),
       scene.seat !== null && fact("Your total", signed(view.scores[scene.seat])),
     ],
     seat: (seat) => player(scene, seat),
-    centre: [
-      pots(view),
-      h(
-        "div.community",
-        range(BOARD).map((at) =>
-          h(
-            "span.card",
-            { key: view.board[at] ?? at },
-            view.board[at] && pokerFace(view.board[at]),
-          ),
-        ),
-      ),
-    ],
+    centre: [pots(view), h("div.community", range(BOARD).map(boardCard))],
     own: scene.seat !== null && h("div.actions.betting", controls(scene)),
   });
 }

@@ -41,13 +41,8 @@ const tarotFace = remembered((card) => {
   const rays = range(16).map((ray) =>
     h("path.ray", { d: "M-4-24 0-34 4-24Z", transform: `rotate(${ray * 22.5})` }),
   );
-  const sun = h(
-    "g",
-    { transform: "translate(58 100)" },
-    rays,
-    h("circle", { r: 23 }),
-    h("text.numeral", { y: 9 }, rank),
-  );
+  const disc = [h("circle", { r: 23 }), h("text.numeral", { y: 9 }, rank)];
+  const sun = h("g", { transform: "translate(58 100)" }, rays, disc);
   const mark = OUDLERS.includes(card)
     ? star(21, 54, 27)
     : h("path", { d: "M11 44h20v6h-7v16h-6V50h-7Z" });
@@ -99,6 +94,10 @@ export function draw(scene) {
   const picks = scene.legal.filter((entry) => entry.type === "pick");
   const pick = picks[scene.draft.pick ?? 0];
   const picking = pick && picker(scene, pick);
+  const actions = [
+    choices(scene),
+    picking?.button(pick.verb === "discard" ? "Discard" : "Show a handful"),
+  ];
   return cardTable(scene, {
     clockwise: false,
     heading: heading(view),
@@ -110,15 +109,7 @@ export function draw(scene) {
       }),
       seat !== scene.seat && held(view.hands[seat], view.hand_sizes[seat], tarotFace),
     ],
-    centre: [
-      centre(scene),
-      picks.length > 1 && sizes(scene, picks),
-      h(
-        "div.actions",
-        choices(scene),
-        picking?.button(pick.verb === "discard" ? "Discard" : "Show a handful"),
-      ),
-    ],
+    centre: [centre(scene), picks.length > 1 && sizes(scene, picks), h("div.actions", actions)],
     own:
       scene.seat !== null &&
       hand(scene, view.hands[scene.seat] ?? [], { draw: tarotFace, long: true, picking }),
@@ -155,12 +146,10 @@ function roles(view, seat) {
 
 function centre(scene) {
   const { view, event } = scene;
-  const labelled = (label, cards) =>
-    h(
-      "div.exhibit",
-      row(cards, { size: cards.length > 6 ? "small.fanned" : "small", draw: tarotFace }),
-      h("p", label),
-    );
+  const labelled = (label, cards) => {
+    const size = cards.length > 6 ? "small.fanned" : "small";
+    return h("div.exhibit", row(cards, { size, draw: tarotFace }), h("p", label));
+  };
   if (event.type === "deal_scored") return bill(scene, view.reckoning);
   if (event.type === "deal_voided")
     return event.hand.length
@@ -169,18 +158,13 @@ function centre(scene) {
   if (view.tricks.length === 0 && view.step !== "tricks" && view.step !== "handful") {
     return labelled("The dog", view.dog ?? range(view.dog_size).map(() => null));
   }
-  const handfuls =
-    view.tricks.length === 0 &&
-    view.handfuls.map(
-      (cards, seat) =>
-        cards.length > 0 && labelled(["Handful of ", h("bdi", scene.names[seat])], cards),
-    );
+  const handful = (cards, seat) =>
+    cards.length > 0 && labelled(["Handful of ", h("bdi", scene.names[seat])], cards);
+  const handfuls = view.tricks.length === 0 && view.handfuls.map(handful);
   const last = view.tricks.at(-1);
   if (!view.trick && last) return lastTrick(scene, last.cards, last.winner, tarotFace);
-  const plays = view.trick?.cards.map((card, index) => [
-    (view.trick.leader + index) % view.players,
-    card,
-  ]);
+  const seatOf = (index) => (view.trick.leader + index) % view.players;
+  const plays = view.trick?.cards.map((card, index) => [seatOf(index), card]);
   return [handfuls, plays && trick(scene, plays, { draw: tarotFace, clockwise: false })];
 }
 
@@ -188,17 +172,13 @@ function choices(scene) {
   const { step } = scene.view;
   if (scene.legal.length === 0 || step === "tricks") return null;
   if (step === "bids") return BIDS.map((bid) => moveButton(scene, bid));
-  const label = (move) =>
-    step === "call"
-      ? h("span", sentence(spelled(move), []))
-      : move === "slam"
-        ? "Announce a slam"
-        : spelled(move);
-  return wholeMoves(scene).map((move) =>
-    moveButton(scene, move, label(move), {
-      primary: move.startsWith("no-") && scene.legal.every((entry) => !entry.type),
-    }),
-  );
+  const label = (move) => {
+    if (step === "call") return h("span", sentence(spelled(move), []));
+    return move === "slam" ? DECLARATIONS.slam : spelled(move);
+  };
+  const isPrimary = (move) => move.startsWith("no-") && scene.legal.every((entry) => !entry.type);
+  const button = (move) => moveButton(scene, move, label(move), { primary: isPrimary(move) });
+  return wholeMoves(scene).map(button);
 }
 
 /** With enough trumps, a player may show a handful of more than one size. */
@@ -208,31 +188,19 @@ function sizes(scene, picks) {
       scene.draft.pick = index;
       scene.redraw();
     };
-    return h(
-      "button.preset",
-      { "aria-pressed": index === (scene.draft.pick ?? 0), onclick },
-      `${pick.count + pick.fixed.length} trumps`,
-    );
+    const props = { "aria-pressed": index === (scene.draft.pick ?? 0), onclick };
+    return h("button.preset", props, `${pick.count + pick.fixed.length} trumps`);
   };
   return h("div.presets", picks.map(size));
 }
 
 function bill(scene, { outcome, bill, points }) {
   const items = Object.entries(ITEMS).filter(([item]) => bill[item] !== 0);
-  return dealScores(
-    scene,
-    `${spelled(outcome.contract)} ${bill.made ? "made" : "down"} by ${bill.margin}`,
-    points,
-    h(
-      "p.note",
-      `${number(outcome.points)} points, of ${bill.target} needed with ${plural(outcome.oudlers, "oudler")}`,
-      h("br"),
-      items
-        .map(
-          ([item, label]) =>
-            `${label}: ${Math.abs(bill[item])} to the ${bill[item] > 0 ? "attack" : "defence"}`,
-        )
-        .join(" · "),
-    ),
-  );
+  const title = `${spelled(outcome.contract)} ${bill.made ? "made" : "down"} by ${bill.margin}`;
+  const target = `${bill.target} needed with ${plural(outcome.oudlers, "oudler")}`;
+  const count = `${number(outcome.points)} points, of ${target}`;
+  const gain = ([item, label]) =>
+    `${label}: ${Math.abs(bill[item])} to the ${bill[item] > 0 ? "attack" : "defence"}`;
+  const note = h("p.note", count, h("br"), items.map(gain).join(" · "));
+  return dealScores(scene, title, points, note);
 }

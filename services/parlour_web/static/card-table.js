@@ -16,27 +16,19 @@ export function shortName(selector, name) {
 export function plate(scene, seat, { score, detail, tags = [], badge, faded = false } = {}) {
   const isActor = scene.actor === seat;
   const left = isActor ? scene.secondsLeft : null;
-  const labels = [...tags, scene.absences[seat]].filter(Boolean);
+  const labels = [...tags, scene.absences[seat]].filter(Boolean).map((tag) => h("span.tag", tag));
+  const figures = [
+    score !== undefined && h("b.score", number(score)),
+    detail && h("span.detail", detail),
+  ];
   return h(
     "div.plate",
     { class: { acting: isActor, faded }, "data-seat": seat, "aria-current": isActor },
     badge ?? h("span.seat-number", { title: `Seat ${seat}` }, seat),
-    h(
-      "div.who",
-      shortName("bdi.name", scene.names[seat]),
-      h(
-        "span.figures",
-        score !== undefined && h("b.score", number(score)),
-        detail && h("span.detail", detail),
-      ),
-    ),
+    h("div.who", shortName("bdi.name", scene.names[seat]), h("span.figures", figures)),
     left !== null &&
       h("span.clock", { class: { hurry: left < HURRY_SECONDS }, role: "timer" }, clockTime(left)),
-    labels.length > 0 &&
-      h(
-        "div.tags",
-        labels.map((label) => h("span.tag", label)),
-      ),
+    labels.length > 0 && h("div.tags", labels),
   );
 }
 
@@ -74,36 +66,23 @@ export function trick(scene, plays, { draw = face, clockwise = true } = {}) {
     // Five on a ring would cover one another, so they lie in two rows.
     const down = seats.length > 4 ? Math.sign(Math.cos(angle)) : Math.cos(angle);
     const style = { "--x": (-Math.sin(angle)).toFixed(2), "--y": down.toFixed(2) };
-    return h(
-      "div.laid",
-      { key: card, style },
-      h("span.card", draw(card)),
-      shortName("bdi.by", scene.names[seat]),
-    );
+    const player = shortName("bdi.by", scene.names[seat]);
+    return h("div.laid", { key: card, style }, h("span.card", draw(card)), player);
   };
   return h("div.trick", { role: "group", "aria-label": "The trick" }, plays.map(lay));
 }
 
 /** What is shown in place of a trick until the next trick is led. */
 export function lastTrick(scene, cards, winner, draw = face) {
-  return h(
-    "div.trick.taken",
-    cards.length > 0 && [
-      row(cards, { draw }),
-      h("p", "Taken by ", h("b", h("bdi", scene.names[winner]))),
-    ],
-  );
+  const caption = h("p", "Taken by ", h("b", h("bdi", scene.names[winner])));
+  return h("div.trick.taken", cards.length > 0 && [row(cards, { draw }), caption]);
 }
 
 export function dealScores(scene, title, points, ...remarks) {
   const line = (name, seat) =>
     h("tr", h("td", h("bdi", name)), h("td.figure", signed(points[seat])));
-  return h(
-    "div.slate.bill",
-    h("h3", title),
-    remarks,
-    h("table", h("tbody", scene.names.map(line))),
-  );
+  const scores = h("table", h("tbody", scene.names.map(line)));
+  return h("div.slate.bill", h("h3", title), remarks, scores);
 }
 
 /** A label and its value, for a heading. */

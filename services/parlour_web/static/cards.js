@@ -58,12 +58,8 @@ export function suitSign(suit) {
 /** A face for a game's own cards: `name` is read aloud, and `ink` is a class. */
 export function blank(name, ink, ...marks) {
   const props = { viewBox: "0 0 100 140", role: "img", "aria-label": name };
-  return h(
-    `svg.face.${ink}`,
-    props,
-    h("rect.paper", { x: 1, y: 1, width: 98, height: 138, rx: 9 }),
-    marks,
-  );
+  const paper = h("rect.paper", { x: 1, y: 1, width: 98, height: 138, rx: 9 });
+  return h(`svg.face.${ink}`, props, paper, marks);
 }
 
 export function corner(label) {
@@ -76,23 +72,14 @@ export const face = remembered((card) => {
   const [rank, suit] = [card.slice(0, -1), card.at(-1)];
   const name = `${COURTS[rank]?.[0] ?? RANK_NAMES[rank] ?? rank} of ${suitName(suit)}`;
   const picture = COURTS[rank] ? court(rank, suit) : pip(suit, 60, 98, 60);
-  return blank(
-    name,
-    "DH".includes(suit) ? "red" : "black",
-    corner(rank.replace("T", "10")),
-    pip(suit, 21, 54, 25),
-    picture,
-  );
+  const ink = "DH".includes(suit) ? "red" : "black";
+  return blank(name, ink, corner(rank.replace("T", "10")), pip(suit, 21, 54, 25), picture);
 });
 
 function court(rank, suit) {
   const [, d, [x, y]] = COURTS[rank];
-  return h(
-    "g.court",
-    { transform: "translate(31 68) scale(.6)" },
-    h("path", { d }),
-    pip(suit, x, y, 32),
-  );
+  const transform = "translate(31 68) scale(.6)";
+  return h("g.court", { transform }, h("path", { d }), pip(suit, x, y, 32));
 }
 
 export const BACK = blank(
@@ -117,17 +104,8 @@ export function row(cards, { size = "small", draw = face } = {}) {
 /** Another seat's hand: its cards if they are shown, and otherwise how many they are. */
 export function held(cards, count, draw = face) {
   if (cards) return row(cards, { size: "tiny.fanned", draw });
-  return (
-    count > 0 &&
-    h(
-      "div.held",
-      row(
-        range(Math.min(count, 4)).map(() => null),
-        { size: "tiny.stacked" },
-      ),
-      h("span", { "aria-label": `${count} cards` }, count),
-    )
-  );
+  const backs = row(range(Math.min(count, 4)).fill(null), { size: "tiny.stacked" });
+  return count > 0 && h("div.held", backs, h("span", { "aria-label": `${count} cards` }, count));
 }
 
 /**
@@ -157,9 +135,6 @@ export function hand(
     };
     return h("button.card", props, draw(card));
   };
-  return h(
-    "div.cards.hand",
-    { role: "group", "aria-label": "Your hand", class: { long } },
-    cards.map(button),
-  );
+  const group = { role: "group", "aria-label": "Your hand", class: { long } };
+  return h("div.cards.hand", group, cards.map(button));
 }

@@ -5,16 +5,17 @@ import { number, spelled } from "parlour_web/words.js";
 
 export const wholeMoves = (scene) => scene.legal.filter((entry) => typeof entry === "string");
 
+/** The attributes of a button that plays `move`, which mark it as a choice while it is legal. */
+const playing = (move, isLegal) => ({
+  "data-move": isLegal && move,
+  "data-choice": isLegal,
+  disabled: !isLegal,
+});
+
 export function moveButton(scene, move, label = spelled(move), { primary = false } = {}) {
-  const props = {
-    key: move,
-    class: { primary, chosen: scene.pending === move },
-    "data-move": scene.allows(move) && move,
-    "data-choice": scene.allows(move),
-    disabled: !scene.allows(move),
-    onclick: () => scene.play(move),
-  };
-  return h("button.move", props, label);
+  const props = { key: move, class: { primary, chosen: scene.pending === move } };
+  const onclick = () => scene.play(move);
+  return h("button.move", { ...props, ...playing(move, scene.allows(move)), onclick }, label);
 }
 
 /** The cards gathered so far for a legal move of the shape `pick`. */
@@ -37,18 +38,9 @@ export function picker(scene, pick) {
       scene.redraw();
     },
     button(label) {
-      const isReady = chosen.size === pick.count;
-      const props = {
-        disabled: !isReady,
-        "data-move": isReady && move(),
-        "data-choice": isReady,
-        onclick: () => scene.play(move()),
-      };
-      return h(
-        "button.move.primary",
-        props,
-        `${label} (${chosen.size + pick.fixed.length} of ${total})`,
-      );
+      const props = playing(move(), chosen.size === pick.count);
+      const text = `${label} (${chosen.size + pick.fixed.length} of ${total})`;
+      return h("button.move.primary", { ...props, onclick: () => scene.play(move()) }, text);
     },
   };
 }
@@ -62,34 +54,24 @@ export function sizer(scene, amount, label, presets = [], labelOfMost = label) {
     scene.draft[verb] = value;
     scene.redraw();
   };
+  const limits = { min: least, max: most, step: 1 };
+  const description = `${label}, from ${least} to ${most}`;
   const input = (type) => {
     const oninput = (event) => resize(event.target.valueAsNumber);
     const value = Number.isNaN(size) ? "" : size;
-    return h(`input.${type}`, {
-      type,
-      min: least,
-      max: most,
-      step: 1,
-      value,
-      oninput,
-      "aria-label": `${label}, from ${least} to ${most}`,
-    });
+    return h(`input.${type}`, { type, ...limits, value, oninput, "aria-label": description });
   };
-  const preset = ([name, value]) =>
-    h(
-      "button.preset",
-      { type: "button", "aria-pressed": value === size, onclick: () => resize(value) },
-      name,
-    );
+  const preset = ([name, value]) => {
+    const props = { type: "button", "aria-pressed": value === size, onclick: () => resize(value) };
+    return h("button.preset", props, name);
+  };
   const onsubmit = (event) => {
     event.preventDefault();
     scene.play(`${verb} ${size}`);
   };
-  const submit = {
-    disabled: !isLegal,
-    "data-move": isLegal && `${verb} ${size}`,
-    "data-choice": isLegal,
-  };
+  const text = isLegal
+    ? `${size === most ? labelOfMost : label} ${number(size)}`
+    : `${number(least)} to ${number(most)}`;
   return h(
     "form.sizer",
     { onsubmit },
@@ -98,12 +80,6 @@ export function sizer(scene, amount, label, presets = [], labelOfMost = label) {
       input("range"),
       input("number"),
     ],
-    h(
-      "button.move.primary",
-      submit,
-      isLegal
-        ? `${size === most ? labelOfMost : label} ${number(size)}`
-        : `${number(least)} to ${number(most)}`,
-    ),
+    h("button.move.primary", playing(`${verb} ${size}`, isLegal), text),
   );
 }

@@ -111,10 +111,7 @@ export const range = (length) => Array.from({ length }, (_, index) => index);
 
 /** The data that the server put into the page. */
 export async function pageData() {
-  const packed = Uint8Array.from(atob(document.getElementById("data").text), (c) =>
-    c.charCodeAt(0),
-  );
-  return new Response(
-    new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")),
-  ).json();
+  const bytes = atob(document.getElementById("data").text);
+  const packed = new Blob([Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))]);
+  return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }

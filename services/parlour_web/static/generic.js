@@ -6,37 +6,20 @@ import { plate } from "parlour_web/card-table.js";
 import { spelled } from "parlour_web/words.js";
 
 export function draw(scene) {
-  return h(
-    "div.plain",
-    h(
-      "div.plates",
-      scene.names.map((_, seat) => plate(scene, seat, { score: scene.view.scores?.[seat] })),
-    ),
-    h("pre", scene.text),
-    h(
-      "div.actions",
-      scene.legal.map((entry) => control(scene, entry)),
-    ),
-  );
+  const player = (_, seat) => plate(scene, seat, { score: scene.view.scores?.[seat] });
+  const plates = h("div.plates", scene.names.map(player));
+  const controls = scene.legal.map((entry) => control(scene, entry));
+  return h("div.plain", plates, h("pre", scene.text), h("div.actions", controls));
 }
 
 function control(scene, entry) {
   if (typeof entry === "string") return moveButton(scene, entry, entry);
   if (entry.type === "amount") return sizer(scene, entry, spelled(entry.verb));
   const picking = picker(scene, entry);
-  const toggle = (item) =>
-    h(
-      "button.preset",
-      {
-        "aria-pressed": picking.has(item),
-        "data-choice": picking.offers(item),
-        onclick: () => picking.toggle(item),
-      },
-      item,
-    );
-  return h(
-    "div.actions",
-    [...entry.fixed, ...entry.among].map(toggle),
-    picking.button(spelled(entry.verb)),
-  );
+  const toggle = (item) => {
+    const props = { "aria-pressed": picking.has(item), "data-choice": picking.offers(item) };
+    return h("button.preset", { ...props, onclick: () => picking.toggle(item) }, item);
+  };
+  const toggles = [...entry.fixed, ...entry.among].map(toggle);
+  return h("div.actions", toggles, picking.button(spelled(entry.verb)));
 }

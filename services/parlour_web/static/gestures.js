@@ -16,24 +16,20 @@ function isAccident(click, control) {
   return last !== null && now - last.time < SETTLE_MS && !control.matches("[data-repeats]");
 }
 
+function ignore(event) {
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 function onClick(click) {
   if (click.detail === 0) return; // from the keyboard
   const control = click.target.closest(CONTROLS);
-  if (control && isAccident(click, control)) {
-    click.preventDefault();
-    click.stopPropagation();
-  } else last = { x: click.clientX, y: click.clientY, time: performance.now() };
+  if (control && isAccident(click, control)) ignore(click);
+  else last = { x: click.clientX, y: click.clientY, time: performance.now() };
 }
 
 export function ignoreAccidents() {
+  const onKey = (event) => event.repeat && event.key === "Enter" && ignore(event);
   addEventListener("click", onClick, { capture: true });
-  addEventListener(
-    "keydown",
-    (event) => {
-      if (!event.repeat || event.key !== "Enter") return;
-      event.preventDefault();
-      event.stopPropagation();
-    },
-    { capture: true },
-  );
+  addEventListener("keydown", onKey, { capture: true });
 }

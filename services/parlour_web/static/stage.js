@@ -73,18 +73,12 @@ export function moveFocus(event) {
 
 /** `lines` are frames. The latest is at the bottom. */
 export function log(lines, tell, end = lines.length) {
-  const line = (frame) =>
-    frame.says &&
-    h(
-      "li",
-      { key: frame.number, class: { milestone: frame.milestone, fault: isFault(frame) } },
-      tell(report(frame)),
-    );
-  return h(
-    "ol.log",
-    { "aria-label": "Moves", tabindex: 0, drawn: followEnd },
-    lines.slice(Math.max(0, end - LOG_LINES), end).map(line),
-  );
+  const line = (frame) => {
+    const marks = { milestone: frame.milestone, fault: isFault(frame) };
+    return h("li", { key: frame.number, class: marks }, tell(report(frame)));
+  };
+  const shown = lines.slice(Math.max(0, end - LOG_LINES), end).filter((frame) => frame.says);
+  return h("ol.log", { "aria-label": "Moves", tabindex: 0, drawn: followEnd }, shown.map(line));
 }
 
 /** Scroll to the last line whenever there is a new one. */

@@ -47,16 +47,10 @@ let addressTimer = null;
 const end = track.frames.length - 1;
 const positionsOf = (test) => track.frames.flatMap((frame, index) => (test(frame) ? [index] : []));
 const milestones = positionsOf((frame) => frame.milestone);
-const thinking = new Map(
-  positionsOf(({ event }) => event.type === "moved").map((at, move) => [
-    at,
-    replay.thinking_ms[move],
-  ]),
-);
-const faults = positionsOf(({ event }) => event.type === "ejected").map((at, index) => ({
-  at,
-  ...replay.ejections[index],
-}));
+const moves = positionsOf(({ event }) => event.type === "moved");
+const thinking = new Map(moves.map((at, move) => [at, replay.thinking_ms[move]]));
+const ejections = positionsOf(({ event }) => event.type === "ejected");
+const faults = ejections.map((at, index) => ({ at, ...replay.ejections[index] }));
 
 /** The mistake that the reviewed seat is about to make, if the page shows its view. */
 const mistakeHere = () =>
@@ -156,40 +150,23 @@ function viewpoints() {
     track = replay.tracks[event.target.selectedIndex];
     go(position);
   };
-  return h(
-    "label.field",
-    "Point of view",
-    h(
-      "select",
-      { onchange, disabled: replay.tracks.length === 1 },
-      replay.tracks.map((each) =>
-        h("option", { selected: each === track }, viewpointName(each.viewpoint)),
-      ),
-    ),
-  );
+  const option = (each) => h("option", { selected: each === track }, viewpointName(each.viewpoint));
+  const props = { onchange, disabled: replay.tracks.length === 1 };
+  return h("label.field", "Point of view", h("select", props, replay.tracks.map(option)));
 }
 
 function timeline() {
-  const button = (icon, label, onclick) =>
-    h(
-      "button.icon",
-      {
-        key: icon === "pause" ? "play" : icon,
-        "aria-label": label,
-        title: label,
-        onclick,
-        class: { primary: onclick === playOrPause },
-      },
-      h("svg", { viewBox: "0 0 24 24" }, h("path", { d: ICONS[icon] })),
-    );
+  const button = (icon, label, onclick) => {
+    const key = icon === "pause" ? "play" : icon;
+    const props = { key, "aria-label": label, title: label, onclick };
+    const picture = h("svg", { viewBox: "0 0 24 24" }, h("path", { d: ICONS[icon] }));
+    return h("button.icon", { ...props, class: { primary: onclick === playOrPause } }, picture);
+  };
   const at = (index) => ({ left: `${(100 * index) / Math.max(1, end)}%` });
   const flag = (fault) => {
     const label = `${names[fault.seat]} is ejected: ${fault.contract}`;
-    return h(
-      "button.flag",
-      { style: at(fault.at), title: label, "aria-label": label, onclick: () => go(fault.at) },
-      "!",
-    );
+    const props = { style: at(fault.at), title: label, "aria-label": label };
+    return h("button.flag", { ...props, onclick: () => go(fault.at) }, "!");
   };
   return h(
     "div.timeline",
@@ -235,17 +212,9 @@ function caption(frame) {
   const mistake = mistakeHere();
   if (mistake) return h("p.caption.advice", { role: "status" }, advice(mistake));
   const took = thinking.has(position) && h("small", ` ${number(thinking.get(position))} ms`);
-  return h(
-    "p.caption",
-    { role: "status", class: { fault: frame && isFault(frame) } },
-    h(
-      "span",
-      frame ? tell(report(frame)) : "Nothing was played.",
-      " ",
-      fault && reason(fault),
-      took,
-    ),
-  );
+  const said = frame ? tell(report(frame)) : "Nothing was played.";
+  const props = { role: "status", class: { fault: frame && isFault(frame) } };
+  return h("p.caption", props, h("span", said, " ", fault && reason(fault), took));
 }
 
 function origin() {
@@ -270,18 +239,10 @@ function sidebar() {
   ];
   const { seat } = track.viewpoint;
   const coach = coachPanel({ replay, names, seat, advice, show: showMistake, redraw });
-  const ejection = (fault) =>
-    h(
-      "p",
-      h(
-        "button.link",
-        { onclick: () => go(fault.at) },
-        h("bdi", names[fault.seat]),
-        `, ${fault.contract}`,
-      ),
-      ". ",
-      reason(fault),
-    );
+  const ejection = (fault) => {
+    const label = [h("bdi", names[fault.seat]), `, ${fault.contract}`];
+    return h("p", h("button.link", { onclick: () => go(fault.at) }, label), ". ", reason(fault));
+  };
   return h(
     "aside.sidebar",
     replay.review && coach,

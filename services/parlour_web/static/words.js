@@ -52,13 +52,8 @@ function cardName(card) {
   if (card === "EXC" || suit === "T")
     return h("span.card-name.trump", card === "EXC" ? "Excuse" : card);
   const rank = card.slice(0, -1).replace("T", "10");
-  return h(
-    "span.card-name",
-    { class: { red: "DH".includes(suit) } },
-    rank,
-    SYMBOLS[suit],
-    "\uFE0E",
-  );
+  const red = "DH".includes(suit);
+  return h("span.card-name", { class: { red } }, rank, SYMBOLS[suit], "\uFE0E");
 }
 
 export const fullSentence = (text) => capital(text) + (/[.?!]$/.test(text) ? "" : ".");

@@ -1,7 +1,7 @@
 // What a table shows before a game and after it.
 
 import { h } from "parlour_web/dom.js";
-import { hostControls, seatList, startButton, terms } from "parlour_web/hall/seats.js";
+import { hostControls, isFull, seatList, startButton, terms } from "parlour_web/hall/seats.js";
 import { standings, substitutions, verdict } from "parlour_web/result.js";
 import { seatNames, shownName } from "parlour_web/words.js";
 
@@ -13,24 +13,16 @@ export function waitingRoom(place) {
     playing: () => h("p", "Waiting for the game…"),
     done: () => h("p", "This table is closed."),
   };
-  return h(
-    "section.stage",
-    h(
-      "div.slate.waiting",
-      h("div.emblem", { "aria-hidden": true }, game.emblem?.()),
-      h("h3", game.title),
-      terms(place),
-      content[table.state](),
-    ),
-  );
+  const emblem = h("div.emblem", { "aria-hidden": true }, game.emblem?.());
+  const heading = [emblem, h("h3", game.title), terms(place)];
+  return h("section.stage", h("div.slate.waiting", heading, content[table.state]()));
 }
 
 function awaitedStart({ hall, table }) {
   if (table.state !== "waiting") return null;
   const game = table.games > 1 ? `Game ${table.played + 1} of ${table.games}` : "The game";
-  const isFull = table.seats.every((seat) => seat.kind === "player" || seat.kind === "bot");
   const host = table.host === hall.socket.name ? "you start" : `${shownName(table.host)} starts`;
-  const when = table.auto_start && !isFull ? "the seats are full" : `${host} it`;
+  const when = table.auto_start && !isFull(table) ? "the seats are full" : `${host} it`;
   return h("p.note", `${game} begins when ${when}.`);
 }
 

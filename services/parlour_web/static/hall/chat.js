@@ -52,15 +52,8 @@ export function chatAt(hall, id) {
       const form = hall.socket.name
         ? h("form.inline", { onsubmit }, input, h("button", "Send"))
         : h("p.note", "Sign in to chat.");
-      return panel(
-        "Chat",
-        h(
-          "ol.log.chat",
-          { role: "log", "aria-label": "Chat", tabindex: 0, drawn: followEnd },
-          lines.map(line),
-        ),
-        form,
-      );
+      const props = { role: "log", "aria-label": "Chat", tabindex: 0, drawn: followEnd };
+      return panel("Chat", h("ol.log.chat", props, lines.map(line)), form);
     },
   };
 }

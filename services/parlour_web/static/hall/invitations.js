@@ -33,19 +33,13 @@ export function invitationsFor(hall) {
       await refresh();
     };
     const join = () => hall.attempt(() => joinTable(hall, table));
+    const host = h("bdi", shownName(table.host ?? ""));
+    const label = hasSeatFor(table, hall.socket.name) ? "Accept" : "Watch";
     return h(
       "p.banner",
       { key: table.id, role: "status" },
-      h(
-        "span",
-        h("bdi", shownName(table.host ?? "")),
-        ` invites you to ${hall.titleOf(table.game)}.`,
-      ),
-      h(
-        "button.small.primary",
-        { onclick: join },
-        hasSeatFor(table, hall.socket.name) ? "Accept" : "Watch",
-      ),
+      h("span", host, ` invites you to ${hall.titleOf(table.game)}.`),
+      h("button.small.primary", { onclick: join }, label),
       h("button.small", { onclick: () => hall.attempt(decline) }, "Decline"),
     );
   }

@@ -4,6 +4,10 @@ import { grid, pages, sheet } from "parlour_web/hall/parts.js";
 import { playerLink, STATS, statsCells } from "parlour_web/hall/player.js";
 import { panel } from "parlour_web/stage.js";
 
+const HEADINGS = ["Rank", "Player", ...STATS];
+const RATING_NOTE =
+  "A rating is the estimate of skill, less three times its uncertainty. A newcomer has 0.";
+
 export function leadersPage(hall, game = [...hall.games.keys()][0]) {
   if (!hall.games.has(game))
     return { draw: () => notFound("No such game", `this hall has no game '${game}'`) };
@@ -13,16 +17,10 @@ export function leadersPage(hall, game = [...hall.games.keys()][0]) {
     const next = offset + stats.length;
     return { stats, next: stats.length && next < ranked ? next : null };
   });
-  const tab = ({ name, title }) =>
-    h(
-      "a.button.small",
-      {
-        href: `/leaders/${name}`,
-        class: { primary: name === game },
-        "aria-current": name === game && "page",
-      },
-      title,
-    );
+  const tab = ({ name, title }) => {
+    const marks = { class: { primary: name === game }, "aria-current": name === game && "page" };
+    return h("a.button.small", { href: `/leaders/${name}`, ...marks }, title);
+  };
   const row = (stats) => [
     stats.player,
     stats.ranking,
@@ -38,16 +36,9 @@ export function leadersPage(hall, game = [...hall.games.keys()][0]) {
         h("nav.controls", { "aria-label": "Games" }, [...hall.games.values()].map(tab)),
         panel(
           hall.titleOf(game),
-          grid(
-            ["Rank", "Player", ...STATS],
-            leaders.items?.map(row),
-            "Nobody has finished a rated game yet.",
-          ),
+          grid(HEADINGS, leaders.items?.map(row), "Nobody has finished a rated game yet."),
           leaders.moreButton(),
-          h(
-            "p.note",
-            "A rating is the estimate of skill, less three times its uncertainty. A newcomer has 0.",
-          ),
+          h("p.note", RATING_NOTE),
         ),
       ),
   };

@@ -2,14 +2,15 @@
 
 import { h } from "parlour_web/dom.js";
 import { hasSeatFor, joinTable } from "parlour_web/hall/invitations.js";
-import { openTable, playTheHouse, tableForm } from "parlour_web/hall/new-table.js";
-import { grid, pages, select } from "parlour_web/hall/parts.js";
+import { playTheHouse, tableForm } from "parlour_web/hall/new-table.js";
+import { grid, pages, select, sheet } from "parlour_web/hall/parts.js";
 import { finishedGames } from "parlour_web/hall/player.js";
 import { opponents } from "parlour_web/hall/preferences.js";
 import { rulesLink } from "parlour_web/hall/rules.js";
 import { panel } from "parlour_web/stage.js";
 import { plural, shownName } from "parlour_web/words.js";
 
+const LEAD = "Play the house’s bots at once, or open a table for friends and their bots.";
 const PAGE = 25;
 const OWN_PAGE = 5;
 const HEADINGS = ["Game", "Players", "State", "~Watching>", ">"];
@@ -34,14 +35,11 @@ export function lobbyPage(hall) {
   function offer(game) {
     const { name, title, players } = game;
     const play = () => hall.attempt(() => playTheHouse(hall, game));
+    const choose = () => chooseNewTable(game);
     const controls = hall.socket.name
       ? [
           h("button.primary", { onclick: play, "aria-label": `Play ${title}` }, "Play"),
-          h(
-            "button",
-            { onclick: () => chooseNewTable(game), "aria-label": `New table of ${title}` },
-            "New table",
-          ),
+          h("button", { onclick: choose, "aria-label": `New table of ${title}` }, "New table"),
         ]
       : hall.socket.name === null && h("a.button", { href: "/sign-in" }, "Sign in to play");
     const seats =
@@ -61,10 +59,8 @@ export function lobbyPage(hall) {
   function row(table) {
     const { name } = hall.socket;
     const open = table.seats.filter((seat) => seat.kind === "open").length;
-    const company = Map.groupBy(
-      table.seats.filter((seat) => seat.name),
-      (seat) => seat.name,
-    );
+    const taken = table.seats.filter((seat) => seat.name);
+    const company = Map.groupBy(taken, (seat) => seat.name);
     const isOwn =
       name &&
       !table.booted.includes(name) &&
@@ -103,13 +99,9 @@ export function lobbyPage(hall) {
   return {
     refresh: () => Promise.all([own.refresh(), tables.refresh(), finished.refresh()]),
     draw: () =>
-      h(
-        "main.sheet",
-        h("h1", "Take a seat"),
-        h(
-          "p.quiet.lead",
-          "Play the house’s bots at once, or open a table for friends and their bots.",
-        ),
+      sheet(
+        "Take a seat",
+        h("p.quiet.lead", LEAD),
         own.items?.length > 0 &&
           panel("Your tables", grid(HEADINGS, own.items.map(row)), own.moreButton()),
         hall.socket.name && opponents(),
@@ -127,12 +119,7 @@ export function lobbyPage(hall) {
             "To write a bot, install this hall’s release of Parlour: ",
             h("code", "pip install ", h("a", { href: hall.release }, hall.release)),
           ),
-        newTableGame &&
-          tableForm(
-            newTableGame,
-            (terms) => openTable(hall, terms),
-            () => chooseNewTable(null),
-          ),
+        newTableGame && tableForm(hall, newTableGame, () => chooseNewTable(null)),
       ),
   };
 }

@@ -41,10 +41,8 @@ let isDue = false;
 
 async function loadGame(offer) {
   const drawing = await import(offer.drawing);
-  return [
-    offer.name,
-    { ...offer, ...drawing.about?.[offer.name], drawing, title: titleOf(drawing, offer.name) },
-  ];
+  const title = titleOf(drawing, offer.name);
+  return [offer.name, { ...offer, ...drawing.about?.[offer.name], drawing, title }];
 }
 
 const offered = await pageData();
@@ -132,11 +130,8 @@ function account({ name, problem }) {
   const leave = h("button.small", { onclick: () => hall.attempt(hall.signOut) }, "Sign out");
   if (name) return [playerLink(name), leave];
   if (problem?.code === "refused") return leave;
-  return (
-    name === null &&
-    section !== "sign-in" &&
-    h("a.button.small.primary", { href: signInAddress() }, "Sign in")
-  );
+  const signIn = h("a.button.small.primary", { href: signInAddress() }, "Sign in");
+  return name === null && section !== "sign-in" && signIn;
 }
 
 function banner({ isOpen, isLeaving, name, problem }) {

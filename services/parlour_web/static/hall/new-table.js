@@ -11,17 +11,15 @@ const MAX_GAMES = 10_000;
 const MAX_SECONDS = 86_400;
 
 /** Whoever opens a table has its first seat. */
-export async function openTable(hall, terms) {
+async function openTable(hall, terms) {
   const request = { strict: false, seats: [hall.socket.name], ...terms };
   const { table } = await hall.socket.ask("create_table", request);
   hall.go(`/tables/${table.id}`);
 }
 
 export function playTheHouse(hall, game) {
-  const seats = [
-    hall.socket.name,
-    ...Array(game.default_players - 1).fill(housePlayer(game.levels[level()])),
-  ];
+  const bots = Array(game.default_players - 1).fill(housePlayer(game.levels[level()]));
+  const seats = [hall.socket.name, ...bots];
   const terms = { game: game.name, players: seats.length, seats, time: SLOW_CLOCK };
   return openTable(hall, { ...terms, rated: !practises() });
 }
@@ -56,11 +54,11 @@ function readOptions(game, { elements }) {
   return Object.fromEntries(options.filter(([, value]) => value !== ""));
 }
 
-export function tableForm(game, open, close) {
+export function tableForm(hall, game, close) {
   const onsubmit = (event) => {
     event.preventDefault();
     const form = event.target;
-    const { players, games, move, bank, isPrivate, rated } = form.elements;
+    const { players, games, move, bank, isPrivate, rated, problem } = form.elements;
     const terms = {
       game: game.name,
       players: Number(players.value),
@@ -71,7 +69,7 @@ export function tableForm(game, open, close) {
       rated: rated.checked,
       auto_start: false,
     };
-    open(terms).catch((error) => (form.elements.problem.value = fullSentence(error.message)));
+    openTable(hall, terms).catch((error) => (problem.value = fullSentence(error.message)));
   };
   const whole = (label, name, value, min, max, help) =>
     explained(
@@ -79,6 +77,8 @@ export function tableForm(game, open, close) {
       `${help} ${limits(min, max)}`,
     );
   const counts = game.players.map((count) => [count, count]);
+  const cancel = h("button", { type: "button", onclick: close }, "Cancel");
+  const buttons = h("div.controls", cancel, h("button.primary", "Open the table"));
   return modal(
     "dialog",
     "New table",
@@ -103,15 +103,7 @@ export function tableForm(game, open, close) {
       Object.entries(game.options).map(([name, schema]) =>
         optionField(name, schema, game.optionHelp?.[name]),
       ),
-      h(
-        "div.submit",
-        h("output.fault", { name: "problem" }),
-        h(
-          "div.controls",
-          h("button", { type: "button", onclick: close }, "Cancel"),
-          h("button.primary", "Open the table"),
-        ),
-      ),
+      h("div.submit", h("output.fault", { name: "problem" }), buttons),
     ),
   );
 }

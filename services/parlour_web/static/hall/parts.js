@@ -17,13 +17,9 @@ export function modal(selector, label, close, ...content) {
 
 /** `choices` are [value, label]. */
 export function select(props, choices, chosen) {
-  return h(
-    "select",
-    props,
-    choices.map(([value, label]) =>
-      h("option", { key: value, value, selected: value === chosen }, label),
-    ),
-  );
+  const option = ([value, label]) =>
+    h("option", { key: value, value, selected: value === chosen }, label);
+  return h("select", props, choices.map(option));
 }
 
 /** A heading that ends in `>` is over numbers. One that starts with `~` is hidden on a phone. */
@@ -33,26 +29,10 @@ export function grid(headings, rows, empty) {
   const kind = (column) => ({
     class: { figure: headings[column].endsWith(">"), spare: headings[column].startsWith("~") },
   });
-  return h(
-    "table.grid",
-    h(
-      "thead",
-      h(
-        "tr",
-        headings.map((heading, column) => h("th", kind(column), heading.replaceAll(/[~>]/g, ""))),
-      ),
-    ),
-    h(
-      "tbody",
-      rows.map(([key, ...cells]) =>
-        h(
-          "tr",
-          { key },
-          cells.map((cell, column) => h("td", kind(column), cell)),
-        ),
-      ),
-    ),
-  );
+  const heading = (text, column) => h("th", kind(column), text.replaceAll(/[~>]/g, ""));
+  const cell = (content, column) => h("td", kind(column), content);
+  const row = ([key, ...cells]) => h("tr", { key }, cells.map(cell));
+  return h("table.grid", h("thead", h("tr", headings.map(heading))), h("tbody", rows.map(row)));
 }
 
 export const sheet = (title, ...content) => h("main.sheet", h("h1", title), content);

@@ -8,6 +8,7 @@ import { panel } from "parlour_web/stage.js";
 import { number, plural, shownName, when } from "parlour_web/words.js";
 
 export const STATS = ["Rating>", "Won>", "Lost>", "Tied>", "Forfeits>", "~Best score>"];
+const GAME_HEADINGS = ["Game", "Scores", "~Started", ">"];
 
 export const playerLink = (player) =>
   h("a.player", { href: `/players/${encodeURIComponent(player)}` }, h("bdi", shownName(player)));
@@ -58,11 +59,7 @@ export function finishedGames(hall, filter, limit) {
     refresh: games.refresh,
     has: (player) => games.items?.some((game) => game.players.includes(player)),
     draw: () => [
-      grid(
-        ["Game", "Scores", "~Started", ">"],
-        games.items?.map(row),
-        "No game has been finished yet.",
-      ),
+      grid(GAME_HEADINGS, games.items?.map(row), "No game has been finished yet."),
       games.moreButton(),
     ],
   };

@@ -17,19 +17,21 @@ export const confirms = () => localStorage.confirms === "true";
 export const level = () => localStorage.level ?? "normal";
 export const practises = () => localStorage.practises === "true";
 
+function storedSelect(label, key, choices, chosen) {
+  const onchange = (event) => (localStorage[key] = event.target.value);
+  return field(label, select({ onchange }, choices, chosen));
+}
+
+const storedCheck = (label, key, checked) =>
+  check(label, { checked, onchange: (event) => (localStorage[key] = event.target.checked) });
+
 /** The kind of table that the lobby's Play buttons open. */
 export function opponents() {
   const levels = ["easy", "normal", "hard"].map((each) => [each, capital(each)]);
   return h(
     "div.opponents",
-    field(
-      "Opponents",
-      select({ onchange: (event) => (localStorage.level = event.target.value) }, levels, level()),
-    ),
-    check("Practise with hints, unrated", {
-      checked: practises(),
-      onchange: (event) => (localStorage.practises = event.target.checked),
-    }),
+    storedSelect("Opponents", "level", levels, level()),
+    storedCheck("Practise with hints, unrated", "practises", practises()),
   );
 }
 
@@ -37,18 +39,7 @@ export function preferences(isPlayer) {
   return h(
     "details.panel",
     h("summary", "Preferences"),
-    field(
-      "Show moves",
-      select(
-        { onchange: (event) => (localStorage.pace = event.target.value) },
-        PACES,
-        String(pace()),
-      ),
-    ),
-    isPlayer &&
-      check("Confirm before playing", {
-        checked: confirms(),
-        onchange: (event) => (localStorage.confirms = event.target.checked),
-      }),
+    storedSelect("Show moves", "pace", PACES, String(pace())),
+    isPlayer && storedCheck("Confirm before playing", "confirms", confirms()),
   );
 }

@@ -6,12 +6,10 @@ import { sheet } from "parlour_web/hall/parts.js";
 import { panel } from "parlour_web/stage.js";
 import { sentence } from "parlour_web/words.js";
 
-export const rulesLink = (game) =>
-  h(
-    "a",
-    { href: `/rules/${game.name}`, target: "_blank", "aria-label": `Rules of ${game.title}` },
-    "Rules",
-  );
+export function rulesLink({ name, title }) {
+  const props = { href: `/rules/${name}`, target: "_blank", "aria-label": `Rules of ${title}` };
+  return h("a", props, "Rules");
+}
 
 export function rulesPage(hall, name) {
   const game = hall.games.get(name);

@@ -12,17 +12,22 @@ const KINDS = { bot: "House bot", reserved: "Reserved", abandoned: "Away" };
 const EMPTY = ["open", "reserved"];
 const MAX_NAME = 64;
 const MAX_LINKED_GAMES = 10;
+const STAND_UP = "Stand up? A house bot plays for you, and you forfeit unless you come back.";
 
 /** The label of a seat whose player is not sitting in it. */
 export const seatKind = (table, seat) =>
   table.booted.includes(seat.name) ? "Booted" : KINDS[seat.kind];
+
+export const isFull = ({ seats }) => seats.every(({ kind }) => kind === "player" || kind === "bot");
+
+const isSeated = ({ seats }, name) =>
+  seats.some((seat) => seat.name === name && seat.kind === "player");
 
 /** `act(type, fields)` returns a handler that sends that request about this table. */
 export function seatList({ hall, table, act }) {
   const { name } = hall.socket;
   const isHost = name !== null && name === table.host;
   const isWaiting = table.state === "waiting";
-  const isSeated = table.seats.some((seat) => seat.name === name && seat.kind === "player");
   const button = (label, onclick, primary) =>
     h("button.small", { key: label, onclick, class: { primary } }, label);
 
@@ -33,29 +38,18 @@ export function seatList({ hall, table, act }) {
   function controls(seat, at) {
     if (!name || table.state === "done") return null;
     if (seat.name === name && seat.kind === "player")
-      return button(
-        "Stand up",
-        confirmedInPlay(
-          table,
-          act("watch_table"),
-          "Stand up? A house bot plays for you, and you forfeit unless you come back.",
-        ),
-      );
-    if (seat.name === name)
-      return button(
-        seat.kind === "abandoned" ? "Return to your seat" : "Sit here",
-        act("join_table", { live: true }),
-        true,
-      );
-    if (seat.kind === "open")
+      return button("Stand up", confirmedInPlay(table, act("watch_table"), STAND_UP));
+    if (seat.name === name) {
+      const label = seat.kind === "abandoned" ? "Return to your seat" : "Sit here";
+      return button(label, act("join_table", { live: true }), true);
+    }
+    if (seat.kind === "open") {
+      const sit = act("join_table", { seat: at, live: true });
       return [
-        button(
-          isSeated ? "Move here" : "Sit here",
-          act("join_table", { seat: at, live: true }),
-          !isSeated,
-        ),
+        isSeated(table, name) ? button("Move here", sit) : button("Sit here", sit, true),
         isHost && botMenu(hall.games.get(table.game), at, act),
       ];
+    }
     if (isHost && seat.kind === "player") return button("Boot", boot(seat.name));
     return (
       isHost && isWaiting && button("Open the seat", act("set_seat", { seat: at, kind: "open" }))
@@ -76,18 +70,11 @@ export function seatList({ hall, table, act }) {
       ),
       h("span.controls", controls(seat, at)),
     );
-  const spectator = (who) =>
-    who === VISITOR
-      ? h("span", "visitors")
-      : h(
-          "span",
-          playerLink(who),
-          isHost &&
-            who !== name && [
-              " ",
-              h("button.link", { onclick: boot(who), "aria-label": `Boot ${who}` }, "✕"),
-            ],
-        );
+  const spectator = (who) => {
+    if (who === VISITOR) return h("span", "visitors");
+    const cross = h("button.link", { onclick: boot(who), "aria-label": `Boot ${who}` }, "✕");
+    return h("span", playerLink(who), isHost && who !== name && [" ", cross]);
+  };
   const spectators = table.spectators.filter(Boolean);
   const booted = (who) =>
     h(
@@ -107,11 +94,8 @@ function botMenu(game, seat, act) {
   const onchange = (event) => act("set_seat", { seat, kind: "bot", name: event.target.value })();
   const levels = Object.entries(game.levels).map(([each, bot]) => [bot, capital(each)]);
   const choices = new Map([...levels, ...game.bots.map((bot) => [bot, bot]), ...levels]);
-  return select(
-    { "aria-label": `Add a bot to seat ${seat}`, class: { small: true }, onchange },
-    [["", "Add a bot"], ...choices],
-    "",
-  );
+  const props = { "aria-label": `Add a bot to seat ${seat}`, class: { small: true }, onchange };
+  return select(props, [["", "Add a bot"], ...choices], "");
 }
 
 const confirmedInPlay = (table, action, question) => () =>
@@ -119,7 +103,6 @@ const confirmedInPlay = (table, action, question) => () =>
 
 export function startButton({ hall, table }) {
   const empty = [...table.seats.keys()].filter((at) => EMPTY.includes(table.seats[at].kind));
-  const isFull = table.seats.every((seat) => seat.kind === "player" || seat.kind === "bot");
   // The hall fills in with normal bots, and a table that starts by itself cannot wait for others.
   const start = async () => {
     const name = hall.games.get(table.game).levels[level()];
@@ -127,15 +110,9 @@ export function startButton({ hall, table }) {
       await hall.socket.ask("set_seat", { table: table.id, seat, kind: "bot", name });
     await hall.socket.ask("start_table", { table: table.id });
   };
-  return (
-    hall.socket.name === table.host &&
-    table.state === "waiting" &&
-    h(
-      "button.primary",
-      { onclick: () => hall.attempt(start) },
-      isFull ? "Start" : "Fill with bots and start",
-    )
-  );
+  const mayStart = hall.socket.name === table.host && table.state === "waiting";
+  const label = isFull(table) ? "Start" : "Fill with bots and start";
+  return mayStart && h("button.primary", { onclick: () => hall.attempt(start) }, label);
 }
 
 function inviteForm({ hall, table }) {
@@ -168,9 +145,6 @@ export function hostControls(place) {
   const { hall, table, act } = place;
   if (!hall.socket.name || table.state === "done") return null;
   const isHost = hall.socket.name === table.host;
-  const isSeated = table.seats.some(
-    (seat) => seat.name === hall.socket.name && seat.kind === "player",
-  );
   const leave = () =>
     hall.attempt(async () => {
       await hall.socket.ask("leave_table", { table: table.id });
@@ -178,28 +152,23 @@ export function hostControls(place) {
     });
   const button = (label, onclick) =>
     h("button", { key: label, class: { small: table.state !== "waiting" }, onclick }, label);
+  const forfeits = isSeated(table, hall.socket.name) && !place.programPlays;
+  const askAndLeave = confirmedInPlay(table, leave, "Leave? You forfeit unless you come back.");
+  const close = confirmedInPlay(table, act("close_table"), "Close the table, and end this game?");
   return [
     isHost && inviteForm(place),
     h(
       "div.controls",
       !place.showsGame && startButton(place),
-      button(
-        "Leave",
-        isSeated && !place.programPlays
-          ? confirmedInPlay(table, leave, "Leave? You forfeit unless you come back.")
-          : leave,
-      ),
-      isHost &&
-        button(
-          "Close the table",
-          confirmedInPlay(table, act("close_table"), "Close the table, and end this game?"),
-        ),
+      button("Leave", forfeits ? askAndLeave : leave),
+      isHost && button("Close the table", close),
     ),
   ];
 }
 
 export function terms({ hall, table }) {
   const options = Object.entries(table.options).filter(([, value]) => value);
+  const option = ([name, value]) => (value === true ? spelled(name) : `${spelled(name)} ${value}`);
   const words = [
     table.games > 1 &&
       (table.state === "playing"
@@ -210,11 +179,7 @@ export function terms({ hall, table }) {
     table.strict && "Strict",
     table.chosen_deal && "The host chose the deal",
     `${number(table.time.move)} s a move, ${number(table.time.bank)} s in the bank`,
-    ...(table.state === "waiting"
-      ? options.map(([name, value]) =>
-          value === true ? spelled(name) : `${spelled(name)} ${value}`,
-        )
-      : []),
+    ...(table.state === "waiting" ? options.map(option) : []),
   ];
   const replay = (at) => h("a", { href: `/games/${table.id}-${at + 1}` }, `Game ${at + 1}`);
   return [

@@ -2,6 +2,9 @@ import { h } from "parlour_web/dom.js";
 import { session } from "parlour_web/hall/socket.js";
 import { field } from "parlour_web/hall/parts.js";
 
+const NOTE =
+  "The hall’s operator makes accounts. If you were given a URL, paste all of it as the password.";
+
 export function signInPage(hall) {
   let isWaiting = false;
   async function signIn({ name, password }) {
@@ -17,34 +20,18 @@ export function signInPage(hall) {
     event.preventDefault();
     hall.attempt(() => signIn(event.target.elements));
   };
-  return {
-    title: () => "Sign in",
-    draw: () =>
-      h(
-        "main.sheet.narrow",
-        h("h1", "Sign in"),
-        h(
-          "form.panel",
-          { onsubmit },
-          field(
-            "Name",
-            h("input", {
-              name: "name",
-              autocomplete: "username",
-              autocapitalize: "off",
-              autofocus: true,
-            }),
-          ),
-          field(
-            "Password",
-            h("input", { name: "password", type: "password", autocomplete: "current-password" }),
-          ),
-          h("button.primary", { disabled: isWaiting }, "Sign in"),
-          h(
-            "p.note",
-            "The hall’s operator makes accounts. If you were given a URL, paste all of it as the password.",
-          ),
-        ),
-      ),
-  };
+  function draw() {
+    const name = { name: "name", autocomplete: "username", autocapitalize: "off", autofocus: true };
+    const password = { name: "password", type: "password", autocomplete: "current-password" };
+    const form = h(
+      "form.panel",
+      { onsubmit },
+      field("Name", h("input", name)),
+      field("Password", h("input", password)),
+      h("button.primary", { disabled: isWaiting }, "Sign in"),
+      h("p.note", NOTE),
+    );
+    return h("main.sheet.narrow", h("h1", "Sign in"), form);
+  }
+  return { title: () => "Sign in", draw };
 }

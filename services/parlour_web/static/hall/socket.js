@@ -43,10 +43,8 @@ export class Socket {
       const answer = new Promise((resolve, reject) =>
         this.#requests.set(this.#count, { resolve, reject }),
       );
-      this.#unanswered.set(
-        key,
-        answer.finally(() => this.#unanswered.delete(key)),
-      );
+      const forget = () => this.#unanswered.delete(key);
+      this.#unanswered.set(key, answer.finally(forget));
     }
     return this.#unanswered.get(key);
   }

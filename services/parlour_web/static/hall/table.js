@@ -22,13 +22,10 @@ import {
 import { fullSentence, isHouse, seatNames } from "parlour_web/words.js";
 
 export function tablePage(hall, id) {
-  const playback = new Playback(
-    pace,
-    (event) => hall.games.get(table.game).drawing.dwell?.(event) ?? 1,
-    hall.redraw,
-  );
+  const drawingOf = () => hall.games.get(table.game).drawing;
+  const playback = new Playback(pace, (event) => drawingOf().dwell?.(event) ?? 1, hall.redraw);
   const chat = chatAt(hall, id);
-  const turn = turnAt(hall, playback, () => hall.games.get(table.game).drawing);
+  const turn = turnAt(hall, playback, drawingOf);
   const past = pastDeals(hall, playback);
   const act = (type, fields) => () =>
     hall.attempt(() => hall.socket.ask(type, { table: id, ...fields }));
@@ -132,13 +129,10 @@ export function tablePage(hall, id) {
     const scene = playback.frame && currentScene();
     const tell = scene && narrator(drawing, scene.names);
     const place = { hall, table, act, programPlays, showsGame: Boolean(scene) };
+    const content = scene ? floor(place, drawing, scene, tell) : waitingRoom(place);
     return h(
       "main.room",
-      h(
-        "div.floor",
-        { class: { live: scene } },
-        scene ? floor(place, drawing, scene, tell) : waitingRoom(place),
-      ),
+      h("div.floor", { class: { live: scene } }, content),
       h(
         "aside.sidebar",
         (scene || table.state !== "waiting") &&

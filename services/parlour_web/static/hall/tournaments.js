@@ -9,6 +9,8 @@ import { panel } from "parlour_web/stage.js";
 import { capital, number, plural, shownName, when } from "parlour_web/words.js";
 
 const PAGE = 25;
+const HEADINGS = ["Name", "Game", "~Entrants>", "State", "~Played", "~Opened"];
+const NONE_YET = "There has been none yet. The operator opens one with parlour tournament.";
 const ON_A_PHONE = ["place", "name", "mean", "interval", "ahead"];
 
 export const tournamentsPage = (hall, id) => (id ? standingsPage(hall, id) : listPage(hall));
@@ -30,17 +32,7 @@ function listPage(hall) {
     title: () => "Tournaments",
     refresh: async () => ({ tournaments } = await hall.socket.ask("list_tournaments")),
     draw: () =>
-      sheet(
-        "Tournaments",
-        h(
-          "section.panel",
-          grid(
-            ["Name", "Game", "~Entrants>", "State", "~Played", "~Opened"],
-            tournaments?.map(row),
-            "There has been none yet. The operator opens one with parlour tournament.",
-          ),
-        ),
-      ),
+      sheet("Tournaments", h("section.panel", grid(HEADINGS, tournaments?.map(row), NONE_YET))),
   };
 }
 
@@ -122,19 +114,14 @@ function standingsPage(hall, id) {
       ),
       gamesPanel(tournament),
     ];
+    const entrants = tournament.terms.entrants.map(({ name }) => entrantLink(id, name));
     return sheet(
       h("bdi", tournament.terms.name),
       h("p.quiet.lead", facts.filter(Boolean).join(" · ")),
       tournament.absent.length > 0 &&
         h("p.fault", `Not connected: ${tournament.absent.join(", ")}`),
       filter.entrant || filter.forfeits ? panels.reverse() : panels,
-      panel(
-        "Entrants",
-        h(
-          "p.links",
-          tournament.terms.entrants.map(({ name }) => entrantLink(id, name)),
-        ),
-      ),
+      panel("Entrants", h("p.links", entrants)),
     );
   }
 
@@ -155,16 +142,11 @@ function standingsGrid({ tournament, rows }, columns) {
   const ends = rows.flatMap((row) => row.interval ?? [row.mean]);
   const [least, most] = [Math.min(...ends), Math.max(...ends)];
   const along = (value) => `${most > least ? (100 * (value - least)) / (most - least) : 50}%`;
+  const bar = ([low, high]) =>
+    h("i", { style: { left: along(low), right: `calc(100% - ${along(high)})` } });
+  const dot = (mean) => h("b", { style: { left: along(mean) } });
   const whisker = ({ mean, interval }) =>
-    h(
-      "div.whisker",
-      { "aria-hidden": true },
-      interval &&
-        h("i", {
-          style: { left: along(interval[0]), right: `calc(100% - ${along(interval[1])})` },
-        }),
-      h("b", { style: { left: along(mean) } }),
-    );
+    h("div.whisker", { "aria-hidden": true }, interval && bar(interval), dot(mean));
   const forfeitsLink = ({ name, forfeits }) => {
     const count = Object.values(forfeits).reduce((sum, each) => sum + each, 0);
     const href = address(tournament.id, { entrant: name, forfeits: true });

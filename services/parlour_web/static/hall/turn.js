@@ -44,10 +44,8 @@ export function turnAt(hall, playback, drawingOf) {
     if (message.type === "hinted" && message.turn === open()?.number) takeHint(message);
     if (message.type !== "refusal") return;
     const rule = message.rule ?? message.message;
-    revise({
-      objection: attempt.advice ? `${rule} ${attempt.advice}` : message.message,
-      isSent: false,
-    });
+    const objection = attempt.advice ? `${rule} ${attempt.advice}` : message.message;
+    revise({ objection, isSent: false });
   }
 
   function takeHint({ hint, refusal }) {
@@ -59,17 +57,14 @@ export function turnAt(hall, playback, drawingOf) {
   /** Asking again for a turn's hint shows the same one, and does not tell the table again. */
   function hintButton() {
     const turn = open();
+    if (!turn || attempt.pending) return null;
     const onclick = () => {
       if (attempt.hint) return takeHint(attempt);
       hall.socket.send({ type: "ask_hint", turn: turn.number });
       revise({ awaitsHint: true });
     };
     const title = "Ask the coach. The others are told.";
-    return (
-      turn &&
-      !attempt.pending &&
-      h("button.hint-button", { onclick, title, disabled: attempt.awaitsHint }, "Hint")
-    );
+    return h("button.hint-button", { onclick, title, disabled: attempt.awaitsHint }, "Hint");
   }
 
   /** The fields of a scene through which a drawing moves. */
