@@ -156,7 +156,7 @@ def _open_credentials(path: Path) -> IO[str]:
     headings = ",".join(_HEADINGS).encode("utf-8-sig")
     is_ours = path.is_file() and path.read_bytes().startswith(headings)
     if path.exists() and not is_ours:
-        message = f"{path} is not a file of credentials, so it is left as it is; give another name"
+        message = f"{path} exists, and is not a file of credentials; give another name"
         raise ParlourError(ErrorCode.BAD_FILE, message)
     path.touch(mode=0o600)
     return path.open("a", encoding="utf-8-sig")
