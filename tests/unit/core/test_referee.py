@@ -177,4 +177,4 @@ def test_a_secret_option_is_left_out_of_what_a_seat_is_told():
     referee = Referee(game_spec(options={"deals": 2}))
     referee.match.game = dataclasses.replace(referee.match.game, secret_options=("deals",))
     referee.resume()
-    assert referee.take_messages()[0].message.setup.options == {}
+    assert referee.take_messages()[0].message.setup.options == {"ace_run": True}
