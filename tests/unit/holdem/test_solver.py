@@ -130,7 +130,7 @@ def test_a_hole_s_mean_place_on_a_turn_is_near_its_equity():
 
 @pytest.mark.long
 def test_the_script_makes_the_table_that_ships():
-    shipped = np.load(Path(fit.__file__).with_name(strengths.PREFLOP_FILE))
+    shipped = np.load(Path(strengths.__file__).with_name(strengths.PREFLOP_FILE))
     assert np.array_equal(fit.fit(), shipped)
 
 
