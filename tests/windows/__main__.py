@@ -17,7 +17,7 @@ try:
     install_missing([wine.WINE, RABBITMQ, REDIS])
 except ParlourError as error:
     sys.exit(str(error))
-builder = "under Wine" if wine.install() else "on Linux, since zig failed under Wine"
+wine.install()
 with tempfile.TemporaryDirectory() as folder:
     report = Path(folder, "report.xml")
     pytest = [sys.executable, "-m", "pytest", "-m", "windows", "tests/windows", *for_pytest]
@@ -27,6 +27,6 @@ release = subprocess.check_output([wine.WINE.require(), "--version"], env=wine.E
 print(
     f"{sum(len(case) == 0 for case in cases)} of {len(cases)} tests passed, on Windows Python "
     f"{wine.PYTHON_RELEASE} under {release.decode().split()[0]}, with no compiler "
-    f"and kernels that zig built {builder}; not on Windows itself, nor on macOS"
+    "and kernels that zig built there; not on Windows itself, nor on macOS"
 )
 sys.exit(status)

@@ -26,10 +26,11 @@ def laptop(tmp_path):
     laptop.end_background()
 
 
-def test_pip_brings_zig_and_setup_calls_it():
+def test_pip_brings_zig_which_builds_every_kernel():
     log = wine.PIP_LOG.read_text(errors="replace")
     assert re.search(r"Successfully installed .*ziglang", log)
     assert "Microsoft Visual C++" not in log
+    assert len(list(wine.PACKAGES.glob("parlour*/**/_kernel*.pyd"))) == 7
 
 
 @pytest.mark.parametrize("game", game_names())

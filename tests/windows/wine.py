@@ -1,12 +1,14 @@
 """A Windows Python under Wine, with no compiler, into which its own pip installs Parlour."""
 
 import os
+import re
 import runpy
 import subprocess
 import sys
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZipFile
 
 from parlour_ops.stack.local.programs import Program
 from tests.packaging.sources import write_source_distribution
@@ -32,7 +34,6 @@ def run(*words, **options):
 
 
 def install():
-    """Return whether the kernels were built under Wine. If not, they are built on Linux."""
     if not (PYTHON / "python.exe").exists():
         create = "micromamba", "create", "-qy", "-p", PYTHON, "--platform", "win-64"
         run(*create, "--override-channels", "-c", "conda-forge", f"python={PYTHON_RELEASE}")
@@ -44,19 +45,18 @@ def install():
     for kernel in PACKAGES.glob("parlour*/**/*.pyd"):
         kernel.unlink()
     with chdir(ROOT):
-        setup = runpy.run_path("setup.py")
-    _install_with_pip(setup["ZIG"])
-    if any(PACKAGES.glob("parlour*/**/*.pyd")):
-        return True
-    _build_kernels_on_linux(setup)
-    return False
+        zig = runpy.run_path("setup.py")["ZIG"]
+    _install_with_pip(zig)
 
 
 def _install_with_pip(zig):
     """The build's requirements are downloaded first, so that Wine needs no network."""
-    wheels = WINE.prefix / "wheels"
-    download = "download", "--quiet", "--no-deps", "--platform", "win_amd64", "--dest", wheels
-    run(sys.executable, "-m", "pip", *download, "setuptools", zig)
+    originals, wheels = WINE.prefix / "wheels", WINE.prefix / "adapted-wheels"
+    download = "download", "--quiet", "--no-deps", "--platform", "win_amd64", "--dest"
+    run(sys.executable, "-m", "pip", *download, wheels, "setuptools")
+    run(sys.executable, "-m", "pip", *download, originals, zig)
+    for wheel in originals.glob("ziglang-*.whl"):
+        _adapt_to_wine(wheel, wheels / wheel.name, zig)
     pip = WINE.require(), PYTHON / "python.exe", "-m", "pip", "--isolated", "install", "--verbose"
     options = "--no-deps", "--force-reinstall", "--no-index", "--find-links", f"Z:{wheels}"
     with TemporaryDirectory() as folder:
@@ -67,20 +67,33 @@ def _install_with_pip(zig):
         sys.exit(f"pip failed under Wine; see {PIP_LOG}")
 
 
-def _build_kernels_on_linux(setup):
-    """Give Linux's zig the arguments that setup.py gives to zig on Windows.
+def _adapt_to_wine(wheel, adapted, zig):
+    """Copy zig's wheel, with a `zig.exe` that calls `ntfix.dll` in place of `ntdll.dll`."""
+    with ZipFile(wheel) as original, ZipFile(adapted, "w") as copy:
+        for name in original.namelist():
+            content = original.read(name)
+            if name == "ziglang/zig.exe":
+                copy.writestr("ziglang/ntfix.dll", _build_ntfix(content, zig))
+                content = content.replace(b"ntdll.dll\0", b"ntfix.dll\0")
+            copy.writestr(name, content)
 
-    Zig locks the files of its cache with a form of `NtLockFile` that Wine 8 does not have.
-    """
-    folder, cache = WINE.prefix / "zig", str(WINE.prefix / "zig-cache")
-    target = "--python", sys.executable, "--target", folder
-    run(UV, "pip", "install", "--quiet", *target, setup["ZIG"])
-    environment = ENVIRONMENT | {"ZIG_GLOBAL_CACHE_DIR": cache, "ZIG_LOCAL_CACHE_DIR": cache}
-    for kernel in setup["KERNELS"]:
-        arguments = setup["zig_arguments"](kernel, "win32", str(PYTHON))
-        output = PACKAGES.joinpath(*kernel.name.split(".")).with_suffix(".pyd")
-        arguments += ["-target", "x86_64-windows-gnu", f"-I{PYTHON}/include", "-o", output]
-        run(folder / "ziglang/zig", *arguments, cwd=ROOT, env=environment)
+
+def _build_ntfix(program, zig):
+    """Return a library that passes each call of `program` to ntdll, but for those of ntfix.c."""
+    names = {name.decode() for name in re.findall(rb"\0((?:Nt|Rtl|Ldr)[A-Z]\w+)(?=\0)", program)}
+    targets = {name: f"ntdll.{name}" for name in names}
+    targets |= {"NtLockFile": "skip_lock", "NtUnlockFile": "skip_lock"}
+    targets |= {"NtSetInformationFile": "set_information"}
+    targets |= {"NtQueryAttributesFile": "query_attributes"}
+    with TemporaryDirectory() as folder:
+        run(UV, "pip", "install", "--quiet", "--python", sys.executable, "--target", folder, zig)
+        exports = Path(folder, "ntfix.def")
+        exports.write_text("\n".join(["EXPORTS", *map("=".join, targets.items())]))
+        build = "cc", "-target", "x86_64-windows-gnu", "-shared", "-nostdlib", "-o", "ntfix.dll"
+        sources = Path(__file__).with_name("ntfix.c"), exports, "-lntdll"
+        cache = dict.fromkeys(("ZIG_GLOBAL_CACHE_DIR", "ZIG_LOCAL_CACHE_DIR"), folder)
+        run(Path(folder, "ziglang/zig"), *build, *sources, cwd=folder, env=ENVIRONMENT | cache)
+        return Path(folder, "ntfix.dll").read_bytes()
 
 
 def parlour_program(folder):
