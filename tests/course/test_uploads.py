@@ -15,16 +15,9 @@ from parlour._remote.submitting import await_trial, download_zip, hand_ins_of, s
 from parlour.client import Client
 from parlour.messages import Done, submissions
 from parlour.messages.submissions import RUNNER, HandInsFound, Submit, UploadPart
-from tests.support.hall import Hall
 from tests.support.uploading import BOT, set_terms, signed_in, upload
 
 pytestmark = [pytest.mark.long, pytest.mark.timeout(600)]
-
-
-@pytest.fixture(scope="module")
-def own_hall(tmp_path_factory):
-    with Hall(tmp_path_factory.mktemp("uploads")) as hall:
-        yield hall
 
 
 @pytest.fixture

@@ -9,19 +9,12 @@ import pytest
 from parlour._remote.submitting import await_trial, hand_ins_of, submit_files
 from parlour.client import Client
 from parlour_ops.stack.local.process_list import read_processes
-from tests.support.hall import Hall
 from tests.support.uploading import BOT, set_terms
 
 pytestmark = [pytest.mark.long, pytest.mark.timeout(600)]
 
 SLOW_BOT = b"import time\ntime.sleep(2)\n" + BOT
 HALLS_FAULT = "the fault is the hall's, not the bot's"
-
-
-@pytest.fixture(scope="module")
-def own_hall(tmp_path_factory):
-    with Hall(tmp_path_factory.mktemp("verdicts")) as hall:
-        yield hall
 
 
 @pytest.fixture
