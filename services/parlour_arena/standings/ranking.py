@@ -73,9 +73,11 @@ def standings(
     for entrant, games in (reruns or {}).items():
         again = {(game.deal, game.table): game for game in games}
         own = [[again.get((game.deal, game.table), game) for game in deal] for deal in deals]
-        counted = counted_values(own, len(names), measure, relative=relative)[0]
-        whole = all_values(own, len(names), measure, relative=relative)
-        values[entrant] = (counted if leaves_deals_out else whole)[entrant]
+        if leaves_deals_out:
+            replayed, _ = counted_values(own, len(names), measure, relative=relative)
+        else:
+            replayed = all_values(own, len(names), measure, relative=relative)
+        values[entrant] = replayed[entrant]
         values[entrant, [any(game.aborted for game in deal) for deal in own]] = np.nan
         totals[entrant] = _totals(own, len(names), measure)[entrant]
     if reruns:
