@@ -7,9 +7,13 @@ from parlour.messages.accounts import Student
 from parlour.messages.marks import Mark
 
 
+def mark_text(mark: Mark) -> str:
+    return "" if mark.mark is None else f"{mark.mark:g}"
+
+
 def mark_cells(marks: Sequence[Mark]) -> tuple[list[str], list[list[str]]]:
     rows = [
-        [mark.name, f"{mark.mark:g}", "near" if mark.is_borderline else "", mark.reason]
+        [mark.name, mark_text(mark), "near" if mark.is_borderline else "", mark.reason]
         for mark in marks
     ]
     return ["Entrant", "Mark>", "Border", "Why"], rows

@@ -74,6 +74,8 @@ class SetPrivacy(Request, kw_only=True):
     """As the operator, decide what the hall shows."""
 
     privacy: Privacy
+    decides_visitors: bool = True
+    """False if `visitors` is only repeated as it was, so that a class list still closes the hall."""
 
 
 class PrivacyFound(Reply, kw_only=True):

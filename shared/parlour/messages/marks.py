@@ -35,7 +35,10 @@ class Scheme(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     """The gradebook's heading for the mark."""
 
 
-Participation: TypeAlias = Literal["played", "absent", "failed", "missing"]
+Participation: TypeAlias = Literal[
+    "played", "absent", "failed", "missing", "pending", "excused", "overridden"
+]
+"""`pending` means that there is no mark yet, as for a student who still has time."""
 
 
 class Mark(msgspec.Struct, frozen=True, kw_only=True):
@@ -43,7 +46,8 @@ class Mark(msgspec.Struct, frozen=True, kw_only=True):
 
     name: str
     player: str
-    mark: float
+    mark: float | None
+    """Null for a student who is excused, or whose mark is pending."""
     participation: Participation
     reason: str
     is_borderline: bool = False
