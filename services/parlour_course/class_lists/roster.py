@@ -1,4 +1,4 @@
-"""The students in a class list, as Canvas, Moodle, Blackboard, GitHub or a registrar exports it."""
+"""The students in a class list, as a learning platform, GitHub or a registrar exports it."""
 
 import re
 import unicodedata
@@ -9,9 +9,11 @@ from typing import Final
 import msgspec
 
 from parlour import ParlourError
-from parlour._protocol.names import spelling
 from parlour._text import printable
 from parlour.messages.accounts import Student
+from parlour_course.class_lists.columns import Columns
+from parlour_course.class_lists.identity import every_id
+from parlour_course.class_lists.other_rows import rows_of_nobody
 from parlour_course.class_lists.sheet import (
     HEADER_WITHIN,
     Row,
@@ -23,48 +25,20 @@ from parlour_course.class_lists.sheet import (
 
 MAX_NAMES: Final = 2000
 
-# Headings, as `plain` spells them. "Name" is the family name beside a given one.
-_GIVEN: Final = (
-    "firstname firstnames givenname givennames forename first prenom prenoms prenomusuel "
-    "vorname nombre"
-)
-_FAMILY: Final = (
-    "lastname familyname surname last nomusuel nomdusage nomdefamille nompatronymique "
-    "nomdenaissance nachname apellido apellidos name nom"
-)
-_WHOLE: Final = (
-    "fullname studentname playername nomcomplet nomprenom nometprenom prenomnom name names "
-    "nom nombre student students pupil pupils eleve etudiant player players"
-)
-_ID: Final = (
-    "sisuserid idnumber studentid studentnumber studentno netudiant noetudiant numetudiant "
-    "numeroetudiant numerodetudiant ndetudiant codeetudiant numerodidentification matricule "
-    "matrikelnummer id"
-)
-_EMAIL: Final = (
-    "emailaddress email mail courriel adressedecourriel adresseemail adressemail mel "
-    "adresseelectronique"
-)
-_SECTION: Final = "section sections group groups groupe groupes groupetd"
-_ALIASES: Final = (
-    "username login sisloginid nomdutilisateur githubusername identifier identifiant id"
-)
-
-_NO_STUDENT: Final = re.compile(
-    r"pointspossibles?|manualposting|teststudent|studenttest|(test|etudiant){2}|.*previewuser.*"
-    r"|(grand|sub|sous)?total(s|general|students|etudiants)?\d*|(class|overall)?average"
-    r"|moyenne(generale|delaclasse)?|median|effectif(total)?\d*|\d+(students|etudiants)"
-)
-_ADDRESS: Final = re.compile(r"[^@\s,;]+@[^@\s,;]+")
-
 
 @dataclass(frozen=True)
 class Roster:
     sheet: Sheet
     header: Row | None
+    columns: Columns
     students: dict[int, Student] = field(default_factory=dict)
     """Each student, by line number."""
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def is_gradebook(self) -> bool:
+        """Whether marks could go into it, as they could not into a mere list of names."""
+        return self.header is not None and sum(map(bool, self.header.cells)) > 1
 
     @property
     def encoding_notes(self) -> list[str]:
@@ -86,116 +60,83 @@ class Roster:
 
 
 def _texts_of(student: Student) -> tuple[str, ...]:
-    return student.name, student.id, student.email, student.section, *student.aliases
-
-
-class _Columns:
-    def __init__(self, cells: list[str], column: str | None) -> None:
-        headings = [plain(cell) for cell in cells]
-
-        def every(names: str) -> list[int]:
-            return [headings.index(name) for name in names.split() if name in headings]
-
-        given, family = every(_GIVEN)[:1], every(_FAMILY)
-        self.families = family if given and not column else []
-        self.name = given if self.families else (every(_WHOLE) or given or family)[:1]
-        self.id, self.email, self.section = every(_ID), every(_EMAIL), every(_SECTION)
-        self.aliases = every(_ALIASES)
-        self.is_header = bool(self.name or self.email or set(self.aliases) - set(self.id))
-        if column:
-            self.name = every(plain(column))
-            self.is_header = bool(self.name)
-
-    def student(self, row: Row) -> Student:
-        def first(columns: list[int]) -> str:
-            return next(filter(None, map(row.cell, columns)), "")
-
-        name, aliases = first(self.name), list(filter(None, map(row.cell, self.aliases)))
-        name = f"{name} {first(self.families)}".strip() if self.families else _given_first(name)
-        addresses = (text for text in (name, *aliases) if _ADDRESS.fullmatch(text))
-        return Student(
-            name="" if _ADDRESS.fullmatch(name) else spelling(name),
-            id=_plain_number(first(self.id)),
-            email=first(self.email) or next(addresses, ""),
-            section=first(self.section),
-            aliases=tuple(dict.fromkeys(aliases)),
-        )
+    return student.name, student.section, *every_id(student)
 
 
 def read_roster(path: Path, column: str | None = None, encoding: str | None = None) -> Roster:
     """Read a class list. `column` is the heading of the names, if it is not a usual one."""
     try:
-        sheet = read_sheet(path, encoding, lambda cells: _Columns(cells, column).is_header)
-        return _read_students(sheet, column)
+        sheet = read_sheet(path, encoding, lambda cells: Columns(cells, column).is_header)
+        return _read_students(sheet, column, is_text=path.suffix.lower() == ".txt")
     except ParlourError as error:
         raise roster_fault(f"{path}: {error}") from None
 
 
-def _read_students(sheet: Sheet, column: str | None) -> Roster:
+def _read_students(sheet: Sheet, column: str | None, *, is_text: bool) -> Roster:
     rows = [row for row in sheet.rows if _has_content(row)]
-    heads = [row for row in rows[:HEADER_WITHIN] if _Columns(row.cells, column).is_header]
+    heads = [row for row in rows[:HEADER_WITHIN] if Columns(row.cells, column).is_header]
     header = max(heads, key=lambda row: sum(map(bool, row.cells)), default=None)  # not a title
     if header is None and column:
         raise roster_fault(f"no column is headed '{printable(column, 60)}'")
-    rows = rows[rows.index(header) + 1 :] if header else list(map(_only_cell, rows))
-    if len(rows) > MAX_NAMES + HEADER_WITHIN:
-        raise _wrong_count(len(rows))
-    if header and sum(map(bool, header.cells)) == 1 and header.cells[0]:  # a comma is in a name
-        rows = [Row(row.line, [",".join(filter(None, row.cells))]) for row in rows]
-    columns, roster = _Columns(header.cells if header else ["name"], column), Roster(sheet, header)
-    for row in rows:
-        if header and list(map(plain, row.cells[:3])) == list(map(plain, header.cells[:3])):
-            continue
-        student = columns.student(row)
-        labels = student.name, *student.aliases, next(filter(str.strip, row.cells))
-        if label := next((text for text in labels if _is_no_student(text, student)), None):
-            roster.notes.append(f"Line {row.line}, '{printable(label.strip(), 40)}', is left out.")
-        elif not (student.name or student.email or student.aliases):
+    roster = Roster(sheet, header, Columns(header.cells if header else ["name"], column))
+    if header is None:
+        has_columns = not is_text and all(any(row.cells[1:]) for row in rows)
+        rows = [_only_name(row, has_columns=has_columns) for row in rows]
+    else:
+        start = list(map(plain, header.cells[:3]))
+        rows = rows[rows.index(header) + 1 :]
+        rows = [row for row in rows if list(map(plain, row.cells[:3])) != start]
+        if not roster.is_gradebook and header.cells[0]:
+            rows = list(map(_joined, rows))
+    found = [(row, roster.columns.student(row)) for row in rows]
+    left_out = rows_of_nobody(found, roster.columns)
+    for row, student in found:
+        if row.line in left_out:
+            label = next(filter(None, map(str.strip, row.cells)))
+            roster.notes.append(f"Line {row.line}, '{printable(label, 40)}', is left out.")
+        elif not (student.name or set(every_id(student)) - {student.id, student.platform_id}):
             raise roster_fault(f"line {row.line} has no name")
         else:
-            roster.students[row.line] = _checked(student, row.line)
-    if not 0 < len(roster.students) <= MAX_NAMES:
-        raise _wrong_count(len(roster.students))
+            roster.students[row.line] = checked(student, row.line)
+    count = len(set(map(_without_section, roster.students.values())))
+    if not 0 < count <= MAX_NAMES:
+        raise roster_fault(f"a roster has 1 to {MAX_NAMES} names, and this has {count}")
     return roster
+
+
+def _without_section(student: Student) -> Student:
+    return msgspec.structs.replace(student, section="")
 
 
 def _has_content(row: Row) -> bool:
     """Return False for a blank row, a ruled line or a comment. `#` can also head a column."""
-    text = "".join(row.cells).strip()
-    return bool(re.search(r"[^\W_]", text)) and (any(row.cells[1:]) or text[0] != "#")
+    text = re.sub("[\u2500-\u259f]", "", "".join(row.cells)).strip()
+    has_name = any(char.isalnum() or unicodedata.category(char) == "So" for char in text)
+    return has_name and (any(row.cells[1:]) or text[0] != "#")
 
 
-def _is_no_student(label: str, student: Student) -> bool:
-    """Spot a row such as "Total". A student could have that name, but would have an address."""
-    word = plain(label)
-    return bool(_NO_STUDENT.fullmatch(word)) and (not student.email or len(word) > 10)
-
-
-def _only_cell(row: Row) -> Row:
-    if any(row.cells[1:]) or re.search(r"[;\t|]\s*\w", row.cells[0]):
+def _only_name(row: Row, *, has_columns: bool) -> Row:
+    """Return a line of a list without headings as one cell, if it can be nothing but a name."""
+    has_ids = any(row.cells[1:]) and re.search(r"[\d@]", "".join(row.cells))
+    if has_columns or has_ids or re.search(r"[;\t|]\s*\w", row.cells[0]):
         raise roster_fault(
             f"line {row.line} has several columns, and none is headed Name; "
             "add a heading, or name it with --column"
         )
-    return Row(row.line, [row.cells[0].strip(";\t| ")])
+    return Row(row.line, [_joined(row).cells[0].strip(";\t| ")])
 
 
-def _plain_number(text: str) -> str:
-    """Undo a spreadsheet's formatting of an id as a number, as in `1,234.0`."""
-    return re.sub(r"(?<=\d)(\.0+$|[\s,.](?=\d{3}\b))", "", unicodedata.normalize("NFKC", text))
+def _joined(row: Row) -> Row:
+    """In a list of one column, a comma is a part of the name."""
+    return Row(row.line, [", ".join(filter(None, row.cells))])
 
 
-def _given_first(name: str) -> str:
-    family, _, given = name.partition(",")
-    return f"{given} {family}".strip()
-
-
-def _checked(student: Student, line: int) -> Student:
+def checked(student: Student, line: int) -> Student:
+    """Return the student, or refuse one who could not be stored."""
     try:
         return msgspec.json.decode(msgspec.json.encode(student), type=Student)
     except ValueError:
-        raise roster_fault(f"line {line} has a cell of more than 256 characters") from None
-
-
-def _wrong_count(count: int) -> ParlourError:
-    return roster_fault(f"a roster has 1 to {MAX_NAMES} names, and this has {count}")
+        raise roster_fault(
+            f"line {line} has a name or a section of more than 1,000 characters, "
+            "or an id of more than 256"
+        ) from None

@@ -34,7 +34,9 @@ class Row(NamedTuple):
     """The cells exactly as they were written."""
 
     def cell(self, column: int) -> str:
-        return self.cells[column].strip().removeprefix("'") if column < len(self.cells) else ""
+        """Return a cell's text, without the apostrophe that stops a number or a formula."""
+        text = self.cells[column].strip() if column < len(self.cells) else ""
+        return re.sub(r"^'(?=[\d=+@-])", "", text)
 
 
 @dataclass(frozen=True)
@@ -159,3 +161,11 @@ def _workbook_rows(content: bytes) -> list[Row]:
 
 def roster_fault(message: str) -> ParlourError:
     return ParlourError(ErrorCode.BAD_ROSTER, message)
+
+
+def number_in(text: str) -> float | None:
+    """Return the number that a cell holds, with a decimal point or comma, or else None."""
+    text = text.strip()
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+\.\d+|[1-9]\d{0,2}(\.\d{3})+,\d+", text):
+        text = re.sub(r"[.,](?=.*[.,])", "", text)
+    return float(text.replace(",", ".")) if re.fullmatch(r"-?\d{1,30}([.,]\d+)?", text) else None

@@ -10,17 +10,29 @@ _Password: TypeAlias = Annotated[str, msgspec.Meta(min_length=16, max_length=128
 
 
 _Detail: TypeAlias = Annotated[str, msgspec.Meta(max_length=256)]
+_Details: TypeAlias = Annotated[tuple[_Detail, ...], msgspec.Meta(max_length=50)]
+_Text: TypeAlias = Annotated[str, msgspec.Meta(max_length=1000)]
 
 
 class Student(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Who holds an account. Only the operator sees it."""
+    """Who holds an account. Only staff see it. Ids of different kinds never match."""
 
-    name: _Detail = ""
+    name: _Text = ""
+    """Any text. The account's own name is derived from it."""
+    listed_name: _Text = ""
+    """The name that the class list gave, if staff have corrected `name`."""
     id: _Detail = ""
+    """The registrar's id."""
     email: _Detail = ""
-    section: _Detail = ""
-    aliases: Annotated[tuple[_Detail, ...], msgspec.Meta(max_length=50)] = ()
-    """Other names and numbers by which platforms know them."""
+    section: _Text = ""
+    platform_id: _Detail = ""
+    """The learning platform's own number, such as the `ID` of Canvas."""
+    username: _Detail = ""
+    github: _Detail = ""
+    participants: _Details = ()
+    """Their numbers in Moodle's worksheets, each of which gives them another."""
+    aliases: _Details = ()
+    """Ids whose kind is not known."""
 
 
 class Privacy(msgspec.Struct, frozen=True, kw_only=True):
@@ -75,7 +87,7 @@ class SetPrivacy(Request, kw_only=True):
 
     privacy: Privacy
     decides_visitors: bool = True
-    """False if `visitors` is only repeated as it was, so that a class list still closes the hall."""
+    """False if `visitors` is only repeated, so that a class list still closes the hall."""
 
 
 class PrivacyFound(Reply, kw_only=True):

@@ -19,7 +19,7 @@ def read(tmp_path):
     def read(content, *arguments):
         path = tmp_path / "class.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return [it.account for it in enrol(read_roster(path, *arguments), {})]
+        return [it.account for it in enrol(read_roster(path, *arguments), {}, ())]
 
     return read
 
@@ -51,7 +51,6 @@ def test_a_roster_reads_the_same_however_it_was_saved(read, content):
         ("1;Zoë;West\n", "line 1 has several columns"),
         ("Name,Mark\nZoë,1\n,2\n", "line 3 has no name"),
         ("Name\nZoë\nBob\nZOË\n", "lines 2 and 4 are both"),
-        ("Name\n=SUM(A1)\n", "line 2: '=SUM"),
         ("a\n" * 400_000, "at most 10,000 lines"),
         ("x" * (1 << 20) + "\n", "at most 1 MiB"),
     ],
@@ -88,7 +87,7 @@ def test_a_platforms_export_gives_its_students_and_a_second_reading_no_more(name
     accounts = {}
     for name in names.split() * 2:
         roster = read_roster(DATA.parent / "cases/rosters" / name)
-        accounts |= {it.account: it.student for it in enrol(roster, accounts)}
+        accounts |= {it.account: it.student for it in enrol(roster, accounts, accounts)}
     assert len(accounts) == count
 
 
@@ -103,7 +102,7 @@ def test_a_workbook_is_read_and_filled_by_id_with_its_text_as_text(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "class.xlsx")
     roster = read_roster(tmp_path / "class.xlsx")
-    students = {it.account: it.student for it in enrol(roster, {})}
+    students = {it.account: it.student for it in enrol(roster, {}, ())}
     mark = Mark(name="Li Wu 2", player="Li Wu 2", mark=12.5, participation="played", reason="")
     filled = fill_gradebook(roster, [mark], students, "", "final")
     sheet = openpyxl.load_workbook(io.BytesIO(filled.content)).active
