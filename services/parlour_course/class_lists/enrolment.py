@@ -41,6 +41,7 @@ class Students:
         self._identities = {name: Identity(one, name) for name, one in accounts.items()}
         self._by_id: defaultdict[str, set[str]] = defaultdict(set)
         self._by_name: defaultdict[str, set[str]] = defaultdict(set)
+        self._logins = {account.casefold(): account for account in accounts}
         for account, identity in self._identities.items():
             for key in identity.keys:
                 self._by_id[key].add(account)
@@ -53,10 +54,13 @@ class Students:
 
     def find(self, typed: str) -> list[str]:
         """Return the accounts that staff may mean by a login, a name, an id or an address."""
-        login = spelling(typed).casefold()
-        if logins := [account for account in self.accounts if account.casefold() == login]:
-            return logins
+        if account := self.with_login(typed):
+            return [account]
         return sorted({*self._by_id.get(id_key(typed), ()), *self.named(typed)})
+
+    def with_login(self, typed: str) -> str | None:
+        login = spelling(typed)
+        return login if login in self.accounts else self._logins.get(login.casefold())
 
     def named(self, name: str) -> list[str]:
         """Return the accounts of the students who have this name, in either order."""

@@ -6,11 +6,11 @@ import io
 import re
 import unicodedata
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from charset_normalizer import from_bytes
 
@@ -50,25 +50,18 @@ class Sheet:
     def is_unicode(self) -> bool:
         return bool(self.workbook) or codecs.lookup(self.encoding).name.startswith("utf")
 
-    def with_cells(self, changes: Mapping[tuple[int, int], str | float]) -> bytes:
-        """Return the file in its own format, with new values at these lines and columns."""
+    def saved(self, rows: Sequence[Sequence[str | float]], *, has_decimal_comma: bool) -> bytes:
+        """Return a file of these rows, in this sheet's format."""
         if self.workbook:
-            book = _open_workbook(self.workbook)
-            for (line, column), value in changes.items():
-                cell = book.worksheets[0].cell(line, column + 1, value)
-                cell.data_type = "s" if isinstance(value, str) else "n"
-            book.save(saved := io.BytesIO())
-            return saved.getvalue()
-        lines = {row.line: row.cells.copy() for row in self.rows}
-        width = 1 + max((column for _, column in changes), default=0)
-        for cells in lines.values():
-            if len(cells) > 1 or width == 2:  # a title or a blank line stays as it is
-                cells += [""] * (width - len(cells))
-        for (line, column), value in changes.items():
-            lines[line] += [""] * (width - len(lines[line]))
-            lines[line][column] = value if isinstance(value, str) else self._number(value)
+            return _saved_workbook(rows)
+
+        def written(value: str | float) -> object:
+            if isinstance(value, str):
+                return as_text(value)
+            return f"{round(value, 4):.12g}".replace(".", "," if has_decimal_comma else ".")
+
         writer = csv.writer(text := io.StringIO(), delimiter=self.delimiter)
-        writer.writerows(map(as_text, cells) for cells in lines.values())
+        writer.writerows(map(written, cells) for cells in rows)
         try:
             return text.getvalue().encode(self.encoding)
         except UnicodeEncodeError as error:
@@ -76,9 +69,6 @@ class Sheet:
                 f"the gradebook is in {self.encoding}, which has no '{error.object[error.start]}'; "
                 "save it as CSV UTF-8 or .xlsx"
             ) from None
-
-    def _number(self, value: float) -> str:
-        return f"{value:g}".replace(".", "," if self.delimiter == ";" else ".")
 
 
 def plain(text: str) -> str:
@@ -135,19 +125,31 @@ def _rows(text: str, delimiter: str) -> list[Row]:
     return rows
 
 
-def _open_workbook(content: bytes, **settings: bool) -> Any:
+def _saved_workbook(rows: Sequence[Sequence[str | float]]) -> bytes:
     import openpyxl  # it is slow to load, and most files are CSV
 
-    return openpyxl.load_workbook(io.BytesIO(content), **settings)
+    book = openpyxl.Workbook()
+    for line, cells in enumerate(rows, 1):
+        for column, value in enumerate(cells, 1):
+            cell = book.worksheets[0].cell(line, column)
+            if not isinstance(value, str):
+                cell.value = value
+            elif value:  # a workbook cannot hold control characters
+                cell.value = re.sub(r"[\0-\x08\x0b-\x1f]", " ", value)
+                cell.data_type = "s"  # and not a formula
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
 
 
 def _workbook_rows(content: bytes) -> list[Row]:
     """Return the rows of a workbook's first sheet."""
+    import openpyxl
+
     try:
         entries = zipfile.ZipFile(io.BytesIO(content)).infolist()
         if sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
             raise roster_fault(f"a workbook unpacks to at most {MAX_UNPACKED_BYTES >> 20} MiB")
-        book = _open_workbook(content, read_only=True, data_only=True)
+        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         rows = list(islice(book.worksheets[0].iter_rows(values_only=True), MAX_LINES))
     except ParlourError:
         raise
@@ -169,3 +171,8 @@ def number_in(text: str) -> float | None:
     if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+\.\d+|[1-9]\d{0,2}(\.\d{3})+,\d+", text):
         text = re.sub(r"[.,](?=.*[.,])", "", text)
     return float(text.replace(",", ".")) if re.fullmatch(r"-?\d{1,30}([.,]\d+)?", text) else None
+
+
+def headings_of(header: Row) -> str:
+    """List a row's headings for a message."""
+    return printable(", ".join(f"'{cell.strip()}'" for cell in header.cells if cell.strip()), 1000)

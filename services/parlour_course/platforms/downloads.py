@@ -1,94 +1,178 @@
 """A platform's download of all hand-ins, sorted by student."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final
 
-from parlour import ParlourError
-from parlour._bots.files import is_litter, read_zip
-from parlour._bots.source import read_files
+from parlour import ErrorCode, ParlourError
+from parlour._bots.files import is_litter, list_folder, read_zip
+from parlour._text import printable
+from parlour.errors import bad_bot
 from parlour.messages.accounts import Student
-from parlour_course.class_lists.enrolment import Students
-from parlour_course.class_lists.sheet import plain
+from parlour_course.platforms.gradescope import METADATA, gradescope_parts
+from parlour_course.platforms.layouts import Part, has_layout, parts_of
+from parlour_course.platforms.owners import NOBODY, Owners
 
 MAX_BYTES: Final = 1 << 30
 MAX_FILES: Final = 50_000
 
-_MOODLE: Final = re.compile(r"(.+?)_(\d+)_assignsubmission_(?:(file)_?(.*)|.*)")
-_CANVAS: Final = re.compile(r"([^_]+)_(?:LATE_|late_)?(\d+)_\d+_(.+?)(?:-\d+)?(\.[^.]+)?")
-_BLACKBOARD: Final = re.compile(r".+_([^_]+)_attempt_[\d-]+(?:_(.+)|\.txt)")
+_NUMBERED: Final = re.compile(r"(.+)-\d{1,2}(\.[^.]+|)")
+_FOUND_BY_NAME: Final = (".py", ".java", ".js", ".mjs", ".toml", "")
+"""Files that are found without their whole name being written anywhere, as a module is."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    owner: str
+    """An account. For a team's work, it is a member's."""
+    files: dict[str, bytes]
+    time: datetime | None = None
+    """When the platform got it, if the download says."""
+    is_late: bool = False
+    """True if the platform flagged it as late."""
 
 
 @dataclass
 class Download:
-    files: dict[str, dict[str, bytes]] = field(default_factory=dict)
-    """Each account's files, by name."""
+    hand_ins: list[Imported] = field(default_factory=list)
+    """Those of each student or team are in the order of their attempts."""
     problems: list[str] = field(default_factory=list)
+    """What is not taken in, and why."""
+    notes: list[str] = field(default_factory=list)
 
 
-def read_download(path: Path, accounts: Mapping[str, Student]) -> Download:
+def read_download(
+    path: Path,
+    students: Mapping[str, Student],
+    teams: Mapping[str, Sequence[str]],
+    zone: tzinfo | None = None,
+) -> Download:
+    """Read a zip or a folder. A time without a zone is in `zone`, or else in the machine's."""
+    owners = Owners(students, teams)
     if path.is_dir():
-        return _read_folder(path, accounts)
-    with TemporaryDirectory() as folder, path.open("rb") as file:
-        for name, data in read_zip(file.read(MAX_BYTES), MAX_BYTES, MAX_FILES).items():
+        return _sorted_out(_parts_in(path.resolve(), owners), owners, zone)
+    if path.stat().st_size > MAX_BYTES:
+        raise ParlourError(ErrorCode.TOO_LARGE, f"a download is at most {MAX_BYTES >> 20} MiB")
+    with TemporaryDirectory() as folder:
+        for name, data in read_zip(path.read_bytes(), MAX_BYTES, MAX_FILES).items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(data)
-        return _read_folder(Path(folder), accounts)
+        return _sorted_out(_parts_in(Path(folder), owners), owners, zone)
 
 
-def _read_folder(folder: Path, accounts: Mapping[str, Student]) -> Download:
-    students, download = Students(accounts), Download()
-    entries = sorted(path for path in folder.iterdir() if not is_litter(path.name))
-    if len(entries) == 1 and entries[0].is_dir() and not _owners(entries[0].name, students)[0]:
-        inner = _read_folder(entries[0], accounts)
-        if inner.files:
+def _parts_in(folder: Path, owners: Owners) -> list[Part]:
+    paths = sorted(path for path in folder.iterdir() if not is_litter(path.name))
+    if (folder / METADATA).is_file():
+        return gradescope_parts(folder, paths, owners)
+    parts = parts_of(folder, paths, owners)
+    if [part.owner for part in parts] == [NOBODY] and _is_wrapper(parts[0].path):
+        inner = _parts_in(parts[0].path, owners)
+        if any(part.owner is not NOBODY or has_layout(part.path.name) for part in inner):
             return inner
-    whole: dict[str, str] = {}
-    for entry in entries:
-        owners, name = _owners(entry.name, students)
-        if name is None:
-            continue  # the platform's own note
-        if len(owners) != 1:
-            why = f"may be from {' or '.join(owners[:5])}" if owners else "matches no student"
-            download.problems.append(f"{entry.name} {why}")
-        elif name in ("", entry.name) and whole.setdefault(owners[0], entry.name) != entry.name:
-            download.problems.append(f"{entry.name} is a second one of {owners[0]}'s")
+    return parts
+
+
+def _is_wrapper(path: Path) -> bool:
+    """Whether this may be a folder around the whole download."""
+    return path.is_dir() and not path.is_symlink() and not has_layout(path.name)
+
+
+def _sorted_out(parts: list[Part], owners: Owners, zone: tzinfo | None) -> Download:
+    download = Download()
+    attempts = defaultdict(list)
+    for part in parts:
+        attempts[part.attempt].append(part)
+    by_owner: defaultdict[tuple[bool, str], list[tuple[Part, Imported]]] = defaultdict(list)
+    for attempt, same in attempts.items():
+        first, label = same[0], printable(attempt, 200)
+        if not (account := first.owner.account):
+            download.problems.append(f"{label} {first.owner.problem}")
+            continue
+        try:
+            files = _files_of(same)
+        except ParlourError as error:
+            download.problems.append(f"{label}: {error.message}")
+            continue
+        if first.may_be_renamed:
+            files = _with_own_names(files, account, download.notes)
+        if first.note:
+            download.notes.append(f"{label} {first.note}.")
+        hand_in = Imported(account, files, _aware(first.time, zone), first.is_late)
+        team = owners.team_of.get(account)
+        by_owner[team is not None, team or account].append((first, hand_in))
+    for (is_team, name), found in by_owner.items():
+        if in_order := _in_order(found):
+            download.hand_ins += in_order
         else:
-            try:
-                files = read_files(entry)
-            except ParlourError as error:
-                download.problems.append(f"{entry.name}: {error.message}")
-                continue
-            renamed = {name: files[entry.name]} if name and entry.name in files else files
-            download.files.setdefault(owners[0], {}).update(renamed)
+            labels = printable(" and ".join(part.attempt for part, _ in found), 400)
+            whose = f"the team {printable(name, 60)}" if is_team else name
+            download.problems.append(f"{labels} may each be from {whose}; keep only the right one")
     return download
 
 
-def _owners(entry: str, students: Students) -> tuple[list[str], str | None]:
-    """The accounts that a file or folder may be from, and the name that its author gave it."""
-    name: str | None = entry
-    if found := _MOODLE.fullmatch(entry):
-        guesses, name = [Student(name=found[1], aliases=(f"Participant {found[2]}",))], found[4]
-    elif found := _CANVAS.fullmatch(entry):
-        joined = (student for key, student in _joined_names(students) if key == plain(found[1]))
-        guesses, name = [Student(aliases=(found[2],)), *joined], found[3] + (found[4] or "")
-    elif found := _BLACKBOARD.fullmatch(entry):
-        guesses, name = [Student(aliases=(found[1],))], found[2]
-    else:  # GitHub Classroom puts the assignment's name before the user's
-        stems = dict.fromkeys([entry, entry.rpartition(".")[0]])
-        endings = [stem.split("-", at)[-1] for stem in stems for at in range(stem.count("-") + 1)]
-        guesses = [
-            Student(name=text.replace("_", " "), aliases=(text,)) for text in endings if text
-        ]
-    return next(filter(None, map(students.matches, guesses)), []), name
+def _aware(time: datetime | None, zone: tzinfo | None) -> datetime | None:
+    if time is None or time.tzinfo:
+        return time
+    return time.replace(tzinfo=zone) if zone else time.astimezone()
 
 
-def _joined_names(students: Students) -> Iterator[tuple[str, Student]]:
-    """Canvas writes the family name and then the given one, with nothing between."""
-    for account, student in students.accounts.items():
-        words = (student.name or account).split()
-        for at in range(len(words)):
-            yield plain("".join(words[at:] + words[:at])), Student(name=" ".join(words))
+def _in_order(found: list[tuple[Part, Imported]]) -> list[Imported]:
+    """Return one student's or team's attempts in order, or nothing if that would be a guess."""
+    senders = {(hand_in.owner, part.sender) for part, hand_in in found}
+    if len(senders) > len({owner for owner, _ in senders}):
+        return []  # one of them is a namesake's, or a stray copy
+    first = found[0][1]
+    if all((other.files, other.time) == (first.files, first.time) for _, other in found):
+        return [first]  # Moodle may give each member a copy of the team's work
+    by_time = {hand_in.time: hand_in for _, hand_in in found if hand_in.time}
+    return [by_time[time] for time in sorted(by_time)] if len(by_time) == len(found) else []
+
+
+def _files_of(parts: list[Part]) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    for path, own_name, *_ in parts:
+        if own_name is None:
+            continue
+        if path.is_symlink():
+            raise bad_bot("it is a link, and not a file")
+        if path.is_dir():
+            paths = {name: path / name for name in list_folder(path, allow_links=False)}
+        elif path.is_file() and path.stat().st_size <= MAX_BYTES:
+            paths = {own_name or path.name: path}
+        else:
+            raise bad_bot(f"it is not a file of at most {MAX_BYTES >> 20} MiB")
+        for name, file in paths.items():
+            if files.setdefault(name, data := file.read_bytes()) != data:
+                raise bad_bot(f"it has two files named '{printable(name, 100)}'")
+    if not files:
+        raise bad_bot("it has no file")
+    return files
+
+
+def _with_own_names(files: dict[str, bytes], account: str, notes: list[str]) -> dict[str, bytes]:
+    """Take off the number that Canvas adds to a file that came again, where the number is its."""
+
+    def is_mentioned(text: str) -> bool:
+        return any(text.encode(errors="replace") in data for data in files.values())
+
+    found = {name: _NUMBERED.fullmatch(name) for name in files}
+    bare = {name: parts[1] + parts[2] if parts else name for name, parts in found.items()}
+    counts, renamed = Counter(bare.values()), {}
+    for name, data in files.items():
+        suffix = Path(name).suffix
+        is_canvases = (
+            bare[name] != name
+            and counts[bare[name]] == 1
+            and not is_mentioned(name.removesuffix(suffix))
+            and (suffix in _FOUND_BY_NAME or is_mentioned(bare[name]))
+        )
+        renamed[bare[name] if is_canvases else name] = data
+        if is_canvases:
+            change = printable(f"{name} is taken as {bare[name]}", 200)
+            notes.append(f"{account}'s {change}, since Canvas numbers a file that comes again.")
+    return renamed

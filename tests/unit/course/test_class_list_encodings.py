@@ -33,15 +33,15 @@ def test_adding_a_class_says_how_it_was_read(hall, saved, encoding, name, misrea
 
 def test_filling_a_gradebook_says_how_it_was_read(saved):
     book = read_roster(saved("Name,Grade\r\nAyşe Kaya,\r\n", "cp1254"))
-    filled = fill_gradebook(book, [], {}, "", "Final")
-    assert "read as Windows-1252" in filled.notes[0]
+    filled = fill_gradebook(book, [], {}, "", "Final", 100)
+    assert "read as Windows-1252" in filled.notes[1]
     assert filled.content.decode("cp1254") == "Name,Grade\r\nAyşe Kaya,\r\n"
 
 
 def test_a_gradebook_gets_no_question_marks_for_letters_that_it_cannot_hold(saved):
     book = read_roster(saved("Name,Id\r\nZoë West,1001\r\n", "cp1252"))
     with pytest.raises(ParlourError, match="has no 'ł'"):
-        fill_gradebook(book, [], {}, "", "Finał")
+        fill_gradebook(book, [], {}, "", "Finał", 100)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])

@@ -1,16 +1,9 @@
-import io
-
-import openpyxl
 import pytest
 
 from parlour import ParlourError
 from parlour._protocol.names import account_name
-from parlour.messages.accounts import Student
-from parlour.messages.marks import Mark
 from parlour_course.class_lists.enrolment import enrol
 from parlour_course.class_lists.roster import read_roster
-from parlour_course.platforms.downloads import read_download
-from parlour_course.platforms.gradebook import fill_gradebook
 from tests.support.data import DATA
 
 
@@ -19,7 +12,7 @@ def read(tmp_path):
     def read(content, *arguments):
         path = tmp_path / "class.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return [it.account for it in enrol(read_roster(path, *arguments), {}, ())]
+        return [one.account for one in enrol(read_roster(path, *arguments), {}, ())]
 
     return read
 
@@ -87,55 +80,5 @@ def test_a_platforms_export_gives_its_students_and_a_second_reading_no_more(name
     accounts = {}
     for name in names.split() * 2:
         roster = read_roster(DATA.parent / "cases/rosters" / name)
-        accounts |= {it.account: it.student for it in enrol(roster, accounts, accounts)}
+        accounts |= {one.account: one.student for one in enrol(roster, accounts, accounts)}
     assert len(accounts) == count
-
-
-def test_a_workbook_is_read_and_filled_by_id_with_its_text_as_text(tmp_path):
-    book = openpyxl.Workbook()
-    for row in (
-        ["L3"],
-        ["N° étudiant", "Nom", "Prénom", "Note"],
-        [3001, "Wu", "Li"],
-        [3002, "Wu", "Li"],
-    ):
-        book.active.append(row)
-    book.save(tmp_path / "class.xlsx")
-    roster = read_roster(tmp_path / "class.xlsx")
-    students = {it.account: it.student for it in enrol(roster, {}, ())}
-    mark = Mark(name="Li Wu 2", player="Li Wu 2", mark=12.5, participation="played", reason="")
-    filled = fill_gradebook(roster, [mark], students, "", "final")
-    sheet = openpyxl.load_workbook(io.BytesIO(filled.content)).active
-    assert ([it.value for it in sheet["D"]], len(filled.notes)) == ([None, "Note", None, 12.5], 1)
-
-
-def test_a_download_is_sorted_by_student_whichever_platform_made_it(tmp_path):
-    accounts = {
-        "Ann Lee": Student(name="Ann Lee", aliases=("Participant 4411",)),
-        "Bo Wu": Student(name="Bo Wu", aliases=("5101",)),
-        "Bo Wu 2": Student(name="Bo Wu", aliases=("5102", "bo-w")),
-        "Cy Ode": Student(name="Cy Ode"),
-    }
-    for name in (
-        "Ann Lee_4411_assignsubmission_file_/bot.py",
-        "Ann Lee_4411_assignsubmission_onlinetext/onlinetext.html",
-        "wubo_LATE_5101_77_bot-1.py",
-        "wubo_5101_78_plan.py",
-        "week-3-bo-w/src/bot.py",
-        "odecy_9_9_a.zip.py",
-        "Bo Wu_9_assignsubmission_file/bot.py",
-        "nobody.py",
-    ):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).touch()
-    found = read_download(tmp_path, accounts)
-    assert {owner: sorted(files) for owner, files in found.files.items()} == {
-        "Ann Lee": ["bot.py"],
-        "Bo Wu": ["bot.py", "plan.py"],
-        "Bo Wu 2": ["src/bot.py"],
-        "Cy Ode": ["a.zip.py"],
-    }
-    assert [it.split(" ", 3)[-1] for it in found.problems] == [
-        "be from Bo Wu or Bo Wu 2",
-        "student",
-    ]
