@@ -48,6 +48,7 @@ MOODLE_EXPORTED: Final = (
 )
 
 _ADDRESS: Final = re.compile(r"[^@\s,;]+@[^@\s,;]+")
+_CONTROL: Final = re.compile(r"\x1b\[[\d;]*m|[\0-\x1f\x7f-\x9f]")
 _NO_ID: Final = re.compile(r"[\W_0]*|#?n/a|none|null|tb[ad]", re.IGNORECASE)
 
 
@@ -125,7 +126,7 @@ class Columns:
 
         name = first(self.name)
         name = f"{name} {first(self.families)}" if self.families else given_first(name)
-        name = unicodedata.normalize("NFC", " ".join(name.split()))
+        name = unicodedata.normalize("NFC", " ".join(_CONTROL.sub(" ", name).split()))
         number, identifier = first_id(self.id), first_id(self.identifier)
         username = first_id(self.username)
         addresses = (text for text in (name, username, identifier) if _ADDRESS.fullmatch(text))

@@ -1,7 +1,7 @@
 """Which account each student of a class list has, or is to get. No I/O."""
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from secrets import token_hex
 from typing import Final, NamedTuple
@@ -98,12 +98,16 @@ class Students:
 
     def _likenesses(self, student: Student) -> dict[str, Likeness]:
         identity = Identity(student)
-        candidates = set[str]().union(
-            *(self._by_id.get(key, ()) for key in identity.keys),
-            *(self._by_name.get(key, ()) for key in identity.possible_names),
-        )
-        found = {account: identity.likeness(self._identities[account]) for account in candidates}
-        return {account: likeness for account, likeness in found.items() if likeness}
+        for index, keys in (self._by_id, identity.keys), (self._by_name, identity.possible_names):
+            found = {
+                account: likeness
+                for key in keys
+                for account in index.get(key, ())
+                if (likeness := identity.likeness(self._identities[account]))
+            }
+            if any(likeness.is_by_id for likeness in found.values()):
+                break
+        return found
 
 
 def _surest(likenesses: Mapping[str, Likeness]) -> list[str]:
@@ -155,12 +159,13 @@ def enrol(
     students = {line: listed.student for line, listed in people_in(roster).items()}
     _refuse_namesakes_without_ids(students)
     classmates, taken = set(classmates), {name.casefold() for name in accounts}
+    namesakes: Counter[str] = Counter()
     enrolments = []
     for line, found in Students(accounts).match_all(students, classmates).items():
         student = students[line]
         if len(found) > 1:
             raise roster_fault(f"line {line} may be {' or '.join(found[:5])}; add a column of ids")
-        account = found[0] if found else _free_name(student, taken, with_pseudonyms)
+        account = found[0] if found else _free_name(student, taken, namesakes, with_pseudonyms)
         known = accounts.get(account, Student())
         if account not in classmates and _shares_only_a_number(student, known):
             raise roster_fault(
@@ -189,7 +194,9 @@ def _shares_only_a_number(student: Student, known: Student) -> bool:
     return one.is_stranger_to(other) and one.keys & other.keys == {id_key(student.id)}
 
 
-def _free_name(student: Student, taken: set[str], with_pseudonyms: bool) -> str:
+def _free_name(
+    student: Student, taken: set[str], namesakes: Counter[str], with_pseudonyms: bool
+) -> str:
     """Return an unused name. A namesake gets a number, and never their id, which is private."""
     if with_pseudonyms:
         names = (f"player-{token_hex(2)}" for _ in itertools.count())
@@ -197,7 +204,8 @@ def _free_name(student: Student, taken: set[str], with_pseudonyms: bool) -> str:
         address = student.email.partition("@")[0].replace("+", ".")
         texts = student.name, address, student.username, student.github
         name = next(filter(login_for, (*texts, *map(given_first, student.aliases))), "student")
-        names = (login_for(name, number) for number in itertools.count(1))
+        namesakes[name] += 1
+        names = (login_for(name, number) for number in itertools.count(namesakes[name]))
     return next(option for option in names if option.casefold() not in taken)
 
 

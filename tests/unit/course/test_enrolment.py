@@ -104,6 +104,7 @@ def test_a_later_list_does_not_undo_a_correction(add):
         ("King, Jr., Martin", "Martin King, Jr.", "Martin King Jr."),
         ("Ann Lee (she, her)", "Ann Lee (she, her)", "Ann Lee"),
         ("Ann ❤️ Lee", "Ann ❤️ Lee", "Ann Lee"),
+        ("\x1b[32mAnn\x1b[0m Lee\x07", "Ann Lee", "Ann Lee"),
         ("🦉", "🦉", "student"),
         ("=SUM(A1)", "=SUM(A1)", "SUM"),
         ("'t Hart", "'t Hart", "t Hart"),
