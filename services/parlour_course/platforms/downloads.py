@@ -40,7 +40,7 @@ class Imported:
 @dataclass
 class Download:
     hand_ins: list[Imported] = field(default_factory=list)
-    """Those of each student or team are in the order of their attempts."""
+    """The work that is taken in, with each student's or team's attempts in order."""
     problems: list[str] = field(default_factory=list)
     """What is not taken in, and why."""
     notes: list[str] = field(default_factory=list)
