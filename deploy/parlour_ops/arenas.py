@@ -7,8 +7,10 @@ from typing import Any
 
 import click
 
+from parlour._remote.submitting import Which
 from parlour_arena.directory import Directory
 from parlour_arena.local.arena import LocalArena
+from parlour_ops.assignments import assignment_option, course_option
 from parlour_ops.hall import default_url
 from parlour_ops.home import Home
 
@@ -24,20 +26,27 @@ workers_option = click.option(
 )
 
 
-def directory(stack: bool, url: str | None, workers: int = 1) -> Directory:
-    """Return the places to look for tournaments. --stack and --url leave out this machine."""
-    home = Home.from_environment()
-    local = None if stack or url is not None else LocalArena(home.folder("tournaments"), workers)
-    return Directory(lambda: url or os.environ.get("PARLOUR_URL") or default_url(), local)
+def directory(stack: bool, url: str | None, which: Which, workers: int = 1) -> Directory:
+    """Return the places to look for tournaments. Naming a hall leaves out this machine."""
+    is_on_hall = stack or url is not None or which.get("assignment")
+    local = (
+        None if is_on_hall else LocalArena(Home.from_environment().folder("tournaments"), workers)
+    )
+    return Directory(lambda: url or os.environ.get("PARLOUR_URL") or default_url(), local, which)
 
 
 def directory_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add --stack and --url. The command gets them, and any --workers, as one value: `arenas`."""
+    """Add the options that say where to look. The command gets them as one value: `arenas`."""
 
     @click.option("--stack", is_flag=True, help="On the running hall.")
     @url_option
+    @assignment_option
+    @course_option
     @wraps(command)
-    def with_directory(stack: bool, url: str | None, workers: int = 1, **others: Any) -> None:
-        command(arenas=directory(stack, url, workers), **others)
+    def with_directory(
+        stack: bool, url: str | None, assignment: str, course: str, workers: int = 1, **others: Any
+    ) -> None:
+        which = Which(assignment=assignment, course=course)
+        command(arenas=directory(stack, url, which, workers), **others)
 
     return with_directory

@@ -38,6 +38,7 @@ COMMANDS: Final = {
     "restore": ("backup", "Restore the hall from a backup."),
     "compose": ("compose", "Run the hall in containers."),
     "account": ("account", "Add, list and remove players' accounts."),
+    "course": ("course", "Add, staff, archive and erase courses."),
     "privacy": ("privacy", "Show or change what the hall shows about its players."),
     "table": ("table", "Open, look at and run a hall's tables."),
     "leaderboard": ("leaderboard", "Rank the players by their rated games on the hall."),

@@ -4,6 +4,7 @@ import html
 import json
 import re
 import time
+from collections.abc import Collection
 from typing import Final
 
 from parlour import ParlourError
@@ -20,8 +21,8 @@ _BROKER_MARK: Final = "broker.erase"
 """While this file exists, RabbitMQ's folder may hold an erased name."""
 
 
-def erase_from_home(home: Home, name: str) -> None:
-    """Call this once the hall has erased the account."""
+def erase_from_home(home: Home, names: Collection[str]) -> None:
+    """Call this once the hall has erased the accounts."""
     began = time.time()
     home.write(home.path / _BROKER_MARK, "")
     if home.operator_url_file.exists():
@@ -31,9 +32,19 @@ def erase_from_home(home: Home, name: str) -> None:
         if not health_file.exists() or health_file.stat().st_mtime < began:
             delete_folder(bots)  # a running runner empties its own folder
     for report in home.folder("reports").glob("*.html"):
-        if f">{name}<" in html.unescape(report.read_text("utf-8")):
+        text = html.unescape(report.read_text("utf-8"))
+        if any(f">{name}<" in text for name in names):
             report.unlink()
-    spellings = {name, json.dumps(name)[1:-1], inbox_queue(name).removeprefix("inbox.")}
+    if names:
+        _blank_in_logs(home, names)
+
+
+def _blank_in_logs(home: Home, names: Collection[str]) -> None:
+    spellings = {
+        spelling
+        for name in names
+        for spelling in (name, json.dumps(name)[1:-1], inbox_queue(name).removeprefix("inbox."))
+    }
     pattern = b"|".join(re.escape(spelling.encode()) for spelling in spellings)
     quoted = re.compile(rb"(?:(?<=[\"'/])|(?<=inbox\.))(?:%b)(?=[\"'/]|\+2F)" % pattern)
     for log in filter(lambda path: path.is_file(), home.folder("logs").iterdir()):

@@ -39,8 +39,10 @@ class Home:
         self.operator_url_file = self.path / "operator.url"
         self.web_url_file = self.path / "web.url"
         self._public_url_file = self.path / "public.url"
-        self.roster_file = self.path / "roster.path"
-        """The file with the last class list's path and, on a second line, its encoding."""
+
+    def roster_file(self, course_id: str) -> Path:
+        """The file with the path of a course's gradebook and, on a second line, its encoding."""
+        return self.path / ("roster.path" if course_id in ("", "1") else f"roster-{course_id}.path")
 
     @classmethod
     def from_environment(cls) -> Self:

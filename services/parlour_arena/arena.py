@@ -9,8 +9,8 @@ import msgspec
 
 from parlour import ErrorCode, ParlourError
 from parlour._remote.marked_games import MarkedGame
-from parlour.messages.accounts import Student
 from parlour.messages.arena import GameRow, Standings, Terms, Tournament
+from parlour.messages.courses import ClassFound
 from parlour.messages.marks import Mark, MarksFound, Scheme
 from parlour_arena.file.loading import loading_faults
 from parlour_arena.file.sandboxing import remedies
@@ -51,8 +51,10 @@ class Arena(Protocol):
     def standings(self, tournament_id: str, *, first: bool = False) -> Standings:
         """If `first` is true, leave out the changes that appeals have made."""
 
-    def marks(self, tournament_id: str, scheme: Scheme | None, publish: bool | None) -> MarksFound:
-        """Return the marks. If `scheme` is None, use the one that the tournament has."""
+    def marks(self, tournament_id: str, scheme: Scheme | None) -> MarksFound:
+        """Return the marks, by `scheme` or else by the tournament's own. This changes nothing."""
+
+    def publish(self, tournament_id: str, scheme: Scheme | None, is_published: bool) -> None: ...
 
     def void(self, tournament_id: str, game_id: str, reason: str) -> None: ...
 
@@ -60,8 +62,14 @@ class Arena(Protocol):
 
     def games_of(self, tournament_id: str, mark: Mark) -> list[MarkedGame]: ...
 
-    def students(self) -> dict[str, Student]:
-        """The class list's details, by account."""
+    def class_of(self, tournament: Tournament) -> ClassFound | None:
+        """Return the students of the tournament's course, if it has one."""
+
+    def time_notes(self, tournament: Tournament) -> list[str]:
+        """Say so if students can still hand in on time for the tournament's assignment."""
+
+    def read(self, path: Path) -> tuple[TournamentFile, list[str]]:
+        """Read a tournament's file, and return it with what the teacher must know before play."""
 
     def game_rows(self, standings: Standings) -> list[GameRow]: ...
 
@@ -96,7 +104,9 @@ def run_tournament(
     """
     name = file.terms.name
     unfinished = (
-        known for known in arena.tournaments() if known.terms.name == name and not known.has_ended
+        known
+        for known in arena.tournaments()
+        if known.terms.name == name and not (known.has_ended or known.is_archived)
     )
     resumed = next(unfinished, None)
     if resumed and resumed.state != "waiting":

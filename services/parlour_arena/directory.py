@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from parlour import ErrorCode, ParlourError
 from parlour._parsing.moments import moment_text
+from parlour._remote.submitting import Which
 from parlour._text import printable
 from parlour.messages.arena import Tournament
 from parlour_arena.arena import Arena
@@ -23,13 +24,14 @@ class Directory:
     With a local arena, a hall that is down is ignored.
     """
 
-    def __init__(self, hall_url: Callable[[], str], local: Arena | None) -> None:
+    def __init__(self, hall_url: Callable[[], str], local: Arena | None, which: Which) -> None:
+        self._which = which
         self._hall_url = hall_url
         self.local = local
 
     @cached_property
     def hall(self) -> HallArena:
-        return HallArena(self._hall_url())
+        return HallArena(self._hall_url(), self._which)
 
     def all(self) -> list[Found]:
         """Return every tournament with its arena, the newest first."""
@@ -44,12 +46,10 @@ class Directory:
         """Return the tournament of that name, or the latest if `name` is None."""
         found = self.matching(name)
         if name is not None and len(found) > 1:
-            ids = ", ".join(
-                f"{each.id} ({each.state}, {moment_text(each.opened)})" for _, each in found[:10]
-            )
+            ids = ", ".join(f"{each.id} ({_description(each)})" for _, each in found[:10])
             raise ParlourError(
                 ErrorCode.AMBIGUOUS,
-                f"several tournaments have that name; give the id of one: {ids}",
+                f"several tournaments have that name; give --course, or the id of one: {ids}",
             )
         return found[0]
 
@@ -69,7 +69,13 @@ class Directory:
             is_file = name.lower().endswith(".toml")
             key = (name_in(Path(name)) if is_file else name).strip().casefold()
             found = [pair for pair in found if key in (pair[1].id, pair[1].terms.name.casefold())]
+        found = [pair for pair in found if not pair[1].is_archived] or found
         if not found:
             which = "yet" if name is None else f"'{printable(name, 70)}'"
             raise ParlourError(ErrorCode.UNKNOWN_TOURNAMENT, f"there is no tournament {which}")
         return found
+
+
+def _description(tournament: Tournament) -> str:
+    facts = tournament.course, tournament.state, moment_text(tournament.opened)
+    return ", ".join(filter(None, facts))

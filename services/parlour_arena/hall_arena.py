@@ -3,17 +3,16 @@
 import asyncio
 import time
 from contextlib import AsyncExitStack
+from pathlib import Path
 from typing import Final, TypeVar
 
-from parlour._protocol.routes import TABLES
-from parlour._remote.accounts import students_of
 from parlour._remote.event_loop import with_client
 from parlour._remote.guests import start_guests
 from parlour._remote.marked_games import MarkedGame, marked_games
-from parlour._remote.submitting import hand_ins_of
+from parlour._remote.submitting import Which, hand_ins_of
 from parlour.client import Client
 from parlour.messages import Done, Reply, Request
-from parlour.messages.accounts import AccountsListed, ListAccounts, RemoveAccount, Student
+from parlour.messages.accounts import AccountsListed, ListAccounts, RemoveAccount
 from parlour.messages.arena import (
     ARENA,
     CancelTournament,
@@ -34,16 +33,20 @@ from parlour.messages.arena import (
     TournamentsListed,
     VoidGame,
 )
+from parlour.messages.courses import ClassFound, GetClass
 from parlour.messages.marks import GetMarks, Mark, MarksFound, Scheme, SetScheme
+from parlour.messages.submissions import RUNNER, HandInsListed, ListHandIns
 from parlour.messages.tables import GetRecord, RecordFound
 from parlour_arena.arena import Appeal, KeepRecord, Progress
 from parlour_arena.file.tournament_file import TournamentFile
+from parlour_arena.hall_roll import HallRoll, time_notes
 from parlour_arena.schedule.house_version import require_same_house_bots
 from parlour_arena.schedule.scheduler import game_id
 from parlour_arena.schedule.seating import Schedule
 from parlour_arena.standings.game_rows import amended_rows
 
 _POLL_SECONDS: Final = 0.25
+_ANSWER_SECONDS: Final = 30.0
 _REQUEST_SECONDS: Final = 120.0
 """How long a hall may fail to answer before the command gives up."""
 
@@ -53,27 +56,42 @@ ReplyT = TypeVar("ReplyT", bound=Reply)
 class HallArena:
     place = "hall"
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, which: Which) -> None:
         self.url = url
+        self._which = which
 
-    def accounts(self) -> AccountsListed:
-        return self._ask(ListAccounts(), AccountsListed, TABLES)
+    def read(self, path: Path) -> tuple[TournamentFile, list[str]]:
+        """Read a tournament's file, and return it with what the teacher must know before play."""
+        roll = HallRoll(self.url, self._which, TournamentFile.read(path, with_entrants=False))
+        file, self._which = TournamentFile.read(path, roll), roll.which
+        return file, roll.notes()
 
-    def students(self) -> dict[str, Student]:
-        return students_of(self.accounts())
+    def class_of(self, tournament: Tournament) -> ClassFound | None:
+        request = GetClass(course=tournament.course)
+        return self._ask(request, ClassFound, RUNNER) if tournament.course else None
+
+    def time_notes(self, tournament: Tournament) -> list[str]:
+        if not tournament.assignment:
+            return []
+        return time_notes(self._ask(ListHandIns(**_which_of(tournament)), HandInsListed, RUNNER))
 
     def tournaments(self) -> list[Tournament]:
-        return self._ask(ListTournaments(), TournamentsListed).tournaments
+        """Return the tournaments of the course and the assignment that were chosen, if any."""
+        request = ListTournaments(course=self._which.get("course", ""))
+        wanted = self._which.get("assignment", "").strip().casefold()
+        listed = self._ask(request, TournamentsListed).tournaments
+        return [each for each in listed if wanted in ("", each.assignment.casefold())]
 
     def standings(self, tournament_id: str, *, first: bool = False) -> Standings:
         request = GetStandings(tournament=tournament_id, pairs=True, first=first)
         return self._ask(request, StandingsFound).standings
 
-    def marks(self, tournament_id: str, scheme: Scheme | None, publish: bool | None) -> MarksFound:
-        if scheme or publish is not None:
-            order = SetScheme(tournament=tournament_id, scheme=scheme, is_published=publish)
-            self._ask(order, TournamentFound)
-        return self._ask(GetMarks(tournament=tournament_id), MarksFound)
+    def marks(self, tournament_id: str, scheme: Scheme | None) -> MarksFound:
+        return self._ask(GetMarks(tournament=tournament_id, scheme=scheme), MarksFound)
+
+    def publish(self, tournament_id: str, scheme: Scheme | None, is_published: bool) -> None:
+        order = SetScheme(tournament=tournament_id, scheme=scheme, is_published=is_published)
+        self._ask(order, TournamentFound)
 
     def void(self, tournament_id: str, game_id: str, reason: str) -> None:
         order = VoidGame(tournament=tournament_id, game_id=game_id, reason=reason)
@@ -86,7 +104,9 @@ class HallArena:
         async def watch(client: Client) -> None:
             entrant, version = appeal.entrant, appeal.version
             if appeal.latest and version is None:
-                version = (await hand_ins_of(client, tournament.terms.game, entrant)).active
+                own = await hand_ins_of(client, _which_of(tournament), entrant)
+                accepted = (each.version for each in own.versions if each.state == "accepted")
+                version = max(accepted, default=None)
             order = RerunEntrant(
                 tournament=tournament.id, entrant=entrant, reason=appeal.reason, version=version
             )
@@ -140,14 +160,21 @@ class HallArena:
         keep: KeepRecord | None,
     ) -> str:
         ended = with_client(
-            self.url, lambda client: _Run(client, self.url, file, progress).finish(resumed)
+            self.url,
+            lambda client: _Run(client, self.url, file, progress).finish(resumed, self._which),
         )
         if keep is not None and ended.state == "done":
             with_client(self.url, lambda client: _fetch_records(client, ended, keep))
         return ended.id
 
     def _ask(self, request: Request, reply: type[ReplyT], to: str = ARENA) -> ReplyT:
-        return with_client(self.url, lambda client: client.request(request, reply, to=to))
+        return with_client(
+            self.url, lambda client: client.request(request, reply, to=to, timeout=_ANSWER_SECONDS)
+        )
+
+
+def _which_of(tournament: Tournament) -> Which:
+    return Which(course=tournament.course, assignment=tournament.assignment)
 
 
 class _Run:
@@ -160,7 +187,7 @@ class _Run:
         self._progress = progress
         self._has_guests = False
 
-    async def finish(self, tournament: Tournament | None) -> Tournament:
+    async def finish(self, tournament: Tournament | None, which: Which) -> Tournament:
         async with AsyncExitStack() as cleanup:
             file = self._file
             waiting = tournament if tournament and tournament.state == "waiting" else None
@@ -171,7 +198,8 @@ class _Run:
                     seed=file.seed,
                     hashes=file.hashes,
                     submitted=list(file.submitted),
-                    as_of=file.as_of,
+                    course=which.get("course", ""),
+                    assignment=which.get("assignment", ""),
                     scheme=file.scheme,
                     replaces=waiting.id if waiting else None,
                 )
@@ -183,6 +211,8 @@ class _Run:
                 raise
 
     async def _start_guests(self, tournament: Tournament | None, cleanup: AsyncExitStack) -> None:
+        if all(bot is None or bot.is_house for bot in self._file.bots):
+            return
         accounts = (await self._client.request(ListAccounts(), AccountsListed)).names
         guests = {}
         for entrant, bot in zip(self._file.terms.entrants, self._file.bots, strict=True):

@@ -1,16 +1,18 @@
-"""A teacher's course. It is a library that the services and the commands call.
+"""A teacher's courses. This is a library that the services and the commands call.
 
+courses/       a course's students and staff, and who may do what
+assignments/   an assignment's terms, its teams, its published marks and its history
 class_lists/   reads a class list, and matches each student with an account
-hand_ins/      takes students' bots and keeps their versions. `taking.py` refuses what comes after
-               the deadline, `outcomes.py` stores what came of trials and games, and
-               `held_version.py` says which version counts
-marks/         turns standings into marks, in `marking.py`
+hand_ins/      takes students' bots and keeps their versions. `counting.py` says which version
+               counts, and with what penalty
+marks/         turns results into marks, applies penalties and overrides, and publishes them
 platforms/     reads a platform's download of hand-ins, and fills in its gradebook
+requests/      answers the requests about all of these
+audience.py    says which of a course's games an account may see, and under which names
 ladder.py      rates the active versions by playing them against each other
-requests.py    answers the requests about assignments, hand-ins, logs and the ladder
+erasing.py     takes a person, or a whole course, out of all this
+migration.py   turns format 2's terms and hand-ins into a course
 
-A rule about when work counts belongs in `hand_ins/`, and a rule about what it is worth in `marks/`.
-For a late penalty, `taking.py` would accept late work, `held_version.py` would work out the
-penalty, and `marking.py` would subtract it. Its setting would join `Assignment` in
-`parlour.messages.submissions`, since all that travels between processes is defined there.
+All that travels between processes is defined in `parlour.messages`: see `courses`, `submissions`
+and `marks` there.
 """

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from secrets import token_hex
-from typing import Final
+from typing import Final, NamedTuple
 
 import msgspec
 
@@ -14,14 +14,18 @@ from parlour._protocol.names import house_player
 from parlour._referee.journal import Attendee, GameSpec, Seating
 from parlour._statistics.rating import FIRST_MU, FIRST_SIGMA, rate, shown_rating
 from parlour._store.store import Store
-from parlour._store.stored_accounts import all_accounts
 from parlour._store.stored_games import load_spec, owners_key
 from parlour._store.stored_jobs import RunnerJob
 from parlour._store.transaction import Transaction
 from parlour.luck import game_secret
-from parlour.messages.submissions import Assignment, LadderFound, RatingPoint
+from parlour.messages.courses import Course
+from parlour.messages.submissions import LadderFound, RatingPoint
 from parlour.registry import engine_names
-from parlour_course.hand_ins.stored import ASSIGNMENTS, Skill, StoredAssignment, StoredHandIns
+from parlour_course.assignments.finding import Found
+from parlour_course.assignments.stored import StoredAssignment, assignments_of, load_assignment
+from parlour_course.courses.stored import load_class, nicknames_in, stored_courses
+from parlour_course.hand_ins.stored import Skill
+from parlour_course.hand_ins.work import Work
 
 MAX_POINTS: Final = 200
 GAMES_LOOKED_AT: Final = 20
@@ -30,54 +34,79 @@ GAMES_LOOKED_AT: Final = 20
 _NEW: Final = Skill(FIRST_MU, FIRST_SIGMA)
 
 
-async def _entrants(store: Store, game: str) -> list[StoredHandIns]:
-    names = {account.name for account in await all_accounts(store)}
-    everyone = await StoredHandIns.load_all(store, game)
-    return [entrant for owner, entrant in everyone.items() if entrant.choices and owner in names]
+class Ladder(NamedTuple):
+    course: Course
+    assignment: StoredAssignment
 
 
-def _skill(entrant: StoredHandIns) -> Skill:
-    return entrant.skills.get(entrant.active() or 0, _NEW)
+class Entrant(NamedTuple):
+    """The active version of a student, or of a team for which `account` sits."""
+
+    account: str
+    team: str
+    version: int
+    skill: Skill
 
 
-async def open_ladders(store: Store) -> list[Assignment]:
-    stored = await store.decoded(ASSIGNMENTS, StoredAssignment)
-    return [each.assignment for each in stored.values() if each.assignment.ladder]
+async def _entrants(transaction: Transaction, ladder: Ladder) -> list[Entrant]:
+    students = (await load_class(transaction, ladder.course)).students
+    works, entrants = await Work.load_all(transaction, ladder.assignment, list(students)), []
+    for account in students:
+        work = works[account]
+        is_first_member = account == next(name for name in work.members if name in students)
+        if is_first_member and (version := work.counted().version):
+            entrants.append(Entrant(account, work.team, version, _skill(work, version)))
+    return entrants
 
 
-async def next_game(store: Store, assignments: Sequence[Assignment]) -> RunnerJob | None:
-    playable = [
-        (assignment, entrants)
-        for assignment in assignments
-        if (entrants := await _entrants(store, assignment.game))
-    ]
-    if not playable:
+def _skill(work: Work, version: int) -> Skill:
+    holder, number = work.place(version)
+    return holder.skills.get(number, _NEW)
+
+
+async def open_ladders(store: Store) -> list[Ladder]:
+    reading = Transaction(store)
+    courses = {each.id: each for each in await stored_courses(reading) if not each.is_archived}
+    assignments = await assignments_of(reading, courses)
+    return [Ladder(courses[each.course_id], each) for each in assignments if each.terms.ladder]
+
+
+async def next_game(store: Store, ladders: Sequence[Ladder]) -> RunnerJob | None:
+    reading = Transaction(store)
+    for ladder in random.sample(ladders, len(ladders)):
+        if entrants := await _entrants(reading, ladder):
+            break
+    else:
         return None
-    assignment, entrants = random.choice(playable)
-    game = find_game(assignment.game)
-    players = game.read_players(assignment.players)
-    chosen = choose(entrants, players, random.Random())
-    versions = {entrant.owner: entrant.active() or 0 for entrant in chosen}
+    course, assignment = ladder
+    game, terms = find_game(assignment.terms.game), assignment.terms
+    players = game.read_players(terms.players)
+    versions = {each.account: each.version for each in choose(entrants, players, random.Random())}
     names = [*versions, *[house_player(default_bot(game))] * (players - len(versions))]
+    nicknames = await nicknames_in(reading, course, names)
+    seats = [Attendee(name, nickname=nicknames.get(name, "")) for name in names]
     spec = GameSpec(
         id=token_hex(8),
         game=game.name,
-        options=msgspec.to_builtins(game.read_options(assignment.options)),
-        seating=Seating([Attendee(name) for name in random.sample(names, players)]),
+        options=msgspec.to_builtins(game.read_options(terms.options)),
+        seating=Seating(random.sample(seats, players)),
         secret=game_secret(None),
         started=datetime.now(UTC),
-        time=assignment.time,
-        rated=True,
+        time=terms.time,
+        rated=course.is_for_everyone,  # the leaderboard would show a class to the whole hall
+        course_id=course.id,
+        assignment_id=assignment.id,
     )
-    return RunnerJob(id=spec.id, game=game.name, versions=versions, spec=spec, is_ladder=True)
+    return RunnerJob(
+        id=spec.id, assignment_id=assignment.id, versions=versions, spec=spec, is_ladder=True
+    )
 
 
-def choose(entrants: list[StoredHandIns], count: int, rng: random.Random) -> list[StoredHandIns]:
+def choose(entrants: list[Entrant], count: int, rng: random.Random) -> list[Entrant]:
     """Choose versions that have not played first, then favour those with uncertain ratings."""
 
-    def claim(entrant: StoredHandIns) -> tuple[bool, float]:
-        skill = _skill(entrant)
-        return skill.games > 0, rng.expovariate(skill.sigma**2)
+    def claim(entrant: Entrant) -> tuple[bool, float]:
+        return entrant.skill.games > 0, rng.expovariate(entrant.skill.sigma**2)
 
     return sorted(entrants, key=claim)[:count]
 
@@ -93,23 +122,24 @@ async def are_people_playing(store: Store) -> bool:
 
 async def count_game(transaction: Transaction, job: RunnerJob, record: Record) -> None:
     """Update the ratings after a game. A house bot always has the rating of a new version."""
-    if record.aborted:
+    assignment = await load_assignment(transaction, job.assignment_id)
+    if record.aborted or assignment is None:
         return
-    entrants = {
-        name: await StoredHandIns.load(transaction, job.game, name) for name in job.versions
-    }
+    works = {name: await Work.load(transaction, assignment, name) for name in job.versions}
+    works = {name: work for name, work in works.items() if job.versions[name] <= len(work.places)}
     before = [
-        entrants[name].skills.get(job.versions[name], _NEW) if name in entrants else _NEW
+        _skill(works[name], job.versions[name]) if name in works else _NEW
         for name in record.players
     ]
     places = [seat.place or 1 for seat in record.result().seats]
     after = rate([(skill.mu, skill.sigma) for skill in before], places)
     for name, old, (mu, sigma) in zip(record.players, before, after, strict=True):
-        if (entrant := entrants.get(name)) and entrant.versions:
-            entrant.skills[job.versions[name]] = skill = Skill(mu, sigma, old.games + 1)
-            points = [*entrant.ratings, _point(job.versions[name], skill)]
-            entrant.ratings = points if len(points) <= MAX_POINTS else points[::2]
-            entrant.save(transaction)
+        if name in works:
+            holder, number = works[name].place(job.versions[name])
+            holder.skills[number] = skill = Skill(mu, sigma, old.games + 1)
+            points = [*holder.ratings, _point(number, skill)]
+            holder.ratings = points if len(points) <= MAX_POINTS else points[::2]
+            holder.save(transaction)
 
 
 def _point(version: int, skill: Skill) -> RatingPoint:
@@ -117,9 +147,15 @@ def _point(version: int, skill: Skill) -> RatingPoint:
     return RatingPoint(datetime.now(UTC), version, skill.games, rating, round(skill.sigma, 3))
 
 
-async def find_ladder(store: Store, game: str) -> LadderFound:
+async def find_ladder(transaction: Transaction, found: Found) -> LadderFound:
+    access = found.access
+    entrants = await _entrants(transaction, Ladder(access.course, found.stored))
+    others = [each.account for each in entrants if each.account != access.account]
+    nicknames = {} if access.is_staff else await nicknames_in(transaction, access.course, others)
     points = {
-        entrant.owner: _point(entrant.active() or 0, _skill(entrant))
-        for entrant in await _entrants(store, game)
+        each.team or nicknames.get(each.account, each.account): _point(each.version, each.skill)
+        for each in entrants
     }
-    return LadderFound(ratings=dict(sorted(points.items(), key=lambda pair: -pair[1].rating)))
+    # Equal ratings go by the name that is shown, since the order of accounts would give those away.
+    ranked = sorted(points.items(), key=lambda pair: (-pair[1].rating, pair[0]))
+    return LadderFound(ratings=dict(ranked))

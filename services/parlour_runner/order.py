@@ -97,7 +97,7 @@ class Order:
         logs: dict[str, list[str]] = {owner: [] for owner in self.zips}
         with ExitStack() as open_agents:
             agents = [
-                open_agents.enter_context(closing(self._agent(seat, logs, parent)))
+                open_agents.enter_context(closing(self._agent(spec.game, seat, logs, parent)))
                 for seat in spec.seating.seats
             ]
             is_broken = any(isinstance(agent, BrokenAgent) for agent in agents)
@@ -107,7 +107,9 @@ class Order:
         texts = {owner: _log_text(lines, record, owner) for owner, lines in logs.items()}
         return Finished(texts, record.to_json())
 
-    def _agent(self, seat: Attendee, logs: dict[str, list[str]], parent: Parent) -> Agent:
+    def _agent(
+        self, game: str, seat: Attendee, logs: dict[str, list[str]], parent: Parent
+    ) -> Agent:
         player = seat.name
         if seat.away or not is_player(player):
             return PythonAgent(requested_house_bot)
@@ -116,7 +118,7 @@ class Order:
         if player not in self.zips:
             return BrokenAgent("the submission has been erased")
         bot = _bot_in(self.zips[player])
-        return isolated_agent(bot, self.job.game, self._sandbox, logs[player].append)
+        return isolated_agent(bot, game, self._sandbox, logs[player].append)
 
 
 def _bot_in(path: Path) -> BotSpec:

@@ -27,17 +27,20 @@ from parlour._service.settings import Settings
 from parlour._service.wiring import Replica, wire_replica
 from parlour._store.archive import DatabaseAway
 from parlour._store.stored_erasures import last_erasure
-from parlour._store.stored_files import load_file
 from parlour._store.stored_jobs import RunnerJob, add_job, is_job_owed
 from parlour._store.transaction import Transaction, transact
 from parlour._system.atomic_file import atomic_file
 from parlour._system.cache import delete_folder
 from parlour.messages import Reply
+from parlour.messages.courses import CourseCommand
 from parlour.messages.games import GameCommand, Play, ReportBreach
-from parlour.messages.submissions import RUNNER, SubmissionCommand
-from parlour_course import ladder, requests
+from parlour.messages.submissions import RUNNER, Assignment, SubmissionCommand
+from parlour_course import ladder
+from parlour_course.assignments.stored import load_assignment
 from parlour_course.hand_ins import stored as hand_ins
 from parlour_course.hand_ins.desk import HandInDesk
+from parlour_course.hand_ins.work import Place, Work
+from parlour_course.requests.dispatch import answer
 from parlour_runner import jobs
 from parlour_runner.order import Finished, GivenUp, Order
 from parlour_runner.slot import Slot
@@ -59,7 +62,7 @@ async def serve(settings: Settings) -> None:
 
 
 class RunnerService(Service):
-    decoder = msgspec.json.Decoder(SubmissionCommand | GameCommand | Wake)
+    decoder = msgspec.json.Decoder(SubmissionCommand | CourseCommand | GameCommand | Wake)
 
     def __init__(self, replica: Replica, folder: Path) -> None:
         super().__init__(replica)
@@ -87,6 +90,9 @@ class RunnerService(Service):
         finally:
             desk.cancel()
             await self._rest()
+
+    async def prepare(self, stored_format: int) -> None:
+        await self.store.wait_until_migrated()
 
     def receive(self, delivery: Delivery, item: msgspec.Raw) -> None:
         """A move is passed on at once, since its clock runs in the worker."""
@@ -151,9 +157,9 @@ class RunnerService(Service):
         self._last_work = None
         await asyncio.to_thread(delete_folder, self._folder)
 
-    async def _reply(self, delivery: Delivery, request: SubmissionCommand) -> Reply:
+    async def _reply(self, delivery: Delivery, request: SubmissionCommand | CourseCommand) -> Reply:
         try:
-            return await transact(self.store, self.bus, partial(requests.answer, delivery, request))
+            return await transact(self.store, self.bus, partial(answer, delivery, request))
         except ParlourError as error:
             return refusal_of(request.id, error)
 
@@ -207,18 +213,28 @@ class RunnerService(Service):
 
     async def _order(self, job: RunnerJob) -> Order:
         reading, zips = Transaction(self.store), {}
+        assignment = await load_assignment(reading, job.assignment_id)
+        for owner, version in job.versions.items() if assignment else ():
+            assert assignment
+            work = await Work.load(reading, assignment, owner)
+            places = work.places
+            if job.spec is None:
+                places = [place for place in places if place.holder.owner == owner]
+            if version <= len(places):
+                zips[owner] = await self._zip_of(places[version - 1])
+        # An assignment that has been erased has no bots left, so any terms will do.
+        terms = assignment.terms if assignment else Assignment(game="")
+        terms = terms if job.limits is None else replace(terms, limits=job.limits)
+        return Order(job, terms, zips, f"{job.id[:50]}~{token_hex(3)}", self.replica)
+
+    async def _zip_of(self, place: Place) -> Path:
         self._folder.mkdir(mode=0o700, exist_ok=True)
-        for owner, version in job.versions.items():
-            stored = await hand_ins.StoredHandIns.load(reading, job.game, owner)
-            if version <= len(stored.versions):
-                path = self._folder / f"{stored.versions[version - 1].digest}.zip"
-                if not path.exists():
-                    parts = [await load_file(self.store, name) for name in stored.parts(version)]
-                    with atomic_file(path) as file:
-                        file.write(b"".join(filter(None, parts)))
-                zips[owner] = path
-        assignment = await hand_ins.load_assignment(reading, job.game)
-        return Order(job, assignment, zips, f"{job.id[:50]}~{token_hex(3)}", self.replica)
+        path = self._folder / f"{place.submission.digest}.zip"
+        if not path.exists():
+            data = await place.holder.load_zip(self.store, place.number)
+            with atomic_file(path) as file:
+                file.write(data)
+        return path
 
 
 def _given_up(error: Exception) -> GivenUp:

@@ -15,7 +15,7 @@ from parlour._store.stored_accounts import account_field, find_account, require_
 from parlour.messages import accounts, tables
 from parlour.messages.games import Sync
 from parlour_course.class_lists.enrolment import Students
-from parlour_course.hand_ins.stored import has_hand_ins
+from parlour_course.erasing import has_hand_ins
 from parlour_tables.accounts import sessions, stored
 from parlour_tables.accounts.erasure import begin_erasure, has_history
 from parlour_tables.accounts.stored import Expiry, expiry_field
@@ -66,7 +66,7 @@ async def carry_out(lobby: Lobby, sender: str, request: Command) -> StoredTable 
         case accounts.SetPassword():
             await stored.set_password(lobby.transaction, sender, request)
         case accounts.SetPrivacy():
-            save_privacy(lobby.transaction, request.privacy)
+            await save_privacy(lobby.transaction, request.privacy, request.decides_visitors)
         case accounts.TakeOver():
             actions.refuse_visitor(sender)
             lobby.transaction.post(to_inbox(sender), accounts.TakenOver(bot=request.bot))
@@ -189,7 +189,10 @@ async def _add(lobby: Lobby, request: accounts.AddAccount) -> None:
     """A student who comes back keeps their work. Anyone else gets the name without its past."""
     transaction, name = lobby.transaction, account_name(request.name)
     former = await transaction.get(stored.REMOVED_STUDENTS, name, accounts.Student)
-    is_back = former and request.student and Students({name: former}).matches(request.student)
+    student = request.student
+    is_back = (
+        former and student and (student == former or Students({name: former}).matches(student))
+    )
     was_used = not (request.keeps_history or is_back) and await has_history(transaction, name)
     if await stored.add_account(transaction, request) and was_used:
         if await has_hand_ins(transaction.store, name):

@@ -45,7 +45,7 @@ from parlour_tables.accounts.temporary_accounts import TemporaryAccounts
 from parlour_tables.command_batch import CommandBatch, Receipts
 from parlour_tables.commands import Command, remove_expired
 from parlour_tables.housekeeping import Housekeeping
-from parlour_tables.migration import migrate_format_1
+from parlour_tables.migration import migrate
 from parlour_tables.queries import Queries
 from parlour_tables.results import records
 from parlour_tables.tables.lobby import Lobby
@@ -98,8 +98,7 @@ class TableManager(Service):
             housekeeping.cancel()
 
     async def prepare(self, stored_format: int) -> None:
-        if stored_format == 1:
-            await migrate_format_1(self.store, self.bus)
+        await migrate(self.store, self.bus, stored_format)
         with suppress(DatabaseAway):
             await self.store.archive.run(lambda _: None)
 

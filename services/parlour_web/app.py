@@ -14,7 +14,7 @@ from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
 
 from parlour import ErrorCode, ParlourError, Record, game_names
-from parlour._protocol.names import OPERATOR, VISITOR
+from parlour._protocol.names import VISITOR
 from parlour._service.fair_pool import FairPool
 from parlour._service.usage import Usage
 from parlour.messages.submissions import RUNNER, GetLog, LogFound
@@ -59,6 +59,8 @@ _STATUSES: Final[dict[str, int]] = {
     ErrorCode.REFUSED: 401,
     ErrorCode.FORBIDDEN: 403,
     ErrorCode.UNKNOWN_RECORD: 404,
+    ErrorCode.UNKNOWN_COURSE: 404,
+    ErrorCode.UNKNOWN_ASSIGNMENT: 404,
     ErrorCode.TOO_FAST: 429,
     ErrorCode.BUSY: 429,
     ErrorCode.NO_ANSWER: 503,
@@ -213,7 +215,7 @@ class Gateway:
     async def _replay(self, request: web.Request) -> web.Response:
         async with self._record(request) as (record, connection):
             name, in_hall = connection.name, not request.match_info["extension"]
-            owner = request.query.get("student") if name == OPERATOR else name
+            owner = request.query.get("student", name)
             asked = request.query.get("review")
             review = None if asked is None else await self._coach.review(name, record, asked)
             seat = record.players.index(name) if name in record.players else None
@@ -250,9 +252,9 @@ def _payer(request: web.Request, connection: AccountConnection) -> str:
     return f"visitor at {request.remote}" if connection.name == VISITOR else connection.name
 
 
-async def _log_of(connection: AccountConnection, record: Record, owner: str | None) -> str | None:
+async def _log_of(connection: AccountConnection, record: Record, owner: str) -> str | None:
     """Return what the owner's bot printed. Only games that are at no table have logs."""
-    if record.table is None and owner in record.players:
+    if record.table is None:
         with suppress(ParlourError, TimeoutError):
             async with asyncio.timeout(LOG_SECONDS):
                 asked = GetLog(game_id=record.id, owner=owner)

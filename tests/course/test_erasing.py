@@ -11,6 +11,7 @@ import pytest
 
 from parlour._remote.submitting import await_trial, hand_ins_of, submit_files
 from parlour.client import Client
+from tests.support.course import DOMINOES
 from tests.support.hall import Hall
 from tests.support.shell import wait_for
 from tests.support.uploading import BOT, set_terms, signed_in, upload
@@ -53,15 +54,15 @@ async def test_nothing_of_an_erased_student_is_left_in_any_file(tmp_path, monkey
         async with signed_in(hall, url) as browser:
             await upload(browser, SOURCE)
         async with Client(url) as client, Client(other_url) as other:
-            await submit_files(other, "dominoes", {"bot.py": BOT})
+            await submit_files(other, DOMINOES, {"bot.py": BOT})
             files = {"bot.py": SOURCE, "secret-file.txt": b"", "parlour.toml": b'build = "true"'}
-            await await_trial(client, "dominoes", await submit_files(client, "dominoes", files))
-            while not (await hand_ins_of(client, "dominoes")).ratings:
+            await await_trial(client, DOMINOES, await submit_files(client, DOMINOES, files))
+            while not (await hand_ins_of(client, DOMINOES)).ratings:
                 await asyncio.sleep(0.1)
             shell.run("tournament", "run", shell.write("cup.toml", CUP), "--stack")
-            await submit_files(client, "dominoes", {"bot.py": SOURCE + b"while True: pass"})
+            await submit_files(client, DOMINOES, {"bot.py": SOURCE + b"while True: pass"})
             for _ in range(500):  # so that the heartbeats name the account as a heavy one
-                await hand_ins_of(client, "dominoes")
+                await hand_ins_of(client, DOMINOES)
         assert {"database", "redis", "run"} <= {
             path.removeprefix(f"{home}/").partition("/")[0] for path in files_with_traces(home)
         }
@@ -83,9 +84,9 @@ async def test_nothing_of_an_erased_student_is_left_in_any_file(tmp_path, monkey
         assert files_with_traces(home, cache) == []
         shell.run("up")
         async with Client(other_url) as other:
-            assert (await hand_ins_of(other, "dominoes")).active == 1
-            await submit_files(other, "dominoes", {"bot.py": SOURCE, "secret-file.txt": b""})
-            await await_trial(other, "dominoes", 2)
+            assert (await hand_ins_of(other, DOMINOES)).active == 1
+            await submit_files(other, DOMINOES, {"bot.py": SOURCE, "secret-file.txt": b""})
+            await await_trial(other, DOMINOES, 2)
 
         # With no backup under way, the command returns only when the files are clean.
         assert "yet to" not in shell.run("account", "erase", other.name, typed="y\n").stderr

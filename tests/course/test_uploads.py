@@ -15,6 +15,7 @@ from parlour._remote.submitting import await_trial, download_zip, hand_ins_of, s
 from parlour.client import Client
 from parlour.messages import Done, submissions
 from parlour.messages.submissions import RUNNER, HandInsFound, Submit, UploadPart
+from tests.support.course import DOMINOES
 from tests.support.uploading import BOT, set_terms, signed_in, upload
 
 pytestmark = [pytest.mark.long, pytest.mark.timeout(600)]
@@ -51,7 +52,7 @@ async def wait_past(deadline):
 
 async def versions_of(url):
     async with Client(url) as client:
-        return (await hand_ins_of(client, "dominoes")).versions
+        return (await hand_ins_of(client, DOMINOES)).versions
 
 
 async def test_a_slow_upload_is_kept(hall):
@@ -123,7 +124,7 @@ async def test_the_browser_is_told_that_a_hand_in_is_safe_while_the_runner_is_aw
             status, page = await upload(browser)
     assert (status, "stored your hand-in as version 1" in page) == (200, True)
     async with Client(url) as client:
-        assert (await await_trial(client, "dominoes", 1)).active == 1
+        assert (await await_trial(client, DOMINOES, 1)).hand_ins.active == 1
 
 
 async def test_a_student_can_neither_state_a_time_nor_keep_one_for_other_contents(hall):
@@ -154,7 +155,9 @@ async def test_uploads_by_one_account_at_once_are_all_kept(hall):
         name: {"bot.py": BOT, "data": random.Random(name).randbytes(1 << 20)} for name in names
     }
     async with Client(hall.url) as operator:
-        sendings = (submit_files(operator, "dominoes", files[name], name) for name in names)
+        sendings = (
+            submit_files(operator, DOMINOES, files[name], {"owner": name}) for name in names
+        )
         assert await asyncio.gather(*sendings) == [1, 1, 1]
         for name in names:
-            assert await download_zip(operator, "dominoes", 1, name) == write_zip(files[name])
+            assert await download_zip(operator, DOMINOES, 1, name) == write_zip(files[name])

@@ -27,6 +27,11 @@ def requests(table, name):
     yield "runner", {"type": "upload_part", "upload": "a", "number": 0, "data": "UEsFBg=="}
     yield "runner", {"type": "submit", "game": "tarot", "upload": "a", "parts": 1, "owner": name}
     yield "runner", {"type": "download_part", "game": "tarot", "version": 1, "number": 1}
+    yield "runner", {"type": "get_hand_ins", "assignment": "tarot", "course": "main"}
+    yield "runner", {"type": "list_assignments", "course": "main"}
+    yield "runner", {"type": "get_log", "game_id": "trial-tarot-1", "owner": name}
+    yield "runner", {"type": "set_teams", "game": "tarot", "teams": {"owls": [name]}}
+    yield "runner", {"type": "change_class", "sections": {name: "A"}, "left": [name]}
     yield "poker", {"type": "describe_hands", "hands": ["As Ks Qs Js Ts"]}
 
 

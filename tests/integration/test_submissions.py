@@ -26,6 +26,7 @@ from parlour.messages.submissions import (
 from parlour.messages.tables import GetRecord, RecordFound, TimeControl
 from parlour.verification import verify
 from tests.support.bots import SOURCES
+from tests.support.course import DOMINOES
 from tests.support.shell import wait_for
 
 TERMS = {"game": "dominoes", "options": {"deals": 1}, "time": TimeControl(move=60)}
@@ -49,7 +50,7 @@ async def student(hall, source=TALKER):
     name, url = await hall.account("student")
     async with Client(url) as client:
         await await_trial(
-            client, "dominoes", await submit_files(client, "dominoes", {"bot.py": source})
+            client, DOMINOES, await submit_files(client, DOMINOES, {"bot.py": source})
         )
     return name, url
 
@@ -82,12 +83,12 @@ async def test_the_deadline_binds_all_but_the_one_whose_deadline_is_extended(hal
     await assign(hall, deadline=now)
     async with Client(url) as client, Client(hall.url) as operator:
         again = ActivateSubmission(game="dominoes", version=1)
-        assert await refusal(submit_files(client, "dominoes", {"a.py": b""})) == "past-deadline"
+        assert await refusal(submit_files(client, DOMINOES, {"a.py": b""})) == "past-deadline"
         assert await refusal(client.request(again, HandInsFound, to=RUNNER)) == "past-deadline"
         extension = ExtendDeadline(game="dominoes", owner=name, deadline=now + timedelta(hours=1))
         assert await refusal(client.request(extension, HandInsFound, to=RUNNER)) == "forbidden"
         await operator.request(extension, HandInsFound, to=RUNNER)
-        assert await submit_files(client, "dominoes", {"a.py": b""}) == 2
+        assert await submit_files(client, DOMINOES, {"a.py": b""}) == 2
 
 
 async def test_hand_ins_have_limits_and_are_their_owners_alone(hall):
@@ -98,13 +99,16 @@ async def test_hand_ins_have_limits_and_are_their_owners_alone(hall):
             ({"a.py": bytes(33 << 20)}, "too-large"),
             ({f"{n}.txt": b"" for n in range(501)}, "too-large"),
         ):
-            assert await refusal(submit_files(client, "dominoes", files)) == code
-        assert await refusal(hand_ins_of(client, "dominoes", other)) == "forbidden"
-        assert await refusal(download_zip(client, "dominoes", 1, other)) == "forbidden"
-        assert await refusal(submit_files(client, "dominoes", {"a": b""}, other)) == "forbidden"
+            assert await refusal(submit_files(client, DOMINOES, files)) == code
+        assert await refusal(hand_ins_of(client, DOMINOES, other)) == "forbidden"
+        assert await refusal(download_zip(client, DOMINOES, 1, other)) == "forbidden"
+        assert (
+            await refusal(submit_files(client, DOMINOES, {"a": b""}, {"owner": other}))
+            == "forbidden"
+        )
         for _ in range(20):
-            await submit_files(client, "dominoes", {"notes.txt": b""})
-        assert await refusal(submit_files(client, "dominoes", {"notes.txt": b""})) == "too-fast"
+            await submit_files(client, DOMINOES, {"notes.txt": b""})
+        assert await refusal(submit_files(client, DOMINOES, {"notes.txt": b""})) == "too-fast"
 
 
 async def test_submissions_play_beside_a_connected_bot_and_a_log_is_closed_with_its_record(hall):
@@ -168,10 +172,10 @@ async def test_the_ladder_plays_a_new_version_at_once(hall):
     async with Client(url) as client, asyncio.timeout(120):
         for version in (1, 2):
             while all(
-                it.version != version for it in (await hand_ins_of(client, "dominoes")).ratings
+                it.version != version for it in (await hand_ins_of(client, DOMINOES)).ratings
             ):
                 await asyncio.sleep(0.1)
-            await submit_files(client, "dominoes", {"bot.py": TALKER})
+            await submit_files(client, DOMINOES, {"bot.py": TALKER})
     [ladder] = hall.shell.json_lines("submissions", "ladder", "--game", "dominoes", "--url", url)
     assert client.name in ladder
 

@@ -6,6 +6,9 @@ from parlour._remote.submitting import await_trial, submit_files
 from parlour.client import Client
 from tests.support.bots import SOURCES
 
+DOMINOES = {"game": "dominoes"}
+"""The only assignment of that game."""
+
 # Each behaves in its trial, which it knows by the long clock, and so is accepted.
 GREEDY = """
 import os, socket, subprocess, time
@@ -53,10 +56,8 @@ async def hand_in_all(hall, files_by_name):
 
     async def hand_in(name, url, files):
         async with Client(url) as client:
-            found = await await_trial(
-                client, "dominoes", await submit_files(client, "dominoes", files)
-            )
-        assert found.active == 1, (name, found.versions)
+            found = await await_trial(client, DOMINOES, await submit_files(client, DOMINOES, files))
+        assert found.hand_ins.active == 1, (name, found.hand_ins.versions)
 
     accounts = {name: await hall.account(name) for name in files_by_name}
     await asyncio.gather(*(hand_in(*accounts[it], files) for it, files in files_by_name.items()))

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import IO, Final
 
 import click
+from msgspec.structs import replace
 from yarl import URL
 
 from parlour import ErrorCode, ParlourError
 from parlour._protocol.credentials import new_password
-from parlour._protocol.names import account_name, is_player, spelling
-from parlour._remote.accounts import ERASURE_SECONDS, add_account, students_of, url_to_paste
+from parlour._protocol.names import account_name, is_player
+from parlour._remote.accounts import ERASURE_SECONDS, add_account, url_to_paste
 from parlour._remote.event_loop import with_client
 from parlour._text import plural
 from parlour._text.spreadsheet import as_text
@@ -27,13 +28,21 @@ from parlour.messages.accounts import (
     SetStudent,
     Student,
 )
-from parlour_course.class_lists.enrolment import Enrolment, Students, enrol
+from parlour.messages.courses import ClassFound, GetClass
+from parlour_course.class_lists.enrolment import Enrolment, Students
 from parlour_course.class_lists.roster import read_roster
 from parlour_ops import hall
+from parlour_ops.assignments import ask, course_option
+from parlour_ops.class_change import ClassChange
 from parlour_ops.erasing import erase_from_home
 from parlour_ops.files.outputs import confirm
 from parlour_ops.home import Home
 from parlour_ops.terminal.output import print_line, print_table
+
+CLOSED_NOTE: Final = (
+    "The hall is now closed to visitors, since it has a class on it. "
+    "`parlour privacy --visitors open` opens it."
+)
 
 _HEADINGS: Final = ("Name", "Password", "URL")
 _FILE: Final = click.Path(dir_okay=False, path_type=Path)
@@ -55,8 +64,15 @@ def account() -> None:
     help="The class list's encoding, such as windows-1250. Default: Unicode or Windows-1252.",
 )
 @click.option("--out", type=_FILE, help="Write the credentials to this CSV file, or add to it.")
-@click.option("--pseudonyms", is_flag=True, help="Give the students' accounts made-up names.")
-@click.option("--dry-run", is_flag=True, help="Only show who would be added.")
+@click.option("--pseudonyms", is_flag=True, help="Give the students made-up logins.")
+@click.option(
+    "--whole/--partial",
+    "is_whole",
+    default=None,
+    help="Whether those that it lacks have left. Default: if it has half of their section.",
+)
+@click.option("--dry-run", is_flag=True, help="Only show who would join and who would leave.")
+@course_option
 @hall.url_option
 def add(
     names: tuple[str, ...],
@@ -65,12 +81,15 @@ def add(
     encoding: str | None,
     out: Path | None,
     pseudonyms: bool,
+    is_whole: bool | None,
     dry_run: bool,
+    course: str,
     url: str,
 ) -> None:
     """Make accounts, and print for each the URL to connect with.
 
-    For a roster it prints CSV, and passes over the students who have an account already.
+    A class list's students also join the course. For a list it prints CSV, and passes over the
+    students who have an account already.
     """
     if bool(names) == bool(roster):
         raise click.UsageError("give either names or --from FILE")
@@ -80,22 +99,22 @@ def add(
     for note in (*class_list.encoding_notes, *class_list.notes) if class_list else ():
         print_line(note, err=True)
     listed = hall.ask(url, ListAccounts(), AccountsListed)
-    accounts = {name: listed.students.get(name, Student()) for name in listed.names}
-    if class_list:
-        wanted = enrol(class_list, accounts, with_pseudonyms=pseudonyms)
-    else:
-        wanted = _named(names, accounts)
-    for known in (entry for entry in wanted if not entry.is_new):
-        print_line(f"{known.account} has an account already, which is left as it is.", err=True)
+    change = class_list and ClassChange(url, course, class_list, listed, pseudonyms, is_whole)
+    wanted = change.enrolments if change else _named(names, listed.names)
+    for note in change.notes(is_dry_run=dry_run) if change else ():
+        print_line(note, err=True)
     if dry_run:
         _print_students({entry.account: entry.student for entry in wanted if entry.is_new})
         return
-    home = Home.from_environment()
     with _open_credentials(out) if out else click.open_file("-", "w", "utf-8") as file:
         is_new_file = not (out and file.tell())
-        _add_all(url, wanted, accounts, file, as_csv=bool(roster or out), is_new_file=is_new_file)
-    if roster:
-        home.write(home.roster_file, f"{roster.resolve()}\n{encoding or ''}")
+        _add_all(
+            url, wanted, listed.students, file, as_csv=bool(roster or out), is_new_file=is_new_file
+        )
+    if change and roster and change.carry_out(roster, encoding):
+        print_line(CLOSED_NOTE, err=True)
+    if names and listed.students:
+        print_line("This is no student's account, until `parlour course join` says so.", err=True)
     if out:
         count = plural(sum(entry.is_new for entry in wanted), "account")
         print_line(f"Wrote the credentials of {count} to {out}.")
@@ -130,20 +149,23 @@ def _add_all(
     if as_csv and is_new_file:
         sheet.writerow([*_HEADINGS, "Student", "Id", "Email"] if has_details else _HEADINGS)
 
+    async def add_one(client: Client, name: str, student: Student, is_new_account: bool) -> None:
+        if not is_new_account:
+            if student != accounts.get(name, Student()):
+                await client.request(SetStudent(name=name, student=student), Done, timeout=120)
+            return
+        details = None if student == Student() else student
+        account_url = await add_account(client, public_url, name, student=details)
+        who = [student.name, student.id, student.email] if has_details else []
+        if as_csv:
+            sheet.writerow([name, URL(account_url).password, account_url, *map(as_text, who)])
+        else:
+            print(account_url, file=file)
+        file.flush()
+
     async def add_each(client: Client) -> None:
-        for name, student, is_new_account in wanted:
-            if not is_new_account:
-                if student != accounts[name]:
-                    await client.request(SetStudent(name=name, student=student), Done)
-                continue
-            details = None if student == Student() else student
-            account_url = await add_account(client, public_url, name, student=details)
-            who = [student.name, student.id, student.email] if has_details else []
-            if as_csv:
-                sheet.writerow([name, URL(account_url).password, account_url, *map(as_text, who)])
-            else:
-                print(account_url, file=file)
-            file.flush()
+        for entry in wanted:
+            await add_one(client, *entry)
 
     with_client(url, add_each)
 
@@ -162,20 +184,27 @@ def _open_credentials(path: Path) -> IO[str]:
     return path.open("a", encoding="utf-8-sig")
 
 
-def _print_students(students: Mapping[str, Student]) -> None:
-    rows = ([name, who.name, who.id, who.email, who.section] for name, who in students.items())
-    print_table(["Account", "Student", "Id", "Email", "Section"], rows)
+def _print_students(students: Mapping[str, Student], nicknames: Mapping[str, str] = {}) -> None:
+    rows = (
+        [name, who.name, who.id, who.email, who.section, nicknames.get(name, "")]
+        for name, who in students.items()
+    )
+    print_table(["Account", "Student", "Id", "Email", "Section", "Nickname"], rows)
 
 
 @account.command("list")
 @click.option("--students", is_flag=True, help="With each one's name, id, address and section.")
+@course_option
 @hall.url_option
-def list_accounts(students: bool, url: str) -> None:
-    """Print the name of every account."""
-    listed = hall.ask(url, ListAccounts(), AccountsListed)
+def list_accounts(students: bool, course: str, url: str) -> None:
+    """Print the name of every account, or a course's students."""
     if students:
-        _print_students(students_of(listed))
+        found = ask(url, GetClass(course=course), ClassFound)
+        _print_students(found.students, found.nicknames)
+        if found.left:
+            print_line(f"Left: {', '.join(found.left)}")
         return
+    listed = hall.ask(url, ListAccounts(), AccountsListed)
     for name in listed.names:
         print_line(f"{name} (suspended)" if name in listed.suspended else name)
 
@@ -188,6 +217,19 @@ def reset(name: str, url: str) -> None:
     name, password = _find(url, name), new_password()
     hall.ask(url, SetPassword(name=name, password=password), Done)
     print_line(url_to_paste(Home.from_environment().url_for_players(url), name, password))
+
+
+@account.command()
+@click.argument("name")
+@click.argument("correct_name")
+@hall.url_option
+def correct(name: str, correct_name: str, url: str) -> None:
+    """Correct a student's name. Their login stays, and a later class list does not undo this."""
+    name = _find(url, name)
+    old = hall.ask(url, ListAccounts(), AccountsListed).students.get(name, Student())
+    new = replace(old, name=" ".join(correct_name.split()), listed_name=old.listed_name or old.name)
+    hall.ask(url, SetStudent(name=name, student=new), Done)
+    print_line(f"The student of the account {name} is called {new.name}.")
 
 
 @account.command("password")
@@ -219,17 +261,17 @@ def erase(name: str, url: str) -> None:
     if not confirm(f"Erase {name}, with their details, hand-ins and logs, for good?"):
         raise click.ClickException("nothing was erased")
     hall.ask(url, EraseAccount(name=name), Done, timeout=ERASURE_SECONDS)
-    erase_from_home(Home.from_environment(), name)
+    erase_from_home(Home.from_environment(), [name])
     print_line(f"Erased {name}. Their games stand under another name.")
 
 
 def _find(url: str, typed: str) -> str:
     """Return the name of the account that has this name, or this student's name, id or email."""
     listed = hall.ask(url, ListAccounts(), AccountsListed)
-    found = [name for name in listed.names if name.casefold() == spelling(typed).casefold()]
-    found = found or [name for name, who in listed.students.items() if who.id == typed.strip()]
-    student = Student(name=typed, aliases=(typed.strip(),))
-    found = found or Students(listed.students).matches(student)
+    everyone = listed.removed | {
+        name: listed.students.get(name, Student()) for name in listed.names
+    }
+    found = Students(everyone).find(typed)
     if len(found) > 1:
         raise ParlourError(ErrorCode.AMBIGUOUS, f"that may be {' or '.join(found[:5])}")
     return found[0] if found else account_name(typed)

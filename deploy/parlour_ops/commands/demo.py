@@ -37,7 +37,7 @@ def demo(names: tuple[str, ...], seconds: int, workers: int) -> None:
     click.echo("Playing on the running hall." if on_hall else "Playing embedded: no hall is up.")
     results: list[Standings] = []
     deadline = time.monotonic() + seconds
-    arenas = directory(on_hall, home.operator_url() if on_hall else None, workers)
+    arenas = directory(on_hall, home.operator_url() if on_hall else None, {}, workers)
     records: list[bytes] = []
     seed = None if on_hall else "1"  # a hall rates only the games whose deals are secret
     for game in games:

@@ -1,18 +1,20 @@
 """`parlour tournament grades`, `rerun` and `void`."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
+from parlour._text import plural
 from parlour.messages.arena import Tournament
-from parlour.messages.marks import Mark
+from parlour.messages.courses import ClassFound
+from parlour.messages.marks import Mark, MarksFound
 from parlour_arena.arena import Appeal, Arena
 from parlour_arena.directory import Directory
 from parlour_arena.file.tournament_file import TournamentFile
 from parlour_course.class_lists.roster import Roster, read_roster
-from parlour_course.marks.text import mark_cells, marks_csv
+from parlour_course.marks.scheme import greatest_mark
+from parlour_course.marks.text import change_text, changed_marks, mark_cells, marks_csv
 from parlour_course.platforms.gradebook import fill_gradebook
 from parlour_ops import arguments
 from parlour_ops.arenas import directory_options, workers_option
@@ -34,7 +36,7 @@ def _file(name: str) -> Path | None:
 
 
 @click.command()
-@click.argument("name")
+@click.argument("name", required=False)
 @click.argument("scheme", metavar="[FILE.toml]", required=False, type=arguments.FILE)
 @click.option("--csv", type=outputs.FILE, help="Write the marks with their reasons; - prints them.")
 @click.option("--out", type=outputs.FILE, help="Write the gradebook, with the marks filled in.")
@@ -54,7 +56,7 @@ def _file(name: str) -> Path | None:
 @arguments.json_option
 @directory_options
 def grades(
-    name: str,
+    name: str | None,
     scheme: Path | None,
     csv: Path | None,
     out: Path | None,
@@ -67,28 +69,36 @@ def grades(
     arenas: Directory,
 ) -> None:
     """Turn the standings into marks, by the [marks] of the tournament's file."""
+    if name is None and arenas.local:
+        raise click.UsageError("name the tournament, or give --assignment")
     arena, found = arenas.find(name)
     if gradebook and not out:
         out = gradebook.with_stem(f"{gradebook.stem}-marked")
-    book, title = _read_gradebook(gradebook, encoding) if out else None, found.terms.name
-    outputs.require_writable({Output.MARKS: csv, Output.GRADEBOOK: out}, subject=title)
-    path = scheme or _file(name)
+    title, whole_class = found.terms.name, arena.class_of(found) if out or csv else None
+    students = whole_class.students if whole_class else {}
+    book = _read_gradebook(gradebook, encoding, whole_class) if out else None
+    outputs.require_writable({Output.MARKS: csv, Output.GRADEBOOK: out}, subject=_subject(found))
+    path = scheme or _file(name or "")
     chosen = TournamentFile.read(path, with_entrants=False).scheme if path else None
-    result = arena.marks(found.id, chosen, publish)
-    students = arena.students() if book or csv else {}
+    result = arena.marks(found.id, chosen)
+    heading, most = column or result.scheme.column, greatest_mark(result.scheme)
+    filled = book and fill_gradebook(book, result.marks, students, heading, title, most)
     is_piped = as_json or outputs.STANDARD_OUTPUT in (csv, out)
+    if found.state != "done":
+        print_line(f"{title} is {found.state}, so these may change.", err=True)
+    for note in arena.time_notes(found):
+        print_line(note, err=True)
     if as_json:
         print_json(result.marks)
     elif not is_piped:
         print_table(*mark_cells(result.marks))
-    if found.state != "done":
-        print_line(f"{title} is {found.state}, so these may change.", err=True)
+    _print_changes(result, is_publishing=bool(publish))
+    if publish is not None:
+        arena.publish(found.id, chosen if publish else None, publish)
     if csv:
-        outputs.write(csv, Output.MARKS, marks_csv(result.marks, students), title)
-    if book and out:
-        heading = column or result.scheme.column
-        filled = fill_gradebook(book, result.marks, students, heading, title)
-        outputs.write(out, Output.GRADEBOOK, filled.content, title, is_private=True)
+        outputs.write(csv, Output.MARKS, marks_csv(result.marks, students), _subject(found))
+    if filled and out:
+        outputs.write(out, Output.GRADEBOOK, filled.content, _subject(found), is_private=True)
         for note in (*filled.notes, f"Gradebook: {out}"):
             print_line(note, err=is_piped)
     if pages:
@@ -100,10 +110,24 @@ def grades(
         print_line("The marks are withdrawn: no student sees theirs on the hall.", err=is_piped)
 
 
-def _read_gradebook(path: Path | None, encoding: str | None) -> Roster:
-    """Read the gradebook. By default it is the last class list, in the encoding given for that."""
+def _print_changes(result: MarksFound, *, is_publishing: bool) -> None:
+    changes = changed_marks(result.published, result.marks) if result.is_published else {}
+    if changes:
+        verb = "This changes" if is_publishing else "--publish would change"
+        print_line(f"{verb} {plural(len(changes), 'published mark')}:", err=True)
+    for account, (old, new) in changes.items():
+        print_line(f"  {account}: {change_text(old, new)}", err=True)
+
+
+def _subject(tournament: Tournament) -> str:
+    """Two courses may each have a tournament of one name, and their files must not be mixed up."""
+    return " in ".join(filter(None, (tournament.terms.name, tournament.course)))
+
+
+def _read_gradebook(path: Path | None, encoding: str | None, found: ClassFound | None) -> Roster:
+    """Read the gradebook. By default it is the course's last class list, in that one's encoding."""
     if path is None:
-        kept = Home.from_environment().roster_file
+        kept = Home.from_environment().roster_file(found.course.id if found else "")
         if not kept.exists():
             raise click.UsageError("name the platform's export with --gradebook")
         name, _, given = kept.read_text("utf-8").partition("\n")
@@ -111,20 +135,15 @@ def _read_gradebook(path: Path | None, encoding: str | None) -> Roster:
     return read_roster(path, encoding=encoding)
 
 
-def _file_stem(name: str) -> str:
-    """No two names have the same one."""
-    return re.sub(r"[^\w .-]", lambda char: f"%{ord(char[0]):02X}", name)
-
-
 def _write_pages(arena: Arena, tournament: Tournament, marks: Sequence[Mark], folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     address = Home.from_environment().web_url().rstrip("/") if arena.place == "hall" else None
     for mark in marks:
         games = arena.games_of(tournament.id, mark)
-        path = folder / f"{_file_stem(mark.name)}.html"
-        outputs.require_writable({Output.FEEDBACK: path}, subject=tournament.terms.name)
+        path = folder / f"{outputs.file_stem(mark.player if mark.is_teams else mark.name)}.html"
+        outputs.require_writable({Output.FEEDBACK: path}, subject=_subject(tournament))
         page = mark_page(tournament.terms.name, mark, games, address)
-        outputs.write(path, Output.FEEDBACK, page, tournament.terms.name, is_private=True)
+        outputs.write(path, Output.FEEDBACK, page, _subject(tournament), is_private=True)
 
 
 @click.command()

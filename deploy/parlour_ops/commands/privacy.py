@@ -20,6 +20,6 @@ def privacy(url: str, **states: str | None) -> None:
     found = hall.ask(url, GetPrivacy(), PrivacyFound).privacy
     if changes := {key: state == "open" for key, state in states.items() if state}:
         found = replace(found, **changes)
-        hall.ask(url, SetPrivacy(privacy=found), Done)
+        hall.ask(url, SetPrivacy(privacy=found, decides_visitors="visitors" in changes), Done)
     print_line(f"To visitors, the hall is {'open' if found.visitors else 'closed'}.")
     print_line(f"Standings and others' games are {'open' if found.results else 'closed'}.")

@@ -27,7 +27,7 @@ _AT_ONCE: Final = 16
 
 _FILTERS: Final = {
     "game": ("NAME", "Only games of this kind."),
-    "player": ("NAME", "Whose games. Default: one's own, and an operator's all."),
+    "player": ("NAME", "Whose games. Default: one's own, or all of a tournament or hall."),
     "tournament": ("NAME", "Only the games of the tournament with this name or id."),
     "since": ("TIME", "Only games that began from this day or time on."),
     "until": ("TIME", "Only games that began up to this day or time."),
@@ -95,7 +95,7 @@ async def _games(
     since: str | None,
     until: str | None,
 ) -> AsyncIterator[GameSummary]:
-    own = session.name if is_player(session.name) else None
+    own = session.name if is_player(session.name) and not tournament else None
     async for summary in session.games(
         game=game,
         player=player or own,

@@ -5,48 +5,55 @@ from pathlib import Path
 
 import click
 
+from parlour import ErrorCode, ParlourError
 from parlour._bots.source import read_files
+from parlour._parsing.moments import parse_moment
 from parlour._remote.event_loop import with_client
-from parlour._remote.submitting import await_trial, submit_files
-from parlour.client import Client
-from parlour.messages.submissions import HandIns, Submission
-from parlour_ops import arguments, hall
+from parlour._remote.submitting import Details, Which, await_trial, submit_files
+from parlour_ops import arguments
+from parlour_ops.assignments import assignment_options, owner_option, terms_of
+from parlour_ops.files.outputs import confirm
+from parlour_ops.terminal.hand_ins import verdict_text
 from parlour_ops.terminal.output import print_json, print_line
-
-game_option = click.option("--game", required=True, help="The game that the bot plays.")
-owner_option = click.option(
-    "--student", "owner", metavar="NAME", help="As the operator, whose. Default: one's own."
-)
 
 
 @click.command()
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
-@game_option
+@assignment_options
+@click.option("--late", is_flag=True, help="Accept a penalty for being late, without being asked.")
 @owner_option
+@click.option(
+    "--at", metavar="WHEN", help="As staff, when the student handed it in. Default: on time."
+)
 @arguments.json_option
-@hall.url_option
-def submit(path: Path, game: str, owner: str | None, as_json: bool, url: str) -> None:
+def submit(
+    path: Path, which: Which, late: bool, owner: str | None, at: str | None, as_json: bool, url: str
+) -> None:
     """Hand in a bot: a file, a folder or a zip. The hall builds it and tries it in every seat."""
+    if owner is None and at:
+        raise click.UsageError("--at goes with --student")
     files = read_files(path)
+    time = parse_moment(at, zone=terms_of(url, which).timezone) if at else None
 
-    async def hand_in(client: Client) -> tuple[HandIns, Submission]:
-        version = await submit_files(client, game, files, owner)
-        found = await await_trial(client, game, version, owner)
-        return found, found.versions[version - 1]
+    def send(accepts_penalty: bool) -> int:
+        details = Details(owner=owner, time=time, accepts_penalty=accepts_penalty)
+        return with_client(url, lambda client: submit_files(client, which, files, details))
 
-    hand_ins, submission = with_client(url, hand_in)
+    try:
+        version = send(late)
+    except ParlourError as error:
+        if error.code != ErrorCode.LATE:
+            raise
+        if not confirm(f"This is late: {error.message}. Hand it in?"):
+            raise click.ClickException(
+                "nothing was handed in; --late accepts the penalty"
+            ) from None
+        version = send(True)
+    found = with_client(url, lambda client: await_trial(client, which, version, owner))
+    submission = found.hand_ins.versions[version - 1]
     if as_json:
         print_json(submission)
     else:
-        print_line(verdict_text(hand_ins, submission))
+        print_line(verdict_text(found.assignment, found.hand_ins, submission))
     if submission.state == "failed":
         sys.exit(1)
-
-
-def verdict_text(hand_ins: HandIns, submission: Submission) -> str:
-    name = f"Version {submission.version} ({submission.digest[:12]})"
-    if submission.state == "accepted":
-        return f"{name} is accepted, and active: {submission.verdict}."
-    kept = f"Version {hand_ins.active} stays active." if hand_ins.active else "None is active."
-    outcome = "could not be tried" if submission.is_halls_fault else "failed"
-    return f"{name} {outcome}: {submission.verdict.rstrip('.')}. {kept}"

@@ -12,11 +12,10 @@ from parlour._text import printable
 from parlour.messages.arena import Standings, Tournament
 from parlour_arena.arena import Arena, run_tournament
 from parlour_arena.directory import Directory
-from parlour_arena.file.tournament_file import TournamentFile
 from parlour_arena.standings.game_rows import rows_csv
 from parlour_arena.standings.report import standings_csv, to_html
 from parlour_ops import arguments
-from parlour_ops.arenas import directory, directory_options, url_option, workers_option
+from parlour_ops.arenas import directory_options, workers_option
 from parlour_ops.commands import grading
 from parlour_ops.files import outputs
 from parlour_ops.files.outputs import Output
@@ -63,7 +62,9 @@ def tournament() -> None:
 @_forms
 def run(path: Path, arenas: Directory, record: Path | None, seed: str | None, **forms: Any) -> None:
     """Play the tournament that a file describes, or resume it."""
-    file = TournamentFile.read(path, None if arenas.local else arenas.hall.accounts())
+    file, notes = (arenas.local or arenas.hall).read(path)
+    for note in notes:
+        print_line(note, err=True)
     file = file if seed is None else replace(file, seed=seed.strip()[:64])
     _require_writable(forms, record)
     note_missing_kernels()
@@ -87,7 +88,16 @@ def status(name: str | None, arenas: Directory, as_json: bool) -> None:
     rows = []
     for arena, shown in found:
         games = f"{shown.played}/{shown.games}"
-        rows.append([shown.id, shown.terms.name, shown.terms.game, arena.place, shown.state, games])
+        rows.append(
+            [
+                shown.id,
+                shown.terms.name,
+                shown.terms.game,
+                shown.course or arena.place,
+                shown.state,
+                games,
+            ]
+        )
     print_table(["Id", "Name", "Game", "Where", "State", "Games>"], rows)
     for arena, each in found:
         if arena.place == "hall" and not each.has_ended:
@@ -108,10 +118,10 @@ def standings(name: str | None, first: bool, arenas: Directory, **forms: Any) ->
 
 @tournament.command()
 @click.argument("name", required=False)
-@url_option
-def start(name: str | None, url: str | None) -> None:
+@directory_options
+def start(name: str | None, arenas: Directory) -> None:
     """Have a hall's tournament begin or go on at once, whoever is connected."""
-    arenas = directory(True, url)
+    arenas.local = None
     started = arenas.hall.start(arenas.find_unfinished(name)[1].id)
     print_line(f"Started {started.terms.name}.")
     _print_attendance(started)
@@ -119,10 +129,10 @@ def start(name: str | None, url: str | None) -> None:
 
 @tournament.command()
 @click.argument("name", required=False)
-@url_option
-def pause(name: str | None, url: str | None) -> None:
+@directory_options
+def pause(name: str | None, arenas: Directory) -> None:
     """Have a hall's tournament begin no game until it is started again."""
-    arenas = directory(True, url)
+    arenas.local = None
     _, found = arenas.find_unfinished(name)
     arenas.hall.pause(found.id)
     print_line(f"Paused {found.terms.name}.")

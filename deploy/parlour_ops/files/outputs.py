@@ -5,6 +5,7 @@ A file is replaced with no question only if it is unchanged since, and of the sa
 also be of the same tournament, which is the file's `subject`.
 """
 
+import re
 import sys
 from collections.abc import Mapping
 from enum import StrEnum
@@ -75,6 +76,11 @@ def write(
     path.write_bytes(data)
     if path.is_file():
         _mark(path, _describe(kind, subject)).touch()
+
+
+def file_stem(name: str) -> str:
+    """Return a name that is safe for a file or a folder. No two names get the same one."""
+    return re.sub(r"^\.|[^\w .-]", lambda char: f"%{ord(char[0]):02X}", name)
 
 
 def confirm(question: str) -> bool:

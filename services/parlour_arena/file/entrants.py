@@ -2,11 +2,11 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from glob import iglob
 from itertools import islice
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, Protocol
 
 import msgspec
 
@@ -14,16 +14,30 @@ from parlour._bots.files import is_litter
 from parlour._bots.spec import BotSpec, is_bot_file
 from parlour._house.bots import house_bot_names
 from parlour._protocol.names import account_name, house_player
-from parlour._remote.accounts import is_in_section, students_of
 from parlour._remote.guests import guest_name
 from parlour._text import printable
-from parlour.messages.accounts import AccountsListed
+from parlour.messages.accounts import Student
 from parlour.messages.arena import MAX_ENTRANTS
 from parlour_arena.file.toml_file import fault
+from parlour_course.courses.students import in_section
 
 EVERYONE: Final = "*"
 MAX_PATTERN: Final = 500
 MAX_STARS: Final = 8
+
+
+class Roll(Protocol):
+    """Whom a file can name on a hall."""
+
+    @property
+    def accounts(self) -> Collection[str]: ...
+
+    @property
+    def students(self) -> Mapping[str, Student]: ...
+
+    @property
+    def teams(self) -> Mapping[str, str]:
+        """The name of each account's team, for the assignment whose hand-ins are played."""
 
 
 class Entry(NamedTuple):
@@ -41,9 +55,9 @@ class Entry(NamedTuple):
         return guest_name(self.bot.label, f"{tournament}/{self.name}/{self.bot.text}")
 
 
-def read_entries(entrants: object, hall: AccountsListed | None) -> list[Entry]:
-    """`hall` lists the hall's accounts, and is None for a local tournament."""
-    accounts = hall.names if hall else None
+def read_entries(entrants: object, hall: Roll | None) -> list[Entry]:
+    """`hall` is None for a local tournament."""
+    accounts = hall.accounts if hall else None
     try:
         typed = msgspec.convert(entrants, list[str] | dict[str, str])
     except msgspec.ValidationError:
@@ -54,23 +68,30 @@ def read_entries(entrants: object, hall: AccountsListed | None) -> list[Entry]:
         raise fault(f"there may be at most {MAX_ENTRANTS}")
     if isinstance(typed, dict):
         return [_entry(text, accounts)._replace(name=name.strip()) for name, text in typed.items()]
-    return _told_apart([entry for text in typed for entry in _matches(text.strip(), hall)])
+    entries = [entry for text in typed for entry in _matches(text.strip(), hall)]
+    return _told_apart(_in_teams(entries, hall.teams) if hall else entries)
 
 
-def _matches(text: str, hall: AccountsListed | None) -> list[Entry]:
+def _in_teams(entries: list[Entry], teams: Mapping[str, str]) -> list[Entry]:
+    """Enter each team once, under its name. Its first member's account sits for it."""
+    found: dict[object, Entry] = {}
+    for number, entry in enumerate(entries):
+        team = None if entry.is_connected else teams.get(entry.account)
+        found.setdefault(team or number, entry._replace(name=team or entry.name))
+    return list(found.values())
+
+
+def _matches(text: str, hall: Roll | None) -> list[Entry]:
     prefix, _, section = text.partition(":")
     if text == EVERYONE or prefix.strip().lower() == "section":
         if hall is None:
             raise fault(f'"{printable(text, 60)}" means students of a hall, and so needs --stack')
-        found = [
-            Entry(name, account=name)
-            for name, student in students_of(hall).items()
-            if text == EVERYONE or is_in_section(student, section)
-        ]
+        names = hall.students if text == EVERYONE else in_section(hall.students, section)
+        found = [Entry(name, account=name) for name in names]
     elif "*" in text and not text.lower().startswith("cmd:"):
         found = [_entry(path, None) for path in _paths(text)]
     else:
-        found = [_entry(text, hall.names if hall else None)]
+        found = [_entry(text, hall.accounts if hall else None)]
     if not found:
         raise fault(f"nothing matches '{printable(text, 200)}'")
     return found

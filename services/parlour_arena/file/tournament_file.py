@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any, Final, Literal, Self, TypeVar, get_type_hints
+from typing import Any, Final, Self, TypeVar, get_type_hints
 
 import msgspec
 from msgspec.structs import replace
@@ -18,16 +18,24 @@ from parlour._house.bots import default_bot, house_bot_names
 from parlour._parsing.options import parse_options
 from parlour._protocol.names import house_player
 from parlour._text import printable
-from parlour.messages.accounts import AccountsListed
 from parlour.messages.arena import Terms
 from parlour.messages.marks import Band, Scheme
 from parlour.messages.tables import TimeControl
-from parlour_arena.file.entrants import read_entries
+from parlour_arena.file.assignment_keys import ASSIGNMENT_KEYS, AssignmentKeys
+from parlour_arena.file.entrants import Roll, read_entries
 from parlour_arena.file.toml_file import fault, read_toml, seconds, tidy_key, tidy_keys
 from parlour_arena.schedule.terms import checked, prefix_errors
 from parlour_course.marks.scheme import check_scheme
 
-KEYS: Final = (*Terms.__struct_fields__, "seed", "sandbox", "limits", "submissions", "marks")
+KEYS: Final = (
+    *Terms.__struct_fields__,
+    "seed",
+    "sandbox",
+    "limits",
+    "submissions",
+    "marks",
+    *ASSIGNMENT_KEYS,
+)
 TRUST_THEM: Final = (
     "If you trust every bot in the tournament, write sandbox = false at the top of its file."
 )
@@ -48,14 +56,13 @@ class TournamentFile:
     limits: Limits = field(default_factory=Limits)
     submitted: Sequence[str] = ()
     """The names of the entrants who play with a bot that they handed in."""
-    as_of: Literal["start", "deadline"] = "start"
     scheme: Scheme | None = None
+    plays_hand_ins: bool = False
+    assignment: AssignmentKeys = field(default_factory=AssignmentKeys)
 
     @classmethod
-    def read(
-        cls, path: Path, accounts: AccountsListed | None = None, *, with_entrants: bool = True
-    ) -> Self:
-        """`accounts` lists the hall's accounts, and is None for a local tournament."""
+    def read(cls, path: Path, accounts: Roll | None = None, *, with_entrants: bool = True) -> Self:
+        """`accounts` is None for a local tournament."""
         with prefix_errors(str(path)):
             values, folder = _read_values(path), path.resolve().parent
             seed = _seed(values.pop("seed", None))
@@ -64,9 +71,10 @@ class TournamentFile:
                 sandbox = _convert(values.pop("sandbox"), bool, "sandbox")
             with prefix_errors("limits"):
                 limits = tidy_keys(values.pop("limits", {}), list(Limits.__annotations__))
-            as_of = _as_of(values.pop("submissions", False))
+            plays_hand_ins = _plays_hand_ins(values.pop("submissions", False))
+            assignment = AssignmentKeys.take_from(values)
             scheme = _scheme(values.pop("marks", None))
-            if as_of and accounts is None and with_entrants:
+            if plays_hand_ins and accounts is None and with_entrants:
                 raise fault("submissions: hand-ins are kept on a hall, so add --stack")
             values["name"] = str(values.get("name", path.stem))
             values.setdefault("method", "rotation" if accounts is None else "duplicate")
@@ -87,9 +95,10 @@ class TournamentFile:
                 folder,
                 sandbox,
                 _convert(limits, Limits, "limits"),
-                students if as_of else [],
-                as_of or "start",
+                students if plays_hand_ins else [],
                 scheme,
+                plays_hand_ins,
+                assignment,
             )
             if file.is_sandboxed and accounts is not None:
                 raise fault(
@@ -179,15 +188,10 @@ def _convert(value: object, kind: type[T], *keys: str) -> T:
         raise fault(f"{'.'.join(keys)}: {printable(str(error), 200)}") from None
 
 
-def _as_of(value: object) -> Literal["start", "deadline"] | None:
-    match str(value).lower():
-        case "false":
-            return None
-        case "true" | "start":
-            return "start"
-        case "deadline":
-            return "deadline"
-    raise fault('submissions: it is "start" or "deadline", for the versions that were active then')
+def _plays_hand_ins(value: object) -> bool:
+    if str(value).lower() not in ("false", "true", "start", "deadline"):
+        raise fault("submissions: write true, for each student to play by their hand-in")
+    return str(value).lower() != "false"
 
 
 def _scheme(table: object) -> Scheme | None:

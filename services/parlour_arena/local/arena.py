@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from parlour import ErrorCode, ParlourError
 from parlour._remote.marked_games import MarkedGame
-from parlour.messages.accounts import Student
 from parlour.messages.arena import MAX_PAIRED_ENTRANTS, GameRow, Standings, Tournament
+from parlour.messages.courses import ClassFound
 from parlour.messages.marks import Mark, MarksFound, Scheme
 from parlour_arena.arena import Appeal, KeepRecord, Progress
 from parlour_arena.file.sandboxing import sandbox_for
@@ -38,17 +38,24 @@ class LocalArena:
         result = self._with_all_pairs(tournament_id, first)
         return result if len(result.rows) <= MAX_PAIRED_ENTRANTS else replace(result, pairs=[])
 
-    def marks(self, tournament_id: str, scheme: Scheme | None, publish: bool | None) -> MarksFound:
-        if publish:
-            message = "--publish needs a hall; --pages writes a page for each student"
-            raise ParlourError(ErrorCode.NO_HALL, message)
+    def marks(self, tournament_id: str, scheme: Scheme | None) -> MarksFound:
         if scheme is None:
             raise scheme_fault("name the tournament's file, with a [marks] table in it")
         result = self._with_all_pairs(tournament_id, first=False)
         return MarksFound(marks=marks(result, scheme), scheme=scheme)
 
-    def students(self) -> dict[str, Student]:
-        return {}
+    def publish(self, tournament_id: str, scheme: Scheme | None, is_published: bool) -> None:
+        message = "--publish needs a hall; --pages writes a page for each student"
+        raise ParlourError(ErrorCode.NO_HALL, message)
+
+    def class_of(self, tournament: Tournament) -> ClassFound | None:
+        return None
+
+    def time_notes(self, tournament: Tournament) -> list[str]:
+        return []
+
+    def read(self, path: Path) -> tuple[TournamentFile, list[str]]:
+        return TournamentFile.read(path), []
 
     def games_of(self, tournament_id: str, mark: Mark) -> list[MarkedGame]:
         local = LocalTournament(self._path / tournament_id)

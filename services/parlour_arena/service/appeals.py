@@ -1,12 +1,14 @@
-"""The operator's changes to a hall's finished tournament."""
+"""A teacher's changes to a hall's finished tournament."""
 
 from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
+from parlour import ErrorCode, ParlourError
 from parlour._store.stored_accounts import find_account
 from parlour._store.transaction import Transaction
-from parlour.messages.arena import Amendment, Entrant, RerunEntrant, VoidGame
+from parlour.messages.arena import Amendment, Entrant, HandIn, RerunEntrant, VoidGame
+from parlour_arena.service.hand_ins import hand_in_of
 from parlour_arena.service.presence import Presence
 from parlour_arena.service.stored_tournament import StoredTournament
 from parlour_arena.standings.amendments import (
@@ -17,7 +19,11 @@ from parlour_arena.standings.amendments import (
     rerun_scheduler,
     voiding,
 )
-from parlour_course.hand_ins.held_version import appealed_version
+from parlour_course.assignments.finding import Found
+from parlour_course.assignments.stored import load_assignment
+from parlour_course.courses.access import Access
+from parlour_course.hand_ins.changes import activate
+from parlour_course.hand_ins.finding import Subject, subject_in
 
 
 def void_game(stored: StoredTournament, order: VoidGame, presence: Presence) -> None:
@@ -28,6 +34,7 @@ def void_game(stored: StoredTournament, order: VoidGame, presence: Presence) -> 
 
 async def rerun_entrant(
     transaction: Transaction,
+    access: Access | None,
     stored: StoredTournament,
     order: RerunEntrant,
     rerun_id: str,
@@ -36,25 +43,56 @@ async def rerun_entrant(
     """Add the amendment to `stored`, and return the tournament that plays its games."""
     tournament = stored.public(presence)
     require_amendable(tournament, stored.amendments)
-    entrant = find_entrant(
-        all_entrants(tournament.terms.entrants, stored.amendments), order.entrant
-    )
-    if entrant is None:
+    entrants = all_entrants(tournament.terms.entrants, stored.amendments)
+    entrant, hand_ins = find_entrant(entrants, order.entrant), dict(stored.hand_ins or {})
+    amendment = Amendment(time=datetime.now(UTC), reason=order.reason, rerun=rerun_id)
+    assignment = await load_assignment(transaction, stored.assignment_id)
+    is_connected = entrant in tournament.terms.entrants and entrant.name not in stored.submitted
+    if access and assignment and not is_connected:
+        typed = entrant.player if entrant else order.entrant
+        subject = await subject_in(transaction, Found(access, assignment), typed)
+        work, account = subject.work, subject.student.account
+        own = (each for each in entrants if each.player in work.members)
+        entrant = entrant or next(own, Entrant(work.team or account, account))
+        first = hand_ins.get(entrant.name, HandIn())
+        # Format 2 had one deadline for each game, which a later assignment may have moved.
+        kept = None if stored.follows_assignment else first.version
+        again = hand_ins[entrant.name] = await appealed(transaction, subject, order.version, kept)
+        amendment = replace(
+            amendment, hand_in=again, is_later_version=again.version != first.version
+        )
+    elif order.version is not None:
+        raise no_versions(order.entrant)
+    elif entrant is None:
         account = await find_account(transaction, order.entrant)
         entrant = Entrant(account, account)
-    amendment = Amendment(
-        time=datetime.now(UTC), reason=order.reason, entrant=entrant, rerun=rerun_id
+    stored.amendments.append(replace(amendment, entrant=entrant))
+    return StoredTournament(
+        rerun_scheduler(tournament, stored.scheduler, stored.amendments),
+        amendment.time,
+        submitted=list(hand_ins),
+        hand_ins=hand_ins,
+        course_id=stored.course_id,
+        assignment_id=stored.assignment_id,
+        limits=stored.limits,
+        is_migrated=True,
     )
-    hand_ins = dict(stored.hand_ins or {})
-    is_late = entrant not in tournament.terms.entrants
-    if entrant.name in stored.submitted or (is_late and stored.submitted):
-        game, start = tournament.terms.game, datetime.fromtimestamp(stored.started, UTC)
-        hand_ins[entrant.name], is_later = await appealed_version(
-            transaction, game, entrant, start, hand_ins.get(entrant.name), order.version
+
+
+async def appealed(
+    transaction: Transaction, subject: Subject, version: int | None, kept: int | None = None
+) -> HandIn:
+    """Return the version that an appeal plays. One that the teacher names counts from now on."""
+    work = subject.work
+    if version is None and kept:
+        return HandIn(kept, digest=work.place(kept).submission.digest)
+    if version is not None and version != work.counted().version:
+        await activate(transaction, subject, version, datetime.now(UTC))
+    if (hand_in := hand_in_of(work)).version is None:
+        accepted = [str(each.version) for each in work.versions if each.state == "accepted"]
+        raise ParlourError(
+            ErrorCode.UNKNOWN_SUBMISSION,
+            f"no version of {subject.student.account}'s counts; --version can name "
+            f"{', '.join(accepted) or 'none yet'}",
         )
-        amendment = replace(amendment, hand_in=hand_ins[entrant.name], is_later_version=is_later)
-    elif order.version is not None:
-        raise no_versions(entrant.name)
-    stored.amendments.append(amendment)
-    scheduler = rerun_scheduler(tournament, stored.scheduler, stored.amendments)
-    return StoredTournament(scheduler, amendment.time, submitted=list(hand_ins), hand_ins=hand_ins)
+    return hand_in

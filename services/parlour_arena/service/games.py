@@ -3,12 +3,14 @@
 from typing import Final
 
 import msgspec
+from msgspec.structs import replace
 
 from parlour._store.store import Store
 from parlour._store.stored_games import load_summaries, with_result
 from parlour.messages.arena import ListTournamentGames, TournamentGame, TournamentGamesListed
 from parlour_arena.schedule.outcome import Fixture, Outcome
 from parlour_arena.schedule.scheduler import Scheduler
+from parlour_arena.service.disguise import Disguise
 from parlour_arena.service.stored_tournament import outcomes_key
 
 MAX_SEARCHED: Final = 2000
@@ -16,12 +18,16 @@ MAX_SEARCHED: Final = 2000
 
 
 async def list_games(
-    store: Store, scheduler: Scheduler, request: ListTournamentGames, only: str | None
+    store: Store,
+    scheduler: Scheduler,
+    request: ListTournamentGames,
+    disguise: Disguise,
+    only: list[str] | None,
 ) -> TournamentGamesListed:
-    """If `only` names an account, list just that account's games."""
+    """If `only` names accounts, list just their games."""
     if request.game_id is not None:
         fixture = await _fixture(store, scheduler, request.game_id)
-        found = await _games(store, scheduler, [fixture] if fixture else [], only)
+        found = await _games(store, scheduler, [fixture] if fixture else [], disguise, only)
         return TournamentGamesListed(id=request.id, games=found)
     key, games = outcomes_key(scheduler.id), list[TournamentGame]()
     end = await store.redis.llen(key)
@@ -31,20 +37,23 @@ async def list_games(
         wanted: list[Fixture | Outcome] = []
         while stored and len(games) + len(wanted) < request.limit:
             outcome, end = msgspec.json.decode(stored.pop(), type=Outcome), end - 1
-            if _is_wanted(scheduler, outcome, request):
+            if _is_wanted(_entrants(scheduler, outcome, disguise), outcome, request):
                 wanted.append(outcome)
-        games += await _games(store, scheduler, wanted, only)
+        games += await _games(store, scheduler, wanted, disguise, only)
     return TournamentGamesListed(id=request.id, games=games, next=end or None)
 
 
-def _entrants(scheduler: Scheduler, game: Fixture | Outcome) -> list[str | None]:
-    return [None if who is None else scheduler.terms.entrants[who].name for who in game.seats]
+def _entrants(
+    scheduler: Scheduler, game: Fixture | Outcome, disguise: Disguise
+) -> list[str | None]:
+    entrants = scheduler.terms.entrants
+    return [None if who is None else disguise.name(entrants[who].name) for who in game.seats]
 
 
-def _is_wanted(scheduler: Scheduler, outcome: Outcome, request: ListTournamentGames) -> bool:
+def _is_wanted(names: list[str | None], outcome: Outcome, request: ListTournamentGames) -> bool:
     return any(
         request.entrant in (None, name) and (seat in outcome.forfeits or not request.forfeits)
-        for seat, name in enumerate(_entrants(scheduler, outcome))
+        for seat, name in enumerate(names)
     )
 
 
@@ -61,11 +70,16 @@ async def _fixture(store: Store, scheduler: Scheduler, game_id: str) -> Fixture 
 
 
 async def _games(
-    store: Store, scheduler: Scheduler, games: list[Fixture | Outcome], only: str | None
+    store: Store,
+    scheduler: Scheduler,
+    games: list[Fixture | Outcome],
+    disguise: Disguise,
+    only: list[str] | None,
 ) -> list[TournamentGame]:
-    found = await load_summaries(store, list(map(scheduler.game_id, games)))
-    return [
-        TournamentGame(await with_result(store, summary), _entrants(scheduler, game))
-        for game, (summary, is_sealed) in zip(games, found, strict=True)
-        if summary and not is_sealed and only in (None, *summary.players)
-    ]
+    found, listed = await load_summaries(store, list(map(scheduler.game_id, games))), []
+    for game, (summary, is_sealed) in zip(games, found, strict=True):
+        if summary and not is_sealed and (only is None or set(only) & set(summary.players)):
+            players = list(map(disguise.name, summary.players))
+            shown = replace(await with_result(store, summary), players=players)
+            listed.append(TournamentGame(shown, _entrants(scheduler, game, disguise)))
+    return listed

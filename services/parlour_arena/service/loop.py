@@ -14,12 +14,11 @@ import structlog
 from parlour import ErrorCode, ParlourError
 from parlour._amqp.inbox_probe import InboxProbe
 from parlour._protocol.internal_messages import Wake
-from parlour._protocol.names import OPERATOR, account_of, is_player
+from parlour._protocol.names import account_of, is_player
 from parlour._service.intake import Received, refusal_of
 from parlour._service.loop import Service
 from parlour._service.settings import Settings
 from parlour._service.wiring import Replica, wire_replica
-from parlour._store.privacy import Erasure, drop_owed_erasure, owed_erasures
 from parlour._store.stored_games import owed_key
 from parlour._store.transaction import Transaction, transact
 from parlour._text import printable
@@ -29,9 +28,14 @@ from parlour.messages.marks import SetScheme
 from parlour_arena.schedule.scheduler import Scheduler
 from parlour_arena.schedule.terms import checked
 from parlour_arena.service.appeals import rerun_entrant, void_game
+from parlour_arena.service.hand_ins import belonging_of, require_teacher
 from parlour_arena.service.presence import Presence
 from parlour_arena.service.queries import TournamentQueries
 from parlour_arena.service.stored_tournament import ALL, OPEN, TOURNAMENTS, StoredTournament
+from parlour_arena.service.upkeep import carry_out_erasures, migrate_tournaments
+from parlour_course.assignments.published_marks import save_marks
+from parlour_course.assignments.stored import load_assignment
+from parlour_course.marks.publishing import note_publication
 from parlour_course.marks.scheme import check_scheme
 
 MAX_OPEN: Final = 20
@@ -56,14 +60,18 @@ class ArenaService(Service):
         self._presence = Presence(probe)
         self._queries = TournamentQueries(self.store, self._presence)
 
+    async def prepare(self, stored_format: int) -> None:
+        await self.store.wait_until_migrated()
+        await migrate_tournaments(self.store, self.bus, self._queries)
+
     async def handle(self, received: Iterator[Received]) -> None:
         is_owed = False
-        await self._erase_names()
+        await carry_out_erasures(self.store, self.bus)
         for delivery, message in received:
             if isinstance(message, Wake):
                 is_owed = True
             else:
-                self.intake.reply(delivery, await self._reply(delivery.sender, message))
+                self.intake.reply(delivery, await self._reply(account_of(delivery.sender), message))
         if is_owed:
             await self._advance_all()
 
@@ -77,24 +85,27 @@ class ArenaService(Service):
     async def _reply(self, sender: str, request: arena.ArenaCommand) -> Reply:
         try:
             if not isinstance(request, arena.ArenaOrder):
-                return await self._queries.answer(account_of(sender), request)
-            if sender != OPERATOR:
-                raise ParlourError(ErrorCode.FORBIDDEN, "only an operator runs tournaments")
-            tournament_id = await transact(self.store, self.bus, partial(self._carry_out, request))
+                return await self._queries.answer(sender, request)
+            carry_out = partial(self._carry_out, sender, request)
+            tournament_id = await transact(self.store, self.bus, carry_out)
         except ParlourError as error:
             return refusal_of(request.id, error)
         log.info(type(request).__name__, tournament=tournament_id)
         await self._refresh_presence()
         stored = await transact(self.store, self.bus, partial(self._advance, tournament_id))
-        return arena.TournamentFound(id=request.id, tournament=stored.public(self._presence))
+        tournament = await self._queries.public(Transaction(self.store), stored)
+        return arena.TournamentFound(id=request.id, tournament=tournament)
 
-    async def _carry_out(self, order: arena.ArenaOrder, transaction: Transaction) -> str:
+    async def _carry_out(
+        self, sender: str, order: arena.ArenaOrder, transaction: Transaction
+    ) -> str:
         if isinstance(order, arena.OpenTournament):
-            stored = await self._open(order, transaction)
+            stored = await self._open(sender, order, transaction)
         elif isinstance(order, arena.RerunEntrant):
-            stored = await self._rerun(order, transaction)
+            stored = await self._rerun(sender, order, transaction)
         else:
             stored = await StoredTournament.load(transaction, order.tournament)
+            await require_teacher(transaction, sender, stored.course_id)
         match order:
             case arena.StartTournament():
                 stored.start(time.time())
@@ -105,20 +116,22 @@ class ArenaService(Service):
             case arena.VoidGame():
                 void_game(stored, order, self._presence)
             case SetScheme():
-                _set_scheme(stored, order)
+                await self._set_scheme(transaction, sender, stored, order)
         transaction.put(TOURNAMENTS, stored.scheduler.id, stored)
         return stored.scheduler.id
 
     async def _open(
-        self, order: arena.OpenTournament, transaction: Transaction
+        self, sender: str, order: arena.OpenTournament, transaction: Transaction
     ) -> StoredTournament:
-        tournament_id = _id_of(order)
+        tournament_id, belonging = _id_of(order), await belonging_of(transaction, sender, order)
         if order.replaces:
             old = await StoredTournament.load(transaction, order.replaces)
+            await require_teacher(transaction, sender, old.course_id)
             if old.started or old.has_ended:
                 raise ParlourError(ErrorCode.CHANGED, "the tournament has begun")
             tournament_id = old.scheduler.id
         elif existing := await transaction.get(TOURNAMENTS, tournament_id, StoredTournament):
+            await require_teacher(transaction, sender, existing.course_id)
             return existing
         else:
             await self._enter(transaction, tournament_id)
@@ -144,16 +157,20 @@ class ArenaService(Service):
             Scheduler.create(tournament_id, terms, order.seed, order.hashes),
             datetime.now(UTC),
             submitted=order.submitted,
-            as_of=order.as_of,
             scheme=order.scheme,
+            is_migrated=True,
+            **belonging._asdict(),
         )
 
-    async def _rerun(self, order: arena.RerunEntrant, transaction: Transaction) -> StoredTournament:
-        rerun_id = _id_of(order)
+    async def _rerun(
+        self, sender: str, order: arena.RerunEntrant, transaction: Transaction
+    ) -> StoredTournament:
+        first, rerun_id = await StoredTournament.load(transaction, order.tournament), _id_of(order)
+        access = await require_teacher(transaction, sender, first.course_id)
         if existing := await transaction.get(TOURNAMENTS, rerun_id, StoredTournament):
+            await require_teacher(transaction, sender, existing.course_id)
             return existing
-        first = await StoredTournament.load(transaction, order.tournament)
-        rerun = await rerun_entrant(transaction, first, order, rerun_id, self._presence)
+        rerun = await rerun_entrant(transaction, access, first, order, rerun_id, self._presence)
         await self._enter(transaction, rerun_id)
         transaction.put(TOURNAMENTS, first.scheduler.id, first)
         return rerun
@@ -165,18 +182,20 @@ class ArenaService(Service):
             )
         transaction.run("SADD", OPEN, tournament_id)
 
-    async def _erase_names(self) -> None:
-        async def erase(name: str, erasure: Erasure, transaction: Transaction) -> None:
-            for tournament_id, raw in (await self.store.fields(TOURNAMENTS)).items():
-                if msgspec.json.encode(name) in raw:
-                    stored = await StoredTournament.load(transaction, tournament_id)
-                    if stored.opened < erasure.time:
-                        stored.rename(name, erasure.alias)
-                        transaction.put(TOURNAMENTS, tournament_id, stored)
-            drop_owed_erasure(transaction, ARENA, name)
-
-        for name, erasure in (await owed_erasures(self.store, ARENA)).items():
-            await transact(self.store, self.bus, partial(erase, name, erasure))
+    async def _set_scheme(
+        self, transaction: Transaction, sender: str, stored: StoredTournament, order: SetScheme
+    ) -> None:
+        if order.scheme:
+            check_scheme(order.scheme, [each.name for each in stored.scheduler.terms.entrants])
+            stored.scheme = order.scheme
+        if order.is_published is None:
+            return
+        marks, stored.is_published = [], order.is_published
+        if order.is_published:
+            marks = await self._queries.present_marks(transaction, stored, stored.scheme_or(None))
+        if assignment := await load_assignment(transaction, stored.assignment_id):
+            await note_publication(transaction, assignment, stored.scheduler.id, sender, marks)
+        save_marks(transaction, stored.scheduler.id, stored.course_id, marks)
 
     async def _open_ids(self) -> list[str]:
         return sorted(each.decode() for each in await self.store.redis.smembers(OPEN))
@@ -206,11 +225,3 @@ class ArenaService(Service):
 def _id_of(order: arena.OpenTournament | arena.RerunEntrant) -> str:
     """Derive the id from the request's, so that a request sent twice opens one tournament."""
     return blake2b((order.id or token_hex()).encode(), digest_size=4).hexdigest()
-
-
-def _set_scheme(stored: StoredTournament, order: SetScheme) -> None:
-    if order.scheme:
-        check_scheme(order.scheme, [entrant.name for entrant in stored.scheduler.terms.entrants])
-        stored.scheme = order.scheme
-    if order.is_published is not None:
-        stored.is_published = order.is_published

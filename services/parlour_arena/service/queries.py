@@ -8,24 +8,36 @@ import msgspec
 from msgspec.structs import replace
 
 from parlour import ErrorCode, ParlourError
-from parlour._protocol.names import OPERATOR
 from parlour._store.privacy import load_privacy, require_admitted, require_results, sees_results
 from parlour._store.store import Store
-from parlour._store.stored_accounts import require_operator
 from parlour._store.transaction import Transaction
 from parlour.messages import Reply, arena
 from parlour.messages.arena import MAX_PAIRED_ENTRANTS
-from parlour.messages.marks import GetMarks, MarksFound
+from parlour.messages.marks import GetMarks, Mark, MarksFound, Scheme
 from parlour_arena.schedule.outcome import Outcome
+from parlour_arena.service.disguise import Disguise
 from parlour_arena.service.games import list_games
 from parlour_arena.service.presence import Presence
-from parlour_arena.service.stored_tournament import ALL, TOURNAMENTS, StoredTournament, outcomes_key
-from parlour_arena.standings.amendments import amend
+from parlour_arena.service.stored_tournament import (
+    ALL,
+    TOURNAMENTS,
+    StoredTournament,
+    outcomes_key,
+    unknown_tournament,
+)
+from parlour_arena.standings.amendments import all_entrants, amend
 from parlour_arena.standings.game_rows import game_rows
+from parlour_course.assignments.published_marks import published_mark, published_marks
+from parlour_course.assignments.stored import load_assignment
+from parlour_course.audience import Audience
+from parlour_course.courses.access import Rank, find_course
+from parlour_course.courses.stored import load_course
+from parlour_course.marks.final import final_marks
 from parlour_course.marks.marking import marks
-from parlour_course.marks.scheme import scheme_fault
 
 MAX_LISTED: Final = 100
+MAX_SEARCHED: Final = 2000
+"""How many of the latest tournaments are looked through for those that one may see."""
 GAMES_PER_PAGE: Final = 1000
 CACHE_FACTOR: Final = 20
 """Unfinished standings are cached for this many times as long as they took to compute."""
@@ -60,59 +72,104 @@ class TournamentQueries:
     async def answer(self, sender: str, request: Query) -> Reply:
         privacy, reading = await load_privacy(self._store), Transaction(self._store)
         require_admitted(privacy, sender)
+        audience = await Audience.load(self._store, sender)
         if isinstance(request, arena.ListTournaments):
-            ids = [each.decode() for each in await self._store.redis.lrange(ALL, 0, MAX_LISTED - 1)]
-            await reading.prefetch((TOURNAMENTS, each) for each in ids)
-            listed = [await StoredTournament.load(reading, each) for each in ids]
-            tournaments = [_seen_by(sender, each.public(self._presence)) for each in listed]
+            tournaments = await self._list(reading, audience, request.course)
             return arena.TournamentsListed(id=request.id, tournaments=tournaments)
         stored = await StoredTournament.load(reading, request.tournament)
+        if not _is_shown(audience, stored):
+            raise unknown_tournament(request.tournament)
+        disguise = await _disguise(audience, stored)
+        is_staff = disguise.own_seats is None
         match request:
             case arena.GetTournament():
-                tournament = _seen_by(sender, stored.public(self._presence))
+                tournament = disguise.tournament(await self.public(reading, stored))
                 return arena.TournamentFound(id=request.id, tournament=tournament)
             case arena.ListTournamentGames():
-                only = None if sees_results(privacy, sender) else sender
-                return await list_games(self._store, stored.scheduler, request, only)
-            case arena.ListGameRows():
-                require_operator(sender)
+                only = None if sees_results(privacy, sender) else disguise.own_seats
+                return await list_games(self._store, stored.scheduler, request, disguise, only)
+            case arena.ListGameRows() if is_staff:
                 return await self._game_rows(stored.public(self._presence), request)
+            case arena.ListGameRows():
+                raise ParlourError(ErrorCode.FORBIDDEN, "only staff may ask for that")
+            case GetMarks() if is_staff:
+                return await self._all_marks(reading, stored, request)
             case GetMarks():
-                return await self._marks(sender, stored, request)
-        require_results(privacy, sender)
-        return await self._find_standings(sender, stored, request)
+                return await _own_mark(reading, sender, stored, request)
+        if not is_staff:
+            require_results(privacy, sender)
+        found = await self._find_standings(reading, stored, request)
+        return replace(found, standings=disguise.standings(found.standings))
+
+    async def public(self, reading: Transaction, stored: StoredTournament) -> arena.Tournament:
+        """Return a tournament with the names of its course and its assignment."""
+        course = await load_course(reading, stored.course_id)
+        assignment = await load_assignment(reading, stored.assignment_id)
+        return replace(
+            stored.public(self._presence),
+            course=course.name if course else "",
+            is_archived=bool(course and course.is_archived),
+            assignment=assignment.terms.title if assignment else "",
+        )
+
+    async def earned_marks(self, stored: StoredTournament, scheme: Scheme) -> list[Mark]:
+        result = (await self._standings(stored, is_amended=True)).standings
+        return marks(replace(result, amendments=stored.amendments), scheme)
+
+    async def present_marks(
+        self, reading: Transaction, stored: StoredTournament, scheme: Scheme
+    ) -> list[Mark]:
+        """Return each student's mark as it is now, whatever has been published."""
+        earned = await self.earned_marks(stored, scheme)
+        if (course := await load_course(reading, stored.course_id)) is None:
+            return earned
+        result = (await self._standings(stored, is_amended=True)).standings
+        played = result.tournament.hand_ins if stored.follows_assignment else {}
+        assignment = await load_assignment(reading, stored.assignment_id)
+        return await final_marks(reading, course, assignment, earned, played, scheme)
+
+    async def _list(
+        self, reading: Transaction, audience: Audience, course: str
+    ) -> list[arena.Tournament]:
+        named = await find_course(reading, audience.account, course) if course else None
+        ids = [each.decode() for each in await self._store.redis.lrange(ALL, 0, MAX_SEARCHED - 1)]
+        listed: list[arena.Tournament] = []
+        while ids and len(listed) < MAX_LISTED:
+            some, ids = ids[:MAX_LISTED], ids[MAX_LISTED:]
+            await reading.prefetch((TOURNAMENTS, each) for each in some)
+            for stored in [await StoredTournament.load(reading, each) for each in some]:
+                if stored.course_id == named.course.id if named else _is_shown(audience, stored):
+                    disguise = await _disguise(audience, stored)
+                    listed.append(disguise.tournament(await self.public(reading, stored)))
+        return listed[:MAX_LISTED]
 
     async def _find_standings(
-        self, sender: str, stored: StoredTournament, request: arena.GetStandings
+        self, reading: Transaction, stored: StoredTournament, request: arena.GetStandings
     ) -> arena.StandingsFound:
         cached = await self._standings(stored, is_amended=not request.first)
-        found = cached.standings
+        found, now = cached.standings, await self.public(reading, stored)
         has_pairs = request.pairs and len(found.rows) <= MAX_PAIRED_ENTRANTS
-        now = stored.public(self._presence)
-        now = replace(now, terms=found.tournament.terms, hand_ins=found.tournament.hand_ins)
-        pairs = found.pairs if has_pairs else []
-        found = replace(found, tournament=_seen_by(sender, now), pairs=pairs)
-        if sender == OPERATOR:
-            found = replace(found, amendments=[] if request.first else stored.amendments)
-        elif found.provenance:
-            found = replace(found, provenance=replace(found.provenance, seed=None))
+        found = replace(
+            found,
+            tournament=replace(
+                now, terms=found.tournament.terms, hand_ins=found.tournament.hand_ins
+            ),
+            pairs=found.pairs if has_pairs else [],
+            amendments=[] if request.first else stored.amendments,
+        )
         behind = now.played - cached.played
         return arena.StandingsFound(id=request.id, standings=found, behind=behind)
 
-    async def _marks(self, sender: str, stored: StoredTournament, request: GetMarks) -> MarksFound:
-        if sender != OPERATOR and not (stored.is_published and stored.scheme):
-            raise ParlourError(ErrorCode.FORBIDDEN, "the marks have not been published")
-        if stored.scheme is None:
-            raise scheme_fault(
-                "the tournament has no scheme; add [marks] to its file, and name that"
-            )
-        result = (await self._standings(stored, is_amended=True)).standings
-        found = marks(replace(result, amendments=stored.amendments), stored.scheme)
+    async def _all_marks(
+        self, reading: Transaction, stored: StoredTournament, request: GetMarks
+    ) -> MarksFound:
+        scheme = stored.scheme_or(request.scheme)
         return MarksFound(
             id=request.id,
-            marks=[mark for mark in found if sender in (OPERATOR, mark.player)],
-            scheme=stored.scheme,
+            marks=await self.present_marks(reading, stored, scheme),
+            scheme=scheme,
             is_published=stored.is_published,
+            published=list((await published_marks(reading, stored.scheduler.id)).values()),
         )
 
     async def _game_rows(
@@ -156,11 +213,23 @@ class TournamentQueries:
         return cached
 
 
-def _seen_by(sender: str, tournament: arena.Tournament) -> arena.Tournament:
-    """Leave out the others' hand-ins, which are none of the sender's business."""
-    names = {each.name for each in tournament.terms.entrants if sender in (OPERATOR, each.player)}
-    own = {name: hand_in for name, hand_in in tournament.hand_ins.items() if name in names}
-    return replace(tournament, hand_ins=own)
+def _is_shown(audience: Audience, stored: StoredTournament) -> bool:
+    return not stored.course_id or audience.rank(stored.course_id) > Rank.OUTSIDER
+
+
+async def _disguise(audience: Audience, stored: StoredTournament) -> Disguise:
+    entrants = all_entrants(stored.scheduler.terms.entrants, stored.amendments)
+    return await Disguise.load(audience, stored.course_id, stored.assignment_id, entrants)
+
+
+async def _own_mark(
+    reading: Transaction, sender: str, stored: StoredTournament, request: GetMarks
+) -> MarksFound:
+    if not (stored.is_published and stored.scheme):
+        raise ParlourError(ErrorCode.FORBIDDEN, "the marks have not been published")
+    own = await published_mark(reading, stored.scheduler.id, sender)
+    found = [own] if own else []
+    return MarksFound(id=request.id, marks=found, scheme=stored.scheme, is_published=True)
 
 
 def _work_out(

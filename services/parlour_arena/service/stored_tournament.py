@@ -7,7 +7,7 @@ outcomes:ID        list  an Outcome for each game, in the order of their ends
 """
 
 from datetime import UTC, datetime
-from typing import Final, Literal
+from typing import Any, Final, Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -16,7 +16,7 @@ from parlour import ErrorCode, ParlourError
 from parlour._protocol.internal_messages import Wake
 from parlour._protocol.names import is_player
 from parlour._protocol.routes import TABLES, to_service
-from parlour._referee.journal import Seating
+from parlour._referee.journal import GameSpec, Seating
 from parlour._store import stored_games
 from parlour._store.redis_snapshot import OUTCOMES_PREFIX
 from parlour._store.stored_jobs import RunnerJob, drop_job, queue_job
@@ -27,9 +27,13 @@ from parlour.messages.marks import Scheme
 from parlour_arena.schedule.house_version import changed_house_bots, require_same_house_bots
 from parlour_arena.schedule.outcome import Fixture, Outcome
 from parlour_arena.schedule.scheduler import Scheduler
+from parlour_arena.service.hand_ins import awaits_trial, hand_in_of
 from parlour_arena.service.presence import Presence
 from parlour_arena.standings.amendments import all_entrants
-from parlour_course.hand_ins.held_version import held_version
+from parlour_course.assignments.stored import load_assignment
+from parlour_course.courses.stored import load_course, nicknames_in
+from parlour_course.hand_ins.work import Work
+from parlour_course.marks.scheme import scheme_fault
 
 TOURNAMENTS: Final = "tournaments"
 OPEN: Final = "tournaments:open"
@@ -42,6 +46,12 @@ def outcomes_key(tournament_id: str) -> str:
     return OUTCOMES_PREFIX + tournament_id
 
 
+def unknown_tournament(typed: str) -> ParlourError:
+    return ParlourError(
+        ErrorCode.UNKNOWN_TOURNAMENT, f"there is no tournament '{printable(typed)}'"
+    )
+
+
 class StoredTournament(msgspec.Struct):
     """A tournament as Redis stores it, with its secret."""
 
@@ -52,20 +62,27 @@ class StoredTournament(msgspec.Struct):
     sealed: dict[str, int] = {}
     """The deal of each game that has ended while other tables are still playing that deal."""
     submitted: list[str] = []
-    as_of: Literal["start", "deadline"] = "start"
     hand_ins: dict[str, HandIn] | None = None
     """The version that each entrant of `submitted` plays. It is None until play begins."""
     scheme: Scheme | None = None
     is_published: bool = False
     amendments: list[Amendment] = []
+    course_id: str = ""
+    assignment_id: str = ""
+    teams: tuple[str, ...] = ()
+    """The names of the entrants that are teams."""
+    limits: dict[str, Any] | None = None
+    """The sandbox's limits when play began. An appeal is played under them too."""
+    follows_assignment: bool = False
+    """Whether its marks follow the assignment's deadlines. Those of format 2 stand as they were."""
+    is_migrated: bool = False
+    """False in a tournament as format 2 stored it."""
 
     @classmethod
     async def load(cls, transaction: Transaction, tournament_id: str) -> "StoredTournament":
         stored = await transaction.get(TOURNAMENTS, tournament_id.strip().lower(), StoredTournament)
         if stored is None:
-            raise ParlourError(
-                ErrorCode.UNKNOWN_TOURNAMENT, f"there is no tournament '{printable(tournament_id)}'"
-            )
+            raise unknown_tournament(tournament_id)
         return stored
 
     @property
@@ -110,6 +127,14 @@ class StoredTournament(msgspec.Struct):
             hand_ins=self.hand_ins or {},
             has_marks=self.is_published,
         )
+
+    def scheme_or(self, other: Scheme | None) -> Scheme:
+        """Return `other` if it is given, and otherwise the tournament's own scheme."""
+        if (scheme := other or self.scheme) is None:
+            raise scheme_fault(
+                "the tournament has no scheme; add [marks] to its file, and name that"
+            )
+        return scheme
 
     def start(self, now: float) -> None:
         self._require_unfinished()
@@ -177,13 +202,7 @@ class StoredTournament(msgspec.Struct):
             for fixture in scheduler.begin(
                 now, MAX_GAMES_IN_PLAY, terms.at_once, absent, missing.keys()
             ):
-                spec = scheduler.game_spec(fixture)
-                stored_games.set_sealed(transaction, spec.id, is_sealed=True)
-                if versions := self._versions(fixture):
-                    job = RunnerJob(id=spec.id, game=spec.game, versions=versions, spec=spec)
-                    queue_job(transaction, job)
-                else:
-                    stored_games.open_game(transaction, spec)
+                await self._begin_game(transaction, fixture)
         if not self.has_ended and scheduler.is_done:
             self.state = "done"
         self._unseal(transaction)
@@ -195,12 +214,12 @@ class StoredTournament(msgspec.Struct):
         scheduler = self.scheduler
         everyone = all_entrants(scheduler.terms.entrants, self.amendments)
         for old in (entrant for entrant in everyone if entrant.player == name):
-            new = Entrant(alias, alias)
+            new = Entrant(old.name if old.name in self.teams else alias, alias)
             entrants = [new if entrant == old else entrant for entrant in scheduler.terms.entrants]
             scheduler.terms = replace(scheduler.terms, entrants=entrants)
-            self.submitted = [alias if each == old.name else each for each in self.submitted]
+            self.submitted = [new.name if each == old.name else each for each in self.submitted]
             if self.hand_ins and old.name in self.hand_ins:
-                self.hand_ins[alias] = self.hand_ins.pop(old.name)
+                self.hand_ins[new.name] = self.hand_ins.pop(old.name)
             if scheduler.provenance:
                 scheduler.provenance.hashes.pop(old.name, None)
             self.amendments = [
@@ -209,24 +228,56 @@ class StoredTournament(msgspec.Struct):
             ]
 
     async def _has_hand_ins(self, transaction: Transaction) -> bool:
-        """Settle which versions play. Return False while one that came in time awaits its trial."""
+        """Settle which versions play. Return False while one that may count awaits its trial."""
         if self.hand_ins is not None or not self.submitted:
             return True
-        terms, start = self.scheduler.terms, datetime.fromtimestamp(self.started, UTC)
-        held = {
-            entrant.name: await held_version(
-                transaction, terms.game, entrant.player, self.as_of, start
-            )
-            for entrant in terms.entrants
-            if entrant.name in self.submitted
-        }
-        if any(each.is_awaited for each in held.values()):
+        assignment = await load_assignment(transaction, self.assignment_id)
+        entrants = [each for each in self.scheduler.terms.entrants if each.name in self.submitted]
+        self.hand_ins = {entrant.name: HandIn() for entrant in entrants}
+        if assignment is None:
+            return True
+        works = await Work.load_all(transaction, assignment, [each.player for each in entrants])
+        if any(awaits_trial(works[entrant.player]) for entrant in entrants):
+            self.hand_ins = None
             return False
-        self.hand_ins = {name: each.hand_in for name, each in held.items()}
+        self.hand_ins = {entrant.name: hand_in_of(works[entrant.player]) for entrant in entrants}
+        self.limits, self.follows_assignment = assignment.terms.limits, True
         if self.scheduler.provenance:
-            digests = {name: each.digest for name, each in held.items() if each.digest}
+            digests = {name: each.digest for name, each in self.hand_ins.items() if each.digest}
             self.scheduler.provenance.hashes.update(digests)
         return True
+
+    async def _begin_game(self, transaction: Transaction, fixture: Fixture) -> None:
+        spec = await self._in_course(transaction, self.scheduler.game_spec(fixture))
+        stored_games.set_sealed(transaction, spec.id, is_sealed=True)
+        if versions := self._versions(fixture):
+            job = RunnerJob(
+                id=spec.id,
+                assignment_id=self.assignment_id,
+                versions=versions,
+                spec=spec,
+                limits=self.limits,
+            )
+            queue_job(transaction, job)
+        else:
+            stored_games.open_game(transaction, spec)
+
+    async def _in_course(self, transaction: Transaction, spec: GameSpec) -> GameSpec:
+        """A class's game is unrated, since the leaderboard would show it to the whole hall."""
+        course = await load_course(transaction, self.course_id) if self.course_id else None
+        if course is None:
+            return spec
+        seats = spec.seating.seats
+        nicknames = await nicknames_in(transaction, course, [seat.name for seat in seats])
+        return replace(
+            spec,
+            seating=Seating(
+                [replace(seat, nickname=nicknames.get(seat.name, "")) for seat in seats]
+            ),
+            rated=spec.rated and course.is_for_everyone,
+            course_id=course.id,
+            assignment_id=self.assignment_id,
+        )
 
     def _versions(self, fixture: Fixture) -> dict[str, int]:
         """The version of each handed-in bot at the table, by account."""

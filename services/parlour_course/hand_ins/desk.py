@@ -62,6 +62,7 @@ class HandInDesk:
         decide = partial(take_hand_in, delivery, request)
         while True:
             try:
+                await self._store.wait_until_migrated()
                 self._intake.reply(delivery, await transact(self._store, self._bus, decide))
             except RedisError:
                 await asyncio.sleep(RETRY_SECONDS)

@@ -1,18 +1,25 @@
 """What handed-in bots printed. Logs of faults have their own list, so they are kept longer."""
 
+import re
 import zlib
+from collections.abc import Collection
 from typing import Final
 
 import msgspec
 
 from parlour import ErrorCode, ParlourError
-from parlour._protocol.names import OPERATOR
-from parlour._store.store import Store
 from parlour._store.stored_files import delete_file, load_file, put_file
-from parlour._store.stored_games import SEALED
+from parlour._store.stored_games import SEALED, load_summaries
 from parlour._store.transaction import Transaction
 from parlour._text import printable
+from parlour.messages.accounts import Student
 from parlour.messages.submissions import LogFound, LoggedGame, LogsListed
+from parlour_course.assignments.finding import Found, assignments_in
+from parlour_course.class_lists.enrolment import Students
+from parlour_course.courses.access import own_courses
+from parlour_course.courses.stored import load_class
+from parlour_course.courses.students import find_student
+from parlour_course.hand_ins.finding import is_own, own_account, subject_in
 from parlour_course.hand_ins.stored import log_file, log_keys
 
 MAX_KEPT: Final = 500
@@ -20,14 +27,15 @@ MAX_KEPT: Final = 500
 MAX_LISTED: Final = 50
 MAX_LOG: Final = 16 << 10
 
+_TRIAL: Final = re.compile(r"trial-(.+)-(\d{1,6})")
 _games: Final = msgspec.json.Decoder(LoggedGame)
 
 
-def keep_text(transaction: Transaction, owner: str, log_id: str, text: str) -> None:
+def keep_text(transaction: Transaction, file: str, text: str) -> None:
     """A long log loses its middle, since a traceback is at its end."""
     if len(text) > MAX_LOG:
         text = f"{text[: MAX_LOG // 4]}\n(…)\n{text[-MAX_LOG * 3 // 4 :]}"
-    put_file(transaction, log_file(owner, log_id), zlib.compress(text.encode()))
+    put_file(transaction, file, zlib.compress(text.encode()))
 
 
 async def keep_log(transaction: Transaction, owner: str, game: LoggedGame, text: str) -> None:
@@ -37,24 +45,72 @@ async def keep_log(transaction: Transaction, owner: str, game: LoggedGame, text:
         delete_file(transaction, log_file(owner, _games.decode(stored).game_id))
         transaction.run("LREM", key, -1, stored)
     transaction.run("LPUSH", key, msgspec.json.encode(game))
-    keep_text(transaction, owner, game.game_id, text)
+    keep_text(transaction, log_file(owner, game.game_id), text)
 
 
-async def list_logs(store: Store, sender: str, owner: str) -> LogsListed:
-    keys, reading = log_keys(owner), store.redis.pipeline()
-    reading.lrange(keys.games, 0, MAX_LISTED - 1).lrange(keys.faults, 0, MAX_LISTED - 1)
+async def delete_logs(
+    transaction: Transaction, owner: str, assignment_ids: Collection[str] | None = None
+) -> None:
+    """Delete an account's logs of the games of these assignments, or of all."""
+    for key in log_keys(owner):
+        for stored in await transaction.store.redis.lrange(key, 0, -1):
+            game = _games.decode(stored)
+            if assignment_ids is None or game.of_assignment in assignment_ids:
+                delete_file(transaction, log_file(owner, game.game_id))
+                transaction.run("LREM", key, 1, stored)
+
+
+async def list_logs(transaction: Transaction, sender: str, typed: str | None) -> LogsListed:
+    """Staff see a student's logs only for the assignments of their own courses."""
+    redis, known = transaction.store.redis, await _assignments(transaction, sender, typed)
+    keys = log_keys(await _owner(transaction, sender, typed))
+    reading = redis.pipeline().lrange(keys.games, 0, MAX_LISTED - 1)
+    reading.lrange(keys.faults, 0, MAX_LISTED - 1)
     games = [_games.decode(data) for stored in await reading.execute() for data in stored]
-    if games and sender != OPERATOR:
-        sealed = await store.redis.smismember(SEALED, [game.game_id for game in games])
-        games = [game for game, is_sealed in zip(games, sealed, strict=True) if not is_sealed]
-    return LogsListed(games=sorted(games, key=lambda game: game.ended, reverse=True))
+    sealed = await redis.smismember(SEALED, [game.game_id for game in games]) if games else []
+    shown = [
+        game
+        for game, is_sealed in zip(games, sealed, strict=True)
+        if (found := known.get(game.of_assignment)) and (found.access.is_staff or not is_sealed)
+    ]
+    return LogsListed(games=sorted(shown, key=lambda game: game.ended, reverse=True))
 
 
-async def find_log(store: Store, sender: str, owner: str, log_id: str) -> LogFound:
-    stored = await load_file(store, log_file(owner, log_id))
-    is_sealed = await store.redis.sismember(SEALED, log_id)
-    if stored is None or (is_sealed and sender != OPERATOR):
-        raise ParlourError(
-            ErrorCode.UNKNOWN_RECORD, f"{owner} has no open log of '{printable(log_id)}'"
-        )
+async def find_log(
+    transaction: Transaction, sender: str, typed: str | None, log_id: str
+) -> LogFound:
+    store, known, file = transaction.store, await _assignments(transaction, sender, typed), None
+    if (trial := _TRIAL.fullmatch(log_id)) and trial[1] in known:
+        work = (await subject_in(transaction, known[trial[1]], typed)).work
+        holder, number = work.place(int(trial[2]))
+        file = holder.trial_log(number)
+    elif not trial:
+        [(game, is_sealed)] = await load_summaries(store, [log_id])
+        found = known.get(game.assignment_id or game.game) if game else None
+        if found and (found.access.is_staff or not is_sealed):
+            file = log_file(await _owner(transaction, sender, typed), log_id)
+    if file is None or (stored := await load_file(store, file)) is None:
+        message = f"{printable(typed or sender)} has no open log of '{printable(log_id)}'"
+        raise ParlourError(ErrorCode.UNKNOWN_RECORD, message)
     return LogFound(text=zlib.decompress(stored).decode())
+
+
+async def _assignments(
+    transaction: Transaction, sender: str, typed: str | None
+) -> dict[str, Found]:
+    """Return, by id, the assignments for which the sender may see this account's logs."""
+    courses = await own_courses(transaction, sender)
+    if not is_own(sender, typed) and not (courses := [each for each in courses if each.is_staff]):
+        raise ParlourError(ErrorCode.FORBIDDEN, "only the course's staff may do that")
+    return {found.stored.id: found for found in await assignments_in(transaction, courses)}
+
+
+async def _owner(transaction: Transaction, sender: str, typed: str | None) -> str:
+    if typed is None or is_own(sender, typed):
+        return await own_account(transaction, sender)
+    students: dict[str, Student] = {}
+    for access in await own_courses(transaction, sender):
+        if access.is_staff:
+            class_list = await load_class(transaction, access.course)
+            students |= class_list.students | class_list.left
+    return find_student(Students(students), typed)

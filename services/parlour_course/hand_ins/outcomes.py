@@ -9,14 +9,16 @@ from parlour import Record
 from parlour._store.stored_jobs import RunnerJob
 from parlour._store.transaction import Transaction
 from parlour.messages.submissions import LoggedGame
+from parlour_course.assignments.stored import load_assignment
 from parlour_course.hand_ins import logs
-from parlour_course.hand_ins.stored import StoredHandIns, trial_id
+from parlour_course.hand_ins.stored import StoredHandIns
+from parlour_course.hand_ins.work import Work
 
 
 async def note_trial(
     transaction: Transaction, job: RunnerJob, fault: str | None, log_text: str
 ) -> None:
-    """A version whose trial found no fault is accepted, and becomes the active one."""
+    """A version whose trial found no fault is accepted."""
     verdict = fault or "it kept every contract in every seat"
     await _give_verdict(transaction, job, verdict, log_text, "bot" if fault else None)
 
@@ -32,13 +34,15 @@ async def note_halls_fault(transaction: Transaction, job: RunnerJob, reason: str
 async def keep_game_logs(
     transaction: Transaction, job: RunnerJob, record: Record, texts: dict[str, str]
 ) -> None:
-    """Keep the text that each account's bot printed, unless its hand-ins have been erased."""
+    """Keep what each bot printed for each of its authors, unless it has been erased."""
     faults = {record.players[fault.seat]: fault.contract for fault in record.ejections}
-    for owner, text in texts.items():
-        ended, version = datetime.now(UTC), job.versions[owner]
-        if (await StoredHandIns.load(transaction, job.game, owner)).versions:
-            game = LoggedGame(record.id, job.game, version, ended, faults.get(owner))
-            await logs.keep_log(transaction, owner, game, text)
+    assignment, ended = await load_assignment(transaction, job.assignment_id), datetime.now(UTC)
+    for seated, text in texts.items():
+        work = assignment and await Work.load(transaction, assignment, seated)
+        version, fault = job.versions[seated], faults.get(seated)
+        game = LoggedGame(record.id, record.game, version, ended, fault, job.assignment_id)
+        for member in work.members if work and work.places else ():
+            await logs.keep_log(transaction, member, game, text)
 
 
 async def _give_verdict(
@@ -49,16 +53,14 @@ async def _give_verdict(
     at_fault: Literal["bot", "hall"] | None,
 ) -> None:
     [(owner, version)] = job.versions.items()
-    stored = await StoredHandIns.load(transaction, job.game, owner)
+    stored = await StoredHandIns.load(transaction, job.assignment_id, owner)
     if version > len(stored.versions):
         return  # it was erased meanwhile
-    tried = stored.versions[version - 1] = replace(
-        stored.version(version),
+    stored.versions[version - 1] = replace(
+        stored.versions[version - 1],
         state="failed" if at_fault else "accepted",
         verdict=verdict,
         is_halls_fault=at_fault == "hall",
     )
-    if not at_fault:
-        stored.choose(version, tried.submitted)
     stored.save(transaction)
-    logs.keep_text(transaction, owner, trial_id(job.game, version), log_text)
+    logs.keep_text(transaction, stored.trial_log(version), log_text)

@@ -14,14 +14,14 @@ from secrets import token_hex
 from typing import Final
 
 import msgspec
+from msgspec.structs import replace
 
-from parlour import ErrorCode, ParlourError, find_game
+from parlour import ErrorCode, ParlourError
 from parlour._amqp.bus import Delivery
 from parlour._bots.files import digest, read_zip
-from parlour._protocol.names import OPERATOR, VISITOR, account_of, is_player
+from parlour._protocol.names import OPERATOR, VISITOR, account_of
 from parlour._service.intake import refusal_of
 from parlour._store.receipts import Receipt, receipt_field, save_receipt
-from parlour._store.stored_accounts import find_account, require_operator
 from parlour._store.stored_files import put_file
 from parlour._store.stored_jobs import RunnerJob, queue_job
 from parlour._store.transaction import Transaction
@@ -34,24 +34,22 @@ from parlour.messages.submissions import (
     PART_BYTES,
     ActivateSubmission,
     HandInCommand,
-    HandInsFound,
     Submission,
     Submit,
     UploadArrived,
     UploadPart,
 )
-from parlour_course.hand_ins.stored import (
-    StoredHandIns,
-    load_assignment,
-    sandbox_problem,
-    uploads_key,
-)
+from parlour_course.assignments.text import penalty_text, time_text
+from parlour_course.courses.access import Rank
+from parlour_course.hand_ins.changes import activate, require_in_time, require_past
+from parlour_course.hand_ins.counting import timed_by_staff
+from parlour_course.hand_ins.finding import Subject, find_subject, own_account
+from parlour_course.hand_ins.stored import StoredHandIns, sandbox_problem, uploads_key
 
 MAX_IN_AN_HOUR: Final = 20
 MAX_VERSIONS: Final = 500
 MAX_KEPT_BYTES: Final = 128 << 20
-"""The limit on the total size of one account's versions for one game."""
-MAX_CHOICES: Final = 2000
+"""The limit on the total size of one account's versions for one assignment."""
 MAX_OPERATOR_UPLOADS: Final = 16
 UPLOAD_SECONDS: Final = 3600
 RECEIPT_SECONDS: Final = 300
@@ -73,25 +71,8 @@ async def take_hand_in(
         save_receipt(transaction, key, receipt, RECEIPT_SECONDS)
     if receipt.refusal or isinstance(request, UploadPart | UploadArrived):
         return receipt.refusal or Done(id=request.id)
-    stored = await own_hand_ins(transaction, sender, request.game, request.owner)
-    hand_ins = stored.public(await load_assignment(transaction, stored.game))
-    return HandInsFound(id=request.id, hand_ins=hand_ins, version=receipt.version)
-
-
-async def find_owner(transaction: Transaction, sender: str, named: str | None) -> str:
-    """The account that a request is about. Only the operator may name somebody else's."""
-    if named is not None and named.casefold() != sender.casefold():
-        require_operator(sender)
-    elif not is_player(sender):
-        raise ParlourError(ErrorCode.FORBIDDEN, "hand-ins belong to a player's account; name one")
-    return await find_account(transaction, named or sender)
-
-
-async def own_hand_ins(
-    transaction: Transaction, sender: str, game: str, named: str | None
-) -> StoredHandIns:
-    owner = await find_owner(transaction, sender, named)
-    return await StoredHandIns.load(transaction, find_game(game).name, owner)
+    subject = await find_subject(transaction, sender, request)
+    return replace(await subject.reply(transaction), id=request.id, version=receipt.version)
 
 
 async def _carry_out(
@@ -107,7 +88,8 @@ async def _carry_out(
         case UploadPart():
             await _store_part(transaction, sender, request, arrived)
         case ActivateSubmission():
-            await _activate(transaction, sender, request, arrived)
+            subject = await find_subject(transaction, sender, request)
+            await activate(transaction, subject, request.version, arrived)
         case Submit():
             return await _submit(transaction, sender, request, arrived)
     return None
@@ -127,7 +109,7 @@ async def _store_part(
     if problem := await sandbox_problem(transaction.store):
         raise ParlourError(ErrorCode.NO_SANDBOX, f"the hall: {problem}")
     if sender != OPERATOR:
-        await find_owner(transaction, sender, None)
+        await own_account(transaction, sender)
     key, uploads = uploads_key(sender), await _open_uploads(transaction, sender)
     uploads[request.upload] = max(arrived, uploads.pop(request.upload, arrived))
     if len(uploads) > (MAX_OPERATOR_UPLOADS if sender == OPERATOR else MAX_UPLOADS):
@@ -159,43 +141,61 @@ async def _take_upload(
 
 
 async def _submit(transaction: Transaction, sender: str, request: Submit, arrived: datetime) -> int:
-    stored = await own_hand_ins(transaction, sender, request.game, request.owner)
-    if stored.last_upload == request.upload:
-        return len(stored.versions)
-    data, arrived = await _take_upload(transaction, sender, request, arrived)
-    await _require_in_time(transaction, sender, stored, arrived)
-    _require_room(sender, stored, arrived)
-    files_digest, version = await asyncio.to_thread(_digest_of, data), len(stored.versions) + 1
-    stored.last_upload = request.upload
-    stored.versions.append(
-        Submission(version=version, submitted=arrived, digest=files_digest, size=len(data))
-    )
-    stored.save(transaction)
-    for number, name in enumerate(stored.parts(version)):
-        put_file(transaction, name, data[number * PART_BYTES :][:PART_BYTES])
-    trial = RunnerJob(id=token_hex(8), game=stored.game, versions={stored.owner: version})
-    queue_job(transaction, trial)
-    return version
+    subject = await find_subject(transaction, sender, request)
+    stored = subject.work.members[subject.student.account]
+    if stored.last_upload != request.upload:
+        data, arrived = await _take_upload(transaction, sender, request, arrived)
+        _require_allowed(subject, request, arrived)
+        _require_room(subject, stored, arrived)
+        version = Submission(
+            version=len(stored.versions) + 1,
+            submitted=arrived,
+            digest=await asyncio.to_thread(_digest_of, data),
+            size=len(data),
+            by=sender,
+            is_imported=request.is_imported,
+        )
+        await subject.found.begin_change(transaction, Rank.STUDENT)
+        stored.last_upload = request.upload
+        if subject.is_by_staff:
+            version = timed_by_staff(version, request.time, is_late=request.is_late)
+        stored.versions.append(version)
+        stored.save(transaction)
+        for number, name in enumerate(stored.parts(version.version)):
+            put_file(transaction, name, data[number * PART_BYTES :][:PART_BYTES])
+        queue_job(transaction, trial_job(stored, version.version))
+    return subject.work.number_of(stored.owner, len(stored.versions))
+
+
+def trial_job(stored: StoredHandIns, version: int) -> RunnerJob:
+    versions = {stored.owner: version}
+    return RunnerJob(id=token_hex(8), assignment_id=stored.assignment_id, versions=versions)
 
 
 def _digest_of(data: bytes) -> str:
     return digest(read_zip(data, MAX_UNPACKED_BYTES, MAX_FILES).items())
 
 
-async def _require_in_time(
-    transaction: Transaction, sender: str, stored: StoredHandIns, arrived: datetime
-) -> None:
-    deadline = stored.deadline(await load_assignment(transaction, stored.game))
-    if sender != OPERATOR and deadline and arrived > deadline:
+def _require_allowed(subject: Subject, request: Submit, arrived: datetime) -> None:
+    says_when = request.time or request.is_late or request.is_imported
+    subject.sender.require_to_change(Rank.ASSISTANT if says_when else Rank.STUDENT)
+    require_in_time(subject, arrived)
+    if request.time and not request.is_imported:
+        require_past(request.time)
+    deadline, terms = subject.work.deadline, subject.found.terms
+    penalty = deadline.penalty(arrived)
+    if penalty and not request.accepts_penalty and not subject.sender.is_staff:
         raise ParlourError(
-            ErrorCode.PAST_DEADLINE, f"the deadline was {deadline:%Y-%m-%d %H:%M %Z}"
+            ErrorCode.LATE,
+            f"the deadline was {time_text(terms, deadline.time)}, so a version that is handed in "
+            f"now costs {penalty_text(terms, penalty)}",
         )
 
 
-def _require_room(sender: str, stored: StoredHandIns, arrived: datetime) -> None:
+def _require_room(subject: Subject, stored: StoredHandIns, arrived: datetime) -> None:
     hour_ago = arrived - timedelta(hours=1)
     recent = sum(version.submitted > hour_ago for version in stored.versions)
-    if sender != OPERATOR and recent >= MAX_IN_AN_HOUR:
+    if not subject.is_by_staff and recent >= MAX_IN_AN_HOUR:
         raise ParlourError(
             ErrorCode.TOO_FAST, f"an account may hand in {MAX_IN_AN_HOUR} versions in an hour"
         )
@@ -203,22 +203,6 @@ def _require_room(sender: str, stored: StoredHandIns, arrived: datetime) -> None
     if len(stored.versions) >= MAX_VERSIONS or kept >= MAX_KEPT_BYTES:
         raise ParlourError(
             ErrorCode.TOO_LARGE,
-            f"an account may have {MAX_VERSIONS} versions for a game, of "
+            f"an account may have {MAX_VERSIONS} versions for an assignment, of "
             f"{MAX_KEPT_BYTES >> 20} MiB in all",
         )
-
-
-async def _activate(
-    transaction: Transaction, sender: str, request: ActivateSubmission, arrived: datetime
-) -> None:
-    stored = await own_hand_ins(transaction, sender, request.game, request.owner)
-    await _require_in_time(transaction, sender, stored, arrived)
-    if stored.version(request.version).state != "accepted":
-        raise ParlourError(ErrorCode.BAD_BOT, f"version {request.version} has not passed its trial")
-    if len(stored.choices) >= MAX_CHOICES:
-        raise ParlourError(
-            ErrorCode.TOO_LARGE, f"the active version may change {MAX_CHOICES:,} times"
-        )
-    # Even the active version is chosen anew, since one that came earlier may yet be accepted.
-    stored.choose(request.version, arrived)
-    stored.save(transaction)

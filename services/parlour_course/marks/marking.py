@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
+from msgspec.structs import replace
+
 from parlour._protocol.names import is_player
 from parlour._protocol.violations import ABSENT, CRASH
 from parlour._text import plural
@@ -40,6 +42,17 @@ def marks(result: Standings, scheme: Scheme) -> list[Mark]:
     marker, unmarked = _Marker(result, scheme), references(scheme)
     rows = (row for row in result.rows if row.name not in unmarked and is_player(players[row.name]))
     return [marker.mark(row, players[row.name]) for row in rows]
+
+
+def unplayed_mark(mark: Mark, participation: Participation, scheme: Scheme) -> Mark:
+    """Return the mark of an entrant whose bot was absent, failed or missing."""
+    return replace(
+        mark,
+        mark=getattr(scheme, participation),
+        participation=participation,
+        reason=_REASONS[participation],
+        is_borderline=False,
+    )
 
 
 class _Marker:

@@ -22,5 +22,14 @@ def check_scheme(scheme: Scheme, names: Collection[str]) -> None:
             raise scheme_fault(f"'{printable(name)}' is not among the entrants")
 
 
+def greatest_mark(scheme: Scheme) -> float:
+    return max((band.mark for band in scheme.bands), default=scheme.most)
+
+
+def deducted(mark: float, amount: float, scheme: Scheme) -> float:
+    """Return a mark less a penalty. A penalty takes no mark below the scheme's least."""
+    return round(max(mark - amount, min(mark, scheme.least)), 2)
+
+
 def scheme_fault(message: str) -> ParlourError:
     return ParlourError(ErrorCode.BAD_TOURNAMENT, f"marks: {message}")

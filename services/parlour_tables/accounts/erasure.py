@@ -30,7 +30,7 @@ from parlour._store.stored_games import SUMMARIES
 from parlour._store.transaction import Transaction, transact
 from parlour.messages.arena import ARENA
 from parlour.messages.results import GameSummary
-from parlour_course.hand_ins.stored import delete_hand_ins, has_hand_ins
+from parlour_course.erasing import erase_person, has_hand_ins
 from parlour_tables.accounts.stored import REMOVED, REMOVED_STUDENTS
 from parlour_tables.results.stats import stats_field
 from parlour_tables.tables.lobby import ALL, invitations_for, tables_of
@@ -56,14 +56,15 @@ async def has_history(transaction: Transaction, name: str) -> bool:
 
 
 async def begin_erasure(transaction: Transaction, name: str) -> None:
-    record_erasure(transaction, name, Erasure(f"former-{token_hex(4)}", datetime.now(UTC)))
+    alias = f"former-{token_hex(4)}"
+    record_erasure(transaction, name, Erasure(alias, datetime.now(UTC)))
     transaction.delete(REMOVED, name)
     transaction.delete(REMOVED_STUDENTS, name)
     transaction.post(to_service(ARENA), Wake())
     for game in game_names():
         transaction.delete(*stats_field(game, name))
     transaction.run("DEL", tables_of(name), invitations_for(name))
-    await delete_hand_ins(transaction, name)
+    await erase_person(transaction, name, alias)
 
 
 async def continue_erasure(store: Store, bus: Bus) -> bool:

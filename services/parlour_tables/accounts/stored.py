@@ -23,7 +23,7 @@ from parlour._store.store import Store
 from parlour._store.stored_accounts import ACCOUNTS, Account, require_operator
 from parlour._store.stored_games import owed_key
 from parlour._store.transaction import Transaction
-from parlour.messages.accounts import AccountsListed, AddAccount, ListAccounts, SetPassword
+from parlour.messages.accounts import AccountsListed, AddAccount, ListAccounts, SetPassword, Student
 from parlour_tables.accounts.broker_admin import OLD_PASSWORD, BrokerAdmin
 
 BROWSERS: Final = "browsers"
@@ -143,7 +143,14 @@ async def list_accounts(store: Store, request: ListAccounts) -> AccountsListed:
     suspended = [account.name for account in found if account.suspended]
     students = {account.name: account.student for account in found if account.student}
     everyone = [account.name for account in found]
-    return AccountsListed(id=request.id, names=everyone, suspended=suspended, students=students)
+    removed = await store.decoded(REMOVED_STUDENTS, Student)
+    return AccountsListed(
+        id=request.id,
+        names=everyone,
+        suspended=suspended,
+        students=students,
+        removed={name: removed[name] for name in removed.keys() - set(everyone)},
+    )
 
 
 async def settle_accounts(store: Store, admin: BrokerAdmin) -> None:

@@ -3,6 +3,7 @@
 from typing import cast
 
 import msgspec
+from msgspec.structs import replace
 
 from parlour import ErrorCode, ParlourError, Record, find_game
 from parlour._protocol.internal_messages import RelayedSync
@@ -18,6 +19,8 @@ from parlour._text import printable
 from parlour.messages import Error, Message
 from parlour.messages.games import Sync
 from parlour.messages.results import GameSummary, ListRecords, RecordsListed
+from parlour_course.audience import Audience
+from parlour_course.courses.access import Rank
 from parlour_tables.tables.lobby import read_table
 from parlour_tables.tables.paging import CHUNK, read_index, read_page
 
@@ -28,6 +31,9 @@ async def list_records(store: Store, sender: str, request: ListRecords) -> Recor
     tournament = request.tournament and request.tournament.strip().lower()
     is_open = sees_results(await load_privacy(store), sender)
     since = dated(request.since, "") if request.since else ""
+    if not is_open:
+        courses = (await Audience.load(store, sender)).courses.values()
+        is_open = any(access.is_staff for access in courses)
     wanted = GameFilter(request.player if is_open else sender, game, tournament, since)
     index = stored_games.finished_key(wanted.player)
 
@@ -57,16 +63,23 @@ async def list_records(store: Store, sender: str, request: ListRecords) -> Recor
 
 async def find_record(store: Store, sender: str, game_id: str) -> Record:
     """Return the sender's copy of a record. The operator's is passed on without being decoded."""
-    may_have = sender == OPERATOR or (await _visible(store, sender, [game_id]))[0]
+    shown = None if sender == OPERATOR else (await _visible(store, sender, [game_id]))[0]
+    may_have = sender == OPERATOR or shown
     encoded = await stored_games.load_encoded_record(store, game_id) if may_have else None
     if encoded is None:
         raise ParlourError(
             ErrorCode.UNKNOWN_RECORD, f"you have no finished game '{printable(game_id)}'"
         )
-    if sender == OPERATOR:
+    if shown is None:
         return cast("Record", msgspec.Raw(encoded))
-    record = Record.from_json(encoded)
-    return record.copy_for(record.players.index(sender) if sender in record.players else None)
+    record, own = Record.from_json(encoded), [sender]
+    if shown.course_id:
+        audience = await Audience.load(store, sender)
+        if audience.rank(shown.course_id) >= Rank.ASSISTANT:
+            return record
+        own = await audience.own_seats(shown.assignment_id)
+    seat = next((seat for seat, name in enumerate(record.players) if name in own), None)
+    return replace(record.copy_for(seat), players=shown.players)
 
 
 async def sync(store: Store, user: str, request: Sync) -> list[tuple[Route, Message]]:
@@ -80,6 +93,11 @@ async def sync(store: Store, user: str, request: Sync) -> list[tuple[Route, Mess
             seat for seat, name in enumerate(record.players) if sender in (name, HALL)
         ]
         if seats or await _could_watch(store, sender, record):
+            [(summary, _)] = await stored_games.load_summaries(store, [record.id])
+            if summary and summary.table is None:
+                audience = await Audience.load(store, sender)
+                shown = await audience.view(summary, sees_others=True)
+                record = replace(record, players=(shown or summary).players)
             return [
                 (to_inbox(user), ending(record, seat, request.since)) for seat in seats or [None]
             ]
@@ -94,13 +112,17 @@ async def _could_watch(store: Store, sender: str, record: Record) -> bool:
 
 
 async def _visible(store: Store, sender: str, ids: list[str]) -> list[GameSummary | None]:
-    is_open = sender == OPERATOR or sees_results(await load_privacy(store), sender)
+    """Return each game as the sender may see it, or None if they may not."""
+    is_operator, audience = sender == OPERATOR, None
+    is_open = is_operator or sees_results(await load_privacy(store), sender)
     visible: list[GameSummary | None] = []
     for summary, is_sealed in await stored_games.load_summaries(store, ids):
-        may_have = (
-            summary
-            and not is_sealed
-            and ((summary.public and is_open) or sender in summary.players)
-        )
-        visible.append(summary if may_have or sender == OPERATOR else None)
+        if summary is None or (is_sealed and not is_operator):
+            visible.append(None)
+        elif summary.table is not None:
+            may_have = is_operator or (summary.public and is_open) or sender in summary.players
+            visible.append(summary if may_have else None)
+        else:
+            audience = audience or await Audience.load(store, sender)
+            visible.append(await audience.view(summary, sees_others=is_open))
     return visible

@@ -11,7 +11,7 @@ from aiohttp import BodyPartReader, web
 
 from parlour import ErrorCode, ParlourError
 from parlour._bots.files import is_litter, read_zip
-from parlour._remote.submitting import submit_files
+from parlour._remote.submitting import Details, Which, submit_files
 from parlour.messages import Done
 from parlour.messages.submissions import (
     HAND_INS,
@@ -47,7 +47,7 @@ class Uploads:
         self._unpacking = asyncio.Semaphore(UNPACKED_AT_ONCE)
 
     async def hand_in(
-        self, request: web.Request, arrival: Arrival, viewer: AccountConnection, game: str
+        self, request: web.Request, arrival: Arrival, viewer: AccountConnection, which: Which
     ) -> int:
         """Receive an upload, hand it in, and return the number of the new version."""
         if self._under_way[viewer.name] >= MAX_UPLOADS:
@@ -61,8 +61,9 @@ class Uploads:
                 vouch = partial(_vouch, viewer, arrival.time or datetime.now(UTC))
                 async with self._unpacking:
                     files = await asyncio.to_thread(_unpack, spool, places)
-                    owner = request.query.get("student")
-                    return await submit_files(viewer, game, files, owner, vouch)
+                    owner, is_late = request.query.get("student"), "late" in request.query
+                    details = Details(owner=owner, accepts_penalty=is_late)
+                    return await submit_files(viewer, which, files, details, vouch)
         finally:
             self._under_way -= Counter([viewer.name])
 

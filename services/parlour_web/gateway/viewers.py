@@ -47,15 +47,16 @@ class Viewers:
     async def signed_in(self, request: web.Request) -> AccountConnection:
         connection = await self.anyone(request)
         if connection.name == VISITOR:
-            raise web.HTTPSeeOther(URL("/sign-in").with_query(then=request.path))
+            raise web.HTTPSeeOther(URL("/sign-in").with_query(then=request.path_qs))
         self._pages.charge(connection.name)
         return connection
 
-    async def operator(self, request: web.Request) -> AccountConnection:
-        if self._operator(request) is None:
+    async def staff(self, request: web.Request) -> AccountConnection:
+        """Return the viewer of a page that is for staff. The hall checks each request's rights."""
+        if (await self.anyone(request)).name == VISITOR:
             raise ParlourError(
                 ErrorCode.FORBIDDEN,
-                "this page is the operator's; `parlour web --operator` prints a link to it",
+                "this page is for staff; sign in, or get a link from `parlour web --operator`",
             )
         return await self.signed_in(request)
 

@@ -1,31 +1,37 @@
-"""A student's own pages: hand-ins, logs, marks and the password. The operator may see anybody's."""
+"""A student's own pages: hand-ins, logs, marks and the password. Staff may see any student's."""
 
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Final
+from urllib.parse import quote
 
 from aiohttp import web
 from yarl import URL
 
-from parlour import ErrorCode, ParlourError, find_game, game_names
+from parlour import ErrorCode, ParlourError, game_names
+from parlour._parsing.moments import time_zone
 from parlour._protocol.names import OPERATOR
 from parlour._remote.marked_games import marked_games
 from parlour._remote.submitting import await_trial, download_zip, hand_ins_of
 from parlour.messages import Done, arena, submissions
 from parlour.messages.accounts import SetPassword
 from parlour.messages.arena import ARENA
+from parlour.messages.courses import Course, CoursesListed, ListCourses
 from parlour.messages.marks import GetMarks, MarksFound
 from parlour.messages.submissions import HAND_INS, RUNNER
+from parlour_course.hand_ins.stored import trial_prefix
 from parlour_web.gateway.connections import Credentials
 from parlour_web.gateway.uploads import Arrival, Uploads
 from parlour_web.gateway.viewers import Viewers
+from parlour_web.pages.addresses import page_address, which_of
 from parlour_web.pages.form_pages import form_fields, form_page
 
 TRIAL_SECONDS: Final = 20
 """How long an upload waits for its verdict, before the page shows it as waiting."""
 RUNNER_SECONDS: Final = 5
 """A runner that takes longer than this to answer is taken to be away."""
+HOME_SECONDS: Final = 2
 CHART_SIZE: Final = 600, 120
 
 
@@ -36,60 +42,87 @@ class StudentPages:
 
     def routes(self) -> list[web.RouteDef]:
         return [
-            web.get("/submissions", self._first_game),
-            web.get("/submissions/{game}", self._hand_ins),
-            web.post("/submissions/{game}", self._upload),
-            web.post(r"/submissions/{game}/{version:\d{1,6}}", self._activate),
-            web.get(r"/submissions/{game}/{version:\d{1,6}}.zip", self._download),
+            web.get("/home", self._home),
+            web.get("/submissions", self._assignments),
+            web.get("/submissions/{name}", self._hand_ins),
+            web.post("/submissions/{name}", self._upload),
+            web.post(r"/submissions/{name}/{version:\d{1,6}}", self._activate),
+            web.get(r"/submissions/{name}/{version:\d{1,6}}.zip", self._download),
             web.get(r"/logs/{id:[\w-]{1,64}}", self._log),
             web.get(r"/marks/{id:\w{1,64}}", self._mark),
             web.get("/password", self._password_form),
             web.post("/password", self._change_password),
         ]
 
-    async def _first_game(self, request: web.Request) -> web.Response:
+    async def _home(self, request: web.Request) -> web.Response:
+        """Send someone who has just signed in to their assignments if they are in a class."""
+        viewer, courses = await self._viewers.signed_in(request), list[Course]()
+        with suppress(ParlourError, TimeoutError):
+            async with asyncio.timeout(HOME_SECONDS):
+                courses = (await viewer.request(ListCourses(), CoursesListed, RUNNER)).courses
+        is_in_class = any(not (each.is_for_everyone or each.is_archived) for each in courses)
+        raise web.HTTPSeeOther("/submissions" if is_in_class else "/")
+
+    async def _assignments(self, request: web.Request) -> web.Response:
         viewer = await self._viewers.signed_in(request)
         if viewer.name == OPERATOR:
             raise web.HTTPSeeOther("/operator")
-        found = await asyncio.gather(*(hand_ins_of(viewer, game) for game in game_names()))
-        first = max(found, key=lambda own: (own.deadline is not None, len(own.versions)))
-        raise web.HTTPSeeOther(f"/submissions/{first.game}")
+        courses = (await viewer.request(ListCourses(), CoursesListed, RUNNER)).courses
+        asked = submissions.ListAssignments()
+        listed = (await viewer.request(asked, submissions.AssignmentsListed, RUNNER)).assignments
+        staffed = {course.name for course in courses if viewer.name in course.staff}
+        is_open = len(courses) == 1 and (courses[0].is_for_everyone or not listed)
+        taken = {terms.game for terms, _ in listed}
+        return form_page(
+            "assignments.html",
+            "Assignments",
+            viewer.name,
+            own=[(terms, own) for terms, own in listed if terms.course not in staffed],
+            staffed=[terms for terms, _ in listed if terms.course in staffed],
+            games=[game for game in game_names() if is_open and game not in taken],
+        )
 
     async def _hand_ins(self, request: web.Request) -> web.Response:
-        viewer, owner = await self._viewers.signed_in(request), request.query.get("student")
-        own = await hand_ins_of(viewer, find_game(request.match_info["game"]).name, owner)
-        asked = submissions.ListLogs(owner=owner)
-        logged = await viewer.request(asked, submissions.LogsListed, RUNNER)
-        listed = await viewer.request(arena.ListTournaments(), arena.TournamentsListed, ARENA)
-        marked = [
-            tournament
-            for tournament in listed.tournaments
-            if tournament.has_marks
-            and any(entrant.player == own.owner for entrant in tournament.terms.entrants)
-        ]
+        viewer, which = await self._viewers.signed_in(request), which_of(request)
+        asked = submissions.GetHandIns(owner=request.query.get("student"), **which)
+        found = await viewer.request(asked, submissions.HandInsFound, RUNNER)
+        own, terms = found.hand_ins, found.assignment
+        student, history = None if own.owner == viewer.name else own.owner, []
+        if student:
+            changes = submissions.GetHistory(owner=student, **which)
+            history = (await viewer.request(changes, submissions.HistoryFound, RUNNER)).entries
+        logs = submissions.ListLogs(owner=student)
+        logged = (await viewer.request(logs, submissions.LogsListed, RUNNER)).games
         return form_page(
             "hand_ins.html",
-            f"Hand-ins of {own.owner}",
+            f"{terms.title}: {own.owner}",
             viewer.name,
             own=own,
-            games=game_names(),
-            played=[entry for entry in logged.games if entry.game == own.game],
-            marked=marked,
+            terms=terms,
+            student=student,
+            history=history,
+            zone=time_zone(terms.timezone),
+            played=[each for each in logged if trial_prefix(each.of_assignment) == own.trial_log],
             chart=_chart(own.ratings),
-            query=_query(request),
+            query=URL().with_query({"student": student} if student else {}),
         )
 
     async def _upload(self, request: web.Request) -> web.Response:
         arrival, owner = Arrival(request), request.query.get("student")
-        viewer = await self._viewers.signed_in(request)
-        game = find_game(request.match_info["game"]).name
-        address = f"/submissions/{game}{_query(request)}"
+        viewer, which = await self._viewers.signed_in(request), which_of(request)
+        address = request.rel_url.without_query_params("late")
         async with viewer.held():
-            version = await self._uploads.hand_in(request, arrival, viewer, game)
+            try:
+                version = await self._uploads.hand_in(request, arrival, viewer, which)
+            except ParlourError as error:
+                if error.code != ErrorCode.LATE:
+                    raise
+                message = f"{error.message}. Open the page again to hand it in all the same"
+                raise ParlourError(error.code, message) from None
             with suppress(TimeoutError):
-                await asyncio.wait_for(await_trial(viewer, game, version, owner), TRIAL_SECONDS)
+                await asyncio.wait_for(await_trial(viewer, which, version, owner), TRIAL_SECONDS)
             with suppress(TimeoutError):
-                await asyncio.wait_for(hand_ins_of(viewer, game, owner), RUNNER_SECONDS)
+                await asyncio.wait_for(hand_ins_of(viewer, which, owner), RUNNER_SECONDS)
                 raise web.HTTPSeeOther(address)
         # The list of versions needs the runner, and its error would look like a lost hand-in.
         return form_page(
@@ -97,18 +130,18 @@ class StudentPages:
         )
 
     async def _activate(self, request: web.Request) -> web.Response:
-        viewer, game = await self._viewers.signed_in(request), find_game(request.match_info["game"])
-        version, owner = int(request.match_info["version"]), request.query.get("student")
-        order = submissions.ActivateSubmission(game=game.name, version=version, owner=owner)
-        await viewer.request(order, submissions.HandInsFound, HAND_INS)
-        raise web.HTTPSeeOther(f"/submissions/{game.name}{_query(request)}")
+        viewer, owner = await self._viewers.signed_in(request), request.query.get("student")
+        version = int(request.match_info["version"])
+        order = submissions.ActivateSubmission(version=version, owner=owner, **which_of(request))
+        found = await viewer.request(order, submissions.HandInsFound, HAND_INS)
+        raise web.HTTPSeeOther(page_address("submissions", found.assignment, student=owner))
 
     async def _download(self, request: web.Request) -> web.Response:
-        viewer, game = await self._viewers.signed_in(request), find_game(request.match_info["game"])
-        version = int(request.match_info["version"])
-        data = await download_zip(viewer, game.name, version, request.query.get("student"))
-        name = {"Content-Disposition": f'attachment; filename="{game.name}-{version}.zip"'}
-        return web.Response(body=data, content_type="application/zip", headers=name)
+        viewer, version = await self._viewers.signed_in(request), int(request.match_info["version"])
+        data = await download_zip(viewer, which_of(request), version, request.query.get("student"))
+        file_name = quote(f"{request.match_info['name']}-{version}.zip", safe="")
+        headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{file_name}"}
+        return web.Response(body=data, content_type="application/zip", headers=headers)
 
     async def _log(self, request: web.Request) -> web.Response:
         viewer, owner = await self._viewers.signed_in(request), request.query.get("student")
@@ -139,11 +172,6 @@ class StudentPages:
         async with self._viewers.client(request, who) as client:
             await client.request(SetPassword(name=name, password=fields["new"]), Done)
         return form_page("password.html", "Password", name, is_changed=True)
-
-
-def _query(request: web.Request) -> str:
-    student = request.query.get("student")
-    return "" if student is None else str(URL().with_query(student=student))
 
 
 def _chart(points: Sequence[submissions.RatingPoint]) -> dict[int, str]:

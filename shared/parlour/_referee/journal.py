@@ -26,6 +26,8 @@ class Attendee(msgspec.Struct, frozen=True, omit_defaults=True):
     """Whether the account's own inbox hears of the game. `live` and `views` apply to that."""
     browser: Literal["watches", "plays"] | None = None
     """Whether the account's browsers follow the game live, and whether they are sent its turns."""
+    nickname: str = ""
+    """The name that the seats are told, if it is not `name`."""
 
     @property
     def listeners(self) -> list["Attendee"]:
@@ -73,6 +75,8 @@ class GameSpec(msgspec.Struct, frozen=True, kw_only=True):
     report_to: str = "tables"
     """The service that is owed the result."""
     host: str | None = None
+    course_id: str = ""
+    assignment_id: str = ""
 
 
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True):

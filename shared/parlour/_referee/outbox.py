@@ -106,7 +106,8 @@ class Outbox:
     def _setup(self) -> Setup:
         match, spec = self._match, self._match.spec
         options = match.game.public_options(msgspec.to_builtins(match.options))
-        return Setup(match.game.name, options, match.players, spec.table, spec.chosen_deal)
+        players = [seat.nickname or seat.name for seat in spec.seating.seats]
+        return Setup(match.game.name, options, players, spec.table, spec.chosen_deal)
 
     def _view(self, seat: int | None) -> Any:
         match = self._match

@@ -3,10 +3,11 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from datetime import datetime
 from functools import partial
 from hashlib import sha256
 from secrets import token_hex
-from typing import Final, Protocol, TypeVar
+from typing import Final, Protocol, TypedDict, TypeVar
 
 from parlour._bots.files import write_zip
 from parlour.errors import ErrorCode, ParlourError
@@ -35,15 +36,33 @@ T = TypeVar("T")
 ReplyT = TypeVar("ReplyT", bound=Reply)
 
 
+class Which(TypedDict, total=False):
+    """The fields by which a request names an assignment."""
+
+    game: str
+    assignment: str
+    course: str
+
+
+class Details(TypedDict, total=False):
+    """The fields of `Submit` that say whose hand-in it is, and when it was made."""
+
+    owner: str | None
+    accepts_penalty: bool
+    time: datetime | None
+    is_late: bool
+    is_imported: bool
+
+
 class Requester(Protocol):
     async def request(self, request: Request, reply: type[ReplyT], *, to: str = ...) -> ReplyT: ...
 
 
 async def submit_files(
     client: Requester,
-    game: str,
+    which: Which,
     files: Mapping[str, bytes],
-    owner: str | None = None,
+    details: Details | None = None,
     vouch: Callable[[str, str], Awaitable[None]] | None = None,
 ) -> int:
     """Hand in the files, and return the number of the version, which is yet to be tried.
@@ -57,7 +76,7 @@ async def submit_files(
         raise ParlourError(ErrorCode.TOO_LARGE, message)
     if vouch:
         await _patiently(partial(vouch, upload, sha256(data).hexdigest()))
-    send = partial(_send_zip, client, game, data, upload, owner)
+    send = partial(_send_zip, client, which, data, upload, details or {})
     for _ in range(MAX_SENDINGS - 1):
         try:
             return await send()
@@ -68,14 +87,14 @@ async def submit_files(
 
 
 async def _send_zip(
-    client: Requester, game: str, data: bytes, upload: str, owner: str | None
+    client: Requester, which: Which, data: bytes, upload: str, details: Details
 ) -> int:
     starts = range(0, len(data), PART_BYTES)
     for number, start in enumerate(starts):
         piece = data[start : start + PART_BYTES]
         part = UploadPart(id=token_hex(8), upload=upload, number=number, data=piece)
         await _patiently(partial(client.request, part, Done, to=HAND_INS))
-    order = Submit(id=token_hex(8), game=game, upload=upload, parts=len(starts), owner=owner)
+    order = Submit(id=token_hex(8), upload=upload, parts=len(starts), **which, **details)
     found = await _patiently(partial(client.request, order, HandInsFound, to=HAND_INS))
     return found.version or 0
 
@@ -91,32 +110,33 @@ async def _patiently(ask: Callable[[], Awaitable[T]]) -> T:
         await asyncio.sleep(POLL_SECONDS)
 
 
-async def hand_ins_of(client: Requester, game: str, owner: str | None = None) -> HandIns:
-    request = GetHandIns(game=game, owner=owner)
+async def hand_ins_of(client: Requester, which: Which, owner: str | None = None) -> HandIns:
+    request = GetHandIns(owner=owner, **which)
     return (await client.request(request, HandInsFound, to=RUNNER)).hand_ins
 
 
 async def await_trial(
-    client: Requester, game: str, version: int, owner: str | None = None
-) -> HandIns:
+    client: Requester, which: Which, version: int, owner: str | None = None
+) -> HandInsFound:
     while True:
         try:
-            found = await _patiently(partial(hand_ins_of, client, game, owner))
+            request = GetHandIns(owner=owner, **which)
+            found = await _patiently(partial(client.request, request, HandInsFound, to=RUNNER))
         except ParlourError as error:
             if error.code not in _HALL_IS_AWAY:
                 raise
             message = f"version {version} is handed in and waits for its trial, but {error.message}"
             raise ParlourError(error.code, message) from None
-        if all(each.state != "waiting" for each in found.versions if each.version == version):
+        if all(each.state != "waiting" for each in found.hand_ins.versions[version - 1 : version]):
             return found
         await asyncio.sleep(POLL_SECONDS)
 
 
 async def download_zip(
-    client: Requester, game: str, version: int, owner: str | None = None
+    client: Requester, which: Which, version: int, owner: str | None = None
 ) -> bytes:
     parts: list[bytes] = []
     while not parts or len(parts[-1]) == PART_BYTES:
-        request = DownloadPart(game=game, version=version, number=len(parts), owner=owner)
+        request = DownloadPart(version=version, number=len(parts), owner=owner, **which)
         parts.append((await client.request(request, PartFound, to=RUNNER)).data)
     return b"".join(parts)

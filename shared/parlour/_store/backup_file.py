@@ -21,7 +21,7 @@ from parlour._store.store import RESTORED, RESTORING
 from parlour._store.stored_games import UNOWNED, owners_key
 from parlour.errors import ErrorCode, ParlourError
 
-FORMAT: Final = 2
+FORMAT: Final = 3
 MAX_LINE_BYTES: Final = 256 << 20
 _LINE_ITEMS: Final = 200
 _LINE_BYTES: Final = 1 << 20

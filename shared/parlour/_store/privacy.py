@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Final
 
 import msgspec
+from msgspec.structs import replace
 
 from parlour._protocol.names import HALL, OPERATOR, VISITOR
 from parlour._store.store import Store
@@ -20,6 +21,7 @@ _PRIVACY: Final = "settings", "privacy"
 
 class StoredPrivacy(msgspec.Struct, frozen=True):
     privacy: Privacy
+    has_decided_visitors: bool = True
     format: int = 1
 
 
@@ -30,8 +32,19 @@ async def load_privacy(source: Store | Transaction) -> Privacy:
     return stored.privacy if stored else Privacy()
 
 
-def save_privacy(transaction: Transaction, privacy: Privacy) -> None:
-    transaction.put(*_PRIVACY, StoredPrivacy(privacy))
+async def save_privacy(transaction: Transaction, privacy: Privacy, decides_visitors: bool) -> None:
+    stored = await transaction.get(*_PRIVACY, StoredPrivacy)
+    has_decided = decides_visitors or bool(stored and stored.has_decided_visitors)
+    transaction.put(*_PRIVACY, StoredPrivacy(privacy, has_decided))
+
+
+async def close_unless_decided(transaction: Transaction) -> bool:
+    """Close the hall to visitors unless the operator has chosen, and return whether it was open."""
+    stored = await transaction.get(*_PRIVACY, StoredPrivacy) or StoredPrivacy(Privacy(), False)
+    if stored.has_decided_visitors or not stored.privacy.visitors:
+        return False
+    transaction.put(*_PRIVACY, StoredPrivacy(replace(stored.privacy, visitors=False), False))
+    return True
 
 
 def require_admitted(privacy: Privacy, sender: str) -> None:

@@ -14,10 +14,11 @@ from parlour._store.committer import REDIS_SECONDS, Change, Committer
 from parlour.errors import ErrorCode, ParlourError
 from parlour.messages.operations import Vitals
 
-FORMAT: Final = 2
+FORMAT: Final = 3
 """The version of Redis's keys, and of the values that carry no version of their own."""
 HEARTBEAT_LAPSE_SECONDS: Final = 3.0
 """Seconds without a heartbeat after which a replica counts as dead."""
+MIGRATION_POLL_SECONDS: Final = 0.1
 RESTORED: Final = "restored"
 """A token that each restore changes."""
 RESTORING: Final = "restoring"
@@ -49,7 +50,7 @@ class Store:
         await self.archive.close()
 
     async def check_format(self) -> int:
-        """Return the format of Redis's data. The table manager migrates format 1 later."""
+        """Return the format of Redis's data. The table manager migrates an older one later."""
         if await self.redis.exists(RESTORING):
             raise RedisError("a restore has not finished; if it was cut short, run it again")
         await self.redis.set(FORMAT_KEY, FORMAT, nx=True)
@@ -58,6 +59,10 @@ class Store:
             message = f"Redis holds format {found}, and this Parlour reads format {FORMAT}"
             raise ParlourError(ErrorCode.BAD_STORE, message)
         return found
+
+    async def wait_until_migrated(self) -> None:
+        while await self.check_format() < FORMAT:  # noqa: ASYNC110
+            await asyncio.sleep(MIGRATION_POLL_SECONDS)
 
     async def note_migrated(self, new_format: int) -> None:
         await self.redis.set(FORMAT_KEY, new_format)

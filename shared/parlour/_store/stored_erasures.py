@@ -33,10 +33,15 @@ def erased_field(name: str) -> str:
 
 def record_erasure(transaction: Transaction, name: str, erasure: Erasure) -> None:
     transaction.put(ERASED, erased_field(name), erasure)
-    transaction.run("HSET", SCRUB, "erased", time.time())
-    owe_scrub(transaction)
+    note_erasure(transaction)
     for service in (TABLES, ARENA):
         transaction.put(erasures_key(service), name, erasure)
+
+
+def note_erasure(transaction: Transaction) -> None:
+    """Have the runners delete their copies of bots, and the stores rewrite their files."""
+    transaction.run("HSET", SCRUB, "erased", time.time())
+    owe_scrub(transaction)
 
 
 async def finish_erasure(store: Store, service: str, name: str, erasure: Erasure) -> None:

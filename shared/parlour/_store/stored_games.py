@@ -19,6 +19,7 @@ from collections.abc import Iterable
 from typing import Final
 
 import msgspec
+from msgspec.structs import replace
 
 from parlour._protocol.internal_messages import Adopt, Wake
 from parlour._protocol.routes import to_all_replicas, to_service
@@ -73,7 +74,8 @@ def reseat_game(transaction: Transaction, game: str, game_id: str, seating: Seat
 
 def close_game(change: Change, spec: GameSpec, record: Record) -> None:
     change.run("HSET", RECORDS, record.id, zlib.compress(record.to_json(), 3))
-    change.run("HSET", SUMMARIES, record.id, msgspec.json.encode(summarise(record)))
+    summary = replace(summarise(record), course_id=spec.course_id, assignment_id=spec.assignment_id)
+    change.run("HSET", SUMMARIES, record.id, msgspec.json.encode(summary))
     change.run("ZADD", FINISHED, 0, dated(record.started, record.id))
     change.run("HSET", owed_key(spec.report_to), record.id, msgspec.json.encode(record.table))
     change.run("HDEL", owners_key(find_game(spec.game).engine), record.id)
@@ -165,4 +167,4 @@ async def load_summaries(store: Store, ids: list[str]) -> list[tuple[GameSummary
 async def with_result(store: Store, summary: GameSummary) -> GameSummary:
     """A summary that was stored without a result gets it from its record."""
     record = None if summary.result else await load_record(store, summary.id)
-    return summary if record is None else msgspec.structs.replace(summary, result=record.result())
+    return summary if record is None else replace(summary, result=record.result())

@@ -5,7 +5,7 @@ claims:runner        hash  job -> the replica that does it. A dead replica's cla
 """
 
 import time
-from typing import Final
+from typing import Any, Final
 
 import msgspec
 
@@ -25,10 +25,16 @@ class RunnerJob(msgspec.Struct, frozen=True, kw_only=True):
     """A game with handed-in bots in it. A job with no `spec` is the trial of one such bot."""
 
     id: str
-    game: str
+    assignment_id: str = msgspec.field(name="game")
+    """Format 2 stored the game here, which is also the id of its first assignment."""
     versions: dict[str, int]
-    """The version that each account plays. Any other account at the table has a connected bot."""
+    """The version that each account plays. Any other account at the table has a connected bot.
+
+    A trial has the number among the account's own versions, and a game that among its team's.
+    """
     spec: GameSpec | None = None
+    limits: dict[str, Any] | None = None
+    """The sandbox's limits, if they are not the assignment's present ones."""
     is_ladder: bool = False
     queued: float = msgspec.field(default_factory=time.time)
     failures: int = 0

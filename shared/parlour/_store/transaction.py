@@ -45,6 +45,12 @@ class Transaction(Change):
             self._fields[place] = value
             self.expect(*place, value)
 
+    async def decoded(self, key: str, kind: type[T]) -> dict[str, T]:
+        """Return a whole hash, with this transaction's writes. A change to it stops no commit."""
+        own = {field: value for (known, field), value in self._fields.items() if known == key}
+        stored = await self.store.fields(key) | own
+        return {field: msgspec.json.decode(raw, type=kind) for field, raw in stored.items() if raw}
+
     def put(self, key: str, field: str, value: object) -> None:
         encoded = self._fields[key, field] = msgspec.json.encode(value)
         self.run("HSET", key, field, encoded)

@@ -165,6 +165,8 @@ class AccountsListed(Reply, kw_only=True):
     names: list[str]
     suspended: list[str] = []
     students: dict[str, Student] = {}
+    removed: dict[str, Student] = {}
+    """The students whose accounts were removed, and whose work is kept."""
 
 
 AccountCommand: TypeAlias = (

@@ -1,6 +1,7 @@
 """The messages of the arena, whose routing key is `ARENA`.
 
-Any account may ask about tournaments. Only an operator opens, starts, pauses or cancels one.
+An operator opens, starts, pauses or cancels a tournament, and so does the teacher of its course.
+Any account may ask about one, unless it is of a course that the account is not in.
 """
 
 from datetime import datetime
@@ -57,6 +58,8 @@ class HandIn(msgspec.Struct, frozen=True):
     version: int | None = None
     has_failed: bool = False
     """True if something was handed in, and nothing was accepted."""
+    digest: str = ""
+    """A SHA-256 over the version's files."""
 
 
 class Amendment(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -89,6 +92,10 @@ class Tournament(msgspec.Struct, kw_only=True):
     """The version of each entrant who handed one in, by name. A player sees only their own."""
     has_marks: bool = False
     """True once the marks have been published."""
+    course: str = ""
+    assignment: str = ""
+    """The names of its course, and of the assignment whose hand-ins it plays, if it has them."""
+    is_archived: bool = False
 
     @property
     def has_ended(self) -> bool:
@@ -140,7 +147,7 @@ class Provenance(msgspec.Struct, frozen=True, kw_only=True):
 
     release: str
     seed: str | None
-    """On a hall, null for all but the operator."""
+    """On a hall, null for all but staff."""
     statistics: str = ""
     hashes: dict[str, str] = {}
     """A SHA-256 over each entrant's files, by the entrant's name."""
@@ -171,7 +178,7 @@ class Standings(msgspec.Struct, frozen=True, kw_only=True):
     """What a reader must know, such as how forfeits were counted."""
     provenance: Provenance | None = None
     amendments: list[Amendment] = []
-    """The changes that appeals have made. Only the operator gets them."""
+    """The changes that appeals have made. Only staff get them."""
 
 
 class GameRow(msgspec.Struct, frozen=True, kw_only=True):
@@ -202,8 +209,9 @@ class OpenTournament(Request, kw_only=True):
     """A hash of each local bot's files, to be kept in the provenance."""
     submitted: Annotated[list[Id], msgspec.Meta(max_length=MAX_ENTRANTS)] = []
     """The entrants for whom the runner plays a submission."""
-    as_of: Literal["start", "deadline"] = "start"
-    """Whether each plays the version that was active at the start, or at its deadline."""
+    assignment: Id = ""
+    course: Id = ""
+    """Each may be left out where only one fits."""
     scheme: Scheme | None = None
     replaces: Id | None = None
     """A tournament that has not begun, whose place and id this one takes."""
@@ -230,7 +238,7 @@ class RerunEntrant(Request, kw_only=True):
     entrant: Id
     reason: _Reason
     version: Count | None = None
-    """A version to play instead of the one that was held at the deadline."""
+    """A version to play instead of the one that counts. It counts from then on."""
 
 
 class StartTournament(Request, kw_only=True):
@@ -282,6 +290,9 @@ class TournamentGamesListed(Reply, kw_only=True):
 class ListTournaments(Request, kw_only=True):
     """Ask for the last 100 tournaments, the newest first."""
 
+    course: Id = ""
+    """Only those of this course."""
+
 
 class GetTournament(Request, kw_only=True):
     """Ask for one tournament."""
@@ -299,7 +310,7 @@ class GetStandings(Request, kw_only=True):
 
 
 class ListGameRows(Request, kw_only=True):
-    """As the operator, ask for the seats of up to 1,000 games, in the order of their ends."""
+    """As staff, ask for the seats of up to 1,000 games, in the order of their ends."""
 
     tournament: Id
     offset: Count = 0

@@ -5,6 +5,7 @@ from typing import TypeAlias
 from parlour.messages import Done, Error
 from parlour.messages.accounts import AccountCommand, AccountNotice
 from parlour.messages.arena import ArenaCommand, ArenaNotice
+from parlour.messages.courses import CourseCommand, CourseNotice
 from parlour.messages.games import GameCommand, GameNotice
 from parlour.messages.operations import GetStatus, StatusFound
 from parlour.messages.poker import PokerCommand, PokerNotice
@@ -19,6 +20,7 @@ Command: TypeAlias = (
     | ArenaCommand
     | PokerCommand
     | SubmissionCommand
+    | CourseCommand
 )
 Notice: TypeAlias = (
     Done
@@ -30,4 +32,5 @@ Notice: TypeAlias = (
     | ArenaNotice
     | PokerNotice
     | SubmissionNotice
+    | CourseNotice
 )

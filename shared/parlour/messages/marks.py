@@ -53,10 +53,14 @@ class Mark(msgspec.Struct, frozen=True, kw_only=True):
     is_borderline: bool = False
     tournament: str = ""
     """The id under which their games are kept. After a rerun, it is the rerun's."""
+    version: int | None = None
+    """The version that earned it."""
+    is_teams: bool = False
+    """True if `name` is a team's, each of whose members has a mark."""
 
 
 class SetScheme(Request, kw_only=True):
-    """Decide how a tournament is marked, and whether each entrant may see their mark."""
+    """Decide how a tournament is marked, and publish the marks as they are now or withdraw them."""
 
     tournament: Id
     scheme: Scheme | None = None
@@ -65,9 +69,11 @@ class SetScheme(Request, kw_only=True):
 
 
 class GetMarks(Request, kw_only=True):
-    """Ask for one's own mark once it is published, or as the operator for all."""
+    """Ask for one's own mark once it is published, or as staff for all as they are now."""
 
     tournament: Id
+    scheme: Scheme | None = None
+    """Staff may try another scheme than the tournament's. That changes nothing."""
 
 
 class MarksFound(Reply, kw_only=True):
@@ -76,3 +82,5 @@ class MarksFound(Reply, kw_only=True):
     marks: list[Mark]
     scheme: Scheme
     is_published: bool = False
+    published: list[Mark] = []
+    """For staff, the marks that the students see now."""

@@ -55,6 +55,9 @@ class GameSummary(msgspec.Struct, frozen=True, kw_only=True):
     public: bool = False
     """True if anyone may have a spectator's copy of the record."""
     result: GameResult | None = None
+    course_id: str = ""
+    """The course that it was played in, if any. Nobody outside that course may have it."""
+    assignment_id: str = ""
 
 
 class GetStats(Request, kw_only=True):

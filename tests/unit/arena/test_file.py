@@ -1,7 +1,11 @@
+from datetime import UTC, datetime
+from types import SimpleNamespace
+
 import pytest
 
 from parlour import ParlourError
-from parlour.messages.accounts import AccountsListed
+from parlour.messages.accounts import Student
+from parlour.messages.submissions import Assignment, LatePolicy
 from parlour_arena.file.tournament_file import TournamentFile
 from tests.support.shell import EXAMPLES
 
@@ -9,13 +13,18 @@ GAME = 'game = "dominoes"\n'
 CLEAN = GAME + 'entrants = ["random", "heuristic"]\n'
 
 
+def roll(students, others=(), teams=None):
+    """A hall with these students, each in the section that their name begins with."""
+    listed = {name: Student(section=name[0].upper()) for name in students}
+    return SimpleNamespace(accounts=[*students, *others], students=listed, teams=teams or {})
+
+
 @pytest.fixture
 def read(tmp_path):
     def read(text, accounts=None):
         (tmp_path / "cup.toml").write_bytes(text if isinstance(text, bytes) else text.encode())
-        return TournamentFile.read(
-            tmp_path / "cup.toml", accounts and AccountsListed(names=accounts)
-        )
+        hall = roll(accounts) if isinstance(accounts, list) else accounts
+        return TournamentFile.read(tmp_path / "cup.toml", hall)
 
     return read
 
@@ -59,10 +68,33 @@ def test_a_pattern_ignores_case_takes_folders_and_zips_and_enters_no_file_twice(
 def test_on_a_hall_entrants_are_accounts_in_any_case_or_all_of_them(read):
     [entrant] = read(GAME + '[entrants]\n"Team Z" = "zoë west"', ["Zoë West"]).terms.entrants
     assert (entrant.name, entrant.player) == ("Team Z", "Zoë West")
-    terms = TournamentFile.read(
-        EXAMPLES / "class.toml", AccountsListed(names=["ann", "bob", "local"])
-    ).terms
+    terms = TournamentFile.read(EXAMPLES / "class.toml", roll(["ann", "bob"], ["assistant"])).terms
     assert [it.name for it in terms.entrants] == ["ann", "bob", "heuristic", "random"]
+
+
+def test_a_team_is_entered_once_and_an_unknown_section_gets_the_known_ones(read):
+    hall = roll(["ann", "bob", "cy"], teams={"ann": "Owls", "cy": "Owls"})
+    entrants = read(GAME + 'entrants = ["*"]', hall).terms.entrants
+    assert [(each.name, each.player) for each in entrants] == [("Owls", "ann"), ("bob", "bob")]
+    with pytest.raises(ParlourError, match="no section 'D'; the sections are A, B, C"):
+        read(GAME + 'entrants = ["section: D"]', hall)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        'deadline = "2027-03-19 17:00"\n[late]\nper_day = "10%"\n'
+        'most = "30%"\nuntil = "2027-03-22"',
+        'Deadline = 2027-03-19 17:00:00\n[Late]\nPer-Day = "10 %"\n'
+        'most = "30,0%"\nuntil = 2027-03-22',
+    ],
+)
+def test_a_deadline_and_a_late_policy_are_read_in_the_files_time_zone(read, keys):
+    file = read(CLEAN + 'timezone = "europe/paris"\n' + keys)
+    terms = file.assignment.applied_to(Assignment(game="dominoes"))
+    assert terms.deadline == datetime(2027, 3, 19, 16, tzinfo=UTC)
+    until = datetime(2027, 3, 22, 22, 59, 59, tzinfo=UTC)
+    assert terms.late == LatePolicy(penalty=10, most=30, is_percent=True, until=until)
 
 
 @pytest.mark.parametrize(

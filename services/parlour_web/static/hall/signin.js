@@ -14,7 +14,7 @@ export function signInPage(hall) {
       () => (isWaiting = false),
     );
     const then = new URLSearchParams(location.search).get("then") ?? "";
-    hall.go(/^\/\w/.test(then) ? then : "/");
+    hall.go(/^\/\w/.test(then) ? then : "/home");
   }
   const onsubmit = (event) => {
     event.preventDefault();

@@ -1,0 +1,1 @@
+"""Assignments: their terms, their teams, and the history of their changes."""
