@@ -5,7 +5,8 @@ from typing import Final
 
 from parlour import Game, ScoreProfile
 from parlour.kernel import kernel_search
-from parlour_tarot.bots.heuristic import cautious_random, heuristic
+from parlour_tarot.bots.heuristic import heuristic
+from parlour_tarot.cautious_random import cautious_random
 from parlour_tarot.kernel.compiled import CompiledTarot
 from parlour_tarot.rules.events import (
     CallImposed,

@@ -12,6 +12,7 @@ from typing import Any, Final, Generic, Literal, Self, TypeAlias, TypeVar
 
 import msgspec
 
+from parlour._system.barred_bots import BarredBots, are_house_bots_barred
 from parlour._text import printable
 from parlour.encoding import Encoding
 from parlour.errors import ErrorCode, ParlourError
@@ -186,6 +187,11 @@ class Game(Generic[OptionsT]):
     """
     encoding: Callable[..., Encoding[Any]] | None = None
     """Makes its `Encoding` from the players and the options. `parlour.envs` needs one."""
+
+    def __post_init__(self) -> None:
+        if are_house_bots_barred():
+            allowed = {name: bot for name, bot in self.bots.items() if name == "random"}
+            object.__setattr__(self, "bots", BarredBots(allowed))
 
     def new(self, players: int | None = None, **options: object) -> State:
         """The state before any event, with the arguments checked."""

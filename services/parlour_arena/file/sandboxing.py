@@ -18,8 +18,9 @@ from parlour_arena.file.tournament_file import TRUST_THEM, TournamentFile
 
 _REMEDIES: Final = {
     CRASH: (
-        "In the sandbox a bot has no network, cannot write beside itself, and sees only its own "
-        "file or folder. To let bots import a package, add it to `packages` under [limits]."
+        "In the sandbox a bot has no network, and sees only its own file or folder. To let bots "
+        "import a package, add it to `packages` under [limits]. To let them use the house bots, "
+        "write `house_bots = true` there."
     ),
     TIMEOUT: "In the sandbox a bot has one core, and is stopped between its turns.",
     MEMORY_LIMIT: "To give bots more memory, raise `memory_mb` under [limits].",

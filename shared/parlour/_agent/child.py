@@ -10,7 +10,7 @@ from typing import Any, Final
 
 import msgspec
 
-from parlour._agent.interface import WHERE, Answer, LastNotice, breach
+from parlour._agent.interface import READY, WHERE, Answer, LastNotice, breach
 from parlour._agent.python import PythonAgent, timeout_message
 from parlour._agent.python_file import load_bot
 from parlour._protocol.violations import TIMEOUT
@@ -29,7 +29,7 @@ class _Server:
         os.dup2(2, 1)
         self._path = path
         self._make_bot: Callable[[YourTurn], Any] | None = None
-        self._messages: SimpleQueue[YourTurn | LastNotice | None] = SimpleQueue()
+        self._messages: SimpleQueue[YourTurn | LastNotice | bytes | None] = SimpleQueue()
 
     def run(self) -> None:
         threading.Thread(target=self._read, daemon=True).start()
@@ -37,6 +37,8 @@ class _Server:
         while message := self._messages.get():
             if isinstance(message, YourTurn):
                 self._write(agent.answer(message))
+            elif isinstance(message, bytes):
+                self._write({})
             else:
                 agent.end_game(message)
 
@@ -52,7 +54,9 @@ class _Server:
         while data := self._questions.read(1 << 16):
             *lines, rest = (rest + data).split(b"\n")
             for line in lines:
-                if line != WHERE:
+                if line == READY:
+                    self._messages.put(READY)
+                elif line != WHERE:
                     self._messages.put(message := decoder.decode(line))
                     turn = message if isinstance(message, YourTurn) else turn
                 elif turn:
@@ -61,7 +65,7 @@ class _Server:
         threading.Event().wait(ORPHAN_SECONDS)
         os._exit(1)
 
-    def _write(self, answer: Answer) -> None:
+    def _write(self, answer: Answer | dict[str, Any]) -> None:
         self._answers.write(msgspec.json.encode(answer) + b"\n")
         self._answers.flush()
 

@@ -18,6 +18,8 @@ LastNotice: TypeAlias = GameEnded | YouWereEjected
 NO_MOVE: Final = "no move came within the time left"
 WHERE: Final = b"where"
 """The line that asks the process of a Python bot where in its code it is."""
+READY: Final = b"ready"
+"""The line that asks it to answer `{}` once it has dealt with all the messages before."""
 
 
 class Agent(Protocol):

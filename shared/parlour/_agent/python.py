@@ -30,7 +30,7 @@ def _is_internal(filename: str) -> bool:
     return filename.startswith("<frozen") or Path(filename).parent == Path(__file__).parent
 
 
-def _is_own(filename: str) -> bool:
+def is_own_file(filename: str) -> bool:
     """Whether the file is the bot's, which runs in its own folder."""
     path = Path(filename)
     libraries = Path(__file__).parents[1], Path(sys.prefix), Path(sys.base_prefix, "lib")
@@ -41,7 +41,7 @@ def timeout_message(thread: threading.Thread) -> str:
     """Say that no move came, and which line of the bot's own code its thread has reached."""
     frame = sys._current_frames().get(thread.ident or 0)
     stack = traceback.extract_stack(frame) if frame else []
-    own = [entry for entry in stack if _is_own(entry.filename)]
+    own = [entry for entry in stack if is_own_file(entry.filename)]
     if not own:
         return NO_MOVE
     place = f"{Path(own[-1].filename).name}, line {own[-1].lineno}, in {own[-1].name}"
@@ -59,7 +59,7 @@ def interrupt(thread: threading.Thread) -> None:
 def summary(error: BaseException) -> str:
     """The error in one line, with the place in the bot's own code."""
     frames = traceback.extract_tb(error.__traceback__)
-    places = [(frame.filename, frame.lineno) for frame in frames if _is_own(frame.filename)]
+    places = [(frame.filename, frame.lineno) for frame in frames if is_own_file(frame.filename)]
     if isinstance(error, SyntaxError) and error.filename:
         places.append((error.filename, error.lineno))
     where = f" ({Path(places[-1][0]).name}, line {places[-1][1]})" if places else ""

@@ -7,7 +7,7 @@ from typing import Any, Final
 
 import msgspec
 
-from parlour._agent.interface import NO_MOVE, WHERE, Answer, LastNotice, breach
+from parlour._agent.interface import NO_MOVE, READY, WHERE, Answer, LastNotice, breach
 from parlour._bots.pipes import EXIT_SECONDS, Child
 from parlour._protocol.following import NewsT
 from parlour._protocol.view_builder import ViewBuilder
@@ -19,6 +19,8 @@ from parlour.messages.games import MAX_MOVE, GameEnded, Play, ReportBreach, Your
 
 WHERE_SECONDS: Final = 0.5
 """How long a Python bot that is out of time gets to say which line it has reached."""
+GAME_OVER_SECONDS: Final = 2.0
+"""How long `game_over` may take in a bot that is measured, before it gets a fresh process."""
 _MUST_KEEP_READING: Final = (
     "; a bot that reads standard input is run as a program, and must answer every turn"
 )
@@ -27,20 +29,35 @@ _objects: Final = msgspec.json.Decoder(dict[str, Any])
 
 
 class ProcessAgent:
-    """The process starts on its first turn, and is kept from game to game."""
+    """The process starts on its first turn, and is kept from game to game.
+
+    If the bot `is_measured`, its games are kept apart: it finishes one before the next begins, and
+    gets a fresh process after any fault but a wrong move.
+    """
 
     def __init__(
-        self, start: Callable[[], Child], *, is_imported: bool, has_clock: bool = True
+        self,
+        start: Callable[[], Child],
+        *,
+        is_imported: bool,
+        has_clock: bool = True,
+        is_measured: bool = False,
     ) -> None:
         self._start = start
         self._is_imported = is_imported
         self._has_clock = has_clock
+        self._is_measured = is_measured
         self._child: Child | None = None
         self._builder: ViewBuilder | None = None
-        self._is_playing = False
+        self._is_playing = self._has_failed = False
+        self._deadline = inf
+
+    def clock(self) -> float:
+        """The seconds by which the bot's thinking is measured."""
+        return time.monotonic()
 
     def answer(self, turn: YourTurn) -> Answer:
-        deadline = time.monotonic() + turn.time_left + LAG_SECONDS if self._has_clock else inf
+        self._allow(turn.time_left)
         question = encode_json(self._with_view(turn))
         is_reused = self._child is not None and not self._is_playing
         if self._child is not None and is_reused:
@@ -48,21 +65,26 @@ class ProcessAgent:
         self._is_playing = True
         try:
             child = self._child = self._child or self._start()
-            answer = self._ask(child, turn, question, deadline)
-            if answer is None and is_reused and child.has_exited:
+            answer = self._ask(child, turn, question)
+            if answer is None and is_reused and child.has_exited and self._may_have_left(child):
                 # A program may exit after each game, and be handed the next one as it does so.
                 child.stop(0)
                 child = self._child = self._start()
-                answer = self._ask(child, turn, question, deadline)
+                answer = self._ask(child, turn, question)
         except OSError as error:
             return breach(turn, CRASH, f"the bot could not be started: {error}")
-        return self._conclude(child, turn, answer)
+        answer = self._conclude(child, turn, answer)
+        self._has_failed = isinstance(answer, ReportBreach) and answer.contract != MALFORMED
+        return answer
 
     def end_game(self, notice: LastNotice) -> None:
-        if self._child is not None and self._is_playing:
+        if (child := self._child) is not None and self._is_playing:
             if isinstance(notice, GameEnded):
                 notice = self._with_view(notice)
-            self._child.send(encode_json(notice))
+            if not self._is_measured:
+                child.send(encode_json(notice))
+            elif not self._finish(child, encode_json(notice)) or self._has_failed:
+                self._drop()
         self._builder, self._is_playing = None, False
 
     def close(self) -> None:
@@ -72,15 +94,40 @@ class ProcessAgent:
         elif child is not None:
             child.stop(EXIT_SECONDS)
 
-    def _ask(self, child: Child, turn: YourTurn, question: bytes, deadline: float) -> Answer | None:
-        """Return the answer, or None if the process exits or the deadline passes first."""
+    def _drop(self, seconds: float = 0) -> None:
+        child, self._child = self._child, None
+        if child is not None:
+            child.stop(seconds)
+
+    def _may_have_left(self, child: Child) -> bool:
+        """Whether a process that has exited may have done so at the end of its last game."""
+        return not (child.broken_limit or (self._is_imported and self._is_measured))
+
+    def _allow(self, seconds: float) -> None:
+        """Start the time within which `_receive` waits."""
+        self._deadline = time.monotonic() + seconds + LAG_SECONDS if self._has_clock else inf
+
+    def _receive(self, child: Child) -> bytes | None:
+        return child.receive(self._deadline)
+
+    def _ask(self, child: Child, turn: YourTurn, question: bytes) -> Answer | None:
+        """Return the answer, or None if the process exits or the time runs out first."""
         child.start_turn()
         child.send(question)
-        while (line := child.receive(deadline)) is not None:
+        while (line := self._receive(child)) is not None:
             if answer := _read_answer(line, turn):
                 return answer
             child.log(line)
         return None
+
+    def _finish(self, child: Child, notice: bytes) -> bool:
+        """Send the game's last notice. Return False if a Python bot does not get through it."""
+        child.start_turn()
+        child.send(notice + b"\n" + READY if self._is_imported else notice)
+        self._allow(GAME_OVER_SECONDS)
+        is_ready = not self._is_imported or self._receive(child) is not None
+        child.end_turn()
+        return is_ready
 
     def _conclude(self, child: Child, turn: YourTurn, answer: Answer | None) -> Answer:
         if answer is not None:
@@ -99,10 +146,13 @@ class ProcessAgent:
 
     def _where(self, child: Child, turn: YourTurn) -> str:
         child.send(WHERE)
-        answer = _read_answer(child.receive(time.monotonic() + WHERE_SECONDS) or b"", turn)
+        answer = _read_answer(child.receive(time.monotonic() + self._where_seconds()) or b"", turn)
         if isinstance(answer, ReportBreach) and answer.contract == TIMEOUT:
             return answer.message
         return NO_MOVE
+
+    def _where_seconds(self) -> float:
+        return WHERE_SECONDS
 
     def _why_silent(self, child: Child) -> str:
         flush = "if it printed its answer, it must end the line and flush standard output"

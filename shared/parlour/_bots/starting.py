@@ -18,6 +18,7 @@ from parlour._bots.pipes import Child, Log, print_log, run_to_end
 from parlour._bots.process import ProcessAgent
 from parlour._bots.process_tree import MARK, end_processes
 from parlour._bots.sandbox.agent import SandboxedAgent
+from parlour._bots.sandbox.metered import MeteredAgent
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
 from parlour._house.bots import find_house_bot
@@ -29,19 +30,37 @@ def isolated_agent(
     spec: BotSpec, game: str, sandbox: Sandbox | None = None, log: Log | None = None
 ) -> Agent:
     """Return an agent that runs the bot in another process, or forfeits if it does not build."""
+    log = log or print_log(spec.label)
+    launch = _launch_or_agent(spec, game, sandbox, log)
+    if not isinstance(launch, Launch):
+        return launch
+    if sandbox:
+        return SandboxedAgent(sandbox, launch, log)
+    return ProcessAgent(partial(Child, launch, log), is_imported=launch.is_imported)
+
+
+def block_agent(spec: BotSpec, game: str, sandbox: Sandbox | None, log: Log) -> Agent:
+    """Return an agent that keeps one process for many games, against house bots alone."""
+    launch = _launch_or_agent(spec, game, sandbox, log)
+    if not isinstance(launch, Launch):
+        return launch
+    if sandbox:
+        return MeteredAgent(sandbox, launch, log)
+    start = partial(Child, launch, log)
+    return ProcessAgent(start, is_imported=launch.is_imported, is_measured=True)
+
+
+def _launch_or_agent(spec: BotSpec, game: str, sandbox: Sandbox | None, log: Log) -> Launch | Agent:
+    """Return how to start the bot's process, or the agent of a bot that gets none."""
     if spec.is_house:
         return _house_agent(spec)
-    log = log or print_log(spec.label)
     try:
         launch = launch_of(spec, sandbox, log)
     except ParlourError as error:
         if error.code not in (ErrorCode.BAD_BOT, ErrorCode.TOO_LARGE):
             raise
         return BrokenAgent(error.message)
-    launch = replace(launch, environment=launch.environment | {"PARLOUR_GAME": source_of(game)})
-    if sandbox:
-        return SandboxedAgent(sandbox, launch, log)
-    return ProcessAgent(partial(Child, launch, log), is_imported=launch.is_imported)
+    return replace(launch, environment=launch.environment | {"PARLOUR_GAME": source_of(game)})
 
 
 def agent_maker(
@@ -82,7 +101,7 @@ def launch_of(spec: BotSpec, sandbox: Sandbox | None, log: Log) -> Launch:
     if spec.command:
         return Launch(spec.command)
     source = spec.source(is_confined=sandbox is not None)
-    builder, kind = (sandbox.build, "sandbox") if sandbox else (_build, "plain")
+    builder, kind = (sandbox.build, sandbox.build_kind) if sandbox else (_build, "plain")
     try:
         launch = prepare(source, builder, kind)
     except BuildFailed as error:

@@ -63,11 +63,13 @@ PROBES: Final = {
         "assert b'PARLOUR_PROBE' not in open('/proc/self/environ', 'rb').read()"
     ),
     "read-only files": Probe(
-        "assert all(barred(lambda: open(path, 'a')) for path in (__file__, '/x', '/dev/x', "
-        "'/usr/lib/x'))"
+        "assert all(barred(lambda: open(path, 'a')) for path in ('/original/probe.py', '/x', "
+        "'/dev/x', '/usr/lib/x'))"
     ),
     "a fresh start for each game": Probe(
-        "assert len(turns) > 1 or not os.path.exists('/tmp/seen'); open('/tmp/seen', 'w')", games=2
+        "assert len(turns) > 1 or not any(map(os.path.exists, ('/tmp/seen', 'seen')))\n"
+        "    open('/tmp/seen', 'w'), open('seen', 'w')",
+        games=2,
     ),
     "no processor between turns": Probe(
         "if len(turns) == 1: threading.Thread(target=tick, daemon=True).start(); time.sleep(0.05)\n"

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, Final
 
 from parlour._parsing.parameters import keyword_arguments, parse_parameters
+from parlour._system.barred_bots import BarredBots, are_house_bots_barred, house_bots_barred
 from parlour._text import printable
 from parlour.errors import ErrorCode, ParlourError, bad_bot
 from parlour.game import Game
@@ -24,7 +25,7 @@ def house_bots(game: Game[Any]) -> dict[str, Bot]:
     bots: dict[str, Bot] = {"random": Turn.random_move, **game.bots}
     if "heuristic" in bots:
         bots.setdefault(EASY, partial(_with_lapses, bots["heuristic"]))
-    return bots
+    return BarredBots(bots) if are_house_bots_barred() else bots
 
 
 def _with_lapses(bot: Bot, turn: Turn[Any]) -> str:
@@ -65,6 +66,8 @@ def require_kernels(text: str) -> None:
 def find_house_bot(game: Game[Any], text: str) -> Bot:
     """Return the bot that `text` names, with its parameters. Refuse one that cannot play here."""
     bots, (name, _, parameters) = house_bots(game), text.partition("?")
+    if name not in bots and are_house_bots_barred():
+        raise house_bots_barred()
     if name not in bots:
         message = f"{game.name} has no house bot '{printable(name, 40)}'; it has {', '.join(bots)}"
         raise ParlourError(ErrorCode.UNKNOWN_BOT, message)

@@ -1,6 +1,7 @@
-"""A bot that gets a new sandbox for each game."""
+"""A bot in a sandbox, which is ejected if it breaks a limit."""
 
 import re
+from abc import ABC, abstractmethod
 from collections import deque
 from typing import Final
 
@@ -11,24 +12,61 @@ from parlour._bots.process import ProcessAgent
 from parlour._bots.sandbox.confined import ConfinedChild
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._protocol.violations import CRASH, MEMORY_LIMIT
+from parlour._system.barred_bots import BARRED
+from parlour.kernel._search import WEIGHTS
 from parlour.messages.games import Play, YourTurn
 
 LAST_WORDS_SECONDS: Final = 0.1
 """How long a bot gets to print something after its game has ended."""
 
 _OUT_OF_MEMORY: Final = re.compile(r"MemoryError|bad_alloc|heap out of memory")
+_READS_WEIGHTS: Final = re.compile(rf"Permission denied\W+\S*/parlour/\S+/{WEIGHTS}")
 
 
-class SandboxedAgent(ProcessAgent):
+class ConfinedAgent(ProcessAgent, ABC):
     """If the sandbox itself fails, this raises `ParlourError`, and the bot is not blamed."""
 
+    def __init__(self, sandbox: Sandbox, launch: Launch, log: Log, *, is_measured: bool) -> None:
+        super().__init__(self._take, is_imported=launch.is_imported, is_measured=is_measured)
+        self._sandbox, self._launch, self._log = sandbox, launch, log
+        self._ran_out_of_memory = False
+
+    def end_game(self, notice: LastNotice) -> None:
+        super().end_game(notice)
+        self._ran_out_of_memory = False
+
+    @abstractmethod
+    def _take(self) -> Child:
+        """Return a fresh process that is ready for its first turn."""
+
+    def _note(self, line: str) -> None:
+        self._ran_out_of_memory |= bool(_OUT_OF_MEMORY.search(line))
+        self._log(line)
+
+    def _conclude(self, child: Child, turn: YourTurn, answer: Answer | None) -> Answer:
+        assert isinstance(child, ConfinedChild)
+        answer = super()._conclude(child, turn, answer)
+        child.check_limits(is_quick=self._is_measured)
+        if child.broken_limit:
+            return breach(turn, *child.broken_limit)
+        if isinstance(answer, Play) or answer.contract != CRASH:
+            return answer
+        if self._ran_out_of_memory or _OUT_OF_MEMORY.search(answer.message):
+            limit = f"the bot ran out of its {self._sandbox.limits.memory_mb} MB of memory"
+            return breach(turn, MEMORY_LIMIT, f"{limit}: {answer.message}")
+        if _READS_WEIGHTS.search(answer.message):
+            return breach(turn, CRASH, f"{BARRED}: {answer.message}")
+        return answer
+
+
+class SandboxedAgent(ConfinedAgent):
+    """A bot that gets a new sandbox for each game."""
+
     def __init__(self, sandbox: Sandbox, launch: Launch, log: Log) -> None:
-        super().__init__(self._take, is_imported=launch.is_imported)
+        super().__init__(sandbox, launch, log, is_measured=False)
         self.sandboxes_ahead = 0
         """How many sandboxes are started before they are needed. The bot's code waits in them."""
-        self._sandbox, self._launch, self._log = sandbox, launch, log
         self._waiting: deque[ConfinedChild] = deque()
-        self._ran_out_of_memory = False
 
     def start_ahead(self, count: int = 1) -> None:
         while len(self._waiting) < count:
@@ -36,9 +74,7 @@ class SandboxedAgent(ProcessAgent):
 
     def end_game(self, notice: LastNotice) -> None:
         super().end_game(notice)
-        child, self._child = self._child, None
-        if child is not None:
-            child.stop(LAST_WORDS_SECONDS)
+        self._drop(LAST_WORDS_SECONDS)
         self._ran_out_of_memory = False
 
     def close(self) -> None:
@@ -53,19 +89,3 @@ class SandboxedAgent(ProcessAgent):
         self.start_ahead(self.sandboxes_ahead)
         child.wait_until_ready()
         return child
-
-    def _note(self, line: str) -> None:
-        self._ran_out_of_memory |= bool(_OUT_OF_MEMORY.search(line))
-        self._log(line)
-
-    def _conclude(self, child: Child, turn: YourTurn, answer: Answer | None) -> Answer:
-        assert isinstance(child, ConfinedChild)
-        answer = super()._conclude(child, turn, answer)
-        child.check_limits()
-        if child.broken_limit:
-            return breach(turn, *child.broken_limit)
-        if isinstance(answer, Play) or answer.contract != CRASH:
-            return answer
-        if self._ran_out_of_memory or _OUT_OF_MEMORY.search(answer.message):
-            return breach(turn, MEMORY_LIMIT, f"the bot ran out of memory: {answer.message}")
-        return answer

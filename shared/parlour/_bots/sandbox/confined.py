@@ -1,23 +1,17 @@
-"""A bot's process in a sandbox. It is stopped between its turns, and watched all the time."""
+"""A bot's process under limits. It is stopped between its turns, and watched all the time."""
 
 import os
-import signal
-import subprocess
 import threading
 import time
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
-import msgspec
-
 from parlour._bots.building import Launch
 from parlour._bots.pipes import Child, Log
 from parlour._bots.sandbox.limits import Limits
-from parlour._bots.sandbox.system_calls import seccomp_filter
-from parlour._bots.sandbox.watch import Processes, send_signal
-from parlour._bots.streams import start_process
+from parlour._bots.sandbox.watch import Processes, Usage
 from parlour._protocol.violations import OUTPUT_LIMIT, PROCESSOR_LIMIT, SCRATCH_LIMIT
 from parlour.errors import ErrorCode, ParlourError
 
@@ -26,23 +20,35 @@ SETUP_SECONDS: Final = 60.0
 WAKINGS_ALLOWED: Final = 25
 """How often in a game a bot may be found running between its turns."""
 
-# Tells the parent that the sandbox stands, and waits until the bot's own code may run.
-_GATE: Final = 'ulimit -c 0; ulimit -n 256; ulimit -p "$1" 2>/dev/null || ulimit -u "$1"; echo {}; '
+_ULIMITS: Final = 'ulimit -c 0; ulimit -n 256; ulimit -p "$1" 2>/dev/null || ulimit -u "$1"; shift'
 
 
-class ConfinedChild(Child):
-    """`bubblewrap` is the command that makes the sandbox. The bot's own is added to it here."""
+class ConfinedChild(Child, ABC):
+    """A subclass starts the process inside its walls, and finds all that the bot runs there."""
 
-    def __init__(self, bubblewrap: Sequence[str], limits: Limits, launch: Launch, log: Log) -> None:
-        self._bubblewrap = bubblewrap
+    def __init__(self, limits: Limits, launch: Launch, log: Log) -> None:
+        self.processor_seconds = 0.0
+        """What all its processes and threads had used when the limits were last checked."""
+        self.usage = Usage(0, 0, 0, 0)
+        self.is_stopped_at_once = True
+        """If this is False, it is stopped only once it has been waiting for a moment."""
         self._limits = limits
         self._written: Path | None = None
         self._is_gated = not launch.is_imported
         self._processes: Processes | None = None
         self._lock = threading.Lock()
-        self._is_paused = False
+        self._is_waiting = self._is_stopped = False
+        self._wakings = 0
         self._ended = threading.Event()
         super().__init__(launch, log)
+
+    @abstractmethod
+    def _find_processes(self) -> Processes: ...
+
+    def _gated(self, launch: Launch, preparation: str) -> list[str]:
+        """A command that says when the walls stand, and waits until the bot's own code may run."""
+        steps = preparation, _ULIMITS, "echo {}", "read _" if self._is_gated else ":", 'exec "$@"'
+        return ["sh", "-c", "; ".join(steps), "bot", str(2 * self._limits.threads), *launch.command]
 
     def wait_until_ready(self) -> None:
         """Wait for the sandbox, and let the bot's code run. A failure so far is not the bot's."""
@@ -50,9 +56,8 @@ class ConfinedChild(Child):
             return
         try:
             if self.receive(time.monotonic() + SETUP_SECONDS) is None:
-                raise OSError("bubblewrap did not start")
-            init = msgspec.json.decode(self._info.readall())["child-pid"]
-            self._init, self._processes = os.open(f"/proc/{init}", os.O_RDONLY), Processes(init)
+                raise OSError("the sandbox did not start")
+            self._processes = self._find_processes()
         except (OSError, ValueError) as error:
             self.stop(0.1)
             raise ParlourError(ErrorCode.NO_SANDBOX, self.last_error or str(error)) from None
@@ -64,60 +69,50 @@ class ConfinedChild(Child):
         """Count what it writes to this folder of the host's against its limit on scratch space."""
         self._written = folder
 
+    def start_game(self) -> None:
+        super().start_game()
+        self._wakings = 0
+
     def start_turn(self) -> None:
         super().start_turn()
         self.resume()
 
     def resume(self) -> None:
         with self._lock:
-            if self._is_paused and self._processes:
+            if self._is_stopped and self._processes:
                 self._processes.resume()
-            self._is_paused = False
+            self._is_waiting = self._is_stopped = False
 
     def end_turn(self) -> None:
         with self._lock:
-            if self._processes:
-                self._processes.stop()
-            self._is_paused = True
+            self._is_waiting = True
+            if self.is_stopped_at_once:
+                self._stop_processes()
 
-    def check_limits(self) -> None:
+    def is_asleep(self) -> bool:
+        with self._lock:
+            return self._processes is None or self._processes.is_asleep()
+
+    def check_limits(self, *, is_quick: bool = False) -> None:
         with self._lock:
             if self._processes and not self.broken_limit:
-                self._break(self._processes.broken_limit(self._limits) or self._overfull())
+                self.usage = self._processes.measure(is_quick=is_quick)
+                self.processor_seconds = self._processes.processor_seconds
+                self._break(self._processes.broken_limit(self.usage) or self._overfull())
 
     def stop(self, seconds: float) -> int | None:
         self.resume()
         return super().stop(seconds)
 
     def kill(self) -> None:
-        """Kill the sandbox's first process, which ends all the others."""
         self.check_limits()  # a bot that has exited may have left its scratch folder full
         self._ended.set()
         with self._lock:
             if self._processes:
-                send_signal(self._init, signal.SIGKILL)
-                os.close(self._init)
+                self._processes.kill()
                 self._processes.close()
             self._processes = None
         self._process.kill()
-        self._info.close()
-
-    def _start(self, launch: Launch) -> subprocess.Popen[bytes]:
-        (info, info_end), (rules, rules_end) = os.pipe(), os.pipe()
-        os.write(rules_end, seccomp_filter())
-        os.close(rules_end)
-        self._info = open(info, "rb", 0)  # noqa: PTH123, SIM115
-        gate = _GATE + ("shift; read _; " if self._is_gated else "shift; ") + 'exec "$@"'
-        shell = "sh", "-c", gate, "bot", str(2 * self._limits.threads)
-        descriptors = "--info-fd", str(info_end), "--seccomp", str(rules)
-        command = [*self._bubblewrap, *descriptors, *shell, *launch.command]
-        try:
-            return start_process(command, env={}, cwd="/", pass_fds=(info_end, rules))
-        except OSError as error:
-            raise ParlourError(ErrorCode.NO_SANDBOX, f"bubblewrap did not start: {error}") from None
-        finally:
-            os.close(info_end)
-            os.close(rules)
 
     def _pump(self, seconds: float) -> bool:
         has_read = super()._pump(seconds)
@@ -127,34 +122,53 @@ class ConfinedChild(Child):
                 self._break((OUTPUT_LIMIT, message))
         return has_read
 
+    def _stop_processes(self) -> None:
+        if self._processes:
+            self._processes.stop()
+        self._is_stopped = True
+
     def _watch(self) -> None:
-        wakings = 0
-        was_awake = False
-        while not self._ended.wait(WATCH_SECONDS * (5 if self._is_paused and not was_awake else 1)):
+        is_awake = True
+        while not self._ended.wait(
+            WATCH_SECONDS * (1 if is_awake or not self.is_stopped_at_once else 5)
+        ):
             with self._lock:
-                was_awake = bool(
-                    self._is_paused and self._processes and self._processes.is_any_running()
+                has_woken = bool(
+                    self._is_stopped and self._processes and self._processes.is_any_running()
                 )
-                if was_awake and self._processes:
-                    self._processes.stop()
-                    wakings += 1
-                if wakings > WAKINGS_ALLOWED:
-                    self._break((PROCESSOR_LIMIT, "the bot kept running between its turns"))
-            if was_awake or not self._is_paused:
+                is_awake = has_woken or not self._is_stopped
+                if is_awake and self._is_waiting:
+                    self._stop_processes()
+                # On a busy machine a process is slow to stop, but that uses no processor time.
+                before = self.processor_seconds
+            if is_awake:
                 self.check_limits()
+            if has_woken and (self.is_stopped_at_once or self.processor_seconds > before):
+                self._count_waking()
+
+    def _count_waking(self) -> None:
+        with self._lock:
+            self._wakings += 1
+            if self._wakings > WAKINGS_ALLOWED:
+                self._break((PROCESSOR_LIMIT, "the bot kept running between its turns"))
 
     def _overfull(self) -> tuple[str, str] | None:
-        size = 0
-        for parent, folders, names in os.walk(self._written) if self._written else ():
-            with suppress(OSError):
-                size += sum(
-                    max(4096, os.lstat(f"{parent}/{name}").st_size) for name in (*folders, *names)
-                )
         most = 2 * self._limits.scratch_mb
-        message = f"the build wrote more than {most} MB"
-        return (SCRATCH_LIMIT, message) if size > most << 20 else None
+        if self._written and folder_bytes(self._written) > most << 20:
+            return SCRATCH_LIMIT, f"the build wrote more than {most} MB"
+        return None
 
     def _break(self, limit: tuple[str, str] | None) -> None:
         if limit and self._processes and not self.broken_limit:
             self.broken_limit = limit
-            send_signal(self._init, signal.SIGKILL)
+            self._processes.kill()
+
+
+def folder_bytes(folder: Path, page: int = 4096) -> int:
+    """The room that a folder takes, if each file in it takes whole pages, and at least one."""
+    size = 0
+    for parent, folders, names in os.walk(folder):
+        with suppress(OSError):
+            sizes = (os.lstat(f"{parent}/{name}").st_size for name in (*folders, *names))
+            size += sum(max(1, -(-each // page)) * page for each in sizes)
+    return size

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from parlour._bots.sandbox.runtime import runtime_mounts
+from parlour._bots.sandbox.library import allowed_modules
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Limits:
     """What it may print in one game."""
     packages: tuple[str, ...] = ("numpy",)
     """The installed Python distributions that it may import, beside Parlour."""
+    house_bots: bool = False
+    """Whether it may use the house bots, their weights and the coach."""
 
     def require_packages(self) -> None:
-        runtime_mounts("true", self.packages)
+        allowed_modules(self.packages)

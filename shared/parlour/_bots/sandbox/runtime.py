@@ -1,30 +1,43 @@
 """The parts of the host that a sandbox shows, read-only: the languages' runtimes and Parlour."""
 
 import os
-import re
+import shlex
+import shutil
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from hashlib import sha256
-from importlib import metadata, util
 from pathlib import Path
 from typing import Final
 
-from filelock import FileLock
-
-from parlour._system.cache import cache_folder
-from parlour.errors import ErrorCode, ParlourError
+from parlour._bots.pipes import PYTHON_SETTINGS
+from parlour._bots.sandbox import library
+from parlour._bots.sandbox.limits import Limits
+from parlour._system.barred_bots import BARS_HOUSE_BOTS
 
 LIBRARY: Final = "/parlour"
 """Where the allowed Python packages are, inside the sandbox."""
+PROGRAMS: Final = "/programs"
+"""The first folder of the sandbox's PATH."""
+USER: Final = "bot"
+USER_ID: Final = 1000
 
 _IN_USR: Final = ("bin", "lib", "lib64", "libexec", "include", "share/java", "share/nodejs")
 _SYSTEM: Final = (
     *(f"/usr/{name}" for name in _IN_USR),
     *("/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"),
 )
-_NEEDED_BY_PARLOUR: Final = ("msgspec", "platformdirs", "filelock", "psutil", "yarl")
+_SETTINGS: Final = (
+    *("etc/java", "etc/java-*", "etc/crypto-policies", "etc/ssl/openssl.cnf"),
+    *("usr/share/crypto-policies", "usr/share/javazi*", "usr/share/zoneinfo", "usr/share/cmake*"),
+)
+"""Patterns for what the runtimes and build tools read. They differ between distributions."""
+_ACCOUNTS: Final = {
+    "passwd": f"{USER}:x:{USER_ID}:{USER_ID}::/tmp:/bin/sh\n",
+    "group": f"{USER}:x:{USER_ID}:\n",
+    "hosts": "127.0.0.1 localhost sandbox\n",
+}
+_JAVA_FLAGS: Final = ("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx${PARLOUR_HEAP_MB}m")
 
 
 def python() -> str:
@@ -33,21 +46,76 @@ def python() -> str:
 
 
 @cache
-def runtime_mounts(program: str, packages: tuple[str, ...]) -> tuple[str, ...]:
-    """Return bubblewrap's arguments that show the system, Python and `program` to a bot."""
+def _runtimes() -> dict[str, str]:
+    found = {name: shutil.which(name) for name in ("node", "java", "javac")}
+    paths = {name: os.path.realpath(path) for name, path in found.items() if path}
+    return {"python": python(), "python3": python(), **paths}
+
+
+def inside(program: str) -> str:
+    """Return the name by which a program of the host's is run in a sandbox."""
+    if program == sys.executable:
+        return python()
+    if not Path(program).is_absolute():
+        return program
+    real = os.path.realpath(program)
+    return next((name for name, path in _runtimes().items() if path == real), real)
+
+
+def programs_folder() -> Path:
+    """A folder of scripts that start the hall's own runtimes, also for a bot's own script."""
+    flags = {"java": _JAVA_FLAGS, "javac": tuple(f"-J{flag}" for flag in _JAVA_FLAGS)}
+    scripts = {
+        name: f'#!/bin/sh\nexec {shlex.quote(path)} {" ".join(flags.get(name, ()))} "$@"\n'
+        for name, path in _runtimes().items()
+    }
+    return library.generated_folder(scripts, mode=0o755)
+
+
+def environment(limits: Limits, root: str = "") -> dict[str, str]:
+    """The bot's variables. `root` is the folder that holds `LIBRARY` and the like."""
+    heap_mb = limits.memory_mb * 3 // 4  # by itself, a runtime would go by the host's memory
+    return {
+        **PYTHON_SETTINGS,
+        **({} if limits.house_bots else {BARS_HOUSE_BOTS: "1"}),
+        "PATH": f"{root}{PROGRAMS}:/usr/bin:/bin",
+        "HOME": "/tmp",
+        "USER": USER,
+        "LOGNAME": USER,
+        "LANG": "C.UTF-8",
+        "PYTHONPATH": f"{root}{LIBRARY}",
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "PARLOUR_CACHE": f"{root}/cache",
+        "PARLOUR_HEAP_MB": str(heap_mb),
+        "NODE_OPTIONS": f"--max-old-space-size={limits.memory_mb * 5 // 8}",
+        "GOMEMLIMIT": f"{heap_mb}MiB",
+        "OPENBLAS_NUM_THREADS": "1",
+        "OMP_NUM_THREADS": "1",
+    }
+
+
+@cache
+def runtime_mounts(program: str, limits: Limits) -> tuple[str, ...]:
+    """Return bubblewrap's arguments that show the system, the runtimes and `program` to a bot."""
     words: list[str] = []
-    for path in map(Path, (*_SYSTEM, *map(str, Path("/etc").glob("java-*")))):
+    shown: list[Path] = []
+    settings = (path for pattern in _SETTINGS for path in Path("/").glob(pattern))
+    for path in (*map(Path, _SYSTEM), *settings):
         if path.is_symlink():
             words += "--symlink", str(path.readlink()), str(path)
         elif path.exists():
-            words += "--ro-bind", str(path), str(path)
-    for path in dict.fromkeys((*_installation(python()), *_installation(program))):
+            shown.append(path)
+    shown += (path for each in (*_runtimes().values(), program) for path in _installation(each))
+    for path in dict.fromkeys(shown):
         words += "--ro-bind", str(path), str(path)
-    for path in _other_packages():
+    for path in _other_packages(shown):
         words += "--tmpfs", str(path), "--remount-ro", str(path)
-    library = _library(packages)
-    words += "--ro-bind", str(library), LIBRARY
-    for name, path in _allowed_modules(packages).items():
+    for name in _ACCOUNTS:
+        words += "--ro-bind", str(library.generated_folder(_ACCOUNTS) / name), f"/etc/{name}"
+    words += "--ro-bind", str(programs_folder()), PROGRAMS
+    words += "--ro-bind", str(library.library_folder(limits.packages)), LIBRARY
+    replaced = () if limits.house_bots else library.replacements()
+    for name, path in (*library.allowed_modules(limits.packages).items(), *replaced):
         words += "--ro-bind", str(path), f"{LIBRARY}/{name}"
     return tuple(words)
 
@@ -64,55 +132,16 @@ def _installation(program: str) -> Iterator[Path]:
             yield from (folder for folder in folders if folder.exists())
 
 
-def _other_packages() -> set[Path]:
+def _other_packages(shown: Iterable[Path]) -> set[Path]:
+    """The folders of installed packages, Parlour's own too, wherever the sandbox shows them."""
     base = sysconfig.get_paths(vars={"base": sys.base_prefix, "platbase": sys.base_prefix})
-    paths = {Path(base["purelib"]), Path(base["platlib"]), Path("/usr/lib/python3/dist-packages")}
-    shown = (Path("/usr/lib"), *_installation(python()))
-    return {path for path in paths if path.is_dir() and any(map(path.is_relative_to, shown))}
-
-
-@cache
-def _allowed_modules(packages: tuple[str, ...]) -> dict[str, Path]:
-    """Parlour, the games, and each allowed distribution with those that it requires."""
-    points = metadata.entry_points(group="parlour.games")
-    games = {point.module.partition(".")[0] for point in points}
-    found: dict[str, Path] = {}
-    for module in ("parlour", *games):
-        if (spec := util.find_spec(module)) and spec.origin:
-            origin = Path(spec.origin)
-            path = origin.parent if spec.submodule_search_locations else origin
-            found[path.name] = path
-    unread, seen = [*_NEEDED_BY_PARLOUR, *packages], set()
-    while unread:
-        if (name := unread.pop().lower()) in seen:
-            continue
-        seen.add(name)
-        try:
-            distribution = metadata.distribution(name)
-        except (metadata.PackageNotFoundError, ValueError):
-            if name in map(str.lower, packages):
-                message = f"limits.packages: {name} is not installed"
-                raise ParlourError(ErrorCode.NO_SANDBOX, message) from None
-            continue
-        tops = {file.parts[0] for file in distribution.files or ()} - {"..", "__pycache__"}
-        found |= {top: Path(str(distribution.locate_file(top))) for top in tops}
-        required = (line for line in distribution.requires or () if "extra" not in line)
-        unread += (re.split(r"[^\w.-]", line)[0] for line in required)
-    return {name: path for name, path in found.items() if path.exists()}
-
-
-def _library(packages: tuple[str, ...]) -> Path:
-    """A folder with a mount point for each module, and the entry points of the games."""
-    modules = _allowed_modules(packages)
-    games = metadata.entry_points(group="parlour.games")
-    points = "".join(f"{point.name} = {point.value}\n" for point in games)
-    key = sha256(repr((sorted(modules), points)).encode()).hexdigest()[:24]
-    folder = cache_folder("sandbox") / key
-    with FileLock(folder.with_suffix(".lock")):
-        if not (folder / "games-0.dist-info/entry_points.txt").exists():
-            (folder / "games-0.dist-info").mkdir(parents=True, exist_ok=True)
-            for name, path in modules.items():
-                (folder / name).mkdir(exist_ok=True) if path.is_dir() else (folder / name).touch()
-            (folder / "games-0.dist-info/METADATA").write_text("Name: games\n")
-            (folder / "games-0.dist-info/entry_points.txt").write_text(f"[parlour.games]\n{points}")
-    return folder
+    names = (
+        paths[key] for paths in (base, sysconfig.get_paths()) for key in ("purelib", "platlib")
+    )
+    hidden = {Path(name).resolve() for name in (*names, "/usr/lib/python3/dist-packages")}
+    return {
+        folder / path.relative_to(folder.resolve())
+        for folder in shown
+        for path in hidden
+        if path.is_dir() and path.is_relative_to(folder.resolve())
+    }

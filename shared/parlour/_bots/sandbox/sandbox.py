@@ -1,4 +1,4 @@
-"""What a sandbox holds, as bubblewrap's arguments."""
+"""The sandbox: whether this machine has one, and starting a bot or its build in it."""
 
 import os
 import shutil
@@ -10,15 +10,13 @@ from pathlib import Path
 from typing import Final, Self
 
 from parlour._bots.building import Launch
-from parlour._bots.pipes import PYTHON_SETTINGS, Log, run_to_end
+from parlour._bots.pipes import Log, run_to_end
 from parlour._bots.sandbox import runtime, system_calls
+from parlour._bots.sandbox.bubblewrap import BubblewrapChild
 from parlour._bots.sandbox.confined import ConfinedChild
 from parlour._bots.sandbox.limits import Limits
-from parlour._bots.sandbox.watch import SCRATCH_FOLDERS
-from parlour._system.cache import cache_folder
 from parlour.errors import ErrorCode, ParlourError
 
-HOME: Final = "/bot"
 BUILD_LIMITS: Final = Limits(memory_mb=2048, processes=32, threads=256, scratch_mb=256)
 
 _INSTALL: Final = "install bubblewrap 0.8 or later, as with `sudo apt-get install bubblewrap`"
@@ -30,7 +28,8 @@ _ALLOW: Final = (
 
 @dataclass(frozen=True)
 class Sandbox:
-    bubblewrap: str
+    program: str
+    """The program that makes the walls."""
     limits: Limits
 
     @classmethod
@@ -53,59 +52,34 @@ class Sandbox:
 
     def start(self, launch: Launch, log: Log) -> ConfinedChild:
         """The bot's own code does not run before `wait_until_ready`."""
-        files = ["--ro-bind", str(launch.root), HOME] if launch.root else ["--dir", HOME]
-        return self._child(launch, files, self.limits, log)
+        return self._child(_inside(launch), self.limits, log, is_build=False)
 
     def build(self, command: Sequence[str], folder: Path) -> tuple[int | None, str]:
         """The compiler may write to the bot's folder, which is a copy."""
-        limits = replace(BUILD_LIMITS, packages=self.limits.packages)
+        limits = replace(
+            BUILD_LIMITS, packages=self.limits.packages, house_bots=self.limits.house_bots
+        )
 
         def start(log: Log) -> ConfinedChild:
-            launch = Launch(tuple(command), folder, folder)
-            child = self._child(launch, ["--bind", str(folder), HOME], limits, log)
+            launch = _inside(Launch(tuple(command), folder, folder))
+            child = self._child(launch, limits, log, is_build=True)
             child.watch_folder(folder)
             child.wait_until_ready()
             return child
 
         return run_to_end(start)
 
-    def _child(self, launch: Launch, files: list[str], limits: Limits, log: Log) -> ConfinedChild:
-        program, *arguments = launch.command
-        if program == sys.executable:
-            program = runtime.python()
-        elif Path(program).is_absolute():
-            program = os.path.realpath(program)
-        if (name := Path(program).name) in ("java", "javac"):
-            flags = "-XX:+UseSerialGC", "-XX:-UsePerfData", f"-Xmx{limits.memory_mb * 3 // 4}m"
-            arguments = [*(f"-J{flag}" if name == "javac" else flag for flag in flags), *arguments]
-        inside = launch.folder.relative_to(launch.root) if launch.folder and launch.root else "."
-        mounts = runtime.runtime_mounts(program, limits.packages)
-        words = [self.bubblewrap, *_ISOLATION, *mounts, *files, "--proc", "/proc", "--dev", "/dev"]
-        for table in cache_folder(".").glob("poker-tables-*.bin"):
-            words += "--ro-bind", str(table), f"/cache/{table.name}"
-        for folder in SCRATCH_FOLDERS:
-            words += "--size", str(limits.scratch_mb << 20), "--tmpfs", folder
-        words += "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", f"{HOME}/{inside}"
-        for key, value in (_ENVIRONMENT | launch.environment).items():
-            words += "--setenv", key, value
-        return ConfinedChild(words, limits, replace(launch, command=(program, *arguments)), log)
+    @property
+    def build_kind(self) -> str:
+        """All that a build can see, so that it serves no sandbox which shows less."""
+        return repr((type(self).__name__, self.limits.packages, self.limits.house_bots))
+
+    def _child(self, launch: Launch, limits: Limits, log: Log, *, is_build: bool) -> ConfinedChild:
+        return BubblewrapChild(self.program, limits, launch, log, is_build=is_build)
 
 
-_ISOLATION: Final = (
-    *("--unshare-all", "--unshare-user", "--disable-userns", "--die-with-parent", "--new-session"),
-    *("--cap-drop", "ALL", "--uid", "1000", "--gid", "1000", "--hostname", "sandbox"),
-)
-_ENVIRONMENT: Final = {
-    **PYTHON_SETTINGS,
-    "PATH": "/usr/bin:/bin",
-    "HOME": "/tmp",
-    "LANG": "C.UTF-8",
-    "PYTHONPATH": runtime.LIBRARY,
-    "PYTHONDONTWRITEBYTECODE": "1",
-    "PARLOUR_CACHE": "/cache",
-    "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-}
+def _inside(launch: Launch) -> Launch:
+    return replace(launch, command=(runtime.inside(launch.command[0]), *launch.command[1:]))
 
 
 def _is_new_enough(bubblewrap: str) -> bool:
