@@ -10,7 +10,7 @@ from parlour import ErrorCode, ParlourError, Record, read_records, verification
 from parlour._text import plural
 from parlour_ops.terminal.output import print_line
 from parlour_poker.holdem import phh
-from parlour_poker.holdem.phh.history import is_phh
+from parlour_poker.holdem.phh.history import holds_hands
 from parlour_poker.holdem.phh.stakes import variant_of
 
 ItemT = TypeVar("ItemT")
@@ -20,12 +20,12 @@ ItemT = TypeVar("ItemT")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def verify(file: Path) -> None:
     """Check every move and score of the records in FILE, or of a .phh or .phhs file's hands."""
-    if is_phh(file):
+    if holds_hands(file):
         count = _verify_all(phh.read_histories(file), "hand", _verify_history)
     else:
         count = _verify_all(read_records(file), "game", _verify_record)
     if not count:
-        wanted = "hand" if is_phh(file) else "record"
+        wanted = "hand" if holds_hands(file) else "record"
         raise ParlourError(ErrorCode.BAD_RECORD, f"{file} holds no {wanted}")
 
 

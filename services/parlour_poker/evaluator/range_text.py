@@ -8,17 +8,20 @@ from parlour_poker.evaluator.cards import plain
 
 LIGHTEST: Final = 1e-6
 CARD: Final = r"[2-9tjqka][cdhs]"
-NUMBER: Final = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
+NUMBER: Final = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?"
 
+_WRITTEN: Final = "[0-9.,][0-9.,eE+-]*"
 _LETTER: Final = r"""[^\s,;()\[\]{}'"]"""
 _START: Final = rf"(?<!{_LETTER})"
 _INSIDE: Final = r"[(\[{]([^()\[\]{}]*)[)\]}]"
-_TAG: Final = r" ?([0-9]+(?:[.,][0-9]+)?%?) ?\]"
+_TAG: Final = r" ?([0-9]+(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]{1,3})?%?) ?\]"
 
 # Text that is pasted from spreadsheets, word processors and web pages has these characters.
 _PASTED: Final = str.maketrans("–—−‘’“”\xa0\t", "---''\"\"  ", "\ufeff\u200b")
 _GAP: Final = re.compile(r"\s(?=[-+:@%])|(?<=[-:@])\s|\btop ?(?=[0-9.])", re.IGNORECASE)
-_COMMA: Final = re.compile(r"([:@]|(?<![\w.-]))([0-9]+),([0-9]+)(%?)(?![\w.:@+%-])")
+_COMMA: Final = re.compile(
+    r"([:@]|(?<![\w.-]))([0-9]+),([0-9]+(?:[eE]-[0-9]{1,3})?)(%?)(?![\w.:@+%-])"
+)
 _TAGGED: Final = re.compile(rf"\[{_TAG}([^\[\]]*)\[ ?/(?:{_TAG}|\])")
 _GROUP: Final = re.compile(rf"{_START}({NUMBER}%?)( ?){_INSIDE}|{_INSIDE}([:@]{_LETTER}*)")
 _UNCLOSED: Final = re.compile(rf"{_START}{NUMBER}%?[(\[{{]|\[{NUMBER}%?\](?={_LETTER})|\[ ?/")
@@ -104,8 +107,8 @@ class _Reader:
             whole = f"{100 * float(number):g}%"
             raise _doubt(
                 spelling,
-                f"a share ({re.sub('[0-9.,]+', whole, spelling)})",
-                f"a percentage ({re.sub('[0-9.,]+', f'{number}%', spelling)})",
+                f"a share ({re.sub(_WRITTEN, whole, spelling)})",
+                f"a percentage ({re.sub(_WRITTEN, f'{number}%', spelling)})",
             )
         return _share(f"{number}%")
 
@@ -138,6 +141,10 @@ def _share(text: str) -> float:
         weight = float(match[1]) / (100 if match[2] else 1)
         if weight == 0 or LIGHTEST <= weight <= 1:
             return weight
+        if (
+            weight < LIGHTEST and "e" in text.lower()
+        ):  # what a solver leaves of a hand that it drops
+            return 0
     raise ValueError(
         f"a weight is 0, or {LIGHTEST:f} to 1, or a percentage such as 50%, not {text[:40]!r}"
     )

@@ -27,6 +27,8 @@ class Follower:
         self._dealt: list[list[str]] = [[] for _ in self._seats]
         self._known: set[str] = set()
         self._kept_hidden: set[int] = set()
+        self._has_all_in_cards = False
+        """Whether some of the board came after all betting, so that it could be run again."""
         self._end_round()
 
     def follow(self, action: str) -> None:
@@ -85,11 +87,19 @@ class Follower:
 
     def _deal_board(self, cards: list[str]) -> None:
         self._wait_for_round()
+        is_another_board = not self.hand.cards_due or (self.hand.board and len(cards) == 3)
+        if self._has_all_in_cards and is_another_board:
+            raise IllegalMove(
+                "run-twice",
+                "The board is run more than once, and Parlour reads only hands with one board. "
+                "To check the rest, delete the later boards and finishing_stacks.",
+            )
         if len(self.hand.betting.live) == 1 or not self.hand.cards_due:
             raise IllegalMove("bad-deal", "No more cards are due.")
         if len(cards) != self.hand.cards_due:
             raise IllegalMove("bad-deal", "The flop is three cards, the turn and river one each.")
         self._take_from_deck(cards)
+        self._has_all_in_cards = self.hand.is_bet_out
         self.hand.deal_board(tuple(cards))
         self.events.append(BoardDealt(tuple(cards)))
 

@@ -1,5 +1,6 @@
 """Reads and writes PHH files, which are TOML. A `.phh` has one hand, and a `.phhs` has many."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from decimal import Decimal
@@ -12,6 +13,15 @@ from parlour import ErrorCode, ParlourError
 from parlour._text import printable
 
 MAX_BYTES: Final = 32 << 20
+
+_SAMPLE_BYTES: Final = 4096
+_PHH: Final = re.compile(r"""^[ \t]*variant[ \t]*=[ \t]*["']""", re.MULTILINE)
+_CARD_ROOM: Final = re.compile(
+    r"^[ \t]*(\*+ ?(HOLE CARDS|PRE-FLOP|Dealing down cards|.{0,20}Hand History)|Seat \d+ ?: \S"
+    r"|(PokerStars|Poker|Full Tilt|Winamax|Ignition|Bovada)\b.{0,60}(Hand|Game) ?(Id: )?#"
+    r'|<session\b|\{?[ \t]*"ohh" ?:)',
+    re.MULTILINE | re.IGNORECASE,
+)
 
 
 class History(msgspec.Struct, frozen=True, kw_only=True):
@@ -45,6 +55,19 @@ def is_phh(path: Path) -> bool:
     return path.suffix.lower() in (".phh", ".phhs")
 
 
+def holds_hands(path: Path) -> bool:
+    """Whether an existing file is one of poker hands, by its name or else by how it begins."""
+    if is_phh(path) or not path.is_file():  # a pipe can be read only once
+        return is_phh(path)
+    with path.open("rb") as file:
+        start = file.read(_SAMPLE_BYTES).decode("utf-8-sig", errors="ignore")
+    return bool(_PHH.search(start)) or _is_card_rooms(start)
+
+
+def _is_card_rooms(text: str) -> bool:
+    return bool(_CARD_ROOM.search(text[:_SAMPLE_BYTES].replace("\0", "").lstrip("\ufffd")))
+
+
 def dumps(histories: Iterable[History]) -> str:
     """The text of a `.phhs` file."""
     return "\n".join(
@@ -61,6 +84,11 @@ def read_histories(path: Path | str) -> list[History]:
     try:
         document = tomllib.loads(content, parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
+        if _is_card_rooms(content):
+            raise fault(
+                f"{path} is a hand history in a card room's own format, and Parlour reads only "
+                "PHH; convert it to a .phh or .phhs file first, as pokerkit's HandHistory can"
+            ) from None
         raise fault(f"{path} is not TOML, as PHH must be: {printable(str(error), 200)}") from None
     if not all(isinstance(value, dict) for value in document.values()):
         return [_converted(document, str(path))]
