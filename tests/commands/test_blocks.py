@@ -9,7 +9,7 @@ from textwrap import dedent
 import pytest
 
 from parlour import find_game, game_names
-from parlour._bots.sandbox import metered, runtime
+from parlour._bots.sandbox import runtime, stopwatch
 from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
@@ -145,15 +145,32 @@ def test_all_threads_and_processes_are_charged(counting, work):
     bot = counting(f"if self.turns == 2 and games == 2: {work}")
     played = play_block(bot, block(3, time=TIGHT), Sandbox.require())
     assert faults(played) == [None, "timeout", None]
-    assert "the 0.2 s of processor time" in played[1].log
+    assert "within 0.2 s of processor time" in played[1].log
 
 
 def test_sleep_is_free_up_to_the_limit_on_the_wall_clock(counting, monkeypatch):
-    monkeypatch.setattr(metered, "SLEEP_SECONDS", 1)
+    monkeypatch.setattr(stopwatch, "SLEEP_SECONDS", 1)
     bot = counting("if self.turns == 2: time.sleep(0.5 if games == 1 else 60)")
     played = play_block(bot, block(2, time=TIGHT), Sandbox.require())
     assert faults(played) == [None, "timeout"]
-    assert "slept or waited for 1.2 s, the wall clock's limit; the bot was at" in played[1].log
+    assert "1.2 s of sleeping or waiting, by the wall clock; the bot was at" in played[1].log
+
+
+@pytest.mark.parametrize(
+    ("build", "said"),
+    [
+        ("sleep 1", None),
+        ("while :; do :; done", "0.5 s of processor"),
+        ("sleep 60", "2.5 s of sleep"),
+    ],
+)
+def test_a_build_is_timed_in_the_same_way(write, tmp_path, monkeypatch, build, said):
+    monkeypatch.setattr(stopwatch, "SLEEP_SECONDS", 2)
+    monkeypatch.setattr("parlour._bots.sandbox.sandbox.BUILD_SECONDS", 0.5)
+    write(SOURCES["bot.py"])
+    (tmp_path / "parlour.toml").write_text(f'build = "{build}"')
+    [game] = play_block(BotSpec.parse(str(tmp_path)), block(1), Sandbox.require())
+    assert said in game.log if said else game.log == ""
 
 
 def test_a_bot_is_stopped_while_the_house_thinks(write):

@@ -3,6 +3,7 @@
 import asyncio
 import shlex
 from contextlib import suppress
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from secrets import token_hex
@@ -12,7 +13,11 @@ import click
 from msgspec import to_builtins
 
 from parlour import ErrorCode, ParlourError, find_game, game_names
+from parlour._bots.clutter import left_out_text
 from parlour._bots.debugging import ask_again, read_scene
+from parlour._bots.lacks import Lack, lacks_of
+from parlour._bots.reading import read_bot_files
+from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
 from parlour._embedded.table import trial_games
@@ -78,17 +83,23 @@ def check(
     sandbox: bool,
     memory: int | None,
 ) -> None:
-    """Try the bot SPEC against the contracts, in every seat, or under a tournament's terms."""
+    """Try the bot SPEC against the contracts, in every seat, and say what a hand-in would lack.
+
+    FILE.toml is a tournament's or an assignment's. It gives the game, the clock and the limits.
+    """
     candidate, failed, time = BotSpec.parse(spec), [], arguments.time_control(move_time)
-    walls = arguments.sandbox_of(sandbox, memory)
+    walls, limits, is_handed_in = arguments.sandbox_of(sandbox, memory), Limits(), False
     if tournament:
         if games or options or players or move_time:
             raise click.UsageError("a tournament's file gives the game, its options and the clock")
         file = TournamentFile.read(tournament, with_entrants=False)
         games, players, time = (file.terms.game,), file.terms.players, file.terms.time
-        walls = walls or _sandbox_of(file)
+        limits = replace(file.limits, memory_mb=memory or file.limits.memory_mb)
+        walls = replace(walls, limits=limits) if walls else _sandbox_of(file)
+        is_handed_in = file.sandbox is not False
     elif (options or players) and len(games) != 1:
         raise click.UsageError("--option and --players go with one --game")
+    lacks = _print_lacks(candidate, limits)
     for game in map(find_game, games or game_names()):
         settings = parse_options(game, options)
         if tournament:
@@ -106,6 +117,21 @@ def check(
         raise ParlourError(
             ErrorCode.BAD_BOT, f"the bot breaks a contract of {', '.join(failed)}{hint}"
         )
+    if is_handed_in and not walls and any(lack.is_certain for lack in lacks):
+        raise ParlourError(ErrorCode.BAD_BOT, "the bot plays here, but would fail as a hand-in")
+
+
+def _print_lacks(candidate: BotSpec, limits: Limits) -> list[Lack]:
+    if candidate.path is None:
+        return []
+    candidate.source()  # which refuses a bot that has no entry
+    with suppress(ParlourError):  # the reason is among the lacks
+        if left_out := left_out_text(read_bot_files(candidate.path).left_out):
+            print_line(left_out, err=True)
+    lacks = lacks_of(candidate.path, limits)
+    for lack in lacks:
+        print_line(lack.text, err=True)
+    return lacks
 
 
 def _sandbox_of(file: TournamentFile) -> Sandbox | None:

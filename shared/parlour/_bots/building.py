@@ -1,11 +1,11 @@
 """From a bot's source to the command that runs it. What needs building is built once."""
 
-import os
 import re
 import shlex
 import shutil
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
@@ -13,13 +13,17 @@ from typing import Final, TypeAlias
 
 from filelock import FileLock
 
+from parlour._bots import java
 from parlour._bots.languages import could_start_bot, language_of, source_text
-from parlour._bots.source import Source
+from parlour._bots.mending import cannot_run, is_program, mended
+from parlour._bots.source import Source, java_texts
 from parlour._system.cache import bot_folder
 from parlour._text import printable
 from parlour.errors import ErrorCode, ParlourError, bad_bot
 
 BUILD_SECONDS: Final = 120
+UNCONFINED: Final = "plain"
+"""The kind of builder that has no sandbox."""
 
 Builder: TypeAlias = Callable[[Sequence[str], Path], tuple[int | None, str]]
 """Runs a command in a folder. Returns its status, or None if it was stopped, and its output."""
@@ -53,7 +57,7 @@ def split_command(text: str) -> list[str]:
 def prepare(source: Source, builder: Builder, kind: str) -> Launch:
     """Build the bot if need be. `kind` names the builder, so that its builds are kept apart."""
     root = source.folder
-    if steps := _build_steps(source):
+    if (steps := _build_steps(source)) or _needs_copy(source, kind):
         root = _build(source, steps, builder, kind)
     entry = root / source.entry
     if source.manifest.command:
@@ -69,8 +73,10 @@ def prepare(source: Source, builder: Builder, kind: str) -> Launch:
         case "javascript":
             return Launch((find_program("node"), f"./{entry.name}"), entry.parent, root)
         case "java":
-            main = _java_class(source.folder / source.entry)
-            return Launch((find_program("java"), "-cp", _class_path(source), main), root, root)
+            texts = java_texts(source.folder, source.files)
+            main = java.main_class(source.entry, texts[source.entry])
+            class_path = java.class_path(source.files, texts)
+            return Launch((find_program("java"), "-cp", class_path, main), root, root)
     program = str(root / _EXECUTABLE) if sys.platform == "win32" else f"./{_EXECUTABLE}"
     return Launch((program,), root, root)
 
@@ -86,6 +92,19 @@ def find_program(*names: str) -> str:
 _EXECUTABLE: Final = "parlour-bot.exe" if sys.platform == "win32" else "parlour-bot"
 
 
+def _needs_copy(source: Source, kind: str) -> bool:
+    """Whether a bot that has nothing to build must still be run from a mended copy."""
+    if source.is_copy and kind == UNCONFINED:
+        return True  # what it writes must not reach the files that a sandbox is given
+    paths = {name: source.folder / name for name in source.files}
+    if source.is_copy:
+        contents = {name: path.read_bytes() for name, path in paths.items()}
+        return any(mended(name, data) != data for name, data in contents.items())
+    named = re.findall(r"[^\s'\"]+", source.manifest.command or "")
+    scripts = (paths.get(word.removeprefix("./")) for word in named)
+    return sys.platform != "win32" and any(map(cannot_run, filter(None, scripts)))
+
+
 def _build_steps(source: Source) -> list[list[str]]:
     if source.manifest.build:
         shell = ["cmd", "/c"] if sys.platform == "win32" else ["sh", "-c"]
@@ -94,18 +113,22 @@ def _build_steps(source: Source) -> list[list[str]]:
         return []
     family = ("java",) if source.language == "java" else ("c", "c++")
     parts = [
-        f"./{name}"
+        name
         for name in source.files
         if (language := language_of(name))
         and language in family
         and (
             name == source.entry or not could_start_bot(language, source_text(source.folder / name))
         )
-        and not re.search(r"(^|/)tests?/|Test\.java$", name)
+        and (name == source.entry or not re.search(r"(^|/)tests?/|Test\.java$", name))
     ]
     if source.language == "java":
-        options = "-encoding", "UTF-8", "-cp", _class_path(source), "-d", "classes"
-        return [[find_program("javac"), *options, *parts]]
+        texts = java_texts(source.folder, source.files)
+        parts = [name for name in parts if not java.is_test(name, texts[name])]
+        used = [f"./{name}" for name in sorted(java.used_by([source.entry, *parts], texts))]
+        options = "-encoding", "UTF-8", "-cp", java.class_path(source.files, texts)
+        return [[find_program("javac"), *options, "-d", java.CLASSES, *used]]
+    parts = [f"./{name}" for name in parts]
     is_c = all(language_of(name) == "c" for name in parts)
     compiler = find_program("cc", "gcc", "clang") if is_c else find_program("c++", "g++", "clang++")
     headers = [name for name in source.files if name.endswith((".h", ".hpp"))]
@@ -116,14 +139,23 @@ def _build_steps(source: Source) -> list[list[str]]:
 
 def _build(source: Source, steps: list[list[str]], builder: Builder, kind: str) -> Path:
     """Build in a copy of the source, so that nothing is written beside the author's files."""
-    key = sha256(repr((source.digest(), steps, kind)).encode()).hexdigest()[:24]
+    key = sha256(repr((source.digest(), kind, steps)).encode()).hexdigest()[:24]
     folder = bot_folder("builds") / key
     with FileLock(folder.with_suffix(".lock")):
         if not folder.with_suffix(".done").exists():
             shutil.rmtree(folder, ignore_errors=True)
             for name in source.files:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(source.folder / name, folder / name)
+                data = mended(name, (source.folder / name).read_bytes())
+                (folder / name).write_bytes(data)
+                shutil.copymode(source.folder / name, folder / name)
+                if is_program(data):
+                    (folder / name).chmod(0o755)
+            data_files = java.misplaced_data(source.files, java_texts(folder, source.files))
+            for target, name in data_files.items():
+                with suppress(OSError):  # a file of the bot's own is in the way
+                    (folder / target).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copy(folder / name, folder / target)
             for step in steps:
                 status, output = builder(step, folder)
                 if status != 0:
@@ -139,24 +171,6 @@ def _first_error(status: int | None, output: str) -> str:
     lines = lines or [f"exit status {status}"]
     errors = (line for line in lines if re.search(r"\berror\b|undefined", line, re.IGNORECASE))
     return printable(lines[-1] if status is None else next(errors, lines[-1]), 400)
-
-
-def _class_path(source: Source) -> str:
-    jars = [name for name in source.files if name.lower().endswith(".jar")]
-    return os.pathsep.join(["classes", ".", *jars])
-
-
-def _java_class(entry: Path) -> str:
-    """The full name of the class that has `main`: the last top-level one to begin before it."""
-    text = source_text(entry)
-    before = re.split(r"\bvoid\s+main\s*\(", text)[0]
-    names = [
-        found[1]
-        for found in re.finditer(r"\b(?:class|enum|record|interface)\s+(\w+)", before)
-        if before.count("{", 0, found.start()) == before.count("}", 0, found.start())
-    ]
-    package = re.search(r"^\s*package\s+([\w.]+)\s*;", text, re.MULTILINE)
-    return (f"{package[1]}." if package else "") + (names[-1] if names else entry.stem)
 
 
 def _manifest_command(text: str, root: Path) -> tuple[str, ...]:

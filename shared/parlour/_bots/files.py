@@ -1,19 +1,24 @@
-"""A bot's files: listing a folder, and packing and unpacking a zip, within limits."""
+"""A bot's files: listing a folder, reading an archive and unpacking them, within limits."""
 
 import io
 import os
 import re
 import shutil
-import stat
+import sys
 import zipfile
-import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import reduce
 from hashlib import sha256
-from pathlib import Path
-from typing import Final
+from pathlib import Path, PurePosixPath
+from typing import Any, Final, NamedTuple
 
 from filelock import FileLock
 
+from parlour._bots.archives import Entry, check_entries, open_archive
+from parlour._bots.clutter import Tree, kept_paths, shortened
+from parlour._bots.clutter import is_litter as is_litter
+from parlour._bots.mending import is_program
 from parlour._system.cache import bot_folder
 from parlour._text import printable
 from parlour.errors import ErrorCode, ParlourError, bad_bot
@@ -21,85 +26,136 @@ from parlour.errors import ErrorCode, ParlourError, bad_bot
 MAX_FILES: Final = 2000
 MAX_BYTES: Final = 256 << 20
 MAX_PATH: Final = 400
-
-_LITTER: Final = re.compile(
-    r"\..*|__macosx|__pycache__|thumbs\.db|desktop\.ini|.*\.pyc|.*~|venv|.*\.egg-info|cmake-build-.*",
-    re.IGNORECASE,
-)
+MAX_MANIFEST_BYTES: Final = 4096
 
 
-def is_litter(name: str) -> bool:
-    """Whether a file is of the kind that editors, archivers and version control leave behind."""
-    return bool(_LITTER.fullmatch(name))
+class BotFiles(NamedTuple):
+    files: dict[str, bytes]
+    """Each file's contents, by its path with `/`."""
+    left_out: tuple[str, ...] = ()
+    """The paths of the clutter. A folder stands for all that is in it."""
 
 
-def list_folder(folder: Path, *, allow_links: bool = True, max_bytes: int = MAX_BYTES) -> list[str]:
-    """Return the paths of the folder's files, relative to it and with `/`."""
-    found: list[str] = []
-    size = 0
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [
-            each
-            for each in folders
-            if not is_litter(each) and not Path(parent, each, "pyvenv.cfg").exists()
-        ]
-        for name in (*folders, *(each for each in names if not is_litter(each))):
-            path = Path(parent, name)
-            relative = path.relative_to(folder).as_posix()
-            if path.is_symlink() and not allow_links:
-                raise bad_bot(f"'{printable(relative, 100)}' is a link; hand in the file itself")
-            if path.is_file():
-                found.append(relative)
-                size += path.stat().st_size
-                _check_size(len(found), size, max_bytes)
-    return sorted(found)
+class Listing(NamedTuple):
+    paths: list[str]
+    left_out: tuple[str, ...]
+
+
+def list_folder(folder: Path, max_files: int = MAX_FILES) -> Listing:
+    """List the folder's files and links, relative to it and with `/`, without the clutter."""
+
+    def names_in(path: str) -> Collection[str]:
+        with suppress(OSError):
+            if not (path and (folder / path).is_symlink()):
+                return set(os.listdir(folder / path))  # noqa: PTH208
+        return ()
+
+    def start_of(path: str) -> bytes:
+        if not (folder / path).is_file():
+            return b""
+        with (folder / path).open("rb") as file:
+            return file.read(MAX_MANIFEST_BYTES)
+
+    paths, left_out = [], list[str]()
+    for path in kept_paths(Tree(names_in, start_of), left_out):
+        if (folder / path).is_file() or (folder / path).is_symlink():
+            paths.append(path)
+            check_size(len(paths), 0, max_files=max_files)
+    return Listing(sorted(paths), shortened(left_out, paths))
+
+
+def files_in(folder: Path) -> list[str]:
+    """The paths of the files of a bot that runs where it is, and so may follow links."""
+    return [path for path in list_folder(folder).paths if (folder / path).is_file()]
+
+
+def read_archive(
+    name: str, data: bytes, max_bytes: int = MAX_BYTES, max_files: int = MAX_FILES
+) -> BotFiles:
+    """Unpack a zip or a tar archive, without its clutter, which counts against neither limit."""
+    with open_archive(name, data) as entries:
+        return read_entries(entries, max_bytes, max_files)
 
 
 def read_zip(
     data: bytes, max_bytes: int = MAX_BYTES, max_files: int = MAX_FILES
 ) -> dict[str, bytes]:
-    """Return each file's contents by path, without litter. Refuse links and paths that escape."""
-    files: dict[str, bytes] = {}
-    size = 0
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            for entry in archive.infolist():
-                path = _safe_path(entry)
-                if path and not entry.filename.endswith(("/", "\\")):
-                    size += entry.file_size
-                    _check_size(len(files) + 1, size, max_bytes, max_files)
-                    files[path] = _unzipped(archive, entry)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError) as error:
-        raise bad_bot(f"the zip cannot be read: {printable(str(error), 200)}") from None
-    for path in files:
-        for parent in map(str, Path(path).parents):
-            if parent in files:
-                raise bad_bot(f"'{printable(parent, 100)}' is both a file and a folder")
-    return files
+    """Unpack a zip that a hall has stored. Only litter is left out, so its files stay the same."""
+    with open_archive("the zip", data) as entries:
+        by_path = _by_path(entries)
+        kept = {path for path in by_path if not any(map(is_litter, path.split("/")))}
+        return _read(by_path, kept, max_bytes, max_files)
 
 
-def _unzipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
-    """Unpack no more than the entry declares. `zipfile` can keep to that only with Deflate."""
-    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise bad_bot("the zip has an unusual compression; make it again with Deflate")
-    with archive.open(entry) as file:
-        return file.read(entry.file_size + 1)
+def read_entries(
+    entries: Sequence[Entry], max_bytes: int = sys.maxsize, max_files: int = sys.maxsize
+) -> BotFiles:
+    """Read the entries that are not clutter. Refuse links, and paths that escape."""
+    by_path, root = _by_path(entries), dict[str, Any]()
+    count = 0
+    for path in by_path:
+        folder = root
+        for name in path.split("/"):
+            check_entries(count := count + (name not in folder))
+            folder = folder.setdefault(name, {})
+
+    def names_in(path: str) -> Collection[str]:
+        _check_path(path)
+        names: dict[str, Any] = reduce(dict.__getitem__, filter(None, path.split("/")), root)
+        if names and path in by_path:
+            raise _file_and_folder(path)
+        return names
+
+    def start_of(path: str) -> bytes:
+        return by_path[path].read(MAX_MANIFEST_BYTES) if path in by_path else b""
+
+    left_out: list[str] = []
+    kept = set(kept_paths(Tree(names_in, start_of), left_out))
+    return BotFiles(_read(by_path, kept, max_bytes, max_files), shortened(left_out, kept))
 
 
-def _safe_path(entry: zipfile.ZipInfo) -> str | None:
-    name = entry.filename.replace("\\", "/")
-    parts = [part for part in name.split("/") if part not in ("", ".")]
-    if ".." in parts or re.match(r"/|[A-Za-z]:", name):
-        raise bad_bot(f"the path '{printable(name, 100)}' leaves the bot's folder")
-    if any(map(is_litter, parts)):
-        return None
-    if stat.S_ISLNK(entry.external_attr >> 16):
-        raise bad_bot(f"'{printable(name, 100)}' is a link; hand in the file itself")
-    if re.search(r"[\0-\x1f]", name):
-        raise bad_bot(f"the path '{printable(name, 100)}' has a control character")
-    if len(name) > MAX_PATH or any(len(part.encode(errors="replace")) > 255 for part in parts):
-        raise bad_bot(f"the path '{printable(name, 60)}' is too long")
-    return "/".join(parts)
+def _by_path(entries: Sequence[Entry]) -> dict[str, Entry]:
+    by_path: dict[str, Entry] = {}
+    for entry in entries:
+        name = entry.name.replace("\\", "/")
+        parts = [part for part in name.split("/") if part not in ("", ".")]
+        if ".." in parts or re.match(r"/|[A-Za-z]:", name):
+            raise bad_bot(f"the path '{printable(name, 100)}' leaves the bot's folder")
+        if parts:
+            by_path.pop(path := "/".join(parts), None)  # so that they stay in the archive's order
+            by_path[path] = entry
+    return by_path
+
+
+def _read(
+    by_path: Mapping[str, Entry], kept: Collection[str], max_bytes: int, max_files: int
+) -> dict[str, bytes]:
+    entries = {path: entry for path, entry in by_path.items() if path in kept}
+    check_size(len(entries), sum(entry.size for entry in entries.values()), max_bytes, max_files)
+    for path, entry in entries.items():
+        _check_path(path)
+        if entry.is_link:
+            raise link_refused(path)
+        for parent in map(str, PurePosixPath(path).parents):
+            if parent in entries:
+                raise _file_and_folder(parent)
+    return {path: entry.read(entry.size + 1) for path, entry in entries.items()}
+
+
+def _check_path(path: str) -> None:
+    if re.search(r"[\0-\x1f]", path):
+        raise bad_bot(f"the path '{printable(path, 100)}' has a control character")
+    parts = path.encode(errors="replace").split(b"/")
+    if len(path) > MAX_PATH or any(len(part) > 255 for part in parts):
+        raise bad_bot(f"the path '{printable(path, 60)}' is too long")
+
+
+def _file_and_folder(path: str) -> ParlourError:
+    return bad_bot(f"'{printable(path, 100)}' is both a file and a folder")
+
+
+def link_refused(path: str) -> ParlourError:
+    return bad_bot(f"'{printable(path, 100)}' is a link; hand in the file itself")
 
 
 def write_zip(files: Mapping[str, bytes]) -> bytes:
@@ -132,13 +188,17 @@ def unpack(files: Mapping[str, bytes]) -> Path:
             for path, data in files.items():
                 (draft / path).parent.mkdir(parents=True, exist_ok=True)
                 (draft / path).write_bytes(data)
-                if data.startswith((b"#!", b"\x7fELF")):
+                if is_program(data):
                     (draft / path).chmod(0o755)
             draft.rename(folder)
     return folder
 
 
-def _check_size(count: int, size: int, max_bytes: int, max_files: int = MAX_FILES) -> None:
-    if count > max_files or size > max_bytes:
-        message = f"there may be at most {max_files:,} files, of {max_bytes >> 20} MiB in all"
+def check_size(
+    count: int, size: int, max_bytes: int = MAX_BYTES, max_files: int = MAX_FILES
+) -> None:
+    if count > max_files:
+        raise ParlourError(ErrorCode.TOO_LARGE, f"there may be at most {max_files:,} files")
+    if size > max_bytes:
+        message = f"the files may be at most {max_bytes >> 20} MiB in all"
         raise ParlourError(ErrorCode.TOO_LARGE, message)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from hashlib import file_digest, sha256
 from pathlib import Path
 
-from parlour._bots.files import digest_of_hashes, list_folder
+from parlour._bots.files import digest_of_hashes, files_in
 from parlour._bots.languages import language_of, with_named_files
 from parlour._bots.source import Source
 from parlour.errors import ParlourError
@@ -41,7 +41,7 @@ def _named_by(words: Iterable[str], folder: Path) -> set[Path]:
     for path in paths:
         if os.path.isdir(path) and not folder.resolve().is_relative_to(path.resolve()):
             with suppress(ParlourError):  # a folder of thousands of files is not a bot's data
-                files |= {path / name for name in list_folder(path, max_bytes=sys.maxsize)}
+                files |= {path / name for name in files_in(path)}
     return files
 
 

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import Final, Literal, TypeAlias
 
 from parlour._bots.files import MAX_FILES
+from parlour._bots.mending import source_code
 
 Language: TypeAlias = Literal["python", "javascript", "java", "c", "c++"]
 
@@ -20,7 +21,9 @@ SUFFIXES: Final[dict[str, Language]] = {
 }
 MAX_SCANNED_BYTES: Final = 1 << 20
 
-_COMMENT: Final = re.compile(r"""("(?:\\.|[^"\\\n])*+")|//[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL)
+_COMMENT: Final = re.compile(
+    r"""("(?:\\.|[^"\\\n])*+"|'\\?"')|//[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL
+)
 _DEFINES_PLAY: Final = re.compile(
     r"^(?:[ \t]*+(?:async )?def (?:play|take_turn) ?\(|play *=|from \S+ import .*\bplay\b)",
     re.MULTILINE,
@@ -44,7 +47,7 @@ def language_of(path: str) -> Language | None:
 
 def source_text(path: Path) -> str:
     with path.open("rb") as file:
-        text = file.read(MAX_SCANNED_BYTES).decode("utf-8-sig", errors="replace")
+        text = source_code(file.read(MAX_SCANNED_BYTES))
     return text if language_of(path.name) == "python" else _COMMENT.sub(r"\1", text)
 
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Final, TypeAlias
 
 from parlour._bots.building import BUILD_SECONDS, Launch
+from parlour._bots.last_error import last_error
 from parlour._bots.process_tree import MARK, end_processes
 from parlour._bots.streams import open_streams, start_process
 from parlour._text import printable
@@ -38,7 +39,7 @@ class Child:
     def __init__(self, launch: Launch, log: Log) -> None:
         self.last_output = ""
         """The last line that it printed on standard output in this turn, other than an answer."""
-        self.last_error = ""
+        self._errors: deque[str] = deque(maxlen=60)
         self.broken_limit: tuple[str, str] | None = None
         """If it broke a limit of the sandbox, that contract's code and a sentence about it."""
         self._log = log
@@ -54,6 +55,10 @@ class Child:
     def has_exited(self) -> bool:
         return True not in self._partial or self._process.poll() is not None
 
+    @property
+    def last_error(self) -> str:
+        return last_error(list(self._errors))
+
     def send(self, line: bytes) -> None:
         self._streams.send(line + b"\n")
 
@@ -67,6 +72,7 @@ class Child:
 
     def start_game(self) -> None:
         self._logged = self._received = 0
+        self._errors.clear()
 
     def start_turn(self) -> None:
         """Send to the log whatever it printed before it was asked."""
@@ -83,7 +89,7 @@ class Child:
         if text and is_output:
             self.last_output = text
         elif text:
-            self.last_error = text
+            self._errors.append(text[:500])
         if self._logged <= MAX_LOG:
             self._logged += len(line) + 16
             limit = f"(no more output is shown in this game: the limit is {MAX_LOG} bytes)"
@@ -137,13 +143,15 @@ class Child:
         return bool(chunks)
 
 
-def run_to_end(start: Callable[[Log], Child]) -> tuple[int | None, str]:
+def run_to_end(
+    start: Callable[[Log], Child], seconds: float = BUILD_SECONDS
+) -> tuple[int | None, str]:
     """Run a step of a build, and return its exit status and its output."""
     lines: list[str] = []
     child = start(lines.append)
-    status = child.stop(BUILD_SECONDS)
+    status = child.stop(seconds)
     if child.broken_limit:
         return None, "\n".join([*lines, child.broken_limit[1]])
     if status is None:
-        lines.append(f"it took over {BUILD_SECONDS} s")
+        lines.append(f"it took over {seconds:g} s")
     return status, "\n".join(lines)

@@ -136,7 +136,7 @@ class ProcessAgent:
         self._child = None
         if child.has_exited:
             status = child.stop(EXIT_SECONDS)
-            printed = printable(child.last_error, 300)
+            printed = child.last_error
             last = f", after printing: {printed}" if printed else ""
             hint = _MUST_KEEP_READING if status == 0 and not self._is_imported else ""
             return breach(turn, CRASH, f"the bot exited with status {status}{last}{hint}")

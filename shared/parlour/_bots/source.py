@@ -1,16 +1,19 @@
-"""A bot's source, and where it starts. It may be a file, a folder or a zip."""
+"""A bot's source, and where it starts. It may be a file, a folder or an archive."""
 
 import os
 import re
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Final, Self
 
 import msgspec
 
-from parlour._bots.files import MAX_BYTES, digest, list_folder, read_zip, unpack
+from parlour._bots import java
+from parlour._bots.archives import is_archive
+from parlour._bots.clutter import MANIFEST
+from parlour._bots.files import MAX_BYTES, MAX_MANIFEST_BYTES, check_size, digest, files_in, unpack
 from parlour._bots.languages import (
     Language,
     could_start_bot,
@@ -19,14 +22,20 @@ from parlour._bots.languages import (
     source_text,
     with_named_files,
 )
+from parlour._bots.mending import source_code
+from parlour._bots.reading import packed_bot, read_bot_files
 from parlour._text import printable
-from parlour.errors import ErrorCode, ParlourError, bad_bot
+from parlour.errors import ParlourError, bad_bot
 
-MANIFEST: Final = "parlour.toml"
-MAX_MANIFEST_BYTES: Final = 4096
+MAX_STARTS: Final = 50
+"""If a bot could start in more files than this, ruling some out would be slow."""
 
 _NEVER_THE_ENTRY: Final = re.compile(
     r"(^|/)(node_modules/|tests?/|test_|conftest\.)|[._]test\.\w+$|Test\.java$"
+)
+_C_READS_INPUT: Final = re.compile(
+    r"stdin|\b(w?cin|w?scanf(_s)?|getchar\w*|gets|STDIN_FILENO|STD_INPUT_HANDLE)\b"
+    r"|\b(read|fdopen)\s*\(\s*0"
 )
 
 
@@ -46,24 +55,24 @@ class Source:
     entry: str = ""
     """The file in which the bot starts. It is empty if the manifest gives a command."""
     manifest: Manifest = field(default_factory=Manifest)
+    is_copy: bool = False
+    """True if the folder is in Parlour's cache, and not the author's own."""
 
     @classmethod
     def at(cls, path: Path) -> Self:
         path = Path(os.path.abspath(path))  # noqa: PTH100 (`resolve` would follow a link)
+        files = files_in(path) if path.is_dir() else []
+        if packed_bot(files) or (is_archive(path.name) and not path.is_dir()):
+            return cls.of_files(read_bot_files(path).files)
         if path.is_dir():
-            files = list_folder(path)
-            is_zip = len(files) == 1 and files[0].lower().endswith(".zip")
-            return cls.at(path / files[0]) if is_zip else cls._in_folder(path, files)
-        if path.suffix.lower() == ".zip":
-            return cls.of_files(read_files(path))
+            check_size(len(files), sum((path / name).stat().st_size for name in files))
+            return cls._in_folder(path, files)
         named = (file.relative_to(path.parent).as_posix() for file in with_named_files(path))
         return cls(path.parent, tuple(sorted(named)), path.name)
 
     @classmethod
     def of_files(cls, files: Mapping[str, bytes]) -> Self:
-        if len(files) == 1 and (name := next(iter(files))).lower().endswith(".zip"):
-            files = read_zip(files[name])  # as when a platform keeps a hand-in in a folder
-        return cls._in_folder(unpack(files), sorted(files))
+        return replace(cls._in_folder(unpack(files), sorted(files)), is_copy=True)
 
     @property
     def language(self) -> Language | None:
@@ -81,12 +90,17 @@ class Source:
     @classmethod
     def _in_folder(cls, folder: Path, files: list[str]) -> Self:
         while len(tops := {name.partition("/")[0] for name in files}) == 1 and "/" in files[0]:
+            if any(name.startswith("src/main/resources/") for name in files):
+                break  # a Java program may open its data by that path
             folder, files = folder / tops.pop(), [name.partition("/")[2] for name in files]
         manifests = [name for name in files if PurePosixPath(name).name.lower() == MANIFEST]
         if not manifests:
             return cls(folder, tuple(files), _find_entry(folder, files))
         outermost = min(manifests, key=len)
         manifest, prefix = _read_manifest(folder / outermost), outermost[: -len(MANIFEST)]
+        if not all(name.startswith(prefix) for name in manifests):
+            shown = " and ".join(printable(name, 80) for name in manifests[:6])
+            raise bad_bot(f"it has {shown}; hand in only one of those folders")
         folder /= prefix
         files = [name.removeprefix(prefix) for name in files if name.startswith(prefix)]
         if manifest.command:
@@ -100,20 +114,7 @@ class Source:
 
 
 def read_files(path: Path, max_bytes: int = MAX_BYTES) -> dict[str, bytes]:
-    """Return the files to hand in from a file, a folder or a zip.
-
-    A lone file comes without its neighbours, and links are refused.
-    """
-    if path.is_symlink() and not path.is_dir():
-        raise bad_bot(f"'{printable(path.name, 100)}' is a link; hand in the file itself")
-    folder = path if path.is_dir() else path.parent
-    names = list_folder(path, allow_links=False) if path.is_dir() else [path.name]
-    if sum((folder / name).stat().st_size for name in names) > max_bytes:
-        message = f"a bot's files may be at most {max_bytes >> 20} MiB"
-        raise ParlourError(ErrorCode.TOO_LARGE, message)
-    if len(names) == 1 and names[0].lower().endswith(".zip"):
-        return read_zip((folder / names[0]).read_bytes(), max_bytes)
-    return {name: (folder / name).read_bytes() for name in names}
+    return read_bot_files(path, max_bytes).files
 
 
 def _find_entry(folder: Path, files: list[str]) -> str:
@@ -123,24 +124,58 @@ def _find_entry(folder: Path, files: list[str]) -> str:
         if (language := language_of(name)) and not _NEVER_THE_ENTRY.search(name)
     }
     starts = [name for name, (language, text) in sources.items() if could_start_bot(language, text)]
-    # A file that another imports is only a part of that bot.
-    paths = [folder / name for name in starts]
-    imported = {part for path in paths for part in with_named_files(path) - {path}}
-    entries = [name for name in starts if folder / name not in imported] or starts or list(sources)
+    if 1 < len(starts) <= MAX_STARTS:
+        starts = _outermost(folder, _with_input(folder, files, starts) or starts)
+    entries = starts or list(sources)
     if not entries:
         raise bad_bot(f"it has no file of Python, JavaScript, Java, C or C++, and no {MANIFEST}")
     if len(entries) > 1:
-        names = " or ".join(printable(name, 80) for name in entries[:6])
-        advice = f'remove the others, or write entry = "NAME" in {MANIFEST}'
-        raise bad_bot(f"it could start in {names}; {advice}")
+        raise _which_entry(entries)
     return entries[0]
+
+
+def _with_input(folder: Path, files: list[str], starts: list[str]) -> list[str]:
+    """Leave out each `main` that cannot be a bot's, since it has no way to read a turn."""
+    classes = java_texts(folder, files)
+    shared = (name for name in files if _is_c(name) and name not in starts)
+    is_shared = any(_C_READS_INPUT.search(source_text(folder / name)) for name in shared)
+
+    def could_read(name: str) -> bool:
+        if _is_c(name):
+            return is_shared or bool(_C_READS_INPUT.search(source_text(folder / name)))
+        return name not in classes or java.could_read_input(name, classes)
+
+    return list(filter(could_read, starts))
+
+
+def _is_c(name: str) -> bool:
+    return language_of(name) in ("c", "c++") or name.endswith((".h", ".hpp"))
+
+
+def _outermost(folder: Path, starts: list[str]) -> list[str]:
+    """Leave out each file that another imports, since it is only a part of that bot."""
+    paths = [folder / name for name in starts]
+    imported = {part for path in paths for part in with_named_files(path) - {path}}
+    return [name for name in starts if folder / name not in imported] or starts
+
+
+def java_texts(folder: Path, files: Iterable[str]) -> dict[str, str]:
+    return {name: source_text(folder / name) for name in files if language_of(name) == "java"}
+
+
+def _which_entry(entries: list[str]) -> ParlourError:
+    names = [printable(name, 80) for name in entries[:6]]
+    lines = " or ".join(f'entry = "{name}"' for name in names)
+    place = f"beside {names[0].partition('/')[0]}"
+    advice = f"remove the others, or put a file {MANIFEST} {place}, with the line {lines}"
+    return bad_bot(f"it could start in {' or '.join(names)}; {advice}")
 
 
 def _read_manifest(path: Path) -> Manifest:
     if path.stat().st_size > MAX_MANIFEST_BYTES:
         raise bad_bot(f"{MANIFEST} is at most {MAX_MANIFEST_BYTES} bytes")
     try:
-        values = tomllib.loads(path.read_text("utf-8-sig"))
+        values = tomllib.loads(source_code(path.read_bytes()))
         return msgspec.convert({key.lower(): value for key, value in values.items()}, Manifest)
     except (ValueError, RecursionError) as error:
         reason = printable(str(error), 200)

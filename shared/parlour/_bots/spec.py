@@ -1,4 +1,4 @@
-"""A bot as the command line names it: a house bot, a file, a folder, a zip, or `cmd:COMMAND`."""
+"""A bot as a command names it: a house bot, a file, a folder, an archive, or `cmd:COMMAND`."""
 
 import os
 import shutil
@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from parlour._bots.archives import is_archive
 from parlour._bots.building import split_command
+from parlour._bots.files import read_zip
 from parlour._bots.identity import command_digest, source_digest
 from parlour._bots.languages import language_of
-from parlour._bots.source import Source, read_files
+from parlour._bots.reading import packed_bot, read_bot_files, select_bot_files
+from parlour._bots.source import Source
 from parlour._house.bots import house_bot_names
 from parlour._parsing.parameters import parse_parameters
 from parlour._text import printable
@@ -22,10 +25,12 @@ class BotSpec:
     label: str
     """A short name to show. For a house bot, its name and parameters."""
     path: Path | None = None
-    """A file, a folder or a zip."""
+    """A file, a folder or an archive."""
     command: tuple[str, ...] = ()
     query: str = ""
     """Its parameters, as they were typed."""
+    is_stored: bool = False
+    """True if `path` is a hand-in as a hall stores it, whose name means nothing to its author."""
 
     @classmethod
     def parse(cls, typed: str) -> Self:
@@ -42,14 +47,14 @@ class BotSpec:
         path = Path(os.path.expanduser(name.strip()))  # noqa: PTH111 (which never raises)
         is_file = is_bot_file(path.name)
         if name.strip() and (os.path.isdir(path) or (is_file and os.path.isfile(path))):
-            stem = path.resolve().name if path.is_dir() else path.stem
+            stem = path.resolve().name if path.is_dir() else path.stem.removesuffix(".tar")
             label = printable(stem, 40) + printable(suffix, 22)
             return cls(text, label, path.absolute(), query=query)
         raise ParlourError(
             ErrorCode.UNKNOWN_BOT,
             f"there is no {'file' if is_file else 'bot'} '{printable(name, 200)}'; a bot is "
             f"{', '.join(house_bot_names())}, a file of Python, JavaScript, Java, C or C++, "
-            "a folder, a zip, or cmd:COMMAND",
+            "a folder, a zip, a .tar.gz, or cmd:COMMAND",
         )
 
     @property
@@ -63,10 +68,17 @@ class BotSpec:
     def source(self, *, is_confined: bool = False) -> Source:
         """If `is_confined`, return a copy, in which a lone file has none of its neighbours."""
         assert self.path is not None
+        if self.is_stored:
+            files = read_zip(self.path.read_bytes())
+            return Source.of_files(select_bot_files(files).files if packed_bot(files) else files)
         try:
-            return Source.of_files(read_files(self.path)) if is_confined else Source.at(self.path)
+            if is_confined:
+                return Source.of_files(read_bot_files(self.path).files)
+            return Source.at(self.path)
         except ParlourError as error:
-            raise ParlourError(error.code, f"{printable(self.path.name, 60)}: {error}") from None
+            name = printable(self.path.name, 60)
+            message = error.message if error.message.startswith(name) else f"{name}: {error}"
+            raise ParlourError(error.code, message) from None
 
     def digest(self, *, is_confined: bool = False) -> str | None:
         """A hash of its files. None for a house bot, and for one whose entry cannot be found.
@@ -85,7 +97,7 @@ class BotSpec:
 
 
 def is_bot_file(name: str) -> bool:
-    return bool(language_of(name)) or name.lower().endswith(".zip")
+    return bool(language_of(name)) or is_archive(name)
 
 
 def _command(text: str) -> tuple[str, ...]:

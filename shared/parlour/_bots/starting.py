@@ -3,6 +3,7 @@
 import atexit
 import os
 import secrets
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,7 +14,7 @@ import msgspec
 from parlour._agent.interface import Agent, BrokenAgent
 from parlour._agent.python import PythonAgent, show_traceback, summary
 from parlour._agent.python_file import load_bot
-from parlour._bots.building import BuildFailed, Launch, prepare
+from parlour._bots.building import UNCONFINED, BuildFailed, Launch, prepare
 from parlour._bots.pipes import Child, Log, print_log, run_to_end
 from parlour._bots.process import ProcessAgent
 from parlour._bots.process_tree import MARK, end_processes
@@ -101,19 +102,26 @@ def launch_of(spec: BotSpec, sandbox: Sandbox | None, log: Log) -> Launch:
     if spec.command:
         return Launch(spec.command)
     source = spec.source(is_confined=sandbox is not None)
-    builder, kind = (sandbox.build, sandbox.build_kind) if sandbox else (_build, "plain")
+    builder, kind = (sandbox.build, sandbox.build_kind) if sandbox else (_build, UNCONFINED)
     try:
         launch = prepare(source, builder, kind)
     except BuildFailed as error:
         for line in error.output.splitlines():
             log(line)
         raise
-    parameters = msgspec.json.encode(spec.parameters).decode()
-    return replace(launch, environment={"PARLOUR_PARAMETERS": parameters})
+    environment = {"PARLOUR_PARAMETERS": msgspec.json.encode(spec.parameters).decode()}
+    if source.manifest.command and not sandbox:
+        environment |= _own_python()
+    return replace(launch, environment=environment)
 
 
 def _build(command: Sequence[str], folder: Path) -> tuple[int | None, str]:
-    return run_to_end(partial(Child, Launch(tuple(command), folder)))
+    return run_to_end(partial(Child, Launch(tuple(command), folder, environment=_own_python())))
+
+
+def _own_python() -> dict[str, str]:
+    """Make `python3` in a bot's script mean Parlour's own, as it does in the sandbox."""
+    return {"PATH": os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])}
 
 
 def _house_agent(spec: BotSpec) -> Agent:

@@ -10,6 +10,7 @@ from parlour._bots.building import Launch
 from parlour._bots.pipes import Child, Log
 from parlour._bots.process import ProcessAgent
 from parlour._bots.sandbox.confined import ConfinedChild
+from parlour._bots.sandbox.library import allowed_text
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._protocol.violations import CRASH, MEMORY_LIMIT
 from parlour._system.barred_bots import BARRED
@@ -51,11 +52,16 @@ class ConfinedAgent(ProcessAgent, ABC):
             return breach(turn, *child.broken_limit)
         if isinstance(answer, Play) or answer.contract != CRASH:
             return answer
+        limits = self._sandbox.limits
         if self._ran_out_of_memory or _OUT_OF_MEMORY.search(answer.message):
-            limit = f"the bot ran out of its {self._sandbox.limits.memory_mb} MB of memory"
-            return breach(turn, MEMORY_LIMIT, f"{limit}: {answer.message}")
+            most = f"its {limits.memory_mb} MB of memory"
+            if self._launch.command[0].endswith(("java", "node")):
+                most = f"its heap, which is {limits.heap_mb} MB of {most}"
+            return breach(turn, MEMORY_LIMIT, f"the bot ran out of {most}: {answer.message}")
         if _READS_WEIGHTS.search(answer.message):
             return breach(turn, CRASH, f"{BARRED}: {answer.message}")
+        if "ModuleNotFoundError" in answer.message:
+            return breach(turn, CRASH, f"{answer.message}; {allowed_text(limits.packages)}")
         return answer
 
 

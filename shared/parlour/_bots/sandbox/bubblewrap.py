@@ -73,7 +73,7 @@ class BubblewrapChild(ConfinedChild):
     def _walls(self, launch: Launch) -> list[str]:
         limits, scratch = self._limits, self._limits.scratch_mb << 20
         words = [self._bubblewrap, *_ISOLATION, *runtime.runtime_mounts(launch.command[0], limits)]
-        words += "--proc", "/proc", "--dev", "/dev"
+        words += "--proc", "/proc", "--dev", "/dev", *runtime.machine_mounts(limits.memory_mb)
         for table in cache_folder(".").glob("poker-tables-*.bin"):
             words += "--ro-bind", str(table), f"/cache/{table.name}"
         for folder in SCRATCH_FOLDERS:

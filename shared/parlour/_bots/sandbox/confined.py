@@ -11,8 +11,9 @@ from typing import Final
 from parlour._bots.building import Launch
 from parlour._bots.pipes import Child, Log
 from parlour._bots.sandbox.limits import Limits
+from parlour._bots.sandbox.stopwatch import Stopwatch
 from parlour._bots.sandbox.watch import Processes, Usage
-from parlour._protocol.violations import OUTPUT_LIMIT, PROCESSOR_LIMIT, SCRATCH_LIMIT
+from parlour._protocol.violations import OUTPUT_LIMIT, PROCESSOR_LIMIT, SCRATCH_LIMIT, TIMEOUT
 from parlour.errors import ErrorCode, ParlourError
 
 WATCH_SECONDS: Final = 0.02
@@ -34,6 +35,7 @@ class ConfinedChild(Child, ABC):
         """If this is False, it is stopped only once it has been waiting for a moment."""
         self._limits = limits
         self._written: Path | None = None
+        self._stopwatch: Stopwatch | None = None
         self._is_gated = not launch.is_imported
         self._processes: Processes | None = None
         self._lock = threading.Lock()
@@ -65,9 +67,9 @@ class ConfinedChild(Child, ABC):
         if self._is_gated:
             self.send(b"")
 
-    def watch_folder(self, folder: Path) -> None:
-        """Count what it writes to this folder of the host's against its limit on scratch space."""
-        self._written = folder
+    def watch_build(self, folder: Path, stopwatch: Stopwatch) -> None:
+        """Limit its time, and count what it writes to this folder of the host's as scratch."""
+        self._written, self._stopwatch = folder, stopwatch
 
     def start_game(self) -> None:
         super().start_game()
@@ -145,6 +147,11 @@ class ConfinedChild(Child, ABC):
                 self.check_limits()
             if has_woken and (self.is_stopped_at_once or self.processor_seconds > before):
                 self._count_waking()
+            if self._stopwatch and (
+                limit := self._stopwatch.look(self.processor_seconds, is_asleep=self.is_asleep())
+            ):
+                with self._lock:
+                    self._break((TIMEOUT, f"it took over {limit}"))
 
     def _count_waking(self) -> None:
         with self._lock:

@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from importlib import metadata, util
@@ -54,6 +55,20 @@ def allowed_modules(packages: tuple[str, ...]) -> dict[str, Path]:
         required = (line for line in distribution.requires or () if "extra" not in line)
         unread += (re.split(r"[^\w.-]", line)[0] for line in required)
     return {name: path for name, path in found.items() if path.exists()}
+
+
+def importable_names(packages: tuple[str, ...]) -> set[str]:
+    """The top-level modules that a bot may import. A package need not be installed here."""
+    names = {name.replace("-", "_").lower() for name in packages}
+    for package in packages:
+        with suppress(ParlourError):
+            names.update(allowed_modules((package,)))
+    return {name.partition(".")[0] for name in (*names, *allowed_modules(()))}
+
+
+def allowed_text(packages: tuple[str, ...]) -> str:
+    others = "".join(f", {name}" for name in packages)
+    return f"a hand-in may import only its own files, the standard library{others} and Parlour"
 
 
 def house_files() -> dict[str, Path]:

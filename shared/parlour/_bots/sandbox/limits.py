@@ -22,5 +22,10 @@ class Limits:
     house_bots: bool = False
     """Whether it may use the house bots, their weights and the coach."""
 
+    @property
+    def heap_mb(self) -> int:
+        """The part of the memory that a runtime's collected heap may take."""
+        return self.memory_mb * 3 // 4
+
     def require_packages(self) -> None:
         allowed_modules(self.packages)

@@ -1,24 +1,15 @@
 """A bot that plays game after game in one sandbox, and is charged for its processor time."""
 
-import time
-from typing import Final
-
 from parlour._agent.interface import NO_MOVE, Answer, LastNotice, breach
 from parlour._bots.building import Launch
 from parlour._bots.pipes import Child, Log
 from parlour._bots.sandbox.agent import ConfinedAgent
 from parlour._bots.sandbox.confined import WATCH_SECONDS, ConfinedChild
 from parlour._bots.sandbox.sandbox import Sandbox
+from parlour._bots.sandbox.stopwatch import SLEEP_SECONDS, Stopwatch
 from parlour._bots.sandbox.watch import Usage
 from parlour._protocol.violations import TIMEOUT
-from parlour._referee.clock import LAG_SECONDS
 from parlour.messages.games import Play, YourTurn
-
-SLEEP_SECONDS: Final = 5.0
-"""In a turn, a bot may be asleep or blocked for the time left and this much more."""
-WALL_FACTOR: Final = 10
-WALL_SECONDS: Final = 30.0
-"""However busy the machine is, a turn ends after `WALL_FACTOR` times the time left, plus this."""
 
 
 class MeteredAgent(ConfinedAgent):
@@ -34,8 +25,8 @@ class MeteredAgent(ConfinedAgent):
         """The process's processor time when it was last charged."""
         self._usage: Usage | None = None
         """What it held after its last game, or else after its first move."""
-        self._allowed = self._asleep = self._began = self._looked = 0.0
-        self._overrun = NO_MOVE
+        self._stopwatch = Stopwatch(0)
+        self._limit_met: str | None = None
 
     def clock(self) -> float:
         return self._charged
@@ -56,35 +47,17 @@ class MeteredAgent(ConfinedAgent):
         return child
 
     def _allow(self, seconds: float) -> None:
-        self._allowed, self._asleep = seconds, 0.0
-        self._began = self._looked = time.monotonic()
+        self._stopwatch, self._limit_met = Stopwatch(seconds), None
 
     def _receive(self, child: Child) -> bytes | None:
         assert isinstance(child, ConfinedChild)
-        while (line := child.receive(self._looked + WATCH_SECONDS)) is None:
-            if child.has_exited or not self._has_time(child):
-                break
-        return line
-
-    def _has_time(self, child: ConfinedChild) -> bool:
-        now = time.monotonic()
-        if child.is_asleep():  # a long gap between two looks is the machine's doing
-            self._asleep += min(now - self._looked, 5 * WATCH_SECONDS)
-        self._looked = now
-        most_asleep = self._allowed + SLEEP_SECONDS
-        most_in_all = WALL_FACTOR * self._allowed + WALL_SECONDS
-        if child.processor_seconds - self._mark > self._allowed + LAG_SECONDS:
-            self._overrun = self._out_of_processor_time()
-        elif self._asleep > most_asleep:
-            self._overrun = f"the bot slept or waited for {most_asleep:g} s, the wall clock's limit"
-        elif now - self._began > most_in_all:
-            self._overrun = f"no move came within {most_in_all:g} s, the wall clock's limit"
-        else:
-            return True
-        return False
-
-    def _out_of_processor_time(self) -> str:
-        return f"no move came within the {self._allowed:g} s of processor time that were left"
+        while not self._limit_met:
+            line = child.receive(self._stopwatch.looked + WATCH_SECONDS)
+            if line is not None or child.has_exited:
+                return line
+            used = child.processor_seconds - self._mark
+            self._limit_met = self._stopwatch.look(used, is_asleep=child.is_asleep())
+        return None
 
     def _conclude(self, child: Child, turn: YourTurn, answer: Answer | None) -> Answer:
         assert isinstance(child, ConfinedChild)
@@ -93,11 +66,12 @@ class MeteredAgent(ConfinedAgent):
         self._charged += used
         self._usage = self._usage or child.usage._replace(scratch=0)
         if isinstance(outcome, Play):
-            is_late = used > self._allowed + LAG_SECONDS
-            return breach(turn, TIMEOUT, self._out_of_processor_time()) if is_late else outcome
-        if answer is None and outcome.contract == TIMEOUT:
-            return breach(turn, TIMEOUT, self._overrun + outcome.message.removeprefix(NO_MOVE))
-        return outcome
+            limit, details = self._stopwatch.processor_limit(used), ""
+        elif outcome.contract == TIMEOUT:
+            limit, details = self._limit_met, outcome.message.removeprefix(NO_MOVE)
+        else:
+            return outcome
+        return breach(turn, TIMEOUT, f"no move came within {limit}{details}") if limit else outcome
 
     def _where_seconds(self) -> float:
         return SLEEP_SECONDS  # so that the message is the same on a busy machine

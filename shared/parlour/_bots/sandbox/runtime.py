@@ -37,6 +37,7 @@ _ACCOUNTS: Final = {
     "group": f"{USER}:x:{USER_ID}:\n",
     "hosts": "127.0.0.1 localhost sandbox\n",
 }
+_LISTS_OF_CORES: Final = ("online", "possible", "present")
 _JAVA_FLAGS: Final = ("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx${PARLOUR_HEAP_MB}m")
 
 
@@ -74,7 +75,7 @@ def programs_folder() -> Path:
 
 def environment(limits: Limits, root: str = "") -> dict[str, str]:
     """The bot's variables. `root` is the folder that holds `LIBRARY` and the like."""
-    heap_mb = limits.memory_mb * 3 // 4  # by itself, a runtime would go by the host's memory
+    heap_mb, young_mb = limits.heap_mb, min(16, limits.memory_mb // 64)
     return {
         **PYTHON_SETTINGS,
         **({} if limits.house_bots else {BARS_HOUSE_BOTS: "1"}),
@@ -87,7 +88,7 @@ def environment(limits: Limits, root: str = "") -> dict[str, str]:
         "PYTHONDONTWRITEBYTECODE": "1",
         "PARLOUR_CACHE": f"{root}/cache",
         "PARLOUR_HEAP_MB": str(heap_mb),
-        "NODE_OPTIONS": f"--max-old-space-size={limits.memory_mb * 5 // 8}",
+        "NODE_OPTIONS": f"--max-old-space-size={heap_mb} --max-semi-space-size={young_mb}",
         "GOMEMLIMIT": f"{heap_mb}MiB",
         "OPENBLAS_NUM_THREADS": "1",
         "OMP_NUM_THREADS": "1",
@@ -118,6 +119,18 @@ def runtime_mounts(program: str, limits: Limits) -> tuple[str, ...]:
     for name, path in (*library.allowed_modules(limits.packages).items(), *replaced):
         words += "--ro-bind", str(path), f"{LIBRARY}/{name}"
     return tuple(words)
+
+
+@cache
+def machine_mounts(memory_mb: int) -> tuple[str, ...]:
+    """Show a machine of two cores and this memory, since programs size their pools by them."""
+    kilobytes = dict.fromkeys(("MemTotal", "MemFree", "MemAvailable"), memory_mb << 10)
+    unused = "Buffers", "Cached", "Active", "Inactive", "Shmem", "SwapTotal", "SwapFree"
+    sizes = kilobytes | dict.fromkeys(unused, 0)
+    files = {"proc/meminfo": "".join(f"{name}: {size} kB\n" for name, size in sizes.items())}
+    files |= {f"sys/devices/system/cpu/{name}": "0-1\n" for name in _LISTS_OF_CORES}
+    folder = library.generated_folder(files)
+    return tuple(word for name in files for word in ("--ro-bind", str(folder / name), f"/{name}"))
 
 
 def _installation(program: str) -> Iterator[Path]:

@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Final, Self
 
-from parlour._bots.building import Launch
+from parlour._bots.building import BUILD_SECONDS, Launch
 from parlour._bots.pipes import Log, run_to_end
 from parlour._bots.sandbox import runtime, system_calls
 from parlour._bots.sandbox.bubblewrap import BubblewrapChild
 from parlour._bots.sandbox.confined import ConfinedChild
 from parlour._bots.sandbox.limits import Limits
+from parlour._bots.sandbox.stopwatch import Stopwatch
 from parlour.errors import ErrorCode, ParlourError
 
 BUILD_LIMITS: Final = Limits(memory_mb=2048, processes=32, threads=256, scratch_mb=256)
@@ -60,14 +61,16 @@ class Sandbox:
             BUILD_LIMITS, packages=self.limits.packages, house_bots=self.limits.house_bots
         )
 
+        stopwatch = Stopwatch(BUILD_SECONDS)
+
         def start(log: Log) -> ConfinedChild:
             launch = _inside(Launch(tuple(command), folder, folder))
             child = self._child(launch, limits, log, is_build=True)
-            child.watch_folder(folder)
+            child.watch_build(folder, stopwatch)
             child.wait_until_ready()
             return child
 
-        return run_to_end(start)
+        return run_to_end(start, stopwatch.most_in_all)
 
     @property
     def build_kind(self) -> str:

@@ -1,0 +1,315 @@
+"""Hand-ins as IDEs, archivers and Windows leave them play, in the sandbox and out of it."""
+
+import io
+import re
+import shutil
+import tarfile
+import tracemalloc
+
+import pytest
+
+from parlour import ParlourError
+from parlour._bots.files import write_zip
+from parlour._bots.reading import read_bot_files, select_bot_files
+from parlour._bots.sandbox.limits import Limits
+from parlour._bots.sandbox.sandbox import Sandbox
+from parlour._bots.source import Source
+from parlour._bots.spec import BotSpec
+from parlour._embedded.block import play_block
+from tests.support.blocks import block
+from tests.support.bots import SOURCES
+from tests.support.data import DATA
+
+PYTHON = SOURCES["bot.py"].encode()
+SCRIPT = SOURCES["bot.js"].replace('{ seat: turn.seat }, "\\n" + ', "").encode()
+CASES = DATA.parent / "cases/hand-ins"
+CHECK = "bot", "check"
+ONE_HAND = "--game", "dominoes", "--option", "deals=1"
+
+
+def java(first="", package="course.bots"):
+    source = SOURCES["Player.java"].replace("course.bots", package)
+    return source.replace("arguments) {", f"arguments) throws Exception {{ {first}")
+
+
+def helper(name, body="", package="course.bots"):
+    main = f"public static void main(String[] a) {{ {body} }}"
+    return f"package {package}; public class {name} {{ public static int one; {main} }}"
+
+
+def encoded(files):
+    return {name: data.encode() if isinstance(data, str) else data for name, data in files.items()}
+
+
+def tarred(files):
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w:gz") as archive:
+        for name, data in files.items():
+            (member := tarfile.TarInfo(f"./{name}")).size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return packed.getvalue()
+
+
+def written(folder, files):
+    for name, data in encoded(files).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return folder
+
+
+def log_of(path, sandbox):
+    return play_block(BotSpec.parse(str(path)), block(1), sandbox)[0].log
+
+
+ACCENT = java(r'if (!"é".equals("\u00e9")) throw new Error();')
+READS = 'Player.class.getResourceAsStream("{}").read();'.format
+KINDS = {
+    "Java in three encodings": {
+        "Player.java": ACCENT.encode("cp1252"),
+        "A.java": "class A {}".encode("utf-8-sig"),
+        "B.java": "class B {}".encode("utf-16"),
+    },
+    "Java with other mains, tests and a module": {
+        "README.md": "",
+        "src/module-info.java": "module bot { requires junit; }",
+        "src/course/bots/Player.java": java("course.tools.Cards.one++;"),
+        "src/course/tools/Cards.java": helper("Cards", package="course.tools"),
+        "src/course/bots/Simulator.java": helper("Simulator", "new Player();"),
+        "src/course/bots/Broken.java": helper("Broken", "no Java"),
+        "src/course/bots/PlayerTests.java": "import org.junit.Test;\nclass PlayerTests {}",
+    },
+    "Java with resources": {
+        "src/main/java/course/bots/Player.java": java(
+            READS("/a.txt") + READS("b.txt") + 'new java.io.FileReader("src/main/resources/a.txt");'
+        ),
+        "src/main/resources/a.txt": "1",
+        "src/main/java/course/bots/b.txt": "1",
+    },
+    "Java, only its package's folder": {
+        "bots/Player.java": java(READS("b.txt")),
+        "bots/b.txt": "1",
+    },
+    "C with a second main": {"bot.c": SOURCES["bot.c"], "bench.c": "int main() { return 0; }"},
+    "scripts from Windows": {
+        "parlour.toml": 'command = "./run.sh"\r\nbuild = "./make.sh"\r\n'.encode("utf-16"),
+        "make.sh": "make -s\r\n",
+        "Makefile": "start:\r\n\tcp start.txt start\r\n",
+        "start.txt": b"\xef\xbb\xbf#!/bin/sh\r\nexec node bot.js\r\n",
+        "run.sh": "#!/bin/sh\r\nexec ./start\r\n",
+        "bot.js": SCRIPT,
+    },
+    "a script with no mode, and its author's interpreter": {
+        "parlour.toml": 'command = "./bot"',
+        "bot": "#!/home/ann/env/bin/python3.9\nimport json, sys, parlour\nfor line in sys.stdin:\n"
+        "    print(json.dumps({'move': json.loads(line).get('default')}))",
+    },
+    "a bot that writes beside itself": {
+        "bot.py": b"import os, sqlite3\nopen('seen', 'a').write('x'); os.makedirs('a/b', 511, 1)\n"
+        b"sqlite3.connect('cache.db').execute('create table if not exists t (x)')\n" + PYTHON,
+        "seen": "",
+    },
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_it_plays_from_a_folder_at_home_and_from_a_zip_in_the_sandbox(tmp_path, kind):
+    (tmp_path / "bot.zip").write_bytes(write_zip(encoded(KINDS[kind])))
+    assert log_of(tmp_path / "bot.zip", Sandbox.require()) == ""
+    assert log_of(written(tmp_path / "bot", KINDS[kind]), None) == ""
+
+
+@pytest.mark.skipif(not CASES.exists(), reason=f"there is no outside data at {CASES}")
+@pytest.mark.long
+def test_the_collected_hand_ins_play(tmp_path):
+    paths = [*shutil.copytree(CASES, tmp_path / "copy").iterdir()]
+    assert len(paths) >= 8
+    for path in paths:
+        assert (path.name, log_of(path, Sandbox.require()), log_of(path, None)) == (
+            path.name,
+            "",
+            "",
+        )
+
+
+CLUTTER = {
+    "env": {"env/pyvenv.cfg": "", "env/Scripts/python.exe": "", "env/Lib/a/b.py": ""},
+    "conda": {"conda/conda-meta/history": "", "conda/lib/a.py": ""},
+    "node_modules": {f"node_modules/a/{number}.js": "" for number in range(30)},
+    ".git": {".git/objects/pack": bytes(2 << 20)},
+    "out": {"out/CMakeCache.txt": "", "out/CMakeFiles/a.c": "", "out/bot": ""},
+    "target": {"target/classes/A.class": ""},
+}
+
+
+@pytest.mark.parametrize("form", ["folder", "bot.zip", "bot.tar.gz", "bot.TGZ", "bot.tar-1.gz", ""])
+def test_clutter_is_left_out_before_counting_and_named(tmp_path, form):
+    kept = {"bot.py": PYTHON, "pom.xml": b"", "build/data.txt": b"1", "lib/a.txt": b"2"}
+    files = encoded(kept | {name: data for each in CLUTTER.values() for name, data in each.items()})
+    if form == "folder":
+        found = read_bot_files(written(tmp_path, files), 1 << 20, 10)
+    elif form:
+        (tmp_path / form).write_bytes(write_zip(files) if "zip" in form else tarred(files))
+        found = read_bot_files(tmp_path / form, 1 << 20, 10)
+    else:
+        found = select_bot_files(files, 1 << 20, 10)
+    assert found == (kept, tuple(sorted(CLUTTER)))
+
+
+def test_a_project_that_is_its_own_environment_or_build_folder_keeps_its_source():
+    tools = ["pyvenv.cfg", "bin/python", "lib/a.py", "CMakeCache.txt", "CMakeFiles/a.c"]
+    kept = {"bot.py": PYTHON, "CMakeLists.txt": b""}
+    assert select_bot_files(kept | dict.fromkeys(tools, b"")).files == kept
+
+
+def test_a_build_folder_stays_if_the_manifest_runs_from_it():
+    files = {
+        "parlour.toml": b'command = "java -jar target/a.jar"',
+        "pom.xml": b"",
+        "target/a.jar": b"",
+    }
+    assert select_bot_files({"a.tgz": tarred(files)}) == (files, ())
+
+
+def test_an_archive_beside_a_report_is_the_bot_and_beside_a_source_is_its_data():
+    packed = write_zip({"hw/bot.py": PYTHON})
+    found = select_bot_files({"bot.zip": packed, "Report.PDF": b"", "weights.npy": b"1"})
+    assert found == ({"hw/bot.py": PYTHON, "hw/weights.npy": b"1"}, ("Report.PDF",))
+    assert select_bot_files({"a.tgz": tarred({"b.zip": packed})}).files == {"hw/bot.py": PYTHON}
+    with_data = {"bot.py": PYTHON, "model.zip": packed}
+    assert select_bot_files(with_data) == (with_data, ())
+
+
+def test_a_stored_hand_in_keeps_what_was_once_accepted(tmp_path):
+    files = {"bot.js": b"require('mine');" + SCRIPT, "node_modules/mine/index.js": b""}
+    (path := tmp_path / "0a1b2c.zip").write_bytes(write_zip(files))
+    stored = BotSpec(str(path), "bot", path, is_stored=True)
+    assert play_block(stored, block(1), Sandbox.require())[0].log == ""
+    path.write_bytes(write_zip({"notes.txt": b""}))
+    assert "0a1b2c" not in play_block(stored, block(1), Sandbox.require())[0].log
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"bot.rar": b"x", "report.pdf": b""}, "bot.rar is a .rar archive.* a .zip of it"),
+        ({"bot.7z": b"x"}, "bot.7z is a .7z archive"),
+        ({"bot.zip": b"Rar!\x1a\x07\x00"}, "bot.zip is a .rar archive"),
+        ({"a.zip": b"", "b.tgz": b""}, "could be in a.zip or b.tgz"),
+        ({"a.tgz": tarred({"bot.py": PYTHON})[:40]}, "a.tgz cannot be read"),
+        ({"a.tgz": tarred({"../bot.py": PYTHON})}, "leaves the bot's folder"),
+        ({"a.tgz": tarred({"a" * 100_000: b""})}, "headers are too long"),
+        ({"a.tgz": tarred(dict.fromkeys("abcd", b""))}, "at most 3 files"),
+    ],
+)
+def test_an_archive_that_cannot_be_played_is_refused_with_the_cause(files, cause):
+    with pytest.raises(ParlourError, match=cause):
+        select_bot_files(files, 1 << 20, 3)
+
+
+def test_a_tar_archive_is_neither_unpacked_past_the_limit_nor_followed_out():
+    packed = tarred({"bot.py": bytes(50 << 20)})
+    tracemalloc.start()
+    with pytest.raises(ParlourError, match="at most 1 MiB"):
+        select_bot_files({"a.tgz": packed}, 1 << 20)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 << 20
+    with tarfile.open(fileobj=(linked := io.BytesIO()), mode="w") as archive:
+        link = tarfile.TarInfo("bot.py")
+        link.type, link.linkname = tarfile.SYMTYPE, "../elsewhere"
+        archive.addfile(link)
+    with pytest.raises(ParlourError, match="is a link"):
+        select_bot_files({"a.tar": linked.getvalue()})
+
+
+def test_two_places_to_start_are_answered_with_the_lines_to_write():
+    files = encoded({"v1/Player.java": java(package="v1"), "v2/Player.java": java(package="v2")})
+    with pytest.raises(ParlourError) as refusal:
+        Source.of_files(files)
+    first, second = re.findall(r'entry = "[^"]+"', refusal.value.message)
+    assert Source.of_files(files | {"parlour.toml": second.encode()}).entry == "v2/Player.java"
+    with pytest.raises(ParlourError, match="only one of those folders"):
+        Source.of_files(files | {f"{top}/parlour.toml": first.encode() for top in ("v1", "v2")})
+
+
+def test_the_sandbox_is_an_ordinary_machine_of_its_limits_size(tmp_path):
+    source = """
+import getpass, multiprocessing, os, pwd, socket, subprocess, sys, psutil
+assert getpass.getuser() == pwd.getpwuid(os.getuid()).pw_name == "bot"
+assert subprocess.check_output(["python3", "-c", "import parlour, sys; print(sys.executable)"],
+    text=True).strip() == sys.executable
+assert socket.gethostbyname("localhost") and psutil.virtual_memory().total == 512 << 20
+assert os.cpu_count() <= 2 and multiprocessing.Pool().map(abs, [-1]) == [1]
+assert not os.path.exists("left"); open("left", "w")
+"""
+    bot = written(tmp_path, {"bot.py": source.encode() + PYTHON})
+    assert [log_of(bot, Sandbox.require()) for _ in range(2)] == ["", ""]
+
+
+def test_its_own_folder_holds_no_more_than_the_scratch_limit(tmp_path):
+    files = {
+        "bot.py": b"open('big', 'wb').write(bytes(2 << 20))\n" + PYTHON,
+        "data": bytes(3 << 20),
+    }
+    assert log_of(written(tmp_path, files), Sandbox.require(Limits(scratch_mb=3))) == ""
+    assert "scratch-limit" in log_of(tmp_path, Sandbox.require(Limits(scratch_mb=1)))
+
+
+@pytest.mark.long
+def test_node_collects_its_garbage_within_the_limit(tmp_path):
+    churn = b"""
+const live = Array.from({ length: 230 }, () => new Array(100000).fill(0.5));
+for (let round = 0; round < 4000; round++) live[round % 230] = new Array(100000).fill(0.5);
+"""
+    assert log_of(written(tmp_path, {"bot.js": churn + SCRIPT}), Sandbox.require()) == ""
+    said = log_of(tmp_path, Sandbox.require(Limits(memory_mb=200))).splitlines()[-1]
+    assert re.match(r"memory-limit: .*(150 MB of its|more than) 200 MB", said)
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({"mine.js": b"\nnull.x;" + SCRIPT}, r"TypeError: .* \(mine.js, line 2\)"),
+        ({"Player.java": java('"".charAt(1);')}, r"OutOfBounds.* \(Player.java, line 6\)"),
+        (
+            {"mine.py": "import sys, json\njson.loads('x' + sys.stdin.readline())"},
+            "mine.py, line 2",
+        ),
+        ({"mine.py": b"import redis\n" + PYTHON}, "mine.py, line 1.* standard library, numpy and"),
+    ],
+)
+def test_a_crash_names_the_students_file_and_line(tmp_path, files, said):
+    assert re.search(said, log_of(written(tmp_path, files), Sandbox.require()).splitlines()[-1])
+
+
+def test_check_says_what_a_hand_in_would_leave_behind_or_lack(shell):
+    source = f"""
+import numpy, redis, plan
+from parlour_dominoes.bots.heuristic import heuristic
+try: import yaml
+except ImportError: pass
+PATHS = "../weights.txt", "/tmp/scratch", "{shell.folder}/mine/table.txt", "table.txt"
+"""
+    files = {"bot.py": source.encode() + PYTHON, "plan.py": "", "table.txt": "", ".env": ""}
+    written(shell.folder / "mine", files)
+    lone = shell.run(*CHECK, "mine/bot.py", *ONE_HAND).stderr.splitlines()
+    assert [line.split(",")[0] for line in lone] == [
+        "bot.py names ../weights.txt",
+        f"bot.py names {shell.folder}/mine/table.txt",
+        "bot.py imports redis",
+        "bot.py imports parlour_dominoes.bots.heuristic",
+        "bot.py uses plan.py",
+        "bot.py uses table.txt",
+    ]
+    whole = shell.run(*CHECK, "mine", *ONE_HAND).stderr.splitlines()
+    assert whole[0].startswith("Left out: .env")
+    assert whole[1:] == lone[:4]
+
+
+@pytest.mark.parametrize("bubblewrap", ["bwrap", "no-such-program"])
+def test_check_holds_a_bot_to_an_assignments_packages_with_or_without_a_sandbox(shell, bubblewrap):
+    shell.environment["PARLOUR_BWRAP"] = bubblewrap
+    shell.write("bot.py", "import numpy\n" + SOURCES["bot.py"])
+    terms = 'game = "dominoes"\noptions.deals = 1\n'
+    assert "imports" not in shell.run(*CHECK, "bot.py", shell.write("hw.toml", terms)).stderr
+    barring = shell.write("hw.toml", terms + "limits.packages = []")
+    assert "bot.py imports numpy" in shell.run(*CHECK, "bot.py", barring, status=1).stderr
