@@ -9,7 +9,6 @@ import click
 
 from parlour._remote.submitting import Which
 from parlour_arena.directory import Directory
-from parlour_arena.local.arena import LocalArena
 from parlour_ops.assignments import assignment_option, course_option
 from parlour_ops.hall import default_url
 from parlour_ops.home import Home
@@ -29,10 +28,10 @@ workers_option = click.option(
 def directory(stack: bool, url: str | None, which: Which, workers: int = 1) -> Directory:
     """Return the places to look for tournaments. Naming a hall leaves out this machine."""
     is_on_hall = stack or url is not None or which.get("assignment")
-    local = (
-        None if is_on_hall else LocalArena(Home.from_environment().folder("tournaments"), workers)
+    folder = None if is_on_hall else Home.from_environment().folder("tournaments")
+    return Directory(
+        lambda: url or os.environ.get("PARLOUR_URL") or default_url(), folder, which, workers
     )
-    return Directory(lambda: url or os.environ.get("PARLOUR_URL") or default_url(), local, which)
 
 
 def directory_options(command: Callable[..., None]) -> Callable[..., None]:

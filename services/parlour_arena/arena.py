@@ -1,6 +1,6 @@
 """Running a tournament's file, whether it is played on this machine or on a hall."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -68,27 +68,31 @@ class Arena(Protocol):
     def time_notes(self, tournament: Tournament) -> list[str]:
         """Say so if students can still hand in on time for the tournament's assignment."""
 
-    def read(self, path: Path) -> tuple[TournamentFile, list[str]]:
-        """Read a tournament's file, and return it with what the teacher must know before play."""
-
     def game_rows(self, standings: Standings) -> list[GameRow]: ...
 
     def cancel(self, tournament_id: str) -> None: ...
 
-    def began_from(self, tournament: Tournament, file: TournamentFile) -> bool:
-        """Whether the seed and the bots are unchanged since the tournament began."""
+    def note_shown(self, tournament_id: str) -> None:
+        """Students are about to see their games, so no later version may be marked on those deals."""
 
-    def play(
-        self,
-        file: TournamentFile,
-        resumed: Tournament | None,
-        progress: Progress,
-        keep: KeepRecord | None,
-    ) -> str:
-        """Play a new tournament, or the rest of `resumed`, and return its id.
+    def run(self, file: TournamentFile, progress: Progress, keep: KeepRecord | None) -> str:
+        """Play the file's tournament, or what is left of it, and return its id."""
 
-        A tournament that has not begun takes the file as it is now.
-        """
+
+class WithoutHall:
+    """What the arenas of this machine say to the questions that are about a hall."""
+
+    place = "embedded"
+
+    def publish(self, tournament_id: str, scheme: Scheme | None, is_published: bool) -> None:
+        message = "--publish needs a hall; --pages writes a page for each student"
+        raise ParlourError(ErrorCode.NO_HALL, message)
+
+    def class_of(self, tournament: Tournament) -> ClassFound | None:
+        return None
+
+    def time_notes(self, tournament: Tournament) -> list[str]:
+        return []
 
 
 def is_same(one: Terms, other: Terms) -> bool:
@@ -98,19 +102,32 @@ def is_same(one: Terms, other: Terms) -> bool:
 def run_tournament(
     arena: Arena, file: TournamentFile, progress: Progress, keep: KeepRecord | None = None
 ) -> Standings:
-    """Play the file's tournament, or resume the unfinished one of the same name.
+    """`keep` is given the record of each game."""
+    with chdir(file.folder):
+        result = arena.standings(arena.run(file, progress, keep))
+    if file.is_sandboxed:
+        for remedy in remedies(contract for row in result.rows for contract in row.forfeits):
+            progress.note(remedy)
+    return result
 
-    `keep` is given the record of each game.
+
+def contest_to_resume(
+    known: Iterable[Tournament],
+    file: TournamentFile,
+    began_from: Callable[[Tournament, TournamentFile], bool],
+    progress: Progress,
+) -> Tournament | None:
+    """Return the unfinished contest of the file's name, and say what is about to be played.
+
+    `began_from` says whether the seed and the bots are unchanged since a contest began. One that
+    has not begun takes the file as it is now.
     """
     name = file.terms.name
-    unfinished = (
-        known
-        for known in arena.tournaments()
-        if known.terms.name == name and not (known.has_ended or known.is_archived)
-    )
-    resumed = next(unfinished, None)
+    unfinished = (each for each in known if not (each.has_ended or each.is_archived))
+    contests = (each for each in unfinished if each.terms.method != "alone")
+    resumed = next((each for each in contests if each.terms.name == name), None)
     if resumed and resumed.state != "waiting":
-        if not (arena.began_from(resumed, file) and is_same(checked(resumed.terms), file.terms)):
+        if not (began_from(resumed, file) and is_same(checked(resumed.terms), file.terms)):
             raise ParlourError(
                 ErrorCode.CHANGED,
                 f"{name} is unfinished, and its file or a bot has changed since it began; undo "
@@ -118,16 +135,11 @@ def run_tournament(
             )
         progress.note(f"Resuming {name} after {resumed.played:,} of {resumed.games:,} games.")
         progress.note(reuse_note(resumed.opened))
-        notes = []
-    else:
-        with chdir(file.folder):
-            notes = [*loading_faults(file), *advice(file.terms)]
-        for note in notes:
-            progress.note(note)
-    with chdir(file.folder):
-        result = arena.standings(arena.play(file, resumed, progress, keep))
-    if file.is_sandboxed:
-        for remedy in remedies(contract for row in result.rows for contract in row.forfeits):
-            if remedy not in notes:
-                progress.note(remedy)
-    return result
+        return resumed
+    for note in (*loading_faults(file), *advice(file.terms)):
+        progress.note(note)
+    if file.scheme and not file.scheme.contest:
+        progress.note(
+            "Bots that connect cannot be measured alone, so the marks come from a contest."
+        )
+    return resumed

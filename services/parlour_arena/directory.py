@@ -12,32 +12,45 @@ from parlour._remote.submitting import Which
 from parlour._text import printable
 from parlour.messages.arena import Tournament
 from parlour_arena.arena import Arena
-from parlour_arena.file.tournament_file import name_in
+from parlour_arena.file.tournament_file import TournamentFile, name_in
 from parlour_arena.hall_arena import HallArena
+from parlour_arena.local.arena import LocalArena
+from parlour_arena.marking.local import LocalMarkings
 
 Found: TypeAlias = tuple[Arena, Tournament]
 
 
 class Directory:
-    """The tournaments of a hall and, if `local` is given, those of this machine too.
+    """The tournaments of a hall and, if `folder` is given, those of this machine too.
 
-    With a local arena, a hall that is down is ignored.
+    With a folder, a hall that is down is ignored.
     """
 
-    def __init__(self, hall_url: Callable[[], str], local: Arena | None, which: Which) -> None:
+    def __init__(
+        self, hall_url: Callable[[], str], folder: Path | None, which: Which, workers: int = 1
+    ) -> None:
         self._which = which
         self._hall_url = hall_url
-        self.local = local
+        self.local = None if folder is None else LocalArena(folder, workers)
+        self._markings = None if folder is None else LocalMarkings(folder, workers)
 
     @cached_property
     def hall(self) -> HallArena:
         return HallArena(self._hall_url(), self._which)
 
+    def read(self, path: Path) -> tuple[Arena, TournamentFile, list[str]]:
+        """Read a tournament's file. Return where it is played, and what to say before play."""
+        if self.local is None or self._markings is None:
+            return self.hall, *self.hall.read(path)
+        file = TournamentFile.read(path)
+        return self._markings if file.terms.method == "alone" else self.local, file, []
+
     def all(self) -> list[Found]:
         """Return every tournament with its arena, the newest first."""
-        if self.local is None:
+        if self.local is None or self._markings is None:
             return [(self.hall, each) for each in self.hall.tournaments()]
-        found: list[Found] = [(self.local, each) for each in self.local.tournaments()]
+        arenas: list[Arena] = [self.local, self._markings]
+        found = [(arena, each) for arena in arenas for each in arena.tournaments()]
         with suppress(ParlourError):
             found += [(self.hall, each) for each in self.hall.tournaments()]
         return sorted(found, key=lambda pair: pair[1].opened, reverse=True)

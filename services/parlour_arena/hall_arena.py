@@ -6,9 +6,10 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Final, TypeVar
 
+from parlour import ErrorCode, ParlourError
 from parlour._remote.event_loop import with_client
 from parlour._remote.guests import start_guests
-from parlour._remote.marked_games import MarkedGame, marked_games
+from parlour._remote.marked_games import MarkedGame, marked_games, tournament_games
 from parlour._remote.submitting import Which, hand_ins_of
 from parlour.client import Client
 from parlour.messages import Done, Reply, Request
@@ -37,12 +38,10 @@ from parlour.messages.courses import ClassFound, GetClass
 from parlour.messages.marks import GetMarks, Mark, MarksFound, Scheme, SetScheme
 from parlour.messages.submissions import RUNNER, HandInsListed, ListHandIns
 from parlour.messages.tables import GetRecord, RecordFound
-from parlour_arena.arena import Appeal, KeepRecord, Progress
+from parlour_arena.arena import Appeal, KeepRecord, Progress, contest_to_resume
 from parlour_arena.file.tournament_file import TournamentFile
 from parlour_arena.hall_roll import HallRoll, time_notes
 from parlour_arena.schedule.house_version import require_same_house_bots
-from parlour_arena.schedule.scheduler import game_id
-from parlour_arena.schedule.seating import Schedule
 from parlour_arena.standings.game_rows import amended_rows
 
 _POLL_SECONDS: Final = 0.25
@@ -93,6 +92,9 @@ class HallArena:
         order = SetScheme(tournament=tournament_id, scheme=scheme, is_published=is_published)
         self._ask(order, TournamentFound)
 
+    def note_shown(self, tournament_id: str) -> None:
+        self._ask(SetScheme(tournament=tournament_id, shows_deals=True), TournamentFound)
+
     def void(self, tournament_id: str, game_id: str, reason: str) -> None:
         order = VoidGame(tournament=tournament_id, game_id=game_id, reason=reason)
         self._ask(order, TournamentFound)
@@ -115,10 +117,14 @@ class HallArena:
                 progress.show(entrant, rerun.played, rerun.games)
                 await asyncio.sleep(_POLL_SECONDS)
                 rerun = await _ask_arena(client, GetTournament(tournament=rerun.id))
+            _with_notes_said(rerun, progress)
 
         with_client(self.url, watch)
 
     def game_rows(self, standings: Standings) -> list[GameRow]:
+        if standings.tournament.terms.method == "alone":
+            return self._rows_of(standings.tournament.id)
+
         def rows_of(owner: str) -> list[GameRow]:
             found = self._ask(GetTournament(tournament=owner), TournamentFound).tournament
             is_counted = found.state == "done" or owner == standings.tournament.id
@@ -144,7 +150,7 @@ class HallArena:
     def cancel(self, tournament_id: str) -> None:
         self._ask(CancelTournament(tournament=tournament_id), TournamentFound)
 
-    def began_from(self, tournament: Tournament, file: TournamentFile) -> bool:
+    def _began_from(self, tournament: Tournament, file: TournamentFile) -> bool:
         provenance = self.standings(tournament.id).provenance
         require_same_house_bots(tournament.terms, provenance.house_edition if provenance else 1)
         return provenance is None or (
@@ -152,13 +158,10 @@ class HallArena:
             and file.seed in (None, provenance.seed)
         )
 
-    def play(
-        self,
-        file: TournamentFile,
-        resumed: Tournament | None,
-        progress: Progress,
-        keep: KeepRecord | None,
-    ) -> str:
+    def run(self, file: TournamentFile, progress: Progress, keep: KeepRecord | None) -> str:
+        resumed = None
+        if file.terms.method != "alone":
+            resumed = contest_to_resume(self.tournaments(), file, self._began_from, progress)
         ended = with_client(
             self.url,
             lambda client: _Run(client, self.url, file, progress).finish(resumed, self._which),
@@ -241,12 +244,13 @@ class _Run:
             absent = f", {len(tournament.absent)} not connected" if tournament.absent else ""
             title = f"{terms.name}: {tournament.state}{absent}"
             self._progress.show(title, tournament.played, tournament.games)
+            _with_notes_said(tournament, self._progress)
             if is_resuming and (not tournament.absent or time.monotonic() > resumes_by):
                 await _ask_arena(self._client, StartTournament(tournament=tournament.id))
                 is_resuming = False
             await asyncio.sleep(_POLL_SECONDS)
             tournament = await _ask_arena(self._client, GetTournament(tournament=tournament.id))
-        return tournament
+        return _with_notes_said(tournament, self._progress)
 
     async def _leave(self, tournament: Tournament) -> None:
         """On Ctrl-C, pause the tournament if this command runs bots, or they would forfeit."""
@@ -262,14 +266,24 @@ class _Run:
             tournament = await _ask_arena(self._client, GetTournament(tournament=tournament.id))
 
 
+def _with_notes_said(tournament: Tournament, progress: Progress) -> Tournament:
+    """Pass on what a marking's trial has found, and raise if it has refused the scheme."""
+    for note in tournament.notes:
+        progress.note(note)
+    if tournament.problem:
+        raise ParlourError(ErrorCode.BAD_TOURNAMENT, tournament.problem)
+    return tournament
+
+
 async def _ask_arena(client: Client, request: Request) -> Tournament:
     found = await client.request(request, TournamentFound, to=ARENA, timeout=_REQUEST_SECONDS)
     return found.tournament
 
 
 async def _fetch_records(client: Client, tournament: Tournament, keep: KeepRecord) -> None:
-    tables = Schedule.of(tournament.terms).games_per_deal
-    for number in range(tournament.games):
-        request = GetRecord(game_id=game_id(tournament.id, *divmod(number, tables)))
-        found = await client.request(request, RecordFound, timeout=_REQUEST_SECONDS)
+    games = [game.summary.id async for game in tournament_games(client, tournament.id)]
+    for game_id in reversed(games):
+        found = await client.request(
+            GetRecord(game_id=game_id), RecordFound, timeout=_REQUEST_SECONDS
+        )
         keep(found.record.to_json())

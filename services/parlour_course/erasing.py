@@ -83,7 +83,7 @@ async def _hand_over(
     files = [[await load_file(transaction.store, file) for file in _files(each)] for each in places]
     old.delete(transaction)
     for job in await all_jobs(transaction.store):
-        if job.spec is None and job.assignment_id == old.assignment_id and teammate in job.versions:
+        if job.is_trial and job.assignment_id == old.assignment_id and teammate in job.versions:
             drop_job(transaction, job.id)
     for number, (place, contents) in enumerate(zip(places, files, strict=True), 1):
         holder, own = place

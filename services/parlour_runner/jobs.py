@@ -14,9 +14,12 @@ from parlour._store.store import Store
 from parlour._store.stored_games import close_game
 from parlour._store.stored_jobs import RunnerJob
 from parlour._store.transaction import Transaction
+from parlour.messages.arena import ARENA
 from parlour_course import ladder
 from parlour_course.hand_ins import outcomes
-from parlour_runner.order import Finished, GivenUp
+from parlour_course.marks.playing import PlayedBlock
+from parlour_course.marks.stored import save_block
+from parlour_runner.order import Finished, GivenUp, Report
 
 ATTEMPTS_BEFORE_VERDICT: Final = 3
 """After this many, the student is told that the hall has failed. The trial is still owed."""
@@ -34,7 +37,7 @@ async def due_jobs(store: Store, runner_started: float) -> list[RunnerJob]:
         or job.queued < runner_started
         or job.queued + 2 ** min(job.attempts - 1, 30) < time.time()
     )
-    return sorted(due, key=lambda job: (job.spec is not None, job.is_ladder, job.queued))
+    return sorted(due, key=lambda job: (not job.is_trial, job.is_ladder, job.queued))
 
 
 async def claim(job_id: str, replica: str, others: Set[str], transaction: Transaction) -> bool:
@@ -42,16 +45,14 @@ async def claim(job_id: str, replica: str, others: Set[str], transaction: Transa
     job, claimant = await stored_jobs.load_job(transaction, job_id)
     if job is None or claimant in others:
         return False
-    if claimant not in (None, replica) and job.spec is None:
+    if claimant not in (None, replica) and job.is_trial:
         await _put_back(transaction, job, GivenUp("the runner stopped during the trial"))
         return False
     stored_jobs.claim_job(transaction, job_id, replica)
     return True
 
 
-async def settle(
-    job_id: str, replica: str, report: Finished | GivenUp, transaction: Transaction
-) -> None:
+async def settle(job_id: str, replica: str, report: Report, transaction: Transaction) -> None:
     """Store a job's result. It stops being owed in the same commit, so it counts once."""
     job, claimant = await stored_jobs.load_job(transaction, job_id)
     if claimant != replica:
@@ -60,13 +61,17 @@ async def settle(
         stored_jobs.drop_job(transaction, job_id)
     elif isinstance(report, GivenUp):
         await _put_back(transaction, job, report)
+    elif isinstance(report, PlayedBlock):
+        stored_jobs.drop_job(transaction, job.id)
+        await save_block(transaction, job.marking_id, report)
+        transaction.post(to_service(ARENA), Wake())
     else:
         await _finish(transaction, job, report)
 
 
 async def _put_back(transaction: Transaction, job: RunnerJob, report: GivenUp) -> None:
     failures = job.failures + report.did_not_build
-    attempts = job.attempts + report.attempts if job.spec is None else 0
+    attempts = job.attempts + report.attempts if job.is_trial else 0
     again = replace(job, failures=failures, attempts=attempts, queued=time.time())
     stored_jobs.put_job_back(transaction, again)
     if attempts >= ATTEMPTS_BEFORE_VERDICT and report.attempts:

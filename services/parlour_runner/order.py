@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 import msgspec
 
@@ -18,16 +18,19 @@ from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.source import Source, read_files
 from parlour._bots.spec import BotSpec
-from parlour._bots.starting import isolated_agent
+from parlour._bots.starting import isolated_agent, launch_of
 from parlour._embedded.table import referee_game, trial_games
 from parlour._embedded.worker_process import Parent
 from parlour._house.bots import requested_house_bot
-from parlour._protocol.names import is_player
+from parlour._protocol.names import house_bot_of, is_player
+from parlour._referee.blocks import Block
 from parlour._referee.journal import Attendee, GameSpec
 from parlour._service.logs import fault_location
 from parlour._store.stored_jobs import RunnerJob
 from parlour._text import printable
 from parlour.messages.submissions import Assignment
+from parlour_course.marks import playing
+from parlour_course.marks.playing import PlayedBlock
 from parlour_runner.connected_seat import ConnectedSeat
 
 MAX_BUILD_FAILURES: Final = 3
@@ -53,6 +56,9 @@ class GivenUp(NamedTuple):
     """How many failed attempts it counts as. It is 0 where the job itself cannot be the cause."""
 
 
+Report: TypeAlias = Finished | PlayedBlock | GivenUp
+
+
 @dataclass(frozen=True)
 class Order:
     job: RunnerJob
@@ -63,9 +69,11 @@ class Order:
     """The game's id for connected bots. Each attempt has its own, so none is taken for another."""
     answer_to: str
 
-    def __call__(self, parent: Parent) -> Finished | GivenUp:
+    def __call__(self, parent: Parent) -> Report:
         try:
             with own_core():
+                if self.job.block:
+                    return self._measure(self.job.block)
                 return self._play(self.job.spec, parent) if self.job.spec else self._try()
         except ParlourError as error:
             return GivenUp(error.message)
@@ -92,6 +100,19 @@ class Order:
             return Finished({owner: "\n".join(lines)}, fault=error.message)
         faults = (printable(fault.message, MAX_FAULT_CHARACTERS) for fault in record.ejections)
         return Finished({owner: _log_text(lines, record, "bot")}, fault=next(faults, None))
+
+    def _measure(self, block: Block) -> PlayedBlock | GivenUp:
+        if house_bot := house_bot_of(block.bot):
+            return playing.play(block, BotSpec.parse(house_bot), None)
+        if not self.zips:
+            return GivenUp("the bot's files are not there", attempts=0)
+        [path] = self.zips.values()
+        if self.job.failures < MAX_BUILD_FAILURES:
+            try:
+                launch_of(_bot_in(path), self._sandbox, lambda _: None)
+            except ParlourError:
+                return GivenUp("a bot that was accepted does not build", did_not_build=True)
+        return playing.play(block, _bot_in(path), self._sandbox)
 
     def _play(self, spec: GameSpec, parent: Parent) -> Finished | GivenUp:
         logs: dict[str, list[str]] = {owner: [] for owner in self.zips}

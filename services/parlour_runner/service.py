@@ -39,10 +39,11 @@ from parlour_course import ladder
 from parlour_course.assignments.stored import load_assignment
 from parlour_course.hand_ins import stored as hand_ins
 from parlour_course.hand_ins.desk import HandInDesk
-from parlour_course.hand_ins.work import Place, Work
+from parlour_course.hand_ins.played import place_to_play
+from parlour_course.hand_ins.work import Place
 from parlour_course.requests.dispatch import answer
 from parlour_runner import jobs
-from parlour_runner.order import Finished, GivenUp, Order
+from parlour_runner.order import GivenUp, Order, Report
 from parlour_runner.slot import Slot
 
 IDLE_SECONDS: Final = 60.0
@@ -163,7 +164,7 @@ class RunnerService(Service):
         except ParlourError as error:
             return refusal_of(request.id, error)
 
-    async def _settle(self, job: RunnerJob, report: Finished | GivenUp) -> None:
+    async def _settle(self, job: RunnerJob, report: Report) -> None:
         if isinstance(report, GivenUp):
             log.warning("a job was given up", job=job.id, reason=report.reason)
             self._resumes_at = time.monotonic() + RETRY_SECONDS
@@ -181,7 +182,7 @@ class RunnerService(Service):
         if self._no_sandbox:
             if await hand_ins.sandbox_problem(self.store) == "":
                 return  # another replica has one
-            owed = [job for job in owed if job.spec is None]  # each of these is owed a verdict
+            owed = [job for job in owed if job.is_trial]  # each of these is owed a verdict
         if not all(job.is_ladder for job in owed):
             self._ladder_resumes_at = time.monotonic() + TOURNAMENT_PAUSE_SECONDS
         elif job := await self._ladder_game(len(free), len(owed), others):
@@ -214,17 +215,13 @@ class RunnerService(Service):
     async def _order(self, job: RunnerJob) -> Order:
         reading, zips = Transaction(self.store), {}
         assignment = await load_assignment(reading, job.assignment_id)
-        for owner, version in job.versions.items() if assignment else ():
-            assert assignment
-            work = await Work.load(reading, assignment, owner)
-            places = work.places
-            if job.spec is None:
-                places = [place for place in places if place.holder.owner == owner]
-            if version <= len(places):
-                zips[owner] = await self._zip_of(places[version - 1])
+        for owner in job.versions:
+            if assignment and (place := await place_to_play(reading, assignment, job, owner)):
+                zips[owner] = await self._zip_of(place)
         # An assignment that has been erased has no bots left, so any terms will do.
         terms = assignment.terms if assignment else Assignment(game="")
-        terms = terms if job.limits is None else replace(terms, limits=job.limits)
+        limits = job.block.conditions.limits if job.block else job.limits
+        terms = terms if limits is None else replace(terms, limits=limits)
         return Order(job, terms, zips, f"{job.id[:50]}~{token_hex(3)}", self.replica)
 
     async def _zip_of(self, place: Place) -> Path:

@@ -14,7 +14,7 @@ from parlour._protocol.routes import to_inbox
 from parlour.messages.games import GameCommand
 from parlour_runner.connected_seat import FromPlayer, ToPlayer
 from parlour_runner.jobs import ATTEMPTS_BEFORE_VERDICT
-from parlour_runner.order import Finished, GivenUp, Order
+from parlour_runner.order import GivenUp, Order, Report
 
 SILENCE_SECONDS: Final = 30.0
 """A worker that has said nothing for this long is frozen."""
@@ -30,7 +30,7 @@ class Slot:
 
     def __init__(self, bus: Bus, folder: Path, on_report: Callable[[], None]) -> None:
         self.order: Order | None = None
-        self.report: Finished | GivenUp | None = None
+        self.report: Report | None = None
         self._bus, self._folder, self._on_report = bus, folder, on_report
         self._worker: Worker | None = None
         self._began = 0.0
@@ -63,7 +63,7 @@ class Slot:
             longest = TRIAL_SECONDS + TRIAL_MOVES * self.order.assignment.time.move
             if now - max(self._worker.last_heard, self._began) > SILENCE_SECONDS:
                 self._give_up(_LOST_WORKER)
-            elif self.order.job.spec is None and now - self._began > longest:
+            elif self.order.job.is_trial and now - self._began > longest:
                 self._give_up(GivenUp("its trial never ended", attempts=ATTEMPTS_BEFORE_VERDICT))
 
     def free(self) -> None:
@@ -98,7 +98,7 @@ class Slot:
         self._worker = None
         self._finish(report)
 
-    def _finish(self, report: Finished | GivenUp) -> None:
+    def _finish(self, report: Report) -> None:
         if self.order and not self.report:
             self.report = report
             self._on_report()

@@ -86,6 +86,8 @@ def grades(
     is_piped = as_json or outputs.STANDARD_OUTPUT in (csv, out)
     if found.state != "done":
         print_line(f"{title} is {found.state}, so these may change.", err=True)
+    if found.terms.method != "alone":
+        print_line(f"{title} was a contest, so each mark depends on the whole class.", err=True)
     for note in arena.time_notes(found):
         print_line(note, err=True)
     if as_json:
@@ -138,6 +140,7 @@ def _read_gradebook(path: Path | None, encoding: str | None, found: ClassFound |
 def _write_pages(arena: Arena, tournament: Tournament, marks: Sequence[Mark], folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     address = Home.from_environment().web_url().rstrip("/") if arena.place == "hall" else None
+    arena.note_shown(tournament.id)
     for mark in marks:
         games = arena.games_of(tournament.id, mark)
         path = folder / f"{outputs.file_stem(mark.player if mark.is_teams else mark.name)}.html"

@@ -7,18 +7,22 @@ from typing import Final
 
 import click
 
+from parlour import find_game
 from parlour._parsing.moments import parse_moment
 from parlour._protocol.names import is_player, spelling
 from parlour._remote.event_loop import run_client
+from parlour._remote.marked_games import tournament_games
 from parlour.client import Session
 from parlour.messages.arena import (
     ARENA,
     GetTournament,
     ListTournaments,
+    Tournament,
     TournamentFound,
     TournamentsListed,
 )
 from parlour.messages.results import GameSummary
+from parlour_arena.standings.amendments import find_entrant
 from parlour_ops import arguments, hall
 from parlour_ops.terminal.output import print_json, print_table
 from parlour_ops.terminal.results import result_text
@@ -52,7 +56,7 @@ def records() -> None:
 @hall.url_option
 def list_records(ejected: bool, as_json: bool, url: str, **filters: str | None) -> None:
     """Show the finished games, newest first."""
-    games = hall.collect(url, lambda session: _games(session, **filters))
+    games = hall.collect(url, lambda session: _games(session, ejected, **filters))
     if ejected:
         wanted = (player := filters["player"]) and spelling(player).casefold()
         games = [
@@ -79,7 +83,7 @@ def export(game_ids: tuple[str, ...], url: str, **filters: str | None) -> None:
     async def download() -> None:
         async with Session(url, inbox=False) as session:
             ids = [typed.strip() for typed in game_ids]
-            ids = ids or [game.id async for game in _games(session, **filters)][::-1]
+            ids = ids or [game.id async for game in _games(session, False, **filters)][::-1]
             for start in range(0, len(ids), _AT_ONCE):
                 some = map(session.record, ids[start : start + _AT_ONCE])
                 print_json(*await asyncio.gather(*some))
@@ -89,21 +93,36 @@ def export(game_ids: tuple[str, ...], url: str, **filters: str | None) -> None:
 
 async def _games(
     session: Session,
+    only_faults: bool,
     game: str | None,
     player: str | None,
     tournament: str | None,
     since: str | None,
     until: str | None,
 ) -> AsyncIterator[GameSummary]:
-    own = session.name if is_player(session.name) and not tournament else None
+    """Yield the games that fit. A marking's are so many that they come last, and only if asked for."""
+    player = player or (session.name if is_player(session.name) and not tournament else None)
+    tournament = tournament and await _tournament_id(session, tournament)
+    start = parse_moment(since, day_time="00:00") if since else None
+    end = parse_moment(until) + timedelta(seconds=1) if until else None
     async for summary in session.games(
-        game=game,
-        player=player or own,
-        tournament=tournament and await _tournament_id(session, tournament),
-        since=parse_moment(since, day_time="00:00") if since else None,
-        until=parse_moment(until) + timedelta(seconds=1) if until else None,
+        game=game, player=player, tournament=tournament, since=start, until=end
     ):
         yield summary
+    for marking in await _markings(session) if player or tournament or only_faults else ():
+        entrant = player and find_entrant(marking.terms.entrants, spelling(player))
+        is_wanted = tournament in (None, marking.id) and (entrant or not player)
+        if is_wanted and (not game or find_game(game).name == marking.terms.game):
+            name = entrant.name if entrant else None
+            async for each in tournament_games(session, marking.id, name, forfeits=only_faults):
+                began = each.summary.started
+                if (start or began) <= began and (end is None or began < end):
+                    yield each.summary
+
+
+async def _markings(session: Session) -> list[Tournament]:
+    listed = await session.request(ListTournaments(), TournamentsListed, to=ARENA)
+    return [each for each in listed.tournaments if each.terms.method == "alone"]
 
 
 async def _tournament_id(session: Session, typed: str) -> str:

@@ -62,17 +62,17 @@ def tournament() -> None:
 @_forms
 def run(path: Path, arenas: Directory, record: Path | None, seed: str | None, **forms: Any) -> None:
     """Play the tournament that a file describes, or resume it."""
-    file, notes = (arenas.local or arenas.hall).read(path)
+    arena, file, notes = arenas.read(path)
     for note in notes:
         print_line(note, err=True)
     file = file if seed is None else replace(file, seed=seed.strip()[:64])
     _require_writable(forms, record)
     note_missing_kernels()
     with open_records(record) as keep, ProgressBar("games", file.terms.stop_after) as progress:
-        result = run_tournament(arenas.local or arenas.hall, file, progress, keep)
+        result = run_tournament(arena, file, progress, keep)
     stem = re.sub(r"[^A-Za-z0-9]+", "-", f"{file.terms.name[:40]} {result.tournament.id}")
     forms["html"] = forms["html"] or Home.from_environment().folder("reports") / f"{stem}.html"
-    show_standings(arenas.local or arenas.hall, result, **forms)
+    show_standings(arena, result, **forms)
 
 
 @tournament.command()
@@ -100,7 +100,7 @@ def status(name: str | None, arenas: Directory, as_json: bool) -> None:
         )
     print_table(["Id", "Name", "Game", "Where", "State", "Games>"], rows)
     for arena, each in found:
-        if arena.place == "hall" and not each.has_ended:
+        if arena.place == "hall" and not each.has_ended and each.terms.method != "alone":
             _print_attendance(each)
 
 

@@ -1,8 +1,9 @@
 """Writing a whole course to a folder, in files that need no Parlour to read.
 
 course.json, students.csv      the course with its staff; the students, also those who have left
-games.jsonl                    the record of every game
-tournaments/ID/                standings.json, and the marks.csv that were published
+games.jsonl                    the record of every game of its ladders and contests
+tournaments/ID/                standings.json, the marks.csv that were published, and for a
+                               marking its own games.jsonl
 assignments/NAME/              terms.json and history.csv
 assignments/NAME/STUDENT/      hand-ins.json, and VERSION.zip and VERSION.log for each version
 logs/STUDENT/GAME.log          what their bot printed in its latest games and faults
@@ -15,6 +16,7 @@ import msgspec
 
 from parlour import ParlourError
 from parlour._remote.event_loop import run_client
+from parlour._remote.marked_games import tournament_games
 from parlour._remote.submitting import Which, download_zip, hand_ins_of
 from parlour._text.spreadsheet import to_csv
 from parlour.client import Session
@@ -80,6 +82,10 @@ class _Export:
         folder, asked = f"tournaments/{tournament.id}", arena.GetStandings(tournament=tournament.id)
         found = await self._session.request(asked, arena.StandingsFound, to=ARENA, timeout=120)
         self._write(f"{folder}/standings.json", found.standings)
+        if tournament.terms.method == "alone":
+            with (self._folder / folder / "games.jsonl").open("wb") as file:
+                async for game in tournament_games(self._session, tournament.id):
+                    file.write((await self._session.record(game.summary.id)).to_json() + b"\n")
         if tournament.has_marks:
             request = GetMarks(tournament=tournament.id)
             marks = await self._session.request(request, MarksFound, to=ARENA, timeout=120)

@@ -14,6 +14,7 @@ class ProgressBar:
 
     def __init__(self, unit: str, seconds: float | None = None) -> None:
         self._seconds = seconds
+        self._said: set[str] = set()
         console = Console(stderr=True)
         self._bar = Progress(
             TextColumn("{task.description}", markup=False),
@@ -46,4 +47,7 @@ class ProgressBar:
         self._bar.update(task.id, description=printable(title, 50), completed=done, total=total)
 
     def note(self, text: str) -> None:
-        print(printable(text), file=sys.stderr, flush=True)
+        """A note that has been printed already is not repeated."""
+        if text not in self._said:
+            self._said.add(text)
+            print(printable(text), file=sys.stderr, flush=True)

@@ -22,7 +22,7 @@ from parlour.messages.arena import Terms
 from parlour.messages.marks import Band, Scheme
 from parlour.messages.tables import TimeControl
 from parlour_arena.file.assignment_keys import ASSIGNMENT_KEYS, AssignmentKeys
-from parlour_arena.file.entrants import Roll, read_entries
+from parlour_arena.file.entrants import Entry, Roll, read_entries
 from parlour_arena.file.toml_file import fault, read_toml, seconds, tidy_key, tidy_keys
 from parlour_arena.schedule.terms import checked, prefix_errors
 from parlour_course.marks.scheme import check_scheme
@@ -74,6 +74,8 @@ class TournamentFile:
             plays_hand_ins = _plays_hand_ins(values.pop("submissions", False))
             assignment = AssignmentKeys.take_from(values)
             scheme = _scheme(values.pop("marks", None))
+            if scheme and scheme.precision and "deals" in values:
+                raise fault("give either deals, or a precision under [marks]")
             if plays_hand_ins and accounts is None and with_entrants:
                 raise fault("submissions: hand-ins are kept on a hall, so add --stack")
             values["name"] = str(values.get("name", path.stem))
@@ -88,8 +90,14 @@ class TournamentFile:
             if scheme and with_entrants:
                 check_scheme(scheme, [entry.name for entry in entries])
             students = [entry.name for entry in entries if entry.account and not entry.is_connected]
+            terms = _terms(values)
+            is_measurable = accounts is None or (
+                plays_hand_ins and not any(map(_connects, entries))
+            )
+            if scheme and not scheme.contest and is_measurable:
+                terms = replace(terms, method="alone")
             file = cls(
-                checked(_terms(values)),
+                checked(terms),
                 seed,
                 bots,
                 folder,
@@ -135,6 +143,11 @@ class TournamentFile:
                 source = bot.path.read_bytes()
             bots.append((bot.text, source))
         return blake2b(msgspec.json.encode([terms, self.seed, bots], order="sorted")).hexdigest()
+
+
+def _connects(entry: Entry) -> bool:
+    """Return whether an entrant connects to the hall although the file plays hand-ins."""
+    return entry.is_connected or bool(entry.bot and not entry.bot.is_house)
 
 
 def name_in(path: Path) -> str:

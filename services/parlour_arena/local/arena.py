@@ -8,9 +8,8 @@ from msgspec.structs import replace
 from parlour import ErrorCode, ParlourError
 from parlour._remote.marked_games import MarkedGame
 from parlour.messages.arena import MAX_PAIRED_ENTRANTS, GameRow, Standings, Tournament
-from parlour.messages.courses import ClassFound
 from parlour.messages.marks import Mark, MarksFound, Scheme
-from parlour_arena.arena import Appeal, KeepRecord, Progress
+from parlour_arena.arena import Appeal, KeepRecord, Progress, WithoutHall, contest_to_resume
 from parlour_arena.file.sandboxing import sandbox_for
 from parlour_arena.file.tournament_file import TournamentFile
 from parlour_arena.local.rerun import rerun_locally
@@ -20,13 +19,11 @@ from parlour_arena.schedule.scheduler import game_id
 from parlour_arena.standings.amendments import all_entrants, amend, voiding
 from parlour_arena.standings.game_rows import amended_rows, game_rows
 from parlour_arena.standings.ranking import standings
-from parlour_course.marks.marking import marks
+from parlour_course.marks.grading import marks
 from parlour_course.marks.scheme import scheme_fault
 
 
-class LocalArena:
-    place = "embedded"
-
+class LocalArena(WithoutHall):
     def __init__(self, path: Path, workers: int = 1) -> None:
         self._path = path
         self._workers = workers
@@ -44,18 +41,8 @@ class LocalArena:
         result = self._with_all_pairs(tournament_id, first=False)
         return MarksFound(marks=marks(result, scheme), scheme=scheme)
 
-    def publish(self, tournament_id: str, scheme: Scheme | None, is_published: bool) -> None:
-        message = "--publish needs a hall; --pages writes a page for each student"
-        raise ParlourError(ErrorCode.NO_HALL, message)
-
-    def class_of(self, tournament: Tournament) -> ClassFound | None:
-        return None
-
-    def time_notes(self, tournament: Tournament) -> list[str]:
-        return []
-
-    def read(self, path: Path) -> tuple[TournamentFile, list[str]]:
-        return TournamentFile.read(path), []
+    def note_shown(self, tournament_id: str) -> None:
+        """A contest's deals are its own, and are never played by another."""
 
     def games_of(self, tournament_id: str, mark: Mark) -> list[MarkedGame]:
         local = LocalTournament(self._path / tournament_id)
@@ -106,7 +93,7 @@ class LocalArena:
             raise ParlourError(ErrorCode.HAS_ENDED, "the tournament is done")
         local.cancel()
 
-    def began_from(self, tournament: Tournament, file: TournamentFile) -> bool:
+    def _began_from(self, tournament: Tournament, file: TournamentFile) -> bool:
         plan = LocalTournament(self._path / tournament.id).plan()
         provenance = plan.scheduler.provenance
         require_same_house_bots(tournament.terms, plan.scheduler.house_edition)
@@ -117,13 +104,8 @@ class LocalArena:
             and (provenance is None or provenance.hashes == file.hashes)
         )
 
-    def play(
-        self,
-        file: TournamentFile,
-        resumed: Tournament | None,
-        progress: Progress,
-        keep: KeepRecord | None,
-    ) -> str:
+    def run(self, file: TournamentFile, progress: Progress, keep: KeepRecord | None) -> str:
+        resumed = contest_to_resume(self.tournaments(), file, self._began_from, progress)
         sandbox = sandbox_for(file)
         if resumed:
             local = LocalTournament(self._path / resumed.id)

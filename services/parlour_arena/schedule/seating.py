@@ -26,6 +26,7 @@ class Schedule(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, terms: Terms, secret: str = "") -> Self:
+        assert terms.method != "alone", "a marking has no schedule"
         return cls(secret, len(terms.entrants), terms.players, terms.method)
 
     @property

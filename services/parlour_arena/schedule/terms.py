@@ -11,10 +11,11 @@ from parlour import ErrorCode, ParlourError, find_game
 from parlour._house.bots import find_house_bot
 from parlour._protocol.names import house_bot_of
 from parlour._text import printable
-from parlour.messages.arena import Terms
+from parlour.messages.arena import MAX_CONTEST_ENTRANTS, Terms
 from parlour_arena.schedule.seating import Schedule
 
 MAX_GAMES: Final = 200_000
+MAX_MEASURED_GAMES: Final = 2_000_000
 
 
 @contextmanager
@@ -48,8 +49,14 @@ def checked(terms: Terms) -> Terms:
         for name, count in Counter(names).items():
             if count > 1:
                 raise _fault("entrants", f"'{printable(name)}' is entered twice")
-    if (games := terms.deals * Schedule.of(terms).games_per_deal) > MAX_GAMES:
-        raise _fault("deals", f"that makes {games:,} games, and the limit is {MAX_GAMES:,}")
+    if terms.method == "alone":
+        games, most = terms.deals * len(terms.entrants), MAX_MEASURED_GAMES
+    elif len(terms.entrants) > MAX_CONTEST_ENTRANTS:
+        raise _fault("entrants", f"there may be at most {MAX_CONTEST_ENTRANTS}")
+    else:
+        games, most = terms.deals * Schedule.of(terms).games_per_deal, MAX_GAMES
+    if games > most:
+        raise _fault("deals", f"that makes {games:,} games, and the limit is {most:,}")
     return msgspec.structs.replace(terms, game=game.name, options=msgspec.to_builtins(options))
 
 

@@ -4,11 +4,9 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from parlour import ErrorCode, ParlourError
 from parlour._store.stored_accounts import find_account
 from parlour._store.transaction import Transaction
 from parlour.messages.arena import Amendment, Entrant, HandIn, RerunEntrant, VoidGame
-from parlour_arena.service.hand_ins import hand_in_of
 from parlour_arena.service.presence import Presence
 from parlour_arena.service.stored_tournament import StoredTournament
 from parlour_arena.standings.amendments import (
@@ -22,8 +20,8 @@ from parlour_arena.standings.amendments import (
 from parlour_course.assignments.finding import Found
 from parlour_course.assignments.stored import load_assignment
 from parlour_course.courses.access import Access
-from parlour_course.hand_ins.changes import activate
-from parlour_course.hand_ins.finding import Subject, subject_in
+from parlour_course.hand_ins.finding import subject_in
+from parlour_course.hand_ins.played import appealed
 
 
 def void_game(stored: StoredTournament, order: VoidGame, presence: Presence) -> None:
@@ -77,22 +75,3 @@ async def rerun_entrant(
         limits=stored.limits,
         is_migrated=True,
     )
-
-
-async def appealed(
-    transaction: Transaction, subject: Subject, version: int | None, kept: int | None = None
-) -> HandIn:
-    """Return the version that an appeal plays. One that the teacher names counts from now on."""
-    work = subject.work
-    if version is None and kept:
-        return HandIn(kept, digest=work.place(kept).submission.digest)
-    if version is not None and version != work.counted().version:
-        await activate(transaction, subject, version, datetime.now(UTC))
-    if (hand_in := hand_in_of(work)).version is None:
-        accepted = [str(each.version) for each in work.versions if each.state == "accepted"]
-        raise ParlourError(
-            ErrorCode.UNKNOWN_SUBMISSION,
-            f"no version of {subject.student.account}'s counts; --version can name "
-            f"{', '.join(accepted) or 'none yet'}",
-        )
-    return hand_in

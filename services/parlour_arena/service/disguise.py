@@ -59,4 +59,5 @@ class Disguise(NamedTuple):
             pairs=pairs,
             provenance=provenance,
             amendments=[],
+            notes=[] if standings.tournament.terms.method == "alone" else standings.notes,
         )

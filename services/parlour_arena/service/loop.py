@@ -25,18 +25,29 @@ from parlour._text import printable
 from parlour.messages import Reply, arena
 from parlour.messages.arena import ARENA
 from parlour.messages.marks import SetScheme
+from parlour_arena.marking import hall as markings
 from parlour_arena.schedule.scheduler import Scheduler
 from parlour_arena.schedule.terms import checked
 from parlour_arena.service.appeals import rerun_entrant, void_game
-from parlour_arena.service.hand_ins import belonging_of, require_teacher
 from parlour_arena.service.presence import Presence
-from parlour_arena.service.queries import TournamentQueries
-from parlour_arena.service.stored_tournament import ALL, OPEN, TOURNAMENTS, StoredTournament
+from parlour_arena.service.queries import TournamentQueries, required_scheme
+from parlour_arena.service.stored_tournament import (
+    ALL,
+    OPEN,
+    TOURNAMENTS,
+    Either,
+    StoredTournament,
+    load_either,
+)
 from parlour_arena.service.upkeep import carry_out_erasures, migrate_tournaments
 from parlour_course.assignments.published_marks import save_marks
 from parlour_course.assignments.stored import load_assignment
+from parlour_course.courses.access import Access
+from parlour_course.hand_ins.played import belonging_of, require_teacher
+from parlour_course.marks.plan import Marking
 from parlour_course.marks.publishing import note_publication
 from parlour_course.marks.scheme import check_scheme
+from parlour_course.marks.stored import OPEN_MARKINGS, load_marking, note_shown, save_marking
 
 MAX_OPEN: Final = 20
 
@@ -92,20 +103,39 @@ class ArenaService(Service):
             return refusal_of(request.id, error)
         log.info(type(request).__name__, tournament=tournament_id)
         await self._refresh_presence()
-        stored = await transact(self.store, self.bus, partial(self._advance, tournament_id))
-        tournament = await self._queries.public(Transaction(self.store), stored)
+        await self._advance_all()
+        reading = Transaction(self.store)
+        tournament = await self._queries.public(reading, await load_either(reading, tournament_id))
         return arena.TournamentFound(id=request.id, tournament=tournament)
 
     async def _carry_out(
         self, sender: str, order: arena.ArenaOrder, transaction: Transaction
     ) -> str:
+        """Return the id of the tournament that the reply is to show."""
         if isinstance(order, arena.OpenTournament):
             stored = await self._open(sender, order, transaction)
-        elif isinstance(order, arena.RerunEntrant):
-            stored = await self._rerun(sender, order, transaction)
         else:
-            stored = await StoredTournament.load(transaction, order.tournament)
-            await require_teacher(transaction, sender, stored.course_id)
+            stored = await load_either(transaction, order.tournament)
+            access = await require_teacher(transaction, sender, stored.course_id)
+            if isinstance(order, SetScheme):
+                await self._set_scheme(transaction, sender, stored, order)
+            elif isinstance(stored, Marking) and isinstance(order, arena.RerunEntrant):
+                await markings.rerun_entrant(transaction, access, stored, order, _id_of(order))
+            elif isinstance(stored, Marking):
+                await markings.steer(transaction, stored, order)
+            elif isinstance(order, arena.RerunEntrant):
+                stored = await self._rerun(transaction, access, stored, order)
+            else:
+                self._steer(transaction, stored, order)
+        if isinstance(stored, Marking):
+            save_marking(transaction, stored)
+        else:
+            transaction.put(TOURNAMENTS, stored.id, stored)
+        return stored.id
+
+    def _steer(
+        self, transaction: Transaction, stored: StoredTournament, order: arena.ArenaOrder
+    ) -> None:
         match order:
             case arena.StartTournament():
                 stored.start(time.time())
@@ -115,15 +145,16 @@ class ArenaService(Service):
                 stored.cancel(transaction)
             case arena.VoidGame():
                 void_game(stored, order, self._presence)
-            case SetScheme():
-                await self._set_scheme(transaction, sender, stored, order)
-        transaction.put(TOURNAMENTS, stored.scheduler.id, stored)
-        return stored.scheduler.id
 
     async def _open(
         self, sender: str, order: arena.OpenTournament, transaction: Transaction
-    ) -> StoredTournament:
+    ) -> Either:
         tournament_id, belonging = _id_of(order), await belonging_of(transaction, sender, order)
+        if order.terms.method == "alone":
+            marking = await markings.open_marking(transaction, order, tournament_id, belonging)
+            if await load_marking(transaction, marking.id) is None:
+                transaction.run("LPUSH", ALL, marking.id)
+            return marking
         if order.replaces:
             old = await StoredTournament.load(transaction, order.replaces)
             await require_teacher(transaction, sender, old.course_id)
@@ -163,16 +194,18 @@ class ArenaService(Service):
         )
 
     async def _rerun(
-        self, sender: str, order: arena.RerunEntrant, transaction: Transaction
+        self,
+        transaction: Transaction,
+        access: Access | None,
+        first: StoredTournament,
+        order: arena.RerunEntrant,
     ) -> StoredTournament:
-        first, rerun_id = await StoredTournament.load(transaction, order.tournament), _id_of(order)
-        access = await require_teacher(transaction, sender, first.course_id)
-        if existing := await transaction.get(TOURNAMENTS, rerun_id, StoredTournament):
-            await require_teacher(transaction, sender, existing.course_id)
-            return existing
+        rerun_id = _id_of(order)
+        if any(amendment.rerun == rerun_id for amendment in first.amendments):
+            return await StoredTournament.load(transaction, rerun_id)
         rerun = await rerun_entrant(transaction, access, first, order, rerun_id, self._presence)
         await self._enter(transaction, rerun_id)
-        transaction.put(TOURNAMENTS, first.scheduler.id, first)
+        transaction.put(TOURNAMENTS, first.id, first)
         return rerun
 
     async def _enter(self, transaction: Transaction, tournament_id: str) -> None:
@@ -183,19 +216,24 @@ class ArenaService(Service):
         transaction.run("SADD", OPEN, tournament_id)
 
     async def _set_scheme(
-        self, transaction: Transaction, sender: str, stored: StoredTournament, order: SetScheme
+        self, transaction: Transaction, sender: str, stored: Either, order: SetScheme
     ) -> None:
         if order.scheme:
-            check_scheme(order.scheme, [each.name for each in stored.scheduler.terms.entrants])
+            entrants = stored.references if isinstance(stored, Marking) else stored.terms.entrants
+            check_scheme(order.scheme, [entrant.name for entrant in entrants])
             stored.scheme = order.scheme
+        if isinstance(stored, Marking) and (order.shows_deals or order.is_published):
+            note_shown(transaction, stored)
+            stored.published = dict(stored.current) if order.is_published else stored.published
         if order.is_published is None:
             return
         marks, stored.is_published = [], order.is_published
         if order.is_published:
-            marks = await self._queries.present_marks(transaction, stored, stored.scheme_or(None))
+            scheme = required_scheme(stored.scheme)
+            marks = await self._queries.present_marks(transaction, stored, scheme)
         if assignment := await load_assignment(transaction, stored.assignment_id):
-            await note_publication(transaction, assignment, stored.scheduler.id, sender, marks)
-        save_marks(transaction, stored.scheduler.id, stored.course_id, marks)
+            await note_publication(transaction, assignment, stored.id, sender, marks)
+        save_marks(transaction, stored.id, stored.course_id, marks)
 
     async def _open_ids(self) -> list[str]:
         return sorted(each.decode() for each in await self.store.redis.smembers(OPEN))
@@ -209,8 +247,10 @@ class ArenaService(Service):
     async def _advance_all(self) -> None:
         for tournament_id in await self._open_ids():
             await transact(self.store, self.bus, partial(self._advance, tournament_id))
+        for marking_id in await self.store.redis.smembers(OPEN_MARKINGS):
+            await transact(self.store, self.bus, partial(markings.advance, marking_id.decode()))
 
-    async def _advance(self, tournament_id: str, transaction: Transaction) -> StoredTournament:
+    async def _advance(self, tournament_id: str, transaction: Transaction) -> None:
         stored, now = await StoredTournament.load(transaction, tournament_id), time.time()
         before = msgspec.json.encode(stored)
         for game_id in await self.store.fields(owed_key(ARENA)):
@@ -219,7 +259,6 @@ class ArenaService(Service):
         await stored.advance(transaction, self._presence, now)
         if msgspec.json.encode(stored) != before:  # an idle tournament costs no write
             transaction.put(TOURNAMENTS, tournament_id, stored)
-        return stored
 
 
 def _id_of(order: arena.OpenTournament | arena.RerunEntrant) -> str:

@@ -17,11 +17,14 @@ from parlour.messages.marks import GetMarks, Mark, MarksFound, Scheme
 from parlour_arena.schedule.outcome import Outcome
 from parlour_arena.service.disguise import Disguise
 from parlour_arena.service.games import list_games
+from parlour_arena.service.marking_queries import MarkingQueries
 from parlour_arena.service.presence import Presence
 from parlour_arena.service.stored_tournament import (
     ALL,
     TOURNAMENTS,
+    Either,
     StoredTournament,
+    load_either,
     outcomes_key,
     unknown_tournament,
 )
@@ -33,7 +36,10 @@ from parlour_course.audience import Audience
 from parlour_course.courses.access import Rank, find_course
 from parlour_course.courses.stored import load_course
 from parlour_course.marks.final import final_marks
-from parlour_course.marks.marking import marks
+from parlour_course.marks.grading import marks
+from parlour_course.marks.plan import Marking
+from parlour_course.marks.scheme import scheme_fault
+from parlour_course.marks.stored import MARKINGS
 
 MAX_LISTED: Final = 100
 MAX_SEARCHED: Final = 2000
@@ -67,6 +73,7 @@ class TournamentQueries:
     def __init__(self, store: Store, presence: Presence) -> None:
         self._store = store
         self._presence = presence
+        self._markings = MarkingQueries(store)
         self._cached: dict[tuple[str, bool], _Cached] = {}
 
     async def answer(self, sender: str, request: Query) -> Reply:
@@ -76,7 +83,7 @@ class TournamentQueries:
         if isinstance(request, arena.ListTournaments):
             tournaments = await self._list(reading, audience, request.course)
             return arena.TournamentsListed(id=request.id, tournaments=tournaments)
-        stored = await StoredTournament.load(reading, request.tournament)
+        stored = await load_either(reading, request.tournament)
         if not _is_shown(audience, stored):
             raise unknown_tournament(request.tournament)
         disguise = await _disguise(audience, stored)
@@ -87,44 +94,57 @@ class TournamentQueries:
                 return arena.TournamentFound(id=request.id, tournament=tournament)
             case arena.ListTournamentGames():
                 only = None if sees_results(privacy, sender) else disguise.own_seats
+                if isinstance(stored, Marking):
+                    return await self._markings.games(stored, request, disguise, only)
                 return await list_games(self._store, stored.scheduler, request, disguise, only)
-            case arena.ListGameRows() if is_staff:
-                return await self._game_rows(stored.public(self._presence), request)
-            case arena.ListGameRows():
+            case arena.ListGameRows() if not is_staff:
                 raise ParlourError(ErrorCode.FORBIDDEN, "only staff may ask for that")
+            case arena.ListGameRows():
+                if isinstance(stored, Marking):
+                    return await self._markings.game_rows(stored, request)
+                return await self._game_rows(stored.public(self._presence), request)
             case GetMarks() if is_staff:
                 return await self._all_marks(reading, stored, request)
             case GetMarks():
                 return await _own_mark(reading, sender, stored, request)
         if not is_staff:
             require_results(privacy, sender)
+        if not is_staff and isinstance(stored, Marking):
+            stored = _as_published(stored)
         found = await self._find_standings(reading, stored, request)
         return replace(found, standings=disguise.standings(found.standings))
 
-    async def public(self, reading: Transaction, stored: StoredTournament) -> arena.Tournament:
+    async def public(self, reading: Transaction, stored: Either) -> arena.Tournament:
         """Return a tournament with the names of its course and its assignment."""
         course = await load_course(reading, stored.course_id)
         assignment = await load_assignment(reading, stored.assignment_id)
+        if isinstance(stored, Marking):
+            tournament = await self._markings.public(stored)
+        else:
+            tournament = stored.public(self._presence)
         return replace(
-            stored.public(self._presence),
+            tournament,
             course=course.name if course else "",
             is_archived=bool(course and course.is_archived),
             assignment=assignment.terms.title if assignment else "",
         )
 
-    async def earned_marks(self, stored: StoredTournament, scheme: Scheme) -> list[Mark]:
+    async def contest_marks(self, stored: StoredTournament, scheme: Scheme) -> list[Mark]:
         result = (await self._standings(stored, is_amended=True)).standings
         return marks(replace(result, amendments=stored.amendments), scheme)
 
     async def present_marks(
-        self, reading: Transaction, stored: StoredTournament, scheme: Scheme
+        self, reading: Transaction, stored: Either, scheme: Scheme
     ) -> list[Mark]:
         """Return each student's mark as it is now, whatever has been published."""
-        earned = await self.earned_marks(stored, scheme)
+        if isinstance(stored, Marking):
+            earned, played = await self._markings.marks(stored, scheme), stored.hand_ins
+        else:
+            earned = await self.contest_marks(stored, scheme)
+            result = (await self._standings(stored, is_amended=True)).standings
+            played = result.tournament.hand_ins if stored.follows_assignment else {}
         if (course := await load_course(reading, stored.course_id)) is None:
             return earned
-        result = (await self._standings(stored, is_amended=True)).standings
-        played = result.tournament.hand_ins if stored.follows_assignment else {}
         assignment = await load_assignment(reading, stored.assignment_id)
         return await final_marks(reading, course, assignment, earned, played, scheme)
 
@@ -136,18 +156,22 @@ class TournamentQueries:
         listed: list[arena.Tournament] = []
         while ids and len(listed) < MAX_LISTED:
             some, ids = ids[:MAX_LISTED], ids[MAX_LISTED:]
-            await reading.prefetch((TOURNAMENTS, each) for each in some)
-            for stored in [await StoredTournament.load(reading, each) for each in some]:
+            await reading.prefetch((key, each) for each in some for key in (TOURNAMENTS, MARKINGS))
+            for stored in [await load_either(reading, each) for each in some]:
                 if stored.course_id == named.course.id if named else _is_shown(audience, stored):
                     disguise = await _disguise(audience, stored)
                     listed.append(disguise.tournament(await self.public(reading, stored)))
         return listed[:MAX_LISTED]
 
     async def _find_standings(
-        self, reading: Transaction, stored: StoredTournament, request: arena.GetStandings
+        self, reading: Transaction, stored: Either, request: arena.GetStandings
     ) -> arena.StandingsFound:
-        cached = await self._standings(stored, is_amended=not request.first)
-        found, now = cached.standings, await self.public(reading, stored)
+        now = await self.public(reading, stored)
+        if isinstance(stored, Marking):
+            found, behind = await self._markings.standings(stored, is_first=request.first), 0
+        else:
+            cached = await self._standings(stored, is_amended=not request.first)
+            found, behind = cached.standings, now.played - cached.played
         has_pairs = request.pairs and len(found.rows) <= MAX_PAIRED_ENTRANTS
         found = replace(
             found,
@@ -157,19 +181,18 @@ class TournamentQueries:
             pairs=found.pairs if has_pairs else [],
             amendments=[] if request.first else stored.amendments,
         )
-        behind = now.played - cached.played
         return arena.StandingsFound(id=request.id, standings=found, behind=behind)
 
     async def _all_marks(
-        self, reading: Transaction, stored: StoredTournament, request: GetMarks
+        self, reading: Transaction, stored: Either, request: GetMarks
     ) -> MarksFound:
-        scheme = stored.scheme_or(request.scheme)
+        scheme = required_scheme(request.scheme or stored.scheme)
         return MarksFound(
             id=request.id,
             marks=await self.present_marks(reading, stored, scheme),
             scheme=scheme,
             is_published=stored.is_published,
-            published=list((await published_marks(reading, stored.scheduler.id)).values()),
+            published=list((await published_marks(reading, stored.id)).values()),
         )
 
     async def _game_rows(
@@ -213,21 +236,37 @@ class TournamentQueries:
         return cached
 
 
-def _is_shown(audience: Audience, stored: StoredTournament) -> bool:
+def required_scheme(scheme: Scheme | None) -> Scheme:
+    if scheme is None:
+        raise scheme_fault("the tournament has no scheme; add [marks] to its file, and name that")
+    return scheme
+
+
+def _as_published(marking: Marking) -> Marking:
+    if not marking.is_published:
+        raise ParlourError(
+            ErrorCode.FORBIDDEN, "the standings are closed until the marks are published"
+        )
+    return replace(marking, current=marking.published, first=marking.published)
+
+
+def _is_shown(audience: Audience, stored: Either) -> bool:
     return not stored.course_id or audience.rank(stored.course_id) > Rank.OUTSIDER
 
 
-async def _disguise(audience: Audience, stored: StoredTournament) -> Disguise:
-    entrants = all_entrants(stored.scheduler.terms.entrants, stored.amendments)
+async def _disguise(audience: Audience, stored: Either) -> Disguise:
+    entrants = all_entrants(stored.terms.entrants, stored.amendments)
+    if isinstance(stored, Marking):  # it keeps the runs of those who have left it since
+        entrants += (run.entrant for run in stored.runs)
     return await Disguise.load(audience, stored.course_id, stored.assignment_id, entrants)
 
 
 async def _own_mark(
-    reading: Transaction, sender: str, stored: StoredTournament, request: GetMarks
+    reading: Transaction, sender: str, stored: Either, request: GetMarks
 ) -> MarksFound:
     if not (stored.is_published and stored.scheme):
         raise ParlourError(ErrorCode.FORBIDDEN, "the marks have not been published")
-    own = await published_mark(reading, stored.scheduler.id, sender)
+    own = await published_mark(reading, stored.id, sender)
     found = [own] if own else []
     return MarksFound(id=request.id, marks=found, scheme=stored.scheme, is_published=True)
 

@@ -2,12 +2,12 @@
 
 tournaments        hash  tournament -> its StoredTournament
 tournaments:open   set   those with anything left to do
-tournaments:all    list  every one, the newest first
+tournaments:all    list  every one, and every marking, the newest first
 outcomes:ID        list  an Outcome for each game, in the order of their ends
 """
 
 from datetime import UTC, datetime
-from typing import Any, Final, Literal
+from typing import Any, Final, Literal, TypeAlias
 
 import msgspec
 from msgspec.structs import replace
@@ -22,18 +22,19 @@ from parlour._store.redis_snapshot import OUTCOMES_PREFIX
 from parlour._store.stored_jobs import RunnerJob, drop_job, queue_job
 from parlour._store.transaction import Transaction
 from parlour._text import printable
-from parlour.messages.arena import ARENA, Amendment, Entrant, HandIn, Tournament
+from parlour.messages.arena import ARENA, Amendment, Entrant, HandIn, Terms, Tournament
 from parlour.messages.marks import Scheme
 from parlour_arena.schedule.house_version import changed_house_bots, require_same_house_bots
 from parlour_arena.schedule.outcome import Fixture, Outcome
 from parlour_arena.schedule.scheduler import Scheduler
-from parlour_arena.service.hand_ins import awaits_trial, hand_in_of
 from parlour_arena.service.presence import Presence
 from parlour_arena.standings.amendments import all_entrants
 from parlour_course.assignments.stored import load_assignment
 from parlour_course.courses.stored import load_course, nicknames_in
+from parlour_course.hand_ins.played import awaits_trial, hand_in_of
 from parlour_course.hand_ins.work import Work
-from parlour_course.marks.scheme import scheme_fault
+from parlour_course.marks.plan import Marking
+from parlour_course.marks.stored import load_marking
 
 TOURNAMENTS: Final = "tournaments"
 OPEN: Final = "tournaments:open"
@@ -86,6 +87,14 @@ class StoredTournament(msgspec.Struct):
         return stored
 
     @property
+    def id(self) -> str:
+        return self.scheduler.id
+
+    @property
+    def terms(self) -> Terms:
+        return self.scheduler.terms
+
+    @property
     def has_ended(self) -> bool:
         return self.state in ("done", "cancelled")
 
@@ -127,14 +136,6 @@ class StoredTournament(msgspec.Struct):
             hand_ins=self.hand_ins or {},
             has_marks=self.is_published,
         )
-
-    def scheme_or(self, other: Scheme | None) -> Scheme:
-        """Return `other` if it is given, and otherwise the tournament's own scheme."""
-        if (scheme := other or self.scheme) is None:
-            raise scheme_fault(
-                "the tournament has no scheme; add [marks] to its file, and name that"
-            )
-        return scheme
 
     def start(self, now: float) -> None:
         self._require_unfinished()
@@ -298,3 +299,12 @@ class StoredTournament(msgspec.Struct):
     def _require_unfinished(self) -> None:
         if self.has_ended:
             raise ParlourError(ErrorCode.HAS_ENDED, f"the tournament is {self.state}")
+
+
+Either: TypeAlias = StoredTournament | Marking
+"""To those who ask, a marking is a tournament too."""
+
+
+async def load_either(transaction: Transaction, tournament_id: str) -> Either:
+    marking = await load_marking(transaction, tournament_id)
+    return marking or await StoredTournament.load(transaction, tournament_id)

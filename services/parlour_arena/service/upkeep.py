@@ -13,6 +13,7 @@ from parlour._store.store import Store
 from parlour._store.stored_erasures import owe_scrub
 from parlour._store.transaction import Transaction, transact
 from parlour.messages.arena import ARENA
+from parlour_arena.marking.hall import erase_entrant
 from parlour_arena.service.queries import TournamentQueries
 from parlour_arena.service.stored_tournament import (
     ALL,
@@ -25,6 +26,8 @@ from parlour_course.assignments.published_marks import save_marks
 from parlour_course.assignments.stored import load_assignment, save_assignment
 from parlour_course.courses.stored import FIRST_COURSE, members_key
 from parlour_course.erasing import ERASED_COURSES
+from parlour_course.marks.plan import Marking
+from parlour_course.marks.stored import MARKINGS, OPEN_MARKINGS, delete_blocks, load_marking
 
 
 async def migrate_tournaments(store: Store, bus: Bus, queries: TournamentQueries) -> None:
@@ -41,7 +44,7 @@ async def migrate_tournaments(store: Store, bus: Bus, queries: TournamentQueries
         transaction.put(TOURNAMENTS, tournament_id, stored)
         if stored.is_published and stored.scheme:
             with suppress(ParlourError):  # the scheme gives no marks, so nobody has seen any
-                marks = await queries.earned_marks(stored, stored.scheme)
+                marks = await queries.contest_marks(stored, stored.scheme)
                 save_marks(transaction, tournament_id, stored.course_id, marks)
             if assignment:
                 named = replace(assignment.terms, name=terms.name)
@@ -69,6 +72,11 @@ async def _rename(name: str, erasure: Erasure, transaction: Transaction) -> None
             if stored.opened < erasure.time:
                 stored.rename(name, erasure.alias)
                 transaction.put(TOURNAMENTS, tournament_id, stored)
+    for marking_id, raw in (await transaction.store.fields(MARKINGS)).items():
+        marking = msgspec.json.encode(name) in raw and await load_marking(transaction, marking_id)
+        if marking and marking.opened < erasure.time:
+            await erase_entrant(transaction, marking, name, erasure.alias)
+            owe_scrub(transaction)
     drop_owed_erasure(transaction, ARENA, name)
 
 
@@ -88,6 +96,12 @@ async def _delete_tournaments(course_id: str, transaction: Transaction) -> None:
             transaction.delete(TOURNAMENTS, tournament_id)
             transaction.run("LREM", ALL, 0, tournament_id)
             transaction.run("DEL", outcomes_key(tournament_id))
+    for marking_id, marking in (await store.decoded(MARKINGS, Marking)).items():
+        if marking.course_id == course_id:
+            await delete_blocks(transaction, marking_id, set())
+            transaction.delete(MARKINGS, marking_id)
+            transaction.run("SREM", OPEN_MARKINGS, marking_id)
+            transaction.run("LREM", ALL, 0, marking_id)
     if is_done:
         transaction.delete(ERASED_COURSES, course_id)
         owe_scrub(transaction)

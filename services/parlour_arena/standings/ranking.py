@@ -18,7 +18,7 @@ from parlour_arena.standings.counting import all_values, counted_values
 from parlour_arena.standings.measure import Measure
 
 
-class _Totals:
+class Totals:
     """All that one entrant did, whether or not the deal counts."""
 
     def __init__(self) -> None:
@@ -30,6 +30,15 @@ class _Totals:
     @property
     def forfeited_all(self) -> bool:
         return self.forfeits.total() == len(self.scores)
+
+    def add(self, game: Outcome, seat: int, measure: Measure) -> None:
+        self.scores.append(measure.scores(game)[seat])
+        self.moves += game.moves[seat]
+        self.thinking_ms += game.thinking_ms[seat]
+        if measure.measure == "wins":
+            self.margins.append(measure.margin(game, seat))
+        if seat in game.forfeits:
+            self.forfeits[game.forfeits[seat]] += 1
 
 
 def standings(
@@ -62,7 +71,7 @@ def standings(
         rows=[],
         unit=measure.unit,
         units_per_point=measure.profile.units_per_point,
-        provenance=provenance and replace(provenance, statistics=_method(measure.bounds)),
+        provenance=provenance and replace(provenance, statistics=statistics_text(measure.bounds)),
     )
     if not deals:
         return result
@@ -87,20 +96,33 @@ def standings(
     )
     # In duplicate, lucky seats could lift one who forfeited everything above one who played.
     values[[own.forfeited_all for own in totals]] = np.nanmin(values)
+    rows, pairs = ranked(names, values, totals, bounds, measure)
+    if (fewest := min(row.deals or 0 for row in rows)) < FEW_DEALS:
+        notes.append(f"Too few deals count to say much: {fewest} for some entrants.")
+    return replace(result, rows=rows, pairs=pairs, notes=notes)
+
+
+def ranked(
+    names: Sequence[str],
+    values: Floats,
+    totals: Sequence[Totals],
+    bounds: Bounds,
+    measure: Measure,
+    *,
+    has_pairs: bool = True,
+) -> tuple[list[Standing], list[Pair]]:
+    """Rank the entrants by their values for each deal. With no pairs, none is clearly ahead."""
     samples = Samples(values, bounds)
     ranks = [
         (own.forfeited_all, -round(mean, 9))
         for own, mean in zip(totals, samples.means.tolist(), strict=True)
     ]
     order = sorted(range(len(names)), key=lambda at: (ranks[at], names[at].casefold()))
-    pairs = _pairs([names[at] for at in order], values[order], bounds)
-    if samples.sizes.min() < FEW_DEALS:
-        notes.append(f"Too few deals count to say much: {samples.sizes.min()} for some entrants.")
-    rows = _rows(order, ranks, names, samples, totals, pairs, measure)
-    return replace(result, rows=rows, pairs=pairs, notes=notes)
+    pairs = _pairs([names[at] for at in order], values[order], bounds) if has_pairs else []
+    return _rows(order, ranks, names, samples, totals, pairs, measure), pairs
 
 
-def _method(bounds: Bounds) -> str:
+def statistics_text(bounds: Bounds) -> str:
     at = "the bounds of the scores" if bounds.swing is None else f"a swing of {bounds.swing:g}"
     return f"the wider of Student's interval and Gaffke's at {at}; Holm's correction for all pairs"
 
@@ -110,20 +132,12 @@ def _of_rotation(bounds: Bounds, players: int) -> Bounds:
     return bounds._replace(swing=bounds.swing and bounds.swing * min(1, 2 / players))
 
 
-def _totals(deals: Sequence[Sequence[Outcome]], entrants: int, measure: Measure) -> list[_Totals]:
-    totals = [_Totals() for _ in range(entrants)]
+def _totals(deals: Sequence[Sequence[Outcome]], entrants: int, measure: Measure) -> list[Totals]:
+    totals = [Totals() for _ in range(entrants)]
     for game in (game for games in deals for game in games):
-        scores = measure.scores(game)
         for seat, entrant in enumerate(game.seats):
             if entrant is not None:
-                own = totals[entrant]
-                own.scores.append(scores[seat])
-                own.moves += game.moves[seat]
-                own.thinking_ms += game.thinking_ms[seat]
-                if measure.measure == "wins":
-                    own.margins.append(measure.margin(game, seat))
-                if seat in game.forfeits:
-                    own.forfeits[game.forfeits[seat]] += 1
+                totals[entrant].add(game, seat, measure)
     return totals
 
 
@@ -161,7 +175,7 @@ def _rows(
     ranks: Sequence[tuple[bool, float]],
     names: Sequence[str],
     samples: Samples,
-    totals: Sequence[_Totals],
+    totals: Sequence[Totals],
     pairs: Sequence[Pair],
     measure: Measure,
 ) -> list[Standing]:

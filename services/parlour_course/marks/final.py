@@ -16,7 +16,7 @@ from parlour_course.assignments.text import penalty_text
 from parlour_course.courses.stored import load_class
 from parlour_course.hand_ins.status import why_no_mark_yet
 from parlour_course.hand_ins.work import Work
-from parlour_course.marks.marking import unplayed_mark
+from parlour_course.marks.grading import unplayed_mark
 from parlour_course.marks.scheme import deducted
 
 
@@ -75,7 +75,9 @@ def _as_of_now(mark: Mark, played: HandIn, work: Work, scheme: Scheme) -> Mark:
 
 
 def _pending(mark: Mark, reason: str) -> Mark:
-    return replace(mark, mark=None, participation="pending", reason=reason, is_borderline=False)
+    return replace(
+        mark, mark=None, participation="pending", reason=reason, is_borderline=False, interval=None
+    )
 
 
 def _overridden(mark: Mark, work: Work) -> Mark:
@@ -88,4 +90,4 @@ def _overridden(mark: Mark, work: Work) -> Mark:
         instead = "" if mark.mark is None else f", in place of {mark.mark:g}"
         reason = f"set by staff{instead}: {override.reason}"
         mark = replace(mark, participation="overridden", reason=reason)
-    return replace(mark, mark=override.mark, is_borderline=False)
+    return replace(mark, mark=override.mark, is_borderline=False, interval=None)

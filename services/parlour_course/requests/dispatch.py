@@ -14,6 +14,7 @@ from parlour_course.assignments.finding import Found, assignment_to_set, find_as
 from parlour_course.hand_ins import logs
 from parlour_course.hand_ins.finding import subject_in
 from parlour_course.hand_ins.taking import take_hand_in
+from parlour_course.measured_games import measured_game
 from parlour_course.requests import courses, hand_ins
 from parlour_course.requests.assignments import set_assignment, set_teams
 
@@ -47,6 +48,9 @@ async def answer(
         case submissions.ListLogs():
             return await logs.list_logs(transaction, sender, request.owner)
         case submissions.GetLog():
+            game = await measured_game(transaction.store, sender, request.game_id)
+            if game and game.log is not None:
+                return submissions.LogFound(text=game.log)
             return await logs.find_log(transaction, sender, request.owner, request.game_id)
     found = await find_assignment(transaction, sender, request)
     return await _answer_about(transaction, found, request)

@@ -21,6 +21,7 @@ from parlour.messages.games import Sync
 from parlour.messages.results import GameSummary, ListRecords, RecordsListed
 from parlour_course.audience import Audience
 from parlour_course.courses.access import Rank
+from parlour_course.measured_games import measured_game
 from parlour_tables.tables.lobby import read_table
 from parlour_tables.tables.paging import CHUNK, read_index, read_page
 
@@ -66,6 +67,8 @@ async def find_record(store: Store, sender: str, game_id: str) -> Record:
     shown = None if sender == OPERATOR else (await _visible(store, sender, [game_id]))[0]
     may_have = sender == OPERATOR or shown
     encoded = await stored_games.load_encoded_record(store, game_id) if may_have else None
+    if encoded is None and (measured := await measured_game(store, sender, game_id)):
+        return measured.record
     if encoded is None:
         raise ParlourError(
             ErrorCode.UNKNOWN_RECORD, f"you have no finished game '{printable(game_id)}'"

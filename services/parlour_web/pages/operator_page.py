@@ -206,6 +206,7 @@ def _tournament(listed: submissions.HandInsListed, fields: dict[str, str]) -> ar
             options=terms.options,
             entrants=[*entrants.values(), *house],
             field=house_player(best),
+            method="alone",
             deals=_number(fields, "deals", int),
             time=terms.time,
         ),

@@ -1,13 +1,15 @@
 """The games behind a mark, as a hall has them."""
 
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Final, NamedTuple
 
 from parlour._remote.submitting import Requester
 from parlour.errors import ParlourError
 from parlour.game import Score
-from parlour.messages.arena import ARENA, ListTournamentGames, TournamentGamesListed
+from parlour.messages.arena import ARENA, ListTournamentGames, TournamentGame, TournamentGamesListed
 from parlour.messages.marks import Mark
+from parlour.messages.results import MAX_PAGE
 from parlour.messages.submissions import RUNNER, GetLog, LogFound
 from parlour.messages.tables import GetRecord, RecordFound
 
@@ -23,21 +25,32 @@ class MarkedGame(NamedTuple):
     log: str
 
 
-async def marked_games(client: Requester, mark: Mark) -> list[MarkedGame]:
-    games: list[MarkedGame] = []
-    after, logs = None, 0
-    while len(games) < MAX_GAMES:
+async def tournament_games(
+    client: Requester, tournament: str, entrant: str | None = None, *, forfeits: bool = False
+) -> AsyncIterator[TournamentGame]:
+    """Yield a tournament's finished games, the latest first."""
+    after = None
+    while True:
         asked = ListTournamentGames(
-            tournament=mark.tournament, entrant=mark.name, after=after, limit=200
+            tournament=tournament, entrant=entrant, forfeits=forfeits, after=after, limit=MAX_PAGE
         )
         page = await client.request(asked, TournamentGamesListed, to=ARENA)
         for game in page.games:
-            summary, seat = game.summary, game.entrants.index(mark.name)
-            fault, log = summary.result.seats[seat].cause if summary.result else None, ""
-            if seat in summary.ejected and (logs := logs + 1) <= MAX_LOGS:
-                log = await _log(client, summary.id, seat, mark.player)
-            games.append(MarkedGame(summary.id, summary.scores[seat], fault, log))
+            yield game
         if (after := page.next) is None:
+            return
+
+
+async def marked_games(client: Requester, mark: Mark) -> list[MarkedGame]:
+    games: list[MarkedGame] = []
+    logs = 0
+    async for game in tournament_games(client, mark.tournament, mark.name):
+        summary, seat = game.summary, game.entrants.index(mark.name)
+        fault, log = summary.result.seats[seat].cause if summary.result else None, ""
+        if seat in summary.ejected and (logs := logs + 1) <= MAX_LOGS:
+            log = await _log(client, summary.id, seat, mark.player)
+        games.append(MarkedGame(summary.id, summary.scores[seat], fault, log))
+        if len(games) == MAX_GAMES:
             break
     return games[::-1]
 

@@ -36,9 +36,10 @@ def title(standings: Standings) -> str:
     tournament, terms = standings.tournament, standings.tournament.terms
     state = "" if tournament.state == "done" else f" ({tournament.state})"
     voided = f", and {standings.voided:,} void" if standings.voided else ""
+    method = "for each bot alone" if terms.method == "alone" else f"in {terms.method}"
     return (
         f"{terms.name}{state}: {terms.game} for {terms.players}, "
-        f"{plural(standings.deals, 'deal')} in {terms.method}{voided}"
+        f"{plural(standings.deals, 'deal')} {method}{voided}"
     )
 
 
@@ -61,7 +62,7 @@ def amendment_text(amendment: Amendment) -> str:
     if amendment.entrant:
         version = f" with version {amendment.hand_in.version}" if amendment.hand_in else ""
         later = ", which came after the deals" if amendment.is_later_version else ""
-        what = f"{amendment.entrant.name} played again{version}{later}, as {amendment.rerun}"
+        what = f"{amendment.entrant.name} played again{version}{later}"
     return f"{moment_text(amendment.time)}: {what}: {amendment.reason}"
 
 

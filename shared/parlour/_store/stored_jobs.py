@@ -11,6 +11,7 @@ import msgspec
 
 from parlour._protocol.internal_messages import Wake
 from parlour._protocol.routes import to_all_replicas
+from parlour._referee.blocks import Block
 from parlour._referee.journal import GameSpec
 from parlour._store.store import Store
 from parlour._store.stored_games import owed_key
@@ -22,7 +23,7 @@ CLAIMS: Final = "claims:runner"
 
 
 class RunnerJob(msgspec.Struct, frozen=True, kw_only=True):
-    """A game with handed-in bots in it. A job with no `spec` is the trial of one such bot."""
+    """A game with handed-in bots in it, or a block of a marking, or else the trial of one bot."""
 
     id: str
     assignment_id: str = msgspec.field(name="game")
@@ -35,6 +36,8 @@ class RunnerJob(msgspec.Struct, frozen=True, kw_only=True):
     spec: GameSpec | None = None
     limits: dict[str, Any] | None = None
     """The sandbox's limits, if they are not the assignment's present ones."""
+    block: Block | None = None
+    marking_id: str = ""
     is_ladder: bool = False
     queued: float = msgspec.field(default_factory=time.time)
     failures: int = 0
@@ -42,6 +45,10 @@ class RunnerJob(msgspec.Struct, frozen=True, kw_only=True):
     attempts: int = 0
     """How often a trial gave no verdict because of a fault of the hall's."""
     format: int = 1
+
+    @property
+    def is_trial(self) -> bool:
+        return self.spec is None and self.block is None
 
 
 def queue_job(transaction: Transaction, job: RunnerJob) -> None:

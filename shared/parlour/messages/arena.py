@@ -16,7 +16,9 @@ from parlour.messages.results import GameSummary, PageSize
 from parlour.messages.tables import MAX_SECONDS, TimeControl
 
 ARENA: Final = "arena"
-MAX_ENTRANTS: Final = 500
+MAX_ENTRANTS: Final = 2100
+MAX_CONTEST_ENTRANTS: Final = 500
+"""The limit where the entrants play each other."""
 MAX_PAIRED_ENTRANTS: Final = 200
 """A tournament with more entrants has too many pairs to send."""
 MAX_DEALS: Final = 100_000
@@ -41,7 +43,8 @@ class Terms(msgspec.Struct, frozen=True, kw_only=True):
     entrants: Annotated[list[Entrant], msgspec.Meta(min_length=1, max_length=MAX_ENTRANTS)]
     field: Id = "parlour.heuristic"
     """The house bot for the seats that are left over."""
-    method: Literal["duplicate", "rotation"] = "duplicate"
+    method: Literal["duplicate", "rotation", "alone"] = "duplicate"
+    """With `alone`, each entrant plays the same deals against the field, to be marked."""
     deals: Annotated[int, msgspec.Meta(ge=1, le=MAX_DEALS)] = 100
     time: TimeControl = TimeControl()
     at_once: Annotated[int, msgspec.Meta(ge=1, le=100)] = 2
@@ -96,6 +99,10 @@ class Tournament(msgspec.Struct, kw_only=True):
     assignment: str = ""
     """The names of its course, and of the assignment whose hand-ins it plays, if it has them."""
     is_archived: bool = False
+    notes: list[str] = []
+    """What the trial of a marking's references has found."""
+    problem: str = ""
+    """Why that trial refused the scheme, and cancelled the marking."""
 
     @property
     def has_ended(self) -> bool:
@@ -201,7 +208,10 @@ class GameRow(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class OpenTournament(Request, kw_only=True):
-    """Open a tournament, which starts when its entrants are connected or `wait` is over."""
+    """Open a tournament, which starts when its entrants are connected or `wait` is over.
+
+    With the method `alone`, a marking of the same name is brought up to date instead.
+    """
 
     terms: Terms
     seed: Id | None = None

@@ -33,6 +33,12 @@ class Scheme(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     """The marks for one who never connected, whose bot did not load, or who handed in nothing."""
     column: Annotated[str, msgspec.Meta(max_length=256)] = ""
     """The gradebook's heading for the mark."""
+    precision: Annotated[float, msgspec.Meta(gt=0)] | None = None
+    """Play as many deals as it takes for a mark on the scale to be within this of the truth."""
+    forfeits: Annotated[float, msgspec.Meta(ge=0)] = 0
+    """The marks that forfeiting every game would cost, besides the scores. Fewer cost their share."""
+    contest: bool = False
+    """True to mark by a contest within the class, and not by measuring each bot alone."""
 
 
 Participation: TypeAlias = Literal[
@@ -55,6 +61,8 @@ class Mark(msgspec.Struct, frozen=True, kw_only=True):
     """The id under which their games are kept. After a rerun, it is the rerun's."""
     version: int | None = None
     """The version that earned it."""
+    interval: tuple[float, float] | None = None
+    """The marks that other deals could well have given the bot, before any penalty."""
     is_teams: bool = False
     """True if `name` is a team's, each of whose members has a mark."""
 
@@ -66,6 +74,8 @@ class SetScheme(Request, kw_only=True):
     scheme: Scheme | None = None
     """Null keeps the one that it has."""
     is_published: bool | None = None
+    shows_deals: bool = False
+    """True if students get their games in another way, so that no later version may play those."""
 
 
 class GetMarks(Request, kw_only=True):

@@ -12,7 +12,7 @@ from parlour_arena.schedule.scheduler import Scheduler
 from parlour_arena.schedule.seating import Schedule
 from parlour_arena.standings.amendments import amend
 from parlour_arena.standings.ranking import standings
-from parlour_course.marks.marking import marks
+from parlour_course.marks.grading import marks
 from tests.unit.arena.building import outcome, standings_of, terms
 
 TERMS = terms(8, "dominoes", options={"deals": 1}, method="rotation", deals=40)

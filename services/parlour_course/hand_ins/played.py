@@ -1,14 +1,17 @@
 """A tournament's ties to a course: whose it is, who may run it, and which hand-ins play."""
 
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import OPERATOR, is_player
+from parlour._store.stored_jobs import RunnerJob
 from parlour._store.transaction import Transaction
 from parlour._text import printable
 from parlour.messages.arena import HandIn, OpenTournament
 from parlour.messages.submissions import AssignmentRequest
 from parlour_course.assignments.finding import find_assignment
+from parlour_course.assignments.stored import StoredAssignment
 from parlour_course.assignments.teams import load_teams
 from parlour_course.courses.access import (
     Access,
@@ -19,7 +22,9 @@ from parlour_course.courses.access import (
     own_courses,
 )
 from parlour_course.courses.stored import load_course, members_key
-from parlour_course.hand_ins.work import Work
+from parlour_course.hand_ins.changes import activate
+from parlour_course.hand_ins.finding import Subject
+from parlour_course.hand_ins.work import Place, Work
 
 
 class Belonging(NamedTuple):
@@ -97,3 +102,36 @@ def awaits_trial(work: Work) -> bool:
     """A trial that the hall has failed is not waited for, since it might never succeed."""
     untried = work.counted().untried
     return untried is not None and work.place(untried).submission.state == "waiting"
+
+
+async def appealed(
+    transaction: Transaction, subject: Subject, version: int | None, kept: int | None = None
+) -> HandIn:
+    """Return the version that an appeal plays. One that the teacher names counts from now on."""
+    work = subject.work
+    if version is None and kept:
+        return HandIn(kept, digest=work.place(kept).submission.digest)
+    if version is not None and version != work.counted().version:
+        await activate(transaction, subject, version, datetime.now(UTC))
+    if (hand_in := hand_in_of(work)).version is None:
+        accepted = [str(each.version) for each in work.versions if each.state == "accepted"]
+        raise ParlourError(
+            ErrorCode.UNKNOWN_SUBMISSION,
+            f"no version of {subject.student.account}'s counts; --version can name "
+            f"{', '.join(accepted) or 'none yet'}",
+        )
+    return hand_in
+
+
+async def place_to_play(
+    transaction: Transaction, assignment: StoredAssignment, job: RunnerJob, account: str
+) -> Place | None:
+    """Return where the version is kept that a job plays for an account, unless it is erased."""
+    places = (await Work.load(transaction, assignment, account)).places
+    if job.block is None:
+        own = [place for place in places if place.holder.owner == account or not job.is_trial]
+        return next(iter(own[job.versions[account] - 1 :]), None)
+    if all(place.submission.digest != job.block.bot for place in places):  # its team has changed
+        everyone = await Work.load_all(transaction, assignment, [])
+        places = [place for work in everyone.values() for place in work.places]
+    return next((place for place in places if place.submission.digest == job.block.bot), None)

@@ -11,7 +11,13 @@ from parlour._text import plural
 from parlour._text.numbers import number_format
 from parlour.messages.arena import Standing, Standings
 from parlour.messages.marks import Band, Mark, Participation, Scheme
-from parlour_course.marks.scheme import check_scheme, references, scheme_fault
+from parlour_course.marks.scheme import (
+    check_scheme,
+    deducted,
+    is_lower_better,
+    references,
+    scheme_fault,
+)
 
 BORDER: Final = 0.25
 """A case is near a border if moving its interval by this share of its radius changes the mark."""
@@ -28,8 +34,12 @@ class _Lead(NamedTuple):
     low: float
     high: float
 
+    @property
+    def radius(self) -> float:
+        return (self.high - self.low) / 2
+
     def shifted(self, share: float) -> "_Lead":
-        step = share * (self.high - self.low) / 2
+        step = share * self.radius
         return _Lead(self.mean + step, self.low + step, self.high + step)
 
 
@@ -46,12 +56,17 @@ def marks(result: Standings, scheme: Scheme) -> list[Mark]:
 
 def unplayed_mark(mark: Mark, participation: Participation, scheme: Scheme) -> Mark:
     """Return the mark of an entrant whose bot was absent, failed or missing."""
+    value, reason = getattr(scheme, participation), _REASONS[participation]
+    if value == 0 and is_lower_better(scheme):  # the default would be the best mark of all
+        reason += f", and the scheme has yet to give a mark for `{participation}`"
+        value, participation = None, "pending"
     return replace(
         mark,
-        mark=getattr(scheme, participation),
+        mark=value,
         participation=participation,
-        reason=_REASONS[participation],
+        reason=reason,
         is_borderline=False,
+        interval=None,
     )
 
 
@@ -70,30 +85,43 @@ class _Marker:
                 self._leads[pair.second, pair.first] = _Lead(-pair.lead, -high, -low)
 
     def mark(self, row: Standing, player: str) -> Mark:
-        participation = self._participation(row)
-        if participation != "played":
-            mark, is_borderline = getattr(self._scheme, participation), False
-            reasons = [_REASONS[participation]]
-        elif self._scheme.bands:
-            band, *nearby = (self._band(row.name, shift) for shift in (0, -BORDER, BORDER))
-            mark = band.mark if band else self._scheme.least
-            is_borderline = nearby != [band, band]
-            reasons = [_band_text(band), *self._lead_texts(row.name)]
-        else:
-            mark, is_borderline = self._on_scale(row)
-            ends = (f"{name} at {value:g}" for name, value in self._scheme.scale.items())
-            reasons = [f"on a scale with {' and '.join(ends)}", *self._lead_texts(row.name)]
-        if participation == "played" and row.forfeits:
-            reasons.append(f"forfeited {plural(sum(row.forfeits.values()), 'game')}")
-        return Mark(
+        scheme, owner = self._scheme, self._reruns.get(row.name) or self._result.tournament.id
+        mark = Mark(
             name=row.name,
             player=player,
-            mark=mark,
-            participation=participation,
-            reason="; ".join(reasons),
-            is_borderline=is_borderline,
-            tournament=self._reruns.get(row.name) or self._result.tournament.id,
+            mark=None,
+            participation="played",
+            reason="",
+            tournament=owner,
         )
+        if (participation := self._participation(row)) != "played":
+            return unplayed_mark(mark, participation, scheme)
+        mark = self._by_bands(mark) if scheme.bands else self._on_scale(mark, row)
+        reasons, forfeits = [mark.reason, *self._lead_texts(row.name)], sum(row.forfeits.values())
+        if forfeits:
+            reasons.append(f"forfeited {plural(forfeits, 'game')}")
+        if forfeits and scheme.forfeits and mark.mark is not None:
+            amount = scheme.forfeits * forfeits / row.games
+            reasons[-1] += f", which costs {amount:.3g} more"
+            mark = replace(mark, mark=deducted(mark.mark, amount, scheme))
+        return replace(mark, reason="; ".join(reasons))
+
+    def _by_bands(self, mark: Mark) -> Mark:
+        band, *nearby = (self._band(mark.name, shift) for shift in (0, -BORDER, BORDER))
+        low, high = (self._mark_of(self._band(mark.name, shift)) for shift in (-1, 1))
+        return replace(
+            mark,
+            mark=self._mark_of(band),
+            reason=_band_text(band),
+            is_borderline=nearby != [band, band],
+            interval=(min(low, high), max(low, high)),
+        )
+
+    def _mark_of(self, band: Band | None) -> float:
+        if band:
+            return band.mark
+        worst = max(self._scheme.failed, *(each.mark for each in self._scheme.bands))
+        return worst if is_lower_better(self._scheme) else self._scheme.least
 
     def _participation(self, row: Standing) -> Participation:
         hand_in = self._result.tournament.hand_ins.get(row.name)
@@ -105,10 +133,11 @@ class _Marker:
         return "failed" if has_only_crashed and not row.moves else "played"
 
     def _band(self, name: str, shift: float) -> Band | None:
-        """Return the highest band reached. Every lower band must be reached too, so that a very
+        """Return the best band reached. Every easier band must be reached too, so that a very
         wide interval does not count as level with the best."""
         reached = None
-        for band in sorted(self._scheme.bands, key=lambda band: band.mark):
+        is_reversed = is_lower_better(self._scheme)
+        for band in sorted(self._scheme.bands, key=lambda band: band.mark, reverse=is_reversed):
             if reference := band.above or band.level:
                 lead = self._leads.get((name, reference))
                 lead = lead and lead.shifted(shift)
@@ -117,9 +146,10 @@ class _Marker:
             reached = band
         return reached
 
-    def _on_scale(self, row: Standing) -> tuple[float, bool]:
-        """Return a mark, and whether the row's interval is wider than the whole scale."""
-        (first, low), (second, high) = self._scheme.scale.items()
+    def _on_scale(self, mark: Mark, row: Standing) -> Mark:
+        """A mark is near a border if the entrant's interval is wider than the whole scale."""
+        scheme = self._scheme
+        (first, low), (second, high) = scheme.scale.items()
         start, span = self._rows[first].mean, self._rows[second].mean - self._rows[first].mean
         gap = self._leads.get((first, second))
         if gap is None or gap.low <= 0 <= gap.high:
@@ -127,14 +157,31 @@ class _Marker:
                 f"{first} and {second} are not clearly apart, so they make no scale; play more "
                 "deals, or mark by `bands`"
             )
-        mark = low + (high - low) * (row.mean - start) / span
-        is_unsure = row.interval is None or row.interval[1] - row.interval[0] > abs(span)
-        return round(min(self._scheme.most, max(self._scheme.least, mark)), 1), is_unsure
+        share, interval = (row.mean - start) / span, None
+        one, other = self._leads.get((row.name, first)), self._leads.get((row.name, second))
+        if one and other and self._result.tournament.terms.method == "alone":
+            share = one.mean / ((one.mean - other.mean) or span)  # over the entrant's own deals
+
+        def at(position: float) -> float:
+            return round(min(scheme.most, max(scheme.least, low + (high - low) * position)), 1)
+
+        if one and other:
+            radius = (abs(1 - share) * one.radius + abs(share) * other.radius) / abs(span)
+            ends = at(share - radius), at(share + radius)
+            interval = min(ends), max(ends)
+        named = (f"{name} at {value:g}" for name, value in scheme.scale.items())
+        return replace(
+            mark,
+            mark=at(share),
+            reason=f"on a scale with {' and '.join(named)}",
+            is_borderline=row.interval is None or row.interval[1] - row.interval[0] > abs(span),
+            interval=interval,
+        )
 
     def _lead_texts(self, name: str) -> Iterator[str]:
         for reference in references(self._scheme):
             if lead := self._leads.get((name, reference)):
-                shown = number_format(self._result.measure, (lead.high - lead.low) / 2, signed=True)
+                shown = number_format(self._result.measure, lead.radius, signed=True)
                 yield (
                     f"lead over {reference} {shown(lead.mean)} "
                     f"({shown(lead.low)} to {shown(lead.high)})"

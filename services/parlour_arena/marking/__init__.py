@@ -1,0 +1,1 @@
+"""Marking as a measurement, on this machine and on a hall. `parlour_course.marks` plans it."""
