@@ -90,7 +90,7 @@ KINDS = {
     },
     "C with a second main": {"bot.c": SOURCES["bot.c"], "bench.c": "int main() { return 0; }"},
     "scripts from Windows": {
-        "parlour.toml": 'command = "./run.sh"\r\nbuild = "./make.sh"\r\n'.encode("utf-16"),
+        "parlour.toml": 'command = "./run.sh"\rbuild =\xa0"./make.sh"\r\n'.encode("utf-16"),
         "make.sh": "make -s\r\n",
         "Makefile": "start:\r\n\tcp start.txt start\r\n",
         "start.txt": b"\xef\xbb\xbf#!/bin/sh\r\nexec node bot.js\r\n",

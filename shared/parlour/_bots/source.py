@@ -175,7 +175,8 @@ def _read_manifest(path: Path) -> Manifest:
     if path.stat().st_size > MAX_MANIFEST_BYTES:
         raise bad_bot(f"{MANIFEST} is at most {MAX_MANIFEST_BYTES} bytes")
     try:
-        values = tomllib.loads(source_code(path.read_bytes()))
+        lines = source_code(path.read_bytes()).replace("\xa0", " ").splitlines()
+        values = tomllib.loads("\n".join(lines))
         return msgspec.convert({key.lower(): value for key, value in values.items()}, Manifest)
     except (ValueError, RecursionError) as error:
         reason = printable(str(error), 200)
