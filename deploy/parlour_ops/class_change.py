@@ -61,7 +61,9 @@ class ClassChange:
             "Staff, and so not students": self._staff,
         }
         notes = [f"{title}: {_some(names)}." for title, names in lists.items() if names]
-        return notes + [f"In the course already: {plural(stayed, 'student')}."] * bool(stayed)
+        if stayed:
+            notes.append(f"In the course already: {plural(stayed, 'student')}.")
+        return notes
 
     def carry_out(self, path: Path, encoding: str | None) -> bool:
         """Return whether this has closed the hall to visitors."""

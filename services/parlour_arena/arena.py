@@ -73,7 +73,7 @@ class Arena(Protocol):
     def cancel(self, tournament_id: str) -> None: ...
 
     def note_shown(self, tournament_id: str) -> None:
-        """Students are about to see their games, so no later version may be marked on those deals."""
+        """Students are about to see their games, so no later version may play those deals."""
 
     def run(self, file: TournamentFile, progress: Progress, keep: KeepRecord | None) -> str:
         """Play the file's tournament, or what is left of it, and return its id."""

@@ -84,9 +84,9 @@ class HallRoll:
                 f"the file's [late] is not that of {terms.title}, where late work is: "
                 f"{late_policy_text(terms)}. Set it first, with `parlour submissions terms`",
             )
-        notes = [f"These are the hand-ins for {terms.title}."] * (
-            terms.title != self._file.terms.name
-        )
+        notes = []
+        if terms.title != self._file.terms.name:
+            notes.append(f"These are the hand-ins for {terms.title}.")
         if in_file.deadline != terms.deadline:
             due = time_text(terms, terms.deadline) or "none"
             notes.append(f"The deadline that counts is the hall's, {due}, and not the file's.")
@@ -113,7 +113,7 @@ def time_notes(listed: HandInsListed) -> list[str]:
         for own in listed.hand_ins
         if own.owner in listed.students and own.deadline and now <= own.deadline
     ]
-    names = ", ".join(extended[:10])
-    return [f"An extension is still open for {plural(len(extended), 'student')}: {names}."] * bool(
-        extended
-    )
+    if not extended:
+        return []
+    count, names = plural(len(extended), "student"), ", ".join(extended[:10])
+    return [f"An extension is still open for {count}: {names}."]

@@ -30,6 +30,7 @@ from parlour_course.courses.stored import (
 from parlour_course.hand_ins.logs import delete_logs
 from parlour_course.hand_ins.stored import StoredHandIns, hand_ins_key, uploads_key
 from parlour_course.hand_ins.taking import trial_job
+from parlour_course.hand_ins.trial_queue import COSTS
 from parlour_course.hand_ins.work import Place, Work
 
 ERASED_COURSES = owed_key("erased-courses")
@@ -68,6 +69,7 @@ async def erase_person(transaction: Transaction, name: str, alias: str) -> None:
     for tournament_id in await transaction.store.fields(PUBLISHED):
         transaction.delete(marks_key(tournament_id), name)
     await delete_logs(transaction, name)
+    transaction.delete(COSTS, name)
     # The operator's uploads do not say whose they are. One that is under way is sent again.
     transaction.run("DEL", uploads_key(name), uploads_key(OPERATOR))
 

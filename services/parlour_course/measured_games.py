@@ -23,7 +23,7 @@ class MeasuredGame(NamedTuple):
 
 async def measured_game(store: Store, account: str, game_id: str) -> MeasuredGame | None:
     marking = await load_marking(Transaction(store), game_id.partition("-")[0])
-    found = marking and marking.find_game(game_id)
+    found = marking.find_game(game_id) if marking else None
     if marking is None or found is None:
         return None
     (number, deal), audience = found, await Audience.load(store, account)

@@ -16,7 +16,7 @@ from parlour._store.stored_jobs import RunnerJob
 from parlour._store.transaction import Transaction
 from parlour.messages.arena import ARENA
 from parlour_course import ladder
-from parlour_course.hand_ins import outcomes
+from parlour_course.hand_ins import outcomes, trial_queue
 from parlour_course.marks.playing import PlayedBlock
 from parlour_course.marks.stored import save_block
 from parlour_runner.order import Finished, GivenUp, Report
@@ -26,7 +26,7 @@ ATTEMPTS_BEFORE_VERDICT: Final = 3
 
 
 async def due_jobs(store: Store, runner_started: float) -> list[RunnerJob]:
-    """Return the jobs to do: trials first, since a person waits for each, and the ladder last.
+    """Return the jobs to do, with the ladder's last. `trial_queue` puts the trials in order.
 
     A trial that the hall keeps failing waits twice as long each time, or for a new runner.
     """
@@ -37,7 +37,7 @@ async def due_jobs(store: Store, runner_started: float) -> list[RunnerJob]:
         or job.queued < runner_started
         or job.queued + 2 ** min(job.attempts - 1, 30) < time.time()
     )
-    return sorted(due, key=lambda job: (not job.is_trial, job.is_ladder, job.queued))
+    return sorted(due, key=lambda job: (job.is_ladder, job.queued))
 
 
 async def claim(job_id: str, replica: str, others: Set[str], transaction: Transaction) -> bool:
@@ -52,14 +52,19 @@ async def claim(job_id: str, replica: str, others: Set[str], transaction: Transa
     return True
 
 
-async def settle(job_id: str, replica: str, report: Report, transaction: Transaction) -> None:
-    """Store a job's result. It stops being owed in the same commit, so it counts once."""
+async def settle(
+    job_id: str, replica: str, seconds: float, report: Report, transaction: Transaction
+) -> None:
+    """Store the result of a job that took `seconds`, and drop the job in the same commit."""
     job, claimant = await stored_jobs.load_job(transaction, job_id)
     if claimant != replica:
         return
     if job is None:  # it was cancelled, and only the claim is left
         stored_jobs.drop_job(transaction, job_id)
-    elif isinstance(report, GivenUp):
+        return
+    if job.is_trial:
+        await trial_queue.charge(transaction, trial_queue.owner_of(job), seconds)
+    if isinstance(report, GivenUp):
         await _put_back(transaction, job, report)
     elif isinstance(report, PlayedBlock):
         stored_jobs.drop_job(transaction, job.id)

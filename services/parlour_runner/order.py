@@ -16,7 +16,6 @@ from parlour._agent.python import PythonAgent
 from parlour._bots.sandbox.cores import own_core
 from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.sandbox import Sandbox
-from parlour._bots.source import Source, read_files
 from parlour._bots.spec import BotSpec
 from parlour._bots.starting import isolated_agent, launch_of
 from parlour._embedded.table import referee_game, trial_games
@@ -92,7 +91,6 @@ class Order:
         terms, game, lines = self.assignment, find_game(self.assignment.game), list[str]()
         table = game, game.read_players(terms.players), game.read_options(terms.options), terms.time
         try:
-            Source.of_files(read_files(path))  # unlike a bot's errors, this one's name no path
             record = trial_games(_bot_in(path), *table, self._sandbox, lines.append)[-1]
         except ParlourError as error:
             if error.code in (ErrorCode.NO_SANDBOX, ErrorCode.MISSING_PROGRAM):
@@ -143,7 +141,7 @@ class Order:
 
 
 def _bot_in(path: Path) -> BotSpec:
-    return BotSpec(str(path), "bot", path)
+    return BotSpec(str(path), "bot", path, is_stored=True)
 
 
 def _log_text(lines: list[str], record: Record, player: str) -> str:

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Iterator
 from functools import partial
+from math import inf
 from pathlib import Path
 from secrets import token_hex
 from typing import Final
@@ -27,10 +28,10 @@ from parlour._service.settings import Settings
 from parlour._service.wiring import Replica, wire_replica
 from parlour._store.archive import DatabaseAway
 from parlour._store.stored_erasures import last_erasure
-from parlour._store.stored_jobs import RunnerJob, add_job, is_job_owed
+from parlour._store.stored_jobs import RunnerJob, add_job, all_claims, is_job_owed
 from parlour._store.transaction import Transaction, transact
 from parlour._system.atomic_file import atomic_file
-from parlour._system.cache import delete_folder
+from parlour._system.cache import delete_folder, trim_cache
 from parlour.messages import Reply
 from parlour.messages.courses import CourseCommand
 from parlour.messages.games import GameCommand, Play, ReportBreach
@@ -40,10 +41,12 @@ from parlour_course.assignments.stored import load_assignment
 from parlour_course.hand_ins import stored as hand_ins
 from parlour_course.hand_ins.desk import HandInDesk
 from parlour_course.hand_ins.played import place_to_play
+from parlour_course.hand_ins.trial_queue import ASSUMED_SECONDS, in_order, load_costs, owner_of
 from parlour_course.hand_ins.work import Place
 from parlour_course.requests.dispatch import answer
 from parlour_runner import jobs
 from parlour_runner.order import GivenUp, Order, Report
+from parlour_runner.preemption import LONG_SECONDS, Running, job_to_stop
 from parlour_runner.slot import Slot
 
 IDLE_SECONDS: Final = 60.0
@@ -52,6 +55,10 @@ RETRY_SECONDS: Final = 1.0
 TOURNAMENT_PAUSE_SECONDS: Final = 3.0
 """How long the ladder rests after any other job, since a tournament's next may be on its way."""
 
+MAX_CACHE_BYTES: Final = 64 << 20
+"""The copies and builds of bots that each core keeps from one job to the next."""
+
+_MADE_WAY: Final = "it made way for a trial"
 _answers: Final = msgspec.json.Decoder(Play | ReportBreach)
 
 log = structlog.get_logger()
@@ -69,7 +76,7 @@ class RunnerService(Service):
         super().__init__(replica)
         self._folder = folder
         cores = getattr(os, "sched_getaffinity", lambda _: [0])(0)
-        self._slots = [Slot(self.bus, folder, self.wake) for _ in cores]
+        self._slots = [Slot(self.bus, folder / str(core), self.wake) for core in cores]
         self._others: set[str] | None = None
         self._last_work: float | None = None
         self._resumes_at = self._ladder_resumes_at = 0.0
@@ -112,8 +119,9 @@ class RunnerService(Service):
                 self.intake.reply(delivery, replace(reply, id=message.id))
         for slot in self._slots:
             if slot.order and slot.report:
-                await self._settle(slot.order.job, slot.report)
+                await self._settle(slot.order.job, slot.report, slot.seconds)
                 slot.free()
+                await asyncio.to_thread(trim_cache, slot.folder, MAX_CACHE_BYTES)
         await self._begin_jobs()
 
     async def sweep(self, replicas: set[str]) -> None:
@@ -145,8 +153,9 @@ class RunnerService(Service):
 
     async def _give_up(self, slot: Slot, reason: str) -> None:
         assert slot.order is not None
-        await self._settle(slot.order.job, GivenUp(reason, attempts=0))
+        await self._settle(slot.order.job, GivenUp(reason, attempts=0), slot.seconds)
         await slot.stop()
+        await asyncio.to_thread(trim_cache, slot.folder, MAX_CACHE_BYTES)
 
     def _relay(self, sender: str, message: GameCommand) -> None:
         for slot in self._slots:
@@ -164,21 +173,25 @@ class RunnerService(Service):
         except ParlourError as error:
             return refusal_of(request.id, error)
 
-    async def _settle(self, job: RunnerJob, report: Report) -> None:
-        if isinstance(report, GivenUp):
+    async def _settle(self, job: RunnerJob, report: Report, seconds: float = 0) -> None:
+        if isinstance(report, GivenUp) and report.reason != _MADE_WAY:
             log.warning("a job was given up", job=job.id, reason=report.reason)
             self._resumes_at = time.monotonic() + RETRY_SECONDS
-        settle = partial(jobs.settle, job.id, self.replica)
+        settle = partial(jobs.settle, job.id, self.replica, seconds)
         try:
             await transact(self.store, self.bus, partial(settle, report))
         except Exception as error:
             await transact(self.store, self.bus, partial(settle, _given_up(error)))
 
     async def _begin_jobs(self) -> None:
-        free, others = [slot for slot in self._slots if slot.order is None], self._others
-        if not free or others is None or self._is_draining or time.monotonic() < self._resumes_at:
+        others = self._others
+        if others is None or self._is_draining or time.monotonic() < self._resumes_at:
             return
-        owed = await jobs.due_jobs(self.store, self._started)
+        if all(slot.order and slot.seconds < LONG_SECONDS for slot in self._slots):
+            return
+        owed = await self._in_fair_order(await jobs.due_jobs(self.store, self._started), others)
+        if not (free := [slot for slot in self._slots if slot.order is None]):
+            return
         if self._no_sandbox:
             if await hand_ins.sandbox_problem(self.store) == "":
                 return  # another replica has one
@@ -195,11 +208,39 @@ class RunnerService(Service):
             if free and job.id not in own and await transact(self.store, self.bus, claim):
                 self._last_work = time.monotonic()
                 try:
-                    free[-1].begin(await self._order(job))
+                    free[-1].begin(await self._order(job, free[-1].folder))
                 except Exception as error:
                     await self._settle(job, _given_up(error))
                     return
                 free.pop()
+
+    async def _in_fair_order(self, owed: list[RunnerJob], others: set[str]) -> list[RunnerJob]:
+        """Put the trials first, and stop a long job if the first of them must not wait for it."""
+        if not any(job.is_trial for job in owed):
+            return owed
+        costs, claims = await load_costs(self.store), await all_claims(self.store)
+        busy = [(slot, slot.order.job) for slot in self._slots if slot.order]
+        for slot, job in busy:
+            if job.is_trial:
+                costs[owner_of(job)] = costs.get(owner_of(job), 0) + max(
+                    slot.seconds, ASSUMED_SECONDS
+                )
+        taken = {job.id for _, job in busy} | {job for job, by in claims.items() if by in others}
+        queue = in_order((job for job in owed if job.is_trial and job.id not in taken), costs)
+        if queue and len(busy) == len(self._slots):
+            running = [
+                Running(
+                    slot.seconds,
+                    costs[owner_of(job)] if job.is_trial else inf,
+                    not slot.has_connected_bot,
+                )
+                for slot, job in busy
+            ]
+            cost, first = queue[0]
+            if (at := job_to_stop(running, cost, time.time() - first.queued)) is not None:
+                await self._give_up(busy[at][0], _MADE_WAY)
+        trials = [job for _, job in queue]
+        return trials + [job for job in owed if not job.is_trial or job.id in taken]
 
     async def _ladder_game(self, free: int, owed: int, others: set[str]) -> RunnerJob | None:
         """Return a game for the ladder, if there is room. One core is left to people who are
@@ -212,21 +253,22 @@ class RunnerService(Service):
             return None
         return await ladder.next_game(self.store, ladders)
 
-    async def _order(self, job: RunnerJob) -> Order:
+    async def _order(self, job: RunnerJob, folder: Path) -> Order:
         reading, zips = Transaction(self.store), {}
         assignment = await load_assignment(reading, job.assignment_id)
         for owner in job.versions:
             if assignment and (place := await place_to_play(reading, assignment, job, owner)):
-                zips[owner] = await self._zip_of(place)
+                zips[owner] = await self._zip_of(place, folder)
         # An assignment that has been erased has no bots left, so any terms will do.
         terms = assignment.terms if assignment else Assignment(game="")
         limits = job.block.conditions.limits if job.block else job.limits
         terms = terms if limits is None else replace(terms, limits=limits)
         return Order(job, terms, zips, f"{job.id[:50]}~{token_hex(3)}", self.replica)
 
-    async def _zip_of(self, place: Place) -> Path:
+    async def _zip_of(self, place: Place, folder: Path) -> Path:
         self._folder.mkdir(mode=0o700, exist_ok=True)
-        path = self._folder / f"{place.submission.digest}.zip"
+        (folder / "zips").mkdir(parents=True, exist_ok=True)
+        path = folder / "zips" / f"{place.submission.digest}.zip"
         if not path.exists():
             data = await place.holder.load_zip(self.store, place.number)
             with atomic_file(path) as file:

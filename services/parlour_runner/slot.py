@@ -31,7 +31,9 @@ class Slot:
     def __init__(self, bus: Bus, folder: Path, on_report: Callable[[], None]) -> None:
         self.order: Order | None = None
         self.report: Report | None = None
-        self._bus, self._folder, self._on_report = bus, folder, on_report
+        self.folder = folder
+        """Its worker's copies of bots, and their builds."""
+        self._bus, self._on_report = bus, on_report
         self._worker: Worker | None = None
         self._began = 0.0
         self._connection = 0
@@ -44,11 +46,16 @@ class Slot:
             loop = asyncio.get_running_loop()
             self._worker = Worker(
                 lambda worker, message: loop.call_soon_threadsafe(self._hear, worker, message),
-                _without_secrets() | {"PARLOUR_BOT_CACHE": str(self._folder)},
+                _without_secrets() | {"PARLOUR_BOT_CACHE": str(self.folder)},
             )
         self.order, self.report, self._began = order, None, time.monotonic()
         self._connection, self.has_connected_bot = self._bus.connections, False
         self._worker.send(order)
+
+    @property
+    def seconds(self) -> float:
+        """For how long it has had its job."""
+        return time.monotonic() - self._began
 
     def relay(self, player: str, message: GameCommand) -> None:
         order = self.order

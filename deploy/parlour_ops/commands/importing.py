@@ -48,7 +48,11 @@ def import_all(path: Path, which: Which, dry_run: bool, url: str) -> None:
             if dry_run:
                 continue
             details = Details(
-                owner=each.owner, time=each.time, is_late=each.is_late, is_imported=True
+                owner=each.owner,
+                time=each.time,
+                is_late=each.is_late,
+                is_imported=True,
+                left_out=each.left_out,
             )
             try:
                 versions.append(

@@ -100,7 +100,7 @@ async def _games(
     since: str | None,
     until: str | None,
 ) -> AsyncIterator[GameSummary]:
-    """Yield the games that fit. A marking's are so many that they come last, and only if asked for."""
+    """Yield the games that fit. A marking's come last, and only if a filter asks for them."""
     player = player or (session.name if is_player(session.name) and not tournament else None)
     tournament = tournament and await _tournament_id(session, tournament)
     start = parse_moment(since, day_time="00:00") if since else None

@@ -6,14 +6,16 @@ from pathlib import Path
 import click
 
 from parlour import ErrorCode, ParlourError
-from parlour._bots.source import read_files
+from parlour._bots.clutter import left_out_text
+from parlour._bots.reading import read_bot_files
 from parlour._parsing.moments import parse_moment
 from parlour._remote.event_loop import with_client
 from parlour._remote.submitting import Details, Which, await_trial, submit_files
+from parlour.messages.submissions import MAX_FILES, MAX_UNPACKED_BYTES
 from parlour_ops import arguments
 from parlour_ops.assignments import assignment_options, owner_option, terms_of
 from parlour_ops.files.outputs import confirm
-from parlour_ops.terminal.hand_ins import verdict_text
+from parlour_ops.terminal.hand_ins import place_text, verdict_text
 from parlour_ops.terminal.output import print_json, print_line
 
 
@@ -32,11 +34,15 @@ def submit(
     """Hand in a bot: a file, a folder or a zip. The hall builds it and tries it in every seat."""
     if owner is None and at:
         raise click.UsageError("--at goes with --student")
-    files = read_files(path)
+    files, clutter = read_bot_files(path, MAX_UNPACKED_BYTES, MAX_FILES)
+    if left_out := left_out_text(clutter):
+        print_line(left_out, err=True)
     time = parse_moment(at, zone=terms_of(url, which).timezone) if at else None
 
     def send(accepts_penalty: bool) -> int:
-        details = Details(owner=owner, time=time, accepts_penalty=accepts_penalty)
+        details = Details(
+            owner=owner, time=time, accepts_penalty=accepts_penalty, left_out=left_out
+        )
         return with_client(url, lambda client: submit_files(client, which, files, details))
 
     try:
@@ -49,7 +55,14 @@ def submit(
                 "nothing was handed in; --late accepts the penalty"
             ) from None
         version = send(True)
-    found = with_client(url, lambda client: await_trial(client, which, version, owner))
+    places = [0]
+
+    def on_wait(ahead: int) -> None:
+        if ahead not in (0, places[-1]):
+            print_line(f"Version {version} is handed in. {place_text(ahead)}", err=True)
+        places.append(ahead)
+
+    found = with_client(url, lambda client: await_trial(client, which, version, owner, on_wait))
     submission = found.hand_ins.versions[version - 1]
     if as_json:
         print_json(submission)

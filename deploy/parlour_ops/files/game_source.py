@@ -15,7 +15,7 @@ from parlour_ops.files.outputs import Output
 from parlour_ops.terminal.output import print_line
 from parlour_poker.holdem import phh
 from parlour_poker.holdem.phh.as_record import as_record
-from parlour_poker.holdem.phh.history import is_phh
+from parlour_poker.holdem.phh.history import holds_hands
 
 file_argument = click.argument("file", metavar="FILE|ID", type=arguments.FILE)
 number_option = click.option(
@@ -37,7 +37,7 @@ def find_record(file: Path, number: int, url: str | None) -> Record:
     if not file.exists() and re.fullmatch(r"[0-9a-fA-F]{8,}(-\d+)*", str(file)):
         asked = GetRecord(game_id=str(file).lower())
         return hall.ask(url or hall.default_url(), asked, RecordFound).record
-    return _read_hand(file, number) if is_phh(file) else _read_game(file, number)
+    return _read_hand(file, number) if holds_hands(file) else _read_game(file, number)
 
 
 def require_page(html: Path, file: Path) -> None:

@@ -3,13 +3,14 @@
 from collections import Counter
 
 from parlour._parsing.moments import moment_text
+from parlour._text import plural
 from parlour.messages.submissions import Assignment, HandIns, HandInsListed, Submission
 from parlour_course.assignments.text import cost_now_text, penalty_text
 from parlour_ops.terminal.output import print_line, print_table
 
 
 def verdict_text(terms: Assignment, own: HandIns, submission: Submission) -> str:
-    name = f"Version {submission.version} ({submission.digest[:12]})"
+    name = f"Version {submission.version}"
     kept = f"Version {own.active} stays active." if own.active else "None is active."
     if submission.state != "accepted":
         outcome = "could not be tried" if submission.is_halls_fault else "failed"
@@ -18,6 +19,10 @@ def verdict_text(terms: Assignment, own: HandIns, submission: Submission) -> str
         return f"{name} is accepted, and does not count. {kept}"
     late = f" It is late, which costs {penalty_text(terms, own.penalty)}." if own.penalty else ""
     return f"{name} is accepted, and active: {submission.verdict}.{late}"
+
+
+def place_text(ahead: int) -> str:
+    return f"It waits for its trial, with {plural(ahead, 'other')} ahead of it."
 
 
 def status_text(own: HandIns) -> str:
@@ -35,6 +40,8 @@ def print_versions(terms: Assignment, own: HandIns) -> None:
         )
     print_table(["Version>", "Handed in", "By", "Hash", "State", "Verdict"], rows)
     print_line(f"{terms.title}, {own.owner}: {status_text(own)}.")
+    if own.trials_ahead:
+        print_line(place_text(own.trials_ahead))
     if own.team:
         print_line(f"The team {own.team} also has {', '.join(own.teammates) or 'nobody'}.")
     if own.deadline:

@@ -10,7 +10,7 @@ from typing import Final, NamedTuple, Protocol
 
 import msgspec
 
-from parlour._bots.files import is_litter
+from parlour._bots.clutter import is_litter
 from parlour._bots.spec import BotSpec, is_bot_file
 from parlour._house.bots import house_bot_names
 from parlour._protocol.names import account_name, house_player

@@ -73,7 +73,7 @@ async def rerun_entrant(
     order: arena.RerunEntrant,
     rerun_id: str,
 ) -> None:
-    """Measure the version of one entrant that counts now, under the conditions that the others had."""
+    """Measure the version of one entrant that counts now, under the others' conditions."""
     if any(amendment.rerun == rerun_id for amendment in marking.amendments):
         return  # the request was sent twice
     require_amendable(marking.public(set()), marking.amendments)

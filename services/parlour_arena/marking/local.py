@@ -190,7 +190,8 @@ class LocalMarkings(WithoutHall):
             while not marking.has_ended:
                 waiting = list(marking.missing_blocks(self._folder.done(marking.id)).values())
                 self._folder.save(marking)
-                games, played, busy = sum(block.count for _, block in waiting), 0, {}
+                games, played = sum(block.count for _, block in waiting), 0
+                busy: dict[str, int] = {}
                 while waiting or busy:
                     while waiting and len(busy) < self._workers:
                         run, block = waiting.pop(0)

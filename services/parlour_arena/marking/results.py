@@ -57,11 +57,13 @@ class Results:
         self._marking, self._results, self._is_first = marking, results, is_first
         self._measure = Measure(marking.terms)
         self._runs: dict[int, _Measured] = {}
+        self._reference_entrants = marking.references
         current = marking.first if is_first and marking.first is not None else marking.current
         self._by_list: dict[int, list[int]] = {}
         for number in current.values():
             self._by_list.setdefault(marking.runs[number].deal_list, []).append(number)
         self._by_list = dict(sorted(self._by_list.items())) or {0: []}
+        self._references = {each: marking.reference_runs(each) for each in self._by_list}
 
     def standings(self) -> Standings:
         """Rank everybody together. Entrants on different lists have no deal in common."""
@@ -119,7 +121,7 @@ class Results:
         ]
 
     def deals_for_precision(self) -> int:
-        """A student's bot is taken to differ from a reference as the references do from each other."""
+        """A bot is taken to differ from a reference as much as the references do."""
         marking, scheme = self._marking, self._marking.scheme
         runs = {run.name: run for run in map(self._run, marking.reference_runs(TRIAL_LIST))}
         (first, low), (second, high) = scheme.scale.items()
@@ -135,7 +137,7 @@ class Results:
 
     def require_references_apart(self) -> None:
         named = references(self._marking.scheme)
-        runs = map(self._run, self._marking.reference_runs(next(iter(self._by_list))))
+        runs = map(self._run, next(iter(self._references.values())))
         for one, other in combinations((run for run in runs if run.name in named), 2):
             self._require_apart(one, other, "play more deals, or choose other references")
 
@@ -149,8 +151,8 @@ class Results:
     def _mark(self, number: int, deal_list: int, scheme: Scheme) -> Mark:
         """A bot is compared with the references alone, so no classmate can move its mark."""
         run, entrant = self._run(number), self._marking.runs[number].entrant
-        others = [self._run(each) for each in self._marking.reference_runs(deal_list)]
-        if not all(map(self._is_complete, (number, *self._marking.reference_runs(deal_list)))):
+        others = list(map(self._run, self._references[deal_list]))
+        if not all(map(self._is_complete, (number, *self._references[deal_list]))):
             return self._blank(entrant, "its games have not all been played")
         mark = self._graded(entrant, run, run.earned, others, scheme)
         if not run.totals.forfeits or mark.participation != "played":
@@ -179,7 +181,7 @@ class Results:
             self._pair(a.name, b.name, a.earned - b.earned) for a, b in combinations(others, 2)
         )
         tournament = self._empty.tournament
-        terms = replace(tournament.terms, entrants=[entrant, *self._marking.references])
+        terms = replace(tournament.terms, entrants=[entrant, *self._reference_entrants])
         result = replace(
             self._empty,
             tournament=replace(tournament, terms=terms),
@@ -224,7 +226,7 @@ class Results:
         return unplayed_mark(mark, "failed" if hand_in.has_failed else "missing", scheme)
 
     def _with_references(self, deal_list: int) -> list[int]:
-        return [*self._marking.reference_runs(deal_list), *self._by_list[deal_list]]
+        return [*self._references[deal_list], *self._by_list[deal_list]]
 
     def _is_complete(self, number: int) -> bool:
         return all(block.key in self._results for block in self._marking.blocks(number))

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import is_player, spelling
 from parlour._store.stored_accounts import find_account, load_account
@@ -16,6 +18,7 @@ from parlour_course.courses.access import Access, Rank, access_to, is_same_name
 from parlour_course.courses.stored import load_class, nicknames_in
 from parlour_course.courses.students import find_student
 from parlour_course.hand_ins.status import hand_ins_of
+from parlour_course.hand_ins.trial_queue import trials_ahead
 from parlour_course.hand_ins.work import Work
 
 
@@ -51,6 +54,10 @@ class Subject(NamedTuple):
             has_left=self.student.rank == Rank.READER,
             for_staff=self.sender.is_staff,
         )
+        if waiting := [each for each in self.work.places if each.submission.state == "waiting"]:
+            holder, number = waiting[-1]
+            ahead = await trials_ahead(transaction.store, stored.id, holder.owner, number)
+            hand_ins = replace(hand_ins, trials_ahead=ahead)
         return HandInsFound(hand_ins=hand_ins, assignment=self.found.terms)
 
 

@@ -143,7 +143,7 @@ async def _take_upload(
 async def _submit(transaction: Transaction, sender: str, request: Submit, arrived: datetime) -> int:
     subject = await find_subject(transaction, sender, request)
     stored = subject.work.members[subject.student.account]
-    if stored.last_upload != request.upload:
+    if stored.last_upload != request.upload or not stored.versions:
         data, arrived = await _take_upload(transaction, sender, request, arrived)
         _require_allowed(subject, request, arrived)
         _require_room(subject, stored, arrived)
@@ -153,6 +153,7 @@ async def _submit(transaction: Transaction, sender: str, request: Submit, arrive
             digest=await asyncio.to_thread(_digest_of, data),
             size=len(data),
             by=sender,
+            left_out=request.left_out,
             is_imported=request.is_imported,
         )
         await subject.found.begin_change(transaction, Rank.STUDENT)

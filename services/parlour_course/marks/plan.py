@@ -57,7 +57,7 @@ class Marking(msgspec.Struct, kw_only=True):
     opened: datetime
     release: str
     conditions: list[Conditions]
-    """The last are the present ones. The earlier ones are kept for the games that were published."""
+    """The last are the present ones. The earlier ones are kept for the runs that had them."""
     state: Literal["waiting", "playing", "paused", "done", "cancelled"] = "waiting"
     stage: Literal["trial", "references", "entrants"] = "trial"
     runs: list[Run] = []
@@ -118,7 +118,7 @@ class Marking(msgspec.Struct, kw_only=True):
                 self.current[entrant.name] = self.run_of(entrant, deal_list)
 
     def run_of(self, entrant: Entrant, deal_list: int) -> int:
-        """Return the number of the run of an entrant's present bot, and add the run if it is new."""
+        """Return the number of the run of an entrant's present bot. A new run is added."""
         bot, number = self.bots[entrant.name], len(self.conditions) - 1
         basis = self.conditions[number], bot, (secret := self.secret(deal_list))
         key = blake2b(msgspec.json.encode(basis, order="sorted"), digest_size=12).hexdigest()

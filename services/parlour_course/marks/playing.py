@@ -1,4 +1,4 @@
-"""Playing one block, and what is kept of it. A hall's runner and a teacher's machine both do this."""
+"""Playing one block, and what is kept of it. The runner and a local marking both do this."""
 
 import time
 import zlib

@@ -10,9 +10,12 @@ from tempfile import TemporaryDirectory
 from typing import Final
 
 from parlour import ErrorCode, ParlourError
-from parlour._bots.files import is_litter, list_folder, read_zip
+from parlour._bots.clutter import is_litter, left_out_text
+from parlour._bots.files import BotFiles, read_archive
+from parlour._bots.reading import read_bot_files, select_bot_files
 from parlour._text import printable
 from parlour.errors import bad_bot
+from parlour.messages import submissions
 from parlour.messages.accounts import Student
 from parlour_course.platforms.gradescope import METADATA, gradescope_parts
 from parlour_course.platforms.layouts import Part, has_layout, parts_of
@@ -21,6 +24,7 @@ from parlour_course.platforms.owners import NOBODY, Owners
 MAX_BYTES: Final = 1 << 30
 MAX_FILES: Final = 50_000
 
+_LIMITS: Final = submissions.MAX_UNPACKED_BYTES, submissions.MAX_FILES
 _NUMBERED: Final = re.compile(r"(.+)-\d{1,2}(\.[^.]+|)")
 _FOUND_BY_NAME: Final = (".py", ".java", ".js", ".mjs", ".toml", "")
 """Files that are found without their whole name being written anywhere, as a module is."""
@@ -35,6 +39,8 @@ class Imported:
     """When the platform got it, if the download says."""
     is_late: bool = False
     """True if the platform flagged it as late."""
+    left_out: str = ""
+    """A sentence that names the clutter which was left out of it, if any was."""
 
 
 @dataclass
@@ -52,17 +58,20 @@ def read_download(
     teams: Mapping[str, Sequence[str]],
     zone: tzinfo | None = None,
 ) -> Download:
-    """Read a zip or a folder. A time without a zone is in `zone`, or else in the machine's."""
+    """Read an archive or a folder. A time without a zone is in `zone`, or else in the machine's."""
     owners = Owners(students, teams)
     if path.is_dir():
         return _sorted_out(_parts_in(path.resolve(), owners), owners, zone)
     if path.stat().st_size > MAX_BYTES:
         raise ParlourError(ErrorCode.TOO_LARGE, f"a download is at most {MAX_BYTES >> 20} MiB")
     with TemporaryDirectory() as folder:
-        for name, data in read_zip(path.read_bytes(), MAX_BYTES, MAX_FILES).items():
+        whole = read_archive(path.name, path.read_bytes(), MAX_BYTES, MAX_FILES)
+        for name, data in whole.files.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(data)
-        return _sorted_out(_parts_in(Path(folder), owners), owners, zone)
+        download = _sorted_out(_parts_in(Path(folder), owners), owners, zone)
+    download.notes += filter(None, [left_out_text(whole.left_out)])
+    return download
 
 
 def _parts_in(folder: Path, owners: Owners) -> list[Part]:
@@ -94,15 +103,18 @@ def _sorted_out(parts: list[Part], owners: Owners, zone: tzinfo | None) -> Downl
             download.problems.append(f"{label} {first.owner.problem}")
             continue
         try:
-            files = _files_of(same)
+            files, clutter = _files_of(same)
+            if first.may_be_renamed:
+                files = _with_own_names(files, account, download.notes)
+            files, inner = select_bot_files(files, *_LIMITS)
         except ParlourError as error:
             download.problems.append(f"{label}: {error.message}")
             continue
-        if first.may_be_renamed:
-            files = _with_own_names(files, account, download.notes)
+        if left_out := left_out_text([*clutter, *inner]):
+            download.notes.append(f"{label}: {left_out}")
         if first.note:
             download.notes.append(f"{label} {first.note}.")
-        hand_in = Imported(account, files, _aware(first.time, zone), first.is_late)
+        hand_in = Imported(account, files, _aware(first.time, zone), first.is_late, left_out)
         team = owners.team_of.get(account)
         by_owner[team is not None, team or account].append((first, hand_in))
     for (is_team, name), found in by_owner.items():
@@ -133,25 +145,26 @@ def _in_order(found: list[tuple[Part, Imported]]) -> list[Imported]:
     return [by_time[time] for time in sorted(by_time)] if len(by_time) == len(found) else []
 
 
-def _files_of(parts: list[Part]) -> dict[str, bytes]:
-    files: dict[str, bytes] = {}
+def _files_of(parts: list[Part]) -> BotFiles:
+    files, left_out = dict[str, bytes](), list[str]()
     for path, own_name, *_ in parts:
         if own_name is None:
             continue
         if path.is_symlink():
             raise bad_bot("it is a link, and not a file")
         if path.is_dir():
-            paths = {name: path / name for name in list_folder(path, allow_links=False)}
+            found = read_bot_files(path, *_LIMITS)
         elif path.is_file() and path.stat().st_size <= MAX_BYTES:
-            paths = {own_name or path.name: path}
+            found = BotFiles({own_name or path.name: path.read_bytes()}, ())
         else:
             raise bad_bot(f"it is not a file of at most {MAX_BYTES >> 20} MiB")
-        for name, file in paths.items():
-            if files.setdefault(name, data := file.read_bytes()) != data:
+        left_out += found.left_out
+        for name, data in found.files.items():
+            if files.setdefault(name, data) != data:
                 raise bad_bot(f"it has two files named '{printable(name, 100)}'")
     if not files:
         raise bad_bot("it has no file")
-    return files
+    return BotFiles(files, tuple(left_out))
 
 
 def _with_own_names(files: dict[str, bytes], account: str, notes: list[str]) -> dict[str, bytes]:

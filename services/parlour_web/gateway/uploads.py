@@ -10,7 +10,9 @@ from typing import IO, Final
 from aiohttp import BodyPartReader, web
 
 from parlour import ErrorCode, ParlourError
-from parlour._bots.files import is_litter, read_zip
+from parlour._bots.clutter import left_out_text
+from parlour._bots.files import BotFiles
+from parlour._bots.reading import select_bot_files
 from parlour._remote.submitting import Details, Which, submit_files
 from parlour.messages import Done
 from parlour.messages.submissions import (
@@ -26,6 +28,9 @@ UPLOAD_SECONDS: Final = 300
 IN_MEMORY_BYTES: Final = 256 << 10
 """A larger upload is kept in a temporary file."""
 UNPACKED_AT_ONCE: Final = 4
+MAX_SENT_BYTES: Final = 128 << 20
+MAX_SENT_FILES: Final = 20_000
+"""An upload may be larger than a hand-in, since its clutter is only left out afterwards."""
 
 
 class Arrival:
@@ -60,9 +65,11 @@ class Uploads:
                 places = await _receive(request, spool)
                 vouch = partial(_vouch, viewer, arrival.time or datetime.now(UTC))
                 async with self._unpacking:
-                    files = await asyncio.to_thread(_unpack, spool, places)
+                    files, clutter = await asyncio.to_thread(_unpack, spool, places)
                     owner, is_late = request.query.get("student"), "late" in request.query
-                    details = Details(owner=owner, accepts_penalty=is_late)
+                    details = Details(
+                        owner=owner, accepts_penalty=is_late, left_out=left_out_text(clutter)
+                    )
                     return await submit_files(viewer, which, files, details, vouch)
         finally:
             self._under_way -= Counter([viewer.name])
@@ -89,8 +96,7 @@ async def _receive(request: web.Request, spool: IO[bytes]) -> dict[str, range]:
                 while chunk := await part.read_chunk(1 << 16):
                     _require_room(size := size + len(chunk), len(places))
                     spool.write(chunk)
-                if not any(is_litter(name) for name in part.filename.split("/") if name != ".."):
-                    places[part.filename] = range(start, spool.tell())
+                places[part.filename] = range(start, spool.tell())
                 _require_room(size := size + 1024, len(places))  # for its headers
     except ParlourError:
         raise
@@ -101,19 +107,18 @@ async def _receive(request: web.Request, spool: IO[bytes]) -> dict[str, range]:
     return places
 
 
-def _unpack(spool: IO[bytes], places: dict[str, range]) -> dict[str, bytes]:
+def _unpack(spool: IO[bytes], places: dict[str, range]) -> BotFiles:
     files = {}
     for name, place in places.items():
         spool.seek(place.start)
         files[name] = spool.read(len(place))
-    if len(files) == 1 and (name := next(iter(files))).lower().endswith(".zip"):
-        return read_zip(files[name], MAX_UNPACKED_BYTES, MAX_FILES)
-    return files
+    return select_bot_files(files, MAX_UNPACKED_BYTES, MAX_FILES)
 
 
 def _require_room(size: int, count: int) -> None:
-    if size > MAX_UNPACKED_BYTES or count > MAX_FILES:
+    if size > MAX_SENT_BYTES or count > MAX_SENT_FILES:
         raise ParlourError(
             ErrorCode.TOO_LARGE,
-            f"there may be at most {MAX_FILES} files, of {MAX_UNPACKED_BYTES >> 20} MiB in all",
+            f"an upload may have at most {MAX_SENT_FILES:,} files, of {MAX_SENT_BYTES >> 20} MiB "
+            "in all; `parlour submit` leaves the clutter out before it sends anything",
         )

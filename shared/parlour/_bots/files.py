@@ -16,8 +16,7 @@ from typing import Any, Final, NamedTuple
 from filelock import FileLock
 
 from parlour._bots.archives import Entry, check_entries, open_archive
-from parlour._bots.clutter import Tree, kept_paths, shortened
-from parlour._bots.clutter import is_litter as is_litter
+from parlour._bots.clutter import Tree, is_litter, kept_paths, shortened
 from parlour._bots.mending import is_program
 from parlour._system.cache import bot_folder
 from parlour._text import printable

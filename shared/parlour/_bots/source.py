@@ -13,7 +13,7 @@ import msgspec
 from parlour._bots import java
 from parlour._bots.archives import is_archive
 from parlour._bots.clutter import MANIFEST
-from parlour._bots.files import MAX_BYTES, MAX_MANIFEST_BYTES, check_size, digest, files_in, unpack
+from parlour._bots.files import MAX_MANIFEST_BYTES, check_size, digest, files_in, unpack
 from parlour._bots.languages import (
     Language,
     could_start_bot,
@@ -111,10 +111,6 @@ class Source:
             if name.lower() == wanted.lower() and language_of(name):
                 return cls(folder, tuple(files), name, manifest)
         raise bad_bot(f"{MANIFEST}: there is no source file '{printable(wanted, 100)}'")
-
-
-def read_files(path: Path, max_bytes: int = MAX_BYTES) -> dict[str, bytes]:
-    return read_bot_files(path, max_bytes).files
 
 
 def _find_entry(folder: Path, files: list[str]) -> str:

@@ -29,6 +29,7 @@ from parlour.messages.submissions import (
 POLL_SECONDS: Final = 0.3
 PATIENCE_SECONDS: Final = 120.0
 """For how long a request is sent again while the hall does not answer."""
+MAX_POLL_FACTOR: Final = 10
 MAX_SENDINGS: Final = 3
 _HALL_IS_AWAY: Final = ErrorCode.NO_ANSWER, ErrorCode.UNREACHABLE, ErrorCode.ALARM
 
@@ -52,6 +53,7 @@ class Details(TypedDict, total=False):
     time: datetime | None
     is_late: bool
     is_imported: bool
+    left_out: str
 
 
 class Requester(Protocol):
@@ -116,8 +118,13 @@ async def hand_ins_of(client: Requester, which: Which, owner: str | None = None)
 
 
 async def await_trial(
-    client: Requester, which: Which, version: int, owner: str | None = None
+    client: Requester,
+    which: Which,
+    version: int,
+    owner: str | None = None,
+    on_wait: Callable[[int], object] | None = None,
 ) -> HandInsFound:
+    """`on_wait` is told, now and then, how many trials are ahead."""
     while True:
         try:
             request = GetHandIns(owner=owner, **which)
@@ -129,7 +136,11 @@ async def await_trial(
             raise ParlourError(error.code, message) from None
         if all(each.state != "waiting" for each in found.hand_ins.versions[version - 1 : version]):
             return found
-        await asyncio.sleep(POLL_SECONDS)
+        ahead = found.hand_ins.trials_ahead
+        if on_wait:
+            on_wait(ahead)
+        # A whole class may be waiting, and their questions must not slow the trials down.
+        await asyncio.sleep(POLL_SECONDS * min(1 + ahead / 2, MAX_POLL_FACTOR))
 
 
 async def download_zip(

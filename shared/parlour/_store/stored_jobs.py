@@ -87,5 +87,9 @@ async def all_jobs(store: Store) -> list[RunnerJob]:
     return list((await store.decoded(JOBS, RunnerJob)).values())
 
 
+async def all_claims(store: Store) -> dict[str, str]:
+    return await store.decoded(CLAIMS, str)
+
+
 async def is_job_owed(store: Store, job_id: str) -> bool:
     return bool(await store.redis.hexists(JOBS, job_id))

@@ -28,3 +28,21 @@ def delete_folder(folder: Path) -> None:
                 if not (inner := Path(parent, name)).is_symlink():
                     inner.chmod(0o700)
     shutil.rmtree(folder, ignore_errors=True)
+
+
+def trim_cache(folder: Path, max_bytes: int) -> None:
+    """Delete the oldest things in a cache's folders until the rest fit. Nothing may be in use."""
+    entries = sorted(folder.glob("*/*"), key=lambda path: path.lstat().st_mtime, reverse=True)
+    total = 0
+    for entry in entries:
+        total += _size_of(entry)
+        if total > max_bytes:
+            delete_folder(entry) if entry.is_dir() else entry.unlink()
+
+
+def _size_of(path: Path) -> int:
+    size = path.lstat().st_size
+    for parent, folders, names in os.walk(path):
+        with suppress(OSError):
+            size += sum(max(4096, Path(parent, name).lstat().st_size) for name in folders + names)
+    return size

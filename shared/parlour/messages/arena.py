@@ -44,7 +44,7 @@ class Terms(msgspec.Struct, frozen=True, kw_only=True):
     field: Id = "parlour.heuristic"
     """The house bot for the seats that are left over."""
     method: Literal["duplicate", "rotation", "alone"] = "duplicate"
-    """With `alone`, each entrant plays the same deals against the field, to be marked."""
+    """`alone` has each entrant play the same deals against the field, to be marked."""
     deals: Annotated[int, msgspec.Meta(ge=1, le=MAX_DEALS)] = 100
     time: TimeControl = TimeControl()
     at_once: Annotated[int, msgspec.Meta(ge=1, le=100)] = 2

@@ -36,7 +36,7 @@ class Scheme(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     precision: Annotated[float, msgspec.Meta(gt=0)] | None = None
     """Play as many deals as it takes for a mark on the scale to be within this of the truth."""
     forfeits: Annotated[float, msgspec.Meta(ge=0)] = 0
-    """The marks that forfeiting every game would cost, besides the scores. Fewer cost their share."""
+    """The marks that forfeiting every game costs, besides the scores. Fewer cost their share."""
     contest: bool = False
     """True to mark by a contest within the class, and not by measuring each bot alone."""
 

@@ -94,6 +94,8 @@ class Submission(msgspec.Struct, frozen=True, kw_only=True):
     """The account that sent it."""
     is_imported: bool = False
     """True if it came from a platform's download."""
+    left_out: str = ""
+    """A sentence that names the clutter which was left out of it, if any was."""
 
 
 class Override(msgspec.Struct, frozen=True, kw_only=True):
@@ -155,6 +157,8 @@ class HandIns(msgspec.Struct, frozen=True, kw_only=True):
     team: str = ""
     teammates: list[str] = []
     nickname: str = ""
+    trials_ahead: int = 0
+    """How many trials come before that of the newest version that waits for one."""
     trial_log: str = ""
     """The id of the log of a version's trial is this, followed by the version's number."""
 
@@ -213,6 +217,7 @@ class Submit(StudentRequest, kw_only=True):
     time: Moment | None = None
     is_late: bool = False
     is_imported: bool = False
+    left_out: Annotated[str, msgspec.Meta(max_length=2000)] = ""
 
 
 class UploadArrived(Request, kw_only=True):
