@@ -25,6 +25,8 @@ COMMANDS: Final = {
     "sandbox": ("sandbox", "Check the sandbox in which other people's bots run."),
     "compare": ("compare", "Find out which of two bots is stronger."),
     "tournament": ("tournament", "Run tournaments, and show their standings."),
+    "mark": ("mark", "Mark a class's hand-ins and fill its gradebook, with no hall."),
+    "autograder": ("autograder", "Write an autograder for Gradescope."),
     "verify": ("verify", "Check every move and score of recorded games."),
     "replay": ("replay", "Show a recorded game."),
     "review": ("review", "List the moves that cost a seat the most."),

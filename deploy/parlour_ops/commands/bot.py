@@ -7,6 +7,7 @@ from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from secrets import token_hex
+from tempfile import TemporaryDirectory
 from typing import Final
 
 import click
@@ -29,11 +30,14 @@ from parlour._text import plural
 from parlour.messages.accounts import TakenOver, TakeOver
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import GameEnded, MoveRefused, YouWereEjected
+from parlour.messages.submissions import MAX_FILES, MAX_UNPACKED_BYTES
 from parlour.messages.tables import FindSeat, GetTable, JoinTable, TableFound
 from parlour_arena.file.tournament_file import TournamentFile
 from parlour_ops import arguments, hall
+from parlour_ops.arenas import workers_option
 from parlour_ops.files.last_ejection import last_ejection_file, remember_ejection
-from parlour_ops.terminal.output import print_line
+from parlour_ops.terminal.output import print_json, print_line
+from parlour_ops.terminal.progress import ProgressBar
 from parlour_ops.terminal.results import print_ejections
 
 STARTERS: Final = {"python": "bot.py", "javascript": "bot.js", "java": "Bot.java"}
@@ -143,6 +147,50 @@ def _sandbox_of(file: TournamentFile) -> Sandbox | None:
             raise
         print_line(f"Checking without the tournament's sandbox: {error.message}.", err=True)
         return None
+
+
+@bot.command()
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.argument("assignment", metavar="FILE.toml", type=arguments.FILE)
+@arguments.json_option
+@workers_option
+def mark(path: Path, assignment: Path, as_json: bool, workers: int) -> None:
+    """Show the mark to expect for the bot at PATH, by the [marks] of an assignment's file.
+
+    The bot is tried and measured as a hand-in is, but on new deals each time.
+    """
+    # These load SciPy, which the other commands for bots do without.
+    from parlour_arena.marking.examiner import Examiner, assignment_of
+    from parlour_arena.marking.one_bot import expectation_text, measure_one, read_for_one
+
+    file, candidate = read_for_one(assignment), BotSpec.parse(str(path.absolute()))
+    lacks = _print_lacks(candidate, file.limits)
+    try:
+        walls = Sandbox.require(file.limits)
+    except ParlourError as error:
+        walls = None
+        print_line(f"Measuring without the sandbox, since {error.message}.", err=True)
+        print_line("So no limit is enforced but the clock, which is the wall clock.", err=True)
+    if not walls and file.sandbox is not False and any(lack.is_certain for lack in lacks):
+        raise ParlourError(ErrorCode.BAD_BOT, "the bot would fail as a hand-in")
+    with (
+        TemporaryDirectory() as folder,
+        ProgressBar("done") as progress,
+        Examiner(assignment_of(file), walls, Path(folder), workers, progress) as examiner,
+    ):
+        digest = examiner.add(read_bot_files(path, MAX_UNPACKED_BYTES, MAX_FILES).files)
+        if (verdict := examiner.verdict(digest)).fault:
+            for line in verdict.log.splitlines():
+                print_line(line, err=True)
+            raise ParlourError(ErrorCode.BAD_BOT, f"the bot fails its trial: {verdict.fault}")
+        found = measure_one(file, examiner, digest, token_hex(16))
+    for line in found.first_fault.splitlines():
+        print_line(line, err=True)
+    if as_json:
+        print_json(found.mark)
+        return
+    for line in expectation_text(found.mark).splitlines():
+        print_line(line)
 
 
 @bot.command()

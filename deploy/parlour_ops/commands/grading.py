@@ -1,6 +1,6 @@
 """`parlour tournament grades`, `rerun` and `void`."""
 
-from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import click
@@ -8,23 +8,22 @@ import click
 from parlour._text import plural
 from parlour.messages.arena import Tournament
 from parlour.messages.courses import ClassFound
-from parlour.messages.marks import Mark, MarksFound
-from parlour_arena.arena import Appeal, Arena
+from parlour.messages.marks import MarksFound
+from parlour_arena.arena import Appeal
 from parlour_arena.directory import Directory
 from parlour_arena.file.tournament_file import TournamentFile
 from parlour_course.class_lists.roster import Roster, read_roster
 from parlour_course.marks.scheme import greatest_mark
-from parlour_course.marks.text import change_text, changed_marks, mark_cells, marks_csv
+from parlour_course.marks.text import change_text, changed_marks, mark_cells
 from parlour_course.platforms.gradebook import fill_gradebook
 from parlour_ops import arguments
 from parlour_ops.arenas import directory_options, workers_option
 from parlour_ops.files import outputs
-from parlour_ops.files.outputs import Output
+from parlour_ops.files.mark_files import MarkFiles, mark_file_options, marked_copy
 from parlour_ops.home import Home
 from parlour_ops.terminal.output import print_json, print_line, print_table
 from parlour_ops.terminal.progress import ProgressBar
 from parlour_ops.terminal.results import print_standings
-from parlour_web.pages.mark_page import mark_page
 
 _reason_option = click.option(
     "--reason", required=True, help="Why. It is kept beside the first standings."
@@ -38,20 +37,12 @@ def _file(name: str) -> Path | None:
 @click.command()
 @click.argument("name", required=False)
 @click.argument("scheme", metavar="[FILE.toml]", required=False, type=arguments.FILE)
-@click.option("--csv", type=outputs.FILE, help="Write the marks with their reasons; - prints them.")
-@click.option("--out", type=outputs.FILE, help="Write the gradebook, with the marks filled in.")
 @click.option(
     "--gradebook",
     type=arguments.EXISTING_FILE,
     help="The platform's export. Default: the class list that was last added.",
 )
-@click.option(
-    "--column", default="", metavar="HEADING", help="The gradebook's column for the mark."
-)
-@click.option("--encoding", help="The gradebook's, if it is neither Unicode nor Windows-1252.")
-@click.option(
-    "--pages", type=click.Path(file_okay=False, path_type=Path), help="Write a page for each here."
-)
+@mark_file_options
 @click.option("--publish/--withdraw", default=None, help="On a hall, show each student their own.")
 @arguments.json_option
 @directory_options
@@ -72,12 +63,12 @@ def grades(
     if name is None and arenas.local:
         raise click.UsageError("name the tournament, or give --assignment")
     arena, found = arenas.find(name)
-    if gradebook and not out:
-        out = gradebook.with_stem(f"{gradebook.stem}-marked")
+    out = out or (gradebook and marked_copy(gradebook))
     title, whole_class = found.terms.name, arena.class_of(found) if out or csv else None
     students = whole_class.students if whole_class else {}
     book = _read_gradebook(gradebook, encoding, whole_class) if out else None
-    outputs.require_writable({Output.MARKS: csv, Output.GRADEBOOK: out}, subject=_subject(found))
+    files = MarkFiles(_subject(found), csv, out, pages)
+    files.require_writable()
     path = scheme or _file(name or "")
     chosen = TournamentFile.read(path, with_entrants=False).scheme if path else None
     result = arena.marks(found.id, chosen)
@@ -97,14 +88,11 @@ def grades(
     _print_changes(result, is_publishing=bool(publish))
     if publish is not None:
         arena.publish(found.id, chosen if publish else None, publish)
-    if csv:
-        outputs.write(csv, Output.MARKS, marks_csv(result.marks, students), _subject(found))
-    if filled and out:
-        outputs.write(out, Output.GRADEBOOK, filled.content, _subject(found), is_private=True)
-        for note in (*filled.notes, f"Gradebook: {out}"):
-            print_line(note, err=is_piped)
+    files.write(result.marks, students, filled, is_piped=is_piped)
     if pages:
-        _write_pages(arena, found, result.marks, pages)
+        address = Home.from_environment().web_url().rstrip("/") if arena.place == "hall" else None
+        arena.note_shown(found.id)
+        files.write_pages(title, result.marks, partial(arena.games_of, found.id), address)
         print_line(f"Pages: {pages}", err=is_piped)
     if publish:
         print_line(f"Each student's mark is at /marks/{found.id} on the hall.", err=is_piped)
@@ -135,18 +123,6 @@ def _read_gradebook(path: Path | None, encoding: str | None, found: ClassFound |
         name, _, given = kept.read_text("utf-8").partition("\n")
         path, encoding = Path(name), encoding or given or None
     return read_roster(path, encoding=encoding)
-
-
-def _write_pages(arena: Arena, tournament: Tournament, marks: Sequence[Mark], folder: Path) -> None:
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    address = Home.from_environment().web_url().rstrip("/") if arena.place == "hall" else None
-    arena.note_shown(tournament.id)
-    for mark in marks:
-        games = arena.games_of(tournament.id, mark)
-        path = folder / f"{outputs.file_stem(mark.player if mark.is_teams else mark.name)}.html"
-        outputs.require_writable({Output.FEEDBACK: path}, subject=_subject(tournament))
-        page = mark_page(tournament.terms.name, mark, games, address)
-        outputs.write(path, Output.FEEDBACK, page, _subject(tournament), is_private=True)
 
 
 @click.command()

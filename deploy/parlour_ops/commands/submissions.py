@@ -28,7 +28,7 @@ from parlour.messages.submissions import (
 from parlour_course.assignments.text import penalty_text
 from parlour_ops import arguments, hall
 from parlour_ops.assignments import ask, assignment_options, course_option, owner_option
-from parlour_ops.commands import importing, teaching
+from parlour_ops.commands import alike, importing, teaching
 from parlour_ops.files import outputs
 from parlour_ops.files.outputs import Output
 from parlour_ops.terminal.hand_ins import print_assignments, print_class, print_versions
@@ -147,5 +147,5 @@ def ladder(which: Which, as_json: bool, url: str) -> None:
     print_table(["Entrant", "Version>", "Rating>", "Uncertainty>", "Games>"], rows)
 
 
-for command in (*teaching.COMMANDS, importing.import_all):
+for command in (*teaching.COMMANDS, importing.import_all, alike.alike):
     submissions.add_command(command)

@@ -3,11 +3,12 @@
 ID/marking.json   the Marking
 ID/KEY.result     a block's result, and beside it KEY.games with its records and logs
 ID/lock           held by the process that is playing it
-shown/LIST        an empty file for each list of deals that has been shown to anybody
+shown/LIST        when a list of deals was first shown to anybody
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
@@ -25,9 +26,15 @@ class MarkingsFolder:
     def __init__(self, path: Path) -> None:
         self._path = path
 
-    def shown_file(self, fingerprint: str) -> Path:
+    def note_shown(self, fingerprint: str) -> None:
         (self._path / "shown").mkdir(exist_ok=True)
-        return self._path / "shown" / fingerprint
+        if self.shown_time(fingerprint) is None:
+            with atomic_file(self._path / "shown" / fingerprint) as file:
+                file.write(datetime.now(UTC).isoformat().encode())
+
+    def shown_time(self, fingerprint: str) -> datetime | None:
+        path = self._path / "shown" / fingerprint
+        return datetime.fromisoformat(path.read_text("ascii")) if path.exists() else None
 
     def all(self) -> list[Marking]:
         return [self.load(path.parent.name) for path in self._path.glob("*/marking.json")]

@@ -59,7 +59,7 @@ class LocalMarkings(WithoutHall):
     def note_shown(self, tournament_id: str) -> None:
         marking = self._folder.load(tournament_id)
         for deal_list in marking.deal_lists:
-            self._folder.shown_file(marking.fingerprint(deal_list)).touch()
+            self._folder.note_shown(marking.fingerprint(deal_list))
 
     def games_of(self, tournament_id: str, mark: Mark) -> list[MarkedGame]:
         marking = self._folder.load(tournament_id)
@@ -97,10 +97,30 @@ class LocalMarkings(WithoutHall):
             marking.state = "cancelled"
 
     def run(self, file: TournamentFile, progress: Progress, keep: KeepRecord | None) -> str:
-        """Measure the file's bots, other than those that a marking of its name has measured."""
+        with Workers() as pool:
+            marking = self.measure(file, sandbox_for(file), pool, progress, {})
+        for number in marking.counted_runs() if keep else ():
+            assert keep is not None
+            player = marking.runs[number].entrant.player
+            for deal, game in self._folder.kept(marking, number):
+                keep(playing.named_record(game, marking.game_id(number, deal), player).to_json())
+        return marking.id
+
+    def measure(
+        self,
+        file: TournamentFile,
+        sandbox: Sandbox | None,
+        pool: Workers,
+        progress: Progress,
+        times: Mapping[str, datetime | None],
+    ) -> Marking:
+        """Measure the file's bots, other than those that a marking of its name has measured.
+
+        `times` says when an entrant handed their bot in, where a platform vouches for that.
+        """
         assert file.scheme is not None
         named = (each.id for each in self._folder.all() if each.terms.name == file.terms.name)
-        marking_id, sandbox = next(named, token_hex(4)), sandbox_for(file)
+        marking_id = next(named, token_hex(4))
         limits = msgspec.to_builtins(file.limits) if sandbox else None
         with self._folder.held(marking_id):
             old = self._folder.load(marking_id) if self._folder.file(marking_id).exists() else None
@@ -112,14 +132,10 @@ class LocalMarkings(WithoutHall):
             }
             for entrant, bot in bots.items():
                 if not bot.is_house:
-                    self._enter(marking, entrant, bot, file)
-            self._play(marking, {each.name: bot for each, bot in bots.items()}, sandbox, progress)
-        for number in marking.counted_runs() if keep else ():
-            assert keep is not None
-            player = marking.runs[number].entrant.player
-            for deal, game in self._folder.kept(marking, number):
-                keep(playing.named_record(game, marking.game_id(number, deal), player).to_json())
-        return marking_id
+                    self._enter(marking, entrant, bot, file, times.get(entrant.name))
+            by_name = {each.name: bot for each, bot in bots.items()}
+            self._play(marking, by_name, sandbox, pool, progress)
+        return marking
 
     def rerun(self, tournament: Tournament, appeal: Appeal, progress: Progress) -> None:
         """Measure one entrant of the appeal's file, under the conditions that the others had."""
@@ -136,7 +152,7 @@ class LocalMarkings(WithoutHall):
         bots = {
             each.name: bot for each, bot in zip(file.terms.entrants, file.bots, strict=True) if bot
         }
-        with self._folder.held(tournament.id), chdir(file.folder):
+        with self._folder.held(tournament.id), chdir(file.folder), Workers() as pool:
             marking = self._folder.load(tournament.id)
             require_amendable(tournament, marking.amendments)
             require_same_house_bots(marking.terms, marking.conditions[-1].house_version)
@@ -154,10 +170,15 @@ class LocalMarkings(WithoutHall):
             steps.reopen(marking)
             limits = marking.conditions[-1].limits
             sandbox = None if limits is None else Sandbox.require(msgspec.convert(limits, Limits))
-            self._play(marking, bots, sandbox, progress)
+            self._play(marking, bots, sandbox, pool, progress)
 
     def _enter(
-        self, marking: Marking, entrant: Entrant, bot: BotSpec, file: TournamentFile
+        self,
+        marking: Marking,
+        entrant: Entrant,
+        bot: BotSpec,
+        file: TournamentFile,
+        came: datetime | None = None,
     ) -> None:
         """A bot that was here before any deals were shown stays on the list that it had."""
         digest = file.hashes.get(entrant.name)
@@ -166,14 +187,13 @@ class LocalMarkings(WithoutHall):
             marking.enter(entrant, None, 0)
             return
         identity = f"{digest}?{bot.query}" if bot.query else digest
-        own = (
-            run for run in marking.runs if (run.entrant.name, run.bot) == (entrant.name, identity)
-        )
-        had = {run.secret for run in own}
+        had = {run.secret for run in marking.runs if run.bot == identity}
 
         def could_know(number: int) -> bool:
-            is_shown = self._folder.shown_file(marking.fingerprint(number)).exists()
-            return is_shown and marking.secret(number) not in had
+            shown = self._folder.shown_time(marking.fingerprint(number))
+            if shown is None or marking.secret(number) in had:
+                return False
+            return came is None or shown < came
 
         marking.hand_ins.pop(entrant.name, None)
         marking.enter(entrant, identity, first_unseen_list(could_know))
@@ -183,31 +203,29 @@ class LocalMarkings(WithoutHall):
         marking: Marking,
         bots: Mapping[str, BotSpec],
         sandbox: Sandbox | None,
+        pool: Workers,
         progress: Progress,
     ) -> None:
         marking.state = "playing"
-        with Workers() as pool:
-            while not marking.has_ended:
-                waiting = list(marking.missing_blocks(self._folder.done(marking.id)).values())
-                self._folder.save(marking)
-                games, played = sum(block.count for _, block in waiting), 0
-                busy: dict[str, int] = {}
-                while waiting or busy:
-                    while waiting and len(busy) < self._workers:
-                        run, block = waiting.pop(0)
-                        pool.submit(_Block(block, bots[run.entrant.name], sandbox))
-                        busy[block.key] = block.count
-                    progress.show(f"{marking.terms.name}: {marking.stage}", played, games)
-                    if done := pool.next_result(1):
-                        self._folder.save_block(marking.id, done)
-                        played += busy.pop(done.key)
-                said = len(marking.notes)
-                results = self._folder.results(
-                    marking, marking.runs_of_stage() if marking.stage != "entrants" else []
-                )
-                steps.finish_stage(marking, results, self._folder.done(marking.id))
-                for note in marking.notes[said:]:
-                    progress.note(note)
+        while not marking.has_ended:
+            missing = marking.missing_blocks(self._folder.done(marking.id))
+            self._folder.save(marking)
+            games, played = sum(block.count for _, block in missing.values()), 0
+            tasks = (
+                _Block(block, bots[run.entrant.name], sandbox) for run, block in missing.values()
+            )
+            for done in pool.results(tasks, self._workers):
+                if done:
+                    self._folder.save_block(marking.id, done)
+                    played += missing[done.key][1].count
+                progress.show(f"{marking.terms.name}: {marking.stage}", played, games)
+            said = len(marking.notes)
+            results = self._folder.results(
+                marking, marking.runs_of_stage() if marking.stage != "entrants" else []
+            )
+            steps.finish_stage(marking, results, self._folder.done(marking.id))
+            for note in marking.notes[said:]:
+                progress.note(note)
         self._folder.save(marking)
         if marking.problem:
             raise ParlourError(ErrorCode.BAD_TOURNAMENT, marking.problem)

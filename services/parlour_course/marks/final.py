@@ -12,12 +12,10 @@ from parlour.messages.arena import HandIn
 from parlour.messages.courses import Course
 from parlour.messages.marks import Mark, Scheme
 from parlour_course.assignments.stored import StoredAssignment
-from parlour_course.assignments.text import penalty_text
 from parlour_course.courses.stored import load_class
 from parlour_course.hand_ins.status import why_no_mark_yet
 from parlour_course.hand_ins.work import Work
-from parlour_course.marks.grading import unplayed_mark
-from parlour_course.marks.scheme import deducted
+from parlour_course.marks.counted import counted_mark, pending_mark
 
 
 async def final_marks(
@@ -57,27 +55,12 @@ async def final_marks(
 
 
 def _as_of_now(mark: Mark, played: HandIn, work: Work, scheme: Scheme) -> Mark:
-    counted, terms = work.counted(), work.assignment.terms
+    counted = work.counted()
     if why := why_no_mark_yet(work, counted):
-        return _pending(mark, why)
-    if counted.version is None:
-        return unplayed_mark(mark, "failed" if counted.has_failed else "missing", scheme)
-    if work.place(counted.version).submission.digest != played.digest:
-        return _pending(mark, f"version {counted.version} counts now, and has yet to be played")
-    mark = replace(mark, version=counted.version)
-    if not counted.penalty or mark.mark is None or terms.late is None:
-        return mark
-    amount = abs(mark.mark) * counted.penalty / 100 if terms.late.is_percent else counted.penalty
-    reason = f"late, which costs {penalty_text(terms, counted.penalty)}, from {mark.mark:g}"
-    return replace(
-        mark, mark=deducted(mark.mark, amount, scheme), reason=f"{mark.reason}; {reason}"
-    )
-
-
-def _pending(mark: Mark, reason: str) -> Mark:
-    return replace(
-        mark, mark=None, participation="pending", reason=reason, is_borderline=False, interval=None
-    )
+        return pending_mark(mark, why)
+    if counted.version and work.place(counted.version).submission.digest != played.digest:
+        return pending_mark(mark, f"version {counted.version} counts now, and has yet to be played")
+    return counted_mark(mark, counted, work.assignment.terms, scheme)
 
 
 def _overridden(mark: Mark, work: Work) -> Mark:

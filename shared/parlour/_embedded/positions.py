@@ -99,6 +99,15 @@ def ask_positions(
     return answers
 
 
+def plain_answers(positions: Sequence[Position]) -> list[list[str | None]]:
+    """Return the answers of the bots that always make the default, the first or the last move."""
+    rows = []
+    for turn, state, _ in positions:
+        listed = [move for move in turn.legal if isinstance(move, str)] or [turn.default]
+        rows.append([_as_recorded(state, move) for move in (turn.default, listed[0], listed[-1])])
+    return [list(answers) for answers in zip(*rows, strict=True)]
+
+
 def _choices(state: State, record: Record) -> Iterator[tuple[int, State]]:
     """Yield the number and the state of each turn that had more than one legal move."""
     replayed = 0

@@ -9,8 +9,9 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import IO, Any, Self
 
@@ -104,6 +105,19 @@ class Workers:
             self._all.append(Worker(lambda worker, report: self._reports.put((worker, report))))
             self._idle.append(self._all[-1])
         self._idle.pop().send(task)
+
+    def results(self, tasks: Iterable[Task], at_once: int) -> Iterator[Any]:
+        """Yield each task's result as it ends, and None for each second in which none does."""
+        waiting, busy = iter(tasks), 0
+        while True:
+            for task in islice(waiting, at_once - busy):
+                self.submit(task)
+                busy += 1
+            if not busy:
+                return
+            result = self.next_result(1)
+            busy -= result is not None
+            yield result
 
     def next_result(self, seconds: float) -> Any:
         """Return the result of the next task to end, or None if none ends in time."""
