@@ -240,9 +240,13 @@ def test_the_marks_of_one_tournament_do_not_replace_those_of_another(shell):
 
 
 @pytest.mark.long
-def test_without_a_hall_a_folder_is_marked_and_an_appeal_changes_one_entrant_alone(shell):
+def test_without_a_hall_a_contest_is_marked_and_an_appeal_changes_one_entrant_alone(shell):
     good = "def play(turn): return turn.default"
-    bands = 'marks.bands = [{mark = 5}, {mark = 9, above = "Random"}]', "time.move = 60"
+    bands = (
+        'marks.bands = [{mark = 5}, {mark = 9, above = "Random"}]',
+        "marks.contest = true",
+        "time.move = 60",
+    )
     entrants = {
         "Ann Lee": shell.write("a.py", good),
         "Bo Wu": shell.write("b.py", "import nothing"),

@@ -14,17 +14,15 @@ import pytest
 
 from parlour import ParlourError
 from parlour.client import Client
-from parlour.messages import Reply, accounts, arena, results, submissions, tables
+from parlour.messages import Reply, accounts, arena, courses, results, submissions, tables
 from parlour.messages.marks import GetMarks
 from parlour.messages.operations import GetStatus
-from parlour.record import Record
-from parlour.verification import verify
 from tests.support.shell import EXAMPLES, ROOT, wait_for
 
 pytestmark = [pytest.mark.long, pytest.mark.timeout(1800)]
 
 CANVAS = """\
-Student,ID,SIS User ID,SIS Login ID,Section,Essay (7),Final bot (8),Current Score
+Student,ID,SIS User ID,SIS Login ID,Section,Essay (7),final (8),Current Score
 "    Points Possible",,,,,20.00,100.00,(read only)
 "Okonkwo, Chidi",7101,S7001,cok,A,12,,
 "Lindqvist, Åsa",7102,S7002,ali,A,15,,
@@ -36,6 +34,7 @@ GOOD = """
     from parlour._house.bots import house_bots
     play = house_bots(find_game("dominoes"))["heuristic"]
 """
+LIMITS = "[limits]\nhouse_bots = true\n"
 # It passes its trial, and fails under the tournament's longer clock.
 CRASHES_LATER = """
     def play(turn):
@@ -57,7 +56,7 @@ def urls(shell):
 
 def filled(shell):
     sheet = csv.DictReader(io.StringIO((shell.folder / "marked.csv").read_text("utf-8")))
-    return {row["ID"]: (row["Essay (7)"], row["Final bot (8)"]) for row in sheet}
+    return {row["ID"]: row["final (8)"] for row in sheet}
 
 
 async def test_from_a_canvas_export_to_a_filled_gradebook(hall):
@@ -72,47 +71,49 @@ async def test_from_a_canvas_export_to_a_filled_gradebook(hall):
         )
 
     shell.write("class.csv", CANVAS)
-    shell.write("class.toml", (EXAMPLES / "class.toml").read_text().replace("400", "40"))
+    shell.write("class.toml", (EXAMPLES / "class.toml").read_text().replace("1000", "400") + LIMITS)
     follow(5)
     assert list(urls(shell)) == ["Chidi Okonkwo", "Åsa Lindqvist"]
     submit(CRASHES_LATER, "--url", urls(shell)["Åsa Lindqvist"])
     shell.write("class.csv", CANVAS + LATE)
     new_url = follow(3).stdout.strip()
+    follow(1)
     assert "refus" in shell.refusal("submissions", "log", "--url", urls(shell)["Chidi Okonkwo"])
     submit(GOOD, "--url", new_url)
     submit("import no_such_module", "--url", urls(shell)["Ida Fenn 2"], status=1)
     shell.run("submissions", "terms", "--game", "dominoes", "--deadline", "now")
-    submit(GOOD, "--student", "Åsa Lindqvist")
 
     shell.write("class.toml", (shell.folder / "class.toml").read_text() + "[time]\nmove = 100\n")
-    follow(2)
+    follow(3)
     [marks] = shell.json_lines("tournament", "grades", "final")
     assert {it["name"]: it["participation"] for it in marks} == {
         "Chidi Okonkwo": "played",
         "Åsa Lindqvist": "failed",
-        "Ida Fenn": "missing",
+        "Ida Fenn": "pending",
         "Ida Fenn 2": "failed",
     }
     first = filled(shell)
-    assert (first["7102"], first["7103"], first["7999"]) == (("15", "0"), ("", "0"), ("", ""))
-    assert first[""] == ("20.00", "100.00")
-    [game, *_] = shell.json_lines("records", "list", "--player", "åsa lindqvist", "--ejected")
+    assert [first[row] for row in ("7101", "7102", "7103", "7104")] == ["80", "0", "", "0"]
+    assert "Essay" not in (shell.folder / "marked.csv").read_text("utf-8")
+    game, *faults = shell.json_lines("records", "list", "--player", "åsa lindqvist", "--ejected")
+    assert len(faults) == 399
     await reaches_nothing_private(hall, new_url, marks[0]["tournament"], is_open=False)
 
     follow(1)
     await reaches_nothing_private(hall, new_url, marks[0]["tournament"], is_open=True)
-    assert "Warning" in follow(2).stderr
+    submit(GOOD + "# 2\n", "--student", "Åsa Lindqvist")
+    assert "Åsa Lindqvist: from 0 to 80" in follow(5).stderr
     follow(1)
-    assert (commands, filled(shell)["7101"]) == ([], first["7101"])
-    assert float(filled(shell)["7102"][1]) >= 40
+    assert (commands, filled(shell)) == ([], first | {"7102": "80", "7104": "EX"})
     assert "wrong file" in shell.run("tournament", "standings", "final").stdout
     [before] = shell.json_lines("tournament", "standings", "final", "--first")
     assert [it["forfeits"] for it in before["rows"] if it["name"] == "Åsa Lindqvist"] == [
-        {"crash": 40}
+        {"crash": 400}
     ]
     assert (
-        "39 deals" in shell.run("tournament", "void", "final", game["id"], "--reason", "x").stdout
+        "399 deals" in shell.run("tournament", "void", "final", game["id"], "--reason", "x").stdout
     )
+    game = faults[-1]
     assert "a private word" in shell.run("replay", game["id"]).stdout
     shell.run("tournament", "grades", "final", "--pages", "pages")
     assert len(list(shell.folder.glob("pages/*.html"))) == 4
@@ -121,7 +122,7 @@ async def test_from_a_canvas_export_to_a_filled_gradebook(hall):
     shell.run("account", "erase", "S7002", typed="y\n")
     assert "Lindqvist" not in shell.run("tournament", "standings", "final").stdout
     wait_for(lambda: not re.search(b"(?i)Lindqvist|S7002|private word", everything_stored(hall)))
-    verify(Record.from_json(shell.run("records", "export", game["id"]).stdout))
+    assert "no finished game" in shell.refusal("records", "export", game["id"])
 
 
 def everything_stored(hall):
@@ -133,7 +134,7 @@ def everything_stored(hall):
     }
     for key in redis.scan_iter():
         value = reads.get(redis.type(key), str)(key)
-        if key in (b"records", b"files"):
+        if key in (b"records", b"files") or key.startswith(b"blocks:"):
             value = [(name, inflated(it)) for name, it in value.items()]
         found.append(repr((key, value)).encode())
     with hall.database as database:
@@ -148,7 +149,7 @@ def inflated(stored):
 async def reaches_nothing_private(hall, url, tournament, *, is_open):
     """Chidi asks for all there is, by message and by address."""
     other = "Åsa Lindqvist"
-    games = [f"{tournament}-{deal}-{table}" for deal in range(1, 7) for table in (1, 2)]
+    games = [f"{tournament}-{deal}-{table}" for deal in range(1, 7) for table in range(1, 5)]
     questions = {
         "tables": [
             accounts.ListAccounts(),
@@ -174,6 +175,12 @@ async def reaches_nothing_private(hall, url, tournament, *, is_open):
             submissions.DownloadPart(game="dominoes", version=1, owner=other),
             submissions.ListLogs(owner=other),
             submissions.GetLadder(game="dominoes"),
+            submissions.GetHistory(game="dominoes"),
+            submissions.OverrideMark(override=submissions.Override(mark=100, reason="x")),
+            submissions.ExtendDeadline(deadline=None),
+            submissions.SetHandInTime(version=1, time=None),
+            courses.GetClass(),
+            courses.ChangeCourse(shows_names=True),
             *(submissions.GetLog(game_id=it, owner=other) for it in games),
         ],
     }
@@ -193,7 +200,7 @@ async def reaches_nothing_private(hall, url, tournament, *, is_open):
         "TournamentGamesListed",
     }
     opened = {"StatsFound", "StandingsFound", "LadderFound"} if is_open else set()
-    assert {type(it).__name__ for it in answers} == open_to_all | opened
+    assert {type(it).__name__ for it in answers} == open_to_all | opened | {"LogFound"}  # his own
     records = [it.record for it in answers if isinstance(it, tables.RecordFound)]
     assert all(client.name in it.players for it in records) != is_open
     assert [[mark.name for mark in it.marks] for it in answers if hasattr(it, "marks")] == [
@@ -222,4 +229,4 @@ async def reaches_nothing_private(hall, url, tournament, *, is_open):
             seen += (text := await (await browser.get(path, params={"student": other})).text())
             for data in re.findall(r'octet-stream">([^<]+)', text):
                 seen += gzip.decompress(b64decode(data)).decode()
-    assert not re.search(r"private word|S700\d|has_failed\":true", seen)
+    assert not re.search(r"private word|Lindqvist|Fenn|S700\d|has_failed\":true", seen)

@@ -15,7 +15,10 @@ pytestmark = [pytest.mark.long, pytest.mark.timeout(900)]
 def test_a_week_is_done_on_the_pages(hall):
     shell, address = hall.shell, hall.home.web_url().rstrip("/")
     shell.write("class.csv", "Name,Student ID,Section\nZoë West,9001,A\n")
-    shell.write("cup.toml", 'game = "dominoes"\noptions.deals = 1\ntime.move = 60')
+    shell.write(
+        "cup.toml",
+        'game = "dominoes"\noptions.deals = 1\ntime.move = 60\ntimezone = "Europe/Paris"\nlate.per_day = 5',
+    )
     shell.run("submissions", "terms", "cup.toml")
     account = (
         shell.run("account", "add", "--from", "class.csv", "--pseudonyms")
@@ -37,7 +40,7 @@ def test_a_week_is_done_on_the_pages(hall):
         teacher.locator("form[action$=password] select").select_option(account)
         teacher.get_by_role("button", name="Give a new password").click()
         password = teacher.get_by_role("status").inner_text().split()[-1]
-        teacher.locator("form[action$=terms] [name=deadline]").fill("2099-01-02T03:04")
+        teacher.locator("form[action$=terms] [name=time]").fill("2099-01-02T03:04")
         teacher.get_by_label("Run the ladder").check()
         teacher.get_by_role("button", name="Save the deadline").click()
 
@@ -48,10 +51,12 @@ def test_a_week_is_done_on_the_pages(hall):
         student.goto(address)
         expect(student.get_by_text("closed to visitors").first).to_be_visible()
         student.screenshot(path=shell.folder / "closed.png")
-        student.goto(f"{address}/submissions")
+        student.goto(f"{address}/sign-in")
         student.locator("[name=name]").fill(account)
         student.locator("[name=password]").fill(password)
         student.keyboard.press("Enter")
+        expect(student.get_by_role("cell", name="2099-01-02 03:04 CET")).to_be_visible()
+        student.get_by_role("link", name="cup").click()
         expect(student.get_by_text("The deadline is 2099-01-02 03:04")).to_be_visible()
         student.get_by_label("Or a folder").set_input_files(shell.folder / "mine")
         student.get_by_role("button", name="Hand in").click(timeout=90_000)
@@ -70,7 +75,7 @@ def test_a_week_is_done_on_the_pages(hall):
         expect(student.get_by_text("<b>hello</b>")).to_be_visible()
 
         teacher.get_by_label("Name", exact=True).fill("week 1")
-        teacher.get_by_label("Deals").fill("3")
+        teacher.get_by_label("Deals").fill("300")
         teacher.get_by_role("button", name="Start a tournament").click()
         expect(teacher.get_by_text("week 1")).to_be_visible()  # a reload would cut the form off
         wait_for(lambda: teacher.reload() and teacher.get_by_role("link", name="Marks").count())
@@ -79,12 +84,45 @@ def test_a_week_is_done_on_the_pages(hall):
         expect(teacher.get_by_text("Zoë West")).to_be_visible()
         teacher.get_by_role("button", name="Show each student their mark").click()
 
-        student.goto(f"{address}/submissions")
-        student.get_by_role("link", name="The mark for week 1").click()
+        student.goto(f"{address}/submissions/cup")
+        student.get_by_role("link", name="The mark for cup").click()
         expect(student.get_by_text("lead over random")).to_be_visible()
         student.screenshot(path=shell.folder / "mark.png", full_page=True)
+        late_work_and_an_override(shell, teacher, student, address)
         student.get_by_role("link", name="Password").click()
         student.get_by_label("Present password").fill(password)
         student.get_by_label("New password").fill("a long enough password")
         student.get_by_role("button", name="Change it").click()
         expect(student.get_by_text("Your password is changed")).to_be_visible()
+
+
+def late_work_and_an_override(shell, teacher, student, address):
+    shell.run("submissions", "terms", "--deadline", "now")
+    student.goto(f"{address}/submissions/cup")
+    expect(student.get_by_text("handed in now costs 5 marks")).to_be_visible()
+    student.get_by_label("Files, or a zip").set_input_files(
+        shell.folder / shell.write("late.py", SOURCES["bot.py"])
+    )
+    student.get_by_role("button", name="Hand in late").click(timeout=90_000)
+    expect(student.get_by_text("Late, which costs 5 marks")).to_be_visible()
+
+    teacher.goto(address + "/operator")
+    teacher.get_by_role("button", name="Sign out").click()
+    url = shell.run("course", "staff", "assistant", "assistant").stdout.strip()
+    teacher.goto(f"{address}/sign-in")
+    teacher.locator("[name=password]").fill(url)
+    teacher.keyboard.press("Enter")
+    teacher.get_by_role("link", name="cup").click()
+    expect(teacher.get_by_role("button", name="Save the deadline")).to_have_count(0)
+    teacher.get_by_role("link", name="Zoë West").click()
+    teacher.get_by_label("New deadline").fill("2099-05-06T07:08")
+    teacher.get_by_role("button", name="Extend").click()
+    expect(teacher.get_by_text("extended the deadline to 2099-05-06 07:08 CEST")).to_be_visible()
+    teacher.get_by_label("Mark", exact=True).fill("55")
+    teacher.get_by_label("Reason").fill("<b>an oral exam</b>")
+    teacher.get_by_role("button", name="Set the mark").click()
+    expect(teacher.get_by_role("heading", name="Marked: 55")).to_be_visible()
+    teacher.screenshot(path=shell.folder / "assistant.png", full_page=True)
+    student.reload()
+    expect(student.get_by_text("The deadline is 2099-05-06 07:08 CEST")).to_be_visible()
+    expect(student.get_by_text("an oral exam")).to_have_count(0)
