@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from hashlib import blake2b
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Final
 
@@ -17,17 +16,18 @@ from parlour import ErrorCode, Game, Options, ParlourError, read_records
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
 from parlour._embedded.table import require_playable
+from parlour._house.version import HOUSE_VERSION
 from parlour._protocol.names import house_player
+from parlour._statistics.comparison import Comparison
 from parlour._text import plural
-from parlour.messages.arena import Entrant, Provenance, Terms
+from parlour.messages.arena import Entrant, Terms
 from parlour.messages.tables import TimeControl
 from parlour_arena.arena import KeepRecord, Progress
 from parlour_arena.local.playing import play_games
-from parlour_arena.schedule.house_version import HOUSE_VERSION
 from parlour_arena.schedule.outcome import Fixture, Outcome
 from parlour_arena.schedule.scheduler import Scheduler
 from parlour_arena.standings.advice import advice, reuse_note
-from parlour_arena.standings.comparison import Comparison, PairedTest
+from parlour_arena.standings.comparison import PairedTest
 
 MAX_LOG_LINES: Final = 50
 HOPELESS_DEALS: Final = 5
@@ -126,14 +126,7 @@ class ComparisonRun:
             )
         if not test.deals:
             raise ParlourError(ErrorCode.ABORTED, "every game was aborted")
-        provenance = Provenance(
-            house_edition=HOUSE_VERSION,
-            release=version("parlour"),
-            seed=str(seed),
-            statistics=test.statistics,
-            hashes=self.hashes,
-        )
-        return msgspec.structs.replace(test.comparison(), provenance=provenance)
+        return test.comparison(test.provenance(seed, self.hashes))
 
     def _play_on(
         self,
