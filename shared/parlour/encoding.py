@@ -44,6 +44,13 @@ class Encoding(ABC, Generic[ViewT]):
     """The name of each action. As a rule it is a move, or one card of a `Pick`."""
     fields: Sequence[Field]
     """The parts of an observation, in order."""
+    identity: str
+    """The game, the version, the players and the settings, in words. `parlour.envs` sets it."""
+    reward_unit: float = 1
+    """The points of the score that make a reward of 1."""
+    dealer: int | None = None
+    """The seat that deals first at a table. Give it if the seats differ in nothing else, and an
+    environment draws the dealer for each game, by turning the seats."""
 
     @abstractmethod
     def observe(self, view: ViewT, chosen: Sequence[int], out: Arrays) -> None:
@@ -65,6 +72,16 @@ class Encoding(ABC, Generic[ViewT]):
         if names[0] in legal or not (pick := _only_pick(legal)):
             return names[0]
         return pick.move(names) if len(names) == pick.count else None
+
+    def actions_of(self, view: ViewT, legal: Sequence[Legal], move: str) -> list[int]:
+        """Return the actions that make a legal move, or that come nearest to it."""
+        actions = self.legal(view, legal, [])
+        whole = [action for action in actions if self.move(view, legal, [action]) == move]
+        return whole or [action for action in actions if self.actions[action] in move.split()[1:]]
+
+    def renumbered(self, options: Any, first: int) -> Any:
+        """Return the options as they read if `first` is called seat 0. Only some name seats."""
+        return options
 
     @cached_property
     def size(self) -> int:

@@ -55,7 +55,8 @@ def test_a_reward_goes_to_the_seat_that_earned_it(on_either_path):
     batch = on_either_path(envs.Batch, "holdem", 1, players=2, seed=1, hands=1)
     folder = batch.actors[0]
     batch.step([batch.encoding.actions.index("fold")])
-    assert (batch.rewards[0, folder], batch.rewards[0, 1 - folder], batch.dones[0]) == (-1, 1, True)
+    assert batch.rewards[0, [folder, 1 - folder]].tolist() == [-0.5, 0.5]
+    assert batch.dones[0]
 
 
 @every_name

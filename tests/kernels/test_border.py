@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from parlour import CHANCE
+from parlour.envs._plan import LEARNER
 from parlour.envs._python_batch import BatchArrays
 from parlour.kernel._compiled import extension
 from parlour.kernel._kernel import KernelBatch, KernelState
@@ -33,6 +34,9 @@ def pair():
         ("settle", [-1], OverflowError),
         ("redeal", [4, 0], ValueError),
         ("playouts", [0, 0], ValueError),
+        ("playouts", [1, 0, 4], ValueError),
+        ("deal", [-1], OverflowError),
+        ("nearest_action", [[1]], ValueError),
         ("observe", [0, np.zeros(3, np.float32)], ValueError),
         ("observe", [0, np.zeros(350)], ValueError),
         ("observe", [0, np.zeros(700, np.float32)[::2]], ValueError),
@@ -59,14 +63,47 @@ def test_nothing_is_played_or_redealt_before_the_deal():
         KernelState("dominoes", [])
 
 
+def batch_of(pair, **changes):
+    arguments = {
+        "starts": (pair.kernel,),
+        "first_turn": 0,
+        "size": 2,
+        "threads": 1,
+        "arrays": BatchArrays.zeros(pair.task, 2),
+        "roles": (LEARNER,) * 4,
+        "weights": None,
+        "reward_unit": 1,
+        "skips_forced": False,
+        "is_endless": True,
+    }
+    return KernelBatch(**arguments | changes)
+
+
 @pytest.mark.parametrize("name", BatchArrays._fields)
 def test_a_batch_takes_only_arrays_of_its_own_size(pair, name):
-    widths = [(350, np.float32), (33, bool), (4, np.float32), (1, bool), (1, int), (1, int)]
-    arrays = BatchArrays(*(np.zeros((2, width), kind) for width, kind in widths))
+    arrays = BatchArrays.zeros(pair.task, 2)
     with pytest.raises(RuntimeError, match="has no games"):
-        KernelBatch(pair.kernel, 2, 1, False, arrays).step()
+        batch_of(pair).step(LEARNER)
     with pytest.raises(ValueError, match=f"^{name} must be"):
-        KernelBatch(pair.kernel, 2, 1, False, arrays._replace(**{name: getattr(arrays, name)[1:]}))
+        batch_of(pair, arrays=arrays._replace(**{name: getattr(arrays, name)[1:]}))
+
+
+def test_a_batch_refuses_a_plan_that_does_not_fit_its_game(pair):
+    for changes, message in [
+        ({"starts": ()}, "a start is needed"),
+        ({"starts": (pair.kernel, None)}, "is a KernelState"),
+        ({"starts": (pair.kernel, Pair("guillotine").kernel)}, "of one table"),
+        ({"starts": (pair.kernel, Pair("tarot").kernel)}, "of one table"),
+        ({"starts": (pair.kernel,) * 2, "first_turn": 3}, "less than the players"),
+        ({"first_turn": -1}, "less than the players"),
+        ({"roles": (LEARNER,) * 3}, "a role is needed"),
+        ({"roles": (LEARNER, 0, 0, 1)}, "a role must be from -2 to 0"),
+        ({"weights": np.zeros(3, np.float32)}, "the weights must be"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            batch_of(pair, **changes)
+    with pytest.raises(ValueError, match="has no weights"):
+        batch_of(pair).value_actions(1, np.zeros((2, 33), np.float32))
 
 
 def mangled(numbers, rng):

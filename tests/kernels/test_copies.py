@@ -126,7 +126,7 @@ def test_every_kind_of_opponent_keeps_its_memory_of_the_game(duplicate, tmp_path
 def test_a_copy_refuses_to_go_on_with_a_program_that_does_not_repeat_its_moves(tmp_path):
     bot = tmp_path / "fickle.py"
     bot.write_text("def play(turn):\n    return turn.moves[0]\n")
-    with envs.gym("dominoes", [str(bot), "random", "random"], seat=3) as env:
+    with envs.gym("dominoes", [str(bot), "random", "random"], seat=3, dealer=0) as env:
         env.reset(seed=1)
         bot.write_text("def play(turn):\n    return turn.moves[-1]\n")
         with copy.deepcopy(env) as twin:
@@ -154,7 +154,7 @@ def test_a_kernels_pickle_is_refused_where_it_would_be_misread(monkeypatch):
     with pytest.raises(ParlourError, match=r"saved by Parlour .*middle-endian"):
         pickle.loads(saved.replace(b"little-endian", b"middle-endian"))
     with pytest.raises(ValueError, match="another kernel saved"):
-        envs.Batch("tarot", 3)._games.restore(envs.Batch("tarot", 2)._games.save())
+        envs.Batch("tarot", 3)._games.rows.restore(envs.Batch("tarot", 2)._games.rows.save())
     monkeypatch.setattr(Compiled, "is_built", False)
     with pytest.raises(ParlourError, match="kernels, which are missing"):
         pickle.loads(saved)

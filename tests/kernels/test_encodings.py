@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from parlour import CHANCE, OVER, IllegalMove, Moved, ParlourError, envs, random_move
-from parlour.envs._opponents import OpenSeat, agents_for
+from parlour._house.bots import find_house_bot
+from parlour.envs._opponents import CallableOpponent, OpenTable
 from parlour.envs._spaces import observation_box
 from parlour.testing import cases_of
 from tests.support.games.kernels import Pair, observation, random_pair
@@ -17,8 +18,8 @@ VERSIONS = {
     "carcassonne": (1, "f47b0d4eb1c1"),
     "dominoes": (1, "bc9ad49f7eed"),
     "guillotine": (1, "c357d1e6d318"),
-    "holdem": (1, "ae58191b7173"),
-    "omaha": (1, "60eb721f4d12"),
+    "holdem": (2, "6e8e44992d42"),
+    "omaha": (2, "0eb33b95b605"),
     "tarot": (1, "d43db90812cd"),
 }
 """A policy is trained on one version. If a digest changes, so must the encoding's `version`."""
@@ -93,6 +94,11 @@ def test_changing_what_a_seat_cannot_see_changes_nothing_that_it_observes(name):
     assert revealing > 75
 
 
+def table_for_seat_1(task):
+    bot, others = find_house_bot(task.game, "random"), {*range(task.players)} - {1}
+    return OpenTable(task, {seat: CallableOpponent(bot) for seat in others}, seed=1)
+
+
 @every_name
 def test_a_bot_at_a_table_is_given_what_the_kernel_gives_in_training(name):
     options = {
@@ -102,7 +108,7 @@ def test_a_bot_at_a_table_is_given_what_the_kernel_gives_in_training(name):
     }.get(name, {})
     settings = {key: options[key] for key in options if key == "raise_sizes"}
     pair, rng = Pair(name, **options), Random(1)
-    table = OpenSeat(pair.task, 1, agents_for(pair.task, "random"), seed=1)
+    table = table_for_seat_1(pair.task)
     events, seen, longest = table._referee.match.events, 0, 0
     while turn := table.next_turn():
         for event in events[seen:]:
@@ -124,7 +130,7 @@ def test_a_bot_at_a_table_is_given_what_the_kernel_gives_in_training(name):
 
 def test_a_bots_mistakes_with_actions_are_named():
     task = Pair("holdem", 2).task
-    turn = OpenSeat(task, 1, agents_for(task, "random"), seed=1).next_turn()
+    turn = table_for_seat_1(task).next_turn()
     moves = [envs.decode(turn, action) for action in np.flatnonzero(envs.encode(turn)[1])]
     assert moves == ["fold", "call", "raise 4", "raise 6", "raise 10", "raise 200"]
     with pytest.raises(ParlourError, match="action 1, 'check', is not legal now"):

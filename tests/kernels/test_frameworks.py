@@ -106,16 +106,16 @@ def test_a_learner_is_paid_its_own_score_in_any_seat():
 
 
 def test_a_learners_illegal_action_forfeits_the_game():
-    env = envs.gym("holdem", players=2, seat=1, hands=3)
+    env = envs.gym("holdem", players=2, seat=1, dealer=1, hands=3)
     assert env.reset(seed=1)[1]["seat"] == 1
     _, reward, is_over, _, info = env.step(env.encoding.actions.index("check"))
-    assert (reward, is_over, info["forfeited"]) == (-600, True, True)
+    assert (reward, is_over, info["forfeited"]) == (-300, True, True)
     with pytest.raises(ResetNeeded):
         env.step(0)
 
 
 def test_an_opponent_that_breaks_a_rule_stops_the_training():
-    env = envs.gym("dominoes", lambda turn: "6H", seat=1)
+    env = envs.gym("dominoes", lambda turn: "6H", seat=1, dealer=0)
     with pytest.raises(ParlourError, match="seat 0 broke the contract unknown-move"):
         env.reset(seed=1)
 

@@ -70,7 +70,7 @@ def test_the_trainers_folder_generators_modules_and_output_stay_as_they_were(bot
 
 
 def test_its_process_ends_when_the_environment_is_dropped(bot):
-    env = envs.gym("dominoes", [str(bot), "random", "random"], seat=3)
+    env = envs.gym("dominoes", [str(bot), "random", "random"], seat=3, dealer=0)
     env.reset(seed=1)
     process = int(bot.with_name("pid").read_text())
     assert process != os.getpid()
@@ -84,6 +84,6 @@ def test_its_process_ends_when_the_environment_is_dropped(bot):
 
 def test_one_that_fails_to_load_stops_the_training(bot):
     bot.write_text("import nothing_of_the_kind\ndef play(turn): pass")
-    env = envs.gym("dominoes", str(bot), seat=3)
+    env = envs.gym("dominoes", str(bot), seat=3, dealer=0)
     with env, pytest.raises(ParlourError, match="No module named 'nothing_of_the_kind'"):
         env.reset(seed=1)

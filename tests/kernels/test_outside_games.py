@@ -55,9 +55,20 @@ def test_the_guides_encoding_serves_the_starter_game():
     names = {"__name__": __name__, "Encoding": Encoding, "Field": Field}
     exec(starter.replace("$name", "kuhn") + guide.split("```")[1].removeprefix("python"), names)
     kuhn = replace(names["GAME"], encoding=names["GameEncoding"])
-    with registered(kuhn), pytest.warns(envs.SlowPathWarning):
-        batch = envs.Batch("kuhn", 8, seed=1, hands=1)
-    for move in ("check", "bet", "fold"):
-        assert not batch.dones.any()
-        batch.step([batch.encoding.actions.index(move)] * 8)
+    with registered(kuhn):
+        with pytest.warns(envs.SlowPathWarning):
+            batch = envs.Batch("kuhn", 8, seed=1, hands=1)
+        for move in ("check", "bet", "fold"):
+            assert not batch.dones.any()
+            batch.step([batch.encoding.actions.index(move)] * 8)
     assert batch.rewards.tolist() == [[-1, 1]] * 8
+
+
+def test_it_has_opponents_an_evaluation_and_the_values_of_its_search():
+    with registered(replace(DOMINOES, name="mine", encoding=HandOnly)):
+        with pytest.warns(envs.SlowPathWarning):
+            batch = envs.Batch("mine", 2, opponents="search?budget=1", skip_forced=True, seed=1)
+        values = envs.search_values(batch, 1)
+        assert (values.max(1) == 0).all()
+        assert (values > -1000).tolist() == batch.masks.tolist()
+        assert envs.evaluate(lambda _, masks: masks.argmax(1), "mine", "random", 3).deals == 3

@@ -17,7 +17,10 @@ PUBLIC = {
         PlayerEvent SeatEvent ServerEvent Session SpectatorEvent StateEvent StatsEvent TableEvent
         TableHandle
     """,
-    "parlour.envs": "Batch SlowPathWarning aec as_bot decode encode gym",
+    "parlour.envs": """
+        Batch SlowPathWarning aec as_bot decode encode gym
+        Dataset Position dataset evaluate search_values state state_of vector
+    """,
     "parlour.kernel": """
         Compiled Estimate KernelState Searcher include_folder kernel_search ranked_estimates
     """,

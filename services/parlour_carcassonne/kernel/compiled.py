@@ -2,10 +2,11 @@
 
 from random import Random
 
-from parlour import Event, Moved
+from parlour import Event, Moved, View
 from parlour.kernel import Compiled, KernelState
 from parlour_carcassonne.kernel.encoding import KIND_NUMBERS, POSITIONS, CarcassonneEncoding
 from parlour_carcassonne.rules.events import TileDrawn
+from parlour_carcassonne.rules.options import CarcassonneOptions
 from parlour_carcassonne.rules.view import CarcassonneView
 
 
@@ -19,14 +20,19 @@ class CompiledCarcassonne(CarcassonneEncoding, Compiled[CarcassonneView]):
         return self.new_state(_position(view))
 
     def follow(self, state: KernelState, event: Event) -> None:
-        match event:
-            case TileDrawn(_, kind):
-                state.follow([KIND_NUMBERS[kind]])
-            case Moved(_, move) if move in self.action_numbers:
-                state.step(self.action_numbers[move])
-            case Moved(_, move):
-                x, y, rotation = map(int, move.split()[1:])
-                state.follow([x, y, rotation // 90])
+        if isinstance(event, TileDrawn):
+            state.follow([KIND_NUMBERS[event.kind]])
+        elif isinstance(event, Moved) and (action := self._numbers.get(event.move)) is not None:
+            state.step(action)
+        elif isinstance(event, Moved):
+            _, x, y, rotation = event.move.split()
+            state.follow([int(x), int(y), int(rotation) // 90])
+
+    @classmethod
+    def table_of(cls, view: View) -> tuple[int, CarcassonneOptions] | None:
+        if not isinstance(view, CarcassonneView):
+            return None
+        return len(view.scores), CarcassonneOptions(farmers=view.farmers)
 
 
 def _position(view: CarcassonneView) -> list[int]:

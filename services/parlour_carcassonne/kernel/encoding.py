@@ -55,6 +55,7 @@ class CarcassonneEncoding(Encoding[CarcassonneView]):
 
     version = 1
     actions = ACTIONS
+    dealer = 0  # nobody deals, so it is the seat that starts
 
     def __init__(self, players: int, options: CarcassonneOptions) -> None:
         self._players, self._options = players, options

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Sequence
 from random import Random
 
-from parlour import Event, Moved
+from parlour import Event, Moved, Options, View
 from parlour.kernel import Compiled, KernelState
 from parlour_dominoes.kernel.encoding import GuillotineEncoding, numbered
 from parlour_dominoes.rules.cards import PLAYERS
 from parlour_dominoes.rules.events import Dealt
+from parlour_dominoes.rules.options import DominoesOptions, GuillotineOptions
 from parlour_dominoes.rules.scoring import CONTRACTS
 from parlour_dominoes.rules.view import GuillotineView, moves_of_deal, played_by_seat
 
@@ -36,6 +37,14 @@ class CompiledGuillotine(GuillotineEncoding, Compiled[GuillotineView]):
             state.follow(numbered(card for hand in event.hands for card in hand or ()))
         elif isinstance(event, Moved):
             state.step(self.action_numbers[event.move])
+
+    @classmethod
+    def table_of(cls, view: View) -> tuple[int, Options] | None:
+        if not isinstance(view, GuillotineView):
+            return None
+        if view.dominoes_only:
+            return PLAYERS, DominoesOptions(view.deals, view.ace_run)
+        return PLAYERS, GuillotineOptions(view.ace_run)
 
     def _between_deals(
         self, finished: int, totals: Sequence[int], used: Sequence[Collection[str]]

@@ -23,6 +23,7 @@ class GuillotineEncoding(Encoding[GuillotineView]):
     """A card has the same place in a field as among the actions."""
 
     version = 1
+    dealer = 0
 
     def __init__(self, players: int, options: GuillotineOptions | DominoesOptions) -> None:
         self._options, self._dominoes_only = options, isinstance(options, DominoesOptions)

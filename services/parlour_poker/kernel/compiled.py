@@ -6,9 +6,9 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from parlour import Event, Moved
+from parlour import Event, Moved, View
 from parlour.kernel import Compiled, KernelState
-from parlour_poker.kernel.encoding import PLAIN_MOVES, HoldemEncoding
+from parlour_poker.kernel.encoding import PLAIN_MOVES, HoldemEncoding, amount_of
 from parlour_poker.rules.cards import numbered
 from parlour_poker.rules.events import BoardDealt, Dealt
 from parlour_poker.rules.options import HoldemOptions
@@ -36,15 +36,20 @@ class CompiledHoldem(HoldemEncoding, Compiled[HoldemView]):
         return self.new_state(self._between_hands(table), events)
 
     def follow(self, state: KernelState, event: Event) -> None:
-        match event:
-            case Dealt():
-                state.follow(_deal(event))
-            case BoardDealt(cards):
-                state.follow(numbered(cards))
-            case Moved(_, move) if move in PLAIN_MOVES:
-                state.step(PLAIN_MOVES.index(move))
-            case Moved(_, move):
-                state.follow([int(move.removeprefix("raise "))])
+        if isinstance(event, Moved) and event.move in PLAIN_MOVES:
+            state.step(PLAIN_MOVES.index(event.move))
+        elif isinstance(event, Moved):
+            state.follow([amount_of(event.move)])
+        elif isinstance(event, Dealt):
+            state.follow(_deal(event))
+        elif isinstance(event, BoardDealt):
+            state.follow(numbered(event.cards))
+
+    @classmethod
+    def table_of(cls, view: View) -> tuple[int, HoldemOptions] | None:
+        if not isinstance(view, HoldemView):
+            return None
+        return len(view.stacks), view.imagine(Random(0)).options
 
     def _between_hands(self, table: Table) -> list[int]:
         options, last = table.options, table.last_deal

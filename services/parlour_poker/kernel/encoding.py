@@ -16,6 +16,8 @@ PLAIN_MOVES: Final = ("fold", "check", "call")
 RAISE_SIZES: Final = (0, 0.5, 1, 2)
 MAX_RAISE_SIZES: Final = 16
 MAX_RAISE_SIZE: Final = 100
+KEPT_RAISES: Final = 6
+"""The raises of one street that an observation lists. It only counts any later ones."""
 STREET_OF_CARD: Final = (0, 0, 0, 1, 2)
 
 RaiseSizes = Annotated[
@@ -26,23 +28,26 @@ RaiseSizes = Annotated[
 
 class HoldemEncoding(Encoding[HoldemView]):
     """Cards are in the evaluator's order: `2c`, `2d`, `2h`, `2s`, `3c` and so on. Chips are in big
-    blinds. The setting `raise_sizes` lists the raises, as parts of the pot as it stands after a
-    call. A raise is rounded down, and lifted to the least that is legal, so size 0 is the least
-    raise. It is masked if it comes to the same as a smaller size, or reaches `raise max`.
+    blinds, in rewards too. The setting `raise_sizes` lists the raises, as parts of the pot as it
+    stands after a call. A raise is rounded down, and lifted to the least that is legal, so size 0
+    is the least raise. It is masked if it comes to the same as a smaller size, or reaches
+    `raise max`.
     """
 
-    version = 1
+    version = 2
 
     def __init__(
         self, players: int, options: HoldemOptions, *, raise_sizes: Sequence[float] = RAISE_SIZES
     ) -> None:
         self._players, self._options = players, options
+        self.dealer, self.reward_unit = players - 1, options.big_blind
         self._sizes = _in_thousandths(raise_sizes)
         raises = (f"raise {size / 1000:g} pot" for size in self._sizes)
         self.actions = (*PLAIN_MOVES, *raises, "raise max")
         seat, streets = (players,), len(STREETS)
         chips = sum(options.stacks(players)) / options.big_blind
         total, moves = chips * options.hands, chips + 1
+        in_order = "Each street's first raises in order, with the amount in the raiser's place"
         self.fields = [
             Field("hole", (len(DECK),), "The seat's own cards"),
             Field("board", (streets - 1, len(DECK)), "The flop, the turn and the river"),
@@ -59,6 +64,7 @@ class HoldemEncoding(Encoding[HoldemView]):
             Field("calls", (streets, players), "How often each called, by street", most=moves),
             Field("scores", seat, "Won or lost in the finished hands", -total, total),
             Field("hands_left", (1,), "The hands after this one, at most", most=options.hands),
+            Field("raised_to", (streets, KEPT_RAISES, players), in_order, most=chips),
         ]
 
     def observe(self, view: HoldemView, chosen: Sequence[int], out: Arrays) -> None:
@@ -80,6 +86,10 @@ class HoldemEncoding(Encoding[HoldemView]):
                 if moved.move not in ("fold", "check"):
                     counts = out["calls" if moved.move == "call" else "raises"]
                     counts[street, seats.index(moved.seat)] += 1
+            raises = [moved for moved in moves if moved.move not in PLAIN_MOVES]
+            for number, moved in enumerate(raises[:KEPT_RAISES]):
+                place = street, number, seats.index(moved.seat)
+                out["raised_to"][place] = amount_of(moved.move) / big_blind
         out["hands_left"][0] = view.hands - view.number
 
     def legal(self, view: HoldemView, legal: Sequence[Legal], chosen: Sequence[int]) -> list[int]:
@@ -87,6 +97,19 @@ class HoldemEncoding(Encoding[HoldemView]):
 
     def move(self, view: HoldemView, legal: Sequence[Legal], chosen: Sequence[int]) -> str:
         return self._moves(view, legal)[chosen[0]]
+
+    def actions_of(self, view: HoldemView, legal: Sequence[Legal], move: str) -> list[int]:
+        """A raise goes to the nearest in chips. A fold with nothing to call goes to a check."""
+        moves = self._moves(view, legal)
+        if move in PLAIN_MOVES:
+            return [PLAIN_MOVES.index(move if move in legal else "check")]
+        raises = [action for action in moves if action >= len(PLAIN_MOVES)]
+        return [min(raises, key=lambda action: abs(amount_of(moves[action]) - amount_of(move)))]
+
+    def renumbered(self, options: HoldemOptions, first: int) -> HoldemOptions:
+        if isinstance(options.stack, int):
+            return options
+        return msgspec.structs.replace(options, stack=options.stack[first:] + options.stack[:first])
 
     def _moves(self, view: HoldemView, legal: Sequence[Legal]) -> dict[int, str]:
         """Map each legal action to its move."""
@@ -100,6 +123,10 @@ class HoldemEncoding(Encoding[HoldemView]):
                 smaller = amount
             moves[len(self.actions) - 1] = offer.move(offer.most)
         return moves
+
+
+def amount_of(move: str) -> int:
+    return int(move.removeprefix("raise "))
 
 
 def _in_thousandths(sizes: Sequence[float]) -> list[int]:

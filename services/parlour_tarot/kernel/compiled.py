@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-from parlour import Event, Legal, Moved
+from parlour import Event, Moved, View
 from parlour.kernel import Compiled, KernelState
 from parlour_tarot.kernel.encoding import CALLS, TarotEncoding, numbered
 from parlour_tarot.rules.cards import NUMBER, sort_cards
@@ -12,7 +12,7 @@ from parlour_tarot.rules.deal import Deal
 from parlour_tarot.rules.events import Dealt
 from parlour_tarot.rules.imputation import packets_as_dealt
 from parlour_tarot.rules.moves import NO_HANDFUL, NO_SLAM, SLAM
-from parlour_tarot.rules.options import Presets
+from parlour_tarot.rules.options import Presets, TarotOptions
 from parlour_tarot.rules.state import Series
 from parlour_tarot.rules.view import TarotView
 
@@ -41,13 +41,21 @@ class CompiledTarot(TarotEncoding, Compiled[TarotView]):
         elif isinstance(event, Moved):
             self._play(state, event.move)
 
-    def actions_of(self, view: TarotView, legal: Sequence[Legal], move: str) -> list[int]:
-        if move in self.action_numbers:
-            return [self.action_numbers[move]]
-        verb, *cards = move.split()
-        size = [self._handful_action(len(cards))] if verb == "handful" else []
-        offered = self.legal(view, legal, size)
-        return size + [number for number in numbered(cards) if number in offered]
+    @classmethod
+    def table_of(cls, view: View) -> tuple[int, TarotOptions] | None:
+        if not isinstance(view, TarotView):
+            return None
+        series = view.imagine(Random(0))
+        variant, presets = series.variant, series.presets
+        return view.players, TarotOptions(
+            deals=series.deals,
+            redeal=series.redeal,
+            with_call=variant.with_call,
+            lead_called_suit=variant.lead_called_suit,
+            split="equal" if variant.equal_split else "federation",
+            taker=presets.taker,
+            call=presets.call,
+        )
 
     def _play(self, state: KernelState, move: str) -> None:
         if move in self.action_numbers:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Final
 
+from msgspec.structs import replace
+
 from parlour import Encoding, Field, Legal, Pick
 from parlour.encoding import Arrays, seats_from
 from parlour_tarot.rules.bidding import CONTRACTS, NEEDED_TO_CALL, PASS
@@ -56,6 +58,7 @@ class TarotEncoding(Encoding[TarotView]):
 
     def __init__(self, players: int, options: TarotOptions) -> None:
         self._options, self._variant = options, options.variant(players)
+        self.dealer = players - 1 if options.deal is None else None  # a preset deal has its dealer
         deals = options.deals or players
         seat, total = (players,), LARGEST_UNIT * (players - 1) * deals
         self.fields = [
@@ -115,6 +118,19 @@ class TarotEncoding(Encoding[TarotView]):
         if size < FIRST_HANDFUL:
             return super().move(view, legal, chosen)
         return super().move(view, [self._handfuls(legal)[size]], cards) if cards else None
+
+    def actions_of(self, view: TarotView, legal: Sequence[Legal], move: str) -> list[int]:
+        if move in self._numbers:
+            return [self._numbers[move]]
+        verb, *cards = move.split()
+        size = [self._handful_action(len(cards))] if verb == "handful" else []
+        offered = self.legal(view, legal, size)
+        return size + [number for number in numbered(cards) if number in offered]
+
+    def renumbered(self, options: TarotOptions, first: int) -> TarotOptions:
+        if options.taker is None:
+            return options
+        return replace(options, taker=(options.taker - first) % self._variant.players)
 
     def _handfuls(self, legal: Sequence[Legal]) -> dict[int, Pick]:
         picks = (offer for offer in legal if isinstance(offer, Pick))

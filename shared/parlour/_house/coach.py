@@ -131,13 +131,13 @@ def _choices(record: Record, seat: int, luck: int) -> Iterator[_Choice]:
     for number, event in enumerate(game.read_events(msgspec.to_builtins(record.events))):
         moves += isinstance(event, Moved)
         if isinstance(event, Moved) and event.seat == seat and moves not in not_its_own:
-            turn = _turn(builder, game.name, seat, seed=2 * number + luck)
+            turn = rebuilt_turn(builder, game.name, seat, seed=2 * number + luck)
             if len(turn.legal) > 1 or not turn.moves:
                 yield _Choice(number, event.move, turn)
         builder.view.see(game.conceal(event, seat))
 
 
-def _turn(builder: ViewBuilder, game: str, seat: int, seed: int) -> Turn[Any]:
+def rebuilt_turn(builder: ViewBuilder, game: str, seat: int, seed: int) -> Turn[Any]:
     """Rebuild the turn. Legal moves depend only on the mover's cards, so the rest are guessed."""
     state = builder.view.imagine(Random(0))
     asked = YourTurn(

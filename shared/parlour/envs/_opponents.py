@@ -1,10 +1,10 @@
-"""A learner's opponents, and their table. They can be copied and pickled in mid-game."""
+"""The opponents that play a `Turn`, and their table. They can be pickled in mid-game."""
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any, Final, TypeAlias
+from typing import Any, Final
 
 import msgspec
 
@@ -14,19 +14,15 @@ from parlour._bots.pipes import Child, print_log
 from parlour._bots.process import ProcessAgent
 from parlour._bots.spec import BotSpec
 from parlour._bots.starting import launch_of
-from parlour._house.bots import default_bot, find_house_bot
 from parlour._protocol.view_builder import ViewBuilder
 from parlour._referee.journal import Attendee, GameSpec, Seating
 from parlour._referee.referee import Referee
-from parlour._text import printable
 from parlour.envs._task import Task
-from parlour.errors import ErrorCode, ParlourError, bad_bot
-from parlour.game import Score
+from parlour.errors import bad_bot
+from parlour.game import Score, View
 from parlour.luck import game_secret
 from parlour.messages.games import GameEnded, YourTurn, YouWereEjected
 from parlour.turn import Bot, Turn
-
-Opponents: TypeAlias = str | Bot | Sequence[str | Bot] | None
 
 NOW: Final = 0.0
 """The referee's clock stands still, so that the learner may take any time."""
@@ -89,37 +85,12 @@ class ProcessOpponent:
         return process
 
 
-def agents_for(task: Task, opponents: Opponents) -> list[Agent]:
-    wanted = task.players - 1
-    if isinstance(opponents, str) or not isinstance(opponents, Sequence):
-        opponents = [default_bot(task.game) if opponents is None else opponents] * wanted
-    if len(opponents) != wanted:
-        message = f"{wanted} opponents are needed, not {len(opponents)}"
-        raise ParlourError(ErrorCode.BAD_PLAYERS, message)
-    return [_agent(task, opponent) for opponent in opponents]
+class OpenTable:
+    """One game, in which the caller answers for every seat that has no agent."""
 
-
-def _agent(task: Task, opponent: str | Bot) -> Agent:
-    if isinstance(opponent, str):
-        spec = BotSpec.parse(opponent)
-        if spec.is_house:
-            return CallableOpponent(find_house_bot(task.game, spec.label))
-        return ProcessOpponent(spec)
-    if not callable(getattr(opponent, "play", opponent)):
-        shown = printable(repr(opponent), 40)
-        raise ParlourError(ErrorCode.UNKNOWN_BOT, f"{shown} is neither a bot nor the name of one")
-    return CallableOpponent(opponent)
-
-
-class OpenSeat:
-    """One game. `opponents` sit in order from the open seat's left."""
-
-    def __init__(self, task: Task, seat: int, opponents: Sequence[Agent], seed: int) -> None:
-        self.seat = seat
-        self._agents = {
-            (seat + step) % task.players: agent for step, agent in enumerate(opponents, 1)
-        }
-        self._builder: ViewBuilder | None = None
+    def __init__(self, task: Task, agents: Mapping[int, Agent], seed: int) -> None:
+        self._agents = agents
+        self._builders: dict[int, ViewBuilder] = {}
         spec = GameSpec(
             id=f"{seed:x}",
             game=task.game.name,
@@ -131,25 +102,31 @@ class OpenSeat:
         self._referee = Referee(spec)
         self._referee.resume()
 
-    @property
-    def score(self) -> Score:
-        return self._referee.match.state.scores()[self.seat]
+    def scores(self) -> Sequence[Score]:
+        return self._referee.match.state.scores()
+
+    def view(self, seat: int) -> View:
+        """What an open seat knew at its last turn, or at the end of the game."""
+        return self._builders[seat].view
 
     def next_turn(self) -> Turn[Any] | None:
-        """Let the bots play up to the open seat's turn. None if the game ends first."""
+        """Let the bots play up to an open seat's turn. None if the game ends first."""
         while outgoing := self._referee.take_messages():
             for _, message in outgoing:
-                if message.seat != self.seat:
-                    self._deliver(message, self._agents[message.seat or 0])
-                elif isinstance(message, YourTurn):
-                    self._builder = ViewBuilder.follow(self._builder, message)
-                    return Turn(message, self._builder)
+                seat = message.seat or 0
+                if seat in self._agents:
+                    self._deliver(message, self._agents[seat])
+                elif isinstance(message, YourTurn | GameEnded):
+                    self._builders[seat] = ViewBuilder.follow(self._builders.get(seat), message)
+                    if isinstance(message, YourTurn):
+                        return Turn(message, self._builders[seat])
         return None
 
     def play(self, move: str) -> None:
-        self._referee.match.state.check(move)
+        match = self._referee.match
+        match.state.check(move)
         self._referee.clock.start(NOW)
-        self._referee.play(str(self.seat), self._referee.match.turn, move, NOW)
+        self._referee.play(str(match.state.actor), match.turn, move, NOW)
 
     def abandon(self) -> None:
         """End the game where it stands, and tell the bots."""

@@ -1,7 +1,6 @@
 """The slow path: a game on its Python rules, with the methods of a kernel's state."""
 
 from collections.abc import Sequence
-from random import Random
 from typing import Any
 
 import msgspec
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from parlour.envs._task import Task
 from parlour.events import Event
 from parlour.game import CHANCE, Score, View
+from parlour.luck import luck_from
 
 
 class PythonState:
@@ -51,10 +51,9 @@ class PythonState:
             self._chosen = []
         return move is not None
 
-    def settle(self, seed: int) -> None:
-        rng = Random(seed) if self.actor == CHANCE else None
-        while rng and self.actor == CHANCE:
-            self.events += self.state.resolve(self.state.draw(lambda _: Random(rng.random())))
+    def deal(self, seed: int) -> None:
+        while self.actor == CHANCE:
+            self.events += self.state.resolve(self.state.draw(luck_from(str(seed))))
 
     def scores(self) -> Sequence[Score]:
         return self.state.scores()

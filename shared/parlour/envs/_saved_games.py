@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from functools import cache
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Self
 
 from parlour.errors import ErrorCode, ParlourError
 from parlour.kernel import Compiled, KernelState
@@ -15,23 +15,37 @@ if TYPE_CHECKING:
     from parlour.kernel._kernel import KernelBatch
 
 
-class SavedGames(NamedTuple):
-    layout: str
+class SavedGames:
+    """A pickle that holds one is refused as it loads, if a kernel here would misread the bytes."""
+
     data: bytes
 
+    def __new__(cls, layout: str, data: bytes) -> Self:
+        if layout != _layout():
+            fault = f"this environment was saved by {layout}, and {_layout()} cannot load it"
+            raise ParlourError(ErrorCode.BAD_OPTION, fault)
+        saved = super().__new__(cls)
+        saved.data = data
+        return saved
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (_layout(), self.data)
+
     @classmethod
-    def of(cls, games: KernelState | KernelBatch) -> SavedGames:
+    def of(cls, games: KernelState | KernelBatch) -> Self:
         return cls(_layout(), games.save())
 
     def bytes_for(self, kernel: Compiled[Any]) -> bytes:
-        """Return the data, unless the kernel is missing or would misread it."""
+        """Return the data, unless the kernel is missing."""
         if not kernel.is_built:
             fault = "this environment was saved on the fast kernels, which are missing."
             raise ParlourError(ErrorCode.MISSING_PROGRAM, f"{fault} {HOW_TO_GET_KERNELS}")
-        if self.layout != _layout():
-            fault = f"this environment was saved by {self.layout}, and {_layout()} cannot load it"
-            raise ParlourError(ErrorCode.BAD_OPTION, fault)
         return self.data
+
+    def state_for(self, kernel: Compiled[Any]) -> KernelState:
+        data, state = self.bytes_for(kernel), kernel.start()
+        state.restore(data)
+        return state
 
 
 @cache

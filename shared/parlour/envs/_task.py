@@ -3,15 +3,16 @@
 import inspect
 import operator
 import warnings
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from random import Random
 from typing import Any, Final, Self
 
 from parlour._text import printable
 from parlour.encoding import Encoding
 from parlour.errors import ErrorCode, ParlourError
-from parlour.game import Game, Options
+from parlour.game import Game, Options, Score
 from parlour.kernel._compiled import Compiled
 from parlour.registry import find_game
 
@@ -20,7 +21,7 @@ MAX_EMPTY_GAMES: Final = 1000
 
 
 class SlowPathWarning(UserWarning):
-    """An environment runs on the Python rules, since its game has no compiled kernel."""
+    """An environment runs on the Python rules, since its game or an opponent has no kernel."""
 
 
 @dataclass(frozen=True)
@@ -29,36 +30,64 @@ class Task:
     players: int
     options: Options
     encoding: Encoding[Any]
+    settings: Mapping[str, object]
+    turns: range = range(1)
+    """A game is played with its seats turned by one of these numbers, which moves the dealer.
+    Seat `s` of that game is the caller's seat `s + turn`."""
 
     @classmethod
     def read(cls, name: str, players: int | None, choices: Mapping[str, object]) -> Self:
-        """`choices` are the game's options, and the settings of its encoding."""
+        """`choices` are the game's options, the settings of its encoding, and perhaps `dealer`."""
         if not isinstance(name, str):
             raise ParlourError(ErrorCode.UNKNOWN_GAME, "give the game by its name")
-        game = find_game(name)
-        known = setting_names(game)
-        settings = {key: value for key, value in choices.items() if key in known}
-        options = game.read_options({key: choices[key] for key in choices if key not in known})
+        game, rest = find_game(name), dict(choices)
+        settings = {key: rest.pop(key) for key in default_settings(game) if key in rest}
+        dealer = None if "dealer" in game.options.__struct_fields__ else rest.pop("dealer", None)
+        options = game.read_options(rest)
         count = game.read_players(None if players is None else whole_number("players", players))
         game.start(count, options)
-        return cls(game, count, options, encoding_of(game, count, options, settings))
+        encoding = encoding_of(game, count, options, settings)
+        return cls(game, count, options, encoding, settings, _turns(encoding, count, dealer))
 
     @property
-    def sign(self) -> int:
-        """The factor that turns a score into a reward."""
-        return -1 if self.game.lowest_wins else 1
+    def reward_unit(self) -> float:
+        """A score is divided by this to give a reward. It is negative where points are bad."""
+        return -self.encoding.reward_unit if self.game.lowest_wins else self.encoding.reward_unit
 
-    def kernel(self) -> Compiled[Any] | None:
-        """Return the compiled encoding, or warn and return None if there is none."""
+    @property
+    def worst_reward(self) -> float:
+        """What the rewards of a forfeited game add up to."""
+        return self.game.worst_score(self.players, self.options) / self.reward_unit
+
+    def turned(self, turn: int) -> Self:
+        """Return the table at which a game is played when its seats are turned."""
+        options = self.encoding.renumbered(self.options, turn)
+        if options == self.options:
+            return self
+        encoding = encoding_of(self.game, self.players, options, self.settings)
+        return replace(self, options=options, encoding=encoding)
+
+    def rewards(self, scores: Sequence[Score], turn: int) -> list[float]:
+        """Turn a game's scores into rewards, in the order of the caller's seats."""
+        unit = self.reward_unit
+        return [scores[seat - turn] / unit + 0.0 for seat in range(self.players)]
+
+    def missing_kernel(self) -> str | None:
+        """Say why the game cannot run on a kernel, or return None if it can."""
         if not isinstance(self.encoding, Compiled):
-            reason = "it has no kernel"
-        elif not self.encoding.is_built:
-            reason = "Parlour was installed without its kernels"
-        else:
-            return self.encoding
-        message = f"{self.game.name} is on the slow path, the Python rules: {reason}"
-        warnings.warn(message, SlowPathWarning, stacklevel=3)
-        return None
+            return "it has no kernel"
+        return None if self.encoding.is_built else "Parlour was installed without its kernels"
+
+    @property
+    def kernel(self) -> Compiled[Any]:
+        """The encoding of a game that is known to have a kernel."""
+        assert isinstance(self.encoding, Compiled)
+        return self.encoding
+
+    def warn_of_slow_path(self, reason: str | None) -> None:
+        if reason:
+            message = f"{self.game.name} is on the slow path, the Python rules: {reason}"
+            warnings.warn(message, SlowPathWarning, stacklevel=3)
 
     def has_no_moves(self) -> ParlourError:
         return ParlourError(
@@ -67,9 +96,23 @@ class Task:
         )
 
 
-def setting_names(game: Game[Any]) -> set[str]:
-    parameters = inspect.signature(game.encoding).parameters.values() if game.encoding else ()
-    return {each.name for each in parameters if each.kind is each.KEYWORD_ONLY}
+def _turns(encoding: Encoding[Any], players: int, dealer: object) -> range:
+    if dealer is None:
+        return range(1 if encoding.dealer is None else players)
+    if encoding.dealer is None:
+        raise ParlourError(ErrorCode.BAD_OPTION, "the dealer of this table cannot be chosen")
+    turn = (whole_number("dealer", dealer, range(players)) - encoding.dealer) % players
+    return range(turn, turn + 1)
+
+
+def default_settings(game: Game[Any]) -> Mapping[str, object]:
+    return _keyword_defaults(game.encoding) if game.encoding else {}
+
+
+@cache
+def _keyword_defaults(function: Callable[..., object]) -> Mapping[str, object]:
+    parameters = inspect.signature(function).parameters.values()
+    return {each.name: each.default for each in parameters if each.kind is each.KEYWORD_ONLY}
 
 
 def encoding_of(
@@ -77,10 +120,21 @@ def encoding_of(
 ) -> Encoding[Any]:
     if game.encoding is None:
         raise ParlourError(ErrorCode.NO_ENCODING, f"{game.name} declares no encoding")
-    if settings and (unknown := settings.keys() - setting_names(game)):
+    defaults = default_settings(game)
+    if unknown := settings.keys() - defaults.keys():
         message = f"the encoding of {game.name} has no setting '{min(unknown)}'"
         raise ParlourError(ErrorCode.BAD_OPTION, message)
-    return game.encoding(players, options, **settings)
+    encoding = game.encoding(players, options, **settings)
+    shown = (f", {name}={_setting_text(value)}" for name, value in {**defaults, **settings}.items())
+    encoding.identity = f"{game.name} version {encoding.version}, {players} players{''.join(shown)}"
+    return encoding
+
+
+def _setting_text(value: object) -> str:
+    """Equal settings get the same text, whether they hold lists or tuples, and 1 or 1.0."""
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_setting_text, value))}]"
+    return str(value).removesuffix(".0") if isinstance(value, float) else repr(value)
 
 
 def whole_number(name: str, value: Any, allowed: range | None = None) -> int:

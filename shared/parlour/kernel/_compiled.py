@@ -1,7 +1,7 @@
 """Connects a game's Python rules to its kernel, which implements rules.h in C."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Protocol, Self
 
 from parlour.encoding import Encoding, ViewT
 from parlour.events import Event
-from parlour.moves import Legal
+from parlour.game import Options, View
 
 
 def include_folder() -> str:
@@ -32,6 +32,10 @@ class KernelState(Protocol):
 
     @property
     def actor(self) -> int: ...
+    @property
+    def has_own_random(self) -> bool:
+        """Whether the kernel has a `play_at_random`."""
+
     def copy(self) -> Self: ...
     def legal(self) -> list[int]: ...
     def scores(self) -> list[float]: ...
@@ -44,14 +48,31 @@ class KernelState(Protocol):
     def settle(self, seed: int, /) -> None:
         """Draw outcomes of chance until a seat is to move, or the game is over."""
 
+    def deal(self, seed: int, /) -> None:
+        """Settle chance so that each deal depends only on the game's seed and the deal's number."""
+
+    def step_and_deal(self, action: int, seed: int, /) -> bool:
+        """Do `step` and then `deal`, in one call."""
+
+    def nearest_action(self, numbers: list[int], /) -> tuple[int, bool]:
+        """Return the action nearest to a move that `follow` takes, and whether it is that move."""
+
+    def history(self) -> int:
+        """Return a digest of the moves of this deal that an observation may leave out."""
+
     def redeal(self, seat: int, seed: int, /) -> None:
         """Deal again everything that the seat cannot see."""
 
     def observe(self, seat: int, out: Any, /) -> None:
         """Write the seat's observation into an array. It is all zeros unless a seat is to move."""
 
-    def playouts(self, count: int, seed: int, /) -> tuple[int, list[float]]:
-        """Play `count` copies to the end at random. Return their total moves and total scores."""
+    def playouts(
+        self, count: int, seed: int, seat: int | None = None, /
+    ) -> tuple[int, list[float]]:
+        """Play `count` copies to the end at random. Return their total moves and total scores.
+
+        If a seat is given, each copy is first redealt for it.
+        """
 
     def save(self) -> bytes: ...
     def restore(self, saved: bytes, /) -> None:
@@ -86,10 +107,13 @@ class Compiled(Encoding[ViewT]):
     def follow(self, state: KernelState, event: Event) -> None:
         """Apply an unconcealed outcome of chance or move to the state. Ignore any other event."""
 
-    def actions_of(self, view: ViewT, legal: Sequence[Legal], move: str) -> list[int]:
-        """Return the actions that make a legal move. Override this if a move can take several."""
-        actions = self.legal(view, legal, [])
-        return [action for action in actions if self.move(view, legal, [action]) == move]
+    @classmethod
+    def table_of(cls, view: View) -> tuple[int, Options] | None:
+        """Return the players and options of a view of this game, or None for any other view.
+
+        Only `envs.state_of` needs it, when it is given a view and not a turn.
+        """
+        return None
 
     def new_state(self, numbers: list[int], events: Iterable[Event] = ()) -> KernelState:
         """Make a state from the numbers that the kernel's `start` reads, then follow the events."""

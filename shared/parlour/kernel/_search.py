@@ -28,12 +28,17 @@ def weights_of(package: str) -> "array[float]":
     return array("f", (scaled / SCALE for (scaled,) in struct.iter_unpack("<h", data)))
 
 
+class KernelSearcher(Searcher):
+    """A search that runs wholly in the kernel, so that a batch can play it too."""
+
+
 def kernel_search(compiled: type[Compiled[Any]], budget: int) -> Searcher:
     """Make the `search` house bot of a game whose kernel has a `Strategy`, as in strategy.h.
 
     `budget` is the number of actions that it usually plays out for one decision.
     """
-    return Searcher(partial(_appraise, compiled), budget, ("parlour.kernel", compiled.package))
+    kernels = "parlour.kernel", compiled.package
+    return KernelSearcher(partial(_appraise, compiled), budget, kernels)
 
 
 def _appraise(compiled: Any, turn: Turn[Any], budget: int, include: str | None) -> list[Estimate]:

@@ -16,6 +16,11 @@ static inline uint64_t random_bits(Rng *rng) {
 
 static inline Rng split_rng(Rng *rng) { return (Rng){random_bits(rng)}; }
 
+/* A hash of both numbers. It gives a seed for each deal, and a digest of a list of moves. */
+static inline uint64_t mix_seed(uint64_t seed, uint64_t number) {
+    return random_bits(&(Rng){seed + number * 0x9e3779b97f4a7c15});
+}
+
 /* Each number's chance is right to within 2^-32. */
 static inline int random_below(Rng *rng, int limit) {
     return (int)((random_bits(rng) >> 32) * (uint64_t)limit >> 32);
@@ -23,6 +28,13 @@ static inline int random_below(Rng *rng, int limit) {
 
 /* From 0 up to 1. */
 static inline double random_share(Rng *rng) { return (double)(random_bits(rng) >> 11) * 0x1p-53; }
+
+static inline uint64_t digest_of_cards(const uint8_t *cards, int count) {
+    uint64_t digest = 0;
+    for (int index = 0; index < count; index++)
+        digest = mix_seed(digest, cards[index]);
+    return digest;
+}
 
 static inline void shuffle(uint8_t *items, int count, Rng *rng) {
     Rng local = *rng; /* a byte may alias anything, which would keep `*rng` out of a register */

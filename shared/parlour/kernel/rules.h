@@ -20,6 +20,7 @@ typedef uint16_t Action;
 typedef struct {
     int actor; /* a seat, CHANCE or OVER */
     int players, actions, observation_size;
+    int draws; /* the outcomes that `settle_by_seed` has drawn; a game leaves it alone */
 } State;
 
 typedef struct Strategy Strategy;
@@ -55,6 +56,18 @@ typedef struct {
 
     /* For search.c, as strategy.h describes it. NULL if the game has a search of its own. */
     const Strategy *strategy;
+
+    /* Each of the rest is NULL unless the game needs it. */
+
+    /* The number of the deal that is being dealt, if moves change how many outcomes of chance a
+       deal has. Every `draw` of one deal is then given the same generator. */
+    int (*deal_number)(const State *);
+    /* Makes a whole move as the house bot `random` does, if it does not take all actions alike. */
+    void (*play_at_random)(State *, Rng *);
+    /* Reads a move as `follow` does, and returns the legal action that is nearest to it. */
+    int (*nearest_action)(const State *, Numbers *, bool *is_exact);
+    /* A digest of the moves that all seats have seen in this deal, if `observe` leaves some out. */
+    uint64_t (*history)(const State *);
 } Rules;
 
 /* Lists the action `first + n` for each bit `n`, and returns the new end of the list. */
@@ -76,4 +89,26 @@ static inline bool allows(const Rules *rules, const State *state, int action) {
 static inline void settle(const Rules *rules, State *state, Rng *rng) {
     while (state->actor == CHANCE)
         rules->draw(state, rng);
+}
+
+/* Settles chance so that each deal depends only on the game's seed and the number of the deal. */
+static inline void settle_by_seed(const Rules *rules, State *state, uint64_t seed) {
+    while (state->actor == CHANCE) {
+        Rng rng = {mix_seed(seed, rules->deal_number ? rules->deal_number(state) : state->draws)};
+        state->draws++;
+        rules->draw(state, &rng);
+    }
+}
+
+/* Takes a legal action, each as likely as any other. False if the move needs more. */
+static inline bool step_at_random(const Rules *rules, State *state, Rng *rng) {
+    Action actions[MAX_ACTIONS];
+    return rules->step(state, actions[random_below(rng, rules->legal(state, actions))]);
+}
+
+static inline void play_random_move(const Rules *rules, State *state, Rng *rng) {
+    if (rules->play_at_random)
+        rules->play_at_random(state, rng);
+    else
+        while (!step_at_random(rules, state, rng)) {}
 }

@@ -20,7 +20,9 @@ typedef struct {
     Board board;
 } Game;
 
-/* In position.c. The first lays a tile at x, y and quarter turns, if it fits there. */
+/* In position.c. The first two read x, y and quarter turns. One returns the action, or NOBODY if
+   the tile does not fit there, and the other lays the tile. */
+int take_placement(const Board *board, Numbers *numbers, int kind);
 void read_placement(Board *board, Numbers *numbers, int kind);
 void read_position(Game *game, Numbers *numbers);
 

@@ -16,13 +16,18 @@ static void read_follower(Game *game, Numbers *numbers, int *followers) {
     require(numbers, ++followers[seat] <= FOLLOWERS && claim(&game->board, seat, position));
 }
 
-void read_placement(Board *board, Numbers *numbers, int kind) {
+int take_placement(const Board *board, Numbers *numbers, int kind) {
     int x = take(numbers, -TILES, TILES), y = take(numbers, -TILES, TILES);
     int turns = take(numbers, 0, SIDES - 1), gap = find_gap(board, square_at(x, y));
     bool fits = gap < board->gap_count && board->gaps[gap].square == square_at(x, y) &&
                 has_bit(kinds[kind].fitting_turns[board->gaps[gap].need], turns);
-    if (require(numbers, fits))
-        lay(board, kind, gap, turns);
+    return require(numbers, fits) ? SIDES * gap + turns : NOBODY;
+}
+
+void read_placement(Board *board, Numbers *numbers, int kind) {
+    int action = take_placement(board, numbers, kind);
+    if (action != NOBODY)
+        lay(board, kind, action / SIDES, action % SIDES);
 }
 
 void read_position(Game *game, Numbers *numbers) {

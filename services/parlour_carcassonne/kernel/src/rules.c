@@ -104,8 +104,15 @@ static void scores(const State *state, double *totals) {
         totals[seat] = ((const Game *)state)->totals[seat];
 }
 
+static int nearest_action(const State *state, Numbers *numbers, bool *is_exact) {
+    const Game *game = (const Game *)state;
+    *is_exact = require(numbers, game->drawn != NO_KIND);
+    return *is_exact ? take_placement(&game->board, numbers, game->drawn) : NOBODY;
+}
+
 static const Rules RULES = {
     sizeof(Game), start, follow, draw, legal, step, redeal, observe, scores, &STRATEGY,
+    .nearest_action = nearest_action,
 };
 
 PyMODINIT_FUNC PyInit__kernel(void) {

@@ -111,8 +111,14 @@ static void scores(const State *state, double *totals) {
         totals[seat] = ((const Series *)state)->totals[seat];
 }
 
+static uint64_t history(const State *state) {
+    const Deal *deal = &((const Series *)state)->deal;
+    return digest_of_cards(deal->order, deal->cards_played);
+}
+
 static const Rules RULES = {
     sizeof(Series), start, follow, draw, legal, step, redeal, observe, scores, &STRATEGY,
+    .history = history,
 };
 
 PyMODINIT_FUNC PyInit__kernel(void) { return export_rules(&RULES); }

@@ -1,5 +1,6 @@
 #include "hand.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "betting.h"
@@ -77,10 +78,22 @@ int legal(const State *state, Action *list) {
     return (int)(list_actions(list, actions, 0) - list);
 }
 
+static void keep_raise(Hand *hand, int seat, Chips amount) {
+    int street = hand->street, raise = hand->kept[street];
+    if (raise == KEPT_RAISES)
+        return;
+    hand->raisers[street][raise] = (uint8_t)seat;
+    hand->raised_to[street][raise] = amount;
+    hand->kept[street]++;
+}
+
 void play(Table *table, int action, Chips amount) {
     Hand *hand = &table->hand;
     hand->calls[hand->street][table->state.actor] += action == CALL;
     hand->raises[hand->street][table->state.actor] += action >= FIRST_RAISE;
+    hand->history = mix_seed(hand->history, action < FIRST_RAISE ? action : FIRST_RAISE + amount);
+    if (action >= FIRST_RAISE)
+        keep_raise(hand, table->state.actor, amount);
     if (action == FOLD)
         fold(&hand->betting);
     else if (action < FIRST_RAISE)
@@ -91,12 +104,47 @@ void play(Table *table, int action, Chips amount) {
     go_on(table);
 }
 
-bool step(State *state, int action) {
-    Table *table = (Table *)state;
+static Chips amount_of(const Table *table, int action) {
     const Betting *betting = &table->hand.betting;
     int size = action - FIRST_RAISE;
     bool is_sized = 0 <= size && size < table->raise_count;
-    play(table, action,
-         is_sized ? sized_raise(betting, table->raise_sizes[size]) : greatest_raise(betting));
+    return is_sized ? sized_raise(betting, table->raise_sizes[size]) : greatest_raise(betting);
+}
+
+bool step(State *state, int action) {
+    play((Table *)state, action, amount_of((Table *)state, action));
     return true;
+}
+
+void play_at_random(State *state, Rng *rng) {
+    Table *table = (Table *)state;
+    const Betting *betting = &table->hand.betting;
+    int plain = to_call(betting) ? 2 : 1, kind = random_below(rng, plain + may_raise(betting));
+    if (kind < plain) {
+        play(table, plain == 1 ? CHECK : kind ? CALL : FOLD, 0);
+        return;
+    }
+    Chips least = least_raise(betting), amounts = greatest_raise(betting) - least + 1;
+    play(table, FIRST_RAISE, least + (Chips)(random_bits(rng) % (uint64_t)amounts));
+}
+
+Chips take_raise(const Betting *betting, Numbers *numbers) {
+    require(numbers, may_raise(betting));
+    return take_long(numbers, least_raise(betting), greatest_raise(betting));
+}
+
+int nearest_action(const State *state, Numbers *numbers, bool *is_exact) {
+    const Table *table = (const Table *)state;
+    Action actions[FIRST_RAISE + MAX_RAISE_SIZES + 1];
+    Chips amount = take_raise(&table->hand.betting, numbers), least_gap = INT64_MAX;
+    int nearest = NOBODY;
+    for (int index = 0, count = legal(state, actions); index < count; index++) {
+        Chips gap = llabs(amount_of(table, actions[index]) - amount);
+        if (actions[index] >= FIRST_RAISE && gap < least_gap) {
+            nearest = actions[index];
+            least_gap = gap;
+        }
+    }
+    *is_exact = !least_gap;
+    return nearest;
 }

@@ -17,3 +17,9 @@ int legal(const State *state, Action *list);
 bool step(State *state, int action);
 /* Makes a move that the actor may make. `amount` is read for a raise. */
 void play(Table *table, int action, Chips amount);
+/* Any kind of move, and then any amount. */
+void play_at_random(State *state, Rng *rng);
+/* Reads the amount of a raise, and refuses it unless the actor may make it. */
+Chips take_raise(const Betting *betting, Numbers *numbers);
+/* The raise that is nearest in chips, or the smaller of two. */
+int nearest_action(const State *state, Numbers *numbers, bool *is_exact);

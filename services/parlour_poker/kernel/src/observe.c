@@ -3,7 +3,7 @@
 #include "parlour/kernel/observation.h"
 
 int observation_size(int players) {
-    return STREETS * DECK + STREETS + 3 + players * (7 + 2 * STREETS);
+    return STREETS * DECK + STREETS + 3 + players * (7 + (2 + KEPT_RAISES) * STREETS);
 }
 
 static float in_big_blinds(const Table *table, Chips chips) {
@@ -22,6 +22,18 @@ static float *put_counts(float *out, const State *state, int observer,
         FOR_EACH_SEAT(seat, state, observer)
             *out++ = counts[street][seat];
     return out;
+}
+
+static void put_raises(float *out, const Table *table, int observer) {
+    const Hand *hand = &table->hand;
+    int players = table->state.players;
+    put_zeros(out, STREETS * KEPT_RAISES * players);
+    for (int street = 0; street <= hand->street; street++)
+        for (int raise = 0; raise < hand->kept[street]; raise++) {
+            int place = seat_at(&table->state, players - observer, hand->raisers[street][raise]);
+            out[(street * KEPT_RAISES + raise) * players + place] =
+                in_big_blinds(table, hand->raised_to[street][raise]);
+        }
 }
 
 void observe(const State *state, int observer, float *out) {
@@ -43,5 +55,6 @@ void observe(const State *state, int observer, float *out) {
     out = put_counts(out, state, observer, hand->raises);
     out = put_counts(out, state, observer, hand->calls);
     out = put_chips(out, table, observer, table->totals);
-    *out = (float)(table->hands - table->finished - 1);
+    *out++ = (float)(table->hands - table->finished - 1);
+    put_raises(out, table, observer);
 }

@@ -64,16 +64,21 @@ static void follow_deal(Table *table, Numbers *numbers) {
         begin_hand(table, &stakes, holes);
 }
 
+static void follow_raise(Table *table, Numbers *numbers) {
+    Chips amount = take_raise(&table->hand.betting, numbers);
+    if (!numbers->is_refused)
+        play(table, FIRST_RAISE, amount);
+}
+
 /* A deal, the board's next cards, or the amount of a raise. */
 static void follow(State *state, Numbers *numbers) {
     Table *table = (Table *)state;
-    const Betting *betting = &table->hand.betting;
     if (!table->in_hand)
         follow_deal(table, numbers);
     else if (state->actor == CHANCE)
         deal_board(table, take_cards(numbers, cards_due(&table->hand), &table->hand.dealt));
-    else if (require(numbers, may_raise(betting)))
-        play(table, FIRST_RAISE, take_long(numbers, least_raise(betting), greatest_raise(betting)));
+    else
+        follow_raise(table, numbers);
 }
 
 static Cards draw_cards(Rng *rng, int count, Cards *dealt) {
@@ -109,6 +114,8 @@ static Stakes next_stakes(const Table *table) {
     return stakes;
 }
 
+/* As in state.py, a hand's first five cards are left for the board, and every seat has its place
+   after them. So the same generator gives the same cards, whoever has chips or folds. */
 static void draw(State *state, Rng *rng) {
     Table *table = (Table *)state;
     if (table->in_hand) {
@@ -117,8 +124,11 @@ static void draw(State *state, Rng *rng) {
     }
     Stakes stakes = next_stakes(table);
     Cards holes[MAX_PLAYERS], dealt = 0;
-    for (int seat = 0; seat < state->players; seat++)
-        holes[seat] = draw_cards(rng, stakes.stacks[seat] ? hole_size(table) : 0, &dealt);
+    draw_cards(rng, BOARD, &dealt);
+    for (int seat = 0; seat < state->players; seat++) {
+        Cards hole = draw_cards(rng, hole_size(table), &dealt);
+        holes[seat] = stakes.stacks[seat] ? hole : 0;
+    }
     begin_hand(table, &stakes, holes);
 }
 
@@ -136,8 +146,16 @@ static void scores(const State *state, double *totals) {
         totals[seat] = (double)((const Table *)state)->totals[seat];
 }
 
+static int deal_number(const State *state) { return ((const Table *)state)->finished; }
+
+static uint64_t history(const State *state) { return ((const Table *)state)->hand.history; }
+
 static const Rules RULES = {
     sizeof(Table), start, follow, draw, legal, step, redeal, observe, scores,
+    .deal_number = deal_number,
+    .play_at_random = play_at_random,
+    .nearest_action = nearest_action,
+    .history = history,
 };
 
 PyMODINIT_FUNC PyInit__kernel(void) { return export_rules(&RULES); }

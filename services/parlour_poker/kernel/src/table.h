@@ -3,7 +3,7 @@
 
 #include "parlour/kernel/rules.h"
 
-enum { DECK = 52, FLOP = 3, STREETS = 4, MAX_RAISE_SIZES = 16 };
+enum { DECK = 52, FLOP = 3, BOARD = 5, STREETS = 4, MAX_RAISE_SIZES = 16, KEPT_RAISES = 6 };
 /* The actions. After a raise of each size comes the greatest raise. */
 enum { FOLD, CHECK, CALL, FIRST_RAISE };
 
@@ -34,6 +34,10 @@ typedef struct {
     Cards dealt;
     int street;
     uint16_t raises[STREETS][MAX_PLAYERS], calls[STREETS][MAX_PLAYERS];
+    /* The first raises of each street, in order. */
+    uint8_t kept[STREETS], raisers[STREETS][KEPT_RAISES];
+    Chips raised_to[STREETS][KEPT_RAISES];
+    uint64_t history; /* a digest of every move */
 } Hand;
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include "deal.h"
 
 enum { MAX_DEALS = 500, MAX_SHUFFLES = 1000000, MAX_HALF_TOTAL = 100000000 };
+static const double BIDDING_RATE = 0.2; /* as in bots/heuristic.py */
 
 static void take_deck(Numbers *numbers, uint8_t *deck) {
     Cards seen = NO_CARDS;
@@ -61,8 +62,29 @@ static void scores(const State *state, double *totals) {
         totals[seat] = ((const Series *)state)->half_totals[seat] / 2.0;
 }
 
+/* It bids rarely, and announces no slam. */
+static void play_at_random(State *state, Rng *rng) {
+    const Deal *deal = &((Series *)state)->deal;
+    Action actions[ACTIONS];
+    if (deal->step == DECLARING) {
+        step(state, NO_SLAM);
+    } else if (deal->step == BIDDING) {
+        bool bids = deal->contract < GARDE && random_share(rng) < BIDDING_RATE;
+        step(state, FIRST_BID + (bids ? deal->contract + 1 : PASS));
+    } else {
+        while (!step(state, actions[random_below(rng, legal(state, actions))])) {}
+    }
+}
+
+static uint64_t history(const State *state) {
+    const Deal *deal = &((const Series *)state)->deal;
+    return digest_of_cards(deal->order, deal->cards_played);
+}
+
 static const Rules RULES = {
     sizeof(Series), start, follow, draw, legal, step, redeal, observe, scores, &STRATEGY,
+    .play_at_random = play_at_random,
+    .history = history,
 };
 
 PyMODINIT_FUNC PyInit__kernel(void) { return export_rules(&RULES); }

@@ -21,12 +21,11 @@ bool read_int(PyObject *object, const char *name, int least, int most, int *valu
     return true;
 }
 
-bool read_numbers(PyObject *list, void (*reader)(State *, Numbers *), State *state) {
+bool open_numbers(PyObject *list, int64_t *values, Numbers *numbers) {
     if (!PyList_Check(list) || PyList_Size(list) > MAX_NUMBERS) {
         PyErr_Format(PyExc_TypeError, "a list of at most %d numbers is needed", MAX_NUMBERS);
         return false;
     }
-    int64_t values[MAX_NUMBERS];
     Py_ssize_t count = PyList_Size(list);
     for (Py_ssize_t index = 0; index < count; index++) {
         PyObject *item = PyList_GetItem(list, index);
@@ -38,10 +37,22 @@ bool read_numbers(PyObject *list, void (*reader)(State *, Numbers *), State *sta
         if ((values[index] = PyLong_AsLongLong(item)) == -1 && PyErr_Occurred())
             return false;
     }
-    Numbers numbers = {values, values + count, false};
-    reader(state, &numbers);
-    bool is_taken = numbers.next == numbers.end && !numbers.is_refused;
+    *numbers = (Numbers){values, values + count, false};
+    return true;
+}
+
+bool are_taken(const Numbers *numbers) {
+    bool is_taken = numbers->next == numbers->end && !numbers->is_refused;
     return expect(is_taken, "the rules refuse these numbers");
+}
+
+bool read_numbers(PyObject *list, void (*reader)(State *, Numbers *), State *state) {
+    int64_t values[MAX_NUMBERS];
+    Numbers numbers;
+    if (!open_numbers(list, values, &numbers))
+        return false;
+    reader(state, &numbers);
+    return are_taken(&numbers);
 }
 
 bool hold_array(PyObject *array, const char *name, int64_t items, int item_size, Py_buffer *view) {

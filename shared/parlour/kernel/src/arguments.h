@@ -10,7 +10,11 @@ enum { MAX_NUMBERS = 1024 };
 bool expect(bool holds, const char *otherwise);
 bool read_seed(PyObject *object, Rng *rng);
 bool read_int(PyObject *object, const char *name, int least, int most, int *value);
-/* Gives a list of whole numbers to a game's `start` or `follow`, which must take them all. */
+/* Copies a list of whole numbers into `values`, which has room for MAX_NUMBERS. */
+bool open_numbers(PyObject *list, int64_t *values, Numbers *numbers);
+/* Whether a game has read them all, and has refused none. */
+bool are_taken(const Numbers *numbers);
+/* Gives such a list to a game's `start` or `follow`. */
 bool read_numbers(PyObject *list, void (*reader)(State *, Numbers *), State *state);
 /* A writable, aligned and contiguous array of exactly `items` items. The caller releases it. */
 bool hold_array(PyObject *array, const char *name, int64_t items, int item_size, Py_buffer *view);

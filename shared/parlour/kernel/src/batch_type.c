@@ -3,14 +3,15 @@
 
 #include "arguments.h"
 #include "batch.h"
+#include "search.h"
 
-enum { OBSERVATIONS, MASKS, REWARDS, DONES, ACTORS, ACTIONS, ARRAYS };
+enum { OBSERVATIONS, MASKS, REWARDS, DONES, ACTORS, ACTIONS, ARRAYS, WEIGHTS = ARRAYS };
 enum { MAX_ROWS = 1 << 20 };
 
 typedef struct {
     PyObject_HEAD
     Batch batch;
-    Py_buffer views[ARRAYS];
+    Py_buffer views[ARRAYS + 1];
     int held;     /* how many of the views */
     bool is_busy; /* a call has released the GIL */
     bool is_reset;
@@ -54,28 +55,78 @@ static bool hold_arrays(KernelBatch *self, PyObject **arrays, const State *start
     return true;
 }
 
-static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
-    static char *unnamed[] = {"", "", "", "", "", NULL};
-    KernelState *start;
-    PyObject *size_object, *threads_object, *arrays[ARRAYS];
-    int size, threads, lowest_wins;
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O!OOp(OOOOOO)", unnamed, state_type,
-                                     &start, &size_object, &threads_object, &lowest_wins, arrays,
-                                     arrays + 1, arrays + 2, arrays + 3, arrays + 4, arrays + 5) ||
-        !read_int(size_object, "the size", 1, MAX_ROWS, &size) ||
-        !read_int(threads_object, "the number of threads", 1, MAX_THREADS, &threads))
+/* The states must be of one game and one table, so that they all fit the arrays. */
+static const Rules *read_starts(PyObject *tuple, const State **starts, Plan *plan) {
+    const Rules *rules = NULL;
+    Py_ssize_t count = PyTuple_Size(tuple);
+    if (!expect(0 < count && count <= MAX_PLAYERS, "a start is needed for each turn of the seats"))
         return NULL;
-    KernelBatch *self = (KernelBatch *)PyType_GenericAlloc(type, 0);
-    if (!self)
-        return NULL;
-    self->batch.reward_sign = lowest_wins ? -1 : 1;
-    if (hold_arrays(self, arrays, start->state, size)) {
-        if (open_batch(&self->batch, start->rules, start->state, size, threads))
-            return (PyObject *)self;
-        PyErr_NoMemory();
+    for (plan->turns = 0; plan->turns < count; plan->turns++) {
+        KernelState *start = (KernelState *)PyTuple_GetItem(tuple, plan->turns);
+        if (!expect(PyObject_TypeCheck((PyObject *)start, state_type), "a start is a KernelState"))
+            return NULL;
+        const State *state = starts[plan->turns] = start->state;
+        rules = rules ? rules : start->rules;
+        if (!expect(start->rules == rules && state->players == starts[0]->players &&
+                        state->actions == starts[0]->actions &&
+                        state->observation_size == starts[0]->observation_size,
+                    "the starts must be of one table"))
+            return NULL;
     }
-    Py_DECREF(self);
-    return NULL;
+    bool fits = 0 <= plan->first_turn && plan->first_turn <= starts[0]->players - plan->turns;
+    return expect(fits, "the turns of the seats must be less than the players") ? rules : NULL;
+}
+
+static bool hold_weights(KernelBatch *self, const Rules *rules, PyObject *weights) {
+    if (weights == Py_None)
+        return true;
+    if (!expect(rules->strategy, "this game has no strategy") ||
+        !hold_array(weights, "the weights", rules->strategy->weight_count, sizeof(float),
+                    &self->views[WEIGHTS]))
+        return false;
+    self->batch.plan.weights = self->views[self->held++].buf;
+    return true;
+}
+
+static bool read_roles(PyObject *tuple, int players, Plan *plan) {
+    if (!expect(PyTuple_Size(tuple) == players, "a role is needed for each seat"))
+        return false;
+    for (int seat = 0; seat < players; seat++)
+        if (!read_int(PyTuple_GetItem(tuple, seat), "a role", POLICY,
+                      plan->weights ? MAX_BUDGET : RANDOM, &plan->roles[seat]))
+            return false;
+    return true;
+}
+
+static bool set_up(KernelBatch *self, PyObject *arguments, PyObject *keywords) {
+    static char *names[] = {"starts", "first_turn", "size", "threads", "arrays", "roles",
+                            "weights", "reward_unit", "skips_forced", "is_endless", NULL};
+    Plan *plan = &self->batch.plan;
+    PyObject *start_objects, *size_object, *threads_object, *arrays[ARRAYS], *roles, *weights;
+    const State *starts[MAX_PLAYERS];
+    const Rules *rules;
+    int size, threads, skips_forced, is_endless;
+    if (!PyArg_ParseTupleAndKeywords(
+            arguments, keywords, "O!iOO(OOOOOO)O!Odpp", names, &PyTuple_Type, &start_objects,
+            &plan->first_turn, &size_object, &threads_object, arrays, arrays + 1, arrays + 2,
+            arrays + 3, arrays + 4, arrays + 5, &PyTuple_Type, &roles, &weights, &plan->reward_unit,
+            &skips_forced, &is_endless) ||
+        !read_int(size_object, "the size", 1, MAX_ROWS, &size) ||
+        !read_int(threads_object, "the number of threads", 1, MAX_THREADS, &threads) ||
+        !(rules = read_starts(start_objects, starts, plan)) ||
+        !hold_arrays(self, arrays, starts[0], size) || !hold_weights(self, rules, weights) ||
+        !read_roles(roles, starts[0]->players, plan))
+        return false;
+    plan->skips_forced = skips_forced;
+    plan->is_endless = is_endless;
+    return open_batch(&self->batch, rules, starts, size, threads) || PyErr_NoMemory();
+}
+
+static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
+    KernelBatch *self = (KernelBatch *)PyType_GenericAlloc(type, 0);
+    if (self && !set_up(self, arguments, keywords))
+        Py_CLEAR(self);
+    return (PyObject *)self;
 }
 
 /* Releases the GIL, or returns NULL with an exception set. */
@@ -94,23 +145,51 @@ static void leave(KernelBatch *self, PyThreadState *thread) {
     self->is_busy = false;
 }
 
+static PyObject *verdict(KernelBatch *self, int fault) {
+    self->is_reset = fault != STUCK;
+    return fault == FINE ? Py_NewRef(Py_None) : PyLong_FromLong(fault);
+}
+
 static PyObject *reset(KernelBatch *self, PyObject *object) {
     uint64_t seed = PyLong_AsUnsignedLongLong(object);
     PyThreadState *thread = PyErr_Occurred() ? NULL : enter(self, false);
     if (!thread)
         return NULL;
-    bool has_games = reset_batch(&self->batch, seed);
+    int fault = reset_batch(&self->batch, seed);
     leave(self, thread);
-    return PyBool_FromLong(self->is_reset = has_games);
+    return verdict(self, fault);
 }
 
-static PyObject *step(KernelBatch *self, PyObject *unused) {
+static PyObject *step(KernelBatch *self, PyObject *object) {
+    int role;
+    if (!read_int(object, "the role", POLICY, LEARNER, &role))
+        return NULL;
     PyThreadState *thread = enter(self, true);
     if (!thread)
         return NULL;
-    int fault = step_batch(&self->batch);
+    int fault = step_batch(&self->batch, role);
     leave(self, thread);
-    return fault == NOBODY ? Py_NewRef(Py_None) : PyLong_FromLong(fault);
+    return verdict(self, fault);
+}
+
+static PyObject *value_each_action(KernelBatch *self, PyObject *arguments) {
+    Batch *batch = &self->batch;
+    PyObject *budget_object, *array;
+    int budget;
+    Py_buffer values;
+    int64_t items = (int64_t)batch->size * ((const State *)batch->starts)->actions;
+    if (!PyArg_ParseTuple(arguments, "OO", &budget_object, &array) ||
+        !expect(batch->plan.weights, "the batch has no weights") ||
+        !read_int(budget_object, "the budget", 1, MAX_BUDGET, &budget) ||
+        !hold_array(array, "the values", items, sizeof(float), &values))
+        return NULL;
+    PyThreadState *thread = enter(self, true);
+    if (thread) {
+        value_batch(batch, budget, values.buf);
+        leave(self, thread);
+    }
+    PyBuffer_Release(&values);
+    return thread ? Py_NewRef(Py_None) : NULL;
 }
 
 static PyObject *sample(KernelBatch *self, PyObject *unused) {
@@ -124,6 +203,10 @@ static PyObject *sample(KernelBatch *self, PyObject *unused) {
 
 static bool is_idle(const KernelBatch *self) {
     return expect(!self->is_busy, "the batch is in use by another thread");
+}
+
+static PyObject *moves(KernelBatch *self, PyObject *unused) {
+    return is_idle(self) ? PyLong_FromLongLong(count_moves(&self->batch)) : NULL;
 }
 
 static PyObject *save(KernelBatch *self, PyObject *unused) {
@@ -143,7 +226,9 @@ static PyObject *restore(KernelBatch *self, PyObject *saved) {
 
 static PyMethodDef methods[] = {
     {"reset", (PyCFunction)reset, METH_O, NULL},
-    {"step", (PyCFunction)step, METH_NOARGS, NULL},
+    {"step", (PyCFunction)step, METH_O, NULL},
+    {"value_actions", (PyCFunction)value_each_action, METH_VARARGS, NULL},
+    {"moves", (PyCFunction)moves, METH_NOARGS, NULL},
     {"sample", (PyCFunction)sample, METH_NOARGS, NULL},
     {"save", (PyCFunction)save, METH_NOARGS, NULL},
     {"restore", (PyCFunction)restore, METH_O, NULL},

@@ -12,6 +12,8 @@ static const double DOUBT = 2.5, LEAST_GAIN = 0.01;
 /* A deal is always played out if it is LIKELY times as likely as the average, and counts as
    several if it is likelier still. A less likely one is played out only in proportion. */
 static const double LIKELY = 1.5, MOST_WEIGHT = 3;
+/* The least that `value_actions` puts a move behind the one to play, which must stand alone. */
+static const float LEAST_LAG = 1e-6f;
 
 /* Sums for the weighted mean of a sample, and for its error. */
 typedef struct {
@@ -115,26 +117,79 @@ static int list_estimates(const Search *search, Estimate *estimates) {
     return count;
 }
 
-int appraise(Thinker *thinker, const State *state, int64_t budget, const Move *wanted, void *room,
-             Estimate *estimates) {
+static void run_search(Search *search, const State *state, int64_t budget, const Move *wanted,
+                       void *room) {
+    Thinker *thinker = search->thinker;
     State *deal = room, *scratch = (State *)((char *)room + thinker->rules->state_size);
-    Search search = {.thinker = thinker};
-    list_candidates(thinker, state, scratch, wanted, &search.candidates);
-    search.live = bit(search.candidates.count) - 1;
+    list_candidates(thinker, state, scratch, wanted, &search->candidates);
+    search->live = bit(search->candidates.count) - 1;
     double deals = 0, likelihoods = 0;
-    for (int round = 1; round <= ROUNDS && without_lowest(search.live); round++) {
+    for (int round = 1; round <= ROUNDS && without_lowest(search->live); round++) {
         while (thinker->spent < budget * round / ROUNDS) {
             memcpy(deal, state, thinker->rules->state_size);
             double likelihood = thinker->rules->strategy->imagine(thinker, deal);
             likelihoods += likelihood;
             double weight = likelihood * ++deals / (LIKELY * likelihoods);
             if (weight > random_share(&thinker->rng))
-                try_candidates(&search, deal, scratch,
+                try_candidates(search, deal, scratch,
                                weight < 1             ? 1
                                : weight < MOST_WEIGHT ? weight
                                                       : MOST_WEIGHT);
         }
-        drop_laggards(&search);
+        drop_laggards(search);
     }
+}
+
+int appraise(Thinker *thinker, const State *state, int64_t budget, const Move *wanted, void *room,
+             Estimate *estimates) {
+    Search search = {.thinker = thinker};
+    run_search(&search, state, budget, wanted, room);
     return list_estimates(&search, estimates);
+}
+
+static void play_searched_move(Thinker *thinker, State *state, int64_t budget, void *room) {
+    Estimate estimates[MAX_CANDIDATES];
+    appraise(thinker, state, budget, &(Move){0}, room, estimates);
+    for (int at = 0; at < estimates->move.count; at++)
+        thinker->rules->step(state, estimates->move.actions[at]);
+}
+
+void play_best_move(Thinker *thinker, State *state, int64_t budget, void *room) {
+    /* Listing the options spends a budget of 1, so the best of them is the move, if it is whole. */
+    if (budget == 1) {
+        Options options;
+        list_options(thinker, state, &options);
+        memcpy(room, state, thinker->rules->state_size);
+        if (thinker->rules->step(state, best_option(&options)->action))
+            return;
+        memcpy(state, room, thinker->rules->state_size);
+    }
+    play_searched_move(thinker, state, budget, room);
+}
+
+void value_actions(Thinker *thinker, const State *state, int64_t budget, void *room, float *values) {
+    for (int action = 0; action < state->actions; action++)
+        values[action] = -INFINITY;
+    if (state->actor < 0)
+        return;
+    Search search = {.thinker = thinker};
+    run_search(&search, state, budget, &(Move){0}, room);
+    int leader = leader_of(&search);
+    /* Any card of a discard may be chosen first, so it is worth the best move that has it. */
+    for (int index = 0; index < search.candidates.count; index++) {
+        const Move *move = &search.candidates.moves[index];
+        float lead = (float)judged_lead(&search, index, leader);
+        float value = lead < -LEAST_LAG ? lead : -LEAST_LAG;
+        for (const Action *action = move->actions; action < move->actions + move->count; action++)
+            if (value > values[*action] && allows(thinker->rules, state, *action))
+                values[*action] = value;
+    }
+    values[search.candidates.moves[leader].actions[0]] = 0;
+    /* An option that was not tried is judged by its merit, as a move with no playouts is. */
+    Options options;
+    list_options(thinker, state, &options);
+    float best = best_option(&options)->merit;
+    for (const Option *option = options.list; option < options.list + options.count; option++)
+        if (values[option->action] == -INFINITY)
+            values[option->action] = (option->merit - best) * options.scale - LEAST_LAG;
 }

@@ -15,7 +15,7 @@ static KernelState *allocate(const Rules *rules) {
     if (!self)
         return NULL;
     self->rules = rules;
-    if ((self->state = PyMem_Calloc(1, rules->state_size)))
+    if ((self->state = PyMem_Malloc(rules->state_size)))
         return self;
     Py_DECREF(self);
     return (KernelState *)PyErr_NoMemory();
@@ -34,6 +34,8 @@ static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *keywo
         return NULL;
     const Rules *rules = PyCapsule_GetPointer(capsule, RULES_CAPSULE);
     KernelState *self = rules ? allocate(rules) : NULL;
+    if (self)
+        memset(self->state, 0, rules->state_size);
     if (self && !read_numbers(numbers, rules->start, self->state))
         Py_CLEAR(self);
     return (PyObject *)self;
@@ -97,6 +99,40 @@ static PyObject *settle_chance(KernelState *self, PyObject *seed) {
     return Py_NewRef(Py_None);
 }
 
+static PyObject *deal(KernelState *self, PyObject *seed) {
+    Rng rng;
+    if (!read_seed(seed, &rng))
+        return NULL;
+    settle_by_seed(self->rules, self->state, rng.counter);
+    return Py_NewRef(Py_None);
+}
+
+static PyObject *step_and_deal(KernelState *self, PyObject *const *arguments, Py_ssize_t count) {
+    Rng rng;
+    if (!expect(count == 2, "an action and a seed are needed") || !read_seed(arguments[1], &rng))
+        return NULL;
+    PyObject *is_whole = step(self, arguments[0]);
+    if (is_whole)
+        settle_by_seed(self->rules, self->state, rng.counter);
+    return is_whole;
+}
+
+static PyObject *nearest_action(KernelState *self, PyObject *list) {
+    int64_t values[MAX_NUMBERS];
+    Numbers numbers;
+    bool is_exact = false;
+    if (!expect(self->rules->nearest_action, "this kernel maps no move to an action") ||
+        !has_actor(self) || !open_numbers(list, values, &numbers))
+        return NULL;
+    int action = self->rules->nearest_action(self->state, &numbers, &is_exact);
+    return are_taken(&numbers) ? Py_BuildValue("iN", action, PyBool_FromLong(is_exact)) : NULL;
+}
+
+static PyObject *history(KernelState *self, PyObject *unused) {
+    const Rules *rules = self->rules;
+    return PyLong_FromUnsignedLongLong(rules->history ? rules->history(self->state) : 0);
+}
+
 static PyObject *scores(KernelState *self, PyObject *unused) {
     double totals[MAX_PLAYERS];
     self->rules->scores(self->state, totals);
@@ -133,19 +169,21 @@ static PyObject *observe(KernelState *self, PyObject *arguments) {
 
 /* Plays to the end, with every legal action equally likely. Returns the number of whole moves. */
 static int64_t play_out(const Rules *rules, State *state, Rng *rng) {
-    Action legal[MAX_ACTIONS];
     int64_t moves = 0;
     for (settle(rules, state, rng); state->actor != OVER; settle(rules, state, rng))
-        moves += rules->step(state, legal[random_below(rng, rules->legal(state, legal))]);
+        moves += step_at_random(rules, state, rng);
     return moves;
 }
 
-static int64_t add_playouts(const KernelState *start, State *state, int count, Rng *rng,
-                            double *sums) {
+/* Unless `guesser` is NOBODY, each playout begins with a redeal for that seat. */
+static int64_t add_playouts(const KernelState *start, State *state, int count, int guesser,
+                            DealCounts *counts, Rng *rng, double *sums) {
     int64_t moves = 0;
     while (count--) {
         double totals[MAX_PLAYERS];
         memcpy(state, start->state, start->rules->state_size);
+        if (guesser != NOBODY)
+            start->rules->redeal(state, guesser, counts, rng);
         moves += play_out(start->rules, state, rng);
         start->rules->scores(state, totals);
         for (int seat = 0; seat < state->players; seat++)
@@ -156,22 +194,31 @@ static int64_t add_playouts(const KernelState *start, State *state, int count, R
 
 /* They run on copies, since another thread may change this state once the GIL is released. */
 static PyObject *playouts(KernelState *self, PyObject *arguments) {
-    PyObject *count_object, *seed, *result = NULL;
-    int count;
+    PyObject *count_object, *seed, *seat = Py_None, *result = NULL;
+    int count, guesser = NOBODY;
+    DealCounts *counts = NULL;
     Rng rng;
-    if (!PyArg_ParseTuple(arguments, "OO", &count_object, &seed) ||
+    if (!PyArg_ParseTuple(arguments, "OO|O", &count_object, &seed, &seat) ||
         !read_int(count_object, "the count", 1, MAX_PLAYOUTS, &count) || !read_seed(seed, &rng))
         return NULL;
+    if (seat != Py_None) {
+        if (!read_seat(self, seat, &guesser) || !has_actor(self))
+            return NULL;
+        if (!(counts = PyMem_Malloc(sizeof *counts)))
+            return PyErr_NoMemory();
+        counts->is_counted = false;
+    }
     KernelState *start = copy(self, NULL), *scratch = start ? copy(self, NULL) : NULL;
     if (scratch) {
         double sums[MAX_PLAYERS] = {0};
         PyThreadState *thread = PyEval_SaveThread();
-        long long moves = add_playouts(start, scratch->state, count, &rng, sums);
+        long long moves = add_playouts(start, scratch->state, count, guesser, counts, &rng, sums);
         PyEval_RestoreThread(thread);
         result = Py_BuildValue("LN", moves, list_of_scores(sums, start->state->players));
     }
     Py_XDECREF((PyObject *)start);
     Py_XDECREF((PyObject *)scratch);
+    PyMem_Free(counts);
     return result;
 }
 
@@ -187,12 +234,20 @@ static PyObject *get_actor(KernelState *self, void *unused) {
     return PyLong_FromLong(self->state->actor);
 }
 
+static PyObject *get_has_own_random(KernelState *self, void *unused) {
+    return PyBool_FromLong(self->rules->play_at_random != NULL);
+}
+
 static PyMethodDef methods[] = {
     {"copy", (PyCFunction)copy, METH_NOARGS, NULL},
     {"legal", (PyCFunction)legal, METH_NOARGS, NULL},
     {"step", (PyCFunction)step, METH_O, NULL},
     {"follow", (PyCFunction)follow, METH_O, NULL},
     {"settle", (PyCFunction)settle_chance, METH_O, NULL},
+    {"deal", (PyCFunction)deal, METH_O, NULL},
+    {"step_and_deal", (PyCFunction)(void (*)(void))step_and_deal, METH_FASTCALL, NULL},
+    {"nearest_action", (PyCFunction)nearest_action, METH_O, NULL},
+    {"history", (PyCFunction)history, METH_NOARGS, NULL},
     {"scores", (PyCFunction)scores, METH_NOARGS, NULL},
     {"redeal", (PyCFunction)redeal, METH_VARARGS, NULL},
     {"observe", (PyCFunction)observe, METH_VARARGS, NULL},
@@ -202,7 +257,11 @@ static PyMethodDef methods[] = {
     {0},
 };
 
-static PyGetSetDef properties[] = {{.name = "actor", .get = (getter)get_actor}, {0}};
+static PyGetSetDef properties[] = {
+    {.name = "actor", .get = (getter)get_actor},
+    {.name = "has_own_random", .get = (getter)get_has_own_random},
+    {0},
+};
 
 static PyType_Slot slots[] = {
     {Py_tp_new, create},

@@ -8,7 +8,7 @@
 #include "learning.h"
 #include "search.h"
 
-enum { MAX_BUDGET = 1000000000, MAX_GAMES = 1000000 };
+enum { MAX_GAMES = 1000000 };
 
 /* What a call works on without the GIL, when another thread may change its arguments. */
 typedef struct {
@@ -104,6 +104,26 @@ static PyObject *appraise_moves(PyObject *module, PyObject *arguments) {
     return result;
 }
 
+static PyObject *value_each_action(PyObject *module, PyObject *arguments) {
+    PyObject *state, *weights, *seed, *budget_object, *array;
+    int budget;
+    Work work = {0};
+    Py_buffer values;
+    if (!PyArg_ParseTuple(arguments, "OOOOO", &state, &weights, &seed, &budget_object, &array) ||
+        !read_int(budget_object, "the budget", 1, MAX_BUDGET, &budget) ||
+        !begin_work(&work, state, weights, seed))
+        return NULL;
+    bool is_held = hold_array(array, "the values", work.start->actions, sizeof(float), &values);
+    if (is_held) {
+        PyThreadState *thread = PyEval_SaveThread();
+        value_actions(&work.thinker, work.start, budget, work.room, values.buf);
+        PyEval_RestoreThread(thread);
+        PyBuffer_Release(&values);
+    }
+    end_work(&work);
+    return is_held ? Py_NewRef(Py_None) : NULL;
+}
+
 static void play_games(Work *work, int games, bool of_worth, float *gradient) {
     size_t size = work->thinker.rules->state_size;
     while (games--) {
@@ -142,6 +162,7 @@ static PyObject *weight_count(PyObject *module, PyObject *state) {
 
 PyMethodDef thinking_functions[] = {
     {"appraise", appraise_moves, METH_VARARGS, NULL},
+    {"value_actions", value_each_action, METH_VARARGS, NULL},
     {"practise", practise, METH_VARARGS, NULL},
     {"weight_count", weight_count, METH_O, NULL},
     {0},

@@ -55,7 +55,7 @@ static int claim_part(Workers *team, int thread) {
 
 static void do_parts(Workers *team, int thread) {
     for (int part; (part = claim_part(team, thread)) >= 0;)
-        team->job(team->context, part, count_parts(team));
+        team->job(team->context, thread, part, count_parts(team));
 }
 
 /* The thread frees its own worker, so that nobody has to wait for its end. */
@@ -95,7 +95,7 @@ int count_parts(const Workers *workers) {
 
 void run_job(Workers *workers, Job *job, void *context) {
     if (!workers->count) {
-        job(context, 0, 1);
+        job(context, 0, 0, 1);
         return;
     }
     workers->job = job;

@@ -5,7 +5,7 @@
 
 enum { MAX_THREADS = 64, PARTS_PER_THREAD = 16, MAX_PARTS = MAX_THREADS * PARTS_PER_THREAD };
 
-typedef void Job(void *context, int part, int parts);
+typedef void Job(void *context, int thread, int part, int parts);
 typedef struct Worker Worker;
 
 typedef struct {
