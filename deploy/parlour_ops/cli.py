@@ -24,6 +24,7 @@ COMMANDS: Final = {
     "logout": ("login", "Forget the URL that `parlour login` saved."),
     "sandbox": ("sandbox", "Check the sandbox in which other people's bots run."),
     "compare": ("compare", "Find out which of two bots is stronger."),
+    "exploit": ("exploit", "Measure how much a poker bot can be beaten for."),
     "tournament": ("tournament", "Run tournaments, and show their standings."),
     "verify": ("verify", "Check every move and score of recorded games."),
     "replay": ("replay", "Show a recorded game."),
