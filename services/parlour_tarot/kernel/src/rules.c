@@ -4,7 +4,7 @@
 #include "deal.h"
 
 enum { MAX_DEALS = 500, MAX_SHUFFLES = 1000000, MAX_HALF_TOTAL = 100000000 };
-static const double BIDDING_RATE = 0.2; /* as in bots/heuristic.py */
+static const double BIDDING_RATE = 0.2; /* as in `cautious_random` */
 
 static void take_deck(Numbers *numbers, uint8_t *deck) {
     Cards seen = NO_CARDS;
