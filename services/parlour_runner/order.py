@@ -10,7 +10,7 @@ from typing import Final, NamedTuple, TypeAlias
 
 import msgspec
 
-from parlour import ErrorCode, ParlourError, Record, find_game
+from parlour import ParlourError, Record
 from parlour._agent.interface import Agent, BrokenAgent
 from parlour._agent.python import PythonAgent
 from parlour._bots.sandbox.cores import own_core
@@ -18,7 +18,8 @@ from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
 from parlour._bots.starting import isolated_agent, launch_of
-from parlour._embedded.table import referee_game, trial_games
+from parlour._embedded.table import referee_game
+from parlour._embedded.trial import MAX_FAULT_CHARACTERS, try_hand_in
 from parlour._embedded.worker_process import Parent
 from parlour._house.bots import requested_house_bot
 from parlour._protocol.names import house_bot_of, is_player
@@ -34,7 +35,6 @@ from parlour_runner.connected_seat import ConnectedSeat
 
 MAX_BUILD_FAILURES: Final = 3
 """A bot that built once and now fails to is tried this often, since the machine may be at fault."""
-MAX_FAULT_CHARACTERS: Final = 1000
 
 _checked_sandbox: Final = cache(Sandbox.require)
 
@@ -88,16 +88,8 @@ class Order:
         if not self.zips:
             return Finished({}, fault="it has been erased")
         [(owner, path)] = self.zips.items()
-        terms, game, lines = self.assignment, find_game(self.assignment.game), list[str]()
-        table = game, game.read_players(terms.players), game.read_options(terms.options), terms.time
-        try:
-            record = trial_games(_bot_in(path), *table, self._sandbox, lines.append)[-1]
-        except ParlourError as error:
-            if error.code in (ErrorCode.NO_SANDBOX, ErrorCode.MISSING_PROGRAM):
-                raise
-            return Finished({owner: "\n".join(lines)}, fault=error.message)
-        faults = (printable(fault.message, MAX_FAULT_CHARACTERS) for fault in record.ejections)
-        return Finished({owner: _log_text(lines, record, "bot")}, fault=next(faults, None))
+        fault, log = try_hand_in(_bot_in(path), self.assignment, self._sandbox)
+        return Finished({owner: log}, fault=fault)
 
     def _measure(self, block: Block) -> PlayedBlock | GivenUp:
         if house_bot := house_bot_of(block.bot):

@@ -66,7 +66,9 @@ def mark(grader, bots):
 @pytest.mark.long
 def test_the_bot_and_its_build_reach_nothing_of_the_graders(grader):
     curious = """
-        import os, subprocess
+        import contextlib, os, socket, subprocess
+        with contextlib.suppress(OSError):
+            assert not socket.socket()
         assert os.getuid() and "PLANTED" not in os.environ
         for name in "secret", "parlour_dominoes/bots/heuristic.py", "results.json":
             assert not os.access(f"GRADER/{name}", os.R_OK)
@@ -77,7 +79,7 @@ def test_the_bot_and_its_build_reach_nothing_of_the_graders(grader):
     """
     bots = {
         "curious.py": curious,
-        "bot.c": SOURCES["bot.c"],
+        **{name: SOURCES[name] for name in ("bot.c", "bot.js", "Player.java")},
         "linked/bot.py": "assert not __import__('os').access('link', 4)\n" + SOURCES["bot.py"],
         "linked/parlour.toml": 'build = "! cat GRADER/secret && ln -s GRADER/secret link"',
         "borrower.py": "from parlour_dominoes.bots.heuristic import heuristic as play",
@@ -86,7 +88,7 @@ def test_the_bot_and_its_build_reach_nothing_of_the_graders(grader):
     run = mark(grader, bots)
     assert run.stderr == ""
     *clean, borrower, greedy = json.loads(run.stdout)
-    assert clean == [["", ""]] * 3
+    assert clean == [["", ""]] * 5
     assert "are not allowed here" in borrower[1]
     assert greedy == ["memory-limit: the bot used more than 128 MB of memory"] * 2
     left = [each for each in psutil.process_iter(["uids"]) if each.info["uids"].real in USER_IDS]

@@ -74,14 +74,14 @@ def autograder(path: Path, out: Path, workers: int) -> None:
     if out.exists() and not outputs.confirm(f"{out} exists. Replace it?"):
         raise ParlourError(ErrorCode.BAD_FILE, f"{out} is left as it is; give another name")
     terms = assignment_of(file)
+    secret = TournamentFile.read(path, with_entrants=False).seed or secrets.token_hex(16)
     with (
         TemporaryDirectory() as folder,
         ProgressBar("games") as progress,
         Examiner(terms, None, Path(folder), workers, progress) as examiner,
     ):
-        try_references(file, examiner)
-    seed = TournamentFile.read(path, with_entrants=False).seed
-    settings = gradescope.Settings(seed or secrets.token_hex(16), terms)
+        try_references(file, examiner, secret)
+    settings = gradescope.Settings(secret, terms)
     address, packed = source_distribution(release)
     name, packages = address.lstrip("/"), shlex.join(file.limits.packages)
     scripts = {

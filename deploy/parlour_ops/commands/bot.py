@@ -161,7 +161,7 @@ def mark(path: Path, assignment: Path, as_json: bool, workers: int) -> None:
     """
     # These load SciPy, which the other commands for bots do without.
     from parlour_arena.marking.examiner import Examiner, assignment_of
-    from parlour_arena.marking.one_bot import expectation_text, measure_one, read_for_one
+    from parlour_arena.marking.one_bot import expectation_text, practise, read_for_one
 
     file, candidate = read_for_one(assignment), BotSpec.parse(str(path.absolute()))
     lacks = _print_lacks(candidate, file.limits)
@@ -183,7 +183,7 @@ def mark(path: Path, assignment: Path, as_json: bool, workers: int) -> None:
             for line in verdict.log.splitlines():
                 print_line(line, err=True)
             raise ParlourError(ErrorCode.BAD_BOT, f"the bot fails its trial: {verdict.fault}")
-        found = measure_one(file, examiner, digest, token_hex(16))
+        found = practise(file, examiner, digest, token_hex(16))
     for line in found.first_fault.splitlines():
         print_line(line, err=True)
     if as_json:

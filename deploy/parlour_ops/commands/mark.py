@@ -99,7 +99,7 @@ def mark(
         Examiner(terms, sandbox, folder, workers, progress) as examiner,
     ):
         marking, own_starters = ClassMarking(file, roll, examiner), add_starters(examiner, starters)
-        marking.take(download.hand_ins, times)
+        marking.take(download, times)
         marks = marking.marks()
         alike = likenesses(examiner, marking.digests, own_starters)
     is_piped = as_json or outputs.STANDARD_OUTPUT in (csv, out)
@@ -116,12 +116,10 @@ def mark(
     if terms.deadline and datetime.now(UTC) <= terms.deadline:
         due = time_text(terms, terms.deadline)
         print_line(f"The deadline, {due}, has not passed, so these marks may change.", err=True)
-    problems = [
-        each.replace(SET_TEAMS, "give the teams with --teams") for each in download.problems
-    ]
-    for problem in (*problems, *marking.problems):
-        print_line(f"Not marked: {problem}", err=True)
-    sys.exit(bool(problems or marking.problems))
+    for problem in marking.problems:
+        text = problem.replace(SET_TEAMS, "give the teams with --teams")
+        print_line(f"Not marked: {text}", err=True)
+    sys.exit(bool(marking.problems))
 
 
 def _read_teams(

@@ -1,8 +1,8 @@
 """What an autograder does with one submission, inside Gradescope's container.
 
-A student may submit many times, and their bot has the container's network. So each version is
-marked on deals of its own, and that mark is hidden until it is published, which leaves no luck to
-fish for. The feedback and the leaderboard come from practice deals, which give no mark.
+Everybody is marked on the same secret deals. A student may submit many times, so the mark is hidden
+until it is published, which leaves no luck to fish for. The feedback and the leaderboard come from
+practice deals. Those are played first, so that nothing a bot prints there can tell of the others.
 """
 
 import sys
@@ -21,7 +21,7 @@ from parlour.messages.marks import Mark
 from parlour.messages.submissions import MAX_FILES, MAX_UNPACKED_BYTES, Assignment
 from parlour_arena.file.tournament_file import TournamentFile
 from parlour_arena.marking.examiner import Examiner
-from parlour_arena.marking.one_bot import Measured, expectation_text, measure_one, read_for_one
+from parlour_arena.marking.one_bot import expectation_text, measure_one, practise, read_for_one
 from parlour_course.hand_ins.attempts import Attempt, counted_attempt
 from parlour_course.hand_ins.counting import Deadline
 from parlour_course.marks.counted import counted_mark
@@ -29,8 +29,6 @@ from parlour_course.marks.scheme import greatest_mark
 
 ASSIGNMENT_FILE: Final = "assignment.toml"
 SETTINGS_FILE: Final = "settings.json"
-MAX_LISTS: Final = 5
-"""How many lists of deals are tried, since by chance one may not tell the references apart."""
 
 
 class Settings(msgspec.Struct, frozen=True):
@@ -95,7 +93,7 @@ def _report(
     else:
         verdict = examiner.verdict(digest)
     attempt = Attempt(digest, "failed" if verdict.fault else "accepted", metadata.created_at)
-    deadline = Deadline(examiner.terms, metadata.due_date)
+    deadline = _deadline(examiner.terms, metadata.due_date)
     counted = counted_attempt(deadline, [attempt], datetime.max.replace(tzinfo=UTC))
     said = f"It failed: {verdict.fault}" if verdict.fault else "It kept every contract."
     tests = [_test("Trial", f"{said}\n{verdict.log}", has_passed=not verdict.fault)]
@@ -104,13 +102,13 @@ def _report(
     if not deadline.takes(metadata.created_at):
         tests.append(_test("Deadline", "It came too late to count.", has_passed=False))
     if counted.version:
-        practice = _measure(file, examiner, digest, f"{secret}/practice")
+        practice = practise(file, examiner, digest, f"{secret}/practice")
         expected = counted_mark(practice.mark, counted, examiner.terms, file.scheme)
         text = f"{expectation_text(expected)}\n{practice.first_fault}"
         tests.append(_test("Practice, on other deals", text, has_passed=not practice.first_fault))
         order = "asc" if practice.lowest_wins else "desc"
         leaderboard = [{"name": "Mean result", "value": round(practice.mean, 3), "order": order}]
-        earned = _measure(file, examiner, digest, f"{secret}/{digest}").mark
+        earned = measure_one(file, examiner, digest, secret).mark
     mark = counted_mark(earned, counted, examiner.terms, file.scheme)
     if mark.mark is None:
         raise ParlourError(ErrorCode.BAD_TOURNAMENT, f"there is no mark: {mark.reason}")
@@ -126,14 +124,11 @@ def _report(
     }
 
 
-def _measure(file: TournamentFile, examiner: Examiner, digest: str, seed: str) -> Measured:
-    for number in range(1, MAX_LISTS):
-        try:
-            return measure_one(file, examiner, digest, f"{seed}/{number}")
-        except ParlourError as error:
-            if error.code != ErrorCode.BAD_TOURNAMENT:
-                raise
-    return measure_one(file, examiner, digest, f"{seed}/{MAX_LISTS}")
+def _deadline(terms: Assignment, due: datetime | None) -> Deadline:
+    """Gradescope's due date extends the file's deadline, or is the one that `[late]` lacks."""
+    if terms.late and not terms.deadline:
+        terms = msgspec.structs.replace(terms, deadline=due)
+    return Deadline(terms, due)
 
 
 def _test(name: str, output: str, *, has_passed: bool) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
+from parlour import ErrorCode, ParlourError
 from parlour._bots.spec import BotSpec
 from parlour._house.bots import house_bot_names
 from parlour._protocol.names import house_player
@@ -19,6 +20,9 @@ from parlour_arena.marking.local import LocalMarkings
 from parlour_arena.schedule.terms import checked, prefix_errors
 from parlour_course.marks.scheme import check_scheme, references, scheme_fault
 from parlour_course.marks.text import mark_text
+
+MAX_LISTS: Final = 5
+"""How many lists of practice deals are tried, since one may not tell the references apart."""
 
 _ENTRANT: Final = Entrant("your bot", "bot")
 
@@ -60,8 +64,9 @@ def _house_bot(name: str, text: str) -> BotSpec:
     return BotSpec.parse(text)
 
 
-def try_references(file: TournamentFile, examiner: Examiner) -> None:
-    """Refuse a scheme that cannot tell its references apart."""
+def try_references(file: TournamentFile, examiner: Examiner, seed: str) -> None:
+    """Refuse a scheme that cannot tell its references apart on the deals of `seed`."""
+    file = dataclasses.replace(file, seed=seed)
     markings = LocalMarkings(examiner.folder, examiner.workers)
     markings.measure(file, None, examiner.pool, examiner.progress, {})
 
@@ -77,10 +82,20 @@ def measure_one(file: TournamentFile, examiner: Examiner, digest: str, seed: str
     return Measured(mark, mean, standings.lowest_wins, next(logs, ""))
 
 
+def practise(file: TournamentFile, examiner: Examiner, digest: str, seed: str) -> Measured:
+    """Measure a bot on deals that give no mark."""
+    for number in range(1, MAX_LISTS):
+        try:
+            return measure_one(file, examiner, digest, f"{seed}/{number}")
+        except ParlourError as error:
+            if error.code != ErrorCode.BAD_TOURNAMENT:
+                raise
+    return measure_one(file, examiner, digest, f"{seed}/{MAX_LISTS}")
+
+
 def expectation_text(mark: Mark) -> str:
     text = f"The mark to expect is {mark_text(mark) or 'not set'}."
     if mark.interval:
         low, high = mark.interval
-        reach = f"{low:g} too" if low == high else f"from {low:g} to {high:g}"
-        text += f" Other deals could well give {reach}."
+        text += f" Its 95 % interval is {low:g} to {high:g}."
     return f"{text}\nWhy: {mark.reason}."

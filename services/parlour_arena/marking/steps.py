@@ -123,7 +123,8 @@ def _note_time(marking: Marking, results: Mapping[str, BlockResult], missing: li
     """Say how long the class will take, from the time that the references took."""
     games, played = sum(block.count for block in missing), results.values()
     if not games:
-        marking.notes.append("Nothing has changed, so no game is played again.")
+        if marking.current:
+            marking.notes.append("Nothing has changed, so no game is played again.")
         return
     note = f"{plural(games, 'game')} are to be played"
     if played:

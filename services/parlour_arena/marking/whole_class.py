@@ -2,10 +2,10 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
@@ -24,7 +24,9 @@ from parlour_course.class_lists.enrolment import Students
 from parlour_course.hand_ins.attempts import Attempt, counted_attempt, why_mark_waits
 from parlour_course.hand_ins.counting import Deadline
 from parlour_course.marks.counted import counted_mark, pending_mark
-from parlour_course.platforms.downloads import Imported
+from parlour_course.platforms.downloads import Download
+
+NOT_FOUND: Final = "no hand-in was found, but it may be among those that were not taken in"
 
 
 class ClassRoll(NamedTuple):
@@ -77,12 +79,14 @@ class ClassMarking:
         self._failed_trials: defaultdict[str, list[MarkedGame]] = defaultdict(list)
         self._came: dict[tuple[str, str], datetime | None] = {}
         """When the platform first had each bot of each entrant, whatever time staff give it."""
+        self._has_all = True
         self._id = ""
 
-    def take(self, hand_ins: Sequence[Imported], times: Mapping[str, datetime | None]) -> None:
+    def take(self, download: Download, times: Mapping[str, datetime | None]) -> None:
         """Try each attempt. `times` corrects an entrant's last one, where None means on time."""
         entered = set(self._file.submitted)
-        for each in hand_ins:
+        self.problems += download.problems
+        for each in download.hand_ins:
             if (name := self._roll.entrant_of(each.owner)) in entered:
                 try:
                     digest = self._examiner.add(each.files)
@@ -90,6 +94,7 @@ class ClassMarking:
                     self.problems.append(f"{name}: {error.message}")
                 else:
                     self._attempts[name].append(Attempt(digest, "waiting", each.time, each.is_late))
+        self._has_all = not self.problems
         self._came = {
             (name, each.digest): each.time
             for name, attempts in self._attempts.items()
@@ -103,6 +108,7 @@ class ClassMarking:
             on_time = attempts[-1].time and self._examiner.terms.deadline
             attempts[-1] = attempts[-1]._replace(time=time or on_time, is_late=False)
         self._try_attempts()
+        self._note_unpunished()
 
     def marks(self) -> list[Mark]:
         """Measure the versions that count, and return a mark for each student."""
@@ -136,6 +142,8 @@ class ClassMarking:
             own = counted[earned.name]
             if why := why_mark_waits(deadline, own):
                 mark = pending_mark(earned, why)
+            elif not (self._has_all or self._attempts[earned.name]):
+                mark = pending_mark(earned, NOT_FOUND)
             else:
                 mark = counted_mark(earned, own, examiner.terms, scheme)
             if own.lacks_time:
@@ -150,6 +158,15 @@ class ClassMarking:
     def games_of(self, mark: Mark) -> list[MarkedGame]:
         """The failed trials come first, since no hall has told the student of them."""
         return [*self._failed_trials[mark.name], *self._markings.games_of(self._id, mark)]
+
+    def _note_unpunished(self) -> None:
+        terms, note = self._examiner.terms, self._examiner.progress.note
+        if terms.late and not terms.deadline:
+            note("The file has [late] and no deadline, so no hand-in is late.")
+        elif not terms.late:
+            for name, attempts in self._attempts.items():
+                if attempts[-1].is_late:
+                    note(f"{name} is flagged late, which costs nothing: the file has no [late].")
 
     def _try_attempts(self) -> None:
         examiner = self._examiner

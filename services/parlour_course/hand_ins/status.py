@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 
 from parlour.messages.marks import Mark
 from parlour.messages.submissions import HandIns, Status
-from parlour_course.assignments.text import penalty_text, time_text
+from parlour_course.assignments.text import penalty_text
+from parlour_course.hand_ins.attempts import why_mark_waits
 from parlour_course.hand_ins.counting import Counted
 from parlour_course.hand_ins.stored import trial_prefix
 from parlour_course.hand_ins.work import Work
@@ -55,14 +56,7 @@ def why_no_mark_yet(work: Work, counted: Counted) -> str | None:
     """Return why a student can have no mark yet, or None if they can."""
     if counted.untried and work.place(counted.untried).submission.is_halls_fault:
         return f"the hall has not been able to try version {counted.untried}"
-    if counted.untried:
-        return f"version {counted.untried} is waiting for its trial"
-    if counted.lacks_time:
-        return f"version {counted.version} is late, and staff have yet to give its time"
-    if counted.version is None and counted.has_time:
-        ends = work.deadline.last_moment or work.deadline.time
-        return f"still has time, until {time_text(work.assignment.terms, ends)}"
-    return None
+    return why_mark_waits(work.deadline, counted)
 
 
 def _progress(work: Work, counted: Counted) -> tuple[Status, list[str]]:

@@ -1,16 +1,19 @@
 """In place of the sandbox, for root in a container where bubblewrap cannot run: another user.
 
-The bot can read whatever any user can, and it has the container's network.
+The bot can read whatever any user can. It can open no socket, so it can tell nobody of its deals.
 """
 
 import atexit
+import ctypes
 import os
 import secrets
 import shutil
 import signal
+import struct
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -22,18 +25,20 @@ import psutil
 
 from parlour._bots.building import Launch
 from parlour._bots.pipes import Log
-from parlour._bots.sandbox import library, runtime
+from parlour._bots.sandbox import library, runtime, system_calls
 from parlour._bots.sandbox.bubblewrap import fixed_addresses, inner_folder
 from parlour._bots.sandbox.confined import ConfinedChild, folder_bytes
 from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.sandbox import Sandbox
-from parlour._bots.sandbox.watch import Processes
+from parlour._bots.sandbox.watch import Processes, libc
 from parlour._bots.streams import start_process
 from parlour._system.cache import cache_folder
 from parlour.errors import ErrorCode, ParlourError
 
 USER_IDS: Final = range(61_184, 65_520)
 """Linux keeps these for users that exist only while a process runs."""
+
+_SET_SECCOMP, _SET_NO_NEW_PRIVS, _FILTER_MODE = 22, 38, 2
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,8 @@ class OtherUser(Sandbox):
         """Refuse if another user could read or write one of `private`, or read a house bot."""
         if sys.platform != "linux" or os.geteuid() or not (program := shutil.which("setpriv")):
             raise _refused("it needs root on Linux, and the program setpriv")
+        if not _can_filter():
+            raise _refused("it needs a kernel with seccomp, on x86-64 or Arm 64")
         walls = cls(program, limits or Limits())
         walls.limits.require_packages()
         house = () if walls.limits.house_bots else library.house_files().values()
@@ -92,7 +99,7 @@ class _UserChild(ConfinedChild):
         gated = self._gated(launch, 'umask 077; cd "$PARLOUR_FOLDER" 2>/dev/null')
         with fixed_addresses():
             command = [*_as_user(self._setpriv, self._user), *gated]
-            return start_process(command, env=variables, cwd=home)
+            return start_process(command, env=variables, cwd=home, preexec_fn=_filter_loader())
 
 
 class _UserProcesses(Processes):
@@ -132,6 +139,26 @@ def _new_user() -> tuple[int, Path]:
 def _as_user(setpriv: str, user: int) -> tuple[str, ...]:
     ids = f"--reuid={user}", f"--regid={user}", "--clear-groups"
     return setpriv, *ids, "--no-new-privs", "--pdeathsig=KILL"
+
+
+def _filter_loader() -> Callable[[], None]:
+    """Return what a new process calls to put itself under the sandbox's filter, with no sockets."""
+    code, prctl = system_calls.seccomp_filter(denies_sockets=True), libc().prctl
+
+    def load() -> None:
+        kept = ctypes.create_string_buffer(code)
+        program = struct.pack("HP", len(code) // 8, ctypes.addressof(kept))
+        if prctl(_SET_NO_NEW_PRIVS, 1, 0, 0, 0) or prctl(_SET_SECCOMP, _FILTER_MODE, program, 0, 0):
+            raise OSError
+
+    return load
+
+
+def _can_filter() -> bool:
+    with suppress(subprocess.SubprocessError):
+        if system_calls.is_supported():
+            return not subprocess.run("true", preexec_fn=_filter_loader(), check=False).returncode
+    return False
 
 
 def _copy(source: Path, target: Path, owner: int) -> None:

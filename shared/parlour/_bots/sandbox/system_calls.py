@@ -28,6 +28,7 @@ _DENIED: Final = {
     "perf_event_open": (298, 241),
     "userfaultfd": (323, 282),
 }
+_SOCKET: Final = 41, 198
 _MACHINES: Final = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
 _LOAD, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x15, 0x35, 0x06
 _ALLOW, _DENY = 0x7FFF0000, 0x00050000 | errno.ENOSYS
@@ -38,12 +39,13 @@ def is_supported() -> bool:
     return platform.machine() in _MACHINES
 
 
-def seccomp_filter() -> bytes:
+def seccomp_filter(*, denies_sockets: bool = False) -> bytes:
     """Return the filter as BPF. An instruction is a code, two jumps (true, false) and a value."""
+    denied = [*_DENIED.values(), _SOCKET] if denies_sockets else _DENIED.values()
     column, architecture = _MACHINES[platform.machine()]
     program = [(_LOAD, 0, 0, 4), (_IF_EQUAL, 1, 0, architecture), (_RETURN, 0, 0, _DENY)]
     program += [(_LOAD, 0, 0, 0), (_IF_AT_LEAST, 0, 1, _X32_CALLS), (_RETURN, 0, 0, _DENY)]
-    for numbers in _DENIED.values():
+    for numbers in denied:
         program += [(_IF_EQUAL, 0, 1, numbers[column]), (_RETURN, 0, 0, _DENY)]
     program.append((_RETURN, 0, 0, _ALLOW))
     return b"".join(struct.pack("HBBI", *instruction) for instruction in program)
