@@ -49,7 +49,8 @@ async def test_nothing_of_an_erased_student_is_left_in_any_file(tmp_path, monkey
         shell, home = hall.shell, hall.home.path
         shell.write("class.csv", "Name,Student ID\nZoë Quillfeather,S7002\n")
         url = shell.run("account", "add", "--from", "class.csv").stdout.split(",")[7]
-        _, other_url = await hall.account()
+        other_name, other_url = await hall.account()
+        shell.run("course", "join", other_name)
         await set_terms(hall, ladder=True)  # so that the runner never rests
         async with signed_in(hall, url) as browser:
             await upload(browser, SOURCE)

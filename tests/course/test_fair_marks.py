@@ -23,7 +23,11 @@ def play(turn):
         pass
     return turn.legal[0]
 """
-CRASHER = "def play(turn):\n    assert turn.time_left > 50 or turn.seat or turn.rng.random() > 0.1\n    return turn.legal[0]\n"
+CRASHER = """
+def play(turn):
+    assert turn.time_left > 50 or turn.seat or turn.rng.random() > 0.1
+    return turn.legal[0]
+"""
 
 
 def write_file(shell, name, students):

@@ -17,7 +17,8 @@ def test_a_week_is_done_on_the_pages(hall):
     shell.write("class.csv", "Name,Student ID,Section\nZoë West,9001,A\n")
     shell.write(
         "cup.toml",
-        'game = "dominoes"\noptions.deals = 1\ntime.move = 60\ntimezone = "Europe/Paris"\nlate.per_day = 5',
+        'game = "dominoes"\noptions.deals = 1\ntime.move = 60\n'
+        'timezone = "Europe/Paris"\nlate.per_day = 5',
     )
     shell.run("submissions", "terms", "cup.toml")
     account = (

@@ -221,7 +221,8 @@ def assistants_do_not_run_the_hall(term):
 def classmates_have_nicknames(term):
     term.shell.write(
         "cup.toml",
-        'game = "dominoes"\ndeals = 2\noptions.deals = 1\ntime.move = 60\nentrants = ["*"]\nsubmissions = true',
+        'game = "dominoes"\ndeals = 2\noptions.deals = 1\ntime.move = 60\n'
+        'entrants = ["*"]\nsubmissions = true',
     )
     term.run("teacher", "tournament", "run", "cup.toml", *HW1)
     seen = "".join(

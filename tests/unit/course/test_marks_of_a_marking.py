@@ -104,7 +104,7 @@ def test_bands_may_run_either_way():
 
 
 @pytest.mark.parametrize("scheme", [SCALE, Scheme(bands=BANDS)])
-@pytest.mark.parametrize("deals", [40, 400])
+@pytest.mark.parametrize("deals", [120, 400])
 def test_crashing_never_pays(scheme, deals):
     for bot in ("weak", "middling", "strong"):
         bots = {name: name for name in (bot, *(f"{bot}/{every}" for every in (2, 7, 20, 300)))}
