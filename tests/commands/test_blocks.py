@@ -203,6 +203,10 @@ def test_a_set_of_objects_has_the_same_order_in_every_run(write):
         "from parlour._house.bots import *\nplay = house_bots(find_game('tarot'))['search']",
         "from parlour.kernel import kernel_search\nfrom parlour_dominoes import DOMINOES\n"
         "play = kernel_search(DOMINOES.encoding, 100)",
+        "from parlour import envs\nplay = lambda turn: envs.search_values(turn)",
+        "from parlour import envs\nenvs.search_values(envs.state('dominoes'), 1)",
+        "from parlour import envs\nenvs.Batch('dominoes', 1, opponents='search')",
+        "from parlour import envs\nenvs.Batch('dominoes', 1, opponents='heuristic')",
     ],
 )
 def test_a_bot_that_uses_a_house_bot_is_told_that_it_may_not(write, source):

@@ -101,7 +101,7 @@ async def test_from_a_canvas_export_to_a_filled_gradebook(hall):
 
     follow(1)
     await reaches_nothing_private(hall, new_url, marks[0]["tournament"], is_open=True)
-    submit(GOOD + "# 2\n", "--student", "Åsa Lindqvist")
+    submit(GOOD + "    # 2\n", "--student", "Åsa Lindqvist")
     assert "Åsa Lindqvist: from 0 to 80" in follow(5).stderr
     follow(1)
     assert (commands, filled(shell)) == ([], first | {"7102": "80", "7104": "EX"})

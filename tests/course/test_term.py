@@ -298,6 +298,7 @@ def the_course_ends(term):
         "Ann Lee",
         "assistant",
         "Hal Vo",
+        "local",
         "teacher",
         "tutor",
     ]

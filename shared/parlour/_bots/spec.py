@@ -15,6 +15,7 @@ from parlour._bots.reading import packed_bot, read_bot_files, select_bot_files
 from parlour._bots.source import Source
 from parlour._house.bots import house_bot_names
 from parlour._parsing.parameters import parse_parameters
+from parlour._system.barred_bots import are_house_bots_barred, house_bots_barred
 from parlour._text import printable
 from parlour.errors import ErrorCode, ParlourError
 
@@ -50,6 +51,8 @@ class BotSpec:
             stem = path.resolve().name if path.is_dir() else path.stem.removesuffix(".tar")
             label = printable(stem, 40) + printable(suffix, 22)
             return cls(text, label, path.absolute(), query=query)
+        if are_house_bots_barred() and not is_file:
+            raise house_bots_barred()
         raise ParlourError(
             ErrorCode.UNKNOWN_BOT,
             f"there is no {'file' if is_file else 'bot'} '{printable(name, 200)}'; a bot is "

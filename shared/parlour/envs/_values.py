@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from parlour._house.bots import MAX_FACTOR
 from parlour._house.coach import coach_of
+from parlour._system.barred_bots import are_house_bots_barred, house_bots_barred
 from parlour.envs._batch import Batch
 from parlour.envs._position import Position, position_in
 from parlour.envs._task import Task, encoding_of, whole_number
@@ -32,6 +33,8 @@ def search_values(
     only what the seat to move knows. A batch gives a row for each game. `chosen` and `settings` are
     for a turn, as in `encode`.
     """
+    if are_house_bots_barred():
+        raise house_bots_barred()
     if isinstance(source, Turn):
         game = find_game(source.game)
         encoding = encoding_of(game, source.players, source.options, settings)
