@@ -70,9 +70,16 @@ class HallArena:
         return self._ask(request, ClassFound, RUNNER) if tournament.course else None
 
     def time_notes(self, tournament: Tournament) -> list[str]:
+        """Return what staff should know of the deadlines. A student gets no notes."""
         if not tournament.assignment:
             return []
-        return time_notes(self._ask(ListHandIns(**_which_of(tournament)), HandInsListed, RUNNER))
+        try:
+            listed = self._ask(ListHandIns(**_which_of(tournament)), HandInsListed, RUNNER)
+        except ParlourError as error:
+            if error.code != ErrorCode.FORBIDDEN:
+                raise
+            return []
+        return time_notes(listed)
 
     def tournaments(self) -> list[Tournament]:
         """Return the tournaments of the course and the assignment that were chosen, if any."""

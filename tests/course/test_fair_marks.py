@@ -55,7 +55,9 @@ def test_a_mark_depends_on_nothing_but_the_students_bot(tmp_path):
         shell.write("thinker.py", THINKER)
         shell.write("crasher.py", CRASHER)
         students = [*BOTS, "twin", "thinker", "crasher"]
-        shell.run("account", "add", "--from", shell.write("class.txt", "\n".join(students)))
+        shell.run(
+            "account", "add", "--from", shell.write("class.txt", "\n".join(["Name", *students]))
+        )
         shell.write("hw.toml", f"{TERMS}time.move = 100\n")
         shell.run("submissions", "terms", "hw.toml")
         for name in students:

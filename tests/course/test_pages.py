@@ -38,10 +38,10 @@ def test_a_week_is_done_on_the_pages(hall):
         teacher.goto(shell.run("web", "--operator").stdout.strip())
         teacher.get_by_role("button", name="Sign in as the operator").click()
         expect(teacher.get_by_text("0 of 1 have an active version")).to_be_visible()
-        teacher.locator("form[action$=password] select").select_option(account)
+        teacher.locator("form[action*=password] select").select_option(account)
         teacher.get_by_role("button", name="Give a new password").click()
         password = teacher.get_by_role("status").inner_text().split()[-1]
-        teacher.locator("form[action$=terms] [name=time]").fill("2099-01-02T03:04")
+        teacher.locator("form[action*=terms] [name=time]").fill("2099-01-02T03:04")
         teacher.get_by_label("Run the ladder").check()
         teacher.get_by_role("button", name="Save the deadline").click()
 

@@ -16,10 +16,10 @@ STUDENTS = {"Student A": "first", "Student B": "last", "Student C": "middle", "S
 TERMS = """
 name = "{name}"
 game = "dominoes"
-deals = 150
+deals = 20
 seed = "sample"
 options.deals = 1
-marks.scale = {{random = 50, heuristic = 90}}
+marks.bands = [{{mark = 40}}, {{mark = 60, level = "heuristic"}}]
 entrants = [{entrants}, "heuristic", "random"]
 """
 
@@ -52,11 +52,12 @@ def main(folder, program=None):
         shell.run("backup", folder / "hall.backup")
         local = TERMS.format(name="local", entrants='"first.py", "last.py"')
         shell.run("tournament", "run", shell.write("local.toml", local))
+        shutil.copy(shell.folder / "local.toml", folder)
         shutil.copytree(hall.home.path / "tournaments", folder / "tournaments")
         for name, words in {
             "hand-ins": ("submissions", "list", "--game", "dominoes"),
             "marks": ("tournament", "grades", "final"),
-            "local-marks": ("tournament", "grades", "local"),
+            "local-marks": ("tournament", "grades", "local", "local.toml"),
         }.items():
             (folder / f"{name}.json").write_text(shell.run(*words, "--json").stdout)
 
