@@ -5,9 +5,7 @@ import os
 import time
 from collections.abc import Iterator
 from functools import partial
-from math import inf
 from pathlib import Path
-from secrets import token_hex
 from typing import Final
 
 import msgspec
@@ -29,24 +27,21 @@ from parlour._service.wiring import Replica, wire_replica
 from parlour._store.archive import DatabaseAway
 from parlour._store.stored_erasures import last_erasure
 from parlour._store.stored_jobs import RunnerJob, add_job, all_claims, is_job_owed
-from parlour._store.transaction import Transaction, transact
-from parlour._system.atomic_file import atomic_file
-from parlour._system.cache import delete_folder, trim_cache
+from parlour._store.transaction import transact
+from parlour._system.cache import delete_folder
 from parlour.messages import Reply
 from parlour.messages.courses import CourseCommand
 from parlour.messages.games import GameCommand, Play, ReportBreach
-from parlour.messages.submissions import RUNNER, Assignment, SubmissionCommand
+from parlour.messages.submissions import RUNNER, SubmissionCommand
 from parlour_course import ladder
-from parlour_course.assignments.stored import load_assignment
 from parlour_course.hand_ins import stored as hand_ins
+from parlour_course.hand_ins import trial_queue
 from parlour_course.hand_ins.desk import HandInDesk
-from parlour_course.hand_ins.played import place_to_play
-from parlour_course.hand_ins.trial_queue import ASSUMED_SECONDS, in_order, load_costs, owner_of
-from parlour_course.hand_ins.work import Place
 from parlour_course.requests.dispatch import answer
 from parlour_runner import jobs
-from parlour_runner.order import GivenUp, Order, Report
+from parlour_runner.order import GivenUp, Report
 from parlour_runner.preemption import LONG_SECONDS, Running, job_to_stop
+from parlour_runner.preparing import prepare_order
 from parlour_runner.slot import Slot
 
 IDLE_SECONDS: Final = 60.0
@@ -54,9 +49,6 @@ IDLE_SECONDS: Final = 60.0
 RETRY_SECONDS: Final = 1.0
 TOURNAMENT_PAUSE_SECONDS: Final = 3.0
 """How long the ladder rests after any other job, since a tournament's next may be on its way."""
-
-MAX_CACHE_BYTES: Final = 64 << 20
-"""The copies and builds of bots that each core keeps from one job to the next."""
 
 _MADE_WAY: Final = "it made way for a trial"
 _answers: Final = msgspec.json.Decoder(Play | ReportBreach)
@@ -121,7 +113,7 @@ class RunnerService(Service):
             if slot.order and slot.report:
                 await self._settle(slot.order.job, slot.report, slot.seconds)
                 slot.free()
-                await asyncio.to_thread(trim_cache, slot.folder, MAX_CACHE_BYTES)
+                await slot.trim_cache()
         await self._begin_jobs()
 
     async def sweep(self, replicas: set[str]) -> None:
@@ -148,6 +140,7 @@ class RunnerService(Service):
                 await self._give_up(slot, "an account was erased")
         self._is_draining = any(slot.order for slot in self._slots)
         if not self._is_draining:
+            await trial_queue.forget_costs(self.store)  # they may name the erased account
             await self._rest()
             self._last_erasure = latest
 
@@ -155,7 +148,7 @@ class RunnerService(Service):
         assert slot.order is not None
         await self._settle(slot.order.job, GivenUp(reason, attempts=0), slot.seconds)
         await slot.stop()
-        await asyncio.to_thread(trim_cache, slot.folder, MAX_CACHE_BYTES)
+        await slot.trim_cache()
 
     def _relay(self, sender: str, message: GameCommand) -> None:
         for slot in self._slots:
@@ -208,7 +201,8 @@ class RunnerService(Service):
             if free and job.id not in own and await transact(self.store, self.bus, claim):
                 self._last_work = time.monotonic()
                 try:
-                    free[-1].begin(await self._order(job, free[-1].folder))
+                    slot = free[-1]
+                    slot.begin(await prepare_order(self.store, job, slot.folder, self.replica))
                 except Exception as error:
                     await self._settle(job, _given_up(error))
                     return
@@ -218,29 +212,23 @@ class RunnerService(Service):
         """Put the trials first, and stop a long job if the first of them must not wait for it."""
         if not any(job.is_trial for job in owed):
             return owed
-        costs, claims = await load_costs(self.store), await all_claims(self.store)
-        busy = [(slot, slot.order.job) for slot in self._slots if slot.order]
-        for slot, job in busy:
-            if job.is_trial:
-                costs[owner_of(job)] = costs.get(owner_of(job), 0) + max(
-                    slot.seconds, ASSUMED_SECONDS
-                )
-        taken = {job.id for _, job in busy} | {job for job, by in claims.items() if by in others}
-        queue = in_order((job for job in owed if job.is_trial and job.id not in taken), costs)
-        if queue and len(busy) == len(self._slots):
-            running = [
-                Running(
-                    slot.seconds,
-                    costs[owner_of(job)] if job.is_trial else inf,
-                    not slot.has_connected_bot,
-                )
-                for slot, job in busy
-            ]
-            cost, first = queue[0]
-            if (at := job_to_stop(running, cost, time.time() - first.queued)) is not None:
-                await self._give_up(busy[at][0], _MADE_WAY)
-        trials = [job for _, job in queue]
-        return trials + [job for job in owed if not job.is_trial or job.id in taken]
+        costs, claims = await trial_queue.load_costs(self.store), await all_claims(self.store)
+        running = [
+            Running(slot.order.job, slot.seconds, not (slot.has_connected_bot or slot.report))
+            for slot in self._slots
+            if slot.order
+        ]
+        trials = ((each.job, each.seconds) for each in running if each.job.is_trial)
+        costs = trial_queue.with_running(costs, trials)
+        taken = {each.job.id for each in running}
+        taken |= {job_id for job_id, claimant in claims.items() if claimant in others}
+        waiting = (job for job in owed if job.is_trial and job.id not in taken)
+        queue = trial_queue.in_order(waiting, costs)
+        is_full = len(running) == len(self._slots)
+        if is_full and (at := job_to_stop(running, queue, costs, time.time())) is not None:
+            await self._give_up(self._slots[at], _MADE_WAY)
+        rest = (job for job in owed if not job.is_trial or job.id in taken)
+        return [*(trial for trial, _ in queue), *rest]
 
     async def _ladder_game(self, free: int, owed: int, others: set[str]) -> RunnerJob | None:
         """Return a game for the ladder, if there is room. One core is left to people who are
@@ -252,28 +240,6 @@ class RunnerService(Service):
         if not ladders or (free == 1 and await ladder.are_people_playing(self.store)):
             return None
         return await ladder.next_game(self.store, ladders)
-
-    async def _order(self, job: RunnerJob, folder: Path) -> Order:
-        reading, zips = Transaction(self.store), {}
-        assignment = await load_assignment(reading, job.assignment_id)
-        for owner in job.versions:
-            if assignment and (place := await place_to_play(reading, assignment, job, owner)):
-                zips[owner] = await self._zip_of(place, folder)
-        # An assignment that has been erased has no bots left, so any terms will do.
-        terms = assignment.terms if assignment else Assignment(game="")
-        limits = job.block.conditions.limits if job.block else job.limits
-        terms = terms if limits is None else replace(terms, limits=limits)
-        return Order(job, terms, zips, f"{job.id[:50]}~{token_hex(3)}", self.replica)
-
-    async def _zip_of(self, place: Place, folder: Path) -> Path:
-        self._folder.mkdir(mode=0o700, exist_ok=True)
-        (folder / "zips").mkdir(parents=True, exist_ok=True)
-        path = folder / "zips" / f"{place.submission.digest}.zip"
-        if not path.exists():
-            data = await place.holder.load_zip(self.store, place.number)
-            with atomic_file(path) as file:
-                file.write(data)
-        return path
 
 
 def _given_up(error: Exception) -> GivenUp:

@@ -11,6 +11,7 @@ from parlour._amqp.bus import Bus
 from parlour._embedded.worker_process import Done
 from parlour._embedded.workers import Worker
 from parlour._protocol.routes import to_inbox
+from parlour._system.cache import trim_cache
 from parlour.messages.games import GameCommand
 from parlour_runner.connected_seat import FromPlayer, ToPlayer
 from parlour_runner.jobs import ATTEMPTS_BEFORE_VERDICT
@@ -21,6 +22,8 @@ SILENCE_SECONDS: Final = 30.0
 TRIAL_SECONDS: Final = 600.0
 TRIAL_MOVES: Final = 5000
 """A trial is stuck once it has taken `TRIAL_SECONDS` and the clock's time for this many moves."""
+MAX_CACHE_BYTES: Final = 64 << 20
+"""The copies and builds of bots that each core keeps from one job to the next."""
 
 _LOST_WORKER: Final = GivenUp("the runner's worker died or froze")
 
@@ -75,6 +78,10 @@ class Slot:
 
     def free(self) -> None:
         self.order = self.report = None
+
+    async def trim_cache(self) -> None:
+        """Call this only between jobs, when nothing in the cache is in use."""
+        await asyncio.to_thread(trim_cache, self.folder, MAX_CACHE_BYTES)
 
     async def stop(self) -> None:
         """End the worker, and with it any game that it is playing."""

@@ -1,10 +1,13 @@
 """A class of sixty with mixed hand-ins, ten of which are broken or greedy."""
 
 import asyncio
+import os
+from contextlib import contextmanager
 
 from parlour._remote.submitting import await_trial, submit_files
 from parlour.client import Client
 from tests.support.bots import SOURCES
+from tests.support.hall import Hall
 
 DOMINOES = {"game": "dominoes"}
 """The only assignment of that game."""
@@ -49,6 +52,28 @@ def honest_files(number):
     name = list(SOURCES)[number // 3 % len(SOURCES)] if number % 3 == 0 else "bot.py"
     comment = "#" if name == "bot.py" else "//"
     return {name: f"{SOURCES[name]}\n{comment} {number}\n".encode()}
+
+
+def built_by(command, label):
+    """A bot with a build of its own. Those with different labels are each built afresh."""
+    manifest = f'build = "{command}"\nentry = "bot.py"\n'
+    return {
+        "parlour.toml": manifest.encode(),
+        "bot.py": f"{SOURCES['bot.py']}\n# {label}\n".encode(),
+    }
+
+
+@contextmanager
+def hall_on_cores(folder, count):
+    """A hall that has at most so many cores, however many the machine has."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(cores)[:count])
+    try:
+        with Hall(folder) as hall:
+            os.sched_setaffinity(0, cores)
+            yield hall
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 async def hand_in_all(hall, files_by_name):

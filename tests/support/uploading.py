@@ -39,3 +39,14 @@ async def upload(browser, source=BOT, finish=None):
     headers = {"Content-Type": "multipart/form-data; boundary=x"}
     async with browser.post("/submissions/dominoes", data=body(), headers=headers) as response:
         return response.status, await response.text()
+
+
+async def upload_path(browser, path):
+    """Choose a file or a folder in the form. Returns the status and the page."""
+    form = aiohttp.FormData(quote_fields=False)
+    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+        if file.is_file():
+            name = file.relative_to(path.parent).as_posix()
+            form.add_field("folder" if path.is_dir() else "files", file.read_bytes(), filename=name)
+    async with browser.post("/submissions/dominoes", data=form) as response:
+        return response.status, await response.text()
