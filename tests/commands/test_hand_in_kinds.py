@@ -22,6 +22,9 @@ from tests.support.data import DATA
 
 PYTHON = SOURCES["bot.py"].encode()
 SCRIPT = SOURCES["bot.js"].replace('{ seat: turn.seat }, "\\n" + ', "").encode()
+PROGRAM = """import json, sys, parlour
+for line in sys.stdin:
+    print(json.dumps({'move': json.loads(line).get('default')}))"""
 CASES = DATA.parent / "cases/hand-ins"
 CHECK = "bot", "check"
 ONE_HAND = "--game", "dominoes", "--option", "deals=1"
@@ -99,8 +102,24 @@ KINDS = {
     },
     "a script with no mode, and its author's interpreter": {
         "parlour.toml": 'command = "./bot"',
-        "bot": "#!/home/ann/env/bin/python3.9\nimport json, sys, parlour\nfor line in sys.stdin:\n"
-        "    print(json.dumps({'move': json.loads(line).get('default')}))",
+        "bot": "#!/home/ann/env/bin/python3.9\n" + PROGRAM,
+    },
+    "scripts that name a Mac's shell, options and an old Python": {
+        "parlour.toml": 'command = "./first"',
+        "first": "#!/opt/homebrew/bin/bash -e\nexec ./second",
+        "second": "#!/usr/bin/env python3.6\nimport os; os.execl('./third', 'third')",
+        "third": "#!/usr/local/bin/python3.6 -u\n" + PROGRAM,
+    },
+    "a script from Windows that only the command shows to be one": {
+        "parlour.toml": 'command = "sh run"',
+        "run": "set -e\r\npython3 bot.py\r\n",
+        "bot.py": PROGRAM,
+    },
+    "what make built on another machine": {
+        "parlour.toml": 'build = "make -s"\ncommand = "./player"',
+        "Makefile": "player: bot.o\n\tcc -o player bot.o\n",
+        "bot.c": SOURCES["bot.c"],
+        **dict.fromkeys(("bot.o", "player"), b"\xcf\xfa\xed\xfe\x0c\0\0\x01"),
     },
     "a bot that writes beside itself": {
         "bot.py": b"import os, sqlite3\nopen('seen', 'a').write('x'); os.makedirs('a/b', 511, 1)\n"
@@ -115,6 +134,27 @@ def test_it_plays_from_a_folder_at_home_and_from_a_zip_in_the_sandbox(tmp_path, 
     (tmp_path / "bot.zip").write_bytes(write_zip(encoded(KINDS[kind])))
     assert log_of(tmp_path / "bot.zip", Sandbox.require()) == ""
     assert log_of(written(tmp_path / "bot", KINDS[kind]), None) == ""
+
+
+@pytest.mark.parametrize("form", ["folder", "zip", "gztar", "stored"])
+@pytest.mark.parametrize("manifest", ["", 'build = "true"'])
+def test_an_empty_folder_is_there_for_the_bots_log(tmp_path, form, manifest):
+    source = b"import os\nassert os.listdir('cache/a') == []\nopen('logs/bot.log', 'w')\n" + PYTHON
+    files = {"bot.py": source, "logs/.gitkeep": "", "parlour.toml": manifest}
+    ((path := written(tmp_path / "bot", files)) / "cache/a").mkdir(parents=True)
+    spec = BotSpec.parse(str(path))
+    if form == "stored":
+        (stored := tmp_path / "0a1b2c.zip").write_bytes(write_zip(read_bot_files(path).files))
+        spec = BotSpec(str(stored), "bot", stored, is_stored=True)
+    elif form != "folder":
+        spec = BotSpec.parse(shutil.make_archive(path, form, tmp_path, "bot"))
+    for sandbox in (Sandbox.require(), None):
+        assert play_block(spec, block(1), sandbox)[0].log == ""
+
+
+def test_a_zip_may_list_the_whole_as_a_folder():
+    packed = write_zip({"/": b"", "hw/": b"", "hw/bot.py": PYTHON})
+    assert select_bot_files({"bot.zip": packed}) == ({"hw/bot.py": PYTHON}, ())
 
 
 @pytest.mark.skipif(not CASES.exists(), reason=f"there is no outside data at {CASES}")
@@ -132,6 +172,7 @@ def test_the_collected_hand_ins_play(tmp_path):
 
 CLUTTER = {
     "env": {"env/pyvenv.cfg": "", "env/Scripts/python.exe": "", "env/Lib/a/b.py": ""},
+    "old": {"old/bin/activate": "", "old/.Python": "", "old/lib/site-packages/a.py": ""},
     "conda": {"conda/conda-meta/history": "", "conda/lib/a.py": ""},
     "node_modules": {f"node_modules/a/{number}.js": "" for number in range(30)},
     ".git": {".git/objects/pack": bytes(2 << 20)},

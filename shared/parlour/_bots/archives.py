@@ -48,6 +48,7 @@ class Entry(NamedTuple):
     read: Callable[[int], bytes]
     """Returns at most so many of its bytes."""
     is_link: bool = False
+    is_folder: bool = False
 
     @classmethod
     def of(cls, name: str, data: bytes) -> "Entry":
@@ -61,7 +62,7 @@ def is_archive(name: str) -> bool:
 
 @contextmanager
 def open_archive(name: str, data: bytes) -> Iterator[list[Entry]]:
-    """List an archive's files. Its kind is told from its contents, since names get changed."""
+    """List what an archive holds. Its kind is told from its contents, since names get changed."""
     shown, is_zip = printable(name.rpartition("/")[2], 60), data.startswith(b"PK")
     for suffix, start in _UNREADABLE.items():
         if data.startswith(start) or (name.lower().endswith(suffix) and not is_zip):
@@ -82,10 +83,10 @@ def _zip_entries(data: bytes) -> list[Entry]:
             entry.filename,
             entry.file_size,
             partial(_unzipped, archive, entry),
-            stat.S_ISLNK(entry.external_attr >> 16),
+            is_link=stat.S_ISLNK(entry.external_attr >> 16),
+            is_folder=entry.filename.endswith(("/", "\\")),
         )
         for entry in archive.infolist()
-        if not entry.filename.endswith(("/", "\\"))
     ]
 
 
@@ -138,8 +139,9 @@ def _tar_entries(data: bytes) -> list[Entry]:
         if member.isreg() and member.name.lower().endswith(MANIFEST):
             # It is needed before the others, and going back in a gzip means starting again.
             entries.append(Entry.of(member.name, read(min(member.size, _MAX_HEADER_BYTES))))
-        elif not member.isdir():
-            entries.append(Entry(member.name, member.size, read, not member.isreg()))
+        else:
+            is_link = not (member.isreg() or member.isdir())
+            entries.append(Entry(member.name, member.size, read, is_link, member.isdir()))
     stream.is_listing = False
     return entries
 

@@ -1,5 +1,6 @@
 """From a bot's source to the command that runs it. What needs building is built once."""
 
+import os
 import re
 import shlex
 import shutil
@@ -15,7 +16,7 @@ from filelock import FileLock
 
 from parlour._bots import java
 from parlour._bots.languages import could_start_bot, language_of, source_text
-from parlour._bots.mending import cannot_run, is_program, mended
+from parlour._bots.mending import cannot_run, is_program, mended, shell_scripts
 from parlour._bots.source import Source, java_texts
 from parlour._system.cache import bot_folder
 from parlour._text import printable
@@ -90,6 +91,7 @@ def find_program(*names: str) -> str:
 
 
 _EXECUTABLE: Final = "parlour-bot.exe" if sys.platform == "win32" else "parlour-bot"
+_LONG_AGO: Final = 1e9
 
 
 def _needs_copy(source: Source, kind: str) -> bool:
@@ -97,12 +99,13 @@ def _needs_copy(source: Source, kind: str) -> bool:
     if source.is_copy and kind == UNCONFINED:
         return True  # what it writes must not reach the files that a sandbox is given
     paths = {name: source.folder / name for name in source.files}
+    scripts = shell_scripts(source.manifest.command)
     if source.is_copy:
         contents = {name: path.read_bytes() for name, path in paths.items()}
-        return any(mended(name, data) != data for name, data in contents.items())
+        return any(mended(name, data, scripts) != data for name, data in contents.items())
     named = re.findall(r"[^\s'\"]+", source.manifest.command or "")
-    scripts = (paths.get(word.removeprefix("./")) for word in named)
-    return sys.platform != "win32" and any(map(cannot_run, filter(None, scripts)))
+    programs = filter(None, (paths.get(word.removeprefix("./")) for word in named))
+    return sys.platform != "win32" and any(cannot_run(path, scripts) for path in programs)
 
 
 def _build_steps(source: Source) -> list[list[str]]:
@@ -139,23 +142,12 @@ def _build_steps(source: Source) -> list[list[str]]:
 
 def _build(source: Source, steps: list[list[str]], builder: Builder, kind: str) -> Path:
     """Build in a copy of the source, so that nothing is written beside the author's files."""
-    key = sha256(repr((source.digest(), kind, steps)).encode()).hexdigest()[:24]
-    folder = bot_folder("builds") / key
+    basis = source.digest(), source.empty_folders, kind, steps
+    folder = bot_folder("builds") / sha256(repr(basis).encode()).hexdigest()[:24]
     with FileLock(folder.with_suffix(".lock")):
         if not folder.with_suffix(".done").exists():
             shutil.rmtree(folder, ignore_errors=True)
-            for name in source.files:
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                data = mended(name, (source.folder / name).read_bytes())
-                (folder / name).write_bytes(data)
-                shutil.copymode(source.folder / name, folder / name)
-                if is_program(data):
-                    (folder / name).chmod(0o755)
-            data_files = java.misplaced_data(source.files, java_texts(folder, source.files))
-            for target, name in data_files.items():
-                with suppress(OSError):  # a file of the bot's own is in the way
-                    (folder / target).parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copy(folder / name, folder / target)
+            _write_copy(source, folder)
             for step in steps:
                 status, output = builder(step, folder)
                 if status != 0:
@@ -164,6 +156,24 @@ def _build(source: Source, steps: list[list[str]], builder: Builder, kind: str) 
                     raise BuildFailed(f"the bot does not build: {reason}", output)
             folder.with_suffix(".done").touch()
     return folder
+
+
+def _write_copy(source: Source, folder: Path) -> None:
+    scripts = shell_scripts(source.manifest.command, source.manifest.build)
+    for name in source.empty_folders:
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    for name in source.files:
+        (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data := mended(name, (source.folder / name).read_bytes(), scripts))
+        shutil.copymode(source.folder / name, path)
+        if is_program(data):
+            path.chmod(0o755)
+        if b"\0" in data:  # it may be from another machine's compiler, so `make` must renew it
+            os.utime(path, (_LONG_AGO, _LONG_AGO))
+    for target, name in java.misplaced_data(source.files, java_texts(folder, source.files)).items():
+        with suppress(OSError):  # a file of the bot's own is in the way
+            (folder / target).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(folder / name, folder / target)
 
 
 def _first_error(status: int | None, output: str) -> str:
@@ -181,7 +191,8 @@ def _manifest_command(text: str, root: Path) -> tuple[str, ...]:
     if program in ("python", "python3"):
         return sys.executable, *arguments
     if (root / program).is_file() and not Path(program).is_absolute():
-        return str(root / program) if sys.platform == "win32" else f"./{program}", *arguments
+        path = str(root / program) if sys.platform == "win32" else f"./{Path(program)}"
+        return path, *arguments
     try:
         return find_program(program), *arguments
     except ParlourError as error:  # the author's choice, and so not the machine's fault

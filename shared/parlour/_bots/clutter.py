@@ -7,6 +7,8 @@ from typing import Final, NamedTuple
 from parlour._text import printable
 
 MANIFEST: Final = "parlour.toml"
+FOLDER_MARK: Final = ".empty-folder"
+"""An empty file of this name stands for its folder, in which a bot may write its log."""
 MAX_NAMES_SHOWN: Final = 10
 
 _LITTER: Final = re.compile(
@@ -28,7 +30,7 @@ class Tree(NamedTuple):
     """Files and folders, by their paths. The path of the whole is empty."""
 
     names_in: Callable[[str], Collection[str]]
-    """The names in a folder. A file has none."""
+    """The names in a folder, with `FOLDER_MARK` if it has no other. A file has none."""
     start_of: Callable[[str], bytes]
     """The first few thousand bytes of a file."""
 
@@ -38,14 +40,20 @@ def is_litter(name: str) -> bool:
     return bool(_LITTER.fullmatch(name))
 
 
+def is_folder_mark(path: str) -> bool:
+    return path.endswith(f"/{FOLDER_MARK}")
+
+
 def kept_paths(tree: Tree, left_out: list[str]) -> Iterator[str]:
-    """Yield the path of each file or empty folder that is kept, and add the rest to `left_out`."""
+    """Yield the path of each file or folder's mark that is kept, and add the rest to `left_out`."""
     unread = [("", tree.names_in(""), b"")]
     while unread:
         prefix, names, manifest = unread.pop()
         for name in (each for each in names if each.lower() == MANIFEST):
             manifest = tree.start_of(prefix + name)
-        for name in names:
+        if prefix and all(map(is_litter, names)):
+            yield prefix + FOLDER_MARK
+        for name in (each for each in names if each != FOLDER_MARK):
             path = prefix + name
             if is_litter(name) or _MADE_BY_TOOLS.fullmatch(name):
                 left_out.append(path)
@@ -54,8 +62,10 @@ def kept_paths(tree: Tree, left_out: list[str]) -> Iterator[str]:
                     left_out.append(path)  # such as its link `lib64`
                 else:
                     yield path
-            elif _is_environment(name, inner, names) or (
-                _is_build_folder(name, inner, names) and not _is_run_from(name, manifest)
+            elif (
+                _is_environment(name, inner, names)
+                or _is_old_environment(tree, path, inner)
+                or (_is_build_folder(name, inner, names) and not _is_run_from(name, manifest))
             ):
                 left_out.append(path)
             else:
@@ -65,6 +75,13 @@ def kept_paths(tree: Tree, left_out: list[str]) -> Iterator[str]:
 def _is_environment(name: str, inner: Collection[str], beside: Collection[str]) -> bool:
     """A virtual environment may be the project's own folder, so only its parts are left out."""
     return "conda-meta" in inner or bool("pyvenv.cfg" in beside and _IN_ENVIRONMENT.fullmatch(name))
+
+
+def _is_old_environment(tree: Tree, path: str, inner: Collection[str]) -> bool:
+    """Older releases of virtualenv write no `pyvenv.cfg`."""
+    if not all(is_litter(name) or _IN_ENVIRONMENT.fullmatch(name) for name in inner):
+        return False
+    return any("activate" in tree.names_in(f"{path}/{name}") for name in inner)
 
 
 def _is_build_folder(name: str, inner: Collection[str], beside: Collection[str]) -> bool:

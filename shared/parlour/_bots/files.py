@@ -16,7 +16,14 @@ from typing import Any, Final, NamedTuple
 from filelock import FileLock
 
 from parlour._bots.archives import Entry, check_entries, open_archive
-from parlour._bots.clutter import Tree, is_litter, kept_paths, shortened
+from parlour._bots.clutter import (
+    FOLDER_MARK,
+    Tree,
+    is_folder_mark,
+    is_litter,
+    kept_paths,
+    shortened,
+)
 from parlour._bots.mending import is_program
 from parlour._system.cache import bot_folder
 from parlour._text import printable
@@ -41,12 +48,12 @@ class Listing(NamedTuple):
 
 
 def list_folder(folder: Path, max_files: int = MAX_FILES) -> Listing:
-    """List the folder's files and links, relative to it and with `/`, without the clutter."""
+    """List its files, links and folders' marks, relative to it and with `/`, without clutter."""
 
     def names_in(path: str) -> Collection[str]:
         with suppress(OSError):
             if not (path and (folder / path).is_symlink()):
-                return set(os.listdir(folder / path))  # noqa: PTH208
+                return {*os.listdir(folder / path), FOLDER_MARK}  # noqa: PTH208
         return ()
 
     def start_of(path: str) -> bytes:
@@ -57,7 +64,7 @@ def list_folder(folder: Path, max_files: int = MAX_FILES) -> Listing:
 
     paths, left_out = [], list[str]()
     for path in kept_paths(Tree(names_in, start_of), left_out):
-        if (folder / path).is_file() or (folder / path).is_symlink():
+        if is_folder_mark(path) or (folder / path).is_file() or (folder / path).is_symlink():
             paths.append(path)
             check_size(len(paths), 0, max_files=max_files)
     return Listing(sorted(paths), shortened(left_out, paths))
@@ -81,8 +88,9 @@ def read_zip(
 ) -> dict[str, bytes]:
     """Unpack a zip that a hall has stored. Only litter is left out, so its files stay the same."""
     with open_archive("the zip", data) as entries:
-        by_path = _by_path(entries)
-        kept = {path for path in by_path if not any(map(is_litter, path.split("/")))}
+        by_path = _by_path(entry for entry in entries if not entry.is_folder)
+        parts = {path: path.removesuffix(f"/{FOLDER_MARK}").split("/") for path in by_path}
+        kept = {path for path in by_path if not any(map(is_litter, parts[path]))}
         return _read(by_path, kept, max_bytes, max_files)
 
 
@@ -90,12 +98,12 @@ def read_entries(
     entries: Sequence[Entry], max_bytes: int = sys.maxsize, max_files: int = sys.maxsize
 ) -> BotFiles:
     """Read the entries that are not clutter. Refuse links, and paths that escape."""
-    by_path, root = _by_path(entries), dict[str, Any]()
+    by_path, root = _by_path(map(_as_file, entries)), dict[str, Any]()
     count = 0
     for path in by_path:
         folder = root
         for name in path.split("/"):
-            check_entries(count := count + (name not in folder))
+            check_entries(count := count + (name not in folder and name != FOLDER_MARK))
             folder = folder.setdefault(name, {})
 
     def names_in(path: str) -> Collection[str]:
@@ -110,10 +118,16 @@ def read_entries(
 
     left_out: list[str] = []
     kept = set(kept_paths(Tree(names_in, start_of), left_out))
+    by_path |= {path: Entry.of(path, b"") for path in filter(is_folder_mark, kept)}
     return BotFiles(_read(by_path, kept, max_bytes, max_files), shortened(left_out, kept))
 
 
-def _by_path(entries: Sequence[Entry]) -> dict[str, Entry]:
+def _as_file(entry: Entry) -> Entry:
+    """Turn a folder into its mark. Some archivers list the whole as a folder named `/`."""
+    return Entry.of(f"{entry.name}/{FOLDER_MARK}".lstrip("/"), b"") if entry.is_folder else entry
+
+
+def _by_path(entries: Iterable[Entry]) -> dict[str, Entry]:
     by_path: dict[str, Entry] = {}
     for entry in entries:
         name = entry.name.replace("\\", "/")
@@ -186,6 +200,8 @@ def unpack(files: Mapping[str, bytes]) -> Path:
             draft.mkdir()
             for path, data in files.items():
                 (draft / path).parent.mkdir(parents=True, exist_ok=True)
+                if is_folder_mark(path):
+                    continue
                 (draft / path).write_bytes(data)
                 if is_program(data):
                     (draft / path).chmod(0o755)

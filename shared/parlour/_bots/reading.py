@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Final
 
 from parlour._bots.archives import Entry, is_archive
-from parlour._bots.clutter import MANIFEST
+from parlour._bots.clutter import MANIFEST, is_folder_mark
 from parlour._bots.files import (
     MAX_BYTES,
     MAX_FILES,
@@ -35,12 +35,14 @@ def read_bot_files(path: Path, max_bytes: int = MAX_BYTES, max_files: int = MAX_
     """Read a file, a folder or an archive. A lone file comes without its neighbours."""
     folder = path if path.is_dir() else path.parent
     names, left_out = list_folder(path, max_files) if path.is_dir() else ([path.name], ())
+    marks = dict.fromkeys(filter(is_folder_mark, names), b"")
+    names = [name for name in names if name not in marks]
     for name in names:
         if (folder / name).is_symlink():
             raise link_refused(name)
     size = sum((folder / name).stat().st_size for name in names)
     check_size(len(names), size, MAX_ARCHIVE_BYTES if packed_bot(names) else max_bytes, max_files)
-    files = {name: (folder / name).read_bytes() for name in names}
+    files = {name: (folder / name).read_bytes() for name in names} | marks
     return _unpacked(BotFiles(files, left_out), max_bytes, max_files)
 
 
@@ -72,7 +74,8 @@ def _unpacked(found: BotFiles, max_bytes: int, max_files: int) -> BotFiles:
         beside, files = files, inner.files
         left_out += inner.left_out
         # A file that came beside the archive goes beside the bot, unless it is a report.
-        top = os.path.commonprefix([name.split("/")[:-1] for name in files])  # noqa: RUF071
+        folders = [name.split("/")[:-1] for name in files if not is_folder_mark(name)]
+        top = os.path.commonprefix(folders)  # noqa: RUF071
         for name, data in beside.items():
             path = "/".join([*top, name.removeprefix(archive[: archive.rfind("/") + 1])])
             if _REPORT.search(name) or files.setdefault(path, data) != data:

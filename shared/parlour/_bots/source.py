@@ -12,8 +12,8 @@ import msgspec
 
 from parlour._bots import java
 from parlour._bots.archives import is_archive
-from parlour._bots.clutter import MANIFEST
-from parlour._bots.files import MAX_MANIFEST_BYTES, check_size, digest, files_in, unpack
+from parlour._bots.clutter import MANIFEST, is_folder_mark
+from parlour._bots.files import MAX_MANIFEST_BYTES, check_size, digest, list_folder, unpack
 from parlour._bots.languages import (
     Language,
     could_start_bot,
@@ -57,22 +57,25 @@ class Source:
     manifest: Manifest = field(default_factory=Manifest)
     is_copy: bool = False
     """True if the folder is in Parlour's cache, and not the author's own."""
+    empty_folders: tuple[str, ...] = ()
 
     @classmethod
     def at(cls, path: Path) -> Self:
         path = Path(os.path.abspath(path))  # noqa: PTH100 (`resolve` would follow a link)
-        files = files_in(path) if path.is_dir() else []
+        paths = list_folder(path).paths if path.is_dir() else []
+        files = [name for name in paths if not is_folder_mark(name) and (path / name).is_file()]
         if packed_bot(files) or (is_archive(path.name) and not path.is_dir()):
             return cls.of_files(read_bot_files(path).files)
         if path.is_dir():
             check_size(len(files), sum((path / name).stat().st_size for name in files))
-            return cls._in_folder(path, files)
+            return cls._in_folder(path, files)._with_empty_folders(path, paths)
         named = (file.relative_to(path.parent).as_posix() for file in with_named_files(path))
         return cls(path.parent, tuple(sorted(named)), path.name)
 
     @classmethod
     def of_files(cls, files: Mapping[str, bytes]) -> Self:
-        return replace(cls._in_folder(unpack(files), sorted(files)), is_copy=True)
+        root, names = unpack(files), sorted(name for name in files if not is_folder_mark(name))
+        return replace(cls._in_folder(root, names)._with_empty_folders(root, files), is_copy=True)
 
     @property
     def language(self) -> Language | None:
@@ -86,6 +89,11 @@ class Source:
 
     def digest(self) -> str:
         return digest((name, (self.folder / name).read_bytes()) for name in self.files)
+
+    def _with_empty_folders(self, root: Path, paths: Iterable[str]) -> Self:
+        folders = ((root / path).parent for path in sorted(paths) if is_folder_mark(path))
+        own = (each.relative_to(self.folder) for each in folders if self.folder in each.parents)
+        return replace(self, empty_folders=tuple(map(str, own)))
 
     @classmethod
     def _in_folder(cls, folder: Path, files: list[str]) -> Self:
