@@ -50,7 +50,7 @@ def read(tmp_path):
             "canvas-class.csv",
             [("Ilona Varga", "bot.py", "layer-1.npy", "layer-2.npy")],
         ),
-        ("moodle-zip-and-report.zip", "moodle-en.csv", [("Ilona Varga", "bot.zip", "report.pdf")]),
+        ("moodle-zip-and-report.zip", "moodle-en.csv", [("Ilona Varga", "bot.py")]),
         (
             "blackboard-underscore.zip",
             "blackboard.xls",
