@@ -201,6 +201,15 @@ def test_a_project_that_is_its_own_environment_or_build_folder_keeps_its_source(
     assert select_bot_files(kept | dict.fromkeys(tools, b"")).files == kept
 
 
+def test_a_students_folder_is_kept_even_if_its_name_is_like_a_build_folders():
+    kept = {"cmake-build-bot/bot.c": b"", "cmake-build-bot/CMakeLists.txt": b""}
+    built = [
+        "cmake-build-bot/cmake-build-debug/bot",
+        "cmake-build-bot/cmake-build-x/CMakeCache.txt",
+    ]
+    assert select_bot_files(kept | dict.fromkeys(built, b"")).files == kept
+
+
 def test_a_build_folder_stays_if_the_manifest_runs_from_it():
     files = {
         "parlour.toml": b'command = "java -jar target/a.jar"',

@@ -12,7 +12,8 @@ FOLDER_MARK: Final = ".empty-folder"
 MAX_NAMES_SHOWN: Final = 10
 
 _LITTER: Final = re.compile(
-    r"\..*|__macosx|__pycache__|thumbs\.db|desktop\.ini|.*\.pyc|.*~|venv|.*\.egg-info|cmake-build-.*",
+    r"\..*|__macosx|__pycache__|thumbs\.db|desktop\.ini|.*\.pyc|.*~|venv|.*\.egg-info"
+    r"|cmake-build-(debug|release|relwithdebinfo|minsizerel|default).*",
     re.IGNORECASE,
 )
 _MADE_BY_TOOLS: Final = re.compile(
