@@ -83,10 +83,15 @@ class HallArena:
 
     def tournaments(self) -> list[Tournament]:
         """Return the tournaments of the course and the assignment that were chosen, if any."""
+        return [each for each in self._of_course() if self._is_of_assignment(each)]
+
+    def _of_course(self) -> list[Tournament]:
         request = ListTournaments(course=self._which.get("course", ""))
+        return self._ask(request, TournamentsListed).tournaments
+
+    def _is_of_assignment(self, tournament: Tournament) -> bool:
         wanted = self._which.get("assignment", "").strip().casefold()
-        listed = self._ask(request, TournamentsListed).tournaments
-        return [each for each in listed if wanted in ("", each.assignment.casefold())]
+        return wanted in ("", tournament.assignment.casefold())
 
     def standings(self, tournament_id: str, *, first: bool = False) -> Standings:
         request = GetStandings(tournament=tournament_id, pairs=True, first=first)
@@ -168,7 +173,13 @@ class HallArena:
     def run(self, file: TournamentFile, progress: Progress, keep: KeepRecord | None) -> str:
         resumed = None
         if file.terms.method != "alone":
-            resumed = contest_to_resume(self.tournaments(), file, self._began_from, progress)
+            # A file may have come to play an assignment's hand-ins since its contest was opened.
+            known = [
+                each
+                for each in self._of_course()
+                if self._is_of_assignment(each) or not each.assignment
+            ]
+            resumed = contest_to_resume(known, file, self._began_from, progress)
         ended = with_client(
             self.url,
             lambda client: _Run(client, self.url, file, progress).finish(resumed, self._which),

@@ -56,7 +56,7 @@ def test_a_week_is_done_on_the_pages(hall):
         student.locator("[name=name]").fill(account)
         student.locator("[name=password]").fill(password)
         student.keyboard.press("Enter")
-        expect(student.get_by_role("cell", name="2099-01-02 03:04 CET")).to_be_visible()
+        expect(student.get_by_role("cell", name="2099-01-02 03:04 CET", exact=True)).to_be_visible()
         student.get_by_role("link", name="cup").click()
         expect(student.get_by_text("The deadline is 2099-01-02 03:04")).to_be_visible()
         student.get_by_label("Or a folder").set_input_files(shell.folder / "mine")
