@@ -106,7 +106,7 @@ def test_the_score_is_the_mark_and_the_bot_reaches_no_secret(shell, container):
     assert (trial["status"], practice["status"]) == ("passed", "passed")
     assert marked["output"] not in practice["output"]
     [entry] = results["leaderboard"]
-    assert (entry["name"], type(entry["value"]), entry["order"]) == ("Mean result", float, "desc")
+    assert (entry["name"], type(entry["value"]), entry["order"]) == ("Mean result", float, "asc")
 
     late = container.grade({"bot.py": BOTS["first"]}, "2020-03-20T00:00:01.000000+00:00")
     assert (late["score"], late["leaderboard"]) == (round(earned["first"] - 10, 1), [entry])

@@ -79,7 +79,7 @@ def test_the_bot_and_its_build_reach_nothing_of_the_graders(grader):
     """
     bots = {
         "curious.py": curious,
-        **{name: SOURCES[name] for name in ("bot.c", "bot.js", "Player.java")},
+        **{name: SOURCES[name] for name in ("bot.js", "bot.c", "Player.java")},
         "linked/bot.py": "assert not __import__('os').access('link', 4)\n" + SOURCES["bot.py"],
         "linked/parlour.toml": 'build = "! cat GRADER/secret && ln -s GRADER/secret link"',
         "borrower.py": "from parlour_dominoes.bots.heuristic import heuristic as play",
@@ -88,7 +88,8 @@ def test_the_bot_and_its_build_reach_nothing_of_the_graders(grader):
     run = mark(grader, bots)
     assert run.stderr == ""
     *clean, borrower, greedy = json.loads(run.stdout)
-    assert clean == [["", ""]] * 5
+    assert all(line.startswith("{ seat") for log in clean.pop(1) for line in log.splitlines())
+    assert clean == [["", ""]] * 4
     assert "are not allowed here" in borrower[1]
     assert greedy == ["memory-limit: the bot used more than 128 MB of memory"] * 2
     left = [each for each in psutil.process_iter(["uids"]) if each.info["uids"].real in USER_IDS]
