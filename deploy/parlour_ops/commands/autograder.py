@@ -102,8 +102,9 @@ def autograder(path: Path, out: Path, workers: int) -> None:
 
 
 def _zipped(scripts: Mapping[str, str], others: Mapping[str, bytes]) -> bytes:
+    files = {name: script.encode() for name, script in scripts.items()} | dict(others)
     with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-        for name, contents in {**scripts, **others}.items():
+        for name, contents in files.items():
             entry = zipfile.ZipInfo(name)
             entry.create_system = 3  # Unix, so that the modes hold for a zip from Windows too
             entry.external_attr = (stat.S_IFREG | (0o700 if name in scripts else 0o600)) << 16

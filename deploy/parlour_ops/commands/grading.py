@@ -73,7 +73,7 @@ def grades(
     chosen = TournamentFile.read(path, with_entrants=False).scheme if path else None
     result = arena.marks(found.id, chosen)
     heading, most = column or result.scheme.column, greatest_mark(result.scheme)
-    filled = book and fill_gradebook(book, result.marks, students, heading, title, most)
+    filled = fill_gradebook(book, result.marks, students, heading, title, most) if book else None
     is_piped = as_json or outputs.STANDARD_OUTPUT in (csv, out)
     if found.state != "done":
         print_line(f"{title} is {found.state}, so these may change.", err=True)
