@@ -18,7 +18,7 @@ from parlour._store.store import Store
 from parlour_course.hand_ins.desk import HandInDesk
 from parlour_tables.accounts.broker_admin import BrokerAdmin
 from parlour_tables.accounts.scrubbing import scrub_stores
-from parlour_tables.results.archiving import move_batch
+from parlour_tables.results.archiving import Mover
 from parlour_tables.results.retention import forget_before
 
 UNACKNOWLEDGED: Final = (
@@ -34,6 +34,7 @@ class Housekeeping:
         self.is_in_charge = False
         """Whether this replica moves finished games to the database. Only one needs to."""
         self._store, self._bus, self._admin, self._keep = store, bus, admin, keep
+        self._mover = Mover(store)
         self._inboxes: dict[str, int] = {}
         self._has_inboxes = asyncio.Event()
 
@@ -52,9 +53,9 @@ class Housekeeping:
         has_more = False
         if self._keep:
             has_more = await forget_before(datetime.now(UTC) - self._keep, self._store, self._bus)
-        if await move_batch(self._store):
+        if await self._mover.move_batch():
             return True
-        await scrub_stores(self._store)
+        await scrub_stores(self._store, self._mover)
         return has_more
 
     async def _check_inboxes(self) -> bool:

@@ -62,6 +62,8 @@ async def serve(settings: Settings) -> None:
     admin = BrokerAdmin(setting("PARLOUR_ADMIN_URL"))
     probe = InboxProbe(settings.broker_url)
     try:
+        with suppress(aiohttp.ClientError, TimeoutError):  # the hall's own broker may start later
+            await admin.require_one_node()
         await TableManager(wire_replica(TABLES, settings), admin, probe).run()
     finally:
         await probe.close()

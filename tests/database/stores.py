@@ -8,7 +8,7 @@ from parlour._store.stored_games import SEALED
 from parlour._store.transaction import Transaction
 from parlour.messages.results import ListRecords
 from parlour_tables.command_batch import answer_command
-from parlour_tables.results.archiving import move_batch
+from parlour_tables.results.archiving import Mover
 from parlour_tables.results.records import list_records
 from parlour_tables.tables.lobby import Lobby
 from parlour_tables.upkeep import count_results
@@ -21,6 +21,7 @@ PLAYERS = "ann", "bob", "parlour.random", "parlour.random"
 class Stores:
     def __init__(self, redis_url, database_url, redis, database):
         self.redis_url, self.redis, self.database = redis_url, redis, database
+        self.database_url = database_url
         self.store = Store(redis_url, database_url, owns_database=True)
 
     async def finish(self, game_id, players=PLAYERS, days=0, *, state="counted", game="dominoes"):
@@ -46,7 +47,8 @@ class Stores:
         return await self.in_lobby(lambda lobby: answer_command(lobby, sender, request, 60))
 
     async def move(self):
-        while await move_batch(self.store, linger=timedelta(seconds=-1)):
+        mover = Mover(self.store, linger=timedelta(seconds=-1))
+        while await mover.move_batch():
             pass
 
     async def listed(self, sender=OPERATOR, **filters):

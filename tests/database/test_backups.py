@@ -14,7 +14,7 @@ from parlour._store.store import Store
 from parlour._store.stored_files import load_file, put_file
 from parlour._store.stored_games import load_record
 from parlour._store.transaction import Transaction
-from parlour_tables.migration import migrate_format_1
+from parlour_tables.migration import migrate
 from parlour_tables.tables.lobby import open_tables, read_table
 from tests.support.shell import ROOT
 
@@ -23,7 +23,7 @@ FORMAT_1 = ROOT / "tests/samples/format-1"
 
 async def restore(stores, file, url=None):
     """Into the same Redis, and perhaps another database."""
-    url = url or stores.store.archive._url
+    url = url or stores.database_url
     with Database(url) as database:
         read_backup(io.BytesIO(file), stores.redis, database)
     await stores.store.close()
@@ -89,11 +89,10 @@ async def test_format_1_is_migrated_whole_however_often_that_is_killed(stores, m
     monkeypatch.setattr(stores.store, "commit", dying_commit)
     while stores.in_redis():
         with suppress(InterruptedError):
-            if await stores.store.check_format() == 1:
-                await migrate_format_1(stores.store, None)
+            await migrate(stores.store, None, await stores.store.check_format())
             await stores.move()
         assert await stores.listed() == before
-    assert await stores.store.check_format() == 2
+    assert await stores.store.check_format() == 3
     for record in read_records(FORMAT_1 / "records.jsonl"):
         assert await load_record(stores.store, record.id) == record
     assert {key: stores.redis.lrange(key, 0, -1) for key in journals} == journals

@@ -67,9 +67,9 @@ async def test_a_replica_that_froze_cannot_add_its_old_batch(stores):
     await stores.finish("game")
     await stores.move()
     identity = stores.database.identity()
-    assert not stores.database.add_in_order(Batch(number=1), identity)
-    assert not stores.database.add_in_order(Batch(number=2), "before a restore")
-    assert stores.database.add_in_order(Batch(number=2), identity)
+    assert stores.database.add_in_order(Batch(number=1), identity) is None
+    assert stores.database.add_in_order(Batch(number=2), "before a restore") is None
+    assert stores.database.add_in_order(Batch(number=2), identity) == {}
 
 
 async def test_nothing_moves_to_another_database(stores, new_database):
@@ -129,7 +129,9 @@ async def test_a_listing_joins_both_stores_and_filters_them_alike(stores):
     since, until = (NOW - timedelta(it) for it in (5.25, 1.15))
     assert await stores.listed(since=since, until=until, limit=2) == everything[1:5]
     assert await stores.listed(player="'; DROP TABLE games; \0", after="\0%") == []
-    save_privacy(closing := Transaction(stores.store), Privacy(results=False))
+    await save_privacy(
+        closing := Transaction(stores.store), Privacy(results=False), decides_visitors=False
+    )
     await closing.commit()
     assert await stores.listed("ann", player="cyd") == ["newpoker", "oldpoker"]
 

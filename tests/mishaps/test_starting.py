@@ -2,10 +2,15 @@
 
 import asyncio
 import json
+import os
 import shutil
 import signal
+import socket
+import subprocess
 from contextlib import AsyncExitStack, ExitStack
+from pathlib import Path
 
+import msgspec
 import pytest
 from yarl import URL
 
@@ -13,7 +18,7 @@ from parlour import ParlourError
 from parlour.client import Client
 from parlour_ops.stack.health import brokers_open_files
 from parlour_ops.stack.local.open_files import WANTED_OPEN_FILES
-from parlour_ops.stack.local.plan import local_servers
+from parlour_ops.stack.local.plan import _rabbitmq, local_servers
 from parlour_ops.stack.local.process_list import alive_processes, read_processes
 from parlour_ops.stack.ports import numbers
 from parlour_ops.stack.servers import format_settings
@@ -177,3 +182,34 @@ async def test_a_hall_runs_on_servers_that_someone_else_runs(own, tmp_path):
         assert guest.shell.json_lines("play", "tarot", "--stack")[0]["ejections"] == []
         by_hand.terminate()
         assert by_hand.wait() == 0
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def test_a_rabbitmq_cluster_is_refused_at_the_start(own, tmp_path):
+    own.shell.run("up", "--only", "tables")
+    guest = Hall(tmp_path / "guest")
+    guest.shell.folder = tmp_path
+    ports = msgspec.structs.replace(guest.ports, epmd=own.ports.epmd)
+    guest.home.renew_secrets()
+    _, second = _rabbitmq(guest.home, ports, None)
+    with Path(second.environment["RABBITMQ_CONFIG_FILE"]).open("a") as configuration:
+        configuration.write("cluster_formation.peer_discovery_backend = classic_config\n")
+        configuration.write("cluster_formation.classic_config.nodes.1 = parlour@localhost\n")
+    [cookie] = own.home.path.glob("rabbitmq-*/.erlang.cookie")
+    joining = {"RABBITMQ_NODENAME": "second@localhost", "HOME": str(cookie.parent)}
+    servers = local_servers(own.home, own.ports)
+    settings = {key: value for key, value in servers.settings().items() if key.endswith("URL")}
+    guest.shell.write("it.env", format_settings(settings))
+    node = subprocess.Popen(second.command, env=os.environ | second.environment | joining)
+    try:
+        wait_for(lambda: is_listening(ports.broker), 120)
+        assert "cluster of 2 nodes" in guest.shell.refusal("up", "--servers", "it.env")
+        guest.shell.environment |= servers.settings()
+        assert "cluster of 2 nodes" in guest.shell.refusal("serve", "tables")
+    finally:
+        node.kill()
+        node.wait()

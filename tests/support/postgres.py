@@ -60,11 +60,11 @@ class Postgres:
         psutil.wait_procs(children, 10)
         self.start()
 
-    def new_database(self):
+    def new_database(self, settings=""):
         """Its URL."""
         name = f"hall{next(self._numbers)}"
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {settings}")
         return self._url(name)
 
     def _url(self, name):

@@ -11,6 +11,7 @@ import redis
 from cryptography import x509
 
 from parlour import ErrorCode, ParlourError
+from parlour._bots.sandbox.sandbox import APPARMOR_STEP, Sandbox, is_barred_by_apparmor
 from parlour._protocol.routes import TABLES
 from parlour._text import plural
 from parlour_ops.home import DATABASE_FOLDER, Home
@@ -190,8 +191,24 @@ def _database(home: Home) -> Verdict:
     if not url and not (home.path / DATABASE_FOLDER).exists():
         return "ok", "there is none yet"
     with connected_database(url or home.sqlite_url()) as database:
-        database.identity()
+        if problem := database.check():
+            return "fault", f"{problem}, and restore a backup into it"
         return "ok", f"{database.name} answers"
+
+
+def _sandbox(home: Home) -> Verdict:
+    """Without a sandbox there is only a warning, since a hall that takes no hand-ins needs none."""
+    if "runner" not in current_layout(home).services():
+        return "ok", "no hand-in plays on this machine"
+    if not is_in_containers(home):
+        try:
+            Sandbox.require()
+        except ParlourError as error:
+            return "warning", f"hand-ins cannot play: {error.message}"
+        return "ok", "it starts"
+    if is_barred_by_apparmor():
+        return "warning", f"hand-ins cannot play, even in a container: {APPARMOR_STEP}"
+    return "ok", "AppArmor does not bar the runner's container from making one"
 
 
 def _certificate(home: Home) -> Verdict:
@@ -241,6 +258,7 @@ _CHECKS: Final[dict[str, Callable[[Home], Verdict]]] = {
     "alarms": _alarms,
     "data": _data,
     "database": _database,
+    "sandbox": _sandbox,
     "certificate": _certificate,
     "backup": _backup,
 }

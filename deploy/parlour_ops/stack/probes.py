@@ -48,7 +48,7 @@ def require_servers(servers: Servers) -> None:
             store.ping()
     if servers.database_url.startswith("postgres"):  # a file may be in a container
         with connected_database(servers.database_url) as database:
-            database.identity()
+            database.check()
     if servers.broker_url:
         require_broker(servers.broker_url)
     if servers.admin_url:
@@ -59,6 +59,7 @@ async def _require_admin(url: str) -> None:
     admin = BrokerAdmin(url)
     try:
         await admin.user_names()
+        await admin.require_one_node()
     except (aiohttp.ClientError, TimeoutError) as error:
         is_refusal = isinstance(error, aiohttp.ClientResponseError) and error.status in (401, 403)
         reason = "wants an administrator" if is_refusal else f"fails with {type(error).__name__}"

@@ -26,6 +26,7 @@ _URL_SHAPES: Final = {
     "PARLOUR_REDIS_URL": ("redis", ":PASSWORD@HOST:PORT/0"),
     "PARLOUR_DATABASE_URL": ("postgresql", "USER:PASSWORD@HOST:PORT/DATABASE"),
 }
+_DATABASE_PREFIXES: Final = "postgresql://", "postgres://", "postgresql+psycopg://", "sqlite:////"
 
 
 class Servers(msgspec.Struct, frozen=True, rename=lambda name: f"PARLOUR_{name.upper()}"):
@@ -91,27 +92,27 @@ def servers_to_start(layout: Layout) -> set[str]:
     return {name for name, url in urls.items() if not url}
 
 
-def check_url(name: str, text: str, users: Collection[str] = (HALL,)) -> URL:
+def check_url(name: str, text: str, users: Collection[str] = (HALL,)) -> None:
     """Check a setting's URL. The error does not repeat the text, since that holds a password."""
     scheme, rest = _URL_SHAPES[name]
     with suppress(ValueError):
-        url = URL(text.strip())
-        names_a_server = url.scheme in (scheme, f"{scheme}s") and bool(url.host)
-        if scheme == "amqp":
-            has_default_vhost = url.path in ("/", "//")  # the second is how `/%2F` is decoded
-            has_login = url.user in users and bool(url.password)
-            is_right = names_a_server and has_default_vhost and has_login
-        elif scheme == "postgresql":
-            is_file = text.strip().startswith("sqlite:////")
-            is_right = is_file or url.scheme in (scheme, "postgres", "postgresql+psycopg")
-        else:
-            is_right = names_a_server or (scheme, url.scheme) == ("redis", "unix")
-        if is_right:
-            return url
+        if _has_shape(text.strip(), scheme, users):
+            return
     other = "sqlite:////FILE" if scheme == "postgresql" else f"{scheme}s:// for TLS"
     raise ParlourError(
         ErrorCode.BAD_SETTING, f"{name} must look like {scheme}://{rest}, or {other}"
     )
+
+
+def _has_shape(text: str, scheme: str, users: Collection[str]) -> bool:
+    if scheme == "postgresql":  # libpq reads the rest, which may list several hosts
+        return text.startswith(_DATABASE_PREFIXES)
+    url = URL(text)
+    names_a_server = url.scheme in (scheme, f"{scheme}s") and bool(url.host)
+    if scheme == "amqp":
+        has_default_vhost = url.path in ("/", "//")  # the second is how `/%2F` is decoded
+        return names_a_server and has_default_vhost and url.user in users and bool(url.password)
+    return names_a_server or (scheme, url.scheme) == ("redis", "unix")
 
 
 def _read(path: Path) -> Servers:

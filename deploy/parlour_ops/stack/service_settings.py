@@ -37,7 +37,8 @@ def prepare_environment(service: str) -> None:
 
 def _prepare_gateway(broker: str) -> None:
     """Visitors act through the web service's account, so that must not be the hall's own."""
-    if check_url("PARLOUR_BROKER_URL", broker, users=(VISITOR, HALL)).user == HALL:
+    check_url("PARLOUR_BROKER_URL", broker, users=(VISITOR, HALL))
+    if URL(broker.strip()).user == HALL:
         password = setting("PARLOUR_VISITOR_PASSWORD")
         os.environ["PARLOUR_BROKER_URL"] = account_url(broker, VISITOR, password)
     try:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 import aiohttp
 from yarl import URL
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import OPERATOR, is_browser
 from parlour._protocol.routes import BROWSER_INBOX_ARGUMENTS, COMMANDS, INBOX_ARGUMENTS, inbox_queue
 
@@ -31,6 +32,15 @@ class BrokerAdmin:
 
     async def close(self) -> None:
         await self._session.close()
+
+    async def require_one_node(self) -> None:
+        """Refuse a cluster. A service can tell a real reply address only for its own node."""
+        if (nodes := len(await self._get(self._address("nodes")))) > 1:
+            raise ParlourError(
+                ErrorCode.BAD_SETTING,
+                f"RabbitMQ is a cluster of {nodes} nodes, where a player on one node would get no "
+                "answer from a service on another; give the hall a RabbitMQ with a single node",
+            )
 
     async def user_names(self) -> set[str]:
         """Return the users that are fully set up, which ends with giving them their limits."""

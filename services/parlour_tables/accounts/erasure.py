@@ -76,7 +76,7 @@ async def continue_erasure(store: Store, bus: Bus) -> bool:
         names = name, erasure.alias
         if await transact(store, bus, partial(_rename_recent_games, *names)):
             return True
-        if await store.archive.run(partial(_rename_stored_games, *names), SCAN_SECONDS):
+        if await store.archive.write(partial(_rename_stored_games, *names)):
             return True
         await transact(store, bus, partial(_rename_recent_tables, *names))
         await store.archive.run(partial(_rename_stored_tables, *names), SCAN_SECONDS)

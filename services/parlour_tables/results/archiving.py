@@ -4,14 +4,16 @@ If a process is killed in between, the next batch inserts the same rows again. A
 simply has much to move, so this is also most of its migration.
 """
 
+import time
 from datetime import UTC, datetime, timedelta
 from importlib.resources import files
 from typing import Final
 
 import msgspec
+import structlog
 
 from parlour._protocol.routes import TABLES
-from parlour._store.archive import DATABASE_ID, WRITE_SECONDS
+from parlour._store.archive import DATABASE_ID
 from parlour._store.committer import Change
 from parlour._store.database.rows import Batch, FileRow, GameRow, TableRow
 from parlour._store.positions import dated, undated
@@ -25,38 +27,63 @@ BATCH: Final = 200
 BATCH_BYTES: Final = 2 << 20
 LINGER: Final = timedelta(seconds=3)
 """How long a finished table stays in Redis, since its players are about to ask for it."""
+RETRY_SECONDS: Final = 600.0
+"""How long a row that the database has refused stays in Redis before it is offered again."""
 
 _NEXT_BATCH: Final = files("parlour_tables.results").joinpath("next_batch.lua").read_text()
 _GAME_KEYS: Final = FINISHED, owed_key(TABLES), SEALED, RECORDS, SUMMARIES
 _KEYS: Final = *_GAME_KEYS, DONE, ALL, FILES, BATCHES, DATABASE_ID
 
+log = structlog.get_logger()
 
-async def move_batch(store: Store, linger: timedelta = LINGER) -> bool:
-    """Move one batch, and return whether more may be waiting."""
-    await store.archive.run(lambda _: None)  # nothing is read for a database that is away
-    closed_before = dated(datetime.now(UTC) - linger, "")
-    number, identity, games, tables, stored = await store.redis.eval(
-        _NEXT_BATCH, len(_KEYS), *_KEYS, closed_before, BATCH, BATCH_BYTES
-    )
-    if not (number and identity):
-        return False
-    tables = [(position, data) for position, data in tables if not _is_in_play(data)]
-    batch = Batch(
+
+class Mover:
+    def __init__(self, store: Store, linger: timedelta = LINGER) -> None:
+        self._store, self._linger = store, linger
+        self._refused: dict[bytes, float] = {}
+        """When to offer each refused row again, by its position or its file's name."""
+
+    async def move_batch(self) -> bool:
+        """Move one batch, and return whether more may be waiting."""
+        store = self._store
+        await store.archive.run(lambda _: None)  # nothing is read for a database that is away
+        now, closed_before = time.monotonic(), dated(datetime.now(UTC) - self._linger, "")
+        self._refused = {name: due for name, due in self._refused.items() if due > now}
+        number, identity, games, tables, stored = await store.redis.eval(
+            _NEXT_BATCH, len(_KEYS), *_KEYS, closed_before, BATCH, BATCH_BYTES, *self._refused
+        )
+        if not (number and identity):
+            return False
+        tables = [(position, data) for position, data in tables if not _is_in_play(data)]
         # After a restore, the database may have a record that Redis lacks.
-        [GameRow(summary, record) for _, summary, record in games if summary and record],
-        [TableRow(position, data) for position, data in tables if data],
-        [FileRow(*pair) for pair in stored],
-        number,
-    )
-    if not await store.archive.run(
-        lambda database: database.add_in_order(batch, identity.decode()), WRITE_SECONDS
-    ):
-        return False
-    drops = [_drop_game(position, summary) for position, summary, _ in games]
-    drops += [_drop_table(*table) for table in tables] + list(map(drop_file, batch.files))
-    await store.commit(drops)
-    size = sum(len(row[1]) for row in (*batch.games, *batch.files))
-    return max(len(games), len(tables), len(stored)) == BATCH or size >= BATCH_BYTES
+        game_rows = {
+            GameRow(summary, record): position
+            for position, summary, record in games
+            if summary and record
+        }
+        batch = Batch(
+            list(game_rows),
+            [TableRow(position, data) for position, data in tables if data],
+            [FileRow(*pair) for pair in stored],
+            number,
+        )
+        refused = await store.archive.write(
+            lambda database: database.add_in_order(batch, identity.decode())
+        )
+        if refused is None:
+            return False
+        for row, reason in refused.items():
+            self._keep_in_redis(game_rows[row] if isinstance(row, GameRow) else row[0], reason)
+        drops = [(position, _drop_game(position, summary)) for position, summary, _ in games]
+        drops += [(position, _drop_table(position, data)) for position, data in tables]
+        drops += [(row.name, drop_file(row)) for row in batch.files]
+        await store.commit([drop for name, drop in drops if name not in self._refused])
+        size = sum(len(row[1]) for row in (*batch.games, *batch.files))
+        return max(len(games), len(tables), len(stored)) == BATCH or size >= BATCH_BYTES
+
+    def _keep_in_redis(self, name: bytes, reason: str) -> None:
+        log.warning("the database refused a row", row=name.decode(), reason=reason)
+        self._refused[name] = time.monotonic() + RETRY_SECONDS
 
 
 def _is_in_play(stored: bytes | None) -> bool:

@@ -3,6 +3,9 @@ local finished, uncounted, sealed, records, summaries, done_tables, all_tables, 
   database = unpack(KEYS)
 local closed_before, most, room = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
 local games, tables, files = {}, {}, {}
+-- The other arguments name rows that the database has refused, which must not fill the batch.
+local refused, with_refused = {}, most + #ARGV - 3
+for index = 4, #ARGV do refused[ARGV[index]] = true end
 local function id(position) return string.match(position, ':(.*)') end
 local function has_room(list) return #list < most and room > 0 end
 
@@ -13,7 +16,8 @@ repeat
   for _, position in ipairs(positions) do
     local game = id(position)
     local is_counted = redis.call('HEXISTS', uncounted, game) == 0
-    if has_room(games) and is_counted and redis.call('SISMEMBER', sealed, game) == 0 then
+    local is_ready = is_counted and redis.call('SISMEMBER', sealed, game) == 0
+    if has_room(games) and is_ready and not refused[position] then
       local record = redis.call('HGET', records, game)
       games[#games + 1] = {position, redis.call('HGET', summaries, game), record}
       room = room - #(record or '')
@@ -22,12 +26,14 @@ repeat
 until #positions < most or not has_room(games)
 
 for _, position in ipairs(
-    redis.call('ZRANGEBYLEX', done_tables, '-', '(' .. closed_before, 'LIMIT', 0, most)) do
-  tables[#tables + 1] = {position, redis.call('HGET', all_tables, id(position))}
+    redis.call('ZRANGEBYLEX', done_tables, '-', '(' .. closed_before, 'LIMIT', 0, with_refused)) do
+  if #tables < most and not refused[position] then
+    tables[#tables + 1] = {position, redis.call('HGET', all_tables, id(position))}
+  end
 end
 
-for _, name in ipairs(redis.call('HRANDFIELD', all_files, most)) do
-  if has_room(files) then
+for _, name in ipairs(redis.call('HRANDFIELD', all_files, with_refused)) do
+  if has_room(files) and not refused[name] then
     files[#files + 1] = {name, redis.call('HGET', all_files, name)}
     room = room - #files[#files][2]
   end

@@ -8,7 +8,6 @@ import msgspec
 
 from parlour._amqp.bus import Bus
 from parlour._protocol.routes import TABLES
-from parlour._store.archive import WRITE_SECONDS
 from parlour._store.positions import dated, undated
 from parlour._store.store import Store
 from parlour._store.stored_games import FINISHED, SEALED, SUMMARIES, drop_game, owed_key
@@ -22,8 +21,8 @@ BATCH: Final = 500
 async def forget_before(cutoff: datetime, store: Store, bus: Bus) -> bool:
     """Delete a batch from each store, and return whether the database may have more."""
     await transact(store, bus, partial(_forget_recent, cutoff))
-    return await store.archive.run(
-        lambda database: database.delete_before(dated(cutoff, ""), BATCH), WRITE_SECONDS
+    return await store.archive.write(
+        lambda database: database.delete_before(dated(cutoff, ""), BATCH)
     )
 
 

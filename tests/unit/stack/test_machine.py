@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from parlour import ParlourError
+from parlour._bots.sandbox import sandbox
 from parlour._service.metrics import is_healthy
 from parlour_ops.home import Home
 from parlour_ops.stack import doctor, tls
@@ -114,3 +115,13 @@ def test_doctor_notices_an_old_backup_a_taken_port_and_a_full_disk(home, monkeyp
         assert "is taken: free it, or give another --port" in finding(home, "ports")
     monkeypatch.setattr(doctor, "LOW_DISK_BYTES", 1 << 60)
     assert "play stops below 50 MB" in finding(home, "disk")
+
+
+def test_doctor_gives_the_hosts_step_where_apparmor_bars_the_sandbox(home, monkeypatch, tmp_path):
+    monkeypatch.setattr(sandbox, "_APPARMOR_SWITCH", switch := tmp_path / "switch")
+    monkeypatch.setattr(doctor, "is_in_containers", lambda _: True)
+    monkeypatch.setattr(doctor, "_CHECKS", {"sandbox": doctor._CHECKS["sandbox"]})
+    assert finding(home, "sandbox").startswith("ok")
+    switch.write_text("1\n")
+    step = "on the host, run `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`"
+    assert step in finding(home, "sandbox")

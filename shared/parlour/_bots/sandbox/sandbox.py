@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Final, Self
@@ -22,9 +23,22 @@ BUILD_LIMITS: Final = Limits(memory_mb=2048, processes=32, threads=256, scratch_
 
 _INSTALL: Final = "install bubblewrap 0.8 or later, as with `sudo apt-get install bubblewrap`"
 _ALLOW: Final = (
-    "it needs unprivileged user namespaces, which Ubuntu's AppArmor and Docker's default profile "
-    "forbid; the manual's page on the sandbox says how to allow them"
+    "it needs unprivileged user namespaces, which Docker's default profile forbids; "
+    "the manual's page on the sandbox says how to allow them"
 )
+_APPARMOR_SWITCH: Final = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+APPARMOR_STEP: Final = (
+    "AppArmor forbids user namespaces, as it does on Ubuntu; on the host, run "
+    "`sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`. "
+    "The manual's page on the sandbox says how to make that last"
+)
+
+
+def is_barred_by_apparmor() -> bool:
+    """The host's setting binds its containers too, even those with `apparmor=unconfined`."""
+    with suppress(OSError):
+        return _APPARMOR_SWITCH.read_text().strip() == "1"
+    return False
 
 
 @dataclass(frozen=True)
@@ -48,7 +62,8 @@ class Sandbox:
             child.wait_until_ready()
             child.stop(0)
         except ParlourError as error:
-            raise _missing(f"{error.message}; {_ALLOW}") from None
+            step = APPARMOR_STEP if is_barred_by_apparmor() else _ALLOW
+            raise _missing(f"{error.message}; {step}") from None
         return sandbox
 
     def start(self, launch: Launch, log: Log) -> ConfinedChild:

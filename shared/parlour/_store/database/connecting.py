@@ -1,57 +1,88 @@
-"""Connecting to SQLite or PostgreSQL, and bringing the tables up to date."""
+"""Connecting to SQLite or PostgreSQL, with a limit on every wait."""
 
 from pathlib import Path
 from typing import Any, Final
 
-from sqlalchemy import Connection, Engine, create_engine, event, inspect, make_url, text
+from sqlalchemy import Connection, Engine, create_engine, event, make_url
 
-from parlour._store.database.schema import REVISION
+from parlour._text import printable
 from parlour.errors import ErrorCode, ParlourError
 
-CONNECT_SECONDS: Final = 5
-LOCK_SECONDS: Final = 30
+LOCK_SECONDS: Final = 2
+"""How long a service waits for a lock that somebody else holds."""
+STATEMENT_SECONDS: Final = 30
+COMMAND_LOCK_SECONDS: Final = 60
+"""How long a backup or a restore waits for a lock. Its statements may take any time."""
+
 _SQLITE_SETTINGS: Final = "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON"
+_LIBPQ_DEFAULTS: Final = {
+    "connect_timeout": 5,
+    # With these, a call to a server that is cut off fails after half a minute.
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "tcp_user_timeout": 30_000,
+}
 
 
-def make_engine(url: str) -> Engine:
-    """The engine's errors never show a statement's values, which may be hidden cards."""
-    address = make_url(url.strip())
-    if address.get_backend_name() != "sqlite":
-        return create_engine(
-            address.set(drivername="postgresql+psycopg"),
-            hide_parameters=True,
-            connect_args={"connect_timeout": CONNECT_SECONDS},
-        )
-    Path(address.database or "").parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+def make_engine(url: str, *, is_service: bool) -> tuple[Engine, str]:
+    """Return an engine, and a name for the database that holds no password.
+
+    The engine's errors never show a statement's values, which may be hidden cards.
+    """
+    lock_seconds = LOCK_SECONDS if is_service else COMMAND_LOCK_SECONDS
+    if (url := url.strip()).startswith("sqlite"):
+        return _sqlite(url, lock_seconds)
+    return _postgresql(url, lock_seconds, STATEMENT_SECONDS if is_service else 0)
+
+
+def _sqlite(url: str, lock_seconds: int) -> tuple[Engine, str]:
+    file = make_url(url).database or ""
+    Path(file).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # The driver by itself would leave a change to the tables outside any transaction.
-    arguments = {"timeout": LOCK_SECONDS, "isolation_level": None}
-    engine = create_engine(address, hide_parameters=True, connect_args=arguments)
-    event.listen(engine, "connect", _configure_sqlite)
-    event.listen(
-        engine, "begin", lambda opened: opened.connection.driver_connection.execute("BEGIN")
+    arguments = {"timeout": lock_seconds, "isolation_level": None}
+    engine = create_engine(url, hide_parameters=True, connect_args=arguments)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        for setting in _SQLITE_SETTINGS:
+            connection.execute(f"PRAGMA {setting}")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        # A transaction that has read does not wait for the lock to write, so it takes that first.
+        writes = connection.get_execution_options().get("writes")
+        driver: Any = connection.connection.driver_connection
+        driver.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    return engine, file
+
+
+def _postgresql(url: str, lock_seconds: int, statement_seconds: int) -> tuple[Engine, str]:
+    import psycopg  # a hall with SQLite need not load it
+
+    try:  # libpq reads the URL, so that it means what it means to psql
+        given = psycopg.conninfo.conninfo_to_dict(f"postgresql://{url.partition('://')[2]}")
+    except psycopg.Error:
+        raise _bad_url() from None
+    if "@" in f"{given.get('host')} {given.get('dbname')}":  # a part of the password
+        raise _bad_url()
+    settings: dict[str, Any] = _LIBPQ_DEFAULTS | given | {"client_encoding": "UTF8"}
+    engine = create_engine("postgresql+psycopg://", hide_parameters=True, connect_args=settings)
+    # For each transaction, since a pool in front of the server may share its sessions. The last
+    # limit frees the locks of a service that has frozen.
+    limits = (
+        f"SET LOCAL lock_timeout = '{lock_seconds}s';"
+        f"SET LOCAL statement_timeout = '{statement_seconds}s';"
+        f"SET LOCAL idle_in_transaction_session_timeout = '{statement_seconds}s'"
     )
-    return engine
+    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(limits))
+    return engine, f"PostgreSQL at {printable(str(given.get('host', 'its socket')))}"
 
 
-def _configure_sqlite(connection: Any, _: object) -> None:
-    for setting in _SQLITE_SETTINGS:
-        connection.execute(f"PRAGMA {setting}")
-
-
-def revision_of(connection: Connection) -> str | None:
-    """Return the database's format, or None if Parlour has not used the database yet."""
-    if not inspect(connection).has_table("alembic_version"):
-        return None
-    found: str = connection.scalar(text("SELECT version_num FROM alembic_version"))
-    if not found.isdecimal() or int(found) > int(REVISION):
-        message = f"the database holds format {found}, and this Parlour reads format {REVISION}"
-        raise ParlourError(ErrorCode.BAD_STORE, message)
-    return found
-
-
-def upgrade(connection: Connection) -> None:
-    from alembic import command, config  # only a new or an older database needs it
-
-    settings = config.Config(attributes={"connection": connection})
-    settings.set_main_option("script_location", "parlour._store.database:migrations")
-    command.upgrade(settings, "head")
+def _bad_url() -> ParlourError:
+    """libpq's own message would repeat the password."""
+    return ParlourError(
+        ErrorCode.BAD_SETTING,
+        "PostgreSQL cannot read the database's URL; check its parameters, and in the password "
+        "write @ as %40, / as %2F and % as %25",
+    )

@@ -10,12 +10,12 @@ from typing import Any, Final, Self, TypeVar
 from sqlalchemy import Connection, Select, select
 from sqlalchemy.exc import SQLAlchemyError
 
-from parlour._store.database import writing
-from parlour._store.database.connecting import make_engine, revision_of, upgrade
-from parlour._store.database.rows import Batch, FileRow, GameFilter, GameRow, TableRow
+from parlour._store.database import upgrading, writing
+from parlour._store.database.connecting import make_engine
+from parlour._store.database.failures import explain
+from parlour._store.database.rows import Batch, FileRow, GameFilter, GameRow, Row, TableRow
 from parlour._store.database.schema import REVISION, files, games, hall, seats, tables
-from parlour._text import printable
-from parlour.errors import ErrorCode, ParlourError
+from parlour._store.database.upgrading import revision_of
 
 _STREAMED_ROWS: Final = 100
 
@@ -25,11 +25,10 @@ T = TypeVar("T")
 class Database:
     """A connection to the database. A call that fails raises `ParlourError`."""
 
-    def __init__(self, url: str) -> None:
-        self._engine = make_engine(url)
-        address = self._engine.url
-        self._is_sqlite = address.get_backend_name() == "sqlite"
-        self.name = (address.database or "") if self._is_sqlite else f"PostgreSQL at {address.host}"
+    def __init__(self, url: str, *, is_service: bool = False) -> None:
+        """A service's calls give up sooner than those of a backup or a restore."""
+        self._engine, self.name = make_engine(url, is_service=is_service)
+        self._writer = self._engine.execution_options(writes=True)
 
     def __enter__(self) -> Self:
         return self
@@ -40,10 +39,20 @@ class Database:
     def close(self) -> None:
         self._engine.dispose()
 
+    def check(self) -> str | None:
+        """Refuse a new database that cannot hold a hall. For one in use, return what is amiss."""
+        with self._transaction() as connection:
+            if revision_of(connection) is None:
+                upgrading.require_fit_for_a_hall(connection)
+            return upgrading.wrong_encoding(connection)
+
     def migrate(self) -> None:
         with self._transaction() as connection:
-            if revision_of(connection) != REVISION:
-                upgrade(connection)
+            if revision_of(connection) == REVISION:
+                return
+        self.check()
+        with self._transaction(writes=True) as connection:
+            upgrading.upgrade(connection)
 
     def identity(self) -> str:
         """Return the database's id, which is empty if Parlour has not used the database yet."""
@@ -56,31 +65,34 @@ class Database:
 
     def clear(self) -> str:
         """Delete everything, give the database a new id, and return that id."""
-        with self._transaction() as connection:
+        with self._transaction(writes=True) as connection:
             connection.execute(hall.update().values(id=(fresh := token_hex(8)), batch=0))
             for table in (games, seats, tables, files):
                 connection.execute(table.delete())
         return fresh
 
     def add(self, batch: Batch) -> None:
-        with self._transaction() as connection:
+        with self._transaction(writes=True) as connection:
             writing.add_batch(connection, batch)
 
-    def add_in_order(self, batch: Batch, identity: str) -> bool:
-        """Add a batch, or return False if a restore or a later batch has made its rows stale."""
+    def add_in_order(self, batch: Batch, identity: str) -> dict[Row, str] | None:
+        """Add a batch, and return the rows that the database refused, each with the reason.
+
+        Return None, and add nothing, if a restore or a later batch has made the rows stale.
+        """
         claim = hall.update().where(hall.c.id == identity, hall.c.batch < batch.number)
-        with self._transaction() as connection:
-            if is_next := connection.execute(claim.values(batch=batch.number)).rowcount == 1:
-                writing.add_batch(connection, batch)
-        return is_next
+        with self._transaction(writes=True) as connection:
+            if connection.execute(claim.values(batch=batch.number)).rowcount != 1:
+                return None
+            return writing.add_what_fits(connection, batch)
 
     def delete_before(self, position: str, most: int) -> bool:
-        with self._transaction() as connection:
+        with self._transaction(writes=True) as connection:
             return writing.delete_before(connection, position, most)
 
     def scrub(self) -> bool:
         """Wipe deleted rows from SQLite's files. Return False while a reader still needs them."""
-        if not self._is_sqlite:
+        if self._engine.dialect.name != "sqlite":
             return True
         with self._failing(), self._engine.connect() as connection:
             connection.detach()  # so that no other call gets the short timeout
@@ -133,9 +145,7 @@ class Database:
         rows = self._rows(query.order_by(tables.c.position).limit(most))
         return [TableRow(position.encode(), data.encode()) for position, data in rows]
 
-    def stream(
-        self, last: float = inf, also: Collection[str] = ()
-    ) -> Iterator[GameRow | TableRow | FileRow]:
+    def stream(self, last: float = inf, also: Collection[str] = ()) -> Iterator[Row]:
         """Yield the rows of the batches up to `last`, and the games and files named in `also`."""
         with self._transaction() as connection:
             connection.execution_options(yield_per=_STREAMED_ROWS)
@@ -159,8 +169,8 @@ class Database:
             return list(map(tuple, connection.execute(query)))
 
     @contextmanager
-    def _transaction(self) -> Iterator[Connection]:
-        with self._failing(), self._engine.begin() as connection:
+    def _transaction(self, *, writes: bool = False) -> Iterator[Connection]:
+        with self._failing(), (self._writer if writes else self._engine).begin() as connection:
             yield connection
 
     @contextmanager
@@ -168,5 +178,4 @@ class Database:
         try:
             yield
         except (SQLAlchemyError, sqlite3.Error) as error:
-            reason = printable(str(getattr(error, "orig", error)).partition("\n")[0], 200)
-            raise ParlourError(ErrorCode.NO_STORE, f"{self.name} failed: {reason}") from None
+            raise explain(self.name, error) from None

@@ -1,7 +1,7 @@
 """What goes into the database, in the form in which Redis held it."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeAlias
 
 
 class GameRow(NamedTuple):
@@ -22,12 +22,21 @@ class FileRow(NamedTuple):
     """Empty data means that the file is to be deleted."""
 
 
+Row: TypeAlias = GameRow | TableRow | FileRow
+
+
 class Batch(NamedTuple):
     games: Sequence[GameRow] = ()
     tables: Sequence[TableRow] = ()
     files: Sequence[FileRow] = ()
     number: int = 0
     """Redis counts the batches, so a backup can tell what had finished at its instant."""
+
+    def one_by_one(self) -> Iterator[tuple[Row, "Batch"]]:
+        """Yield each row, with a batch of the same number that holds nothing else."""
+        yield from ((row, Batch(games=[row], number=self.number)) for row in self.games)
+        yield from ((row, Batch(tables=[row], number=self.number)) for row in self.tables)
+        yield from ((row, Batch(files=[row], number=self.number)) for row in self.files)
 
 
 class GameFilter(NamedTuple):

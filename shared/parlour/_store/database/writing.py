@@ -6,8 +6,10 @@ from typing import Any, Final
 import msgspec
 from sqlalchemy import Connection, Table, bindparam, select
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import DBAPIError
 
-from parlour._store.database.rows import Batch, GameRow
+from parlour._store.database.failures import is_bad_row, reason_of
+from parlour._store.database.rows import Batch, GameRow, Row
 from parlour._store.database.schema import files, games, seats, tables
 from parlour._store.positions import dated, tournament_id_of, undated
 from parlour.messages.results import GameSummary
@@ -27,6 +29,25 @@ def add_batch(connection: Connection, batch: Batch) -> None:
     _put(connection, files, kept, batch.number)
     if deleted := [row.name.decode() for row in batch.files if not row.data]:
         connection.execute(files.delete().where(files.c.id.in_(deleted)))
+
+
+def add_what_fits(connection: Connection, batch: Batch) -> dict[Row, str]:
+    """Add the rows that the database takes, and return the others, each with the reason."""
+    if _try_to_add(connection, batch) is None:
+        return {}
+    reasons = {row: _try_to_add(connection, alone) for row, alone in batch.one_by_one()}
+    return {row: reason for row, reason in reasons.items() if reason is not None}
+
+
+def _try_to_add(connection: Connection, batch: Batch) -> str | None:
+    try:
+        with connection.begin_nested():
+            add_batch(connection, batch)
+    except DBAPIError as error:
+        if not is_bad_row(error):
+            raise
+        return reason_of(error)
+    return None
 
 
 def delete_before(connection: Connection, position: str, most: int) -> bool:
