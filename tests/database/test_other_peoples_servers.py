@@ -116,7 +116,8 @@ async def test_reads_go_on_while_writes_wait_for_a_lock(stores):
 
 @on_postgresql
 def test_a_service_that_freezes_or_is_slow_gives_its_locks_up(stores, monkeypatch):
-    monkeypatch.setattr(connecting, "STATEMENT_SECONDS", 1)
+    monkeypatch.setattr(connecting, "READ_STATEMENT_SECONDS", 1)
+    monkeypatch.setattr(connecting, "IDLE_SECONDS", 1)
     with Database(stores.database_url, is_service=True) as service:
         with pytest.raises(ParlourError, match="statement timeout"):
             service._rows(text("SELECT pg_sleep(60)"))

@@ -37,7 +37,6 @@ from parlour_tables.tables.lobby import ALL, invitations_for, tables_of
 from parlour_tables.tables.table import StoredTable
 
 BATCH: Final = 50
-SCAN_SECONDS: Final = 120.0
 """Tables have no index by name, so the database reads them all."""
 
 
@@ -79,7 +78,7 @@ async def continue_erasure(store: Store, bus: Bus) -> bool:
         if await store.archive.write(partial(_rename_stored_games, *names)):
             return True
         await transact(store, bus, partial(_rename_recent_tables, *names))
-        await store.archive.run(partial(_rename_stored_tables, *names), SCAN_SECONDS)
+        await store.archive.write(partial(_rename_stored_tables, *names))
         await drop_refusals(store, name)
         await finish_erasure(store, TABLES, name, erasure)
         return True

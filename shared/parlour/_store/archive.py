@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 DATABASE_ID: Final = "database"
 """The key under which Redis has the id of the hall's database."""
 QUERY_SECONDS: Final = 3.0
-WRITE_SECONDS: Final = 60.0
+WRITE_SECONDS: Final = 120.0
+"""An erasure may have to read every table that the hall has ever had."""
 OPENING_SECONDS: Final = 20.0
 """The limit for a replica's first call, which loads SQLAlchemy and may migrate the database."""
 
@@ -41,10 +42,10 @@ class Archive:
         self._database: Database | None = None
         self._opening: asyncio.Task[None] | None = None
 
-    async def run(self, call: Callable[["Database"], T], seconds: float = QUERY_SECONDS) -> T:
+    async def run(self, call: Callable[["Database"], T]) -> T:
         """Run a call that only reads."""
         try:
-            return await self._call(call, self._threads, seconds)
+            return await self._call(call, self._threads, QUERY_SECONDS)
         except CallRefused as error:
             log.warning("the database refused to read", reason=error.message)
             raise DatabaseAway(ErrorCode.NO_STORE, "the hall's database is busy") from None

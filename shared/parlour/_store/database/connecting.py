@@ -5,12 +5,15 @@ from typing import Any, Final
 
 from sqlalchemy import Connection, Engine, create_engine, event, make_url
 
+from parlour._store.archive import WRITE_SECONDS
 from parlour._text import printable
 from parlour.errors import ErrorCode, ParlourError
 
 LOCK_SECONDS: Final = 2
 """How long a service waits for a lock that somebody else holds."""
-STATEMENT_SECONDS: Final = 30
+READ_STATEMENT_SECONDS: Final = 10
+IDLE_SECONDS: Final = 30
+"""PostgreSQL frees the locks of a service that freezes for this long within a transaction."""
 COMMAND_LOCK_SECONDS: Final = 60
 """How long a backup or a restore waits for a lock. Its statements may take any time."""
 
@@ -29,10 +32,9 @@ def make_engine(url: str, *, is_service: bool) -> tuple[Engine, str]:
 
     The engine's errors never show a statement's values, which may be hidden cards.
     """
-    lock_seconds = LOCK_SECONDS if is_service else COMMAND_LOCK_SECONDS
     if (url := url.strip()).startswith("sqlite"):
-        return _sqlite(url, lock_seconds)
-    return _postgresql(url, lock_seconds, STATEMENT_SECONDS if is_service else 0)
+        return _sqlite(url, LOCK_SECONDS if is_service else COMMAND_LOCK_SECONDS)
+    return _postgresql(url, is_service)
 
 
 def _sqlite(url: str, lock_seconds: int) -> tuple[Engine, str]:
@@ -50,14 +52,13 @@ def _sqlite(url: str, lock_seconds: int) -> tuple[Engine, str]:
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         # A transaction that has read does not wait for the lock to write, so it takes that first.
-        writes = connection.get_execution_options().get("writes")
         driver: Any = connection.connection.driver_connection
-        driver.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+        driver.execute("BEGIN IMMEDIATE" if _writes(connection) else "BEGIN")
 
     return engine, file
 
 
-def _postgresql(url: str, lock_seconds: int, statement_seconds: int) -> tuple[Engine, str]:
+def _postgresql(url: str, is_service: bool) -> tuple[Engine, str]:
     import psycopg  # a hall with SQLite need not load it
 
     try:  # libpq reads the URL, so that it means what it means to psql
@@ -68,15 +69,27 @@ def _postgresql(url: str, lock_seconds: int, statement_seconds: int) -> tuple[En
         raise _bad_url()
     settings: dict[str, Any] = _LIBPQ_DEFAULTS | given | {"client_encoding": "UTF8"}
     engine = create_engine("postgresql+psycopg://", hide_parameters=True, connect_args=settings)
-    # For each transaction, since a pool in front of the server may share its sessions. The last
-    # limit frees the locks of a service that has frozen.
-    limits = (
-        f"SET LOCAL lock_timeout = '{lock_seconds}s';"
-        f"SET LOCAL statement_timeout = '{statement_seconds}s';"
-        f"SET LOCAL idle_in_transaction_session_timeout = '{statement_seconds}s'"
-    )
-    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(limits))
+
+    @event.listens_for(engine, "begin")
+    def set_limits(connection: Connection) -> None:
+        """They are set for each transaction, since a pool before the server may share sessions."""
+        limits: dict[str, float] = {"lock_timeout": COMMAND_LOCK_SECONDS}
+        if is_service:
+            limits = {
+                "lock_timeout": LOCK_SECONDS,
+                "statement_timeout": WRITE_SECONDS
+                if _writes(connection)
+                else READ_STATEMENT_SECONDS,
+                "idle_in_transaction_session_timeout": IDLE_SECONDS,
+            }
+        statements = (f"SET LOCAL {name} = '{seconds}s'" for name, seconds in limits.items())
+        connection.exec_driver_sql(";".join(statements))
+
     return engine, f"PostgreSQL at {printable(str(given.get('host', 'its socket')))}"
+
+
+def _writes(connection: Connection) -> bool:
+    return bool(connection.get_execution_options().get("writes"))
 
 
 def _bad_url() -> ParlourError:
