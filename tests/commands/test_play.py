@@ -1,3 +1,4 @@
+import re
 import sys
 from pathlib import Path
 
@@ -43,20 +44,23 @@ def test_arguments_may_be_typed_in_any_case(shell):
 
 
 @pytest.mark.parametrize("named", [["dominoes"], pytest.param([], marks=pytest.mark.long)], ids=str)
-def test_the_demo_ends_on_the_standings_of_each_game_and_the_path_of_the_report(shell, named):
-    output = shell.run("demo", *named, "--seconds", 1, "--workers", 2).stdout
-    assert "embedded" in output
-    assert output.count("95 % interval") == len(named or game_names())
-    report = Path(output.splitlines()[-1].removeprefix("Report: ")).read_text("utf-8")
-    assert all(name in output and name in report for name in named or game_names())
-    assert Path(output.splitlines()[-2].removeprefix("Replay: ")).stat().st_size > 10_000
+def test_the_demo_fits_a_screen_and_says_what_to_try_next(shell, named):
+    done = shell.run("demo", *named, "--seconds", 1, "--workers", 2)
+    assert ("with no server" in done.stdout, done.stderr) == (True, "")
+    assert len(done.stdout.splitlines()) <= 24
+    replay, report = map(Path, re.findall(r": +(/.*\.html)", done.stdout))
+    for name in named or game_names():
+        assert (f"\n{name} " in done.stdout, name in report.read_text("utf-8")) == (True, True)
+    assert "95 % interval" in report.read_text("utf-8")
+    assert replay.stat().st_size > 10_000
+    assert "parlour bot new mybot.py" in done.stdout
 
 
 @pytest.mark.long
 @pytest.mark.timeout(900)
 def test_every_place_in_the_whole_demo_is_clear(shell):
     output = shell.run("demo", "--seconds", 800, "--workers", 2).stdout
-    assert (output.count(" clearly "), "unsure" in output) == (len(game_names()), False)
+    assert re.findall(r" (no|maybe) *$", output, re.MULTILINE) == ["no"] * len(game_names())
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,7 @@ def test_a_file_gives_the_same_standings_on_a_hall_though_its_command_is_interru
 
 def test_the_demo_plays_on_a_hall_that_is_up(hall):
     output = hall.shell.run("demo", "dominoes", "--seconds", 1).stdout
-    assert ("on the running hall" in output, "95 % interval" in output) == (True, True)
+    assert ("on the running hall" in output, "\ndominoes " in output) == (True, True)
 
 
 async def test_it_shows_who_is_connected_and_the_absent_forfeit_once_it_is_started(hall):

@@ -42,7 +42,7 @@ def demo_tournament(
     plan = PLANS.get(game.name) or _Plan(100, bots=tuple(house_bots(game)))
     bots = list(dict.fromkeys(_playable(game, bot) for bot in plan.bots))
     terms = Terms(
-        name=f"demo-{token_hex(2)}",  # so that it never resumes one that was interrupted
+        name=f"{game.name}-demo-{token_hex(2)}",  # so that it never resumes an earlier one
         game=game.name,
         players=plan.players or game.default_players,
         options=plan.options,
