@@ -13,44 +13,57 @@ from typing import Any, Final
 
 import click
 
-COMMANDS: Final = {
-    "demo": ("demo", "Have the house bots play a short tournament of every game."),
-    "play": ("play", "Have bots play a game."),
-    "bot": ("bot", "Write, check and run bots."),
-    "submit": ("submit", "Hand in a bot: a file, a folder or a zip."),
-    "submissions": ("submissions", "List and manage the bots that are handed in."),
-    "game": ("game", "Write and check games of your own."),
-    "login": ("login", "Check an account's URL, and save it for later commands."),
-    "logout": ("login", "Forget the URL that `parlour login` saved."),
-    "sandbox": ("sandbox", "Check the sandbox in which other people's bots run."),
-    "compare": ("compare", "Find out which of two bots is stronger."),
-    "exploit": ("exploit", "Measure how much a poker bot can be beaten for."),
-    "tournament": ("tournament", "Run tournaments, and show their standings."),
-    "mark": ("mark", "Mark a class's hand-ins and fill its gradebook, with no hall."),
-    "autograder": ("autograder", "Write an autograder for Gradescope."),
-    "verify": ("verify", "Check every move and score of recorded games."),
-    "replay": ("replay", "Show a recorded game."),
-    "review": ("review", "List the moves that cost a seat the most."),
-    "up": ("stack", "Start a hall on this machine."),
-    "down": ("stack", "Stop the hall, and keep its data."),
-    "status": ("stack", "Show the hall's processes, and whether they are ready."),
-    "doctor": ("doctor", "Check this machine and its hall, and say what to do."),
-    "logs": ("stack", "Show the logs of the hall's processes."),
-    "web": ("web", "Print a link that signs a browser in."),
-    "backup": ("backup", "Write all that the hall holds to a file."),
-    "restore": ("backup", "Restore the hall from a backup."),
-    "compose": ("compose", "Run the hall in containers."),
-    "account": ("account", "Add, list and remove players' accounts."),
-    "course": ("course", "Add, staff, archive and erase courses."),
-    "privacy": ("privacy", "Show or change what the hall shows about its players."),
-    "table": ("table", "Open, look at and run a hall's tables."),
-    "leaderboard": ("leaderboard", "Rank the players by their rated games on the hall."),
-    "records": ("records", "List and download a hall's finished games."),
-    "tarot": ("tarot", "Score French Tarot that is played with real cards."),
-    "poker": ("poker", "Value poker hands, and work out their chances."),
-    "serve": ("serve", "Run one of a hall's services in the foreground."),
+from parlour_ops.examples import complete_help
+
+SECTIONS: Final = {
+    "To begin with, and for students": {
+        "demo": ("demo", "Have the house bots play a short tournament of every game."),
+        "bot": ("bot", "Write, check and run bots."),
+        "play": ("play", "Have bots play a game."),
+        "replay": ("replay", "Show a recorded game."),
+        "review": ("review", "List the moves that cost a seat the most."),
+        "login": ("login", "Check an account's URL, and save it for later commands."),
+        "logout": ("login", "Forget the URL that `parlour login` saved."),
+        "submit": ("submit", "Hand in a bot: a file, a folder or a zip."),
+    },
+    "For teachers": {
+        "course": ("course", "Add, staff, archive and erase courses."),
+        "account": ("account", "Add, list and remove players' accounts."),
+        "submissions": ("submissions", "Set assignments, and manage the bots that are handed in."),
+        "tournament": ("tournament", "Run tournaments, mark a class, and show the results."),
+        "mark": ("mark", "Mark a class's hand-ins and fill its gradebook, with no hall."),
+        "autograder": ("autograder", "Write an autograder for Gradescope."),
+        "privacy": ("privacy", "Show or change what the hall shows about its players."),
+        "sandbox": ("sandbox", "Check the sandbox in which other people's bots run."),
+    },
+    "For researchers": {
+        "compare": ("compare", "Find out which of two bots is stronger."),
+        "exploit": ("exploit", "Measure how much a poker bot can be beaten for."),
+        "verify": ("verify", "Check every move and score of recorded games."),
+        "records": ("records", "List and download a hall's finished games."),
+        "game": ("game", "Write and check games of your own."),
+        "poker": ("poker", "Value poker hands, and work out their chances."),
+    },
+    "For clubs": {
+        "web": ("web", "Print a link that signs a browser in."),
+        "table": ("table", "Open, look at and run a hall's tables."),
+        "leaderboard": ("leaderboard", "Rank the players by their rated games on the hall."),
+        "tarot": ("tarot", "Score French Tarot that is played with real cards."),
+    },
+    "For whoever runs the hall": {
+        "up": ("stack", "Start a hall on this machine."),
+        "down": ("stack", "Stop the hall, and keep its data."),
+        "status": ("stack", "Show the hall's processes, and whether they are ready."),
+        "doctor": ("doctor", "Check this machine and its hall, and say what to do."),
+        "logs": ("stack", "Show the logs of the hall's processes."),
+        "backup": ("backup", "Write all that the hall holds to a file."),
+        "restore": ("backup", "Restore the hall from a backup."),
+        "compose": ("compose", "Run the hall in containers."),
+        "serve": ("serve", "Run one of a hall's services in the foreground."),
+    },
 }
-"""For each command, its module in `commands`, and its line in `parlour --help`."""
+"""The sections of `parlour --help`. Each command has its module in `commands`, and its line."""
+COMMANDS: Final = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
 HALL_MODULES: Final = ("backup", "compose", "doctor", "serve", "stack", "web")
 """The modules whose commands run or look after a hall on this machine."""
 HALL_LIBRARIES: Final = (
@@ -63,6 +76,7 @@ HALL_LIBRARIES: Final = (
     "redis",
     "sqlalchemy",
     "structlog",
+    "tzdata",
     "uvloop",
 )
 """The libraries of the `hall` extra. Only the commands in `HALL_MODULES` may import them."""
@@ -75,8 +89,12 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+        width = max(map(len, COMMANDS))
+        for heading, section in SECTIONS.items():
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(name.ljust(width), line) for name, (_, line) in section.items()]
+                )
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = cmd_name.lower()
@@ -88,6 +106,7 @@ class _Commands(click.Group):
                 return None
             raise click.ClickException(reason)
         command: click.Command = getattr(import_module(f"parlour_ops.commands.{module}"), name)
+        complete_help(command, name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -115,7 +134,18 @@ def _why_no_hall_can_run(command: str) -> str | None:
     return None
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+_EPILOG: Final = """\
+\b
+`parlour COMMAND --help` explains a command, and gives an example.
+To complete commands with Tab, add this line to ~/.bashrc:
+  eval "$(_PARLOUR_COMPLETE=bash_source parlour)"
+For zsh or fish, write zsh_source or fish_source.
+"""
+
+
+@click.group(
+    cls=_Commands, epilog=_EPILOG, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="parlour")
 def parlour() -> None:
     """A game hall where bots and people play at refereed tables."""

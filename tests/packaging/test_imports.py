@@ -109,7 +109,7 @@ def test_help_lists_every_command_and_imports_only_click():
         for module in after - before
         if module.partition(".")[0] not in {*sys.stdlib_module_names, "click"}
     }
-    assert beyond_python == {"parlour_ops", "parlour_ops.cli"}
+    assert beyond_python == {"parlour_ops", "parlour_ops.cli", "parlour_ops.examples"}
 
 
 def test_every_listed_command_can_be_loaded():

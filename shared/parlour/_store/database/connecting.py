@@ -5,13 +5,13 @@ from typing import Any, Final
 
 from sqlalchemy import Connection, Engine, create_engine, event, make_url
 
-from parlour._store.archive import WRITE_SECONDS
 from parlour._text import printable
 from parlour.errors import ErrorCode, ParlourError
 
 LOCK_SECONDS: Final = 2
 """How long a service waits for a lock that somebody else holds."""
 READ_STATEMENT_SECONDS: Final = 10
+WRITE_STATEMENT_SECONDS: Final = 120
 IDLE_SECONDS: Final = 30
 """PostgreSQL frees the locks of a service that freezes for this long within a transaction."""
 COMMAND_LOCK_SECONDS: Final = 60
@@ -75,11 +75,10 @@ def _postgresql(url: str, is_service: bool) -> tuple[Engine, str]:
         """They are set for each transaction, since a pool before the server may share sessions."""
         limits: dict[str, float] = {"lock_timeout": COMMAND_LOCK_SECONDS}
         if is_service:
+            longest = WRITE_STATEMENT_SECONDS if _writes(connection) else READ_STATEMENT_SECONDS
             limits = {
                 "lock_timeout": LOCK_SECONDS,
-                "statement_timeout": WRITE_SECONDS
-                if _writes(connection)
-                else READ_STATEMENT_SECONDS,
+                "statement_timeout": longest,
                 "idle_in_transaction_session_timeout": IDLE_SECONDS,
             }
         statements = (f"SET LOCAL {name} = '{seconds}s'" for name, seconds in limits.items())
