@@ -121,6 +121,30 @@ KINDS = {
         "bot.c": SOURCES["bot.c"],
         **dict.fromkeys(("bot.o", "player"), b"\xcf\xfa\xed\xfe\x0c\0\0\x01"),
     },
+    "Python with scripts that try the bot": {
+        "bot.py": PYTHON,
+        "try_it.py": "from bot import play\nname = input('Your name? ')",
+        "simulate.py": "from bot import play\nfor _ in range(9): print(play(None))",
+    },
+    "Python that sets up a bot from another file": {
+        "main.py": "from bot import play, seen\nseen.append(1)\nif __name__ == '__main__': play(0)",
+        "bot.py": "seen = []\ndef play(turn): return seen[0] and turn.default",
+    },
+    "Python as an IDE runs it, from the project's folder": {
+        "README.md": "",
+        "src/bot.py": b"from src.cards import SUITS\n" + PYTHON,
+        "src/cards.py": "SUITS = 4",
+    },
+    "Python as a package": {
+        "mybot/__init__.py": "",
+        "mybot/bot.py": b"from .cards import SUITS\n" + PYTHON,
+        "mybot/cards.py": "from . import suits\nSUITS = suits.COUNT",
+        "mybot/suits.py": "COUNT = 4",
+    },
+    "a zip beside a script that cannot play": {
+        "hw.zip": write_zip({"bot.py": PYTHON}),
+        "plot.py": "import matplotlib",
+    },
     "a bot that writes beside itself": {
         "bot.py": b"import os, sqlite3\nopen('seen', 'a').write('x'); os.makedirs('a/b', 511, 1)\n"
         b"sqlite3.connect('cache.db').execute('create table if not exists t (x)')\n" + PYTHON,
@@ -324,11 +348,35 @@ for (let round = 0; round < 4000; round++) live[round % 230] = new Array(100000)
             {"mine.py": "import sys, json\njson.loads('x' + sys.stdin.readline())"},
             "mine.py, line 2",
         ),
+        ({"a.py": b"open('d\\\\w.txt')\n" + PYTHON, "d/w.txt": ""}, "the file is 'd/w.txt'"),
+        ({"a.py": b"open('w.txt')\n" + PYTHON, "W.txt": ""}, "the file is 'W.txt'"),
+        ({"s/a.py": b"open('d/w.txt')\n" + PYTHON, "d/w.txt": ""}, "the file is '../d/w.txt'"),
+        ({"a.py": b"open('/home/ann/w.txt')\n" + PYTHON}, "cannot reach that; put the file in"),
+        ({"a.py": b"open('logs/a.log', 'w')\n" + PYTHON}, "or its folder, was not handed in"),
+        ({"a.js": b"require('fs').readFileSync('w.txt');" + SCRIPT, "W.txt": ""}, "is 'W.txt'"),
+        ({"a.js": b"require('lodash');" + SCRIPT}, "lodash.* bundle the package"),
+        ({"Player.java": java('new java.io.FileReader("w.txt");'), "W.txt": ""}, "is 'W.txt'"),
         ({"mine.py": b"import redis\n" + PYTHON}, "mine.py, line 1.* standard library, numpy and"),
     ],
 )
 def test_a_crash_names_the_students_file_and_line(tmp_path, files, said):
     assert re.search(said, log_of(written(tmp_path, files), Sandbox.require()).splitlines()[-1])
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [
+        ("bot.py.txt", "rename it to bot.py"),
+        ("bot.ipynb", "export the notebook"),
+        ("bot.jar", "use the .java files"),
+        ("report.pdf", "there is report.pdf, but no file of Python"),
+    ],
+)
+def test_a_file_of_the_wrong_kind_is_refused_with_what_to_use(tmp_path, name, advice):
+    with pytest.raises(ParlourError, match=advice):
+        BotSpec.parse(str(written(tmp_path, {name: ""}) / name))
+    with pytest.raises(ParlourError, match=advice):
+        Source.of_files({name: b""})
 
 
 def test_check_says_what_a_hand_in_would_leave_behind_or_lack(shell):

@@ -62,6 +62,9 @@ def new(file: Path | None, language: str | None) -> None:
     starter = STARTERS[language or suggested or "python"]
     file, suffix = file or Path(starter), Path(starter).suffix
     file = file if file.suffix else file.with_suffix(suffix)
+    if not (language or suggested) and file.suffix != suffix:
+        message = f"there are starters only for {', '.join(by_suffix)}; the manual's page on bots "
+        raise ParlourError(ErrorCode.BAD_BOT, f"{message}says how to write one in any language")
     if file.suffix != suffix:
         raise ParlourError(ErrorCode.BAD_BOT, f"the name of this starter must end in {suffix}")
     with file.open("xb") as target:

@@ -13,7 +13,7 @@ from parlour_ops.files.outputs import Output
 from parlour_ops.terminal.output import print_line
 from parlour_poker.holdem import phh
 from parlour_poker.holdem.phh.exporting import POKER_GAMES
-from parlour_poker.holdem.phh.history import is_phh
+from parlour_poker.holdem.phh.history import holds_hands, is_phh
 
 
 @click.command()
@@ -39,6 +39,9 @@ def export(
     """Write the records of hold'em and Omaha in FILE as PHH hand histories."""
     if output and not is_phh(output):
         raise click.UsageError("the name of --output ends in .phhs, or in .phh for one hand")
+    if holds_hands(file):
+        phh.read_histories(file)  # which refuses a card room's own format, and says what to do
+        raise ParlourError(ErrorCode.BAD_RECORD, f"{file} holds PHH already, and no records")
     histories: list[phh.History] = []
     for number, record in enumerate(read_records(file), 1):
         if record.game not in POKER_GAMES or game not in (None, number):

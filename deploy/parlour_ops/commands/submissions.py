@@ -128,7 +128,10 @@ def log(game_id: str | None, owner: str | None, url: str) -> None:
         [game.game_id, game.game, game.version, moment_text(game.ended), game.fault or ""]
         for game in ask(url, ListLogs(owner=owner), LogsListed).games
     ]
-    print_table(["Id", "Game", "Version>", "Ended", "Fault"], rows)
+    if rows:
+        print_table(["Id", "Game", "Version>", "Ended", "Fault"], rows)
+    else:
+        print_line("No game has a log yet. `parlour submissions list` names the trials' logs.")
 
 
 @submissions.command()

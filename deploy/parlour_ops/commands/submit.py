@@ -1,13 +1,18 @@
 """`parlour submit`."""
 
+import shlex
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import click
+import msgspec
 
 from parlour import ErrorCode, ParlourError
 from parlour._bots.clutter import left_out_text
+from parlour._bots.lacks import lacks_of
 from parlour._bots.reading import read_bot_files
+from parlour._bots.sandbox.limits import Limits
 from parlour._parsing.moments import parse_moment
 from parlour._remote.event_loop import with_client
 from parlour._remote.submitting import Details, Which, await_trial, submit_files
@@ -37,7 +42,11 @@ def submit(
     files, clutter = read_bot_files(path, MAX_UNPACKED_BYTES, MAX_FILES)
     if left_out := left_out_text(clutter):
         print_line(left_out, err=True)
-    time = parse_moment(at, zone=terms_of(url, which).timezone) if at else None
+    terms = terms_of(url, which)
+    time = parse_moment(at, zone=terms.timezone) if at else None
+    with suppress(ParlourError):  # the trial's verdict will give the reason
+        for lack in lacks_of(path, msgspec.convert(terms.limits, Limits)):
+            print_line(lack.text, err=True)
 
     def send(accepts_penalty: bool) -> int:
         details = Details(
@@ -69,4 +78,7 @@ def submit(
     else:
         print_line(verdict_text(found.assignment, found.hand_ins, submission))
     if submission.state == "failed":
+        whose = f" --student {shlex.quote(owner)}" if owner else ""
+        command = f"parlour submissions log {found.hand_ins.trial_log}{version}{whose}"
+        print_line(f"`{command}` shows all that the trial printed.", err=True)
         sys.exit(1)

@@ -64,7 +64,7 @@ def _progress(work: Work, counted: Counted) -> tuple[Status, list[str]]:
     if counted.untried:
         return "waiting", notes
     if counted.penalty:
-        notes.append(f"late, which costs {penalty_text(work.assignment.terms, counted.penalty)}")
+        notes.append(f"being late costs {penalty_text(work.assignment.terms, counted.penalty)}")
     if counted.version:
         return "late" if counted.is_late else "accepted", notes
     if counted.has_failed:

@@ -22,12 +22,12 @@ ORPHAN_SECONDS: Final = 2.0
 
 
 class _Server:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, project: Path, path: Path) -> None:
         # The pipes are set aside, so that the bot's own `print` and `input` cannot touch them.
         self._questions, self._answers = os.fdopen(os.dup(0), "rb", 0), os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        self._path = path
+        self._project, self._path = project, path
         self._make_bot: Callable[[YourTurn], Any] | None = None
         self._messages: SimpleQueue[YourTurn | LastNotice | bytes | None] = SimpleQueue()
 
@@ -45,7 +45,7 @@ class _Server:
     def _new_bot(self, turn: YourTurn) -> Any:
         if self._make_bot is None:  # on a turn, so that a failure to load is a crash like any other
             parameters = msgspec.json.decode(os.environ.get("PARLOUR_PARAMETERS", "{}"))
-            self._make_bot = load_bot(self._path, parameters, turn.seed)
+            self._make_bot = load_bot(self._path, self._project, parameters, turn.seed)
         return self._make_bot(turn)
 
     def _read(self) -> None:
@@ -73,4 +73,4 @@ class _Server:
 if __name__ == "__main__":
     if game := os.environ.get("PARLOUR_GAME"):
         preload(game)  # while it waits for its first turn
-    _Server(Path(sys.argv[1])).run()
+    _Server(*map(Path, sys.argv[1:])).run()

@@ -20,15 +20,26 @@ from parlour.registry import find_game, game_names
 NAME: Final = "__mp_main__"
 """What multiprocessing calls a main module whose `__main__` block is not to run."""
 
+_PACKAGE: Final = "__bot__"
+"""The name of the bot's own folder as a package, so that `from . import cards` works."""
 _LOADED_BY_PYTHON: Final = {"abc", "codecs", "encodings", "io", "os", "site", "stat", "parlour"}
 _replaced: Final[list[ModuleType]] = []
 
 
-def load_bot(path: Path, parameters: Mapping[str, Any], seed: int = 0) -> Callable[[YourTurn], Any]:
-    """Run the file, and return what makes its bot for a game. The file may raise anything."""
+def load_bot(
+    path: Path, project: Path, parameters: Mapping[str, Any], seed: int = 0
+) -> Callable[[YourTurn], Any]:
+    """Run the file, and return what makes its bot for a game. The file may raise anything.
+
+    `project` is the folder that holds all the bot's files.
+    """
     path = path.absolute()
+    sys.path.append(str(project.resolve()))  # as an IDE does, so that `import src.cards` works
     _enter_folder(path.parent)
+    sys.modules[_PACKAGE] = package = ModuleType(_PACKAGE)
+    package.__path__ = [str(path.parent)]
     module = ModuleType(NAME)
+    module.__package__ = _PACKAGE
     module.__file__, sys.argv = str(path), [path.name]
     _replaced.append(sys.modules["__main__"])  # kept alive, since it is still running
     sys.modules["__main__"] = sys.modules[NAME] = module

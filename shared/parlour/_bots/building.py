@@ -67,7 +67,8 @@ def prepare(source: Source, builder: Builder, kind: str) -> Launch:
         raise bad_bot(f"the bot's build deleted its entry, {printable(source.entry, 100)}")
     match source.language:
         case "python" if source.is_imported:
-            child = sys.executable, "-P", "-m", "parlour._agent.child", entry.name
+            project = os.path.relpath(root, entry.parent)
+            child = sys.executable, "-P", "-m", "parlour._agent.child", project, entry.name
             return Launch(child, entry.parent, root, is_imported=True)
         case "python":
             return Launch((sys.executable, f"./{entry.name}"), entry.parent, root)

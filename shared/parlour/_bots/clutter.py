@@ -113,6 +113,7 @@ def _folders_of(path: str) -> Iterator[str]:
 
 def left_out_text(left_out: Sequence[str]) -> str:
     """A sentence that names what was left out, or an empty text if nothing was."""
+    left_out = [path for path in left_out if not path.endswith(".gitkeep")]  # its folder stays
     names = ", ".join(printable(path, 60) for path in left_out[:MAX_NAMES_SHOWN])
     more = len(left_out) - MAX_NAMES_SHOWN
     rest = f" and {more:,} more" if more > 0 else ""

@@ -3,12 +3,15 @@
 import ast
 import os
 import re
+from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path, PurePosixPath
 from typing import Final, Literal, TypeAlias
 
+from parlour._bots.clutter import MANIFEST
 from parlour._bots.files import MAX_FILES
 from parlour._bots.mending import source_code
+from parlour._text import printable
 
 Language: TypeAlias = Literal["python", "javascript", "java", "c", "c++"]
 
@@ -21,13 +24,18 @@ SUFFIXES: Final[dict[str, Language]] = {
 }
 MAX_SCANNED_BYTES: Final = 1 << 20
 
+_INSTEAD_OF: Final = {
+    ".ipynb": "export the notebook as a .py file",
+    **dict.fromkeys((".jar", ".class"), "use the .java files that it was built from"),
+    ".pyc": "use the .py file that it was made from",
+}
 _COMMENT: Final = re.compile(
     r"""("(?:\\.|[^"\\\n])*+"|'\\?"')|//[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL
 )
-_DEFINES_PLAY: Final = re.compile(
-    r"^(?:[ \t]*+(?:async )?def (?:play|take_turn) ?\(|play *=|from \S+ import .*\bplay\b)",
-    re.MULTILINE,
+_OWN_PLAY: Final = re.compile(
+    r"^(?:[ \t]*+(?:async )?def (?:play|take_turn) ?\(|play *=)", re.MULTILINE
 )
+_IMPORTED_PLAY: Final = re.compile(r"^from \S+ import .*\bplay\b", re.MULTILINE)
 _STARTS: Final[dict[Language, re.Pattern[str]]] = {
     "javascript": re.compile(r"\bstdin\b|readFileSync\(\s*0"),
     "java": re.compile(r"\bvoid\s+main\s*\("),
@@ -69,11 +77,50 @@ def _reads_input(node: ast.AST) -> bool:
     return False
 
 
+def _only_tries_bot(text: str) -> bool:
+    """Whether a Python file imports `play`, and uses it or asks a person as soon as it is run."""
+    try:
+        unread: list[ast.AST] = [*ast.parse(text).body]
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    while unread:
+        match node := unread.pop():
+            case ast.Name("play" | "input"):
+                return True
+            case ast.FunctionDef() | ast.ClassDef() | ast.If(ast.Compare(ast.Name("__name__"))):
+                pass
+            case _:
+                unread += ast.iter_child_nodes(node)
+    return False
+
+
 def could_start_bot(language: Language, text: str) -> bool:
     """Whether a bot could start in this file, rather than use it as one of its parts."""
     if language == "python":
-        return bool(_DEFINES_PLAY.search(text)) or ("your_turn" in text and is_python_program(text))
+        if _OWN_PLAY.search(text) or ("your_turn" in text and is_python_program(text)):
+            return True
+        return bool(_IMPORTED_PLAY.search(text)) and not _only_tries_bot(text)
     return bool(_STARTS[language].search(text))
+
+
+def is_no_part_of_a_bot(name: str, data: bytes) -> bool:
+    """Whether a file is Python that has no way to play, such as a script that draws a chart."""
+    words = r"\b(play|take_turn|stdin|input|fileinput)\b"
+    return language_of(name) == "python" and not re.search(words, source_code(data))
+
+
+def no_source_text(names: Sequence[str]) -> str:
+    """Say that these files hold no bot, and what to hand in instead."""
+    for name in names:
+        path, shown = PurePosixPath(name), printable(name, 80)
+        if language_of(path.stem):
+            return f"{shown} is not a source file; rename it to {printable(path.stem, 80)}"
+        if instead := _INSTEAD_OF.get(path.suffix.lower()):
+            return f"{shown} is not a source file; {instead}"
+    found = ", ".join(printable(name, 80) for name in names[:3]) or "nothing"
+    more = " and more" if len(names) > 3 else ""
+    wanted = f"no file of Python, JavaScript, Java, C or C++, and no {MANIFEST}"
+    return f"there is {found}{more}, but {wanted}"
 
 
 def with_named_files(entry: Path, *, anywhere: bool = False) -> set[Path]:

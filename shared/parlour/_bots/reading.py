@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Final
 
@@ -18,7 +18,7 @@ from parlour._bots.files import (
     read_archive,
     read_entries,
 )
-from parlour._bots.languages import language_of
+from parlour._bots.languages import is_no_part_of_a_bot, language_of
 from parlour._text import printable
 from parlour.errors import bad_bot
 
@@ -41,7 +41,8 @@ def read_bot_files(path: Path, max_bytes: int = MAX_BYTES, max_files: int = MAX_
         if (folder / name).is_symlink():
             raise link_refused(name)
     size = sum((folder / name).stat().st_size for name in names)
-    check_size(len(names), size, MAX_ARCHIVE_BYTES if packed_bot(names) else max_bytes, max_files)
+    has_archive = any(map(is_archive, names))  # `_unpacked` checks the size again
+    check_size(len(names), size, MAX_ARCHIVE_BYTES if has_archive else max_bytes, max_files)
     files = {name: (folder / name).read_bytes() for name in names} | marks
     return _unpacked(BotFiles(files, left_out), max_bytes, max_files)
 
@@ -54,21 +55,23 @@ def select_bot_files(
     return _unpacked(read_entries(entries), max_bytes, max_files)
 
 
-def packed_bot(names: Collection[str]) -> str | None:
-    """The archive that holds the bot, if one does. An archive beside a source is only its data."""
-    if any(language_of(name) or name.lower().endswith(MANIFEST) for name in names):
-        return None
+def packed_bot(names: Collection[str], read: Callable[[str], bytes]) -> str | None:
+    """The archive that holds the bot, if one does. Beside a bot's source, it is only data."""
     archives = [name for name in names if is_archive(name)]
+    if not archives or any(name.lower().endswith(MANIFEST) for name in names):
+        return None
+    if not all(is_no_part_of_a_bot(name, read(name)) for name in names if language_of(name)):
+        return None
     if len(archives) > 1:
         shown = " or ".join(printable(name, 80) for name in archives[:6])
         raise bad_bot(f"the bot could be in {shown}; hand in only one of them")
-    return archives[0] if archives else None
+    return archives[0]
 
 
 def _unpacked(found: BotFiles, max_bytes: int, max_files: int) -> BotFiles:
     files, left_out = dict(found.files), list(found.left_out)
     for _ in range(MAX_NESTING):
-        if not (archive := packed_bot(files)):
+        if not (archive := packed_bot(files, files.__getitem__)):
             break
         inner = read_archive(archive, files.pop(archive), max_bytes, max_files)
         beside, files = files, inner.files

@@ -19,6 +19,7 @@ from parlour._bots.languages import (
     could_start_bot,
     is_python_program,
     language_of,
+    no_source_text,
     source_text,
     with_named_files,
 )
@@ -64,7 +65,9 @@ class Source:
         path = Path(os.path.abspath(path))  # noqa: PTH100 (`resolve` would follow a link)
         paths = list_folder(path).paths if path.is_dir() else []
         files = [name for name in paths if not is_folder_mark(name) and (path / name).is_file()]
-        if packed_bot(files) or (is_archive(path.name) and not path.is_dir()):
+        if packed_bot(files, lambda name: (path / name).read_bytes()) or (
+            is_archive(path.name) and not path.is_dir()
+        ):
             return cls.of_files(read_bot_files(path).files)
         if path.is_dir():
             check_size(len(files), sum((path / name).stat().st_size for name in files))
@@ -132,7 +135,7 @@ def _find_entry(folder: Path, files: list[str]) -> str:
         starts = _outermost(folder, _with_input(folder, files, starts) or starts)
     entries = starts or list(sources)
     if not entries:
-        raise bad_bot(f"it has no file of Python, JavaScript, Java, C or C++, and no {MANIFEST}")
+        raise bad_bot(no_source_text(files))
     if len(entries) > 1:
         raise _which_entry(entries)
     return entries[0]
@@ -168,7 +171,7 @@ def java_texts(folder: Path, files: Iterable[str]) -> dict[str, str]:
 
 
 def _which_entry(entries: list[str]) -> ParlourError:
-    names = [printable(name, 80) for name in entries[:6]]
+    names = [printable(name, 80) for name in sorted(entries, key=len)[:6]]
     lines = " or ".join(f'entry = "{name}"' for name in names)
     place = f"beside {names[0].partition('/')[0]}"
     advice = f"remove the others, or put a file {MANIFEST} {place}, with the line {lines}"

@@ -10,7 +10,7 @@ from parlour._bots.archives import is_archive
 from parlour._bots.building import split_command
 from parlour._bots.files import read_zip
 from parlour._bots.identity import command_digest, source_digest
-from parlour._bots.languages import language_of
+from parlour._bots.languages import language_of, no_source_text
 from parlour._bots.reading import packed_bot, read_bot_files, select_bot_files
 from parlour._bots.source import Source
 from parlour._house.bots import house_bot_names
@@ -51,6 +51,8 @@ class BotSpec:
             stem = path.resolve().name if path.is_dir() else path.stem.removesuffix(".tar")
             label = printable(stem, 40) + printable(suffix, 22)
             return cls(text, label, path.absolute(), query=query)
+        if os.path.isfile(path):
+            raise ParlourError(ErrorCode.UNKNOWN_BOT, no_source_text([path.name]))
         if are_house_bots_barred() and not is_file:
             raise house_bots_barred()
         raise ParlourError(
@@ -73,7 +75,8 @@ class BotSpec:
         assert self.path is not None
         if self.is_stored:
             files = read_zip(self.path.read_bytes())
-            return Source.of_files(select_bot_files(files).files if packed_bot(files) else files)
+            is_packed = packed_bot(files, files.__getitem__)
+            return Source.of_files(select_bot_files(files).files if is_packed else files)
         try:
             if is_confined:
                 return Source.of_files(read_bot_files(self.path).files)

@@ -82,10 +82,11 @@ def agent_maker(
         start = partial(Child, launch, log)
         return partial(ProcessAgent, start, is_imported=False, has_clock=has_clock)
     assert launch.folder is not None
+    assert launch.root is not None
     os.environ[MARK] = secrets.token_hex(8)
     atexit.register(end_processes, os.getpid(), os.environ[MARK])
     try:
-        make_bot = load_bot(launch.folder / launch.command[-1], spec.parameters)
+        make_bot = load_bot(launch.folder / launch.command[-1], launch.root, spec.parameters)
     except ParlourError:
         raise
     except (Exception, SystemExit) as error:

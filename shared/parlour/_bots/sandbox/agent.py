@@ -10,7 +10,7 @@ from parlour._bots.building import Launch
 from parlour._bots.pipes import Child, Log
 from parlour._bots.process import ProcessAgent
 from parlour._bots.sandbox.confined import ConfinedChild
-from parlour._bots.sandbox.library import allowed_text
+from parlour._bots.sandbox.crash_advice import advice_for
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._protocol.violations import CRASH, MEMORY_LIMIT
 from parlour._system.barred_bots import BARRED
@@ -60,8 +60,8 @@ class ConfinedAgent(ProcessAgent, ABC):
             return breach(turn, MEMORY_LIMIT, f"the bot ran out of {most}: {answer.message}")
         if _READS_WEIGHTS.search(answer.message):
             return breach(turn, CRASH, f"{BARRED}: {answer.message}")
-        if "ModuleNotFoundError" in answer.message:
-            return breach(turn, CRASH, f"{answer.message}; {allowed_text(limits.packages)}")
+        if advice := advice_for(answer.message, self._launch, limits):
+            return breach(turn, CRASH, f"{answer.message}; {advice}")
         return answer
 
 
