@@ -45,6 +45,8 @@ EXAMPLES: Final = {
     "submissions list": "--assignment hw1",
     "submissions log": "",
     "submissions override": 'alice excused --reason "ill" --assignment hw1',
+    "submissions remove": "hw-2",
+    "submissions withdraw": "alice 2 --assignment hw1",
     "submissions teams": "red alice bob --assignment hw2",
     "submissions terms": 'class.toml --deadline "2099-03-20 17:00"',
     "submissions time": "alice 2 on-time --assignment hw1",

@@ -74,7 +74,7 @@ def test_a_download_becomes_marks_pages_and_a_gradebook(shell):
     assert "late, which costs 20" in (shell.folder / "pages/Bo Wu.html").read_text()
     assert "&lt;b&gt;" in (shell.folder / "pages/Cy Orr.html").read_text()
     again, said = mark(shell, "--handed-in", "s7001", "On time")
-    assert (values(again), "Nothing has changed" in said) == ([100, 100, 5, 0], True)
+    assert (values(again), "no game is played again" in said) == ([100, 100, 5, 0], True)
 
 
 @pytest.mark.long

@@ -83,6 +83,8 @@ def grades(
         print_line(note, err=True)
     if as_json:
         print_json(result.marks)
+    elif not is_piped and not result.marks:
+        print_line(f"There is no mark to show in {title}. Only a present student gets one.")
     elif not is_piped:
         print_table(*mark_cells(result.marks))
     _print_changes(result, is_publishing=bool(publish))

@@ -11,8 +11,14 @@ from parlour._parsing.moments import time_zone
 from parlour._remote.event_loop import with_client
 from parlour._remote.submitting import Details, Which, await_trial, hand_ins_of, submit_files
 from parlour.client import Client
-from parlour.messages.submissions import HandInsListed, ListHandIns
-from parlour_course.hand_ins.imports import forecast, is_unchanged
+from parlour.messages.submissions import (
+    RUNNER,
+    HandInsFound,
+    HandInsListed,
+    ListHandIns,
+    WithdrawVersion,
+)
+from parlour_course.hand_ins.imports import forecast, is_unchanged, versions_like
 from parlour_course.platforms.downloads import read_download
 from parlour_ops.assignments import ask, assignment_options
 from parlour_ops.terminal.hand_ins import verdict_text
@@ -23,7 +29,8 @@ from parlour_ops.terminal.output import print_line
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @assignment_options
 @click.option("--dry-run", is_flag=True, help="Only show who would hand in what, and when.")
-def import_all(path: Path, which: Which, dry_run: bool, url: str) -> None:
+@click.option("--undo", is_flag=True, help="Withdraw the versions that this download made.")
+def import_all(path: Path, which: Which, dry_run: bool, undo: bool, url: str) -> None:
     """Take in a learning platform's download of hand-ins, or a folder of GitHub clones.
 
     It exits with 1 if anything could not be taken in.
@@ -66,7 +73,24 @@ def import_all(path: Path, which: Which, dry_run: bool, url: str) -> None:
             own = (await await_trial(client, which, version, owner)).hand_ins
             print_line(f"{owner}: {verdict_text(terms, own, own.versions[version - 1])}")
 
+    async def withdraw_all(client: Client) -> None:
+        for each in found.hand_ins:
+            same = versions_like(await hand_ins_of(client, which, each.owner), each)
+            verb = "would withdraw" if dry_run else "withdrew"
+            for number in (version.version for version in same if version.is_imported):
+                print_line(f"{each.owner}: {verb} version {number}")
+                if not dry_run:
+                    order = WithdrawVersion(owner=each.owner, version=number, **which)
+                    await client.request(order, HandInsFound, to=RUNNER, timeout=60)
+
+    if undo:
+        with_client(url, withdraw_all)
+        return
     with_client(url, hand_in_all)
     for problem in found.problems:
         print_line(f"Not taken in: {problem}", err=True)
+    if found.problems:
+        print_line(
+            "Until that is mended, those students count as if they had not handed in.", err=True
+        )
     sys.exit(bool(found.problems))

@@ -1,6 +1,7 @@
 """`parlour submissions`: the commands that students use too. Staff's are in `teaching`."""
 
 from pathlib import Path
+from typing import Final
 
 import click
 
@@ -28,7 +29,7 @@ from parlour.messages.submissions import (
 from parlour_course.assignments.text import penalty_text
 from parlour_ops import arguments, hall
 from parlour_ops.assignments import ask, assignment_options, course_option, owner_option
-from parlour_ops.commands import alike, importing, teaching
+from parlour_ops.commands import alike, assignment_terms, importing, teaching
 from parlour_ops.files import outputs
 from parlour_ops.files.outputs import Output
 from parlour_ops.terminal.hand_ins import print_assignments, print_class, print_versions
@@ -150,5 +151,6 @@ def ladder(which: Which, as_json: bool, url: str) -> None:
     print_table(["Entrant", "Version>", "Rating>", "Uncertainty>", "Games>"], rows)
 
 
-for command in (*teaching.COMMANDS, importing.import_all, alike.alike):
+_OTHERS: Final = assignment_terms.terms, assignment_terms.remove, importing.import_all, alike.alike
+for command in (*teaching.COMMANDS, *_OTHERS):
     submissions.add_command(command)

@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Final
 
 import click
-import msgspec
-from msgspec.structs import replace
 
 from parlour._parsing.moments import parse_moment
 from parlour._protocol.names import OPERATOR
@@ -15,10 +13,7 @@ from parlour._remote.submitting import Which
 from parlour.messages import Done
 from parlour.messages.courses import ClassFound, GetClass
 from parlour.messages.submissions import (
-    Assignment,
-    AssignmentFound,
     ExtendDeadline,
-    GetAssignment,
     GetHistory,
     HandInsFound,
     HandInsListed,
@@ -26,76 +21,18 @@ from parlour.messages.submissions import (
     ListHandIns,
     Override,
     OverrideMark,
-    SetAssignment,
     SetHandInTime,
     SetTeams,
+    WithdrawVersion,
 )
 from parlour_arena.file.assignment_keys import with_deadline
-from parlour_arena.file.tournament_file import TournamentFile
-from parlour_course.assignments.text import terms_lines, time_text
+from parlour_course.assignments.text import time_text
+from parlour_course.class_lists.enrolment import Students
 from parlour_course.class_lists.teams import read_teams
 from parlour_ops import arguments
 from parlour_ops.assignments import ask, assignment_options, owner_option, terms_of
 from parlour_ops.terminal.hand_ins import status_text
 from parlour_ops.terminal.output import print_json, print_line, print_table
-
-_reason_option = click.option("--reason", default="", help="Why. The student is shown it.")
-
-
-@click.command()
-@click.argument("file", metavar="[FILE.toml]", required=False, type=arguments.FILE)
-@assignment_options
-@click.option("--deadline", metavar="WHEN", help='Such as "2027-03-19 17:00", or none.')
-@click.option("--packages", metavar="A,B", help="The Python packages that bots may import.")
-@click.option("--ladder/--no-ladder", "has_ladder", default=None, help="Keep them playing.")
-def terms(
-    file: Path | None,
-    which: Which,
-    deadline: str | None,
-    packages: str | None,
-    has_ladder: bool | None,
-    url: str,
-) -> None:
-    """Show an assignment's terms, or as its teacher change them.
-
-    A tournament's file makes or changes the assignment of its name. It gives the game, the options,
-    the clock, the limits, the deadline and the late policy.
-    """
-    wanted = old = _from_file(url, which, file) if file else terms_of(url, which)
-    if deadline is not None:
-        wanted = with_deadline(wanted, deadline)
-    if packages is not None:
-        names = packages.lower().replace(",", " ").replace(";", " ").split()
-        wanted = replace(wanted, limits=wanted.limits | {"packages": names})
-    if has_ladder is not None:
-        wanted = replace(wanted, ladder=has_ladder)
-    if file or wanted != old:
-        found = ask(url, SetAssignment(assignment=wanted), AssignmentFound)
-        wanted = found.assignment
-        print_line(f"{'Made' if found.is_new else 'Changed'} an assignment of {wanted.course}.")
-    for line in terms_lines(wanted):
-        print_line(line)
-    if (
-        wanted.late
-        and wanted.late.until
-        and wanted.late.until <= (wanted.deadline or wanted.late.until)
-    ):
-        print_line("No late work is taken, since that needs a deadline before `until`.", err=True)
-
-
-def _from_file(url: str, which: Which, path: Path) -> Assignment:
-    file = TournamentFile.read(path, with_entrants=False)
-    name, game = which["assignment"] or file.assignment.name or file.terms.name, file.terms.game
-    request = GetAssignment(game=game, assignment=name, course=which["course"], may_be_new=True)
-    return replace(
-        file.assignment.applied_to(ask(url, request, AssignmentFound).assignment),
-        name=name,
-        game=game,
-        players=file.terms.players,
-        options=file.terms.options,
-        time=file.terms.time,
-        limits=msgspec.to_builtins(file.limits),
-    )
 
 
 @click.command()
@@ -113,6 +50,7 @@ def extend(name: str, when: str, which: Which, url: str) -> None:
         print_line(f"The extension to {time_text(known, wanted)} is kept, but never shortens that.")
     elif not wanted and own.deadline != known.deadline:
         print_line("That is a teammate's extension. Name the team to take back all of theirs.")
+    _note_namesakes(url, which, name, own.owner)
 
 
 @click.command("time")
@@ -127,14 +65,39 @@ def set_time(name: str, version: int, when: str, which: Which, url: str) -> None
     order = SetHandInTime(owner=name, version=version, time=time, **which)
     own = ask(url, order, HandInsFound).hand_ins
     print_line(f"{own.team or own.owner}: {status_text(own)}.")
+    _note_namesakes(url, which, name, own.owner)
+
+
+@click.command()
+@click.argument("name")
+@click.argument("version", type=click.IntRange(1, 10**6))
+@click.option("--undo", is_flag=True, help="Let the version count again.")
+@assignment_options
+def withdraw(name: str, version: int, undo: bool, which: Which, url: str) -> None:
+    """Say that a version never counts, such as one that went to the wrong student."""
+    order = WithdrawVersion(owner=name, version=version, is_withdrawn=not undo, **which)
+    own = ask(url, order, HandInsFound).hand_ins
+    print_line(f"{own.team or own.owner}: {status_text(own)}.")
+    _note_namesakes(url, which, name, own.owner)
+
+
+def _note_namesakes(url: str, which: Which, typed: str, account: str) -> None:
+    """A name that two students share is also the login of one of them, who is the one meant."""
+    listed = ask(url, GetClass(course=terms_of(url, which).course), ClassFound).students
+    named = Students(listed).named(typed)
+    if account in named and (others := [other for other in named if other != account]):
+        student = listed[account]
+        who = student.id or student.email or student.username or student.platform_id
+        print_line(f"That is {account} ({who}), and not {' or '.join(others)}.", err=True)
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("name")
 @click.argument("mark")
-@_reason_option
+@click.option("--reason", default="", help="Why. The student is shown it.")
+@click.option("--bonus", is_flag=True, help="Allow a mark above the scheme's greatest.")
 @assignment_options
-def override(name: str, mark: str, reason: str, which: Which, url: str) -> None:
+def override(name: str, mark: str, reason: str, bonus: bool, which: Which, url: str) -> None:
     """Set the mark of a student or a team. MARK is a number, `excused`, or `none` to undo this."""
     typed, wanted = mark.strip().lower(), None
     if typed != "none":
@@ -143,11 +106,13 @@ def override(name: str, mark: str, reason: str, which: Which, url: str) -> None:
         wanted = Override(
             mark=None if typed in ("excused", "ex") else _number(typed), reason=reason
         )
-    own = ask(url, OverrideMark(owner=name, override=wanted, **which), HandInsFound).hand_ins
+    order = OverrideMark(owner=name, override=wanted, is_bonus=bonus, **which)
+    own = ask(url, order, HandInsFound).hand_ins
     print_line(
         f"{name if name.casefold() == own.team.casefold() else own.owner}: {status_text(own)}."
     )
     print_line("The student sees this when the marks are next published.")
+    _note_namesakes(url, which, name, own.owner)
 
 
 def _number(typed: str) -> float:
@@ -221,4 +186,4 @@ def history(which: Which, owner: str | None, as_json: bool, url: str) -> None:
     print_table(["When", "Who", "For", "What"], rows)
 
 
-COMMANDS: Final = (terms, extend, set_time, override, teams, history)
+COMMANDS: Final = (extend, set_time, withdraw, override, teams, history)

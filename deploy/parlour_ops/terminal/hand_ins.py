@@ -2,10 +2,9 @@
 
 from collections import Counter
 
-from parlour._parsing.moments import moment_text
 from parlour._text import plural
 from parlour.messages.submissions import Assignment, HandIns, HandInsListed, Submission
-from parlour_course.assignments.text import cost_now_text, penalty_text
+from parlour_course.assignments.text import cost_now_text, penalty_text, time_text
 from parlour_ops.terminal.output import print_line, print_table
 
 
@@ -34,7 +33,7 @@ def print_versions(terms: Assignment, own: HandIns) -> None:
     rows = []
     for submission in own.versions:
         state = "active" if submission.version == own.active else _state(submission)
-        when, short_hash = moment_text(submission.submitted), submission.digest[:12]
+        when, short_hash = time_text(terms, submission.submitted), submission.digest[:12]
         rows.append(
             [submission.version, when, submission.by, short_hash, state, submission.verdict]
         )
@@ -46,7 +45,7 @@ def print_versions(terms: Assignment, own: HandIns) -> None:
         print_line(f"The team {own.team} also has {', '.join(own.teammates) or 'nobody'}.")
     if own.deadline:
         print_line(
-            f"The deadline is {moment_text(own.deadline)}. {cost_now_text(terms, own)}".strip()
+            f"The deadline is {time_text(terms, own.deadline)}. {cost_now_text(terms, own)}".strip()
         )
     if own.versions:
         print_line(f"`parlour submissions log {own.trial_log}N` shows the trial of version N.")
@@ -55,7 +54,7 @@ def print_versions(terms: Assignment, own: HandIns) -> None:
 def print_assignments(assignments: list[tuple[Assignment, HandIns]], *, is_staff: bool) -> None:
     headings = ["Course", "Assignment", "Game", "Deadline", "Status"]
     rows = [
-        [terms.course, terms.title, terms.game, moment_text(own.deadline), status_text(own)]
+        [terms.course, terms.title, terms.game, time_text(terms, own.deadline), status_text(own)]
         for terms, own in assignments
     ]
     shown = slice(-1 if is_staff else None)
@@ -63,13 +62,16 @@ def print_assignments(assignments: list[tuple[Assignment, HandIns]], *, is_staff
 
 
 def print_class(listed: HandInsListed) -> None:
-    rows, due = [], listed.assignment.deadline
+    terms, rows = listed.assignment, []
+    due = terms.deadline
     for own in listed.hand_ins:
         student, last = listed.students.get(own.owner), own.versions[-1] if own.versions else None
         status = own.status if student or own.status == "left" else "staff"
         mark = "" if own.mark is None else f"{own.mark:g}"
-        latest = f"{last.version} {_state(last)}, {moment_text(last.submitted)}" if last else ""
-        extension = moment_text(own.deadline) if own.deadline != due else ""
+        latest = (
+            f"{last.version} {_state(last)}, {time_text(terms, last.submitted)}" if last else ""
+        )
+        extension = time_text(terms, own.deadline) if own.deadline != due else ""
         who = own.owner, student.section if student else "", own.team
         rows.append([*who, status, mark, own.active or "", latest, extension, own.note])
     headings = ["Account", "Section", "Team", "Status", "Mark>", "Active>", "Latest", "Extension"]
@@ -78,11 +80,13 @@ def print_class(listed: HandInsListed) -> None:
     print_table([headings[at] for at in used], ([row[at] for at in used] for row in rows))
     counts = Counter(own.status for own in listed.hand_ins if own.owner in listed.students)
     totals = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
-    title = listed.assignment.title
+    title = terms.title
     print_line(
-        f"{title}: {totals or 'no students'}. The deadline is {moment_text(due) or 'not set'}."
+        f"{title}: {totals or 'no students'}. The deadline is {time_text(terms, due) or 'not set'}."
     )
 
 
 def _state(version: Submission) -> str:
+    if version.is_withdrawn:
+        return "withdrawn"
     return "not tried" if version.is_halls_fault else version.state

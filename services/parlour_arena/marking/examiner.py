@@ -14,7 +14,7 @@ import msgspec
 from msgspec.structs import replace
 
 from parlour import ErrorCode, ParlourError, find_game
-from parlour._bots.files import digest, write_zip
+from parlour._bots.files import digest, read_zip, write_zip
 from parlour._bots.sandbox.cores import own_core
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
@@ -113,10 +113,14 @@ class Examiner:
                 for name, each in digests.items()
                 if each in answers and each not in starters
             },
-            digests,
+            {name: self._digest_without_names(each) for name, each in digests.items()},
             {name: answers[name] for name in house},
             [*plain, *(answers[each] for each in starters if each in answers)],
         )
+
+    def _digest_without_names(self, name: str) -> str:
+        files = read_zip(Path(self._zips, f"{name}.zip").read_bytes())
+        return digest(("", data) for data in files.values())
 
     def _ask(self, question: _Question, names: Iterable[str]) -> dict[str, Any]:
         terms, limits = self.terms, self.sandbox and self.sandbox.limits

@@ -31,6 +31,11 @@ from parlour_course.marks.scheme import references, scheme_fault
 BLOCK_MOVES: Final = 3000
 """About how many moves a bot makes in one block. Starting its process is paid once for them all."""
 MAX_BLOCK_DEALS: Final = 250
+NEW_SCHEME: Final = (
+    "The file's [marks] are not the scheme that was in use, and replace it, so marks may change. "
+    "Those that are published stay as they are until the next --publish."
+)
+SEED_WAS_SHOWN: Final = "The deals of this seed have been shown before, so every bot gets others."
 
 
 def planned(
@@ -63,11 +68,14 @@ def planned(
     )
     if not marking.conditions or _encoded(marking.conditions[-1]) != _encoded(conditions):
         marking.conditions.append(conditions)
+    has_new_scheme = marking.scheme != scheme
     marking.terms, marking.scheme, marking.release = terms, scheme, version("parlour")
     marking.seed = marking.seed if seed is None else seed
     marking.bots = {each.name: each.player for each in terms.entrants if not is_player(each.player)}
     marking.current, marking.hand_ins = {}, {}
     reopen(marking)
+    if has_new_scheme:
+        marking.notes.append(NEW_SCHEME)
     return marking
 
 
@@ -115,6 +123,8 @@ def finish_stage(marking: Marking, results: Mapping[str, BlockResult], done: set
         marking.first = dict(marking.current) if marking.first is None else marking.first
     else:
         marking.stage = "references" if marking.stage == "trial" else "entrants"
+    if marking.stage == "references" and 0 not in marking.deal_lists:
+        marking.notes.append(SEED_WAS_SHOWN)
     if marking.stage == "entrants" and marking.state != "done":
         _note_time(marking, results, [block for _, block in marking.missing_blocks(done).values()])
 
@@ -124,7 +134,7 @@ def _note_time(marking: Marking, results: Mapping[str, BlockResult], missing: li
     games, played = sum(block.count for block in missing), results.values()
     if not games:
         if marking.current:
-            marking.notes.append("Nothing has changed, so no game is played again.")
+            marking.notes.append("Every bot has been measured, so no game is played again.")
         return
     note = f"{plural(games, 'game')} are to be played"
     if played:

@@ -268,7 +268,9 @@ async def _own_mark(
         raise ParlourError(ErrorCode.FORBIDDEN, "the marks have not been published")
     own = await published_mark(reading, stored.id, sender)
     found = [own] if own else []
-    return MarksFound(id=request.id, marks=found, scheme=stored.scheme, is_published=True)
+    return MarksFound(
+        id=request.id, marks=found, scheme=stored.scheme, is_published=True, published=found
+    )
 
 
 def _work_out(

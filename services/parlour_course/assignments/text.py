@@ -2,12 +2,21 @@
 
 from datetime import datetime
 
+import msgspec
+
+from parlour._bots.sandbox.limits import Limits
 from parlour._parsing.moments import moment_text
-from parlour.messages.submissions import Assignment, HandIns
+from parlour.messages.submissions import Assignment, HandIns, Submission
 
 
 def time_text(terms: Assignment, moment: datetime | None) -> str:
     return moment_text(moment, terms.timezone)
+
+
+def timing_text(terms: Assignment, version: Submission) -> str:
+    """Say when a version counts as having been handed in."""
+    timed = f"at {time_text(terms, version.submitted)}"
+    return {"timed": timed, "on-time": "on time", "late": "late by an unknown time"}[version.timing]
 
 
 def penalty_text(terms: Assignment, penalty: float) -> str:
@@ -30,13 +39,20 @@ def late_policy_text(terms: Assignment) -> str:
 
 def terms_lines(terms: Assignment) -> list[str]:
     options = "".join(f", {key}={value}" for key, value in terms.options.items())
+    limits = msgspec.convert(terms.limits, Limits)
     return [
         f"Assignment: {terms.title}",
-        f"Game: {terms.game}{options}",
+        f"Game: {terms.game}{f' for {terms.players}' if terms.players else ''}{options}",
         f"Clock: {terms.time.move:g} s a move, and a bank of {terms.time.bank:g} s",
         f"Deadline: {time_text(terms, terms.deadline) or 'none'}",
         f"Late work: {late_policy_text(terms)}",
-        f"Packages: {', '.join(terms.limits.get('packages', ['numpy'])) or 'none'}",
+        f"Packages: {', '.join(limits.packages) or 'none'}",
+        f"House bots: {'allowed' if limits.house_bots else 'barred'} in a hand-in",
+        (
+            f"Limits: {limits.memory_mb} MB of memory, {limits.scratch_mb} MB of files, "
+            f"{limits.output_mb} MB of output, {limits.processes} processes, "
+            f"{limits.threads} threads"
+        ),
         f"Ladder: {'on' if terms.ladder else 'off'}",
     ]
 

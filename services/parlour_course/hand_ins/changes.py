@@ -8,10 +8,12 @@ from msgspec.structs import replace
 from parlour import ErrorCode, ParlourError
 from parlour._store.transaction import Transaction
 from parlour.messages.submissions import Override
-from parlour_course.assignments.text import time_text
+from parlour_course.assignments.text import time_text, timing_text
 from parlour_course.courses.access import Rank
 from parlour_course.hand_ins.finding import Subject
 from parlour_course.hand_ins.work import arrival
+from parlour_course.marks.scheme import greatest_mark
+from parlour_course.marks.stored import markings_of
 
 MAX_CHOICES: Final = 2000
 
@@ -33,6 +35,8 @@ async def activate(
     holder, number = place = subject.work.place(version)
     if place.submission.state != "accepted":
         raise ParlourError(ErrorCode.BAD_BOT, f"version {version} has not passed its trial")
+    if place.submission.is_withdrawn:
+        raise ParlourError(ErrorCode.FORBIDDEN, f"staff have withdrawn version {version}")
     choices = holder.staff_choices if subject.sender.is_staff else holder.choices
     if len(choices) >= MAX_CHOICES:
         message = f"the active version may change {MAX_CHOICES:,} times"
@@ -60,8 +64,21 @@ async def set_time(
     if new != old:
         holder.versions[number - 1] = new
         holder.save(transaction)
-        when = f"at {time_text(subject.found.terms, time)}" if time else "on time"
-        await subject.note(transaction, f"said that version {version} was handed in {when}")
+        now, before = (timing_text(subject.found.terms, each) for each in (new, old))
+        text = f"said that version {version} was handed in {now}, and not {before}"
+        await subject.note(transaction, text)
+
+
+async def withdraw(
+    transaction: Transaction, subject: Subject, version: int, *, is_withdrawn: bool
+) -> None:
+    await subject.found.begin_change(transaction, Rank.ASSISTANT)
+    holder, number = place = subject.work.place(version)
+    if place.submission.is_withdrawn != is_withdrawn:
+        holder.versions[number - 1] = replace(place.submission, is_withdrawn=is_withdrawn)
+        holder.save(transaction)
+        verb = "withdrew" if is_withdrawn else "brought back"
+        await subject.note(transaction, f"{verb} version {version}")
 
 
 def require_past(time: datetime) -> None:
@@ -82,9 +99,11 @@ async def extend(transaction: Transaction, subject: Subject, deadline: datetime 
 
 
 async def override_mark(
-    transaction: Transaction, subject: Subject, override: Override | None
+    transaction: Transaction, subject: Subject, override: Override | None, *, is_bonus: bool
 ) -> None:
     await subject.found.begin_change(transaction, Rank.ASSISTANT)
+    if override and override.mark is not None and not is_bonus:
+        await _require_within_scheme(transaction, subject, override.mark)
     text = "took back the override"
     if override:
         what = "excused them" if override.mark is None else f"set the mark to {override.mark:g}"
@@ -94,6 +113,17 @@ async def override_mark(
             member.override = override
             member.save(transaction)
             await subject.note(transaction, text, name)
+
+
+async def _require_within_scheme(transaction: Transaction, subject: Subject, mark: float) -> None:
+    markings = await markings_of(transaction.store, subject.found.stored.id)
+    most = max((greatest_mark(marking.scheme) for marking in markings), default=mark)
+    if mark > most:
+        raise ParlourError(
+            ErrorCode.MALFORMED,
+            f"the greatest mark of {subject.found.terms.title} is {most:g}; to give {mark:g} all "
+            "the same, use `parlour submissions override` with --bonus",
+        )
 
 
 def _is_meant(subject: Subject, member: str) -> bool:

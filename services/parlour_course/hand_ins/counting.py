@@ -3,7 +3,8 @@
 Marks, appeals, the pages, the ladder and the gradebook all ask `counted_version`, so they agree.
 
 The rule is that the last choice wins. Handing in a version chooses it, and so does activating it.
-A choice that came after the last moment is passed over, unless staff made it.
+A choice that came after the last moment is passed over, unless staff made it. So is
+every choice of a version that staff have withdrawn.
 """
 
 from collections.abc import Iterable, Sequence
@@ -86,7 +87,7 @@ def counted_version(
     in_time = {
         each.version: each
         for each in versions
-        if each.timing != "timed" or deadline.takes(each.submitted)
+        if not each.is_withdrawn and (each.timing != "timed" or deadline.takes(each.submitted))
     }
     ranked = [(*_handed_in(each), each.digest, number) for number, each in in_time.items()]
     ranked += [

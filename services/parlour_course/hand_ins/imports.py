@@ -9,13 +9,20 @@ from parlour_course.hand_ins.counting import Deadline, counted_version, timed_by
 from parlour_course.platforms.downloads import Imported
 
 
+def versions_like(own: HandIns, imported: Imported) -> list[Submission]:
+    """Return the versions that have the same files, unless they are withdrawn."""
+    wanted = digest(imported.files.items())
+    return [each for each in own.versions if each.digest == wanted and not each.is_withdrawn]
+
+
 def is_unchanged(own: HandIns, imported: Imported) -> bool:
     """Return whether the hall has this hand-in already."""
-    wanted = digest(imported.files.items())
-    same = [each for each in own.versions if each.digest == wanted]
+    same = versions_like(own, imported)
     if imported.time:
         return any(each.submitted == imported.time for each in same)
-    latest = [each.version for each in own.versions if each.is_imported][-1:]
+    latest = [each.version for each in own.versions if each.is_imported and not each.is_withdrawn][
+        -1:
+    ]
     return any(each.version in (own.active, *latest) for each in same)
 
 
@@ -49,6 +56,9 @@ def forecast(terms: Assignment, own: HandIns, imported: Imported) -> str:
     notes = [when, *(f"replaces version {each.version}" for each in active)]
     if counted.lacks_time:
         notes.append("it has no mark until `parlour submissions time` gives the time")
+    elif imported.is_late and not counted.is_late:
+        due = time_text(terms, deadline.time) or "not set"
+        notes.append(f"it is not late on the hall, where the deadline is {due}")
     elif counted.penalty:
         notes.append(f"late, which costs {penalty_text(terms, counted.penalty)}")
     return "; ".join(notes)

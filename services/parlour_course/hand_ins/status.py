@@ -69,6 +69,8 @@ def _progress(work: Work, counted: Counted) -> tuple[Status, list[str]]:
         return "late" if counted.is_late else "accepted", notes
     if counted.has_failed:
         return "failed", notes
-    if work.places:
+    if any(not place.submission.is_withdrawn for place in work.places):
         notes.append("what was handed in came too late")
+    elif work.places:
+        notes.append("staff have withdrawn what was handed in")
     return "not yet" if counted.has_time or work.deadline.time is None else "missing", notes

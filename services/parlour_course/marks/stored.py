@@ -37,6 +37,11 @@ async def load_marking(transaction: Transaction, marking_id: str) -> Marking | N
     return await transaction.get(MARKINGS, marking_id.strip().lower(), Marking)
 
 
+async def markings_of(store: Store, assignment_id: str) -> list[Marking]:
+    markings = (await store.decoded(MARKINGS, Marking)).values()
+    return [marking for marking in markings if marking.assignment_id == assignment_id]
+
+
 def save_marking(transaction: Transaction, marking: Marking) -> None:
     transaction.put(MARKINGS, marking.id, marking)
     transaction.run("SREM" if marking.has_ended else "SADD", OPEN_MARKINGS, marking.id)

@@ -22,7 +22,9 @@ class Owner(NamedTuple):
     problem: str = ""
 
 
-NOBODY: Final = Owner(problem=f"matches no student or team; if it is a group's, {SET_TEAMS}")
+NOBODY: Final = Owner(
+    problem=f"matches no present student or team; if it is a group's, {SET_TEAMS}"
+)
 
 
 def only(accounts: Collection[str]) -> Owner:
@@ -89,11 +91,16 @@ class Owners:
             unnumbered = [one for one in named if not self.students.accounts[one].platform_id]
             return only(unnumbered + self.team(label))
         owner = only(found)
-        if not owner.account or self._is_called(owner.account, plain(label)):
+        if not (owner.account and label) or self._is_called(owner.account, plain(label)):
             return owner
         if owner.account in self.team_of and not self.team(label):
             return owner  # whatever a member hands in is their team's
-        return self.member_of(label, owner)
+        if self.team_of:
+            return self.member_of(label, owner)
+        return Owner(
+            problem=f"has the id of {owner.account}, but another name; if it is a group's, "
+            f"{SET_TEAMS}, and otherwise put the student's name in the file's"
+        )
 
     def in_moodle(self, label: str, number: str) -> Owner:
         """Moodle gives a student's name and number, or a group's, or both names."""

@@ -18,14 +18,20 @@ from parlour.messages.submissions import (
 )
 from parlour_course.assignments.finding import Found, assignment_to_set
 from parlour_course.assignments.history import history_key, note_change
-from parlour_course.assignments.stored import all_assignments, load_assignment, save_assignment
-from parlour_course.assignments.teams import load_teams, regrouped, save_teams
+from parlour_course.assignments.stored import (
+    ASSIGNMENTS,
+    all_assignments,
+    load_assignment,
+    save_assignment,
+)
+from parlour_course.assignments.teams import load_teams, regrouped, save_teams, teams_key
 from parlour_course.assignments.text import terms_lines
 from parlour_course.class_lists.enrolment import Students
 from parlour_course.courses.access import Rank, checked_name
 from parlour_course.courses.stored import load_class
 from parlour_course.courses.students import find_student
-from parlour_course.hand_ins.stored import hand_ins_key
+from parlour_course.hand_ins.stored import StoredHandIns, hand_ins_key
+from parlour_course.marks.stored import markings_of
 
 MAX_ASSIGNMENTS: Final = 1000
 
@@ -52,6 +58,21 @@ async def set_assignment(
     if changes := [line for line in terms_lines(terms) if line not in before]:
         await note_change(transaction, old.id, sender, "", f"set the terms. {'. '.join(changes)}")
     return AssignmentFound(assignment=stored.public(found.access.course), is_new=is_new)
+
+
+async def remove_assignment(transaction: Transaction, found: Found) -> None:
+    found.access.require_to_change(Rank.TEACHER)
+    stored, store = found.stored, transaction.store
+    students = (await load_class(transaction, found.access.course)).students
+    # Reading each student's field stops the commit if one of them hands in meanwhile.
+    await transaction.prefetch((hand_ins_key(stored.id), account) for account in students)
+    everyone = await transaction.decoded(hand_ins_key(stored.id), StoredHandIns)
+    has_work = any(own.versions or own.override for own in everyone.values())
+    if has_work or stored.marked_in or await markings_of(store, stored.id):
+        message = f"{found.terms.title} has hand-ins or marks, so it cannot be removed"
+        raise ParlourError(ErrorCode.CHANGED, message)
+    transaction.delete(ASSIGNMENTS, stored.id)
+    transaction.run("DEL", hand_ins_key(stored.id), teams_key(stored.id), history_key(stored.id))
 
 
 def _checked(terms: Assignment) -> Assignment:

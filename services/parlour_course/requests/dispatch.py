@@ -11,12 +11,13 @@ from parlour.messages import Done, Error, Reply, submissions
 from parlour.messages.courses import CourseCommand
 from parlour_course import ladder
 from parlour_course.assignments.finding import Found, assignment_to_set, find_assignment
+from parlour_course.assignments.stored import load_assignment
 from parlour_course.hand_ins import logs
 from parlour_course.hand_ins.finding import subject_in
 from parlour_course.hand_ins.taking import take_hand_in
 from parlour_course.measured_games import measured_game
 from parlour_course.requests import courses, hand_ins
-from parlour_course.requests.assignments import set_assignment, set_teams
+from parlour_course.requests.assignments import remove_assignment, set_assignment, set_teams
 
 
 async def answer(
@@ -42,7 +43,8 @@ async def answer(
             return await set_assignment(transaction, sender, request.assignment)
         case submissions.GetAssignment(may_be_new=True):
             found = await assignment_to_set(transaction, sender, request)
-            return submissions.AssignmentFound(assignment=found.terms)
+            is_new = await load_assignment(transaction, found.stored.id) is None
+            return submissions.AssignmentFound(assignment=found.terms, is_new=is_new)
         case submissions.ListAssignments():
             return await hand_ins.list_assignments(transaction, sender, request.course)
         case submissions.ListLogs():
@@ -69,6 +71,8 @@ async def _answer_about(
         case submissions.SetTeams():
             await set_teams(transaction, found, request)
             return Done()
+        case submissions.RemoveAssignment():
+            await remove_assignment(transaction, found)
         case submissions.GetHistory():
             return await hand_ins.find_history(transaction, found, request.owner)
         case submissions.StudentRequest():

@@ -12,7 +12,7 @@ from parlour.messages.submissions import HandIns, HistoryEntry, Submission
 from parlour_course.assignments.finding import Found, assignments_in
 from parlour_course.assignments.history import load_history
 from parlour_course.assignments.published_marks import published_marks
-from parlour_course.assignments.text import time_text
+from parlour_course.assignments.text import timing_text
 from parlour_course.courses.access import Rank, meant_courses, own_courses
 from parlour_course.courses.stored import load_class
 from parlour_course.hand_ins import changes
@@ -35,7 +35,13 @@ async def answer_about_student(
         case submissions.SetHandInTime():
             await changes.set_time(transaction, subject, request.version, request.time)
         case submissions.OverrideMark():
-            await changes.override_mark(transaction, subject, request.override)
+            await changes.override_mark(
+                transaction, subject, request.override, is_bonus=request.is_bonus
+            )
+        case submissions.WithdrawVersion():
+            await changes.withdraw(
+                transaction, subject, request.version, is_withdrawn=request.is_withdrawn
+            )
     return await subject.reply(transaction)
 
 
@@ -91,8 +97,6 @@ async def find_history(
 
 def _handing_in(found: Found, account: str, version: Submission) -> HistoryEntry:
     text = f"{'imported' if version.is_imported else 'handed in'} version {version.version}"
-    if version.timing != "timed":
-        text += f", as {version.timing.replace('-', ' ')}"
-    elif version.received:
-        text += f", with the time {time_text(found.terms, version.submitted)}"
+    if version.timing != "timed" or version.received:
+        text += f", which now counts as handed in {timing_text(found.terms, version)}"
     return HistoryEntry(time=arrival(version), by=version.by or account, student=account, text=text)

@@ -8,7 +8,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, Final, NamedTuple
 
@@ -34,6 +34,7 @@ _UNREADABLE: Final = {
     ".zst": b"\x28\xb5\x2f\xfd",
 }
 _GZIP: Final = b"\x1f\x8b"
+_UTF8_FLAG: Final = 1 << 11
 _MAX_HEADER_BYTES: Final = 1 << 16
 _MAX_LISTING_BYTES: Final = 128 << 20
 _DAMAGE: Final = (
@@ -80,7 +81,7 @@ def _zip_entries(data: bytes) -> list[Entry]:
     check_entries(len(archive.infolist()))
     return [
         Entry(
-            entry.filename,
+            _name_of(entry),
             entry.file_size,
             partial(_unzipped, archive, entry),
             is_link=stat.S_ISLNK(entry.external_attr >> 16),
@@ -88,6 +89,14 @@ def _zip_entries(data: bytes) -> list[Entry]:
         )
         for entry in archive.infolist()
     ]
+
+
+def _name_of(entry: zipfile.ZipInfo) -> str:
+    """The archivers of macOS and Linux write a name in UTF-8 without saying so."""
+    with suppress(UnicodeError):
+        if not entry.flag_bits & _UTF8_FLAG:
+            return entry.filename.encode("cp437").decode()
+    return entry.filename
 
 
 def _unzipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, size: int) -> bytes:

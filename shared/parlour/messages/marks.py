@@ -93,4 +93,4 @@ class MarksFound(Reply, kw_only=True):
     scheme: Scheme
     is_published: bool = False
     published: list[Mark] = []
-    """For staff, the marks that the students see now."""
+    """The marks that the students see now. A student gets only their own."""

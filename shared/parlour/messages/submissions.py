@@ -96,6 +96,8 @@ class Submission(msgspec.Struct, frozen=True, kw_only=True):
     """True if it came from a platform's download."""
     left_out: str = ""
     """A sentence that names the clutter which was left out of it, if any was."""
+    is_withdrawn: bool = False
+    """True if staff have said that it never counts."""
 
 
 class Override(msgspec.Struct, frozen=True, kw_only=True):
@@ -271,6 +273,15 @@ class OverrideMark(StudentRequest, kw_only=True):
     """As staff, set the mark of a student or of a whole team, or with null take that back."""
 
     override: Override | None
+    is_bonus: bool = False
+    """Without this, a mark above the greatest of the assignment's scheme is refused."""
+
+
+class WithdrawVersion(StudentRequest, kw_only=True):
+    """As staff, say that a version never counts, or take that back. Its files are kept."""
+
+    version: Count
+    is_withdrawn: bool = True
 
 
 class SetTeams(AssignmentRequest, kw_only=True):
@@ -299,6 +310,10 @@ class SetAssignment(Request, kw_only=True):
     """As a teacher, make an assignment or replace its terms. With no name, it is the game's."""
 
     assignment: Assignment
+
+
+class RemoveAssignment(AssignmentRequest, kw_only=True):
+    """As a teacher, delete an assignment that has no hand-ins and no marks."""
 
 
 class ListAssignments(Request, kw_only=True):
@@ -397,11 +412,13 @@ SubmissionCommand: TypeAlias = (
     | ExtendDeadline
     | SetHandInTime
     | OverrideMark
+    | WithdrawVersion
     | SetTeams
     | GetHistory
     | ListAssignments
     | GetAssignment
     | SetAssignment
+    | RemoveAssignment
     | GetLadder
     | ListLogs
     | GetLog

@@ -114,7 +114,7 @@ def test_a_download_is_sorted_by_student_whichever_platform_made_it(read):
     ]
     assert [one.owner for one in download.hand_ins if one.is_late] == ["Bo Wu"]
     assert download.problems[0] == "Bo Wu_9 may be from Bo Wu or Bo Wu 2"
-    assert download.problems[1].startswith("nobody.py matches no student")
+    assert download.problems[1].startswith("nobody.py matches no present student")
 
 
 @pytest.mark.parametrize(

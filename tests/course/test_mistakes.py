@@ -1,0 +1,90 @@
+"""A teacher's mistakes are noticed or can be undone, and nothing is lost."""
+
+import json
+import re
+
+import pytest
+
+from parlour._bots.files import write_zip
+from tests.support.class_bots import BOTS, HOUSE
+
+pytestmark = [pytest.mark.long, pytest.mark.timeout(900)]
+
+CLASS = """Student,ID,SIS User ID,SIS Login ID,Section
+"Zhang, Wei",7101,S1001,wz1,A
+"Zhang, Wei",7102,S1002,wz2,A
+"李, 明",7103,S1003,ml,A
+"""
+ASSIGNMENT = f"""
+name = "hw1"
+game = "dominoes"
+deals = 300
+seed = "class"
+timezone = "Asia/Tokyo"
+options.deals = 1
+entrants = ["*", {HOUSE}]
+submissions = true
+late = {{per_day = 2, until = "2020-02-01"}}
+marks = {{scale = {{random = 8, heuristic = 16}}, most = 20}}
+"""
+
+
+def marks(shell, *words):
+    [found] = shell.json_lines("tournament", "grades", "hw1", *words)
+    return {mark["player"]: mark["mark"] for mark in found}
+
+
+def test_a_teachers_mistakes(hall):
+    shell = hall.shell
+    added = shell.run("account", "add", "--from", shell.write("class.csv", CLASS)).stdout
+    first = "--url", re.search(r"amqp://[^\s,]+", added)[0]
+    shell.run("submissions", "terms", shell.write("hw1.toml", ASSIGNMENT))
+
+    shell.write("typo.toml", ASSIGNMENT.replace("hw1", "hw-1"))
+    shell.run("submissions", "terms", "typo.toml")
+    assert "only" in shell.refusal("submissions", "remove", "hw-1", *first)
+    shell.run("submissions", "remove", "hw-1")
+    assert [terms["name"] for terms in shell.json_lines("submissions", "assignments")[0]] == ["hw1"]
+
+    shell.write("table.txt", "")
+    shell.write("bot.py", f"NAME = 'table.txt'\n{BOTS['first']}")
+    assert "uses table.txt, which would not" in shell.run("submit", "bot.py", *first).stderr
+    assert "cannot be removed" in shell.refusal("submissions", "remove", "hw1")
+    moved = shell.run("submissions", "terms", "--deadline", "2020-01-01 17:00").stdout
+    assert "Deadline: 2020-01-01 17:00 JST (was none)" in moved
+    assert "1 student:\n  Wei Zhang: no version counts" in moved
+    assert "UTC" not in shell.run("submissions", "list").stdout
+    timed = shell.run("submissions", "time", "Wei Zhang", 1, "on-time")
+    assert "That is Wei Zhang (S1001), and not Wei Zhang 2" in timed.stderr
+    assert "handed in on time, and not at 20" in shell.run("submissions", "history").stdout
+
+    shell.run("tournament", "run", "hw1.toml", "--stack")
+    published = marks(shell, "--publish")
+    assert sorted(map(bool, published.values())) == [False, False, True]
+    assert shell.run("tournament", "grades", "hw1", *first).stderr == ""
+    too_high = "submissions", "override", "S1002", 75, "--reason", "a slip"
+    assert "the greatest mark of hw1 is 20" in shell.refusal(*too_high)
+    shell.run(*too_high, "--bonus")
+    shell.run("submissions", "override", "S1002", "none")
+
+    name = "李明_7103_1_机器人.py".encode()  # as macOS writes it, with no flag for UTF-8
+    packed = write_zip({"x" * len(name): BOTS["last"].encode()}).replace(b"x" * len(name), name)
+    (shell.folder / "wrong.zip").write_bytes(packed)
+    shell.run("submissions", "import", "wrong.zip")
+    shell.run("tournament", "run", "hw1.toml", "--stack")
+    assert marks(shell) != published
+    shell.run("submissions", "import", "wrong.zip", "--undo")
+    assert marks(shell) == published
+    shell.run("submissions", "withdraw", "S1001", 1)
+    assert "withdrawn" in shell.refusal("submissions", "activate", 1, "--student", "S1001")
+    assert "only" in shell.refusal("submissions", "withdraw", "Wei Zhang", 1, "--undo", *first)
+    shell.run("submissions", "withdraw", "S1001", 1, "--undo")
+    assert json.loads(shell.run("submissions", "list", "--json", *first).stdout)["active"] == 1
+
+    marks(shell, shell.write("kind.toml", ASSIGNMENT.replace("= 8", "= 10")), "--publish")
+    assert "replace it" in shell.run("tournament", "run", "hw1.toml", "--stack").stderr
+    assert marks(shell) == published
+
+    shell.run("submissions", "terms", shell.write("hw2.toml", ASSIGNMENT.replace("hw1", "hw2")))
+    shell.run("submit", "bot.py", "--assignment", "hw2", *first)
+    assert "shown before" in shell.run("tournament", "run", "hw2.toml", "--stack").stderr
