@@ -1,23 +1,24 @@
 from datetime import UTC, datetime
 
+import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
 from parlour.client import Client
 from parlour.messages.tables import CloseTable, ListTables, TableFound, TablesListed
-from tests.browser.people import PATIENCE, People
-from tests.support.programs import CHROMIUM
+from tests.browser.people import PATIENCE, People, launch
 
 expect.set_options(timeout=PATIENCE)
 
 
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def _browser():
+@pytest_asyncio.fixture(
+    scope="module",
+    loop_scope="module",
+    params=["chromium", pytest.param("firefox", marks=pytest.mark.long)],
+)
+async def _browser(request):
     async with async_playwright() as playwright:
-        yield await playwright.chromium.launch(
-            executable_path=CHROMIUM.require(),
-            args=["--disable-background-networking", "--no-proxy-server", "--disable-gpu"],
-        )
+        yield await launch(playwright, request.param)
 
 
 @pytest_asyncio.fixture(loop_scope="module")

@@ -1,16 +1,20 @@
 """People at browsers, who know the pages only by what they show."""
 
 import json
+import re
 from socket import socket as tcp_socket
 
 import aiohttp
+import pytest
 from msgspec.structs import replace
 from playwright.async_api import expect
 from yarl import URL
 
 from parlour import Moved, find_game
 from parlour.messages.tables import CreateTable, TimeControl
+from parlour_ops.stack.local.programs import install_missing
 from parlour_tarot.rules.cards import DECK
+from tests.support.programs import CHROMIUM, FIREFOX
 
 PATIENCE = 60_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -18,6 +22,8 @@ PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobil
 SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
 LANDSCAPE = PHONE | {"viewport": {"width": 720, "height": 390}}
 SMALL_LANDSCAPE = PHONE | {"viewport": {"width": 568, "height": 320}}
+only_chromium = pytest.mark.parametrize("_browser", ["chromium"], indirect=True)
+"""For a test that needs a means of Playwright's that it lacks in Firefox."""
 SMALLEST = {
     "dominoes": (3, {"deals": 1}),
     "guillotine": (3, {}),
@@ -40,6 +46,15 @@ PAUSES = """
     stopped = window.gap ? stopped ?? now() : null;
   }, true);
 """
+# Playwright does not report Firefox's sockets, so the page repeats what it hears on its console.
+OVERHEARING = """
+  window.WebSocket = class extends WebSocket {
+    constructor(address) {
+      super(address);
+      this.addEventListener("message", ({ data }) => console.debug(data));
+    }
+  };
+"""
 # A game has hundreds of clicks, and a locator spends several of the browser's frames on each.
 TURN = """async () => {
   let asked;
@@ -56,6 +71,20 @@ TARGET = """(corner) => {
   const within = target.dataset.card ? corner : { x: width / 2, y: height / 2 };
   return [x + within.x, y + within.y, move !== null];
 }"""
+
+
+async def launch(playwright, name):
+    if name == "chromium":
+        return await playwright.chromium.launch(
+            executable_path=CHROMIUM.require(),
+            args=["--disable-background-networking", "--no-proxy-server", "--disable-gpu"],
+        )
+    install_missing([FIREFOX])
+    return await playwright.firefox.launch(
+        channel="moz-firefox",  # the usual build, and not Playwright's own
+        executable_path=FIREFOX.require(),
+        firefox_user_prefs={"network.proxy.type": 0, "ui.prefersReducedMotion": 1},
+    )
 
 
 def is_listening(port):
@@ -92,7 +121,6 @@ class Person:
         """Every message that the gateway has sent."""
         self.faults = []
         self._is_touching = is_touching
-        page.on("websocket", lambda socket: socket.on("framereceived", self._hear))
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", self._note)
 
@@ -100,8 +128,8 @@ class Person:
     async def at(cls, browser, name=None, device=DESKTOP, **options):
         context = await browser.new_context(reduced_motion="reduce", **device, **options)
         context.set_default_timeout(PATIENCE)
-        await context.add_init_script("localStorage.pace ??= '0'")
-        await context.add_init_script(f"{{{PAUSES}}}")
+        await context.add_init_script("if (location.protocol !== 'about:') localStorage.pace ??= '0'")
+        await context.add_init_script(f"{{{PAUSES}{OVERHEARING}}}")
         return cls(await context.new_page(), name, "has_touch" in device)
 
     def button(self, name):
@@ -161,11 +189,10 @@ class Person:
         await self.button("Send").click()
         await expect(field).to_be_empty()
 
-    def _hear(self, payload):
-        self.heard += json.loads(payload)
-
     def _note(self, message):
-        if "Content Security Policy" in message.text or "Trusted" in message.text:
+        if message.type == "debug":
+            self.heard += json.loads(message.text)
+        elif re.search("Content.Security.Policy|Trusted", message.text):
             self.faults.append(message.text)
 
 

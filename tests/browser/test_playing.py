@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.people import PHONE, SMALLEST, moves_of, taker_s_deal
+from tests.browser.people import PHONE, SMALLEST, moves_of, only_chromium, taker_s_deal
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -192,6 +192,7 @@ async def test_a_tile_is_turned_placed_and_claimed_on_a_board_that_pans_and_zoom
     assert {"type": "moved", "seat": 0, "move": turned} in [frame["event"] for frame in frames]
 
 
+@only_chromium
 async def test_two_fingers_zoom_the_board(people):
     ann = await people.player(device=PHONE)
     await people.table("carcassonne", ann, "heuristic")

@@ -25,7 +25,6 @@ CHROMIUM = Program(
     {"apt-get": "chromium", "dnf": "chromium", "brew": "chromium"},
 )
 FIREFOX = Program("firefox", "firefox-esr", {"apt-get": "firefox-esr"})
-GECKODRIVER = Program("geckodriver", "geckodriver", dict.fromkeys(("conda", "brew"), "geckodriver"))
 NGINX = Program("nginx", "nginx", everywhere("nginx"), ("/usr/sbin",))
 OPENSSL = Program("openssl", "openssl", everywhere("openssl"))
 BUBBLEWRAP = Program("bubblewrap", "bwrap", {"apt-get": "bubblewrap", "dnf": "bubblewrap"})
