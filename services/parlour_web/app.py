@@ -227,6 +227,7 @@ class Gateway:
                 tournament=await tournament_of(connection, record),
                 log=await _log_of(connection, record, owner) if in_hall else None,
                 review=review,
+                is_visitor=in_hall and name == VISITOR,
             )
             return _html(page)
 

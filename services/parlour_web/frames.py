@@ -6,7 +6,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec.structs import replace
 
-from parlour import Event, Moved, View
+from parlour import Event, Legal, Moved, View
 from parlour._protocol.names import is_player
 from parlour._protocol.view_builder import narrate
 from parlour._referee.misses import MissCounter
@@ -29,6 +29,8 @@ class Frame(msgspec.Struct, frozen=True, omit_defaults=True):
     """Set when a player's time ran out: how many more missed turns in a row will cost the seat."""
     text: str | None = None
     """The view as plain text, for a game that has no drawing."""
+    legal: list[Legal] | None = None
+    """The moves that the seat had next, where a review finds fault with its choice."""
 
 
 class FrameBuilder:

@@ -26,7 +26,7 @@ async def test_a_spectator_s_page_is_closed_while_the_player_plays_on(people, cl
     spectator = await (people.visitor() if closed == "visitors" else people.player())
     table = await people.table("dominoes", ann, *["random"] * 3, deals=1)
     await spectator.page.goto(f"/tables/{table}")
-    await expect(spectator.page.locator(".floor.live")).to_be_visible()
+    await expect(spectator.page.locator(".floor.fitted")).to_be_visible()
     await close(**{closed: False})
     await expect(spectator.page.get_by_text("This table is closed")).to_be_visible(timeout=SOON)
     spectator.heard.clear()
@@ -38,7 +38,7 @@ async def test_a_new_page_gets_nothing_of_a_game_that_the_gateway_still_holds(pe
     ann, visitor = await people.player(), await people.visitor()
     table = await people.table("dominoes", ann, *["random"] * 3, deals=1)
     await visitor.page.goto(f"/tables/{table}")
-    await expect(visitor.page.locator(".floor.live")).to_be_visible()
+    await expect(visitor.page.locator(".floor.fitted")).to_be_visible()
     await close(results=False)
     origin = hall.home.web_url()[:-1]
     async with (

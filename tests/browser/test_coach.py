@@ -1,11 +1,16 @@
 """Levels of opponent, hints and reviews, on a phone."""
 
+import asyncio
+
 import pytest
 from playwright.async_api import expect
 
+from parlour import find_game, game_names
+from parlour._house.coach import review
 from parlour_web.gateway.coach import REVIEWS_AT_ONCE
-from tests.browser.people import PHONE, SMALL_PHONE
-from tests.browser.test_phones import show_on
+from parlour_web.pages.replay import replay_page
+from tests.browser.people import PHONE, taker_s_deal
+from tests.browser.screens import faults_on_phones
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -26,7 +31,7 @@ async def test_the_lobby_seats_the_chosen_level_and_a_practice_table_has_hints(p
     await ann.page.get_by_label("Opponents").select_option("Easy")
     await ann.page.get_by_label("Practise with hints").check()
     await ann.press(ann.button("Play Dominoes"))
-    await expect(ann.page.locator(".seats li", has_text="heuristic-easy")).to_have_count(3)
+    await expect(ann.page.locator(".seats li", has_text="Easy bot")).to_have_count(3)
     await expect(ann.button("Hint")).to_be_visible()
 
     await ann.page.goto("/")
@@ -35,7 +40,7 @@ async def test_the_lobby_seats_the_chosen_level_and_a_practice_table_has_hints(p
     await ann.press(ann.button("New table of Dominoes"))
     await ann.press(ann.button("Open the table"))
     await ann.press(ann.button("Fill with bots and start"))
-    await expect(ann.page.locator(".seats li", has_text="search")).to_have_count(3)
+    await expect(ann.page.locator(".seats li", has_text="Hard bot")).to_have_count(3)
     turn = int(await ann.turn())
     await expect(ann.button("Hint")).to_have_count(0)
     assert await ann.page.evaluate(HINT, turn) == "hints are given only at unrated tables"
@@ -47,12 +52,10 @@ async def test_a_hint_is_for_one_s_own_turn_and_the_others_are_told_once(people)
     turn = int(await ann.turn())
     assert await bob.page.evaluate(HINT, turn) == "a hint is for your own turn"
     await ann.press(ann.button("Hint"))
-    await expect(bob.page.locator(".hint-notice")).to_have_text(f"{ann.name} asked for a hint")
-    await show_on(bob, PHONE["viewport"], "told-of-a-hint")
+    await expect(bob.page.locator(".notice")).to_have_text(f"{ann.name} asked for a hint")
     await expect(ann.page.locator(".caption")).to_contain_text("Hint: ")
-    await show_on(ann, SMALL_PHONE["viewport"], "hint-holdem")
+    assert await faults_on_phones(ann.page, "hint-holdem") == []
     await ann.press(ann.button("Cancel"))
-    await show_on(ann, SMALL_PHONE["viewport"], "before-a-hint")
     await ann.press(ann.button("Hint"))
     await ann.press(ann.button("Confirm"))
     await expect(ann.button("Hint")).to_have_count(0)
@@ -60,16 +63,79 @@ async def test_a_hint_is_for_one_s_own_turn_and_the_others_are_told_once(people)
     assert not any(message.get("hint") for message in bob.heard)
 
 
-@pytest.mark.long
-async def test_a_hinted_tile_is_shown_on_the_board(people):
+async def hinted_move(person):
+    await person.press(person.button("Hint"))
+    await expect(person.page.locator(".caption")).to_contain_text("Hint: ")
+    return [it["hint"]["move"] for it in person.heard if it["type"] == "hinted"][-1]
+
+
+async def cards_with(person, mark):
+    cards = person.page.locator(f".hand .{mark}")
+    return set(await cards.evaluate_all("cards => cards.map(card => card.dataset.card)"))
+
+
+async def test_a_hinted_tile_and_follower_are_marked_and_outlast_a_zoom(people):
     ann = await people.player("ann", PHONE)
     await people.table("carcassonne", ann, "heuristic")
-    await ann.press(ann.button("Hint"))
-    chosen = ann.page.locator(".square[aria-pressed=true]")
-    await expect(chosen).to_have_count(1)
-    await show_on(ann, PHONE["viewport"], "hint-carcassonne")
-    [hint] = [message["hint"] for message in ann.heard if message["type"] == "hinted"]
-    assert hint["move"].startswith(f"tile {await chosen.get_attribute('data-square')} ")
+    move = await hinted_move(ann)
+    square = await ann.page.locator(".square.proposed").get_attribute("data-square")
+    assert move.startswith(f"tile {square} ")
+    assert await faults_on_phones(ann.page, "hint-carcassonne") == []
+    await ann.press(ann.button("Zoom out"))
+    await expect(ann.page.locator("button.proposed")).to_have_attribute("data-move", move)
+    await ann.press(ann.button("Confirm"))
+    move = await hinted_move(ann)
+    await expect(ann.page.locator("button.proposed")).to_have_attribute("data-move", move)
+    await expect(ann.page.locator(".spot.proposed")).to_have_count(int(move != "pass"))
+    assert await faults_on_phones(ann.page, "hint-follower") == []
+
+
+async def test_a_hinted_discard_or_handful_is_marked_and_leaves_one_s_own_choice(people):
+    own = [*(f"{rank}T" for rank in range(12, 22)), "1H", "2H", "3H", "KC", "KD"]
+    ann, deal = await people.player("ann", PHONE), taker_s_deal(own)
+    await people.table("tarot", ann, *["heuristic"] * 4, deals=1, deal=deal, taker=0, call="KS")
+    await ann.press(ann.button("No slam"))
+    await ann.button("Discard (0 of 3)").wait_for()
+    await ann.press(ann.page.locator("[data-card='1H']"))
+    for verb, chosen in (("discard", {"1H"}), ("handful", set())):
+        move = await hinted_move(ann)
+        assert move.split()[0] == verb
+        assert await cards_with(ann, "proposed") == set(move.split()[1:])
+        await expect(ann.page.locator("button.move.proposed")).to_be_enabled()
+        assert await faults_on_phones(ann.page, f"hint-{verb}") == []
+        await ann.press(ann.button("Cancel"))
+        assert await cards_with(ann, "chosen") == chosen
+        await hinted_move(ann)
+        await ann.press(ann.button("Confirm"))
+
+
+async def test_a_hinted_bet_is_set_on_the_slider_and_its_button(people):
+    ann = await people.player("ann", PHONE)
+    await people.table("holdem", ann, "random", hands=30)
+    while not (move := await hinted_move(ann)).startswith("raise"):
+        await expect(ann.page.locator("button.proposed")).to_have_attribute("data-move", move)
+        await ann.press(ann.button("Confirm"))
+    await expect(ann.page.locator("button.proposed")).to_have_attribute("data-move", move)
+    await expect(ann.page.get_by_role("slider")).to_have_value(move.split()[1])
+
+
+@pytest.mark.long
+@pytest.mark.timeout(600)
+@pytest.mark.parametrize("game", game_names())
+async def test_a_review_marks_the_better_move_apart_from_the_one_played(people, hall, game):
+    options = {"holdem": {"hands": 8}, "omaha": {"hands": 8}, "tarot": {"deals": 2}}.get(game, {})
+    ann, seats = await people.player("ann", PHONE), ["random"] * find_game(game).default_players
+    record = await hall.record(await people.table(game, *seats, **options))
+    page = await asyncio.to_thread(replay_page, record, 0, review=review(record, 0, budget=50))
+    await ann.page.route("/reviewed", lambda it: it.fulfill(body=page.html, content_type="text/html"))
+    await ann.page.goto("/reviewed")
+    await ann.page.locator(".mistake").first.wait_for()
+    for number, mistake in enumerate(await ann.page.locator(".mistake").all()):
+        await ann.press(mistake)
+        assert await ann.page.locator(".stage .proposed").count()
+        assert await ann.page.locator(".stage .played:not(.proposed)").count()
+        await expect(ann.page.locator(".caption")).not_to_contain_text("a the")
+        assert await faults_on_phones(ann.page, f"review-{game}-{number}") == []
 
 
 async def test_a_replay_s_button_lists_the_costliest_moves_and_shows_each(people):
@@ -79,8 +145,9 @@ async def test_a_replay_s_button_lists_the_costliest_moves_and_shows_each(people
     await ann.press(ann.page.get_by_role("link", name="Replay"))
     await ann.press(ann.button(f"Review {ann.name}"))
     await expect(ann.page.locator(".caption")).to_contain_text("Better: ")
-    await expect(ann.page.locator(".hand .card.chosen")).to_have_count(1)
-    await show_on(ann, PHONE["viewport"], "review")
+    await expect(ann.page.locator(".hand .card.proposed")).to_have_count(1)
+    await expect(ann.page.locator(".stage button.played:not(.proposed)")).to_have_count(1)
+    assert await faults_on_phones(ann.page, "review") == []
     await ann.press(ann.button("To the end"))
     mistake = ann.page.locator(".mistake").last
     await ann.press(mistake)

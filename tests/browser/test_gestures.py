@@ -46,6 +46,26 @@ async def test_a_double_tap_on_a_card_plays_no_other_and_confirms_nothing(people
     await expect(ann.page.locator(".caption.fault")).to_have_count(0)
 
 
+async def test_the_first_click_on_a_fresh_page_counts(people):
+    ann = await people.player()
+    await ann.page.add_init_script("performance.now = () => 0")  # so every control is brand new
+    await ann.page.goto("/")
+    await ann.button("New table of Tarot").click()
+    await expect(ann.page.get_by_role("dialog")).to_be_visible()
+
+
+async def test_a_tap_that_slips_still_chooses_its_square(people):
+    ann = await people.player()
+    await people.table("carcassonne", ann, "heuristic")
+    square = ann.page.locator("[data-square]").first
+    await square.hover()
+    box = await square.bounding_box()
+    await ann.page.mouse.down()
+    await ann.page.mouse.move(box["x"] + box["width"] / 2 + 8, box["y"] + box["height"] / 2 + 8)
+    await ann.page.mouse.up()
+    await expect(square).to_have_attribute("aria-pressed", "true")
+
+
 async def test_play_pressed_twice_opens_one_table(people, hall):
     ann = await people.player()
     await ann.page.goto("/")
@@ -61,7 +81,7 @@ async def test_a_move_is_confirmed_in_words_and_an_all_in_as_such(people):
     await ann.page.evaluate("localStorage.confirms = true")
     await ann.turn()
     await ann.move()
-    await expect(ann.page.locator(".caption")).to_contain_text("Place the tile there?")
+    await expect(ann.page.locator(".caption")).to_contain_text("Place the tile as shown?")
 
     bob = await people.player(device=PHONE)
     await people.table("holdem", ann, bob, hands=1)

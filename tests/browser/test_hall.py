@@ -82,8 +82,8 @@ async def test_a_host_opens_a_table_where_people_sit_stand_are_booted_and_joined
     await ann.button("Boot").click()
     await expect(bob.page.get_by_role("heading", name="You were booted")).to_be_visible()
 
-    await ann.page.get_by_label("Add a bot to seat 1").select_option("random")
-    await expect(seats.nth(1)).to_contain_text("House bot")
+    await ann.page.get_by_label("Add a bot to seat 2").select_option("random")
+    await expect(seats.nth(1)).to_contain_text("Random bot")
     await ann.button("Fill with bots and start").click()
     await expect(ann.page.locator(".hand [data-card]")).to_have_count(24)
     await expect(ann.page.locator(".heading")).to_contain_text("1 of 2")

@@ -223,4 +223,4 @@ async def test_the_moves_of_bots_are_shown_one_by_one_before_the_next_turn(peopl
     await ann.move()
     await ann.turn()
     captions = await ann.page.evaluate("[...captions].join()")
-    assert re.search(r"random 1 p.*random 2 p.*Your turn", captions)
+    assert re.search(r"Random bot 2 p.*Random bot 3 p.*Your turn", captions)

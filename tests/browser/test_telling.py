@@ -5,6 +5,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from parlour.client import Client
+from parlour.messages.arena import ARENA, Entrant, OpenTournament, Terms, TournamentFound
 from parlour.messages.tables import TimeControl
 from tests.browser.people import PHONE, taker_s_deal
 
@@ -26,7 +28,8 @@ async def test_a_missed_turn_is_told_at_the_table_to_others_and_in_the_replay(pe
         assert [it["misses_left"] for it in frames if "misses_left" in it] == [2, 1, 1]
     record = await hall.record(table)
     assert record.substituted[0] == 3
-    await expect(bob.page.locator(".ending")).to_contain_text(f"{ann.name}forfeit (ejected)")
+    await expect(bob.page.locator(".ending")).to_contain_text(f"{ann.name}forfeit (out of time)")
+    await expect(ann.page.locator(".ending")).to_contain_text("You ran out of time.")
     await ann.page.goto(f"/games/{record.id}#at=30")
     await expect(ann.page.locator(".log .fault", has_text=f"moved for {ann.name}")).to_have_text(
         [re.compile(it) for it in ("follower.*2 more", "a tile.*1 more", "follower.*1 more")]
@@ -152,3 +155,80 @@ async def test_a_scored_region_is_lit_and_reckoned_and_the_end_has_totals_by_fea
     ]
     assert len(counted) > 10
     assert [int(tiles[1]) for tiles, _ in counted] == [lit for _, lit in counted]
+
+
+async def test_the_last_deal_s_bill_has_its_time_and_stays_under_the_result(people):
+    ann = await people.player(device=PHONE)
+    await people.table("tarot", ann, *["heuristic"] * 4, deals=1, taker=1)
+    while await ann.turn() and len(await ann.hand()) > 1:
+        await ann.move()
+    await ann.page.evaluate("localStorage.pace = 150")
+    await ann.move()
+    await ann.page.wait_for_function(
+        "() => document.querySelector('.centre .bill') && !document.querySelector('.curtain')"
+    )
+    bill = await ann.page.locator(".centre .bill").text_content()
+    await expect(ann.page.locator(".ending .bill")).to_have_text(bill)
+
+
+async def test_tiles_followers_and_seats_are_named_as_people_would(people):
+    ann = await people.player(device=PHONE)
+    await people.table("carcassonne", ann, "search")
+    await ann.turn()
+    await expect(ann.page.locator(".seats li")).to_contain_text([f"1{ann.name}", "2Hard bot"])
+    await expect(ann.page.locator(".badge")).to_have_text(["1", "2"])
+    await ann.page.locator(".tiles > g").first.tap(force=True)
+    await expect(ann.page.locator(".caption")).to_contain_text("The tile does not fit there.")
+    await ann.move()
+    await ann.button("No follower").wait_for()
+    await ann.page.evaluate("localStorage.confirms = true")
+    await ann.press(ann.page.locator("[data-move^=follower]").first)
+    await expect(ann.page.locator(".caption")).to_contain_text(
+        re.compile(r"^Put a follower on the \w+\?")
+    )
+    assert not re.search(r"\b[Tt]ile [A-X]\b", await ann.page.locator("main").aria_snapshot())
+
+
+async def test_a_side_pot_is_not_told_as_one_of_many(people, hall):
+    stacks, visitor = [10, 20, 30, 40, 50, 60], await people.visitor()
+    record = await hall.record(await people.table("holdem", *["random"] * 6, hands=3, stack=stacks))
+    await visitor.page.goto(f"/games/{record.id}#at={len(record.events)}")
+    await expect(visitor.page.locator(".log")).to_contain_text("the first side pot")
+
+
+async def test_a_table_offers_and_lists_only_the_options_for_its_size(people):
+    ann = await people.player()
+    await ann.page.goto("/")
+    await ann.button("New table of Tarot").click()
+    await ann.page.get_by_label("Deals").fill("2")
+    for players, calls in ((5, 1), (3, 0)):
+        await ann.page.get_by_label("Players").select_option(str(players))
+        await expect(ann.page.get_by_label("With call")).to_have_count(calls)
+        takers = ann.page.locator("[name='option:taker'] option")
+        await expect(takers).to_have_text(["None", *(f"Seat {at + 1}" for at in range(players))])
+    await ann.button("Open the table").click()
+    await expect(ann.page.locator(".waiting")).to_contain_text("Deals 2")
+    await expect(ann.page.locator(".waiting")).not_to_contain_text(re.compile("With call|Split"))
+
+
+@pytest.mark.long
+async def test_standings_that_leave_deals_out_say_how_many_count_on_a_phone_too(people, hall):
+    name, _ = await hall.account()
+    bots = (Entrant(f"bot {number}", "parlour.random") for number in range(4))
+    terms = Terms(
+        name="Cup",
+        game="carcassonne",
+        players=2,
+        method="rotation",
+        entrants=[Entrant("Asleep", name), *bots],
+        deals=5,
+        wait=0,
+    )
+    async with Client(hall.url) as operator:
+        found = await operator.request(OpenTournament(terms=terms), TournamentFound, to=ARENA)
+    visitor = await people.visitor(PHONE)
+    await visitor.page.goto(f"/tournaments/{found.tournament.id}")
+    await expect(visitor.page.locator(".lead")).to_contain_text("Done")
+    await expect(visitor.page.get_by_text("over the number of deals under Deals")).to_be_visible()
+    await expect(visitor.page.get_by_role("columnheader", name="Deals")).to_be_visible()
+    await expect(visitor.page.get_by_role("columnheader", name="Games")).to_have_count(0)

@@ -1,8 +1,8 @@
 // Carcassonne in a browser.
 
-import { Viewport, pointOf } from "parlour_carcassonne.page/zoom.js";
+import { Viewport } from "parlour_carcassonne.page/zoom.js";
 import { follower, picture, regionOf, SIZE, standOf } from "parlour_carcassonne.page/tiles.js";
-import { moveButton } from "parlour_web/choices.js";
+import { coachMarks, moveButton } from "parlour_web/choices.js";
 import { h } from "parlour_web/dom.js";
 import { fact, plate } from "parlour_web/card-table.js";
 import { capital } from "parlour_web/words.js";
@@ -11,6 +11,8 @@ const ROTATIONS = [0, 90, 180, 270];
 const MARGIN = 1.15;
 /** Pixels to a unit at which a follower's spot is as wide as a fingertip. */
 const SPOT_SCALE = 1.8;
+/** Pixels to a unit at which the roads and walls of a tile are plain to see. */
+const TILE_SCALE = 0.4;
 const FEATURES = { road: "Roads", city: "Cities", cloister: "Cloisters", field: "Fields" };
 const PANS = {
   ArrowLeft: [-SIZE, 0],
@@ -52,21 +54,21 @@ export const about = {
 /** The page shows tiles and squares, so it does without their codes. */
 export const retell = (says) =>
   says
-    .replace(/follower on (\w+)(:\w+)?/, "follower on a $1")
+    .replace(/puts a follower on (\w+)(:\w+)?/, "puts a follower on a $1")
     .replace(/places \w+ at .*?°/, "places a tile")
     .replace(/draws tile \w+/, "draws a tile")
-    .replace(/^Tile \w+ fits/, "The tile fits")
-    .replace(/place for tile \w+/, "place for the tile");
+    .replace(/\b([Tt])ile [A-X]\b/, "$1he tile");
 
 export function describe(move) {
   const [verb, feature] = move.split(/[ :]/);
-  if (verb === "tile") return "Place the tile there";
+  if (verb === "tile") return "Place the tile as shown";
   return verb === "pass" ? "Place no follower" : `Put a follower on the ${feature}`;
 }
 
-export function draftOf(move) {
-  const [verb, x, y, rotation] = move.split(" ");
-  return verb === "tile" ? { square: `${x} ${y}`, rotation: Number(rotation) } : {};
+/** The square and the rotation of a move that places a tile. */
+function placeOf(move) {
+  const [verb, x, y, rotation] = move?.split(" ") ?? [];
+  return verb === "tile" ? { square: `${x} ${y}`, rotation: Number(rotation) } : null;
 }
 
 export const sheetLabel = (_, { type, feature }) =>
@@ -89,7 +91,7 @@ export const dwell = ({ type }) => ({ region_completed: 3, region_counted: 2 })[
 
 export function draw(scene) {
   const { view } = scene;
-  const viewport = (scene.memory.viewport ??= new Viewport(scene.redraw));
+  const viewport = (scene.memory.viewport ??= new Viewport(scene.repaint));
   const placing = placement(scene);
   const keys = {
     r: placing.turn,
@@ -129,31 +131,44 @@ export function draw(scene) {
 
 /** The drawn tile on its way to the board: a square is chosen, and then one of its rotations. */
 function placement(scene) {
-  const { draft } = scene;
-  const offers = scene.legal
-    .filter((move) => move.startsWith("tile "))
-    .map((move) => move.split(" "));
-  const squares = Map.groupBy(offers, ([, x, y]) => `${x} ${y}`);
-  const rotations = () => squares.get(draft.square)?.map((words) => Number(words[3])) ?? ROTATIONS;
-  const turnTo = (wanted) => {
-    draft.rotation = rotations().find((rotation) => rotation >= wanted) ?? rotations()[0];
+  const offers = scene.legal.map(placeOf).filter(Boolean);
+  const squares = Map.groupBy(offers, ({ square }) => square);
+  const rotationsOn = (square) => squares.get(square)?.map((each) => each.rotation) ?? ROTATIONS;
+  const { square, rotation = 0 } = placeOf(scene.proposed) ?? scene.draft;
+  const set = (to, wanted) => {
+    const turned = rotationsOn(to).find((each) => each >= wanted) ?? rotationsOn(to)[0];
+    Object.assign(scene.draft, { square: to, rotation: turned });
     scene.redraw();
   };
-  const rotation = draft.rotation ?? 0;
+  const reviewed = [placeOf(scene.played)?.square, square];
   return {
-    squares: [...squares.keys()],
-    square: draft.square,
+    squares: [...squares.keys()].filter((each) => !scene.played || reviewed.includes(each)),
+    square,
     rotation,
-    canTurn: rotations().length > 1,
-    turn: () => turnTo(rotation + 90),
-    choose(square) {
-      if (!squares.has(square)) return squares.size && scene.explain(`tile ${square} ${rotation}`);
-      const isAgain = draft.square === square;
-      draft.square = square;
-      turnTo(isAgain ? rotation + 90 : rotation);
+    canTurn: rotationsOn(square).length > 1,
+    turn: () => set(square, rotation + 90),
+    choose(to) {
+      if (squares.has(to)) set(to, to === square ? rotation + 90 : rotation);
+      else if (squares.size) scene.explain(`tile ${to} ${rotation}`);
     },
   };
 }
+
+/** The square that the player must see closely now, and at what scale. */
+function focusOf(scene, placing) {
+  const { x, y } = scene.view.tiles.at(-1);
+  if (claims(scene).length > 0) return { area: areaOf(x, y), scale: SPOT_SCALE };
+  if (!placing.square || scene.played) return null;
+  return { area: areaOf(...placing.square.split(" ")), scale: TILE_SCALE };
+}
+
+const areaOf = (x, y) => ({ x: x * SIZE, y: y * SIZE, width: SIZE, height: SIZE });
+
+/** The coach's star, and the cross of the move that was played, each in its corner. */
+const signs = ({ proposed, played }, [left, right], y) => [
+  played && h("text.sign.of-player", { x: right, y }, "✕"),
+  proposed && h("text.sign.of-coach", { x: left, y }, "★"),
+];
 
 const claims = (scene) => scene.legal.filter((move) => move.startsWith("follower "));
 const onSquare = (x, y, [across, down] = [0, 0]) =>
@@ -177,10 +192,11 @@ function board(scene, viewport, placing) {
     };
     return h("g", props, picture(view.kinds[kind], rotation));
   };
-  const middle = { x: (last.x + 0.5) * SIZE, y: (last.y + 0.5) * SIZE };
-  viewport.closeUp(claims(scene).length > 0 && middle, SPOT_SCALE);
+  viewport.closeUp(focusOf(scene, placing));
   const square = (name) => {
     const isChosen = name === placing.square;
+    const marks = coachMarks(scene, (move) => placeOf(move)?.square === name);
+    const laid = isChosen ? placing : marks.played && placeOf(scene.played);
     const onkeydown = (press) => {
       if (press.key !== "Enter" && press.key !== " ") return;
       press.preventDefault();
@@ -188,6 +204,7 @@ function board(scene, viewport, placing) {
     };
     const props = {
       key: name,
+      class: marks,
       transform: onSquare(...name.split(" ")),
       "data-square": name,
       "data-choice": true,
@@ -198,23 +215,25 @@ function board(scene, viewport, placing) {
       "aria-label": `Square ${name}`,
       onkeydown,
     };
-    const content = isChosen
-      ? picture(view.kinds[view.drawn], placing.rotation)
+    const content = laid
+      ? picture(view.kinds[view.drawn], laid.rotation)
       : h("path.plus", { d: "M50 38v24M38 50h24" });
-    return h("g.square", props, content, squareOutline);
+    return h("g.square", props, content, squareOutline, signs(marks, [16, 84], 32));
   };
   const spot = (move, index) => {
     const onclick = () => viewport.wasDragged || scene.play(move);
     const transform = stand({ ...last, position: move.split(" ")[1] });
+    const marks = { ...coachMarks(scene, (each) => each === move), chosen: scene.pending === move };
     return h(
       "g.spot",
-      { key: move, role: "button", transform, onclick, class: { chosen: scene.pending === move } },
+      { key: move, role: "button", transform, onclick, class: marks },
       h("circle", { r: 12 }),
       h("text", { y: 5 }, index + 1),
+      signs(marks, [-11, 11], -7),
     );
   };
-  const onclick = (click) => {
-    const { x, y } = pointOf(click.currentTarget, click);
+  const onclick = () => {
+    const { x, y } = viewport.pressed;
     if (!viewport.wasDragged) placing.choose(`${Math.floor(x / SIZE)} ${Math.floor(y / SIZE)}`);
   };
   const standing = (claim) => {
@@ -234,7 +253,7 @@ function board(scene, viewport, placing) {
       "aria-label": `The board, with ${view.tiles.length} tiles`,
     },
     h("g.tiles", view.tiles.map(tile)),
-    !lit && h("g.latest", { transform: onSquare(last.x, last.y) }, squareOutline),
+    !lit && !placeOf(scene.proposed) && h("g.latest", { transform: onSquare(last.x, last.y) }, squareOutline),
     h("g.followers", view.followers.map(standing)),
     h("g.offers", placing.squares.map(square), claims(scene).map(spot)),
     event.points !== undefined && event.followers.map(gain),
@@ -265,18 +284,19 @@ function tray(scene, placing) {
   const place = placing.square
     ? moveButton(scene, `tile ${placing.square} ${placing.rotation}`, "Place", { primary: true })
     : "Choose a square";
+  const drawn = (rotation, marks) => {
+    const props = { role: "img", "aria-label": `The tile, turned ${rotation}°`, class: marks };
+    return h("div.drawn", props, picture(view.kinds[view.drawn], rotation));
+  };
+  const played = placeOf(scene.played);
   return h(
     "div.tray",
     fact("Tiles left", left),
-    view.drawn &&
-      h(
-        "div.drawn",
-        { role: "img", "aria-label": `Tile ${view.drawn}, turned ${placing.rotation}°` },
-        picture(view.kinds[view.drawn], placing.rotation),
-      ),
+    view.drawn && drawn(placing.rotation, { proposed: scene.proposed }),
+    played && drawn(played.rotation, { played: true }),
     h(
       "div.actions",
-      placing.squares.length > 0 && [h("button.move", turning, "↻ Turn"), place],
+      placing.squares.length > 0 && !played && [h("button.move", turning, "↻ Turn"), place],
       claims(scene).map(claim),
       scene.allows("pass") && moveButton(scene, "pass", "No follower", { primary: true }),
     ),

@@ -1,6 +1,7 @@
 // Tiles and followers, drawn from the segments in the view, on a square of 100.
 
 import { h, remembered } from "parlour_web/dom.js";
+import { seatNumber } from "parlour_web/words.js";
 
 export const SIZE = 100;
 
@@ -211,6 +212,6 @@ export function follower(seat, isFarmer = false) {
   return h(
     `g.follower.of-${seat}`,
     h("path", { d: FOLLOWER, transform: isFarmer && "rotate(90)" }),
-    h("text", { y: isFarmer ? 4 : 6, x: isFarmer ? -1.5 : 0 }, seat),
+    h("text", { y: isFarmer ? 4 : 6, x: isFarmer ? -1.5 : 0 }, seatNumber(seat)),
   );
 }

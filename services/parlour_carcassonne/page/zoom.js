@@ -2,15 +2,22 @@
 
 const NARROWEST = 120;
 const WIDEST = 8000;
-const SLIP_PX = 6;
+/** A finger that moves less than this has still only tapped. */
+const SLIP_PX = 14;
+/** The room that a close-up leaves around what it shows. */
+const BORDER = 10;
 
 export class Viewport {
   #box = null;
   #whole = null;
   #pointers = new Map();
-  #travelled = 0;
+  #press = null;
   #board = null;
-  #beforeCloseUp = null;
+  #closeUp = null;
+  /** The point of the board at which the last press began. */
+  pressed = null;
+  /** Whether the last press moved the board, and so was no click. */
+  wasDragged = false;
 
   constructor(redraw) {
     this.redraw = redraw;
@@ -25,10 +32,11 @@ export class Viewport {
       viewBox: `${x} ${y} ${width} ${height}`,
       drawn: (board, isNew) => {
         this.#board = board;
-        if (isNew) queueMicrotask(this.redraw); // a close-up needs its size
+        if (isNew) new ResizeObserver(() => this.#resized()).observe(board.parentNode);
       },
       onpointerdown: (event) => {
-        if (this.#pointers.size === 0) this.#travelled = 0;
+        this.wasDragged = this.#pointers.size > 0;
+        [this.#press, this.pressed] = [event, pointOf(event.currentTarget, event)];
         this.#pointers.set(event.pointerId, event);
       },
       onpointermove: (event) => this.#drag(event),
@@ -42,22 +50,34 @@ export class Viewport {
     };
   }
 
-  /** Whether the last press moved the board, and so was no click. */
-  get wasDragged() {
-    return this.#travelled > SLIP_PX;
+  /** Show an `area` whole, at `scale` pixels to a unit or more. Null goes back to the view before. */
+  closeUp(focus) {
+    const key = JSON.stringify(focus);
+    if (!focus && this.#closeUp) [this.#box, this.#closeUp] = [this.#closeUp.before, null];
+    if (!focus || key === this.#closeUp?.key || !this.#board?.isConnected) return;
+    this.#closeUp = { key, before: this.#closeUp ? this.#closeUp.before : this.#box };
+    const { area, scale } = focus;
+    const screen = this.#board.getBoundingClientRect();
+    const now = this.#board.getScreenCTM();
+    const fitting = Math.min(screen.width, screen.height) / NARROWEST;
+    const wanted = Math.min(fitting, Math.max(scale, now.a));
+    const [width, height] = [screen.width / wanted, screen.height / wanted];
+    // The area stays under the finger if it can, so that a second tap finds it.
+    const middle = new DOMPoint(area.x + area.width / 2, area.y + area.height / 2);
+    const under = middle.matrixTransform(now);
+    const start = (centre, pixels, length, reach) =>
+      centre - Math.max(reach, Math.min(length - reach, pixels / wanted));
+    this.#box = {
+      x: start(middle.x, under.x - screen.x, width, area.width / 2 + BORDER),
+      y: start(middle.y, under.y - screen.y, height, area.height / 2 + BORDER),
+      width,
+      height,
+    };
   }
 
-  /** Go near a point, at `scale` pixels to a unit or more, until this is called without one. */
-  closeUp(point, scale) {
-    if (!point && this.#beforeCloseUp)
-      [this.#box, this.#beforeCloseUp] = [this.#beforeCloseUp.box, null];
-    if (!point || this.#beforeCloseUp || !this.#board?.isConnected) return;
-    this.#beforeCloseUp = { box: this.#box };
-    const { clientWidth, clientHeight } = this.#board;
-    const fitting = Math.min(clientWidth, clientHeight) / NARROWEST;
-    const wanted = Math.min(fitting, Math.max(scale, this.#board.getScreenCTM().a));
-    const [width, height] = [clientWidth / wanted, clientHeight / wanted];
-    this.#box = { x: point.x - width / 2, y: point.y - height / 2, width, height };
+  #resized() {
+    if (this.#closeUp) this.#closeUp.key = null;
+    this.redraw();
   }
 
   fit() {
@@ -90,7 +110,7 @@ export class Viewport {
     const board = event.currentTarget;
     const other = [...this.#pointers.values()].find((each) => each !== before);
     this.#pointers.set(event.pointerId, event);
-    this.#travelled += apart(before, event);
+    this.wasDragged ||= apart(this.#press, event) > SLIP_PX;
     if (!this.wasDragged) return;
     if (other)
       return this.zoom(apart(event, other) / apart(before, other) || 1, pointOf(board, other));
@@ -101,5 +121,5 @@ export class Viewport {
 
 const apart = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
 
-export const pointOf = (board, event) =>
+const pointOf = (board, event) =>
   new DOMPoint(event.clientX, event.clientY).matrixTransform(board.getScreenCTM().inverse());

@@ -1,9 +1,17 @@
 // Guillotine and Dominoes in a browser.
 
 import { hand, held, row, suitName, suitSign } from "parlour_web/cards.js";
-import { moveButton } from "parlour_web/choices.js";
+import { coachMarks, moveButton } from "parlour_web/choices.js";
 import { h } from "parlour_web/dom.js";
-import { cardTable, dealScores, fact, lastTrick, plate, trick } from "parlour_web/card-table.js";
+import {
+  cardTable,
+  dealScores,
+  fact,
+  lastDeal,
+  lastTrick,
+  plate,
+  trick,
+} from "parlour_web/card-table.js";
 import { capital, sentence, signed } from "parlour_web/words.js";
 
 const CONTRACTS = {
@@ -56,6 +64,9 @@ export const describe = (move) =>
 export const sheetLabel = ({ deal, contract, dominoes_only }) =>
   dominoes_only || !contract ? `Deal ${deal}` : `${deal}. ${capital(contract)}`;
 
+export const summary = ({ deal, deals, points }, names) =>
+  deals > 1 && lastDeal(dealScores(names, `Deal ${deal}`, points));
+
 export function draw(scene) {
   const { view } = scene;
   return cardTable(scene, {
@@ -86,7 +97,7 @@ export function draw(scene) {
 
 function centre(scene) {
   if (scene.event.type === "deal_scored")
-    return dealScores(scene, `Deal ${scene.view.deal}`, scene.view.points);
+    return dealScores(scene.names, `Deal ${scene.view.deal}`, scene.view.points);
   if (scene.view.contract === null) return contracts(scene);
   return scene.view.contract === "dominoes" ? columns(scene) : tricks(scene);
 }
@@ -122,6 +133,7 @@ function columns(scene) {
       spinner: rank === view.spinner,
       open: view.spinner && scene.allows(card),
       latest: card === view.played.at(-1),
+      ...coachMarks(scene, (move) => move === card),
     };
     const press = marks.open && { role: "button", onclick: () => scene.play(card) };
     const label = isDown ? [rank, suitSign(suit)] : h("span", { "aria-hidden": true }, rank);

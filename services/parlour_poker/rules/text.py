@@ -1,8 +1,12 @@
 """A table in words, for the terminal."""
 
+from typing import Final
+
 from parlour import Event, Moved
 from parlour_poker.rules import events
 from parlour_poker.rules.view_fields import HoldemFields
+
+_ORDINALS: Final = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 
 def narrate(view: HoldemFields, event: Event) -> str:
@@ -25,7 +29,7 @@ def narrate(view: HoldemFields, event: Event) -> str:
         case events.Ranked(seat, cards, description):
             return f"Seat {seat} has {_table_words(description)} ({' '.join(cards)})."
         case events.PotWon(pot, seats, shares):
-            name = f"side pot {pot}" if pot else "the pot"
+            name = f"the {_ORDINALS[pot - 1]} side pot" if pot else "the pot"
             if len(seats) == 1:
                 return f"Seat {seats[0]} wins {name} of {shares[0]}."
             return f"Seats {_listed(seats)} split {name}, for {_listed(shares)}."

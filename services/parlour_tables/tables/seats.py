@@ -28,7 +28,7 @@ def sit(table: StoredTable, who: Attendee, wanted: int | None) -> None:
         if number is None:
             raise ParlourError(ErrorCode.TABLE_FULL, "no seat is open")
         if table.public.seats[number].kind != "open":
-            raise ParlourError(ErrorCode.SEAT_TAKEN, f"seat {number} is taken")
+            raise ParlourError(ErrorCode.SEAT_TAKEN, "that seat is taken")
         if own is not None:
             table.put_seat(own, Seat())
     _stop_watching(table, who.name)
@@ -107,7 +107,7 @@ def set_seat(table: StoredTable, request: SetSeat) -> None:
     require_waiting(table)
     number, name = _seat_number(table, request.seat), request.name
     if table.public.seats[number].kind == "player":
-        raise ParlourError(ErrorCode.SEAT_TAKEN, f"a player sits in seat {number}; boot them first")
+        raise ParlourError(ErrorCode.SEAT_TAKEN, "a player sits in that seat; boot them first")
     match request.kind:
         case "open":
             table.put_seat(number, Seat())

@@ -1,9 +1,17 @@
 // French Tarot in a browser.
 
 import { blank, corner, face, hand, held, row } from "parlour_web/cards.js";
-import { moveButton, picker, wholeMoves } from "parlour_web/choices.js";
+import { itemsOf, moveButton, picker, wholeMoves } from "parlour_web/choices.js";
 import { h, range, remembered } from "parlour_web/dom.js";
-import { cardTable, dealScores, fact, lastTrick, plate, trick } from "parlour_web/card-table.js";
+import {
+  cardTable,
+  dealScores,
+  fact,
+  lastDeal,
+  lastTrick,
+  plate,
+  trick,
+} from "parlour_web/card-table.js";
 import { number, plural, sentence, spelled } from "parlour_web/words.js";
 
 const BIDS = ["pass", "prise", "garde", "garde-sans", "garde-contre"];
@@ -63,13 +71,15 @@ export const about = {
     optionHelp: {
       deals: "If left empty, one for each player.",
       redeal: "When everyone passes, deal again instead of counting the deal.",
-      with_call: "At five, the taker calls a king to find a partner.",
+      with_call: "The taker calls a king to find a partner.",
       lead_called_suit: "The first lead may be in the called suit.",
-      split: "At five, the federation gives the taker twice the partner’s share.",
+      split: "The federation gives the taker twice the partner’s share.",
       deal: "Set the first deal: each hand and then the dog, between slashes. Unrated.",
-      taker: "The seat, from 0, that plays a garde in every deal. Unrated.",
+      taker: "The seat that plays a garde in every deal. Unrated.",
       call: "The card that is called in every deal, such as KH. Unrated.",
     },
+    optionPlayers: { with_call: [5], lead_called_suit: [5], split: [5], call: [5] },
+    seatOptions: ["taker"],
     emblem: () => row(["CH", "21T", "EXC"], { size: "large", draw: tarotFace }),
   },
 };
@@ -84,6 +94,8 @@ export function describe(move) {
   return DECLARATIONS[verb] ?? (verb === move ? `Play ${move}` : spelled(move));
 }
 
+export const summary = ({ reckoning }, names) => reckoning && lastDeal(bill(names, reckoning));
+
 export function dwell({ type, move = "" }) {
   if (move.startsWith("no-")) return 0.3;
   return move.startsWith("handful") ? 5 : { deal_scored: 9, deal_voided: 4, dog_shown: 5 }[type];
@@ -92,7 +104,7 @@ export function dwell({ type, move = "" }) {
 export function draw(scene) {
   const { view } = scene;
   const picks = scene.legal.filter((entry) => entry.type === "pick");
-  const pick = picks[scene.draft.pick ?? 0];
+  const pick = picks.find((each) => itemsOf(each, scene.proposed)) ?? picks[scene.draft.pick ?? 0];
   const picking = pick && picker(scene, pick);
   const actions = [
     choices(scene),
@@ -109,7 +121,7 @@ export function draw(scene) {
       }),
       seat !== scene.seat && held(view.hands[seat], view.hand_sizes[seat], tarotFace),
     ],
-    centre: [centre(scene), picks.length > 1 && sizes(scene, picks), h("div.actions", actions)],
+    centre: [centre(scene), picks.length > 1 && sizes(scene, picks, pick), h("div.actions", actions)],
     own:
       scene.seat !== null &&
       hand(scene, view.hands[scene.seat] ?? [], { draw: tarotFace, long: true, picking }),
@@ -150,7 +162,7 @@ function centre(scene) {
     const size = cards.length > 6 ? "small.fanned" : "small";
     return h("div.exhibit", row(cards, { size, draw: tarotFace }), h("p", label));
   };
-  if (event.type === "deal_scored") return bill(scene, view.reckoning);
+  if (event.type === "deal_scored") return bill(scene.names, view.reckoning);
   if (event.type === "deal_voided")
     return event.hand.length
       ? labelled("Petit sec: the deal is void", event.hand)
@@ -182,19 +194,19 @@ function choices(scene) {
 }
 
 /** With enough trumps, a player may show a handful of more than one size. */
-function sizes(scene, picks) {
+function sizes(scene, picks, chosen) {
   const size = (pick, index) => {
     const onclick = () => {
       scene.draft.pick = index;
       scene.redraw();
     };
-    const props = { "aria-pressed": index === (scene.draft.pick ?? 0), onclick };
+    const props = { "aria-pressed": pick === chosen, onclick };
     return h("button.preset", props, `${pick.count + pick.fixed.length} trumps`);
   };
   return h("div.presets", picks.map(size));
 }
 
-function bill(scene, { outcome, bill, points }) {
+function bill(names, { outcome, bill, points }) {
   const items = Object.entries(ITEMS).filter(([item]) => bill[item] !== 0);
   const title = `${spelled(outcome.contract)} ${bill.made ? "made" : "down"} by ${bill.margin}`;
   const target = `${bill.target} needed with ${plural(outcome.oudlers, "oudler")}`;
@@ -202,5 +214,5 @@ function bill(scene, { outcome, bill, points }) {
   const gain = ([item, label]) =>
     `${label}: ${Math.abs(bill[item])} to the ${bill[item] > 0 ? "attack" : "defence"}`;
   const note = h("p.note", count, h("br"), items.map(gain).join(" · "));
-  return dealScores(scene, title, points, note);
+  return dealScores(names, title, points, note);
 }

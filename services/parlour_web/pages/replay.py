@@ -3,9 +3,11 @@
 import gzip
 from datetime import datetime
 from pathlib import Path
+from random import Random
 from typing import Final
 
 import msgspec
+from msgspec.structs import replace
 
 from parlour import ErrorCode, GameResult, ParlourError, Record, find_game
 from parlour._house.bots import searcher
@@ -63,6 +65,7 @@ class _Replay(msgspec.Struct, frozen=True, kw_only=True):
     """The page opens on the first track."""
     in_hall: bool
     has_coach: bool
+    is_visitor: bool = False
     review: Review | None = None
     tournament: TournamentEntry | None = None
     log: str | None = None
@@ -93,9 +96,10 @@ def replay_page(
     tournament: TournamentEntry | None = None,
     log: str | None = None,
     review: Review | None = None,
+    is_visitor: bool = False,
 ) -> Page:
-    replay = replay_data(record, seat, concealed=concealed, in_hall=in_hall)
-    replay = msgspec.structs.replace(replay, tournament=tournament, log=log, review=review)
+    replay = replay_data(record, seat, concealed=concealed, in_hall=in_hall, review=review)
+    replay = replace(replay, tournament=tournament, log=log, is_visitor=is_visitor)
     return whole_page(
         f"{record.game} {record.id} · Parlour",
         "parlour_web/viewer.js",
@@ -105,7 +109,12 @@ def replay_page(
 
 
 def replay_data(
-    record: Record, seat: int | None = None, *, concealed: bool = False, in_hall: bool = False
+    record: Record,
+    seat: int | None = None,
+    *,
+    concealed: bool = False,
+    in_hall: bool = False,
+    review: Review | None = None,
 ) -> _Replay:
     viewpoints = [_Viewpoint(seat, concealed or seat is not None)]
     if not concealed:
@@ -131,13 +140,14 @@ def replay_data(
         substituted=record.substituted,
         table=record.table,
         ejections=_faults(record, viewpoints[0] if concealed else None),
-        tracks=[_track(record, viewpoint) for viewpoint in viewpoints],
+        tracks=[_track(record, viewpoint, review) for viewpoint in viewpoints],
         in_hall=in_hall,
         has_coach=searcher(find_game(record.game)) is not None,
+        review=review,
     )
 
 
-def _track(record: Record, viewpoint: _Viewpoint) -> _Track:
+def _track(record: Record, viewpoint: _Viewpoint, review: Review | None) -> _Track:
     game = find_game(record.game)
     view = game.observe(len(record.players), game.read_options(record.options), viewpoint.seat)
     builder = FrameBuilder(game.name, view, record.players)
@@ -148,7 +158,13 @@ def _track(record: Record, viewpoint: _Viewpoint) -> _Track:
     )
     if viewpoint.concealed:
         events = [game.conceal(event, viewpoint.seat) for event in events]
-    frames = [msgspec.Raw(msgspec.json.encode(builder.next_frame(event))) for event in events]
+    mistakes = review.mistakes if review and review.seat == viewpoint.seat else []
+    frames = []
+    for event in events:
+        frame = builder.next_frame(event)
+        if any(mistake.event == frame.number + 1 for mistake in mistakes):
+            frame = replace(frame, legal=list(view.imagine(Random(0)).legal()))
+        frames.append(msgspec.Raw(msgspec.json.encode(frame)))
     return _Track(viewpoint, frames)
 
 

@@ -2,7 +2,7 @@
 
 import { face, row } from "parlour_web/cards.js";
 import { h, range } from "parlour_web/dom.js";
-import { clockTime, number, signed } from "parlour_web/words.js";
+import { clockTime, number, seatNumber, signed } from "parlour_web/words.js";
 
 export const HURRY_SECONDS = 10;
 
@@ -24,7 +24,7 @@ export function plate(scene, seat, { score, detail, tags = [], badge, faded = fa
   return h(
     "div.plate",
     { class: { acting: isActor, faded }, "data-seat": seat, "aria-current": isActor },
-    badge ?? h("span.seat-number", { title: `Seat ${seat}` }, seat),
+    badge ?? h("span.seat-number", { title: "Seat" }, seatNumber(seat)),
     h("div.who", shortName("bdi.name", scene.names[seat]), h("span.figures", figures)),
     left !== null &&
       h("span.clock", { class: { hurry: left < HURRY_SECONDS }, role: "timer" }, clockTime(left)),
@@ -78,12 +78,13 @@ export function lastTrick(scene, cards, winner, draw = face) {
   return h("div.trick.taken", cards.length > 0 && [row(cards, { draw }), caption]);
 }
 
-export function dealScores(scene, title, points, ...remarks) {
-  const line = (name, seat) =>
-    h("tr", h("td", h("bdi", name)), h("td.figure", signed(points[seat])));
-  const scores = h("table", h("tbody", scene.names.map(line)));
-  return h("div.slate.bill", h("h3", title), remarks, scores);
+export function dealScores(names, title, points, ...remarks) {
+  const line = (name, seat) => h("li", shortName("bdi", name), h("b", signed(points[seat])));
+  return h("div.slate.bill", h("h3", title), remarks, h("ul", names.map(line)));
 }
+
+/** The scores of a game's last deal, to go under those of the game. */
+export const lastDeal = (scores) => h("section.last-deal", h("h2", "The last deal"), scores);
 
 /** A label and its value, for a heading. */
 export const fact = (label, ...value) =>

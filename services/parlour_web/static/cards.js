@@ -1,5 +1,6 @@
 // Playing cards, drawn on a face of 100 by 140.
 
+import { coachMarks } from "parlour_web/choices.js";
 import { h, range, remembered } from "parlour_web/dom.js";
 
 const SUITS = {
@@ -119,10 +120,12 @@ export function hand(
 ) {
   const button = (card) => {
     const isLegal = picking ? picking.offers(card) : scene.allows(card);
+    const marks = coachMarks(scene, (move) => (picking ? move.split(" ") : [move]).includes(card));
     const isChosen = picking ? picking.has(card) : scene.pending === card;
+    const isBarred = isAsked && !isLegal && !isChosen;
     const props = {
       key: card,
-      class: { legal: isLegal, chosen: isChosen, barred: isAsked && !isLegal && !isChosen },
+      class: { legal: isLegal, chosen: isChosen, barred: isBarred, ...marks },
       "data-card": card,
       "data-move": isLegal && !picking && card,
       "data-choice": isLegal,

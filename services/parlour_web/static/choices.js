@@ -12,17 +12,31 @@ const playing = (move, isLegal) => ({
   disabled: !isLegal,
 });
 
+/** The classes of a card or control: is it part of the coach's move, or of the one played? */
+export const coachMarks = ({ proposed, played }, isPartOf) => ({
+  proposed: Boolean(proposed && isPartOf(proposed)),
+  played: Boolean(played && isPartOf(played)),
+});
+
 export function moveButton(scene, move, label = spelled(move), { primary = false } = {}) {
-  const props = { key: move, class: { primary, chosen: scene.pending === move } };
+  const marks = coachMarks(scene, (each) => each === move);
+  const props = { key: move, class: { primary, chosen: scene.pending === move, ...marks } };
   const onclick = () => scene.play(move);
   return h("button.move", { ...props, ...playing(move, scene.allows(move)), onclick }, label);
 }
 
-/** The cards gathered so far for a legal move of the shape `pick`. */
+/** The cards that `move` names, if it answers this legal move of the shape `pick`. */
+export function itemsOf(pick, move) {
+  const [verb, ...items] = move?.split(" ") ?? [];
+  return verb === pick.verb && items.length === pick.count + pick.fixed.length && items;
+}
+
+/** The cards gathered for a legal move of the shape `pick`. A hint leaves them as they are. */
 export function picker(scene, pick) {
   const chosen = (scene.draft[JSON.stringify(pick)] ??= new Set());
   const total = pick.count + pick.fixed.length;
-  const move = () => [pick.verb, ...pick.fixed, ...chosen].join(" ");
+  const items = itemsOf(pick, scene.proposed) || [...pick.fixed, ...chosen];
+  const move = [pick.verb, ...items].join(" ");
   return {
     offers: (card) => pick.among.includes(card),
     has: (card) => chosen.has(card) || pick.fixed.includes(card),
@@ -38,9 +52,12 @@ export function picker(scene, pick) {
       scene.redraw();
     },
     button(label) {
-      const props = playing(move(), chosen.size === pick.count);
-      const text = `${label} (${chosen.size + pick.fixed.length} of ${total})`;
-      return h("button.move.primary", { ...props, onclick: () => scene.play(move()) }, text);
+      const props = {
+        ...playing(move, items.length === total),
+        class: { proposed: Boolean(itemsOf(pick, scene.proposed)) },
+        onclick: () => scene.play(move),
+      };
+      return h("button.move.primary", props, `${label} (${items.length} of ${total})`);
     },
   };
 }
@@ -48,7 +65,9 @@ export function picker(scene, pick) {
 /** A slider and a field for a legal move of the shape `amount`. `presets` are [label, size]. */
 export function sizer(scene, amount, label, presets = [], labelOfMost = label) {
   const { verb, least, most } = amount;
-  const size = scene.draft[verb] ?? least;
+  const sizeOf = (move) => (move?.startsWith(`${verb} `) ? Number(move.split(" ")[1]) : null);
+  const size = sizeOf(scene.proposed) ?? sizeOf(scene.played) ?? scene.draft[verb] ?? least;
+  const marks = coachMarks(scene, (move) => sizeOf(move) === size);
   const isLegal = Number.isInteger(size) && least <= size && size <= most;
   const resize = (value) => {
     scene.draft[verb] = value;
@@ -72,14 +91,16 @@ export function sizer(scene, amount, label, presets = [], labelOfMost = label) {
   const text = isLegal
     ? `${size === most ? labelOfMost : label} ${number(size)}`
     : `${number(least)} to ${number(most)}`;
+  const offered = presets.filter(([, value]) => least <= value && value <= most);
+  const fields = [h("div.presets", offered.map(preset)), input("range"), input("number")];
+  const otherSize =
+    !marks.played &&
+    sizeOf(scene.played) !== null &&
+    moveButton(scene, scene.played, `${label} ${number(sizeOf(scene.played))}`);
   return h(
     "form.sizer",
     { onsubmit },
-    least < most && [
-      h("div.presets", presets.filter(([, value]) => least <= value && value <= most).map(preset)),
-      input("range"),
-      input("number"),
-    ],
-    h("button.move.primary", playing(`${verb} ${size}`, isLegal), text),
+    scene.played ? otherSize : least < most && fields,
+    h("button.move.primary", { ...playing(`${verb} ${size}`, isLegal), class: marks }, text),
   );
 }

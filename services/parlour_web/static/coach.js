@@ -4,18 +4,20 @@ import { h } from "parlour_web/dom.js";
 import { panel } from "parlour_web/stage.js";
 import { number, plural } from "parlour_web/words.js";
 
+/** The words that go with the marks on the table. */
+export const proposedLabel = (label) => h("b.of-coach", `★ ${label}: `);
+export const PLAYED_LABEL = h("b.of-player", "✕ Played: ");
+
 export const moveInWords = (drawing, move, view) =>
   drawing.describe?.(move, view) ?? `Play ${move}`;
 
 export const gapInWords = ({ points, margin, certainty }) =>
   `${number(points)}\u00A0±\u00A0${number(margin)} (${certainty})`;
 
-/** Fields for a scene that shows a mistake's two moves and marks the better. Clicks do nothing. */
-export function showing(drawing, { move, better }) {
+/** Fields for a scene that shows a mistake's two moves among the `legal` ones. Clicks do nothing. */
+export function showing({ move, better }, legal) {
   const nothing = () => {};
-  const draft = drawing.draftOf?.(better) ?? {};
-  const inert = { play: nothing, explain: nothing, object: nothing };
-  return { legal: [move, better], pending: better, draft, ...inert };
+  return { legal, proposed: better, played: move, play: nothing, explain: nothing, object: nothing };
 }
 
 let awaited = null;
@@ -25,10 +27,12 @@ addEventListener("pageshow", () => (awaited = null));
 export function coachPanel({ replay, names, seat, advice, show, redraw }) {
   const { review, has_coach, in_hall, id } = replay;
   if (!has_coach) return null;
+  const isVisitor = replay.is_visitor;
   const ask = (at) => () => {
     awaited = at;
     redraw();
-    location.assign(`/games/${encodeURIComponent(id)}?review=${at}`);
+    const review = `/games/${encodeURIComponent(id)}?review=${at}`;
+    location.assign(isVisitor ? `/sign-in?then=${encodeURIComponent(review)}` : review);
   };
   const button = (at) =>
     h(
@@ -42,7 +46,8 @@ export function coachPanel({ replay, names, seat, advice, show, redraw }) {
     "Coach",
     review && findings(review, names, advice, show),
     in_hall && others.length > 0 && h("div.coach-buttons", others.map(button)),
-    awaited !== null && h("p.note", { role: "status" }, "The coach is thinking…"),
+    isVisitor && h("p.note", "A review needs an account, so you will be asked to sign in."),
+    awaited !== null && !isVisitor && h("p.note", { role: "status" }, "The coach is thinking…"),
     !in_hall && !review && h("p.note", command, " writes this page with the costliest moves."),
   );
 }

@@ -1,6 +1,6 @@
 // The drawing of a game that has none: its view as text, and a control for each legal move.
 
-import { moveButton, picker, sizer } from "parlour_web/choices.js";
+import { coachMarks, moveButton, picker, sizer } from "parlour_web/choices.js";
 import { h } from "parlour_web/dom.js";
 import { plate } from "parlour_web/card-table.js";
 import { spelled } from "parlour_web/words.js";
@@ -17,7 +17,11 @@ function control(scene, entry) {
   if (entry.type === "amount") return sizer(scene, entry, spelled(entry.verb));
   const picking = picker(scene, entry);
   const toggle = (item) => {
-    const props = { "aria-pressed": picking.has(item), "data-choice": picking.offers(item) };
+    const props = {
+      class: coachMarks(scene, (move) => move.split(" ").includes(item)),
+      "aria-pressed": picking.has(item),
+      "data-choice": picking.offers(item),
+    };
     return h("button.preset", { ...props, onclick: () => picking.toggle(item) }, item);
   };
   const toggles = [...entry.fixed, ...entry.among].map(toggle);

@@ -11,9 +11,9 @@ let last = null;
 /** A control marked `data-repeats`, such as a zoom button, may be pressed as fast as one likes. */
 function isAccident(click, control) {
   const now = performance.now();
-  if (last && Math.hypot(click.clientX - last.x, click.clientY - last.y) > FINGER_PX) return false;
+  if (!last || Math.hypot(click.clientX - last.x, click.clientY - last.y) > FINGER_PX) return false;
   if (now - lastChange(control) < SETTLE_MS) return true;
-  return last !== null && now - last.time < SETTLE_MS && !control.matches("[data-repeats]");
+  return now - last.time < SETTLE_MS && !control.matches("[data-repeats]");
 }
 
 function ignore(event) {

@@ -13,9 +13,10 @@ const CAUSES = {
 const VERDICTS = { win: "You win", tie: "A tie", forfeit: "You forfeit" };
 const OUTCOMES = { win: "Won", loss: "Lost", tie: "Tied", forfeit: "Forfeited" };
 
-/** A seat's score, or why it has none. */
-export function seatOutcome({ outcome, score, cause }) {
-  if (outcome === "forfeit") return h("span.fault", `forfeit (${CAUSES[cause]})`);
+/** A seat's score, or why it has none. `contract` is the one that it broke, if that is known. */
+export function seatOutcome({ outcome, score, cause }, contract) {
+  const why = contract === "timeout" ? "out of time" : CAUSES[cause];
+  if (outcome === "forfeit") return h("span.fault", `forfeit (${why})`);
   return cause ? h("span.quiet", CAUSES[cause]) : h("b", score === null ? "–" : number(score));
 }
 
@@ -47,7 +48,8 @@ export const resultTags = (result) =>
     .filter(Boolean)
     .map((word) => [" ", h("span.tag", word)]);
 
-export function standings(names, { seats }) {
+/** `ejected` has, by seat, the contract that each ejected player broke. */
+export function standings(names, { seats }, ejected) {
   const rank = (seat) => seats[seat].place ?? (seats[seat].cause ? Infinity : 0);
   const line = (seat) =>
     h(
@@ -55,7 +57,7 @@ export function standings(names, { seats }) {
       { class: { winner: seats[seat].outcome === "win" }, "data-seat": seat },
       h("td.place", seats[seat].score !== null && ordinal(seats[seat].place)),
       h("td", h("bdi", names[seat])),
-      h("td.figure", seatOutcome(seats[seat])),
+      h("td.figure", seatOutcome(seats[seat], ejected[seat])),
     );
   const order = [...names.keys()].sort((one, other) => rank(one) - rank(other) || 0);
   return h("table.standings", { "aria-label": "Final scores" }, h("tbody", order.map(line)));

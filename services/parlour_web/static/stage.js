@@ -20,6 +20,7 @@ export const narrator = (drawing, names) => (says) =>
 
 /** What happened in a frame, and who moved if the seat's player did not. */
 export function report({ says, made_by, misses_left, event }) {
+  if (event.contract === "timeout") return `Seat ${event.seat} ran out of time, and forfeits.`;
   if (made_by === "substitute") return `${says.replace(/\.$/, "")} (by a substitute).`;
   if (made_by !== "clock") return says;
   const warning = misses_left ? ` ${missesLeft(misses_left)}` : "";
@@ -42,8 +43,11 @@ export function sceneOf(frame, given) {
     absences: [],
     legal: [],
     pending: null,
+    proposed: null,
+    played: null,
     draft: {},
-    allows: (move) => scene.legal.includes(move),
+    repaint: given.redraw,
+    allows: (move) => scene.legal.includes(move) || move === scene.played,
     ...given,
   };
   return scene;

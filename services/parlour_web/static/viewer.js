@@ -1,7 +1,14 @@
 // The replay: a finished game, frame by frame, from any point of view that the file holds.
 
 import { brand } from "parlour_web/brand.js";
-import { coachPanel, gapInWords, moveInWords, showing } from "parlour_web/coach.js";
+import {
+  coachPanel,
+  gapInWords,
+  moveInWords,
+  PLAYED_LABEL,
+  proposedLabel,
+  showing,
+} from "parlour_web/coach.js";
 import { h, pageData, render } from "parlour_web/dom.js";
 import { isTie, standings, substitutions } from "parlour_web/result.js";
 import { scoreSheet } from "parlour_web/score-sheet.js";
@@ -16,7 +23,7 @@ import {
   titleOf,
   withView,
 } from "parlour_web/stage.js";
-import { number, seatNames, when } from "parlour_web/words.js";
+import { number, seatNames, seatNumber, when } from "parlour_web/words.js";
 
 const STEP_MS = 650;
 /** Browsers limit how often a page may change its address. */
@@ -61,10 +68,15 @@ const reviewedTrack = () =>
   replay.tracks.find(({ viewpoint }) => viewpoint.seat === replay.review.seat);
 
 function showMistake({ event }) {
-  stop();
   track = reviewedTrack();
-  go(event - 1);
-  document.querySelector(".floor").scrollIntoView({ block: "end" });
+  jump(event - 1);
+}
+
+/** Go to a position from the sidebar, which on a phone is below the table. */
+function jump(to) {
+  stop();
+  go(to);
+  scrollTo(0, 0);
 }
 
 function advice({ event, move, better, loss }) {
@@ -72,11 +84,9 @@ function advice({ event, move, better, loss }) {
   const [made, wanted] = [move, better].map((each) => moveInWords(drawing, each, view));
   return h(
     "span",
-    h("b", `Lost ${gapInWords(loss)}. `),
-    made !== wanted && ["Chosen: ", tell(made), ". "],
-    "Better: ",
-    tell(wanted),
-    ".",
+    [proposedLabel("Better"), tell(wanted), ". "],
+    [PLAYED_LABEL, tell(made), ". "],
+    `It lost ${gapInWords(loss)}.`,
   );
 }
 
@@ -142,13 +152,13 @@ document.onkeydown = (event) => {
 
 function viewpointName({ seat, concealed }) {
   if (!concealed) return replay.withheld ? "All that this copy holds" : "Everything shown";
-  return seat === null ? "A spectator" : `Seat ${seat}: ${names[seat]}`;
+  return seat === null ? "A spectator" : `Seat ${seatNumber(seat)}: ${names[seat]}`;
 }
 
 function viewpoints() {
   const onchange = (event) => {
     track = replay.tracks[event.target.selectedIndex];
-    go(position);
+    jump(position);
   };
   const option = (each) => h("option", { selected: each === track }, viewpointName(each.viewpoint));
   const props = { onchange, disabled: replay.tracks.length === 1 };
@@ -220,11 +230,16 @@ function caption(frame) {
 function origin() {
   const { table, tournament } = replay;
   const link = (path, ...label) => h("a", { href: path }, label);
+  const saved = (ending, label) =>
+    h("a", { href: `/games/${encodeURIComponent(replay.id)}.${ending}`, download: true }, label);
+  const query = replay.review ? `?review=${replay.review.seat}` : "";
   return h(
     "p.links",
     tournament && link(`/tournaments/${tournament.id}`, h("bdi", tournament.name)),
     table && link(`/tables/${table}`, "The table"),
     link(`/rules/${replay.game}`, "Rules"),
+    saved(`html${query}`, "Save this page"),
+    saved("jsonl", "Save the record"),
   );
 }
 
@@ -241,14 +256,14 @@ function sidebar() {
   const coach = coachPanel({ replay, names, seat, advice, show: showMistake, redraw });
   const ejection = (fault) => {
     const label = [h("bdi", names[fault.seat]), `, ${fault.contract}`];
-    return h("p", h("button.link", { onclick: () => go(fault.at) }, label), ". ", reason(fault));
+    return h("p", h("button.link", { onclick: () => jump(fault.at) }, label), ". ", reason(fault));
   };
   return h(
     "aside.sidebar",
     replay.review && coach,
     panel(
       "Result",
-      standings(names, result),
+      standings(names, result, Object.fromEntries(faults.map((each) => [each.seat, each.contract]))),
       end >= 0 && drawing.summary?.(frames()[end].view, names),
       substitutions(names, replay.substituted),
       replay.in_hall && origin(),
@@ -258,7 +273,7 @@ function sidebar() {
     !replay.review && coach,
     faults.length > 0 && panel("Ejections", faults.map(ejection)),
     Boolean(replay.log) && panel("The bot's log", h("pre.bot-log", replay.log)),
-    panel("Score sheet", scoreSheet(drawing, names, scored, go)),
+    panel("Score sheet", scoreSheet(drawing, names, scored, jump)),
     panel("Moves", log(track.frames, tell, position + 1)),
   );
 }
@@ -271,23 +286,22 @@ function redraw() {
   const mistake = mistakeHere();
   const given = { seat: track.viewpoint.seat, names, absences, memory, redraw };
   const scene =
-    frame && sceneOf(frame, { ...given, ...(mistake && showing(drawing, mistake)) });
-  const saved = (ending, label) =>
-    h("a", { href: `/games/${encodeURIComponent(replay.id)}.${ending}`, download: true }, label);
-  const query = replay.review ? `?review=${replay.review.seat}` : "";
+    frame && sceneOf(frame, { ...given, ...(mistake && showing(mistake, frame.legal)) });
   render(
     document.getElementById("page"),
     h(
-      "header.masthead",
+      "header.masthead.over-room",
       brand(replay.in_hall && "/"),
       h("h1", `${title} replay`),
       h("time.quiet", when(replay.started)),
-      replay.in_hall &&
-        h("nav.end", saved(`html${query}`, "Save this page"), saved("jsonl", "Save the record")),
     ),
     h(
       "main.room",
-      h("div.floor", stage(drawing, scene), h("div.footer", caption(frame), frame && timeline())),
+      h(
+        "div.floor.fitted",
+        stage(drawing, scene),
+        h("div.footer", caption(frame), frame && timeline()),
+      ),
       sidebar(),
     ),
   );

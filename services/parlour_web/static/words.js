@@ -3,13 +3,23 @@
 import { h } from "parlour_web/dom.js";
 
 const HOUSE = "parlour.";
+const HOUSE_NAMES = {
+  random: "Random bot",
+  "heuristic-easy": "Easy bot",
+  heuristic: "Normal bot",
+  search: "Hard bot",
+  operator: "The operator",
+};
 const SYMBOLS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 const SEATS_OR_CARD =
   /\b([Ss]eat \d+|[Ss]eats \d+(?:(?:, | and )\d+)+|(?:10|[1-9TJCQKA])[CDHS]|\d\d?T|EXC)\b/;
 
 export const isHouse = (player) => player.startsWith(HOUSE);
 export const housePlayer = (bot) => HOUSE + bot;
-export const shownName = (player) => (isHouse(player) ? player.slice(HOUSE.length) : player);
+export const shownName = (player) =>
+  isHouse(player) ? (HOUSE_NAMES[player.slice(HOUSE.length)] ?? player.slice(HOUSE.length)) : player;
+/** Programs count seats from 0, and people from 1. */
+export const seatNumber = (seat) => Number(seat) + 1;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const spelled = (code) => capital(code.replaceAll(/[-_]/g, " "));
 export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
@@ -28,7 +38,7 @@ export const number = (value) => NUMBERS.format(value).replace("-", "−");
 export function seatNames(players, entrants = []) {
   const names = players.map((player, seat) => entrants[seat] ?? shownName(player));
   return names.map((name, seat) =>
-    names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} ${seat}`,
+    names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} ${seatNumber(seat)}`,
   );
 }
 
@@ -40,7 +50,7 @@ export function clockTime(seconds) {
 /** A sentence with names in place of seat numbers, and suits as their symbols. */
 export function sentence(text, names) {
   const named = (part, index) =>
-    index % 2 ? h("b", h("bdi", names[part] ?? `seat ${part}`)) : part;
+    index % 2 ? h("b", h("bdi", names[part] ?? `seat ${seatNumber(part)}`)) : part;
   return text.split(SEATS_OR_CARD).map((part, index) => {
     if (index % 2 === 0) return part;
     return part.includes(" ") ? part.replace(/\w+ /, "").split(/(\d+)/).map(named) : cardName(part);

@@ -46,7 +46,8 @@ def title(standings: Standings) -> str:
 def meaning(standings: Standings) -> str:
     what = "Share of games won" if standings.measure == "wins" else "Mean score in a game"
     against = ", less that of the others in the same seat" if standings.relative else ""
-    return f"{what}{against}; {'lower' if standings.lowest_wins else 'higher'} is better."
+    over = ", over the number of deals under Deals" if _leaves_deals_out(standings) else ""
+    return f"{what}{against}{over}; {'lower' if standings.lowest_wins else 'higher'} is better."
 
 
 def provenance_text(terms: Terms, provenance: Provenance) -> str:
@@ -85,7 +86,7 @@ def columns(standings: Standings) -> list[Column]:
         add("units", f"{standings.unit.capitalize()}>", lambda row: in_units(row.mean))
     add("places", "Places>", lambda row: "-".join(map(str, sorted(set(row.places)))))
     add("ahead", "Ahead", lambda row: "" if row is rows[-1] else _verdict(row.apart, row.deals))
-    if any(row.deals not in (None, standings.deals) for row in rows):
+    if _leaves_deals_out(standings):
         add("deals", "Deals>", lambda row: f"{row.deals or 0:,}")
     if any(row.forfeits for row in rows):
         add("forfeits", "Forfeits", lambda row: forfeits_text(row.forfeits))
@@ -114,6 +115,10 @@ def pair_cells(standings: Standings) -> tuple[list[str], list[list[str]]]:
         for pair in standings.pairs
     ]
     return ["Entrant", "Against", "Lead>", "95 % interval>", "Deals>", "Ahead"], rows
+
+
+def _leaves_deals_out(standings: Standings) -> bool:
+    return any(row.deals not in (None, standings.deals) for row in standings.rows)
 
 
 def _verdict(is_apart: bool, deals: int | None) -> str:

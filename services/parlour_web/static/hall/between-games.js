@@ -36,7 +36,8 @@ export function ending(place, game, view, buttons) {
     h(
       "div.slate.ending",
       h("h3", verdict(result, seat, name)),
-      standings(names, result),
+      game.ejected[seat] === "timeout" && h("p.fault", "You ran out of time."),
+      standings(names, result, game.ejected),
       hall.games.get(table.game).drawing.summary?.(view, names),
       substitutions(names, game.substituted),
       result.rated === false && h("p.note", "Unrated"),

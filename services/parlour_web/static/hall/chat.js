@@ -1,15 +1,17 @@
 import { h } from "parlour_web/dom.js";
 import { followEnd, panel } from "parlour_web/stage.js";
+import { shownName } from "parlour_web/words.js";
 
 const KEPT_LINES = 200;
 const MAX_LINE = 500;
 /** The line that the gateway posts for a player who asks for a hint. */
 const HINT_LINE = "(asked the coach for a hint)";
-const HINT_NOTICE_MS = 8000;
+const NOTICE_MS = 6000;
 
 export function chatAt(hall, id) {
   let lines = [];
-  let lastHint = null;
+  let latest = null;
+  let unread = 0;
   let hasHistory = false;
 
   function onsubmit(event) {
@@ -22,25 +24,43 @@ export function chatAt(hall, id) {
     });
   }
 
+  const list = () => document.querySelector(".chat");
+  const isInSight = () => list()?.getBoundingClientRect().bottom <= innerHeight;
+
   return {
     add(more) {
-      const isOthersHint = ({ player, text }) => text === HINT_LINE && player !== hall.socket.name;
-      const asked = hasHistory && more.findLast(isOthersHint);
-      if (asked && !lines.some(({ number }) => number === asked.number))
-        lastHint = { player: asked.player, until: Date.now() + HINT_NOTICE_MS };
+      const isNews = ({ number, player }) =>
+        player !== hall.socket.name && !lines.some((line) => line.number === number);
+      const news = hasHistory ? more.filter(isNews) : [];
+      if (news.length > 0) latest = { ...news.at(-1), until: Date.now() + NOTICE_MS };
+      unread += news.length;
       hasHistory = true;
       const byNumber = new Map([...lines, ...more].map((line) => [line.number, line]));
       lines = [...byNumber.values()]
         .sort((one, other) => one.number - other.number)
         .slice(-KEPT_LINES);
     },
-    /** A phone hides the chat, so this notice is shown over the table for a while. */
-    hintNotice: () =>
-      Date.now() < lastHint?.until &&
-      h("p.hint-notice", { role: "status" }, h("bdi", lastHint.player), " asked for a hint"),
+    /** A hint is always announced, and any other line if the chat is off the screen. */
+    notice() {
+      if (!(Date.now() < latest?.until)) return null;
+      const isHint = latest.text === HINT_LINE;
+      const words = isHint ? " asked for a hint" : [": ", h("bdi", latest.text)];
+      const line = h("span", h("b", h("bdi", shownName(latest.player))), words);
+      return (isHint || !isInSight()) && h("p.notice.said", { role: "status" }, line);
+    },
+    /** It leads to the chat for as long as that has lines which have not been seen. */
+    button() {
+      if (isInSight()) unread = 0;
+      const onclick = () => {
+        list().scrollIntoView({ block: "center" });
+        hall.redraw();
+      };
+      const props = { onclick, "aria-label": `Chat, ${unread} new` };
+      return unread > 0 && h("button.chat-button", props, "Chat", h("span.tag", unread));
+    },
     draw() {
       const line = ({ number, player, text }) =>
-        h("li", { key: number }, h("b", h("bdi", player)), " ", h("bdi", text));
+        h("li", { key: number }, h("b", h("bdi", shownName(player))), " ", h("bdi", text));
       const input = h("input", {
         name: "text",
         required: true,

@@ -17,7 +17,7 @@ const HEADINGS = ["Game", "Players", "State", "~Watching>", ">"];
 
 export function lobbyPage(hall) {
   let filter = "";
-  let newTableGame = null;
+  let form = null;
   const listTables = (request) => hall.socket.ask("list_tables", request);
   const tables = pages(hall, "tables", (after) =>
     listTables({ game: filter || null, after, limit: PAGE }),
@@ -28,7 +28,7 @@ export function lobbyPage(hall) {
   });
   const finished = finishedGames(hall, {}, 8);
   const chooseNewTable = (game) => {
-    newTableGame = game;
+    form = game && tableForm(hall, game, () => chooseNewTable(null));
     hall.redraw();
   };
 
@@ -119,7 +119,7 @@ export function lobbyPage(hall) {
             "To write a bot, install this hall’s release of Parlour: ",
             h("code", "pip install ", h("a", { href: hall.release }, hall.release)),
           ),
-        newTableGame && tableForm(hall, newTableGame, () => chooseNewTable(null)),
+        form?.(),
       ),
   };
 }

@@ -52,6 +52,8 @@ const hall = {
   games: new Map(await Promise.all(offered.games.map(loadGame))),
   release: offered.release && new URL(offered.release, location).href,
   titleOf: (game) => hall.games.get(game)?.title ?? game,
+  /** What has gone wrong, and the invitations. */
+  banners: () => [banner(hall.socket), invitations.draw(page.tables?.() ?? [])],
   redraw() {
     if (!isDue) queueMicrotask(draw);
     isDue = true;
@@ -150,7 +152,7 @@ function draw() {
   render(
     document.getElementById("page"),
     masthead(section, account(hall.socket)),
-    h("div.banners", banner(hall.socket), invitations.draw(page.tables?.() ?? [])),
+    !page.placesBanners?.() && h("div.banners", hall.banners()),
     page.draw(),
   );
 }

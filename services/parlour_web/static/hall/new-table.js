@@ -1,9 +1,9 @@
 // Opening a table.
 
-import { h } from "parlour_web/dom.js";
+import { h, range } from "parlour_web/dom.js";
 import { check, explained, field, modal, select } from "parlour_web/hall/parts.js";
 import { level, practises } from "parlour_web/hall/preferences.js";
-import { fullSentence, housePlayer, number, spelled } from "parlour_web/words.js";
+import { fullSentence, housePlayer, number, seatNumber, spelled } from "parlour_web/words.js";
 
 /** A generous clock, for games against house bots. */
 const SLOW_CLOCK = { move: 600, bank: 3600, startup: 60 };
@@ -26,8 +26,20 @@ export function playTheHouse(hall, game) {
 
 const limits = (least, most) => `From ${number(least)} to ${number(most)}.`;
 
-function optionField(name, schema, help = schema.description) {
-  const props = { name: `option:${name}` };
+/** Whether an option means anything at a table of this size. */
+export const applies = (game, option, players) =>
+  game.optionPlayers?.[option]?.includes(players) ?? true;
+
+const optionsAt = (game, players) =>
+  Object.keys(game.options).filter((option) => applies(game, option, players));
+
+function optionField(game, name, players) {
+  const [schema, props] = [game.options[name], { name: `option:${name}` }];
+  const help = game.optionHelp?.[name] ?? schema.description;
+  if (game.seatOptions?.includes(name)) {
+    const seats = range(players).map((seat) => [seat, `Seat ${seatNumber(seat)}`]);
+    return explained(field(spelled(name), select(props, [["", "None"], ...seats], "")), help);
+  }
   if (schema.type === "boolean")
     return explained(check(spelled(name), { ...props, checked: schema.default }), help);
   if (schema.enum) {
@@ -43,33 +55,42 @@ function optionField(name, schema, help = schema.description) {
 }
 
 /** An option left empty keeps its default. The hall checks the rest. */
-function readOptions(game, { elements }) {
+function readOptions(names, { elements }) {
   const read = ({ type, checked, value }) => {
     if (type === "checkbox") return checked;
     const numbers = value.trim().split(/[\s,]+/);
     if (!numbers.every((word) => /^\d+$/.test(word))) return value.trim();
     return numbers.length > 1 ? numbers.map(Number) : Number(numbers[0]);
   };
-  const options = Object.keys(game.options).map((name) => [name, read(elements[`option:${name}`])]);
+  const options = names.map((name) => [name, read(elements[`option:${name}`])]);
   return Object.fromEntries(options.filter(([, value]) => value !== ""));
 }
 
+/** Returns the function that draws the form. */
 export function tableForm(hall, game, close) {
+  let players = game.default_players;
+  let problem = null;
   const onsubmit = (event) => {
     event.preventDefault();
     const form = event.target;
-    const { players, games, move, bank, isPrivate, rated, problem } = form.elements;
+    const { games, move, bank, isPrivate, rated } = form.elements;
     const terms = {
       game: game.name,
-      players: Number(players.value),
-      options: readOptions(game, form),
+      players,
+      options: readOptions(optionsAt(game, players), form),
       games: games.valueAsNumber,
       time: { move: move.valueAsNumber, bank: bank.valueAsNumber, startup: SLOW_CLOCK.startup },
       private: isPrivate.checked,
       rated: rated.checked,
       auto_start: false,
     };
-    openTable(hall, terms).catch((error) => (problem.value = fullSentence(error.message)));
+    openTable(hall, terms)
+      .catch((error) => (problem = fullSentence(error.message)))
+      .then(hall.redraw);
+  };
+  const resize = (event) => {
+    players = Number(event.target.value);
+    hall.redraw();
   };
   const whole = (label, name, value, min, max, help) =>
     explained(
@@ -79,16 +100,14 @@ export function tableForm(hall, game, close) {
   const counts = game.players.map((count) => [count, count]);
   const cancel = h("button", { type: "button", onclick: close }, "Cancel");
   const buttons = h("div.controls", cancel, h("button.primary", "Open the table"));
-  return modal(
-    "dialog",
-    "New table",
-    close,
+  const option = (name) => h("div", { key: name }, optionField(game, name, players));
+  const form = () =>
     h(
       "form.terms",
       { onsubmit },
       h("h3", `A table of ${game.title}`),
       explained(
-        field("Players", select({ name: "players" }, counts, game.default_players)),
+        field("Players", select({ onchange: resize }, counts, players)),
         "You take the first seat.",
       ),
       whole("Games", "games", 1, 1, MAX_GAMES, "Each has its own result."),
@@ -100,10 +119,8 @@ export function tableForm(hall, game, close) {
       ),
       explained(check("Private", { name: "isPrivate" }), "Only those whom you invite see it."),
       Object.keys(game.options).length > 0 && h("h2", "The game’s options"),
-      Object.entries(game.options).map(([name, schema]) =>
-        optionField(name, schema, game.optionHelp?.[name]),
-      ),
-      h("div.submit", h("output.fault", { name: "problem" }), buttons),
-    ),
-  );
+      optionsAt(game, players).map(option),
+      h("div.submit", h("output.fault", problem), buttons),
+    );
+  return () => modal("dialog", "New table", close, form());
 }

@@ -26,6 +26,11 @@ export class Playback {
     return this.#queue.length === 0;
   }
 
+  /** The last frame has had its time too, so something else may cover it. */
+  get isAtRest() {
+    return this.isUpToDate && this.#timer === null;
+  }
+
   get secondsLeft() {
     return (this.game.deadline - performance.now()) / 1000;
   }

@@ -1,14 +1,23 @@
 // Who is at a table, and what one may do about it. The hall has the last word on each button.
 
 import { h, range } from "parlour_web/dom.js";
+import { applies } from "parlour_web/hall/new-table.js";
 import { select } from "parlour_web/hall/parts.js";
 import { playerLink } from "parlour_web/hall/player.js";
 import { level } from "parlour_web/hall/preferences.js";
 import { rulesLink } from "parlour_web/hall/rules.js";
-import { capital, fullSentence, number, plural, spelled } from "parlour_web/words.js";
+import {
+  fullSentence,
+  housePlayer,
+  number,
+  plural,
+  seatNumber,
+  shownName,
+  spelled,
+} from "parlour_web/words.js";
 
 const VISITOR = "parlour.visitor";
-const KINDS = { bot: "House bot", reserved: "Reserved", abandoned: "Away" };
+const KINDS = { reserved: "Reserved", abandoned: "Away" };
 const EMPTY = ["open", "reserved"];
 const MAX_NAME = 64;
 const MAX_LINKED_GAMES = 10;
@@ -60,7 +69,7 @@ export function seatList({ hall, table, act }) {
     h(
       "li",
       { key: at, "data-seat": at },
-      h("span.seat-number", at),
+      h("span.seat-number", seatNumber(at)),
       h(
         "span.occupant",
         seat.name ? playerLink(seat.name) : h("span.quiet", "Open"),
@@ -92,9 +101,10 @@ export function seatList({ hall, table, act }) {
 
 function botMenu(game, seat, act) {
   const onchange = (event) => act("set_seat", { seat, kind: "bot", name: event.target.value })();
-  const levels = Object.entries(game.levels).map(([each, bot]) => [bot, capital(each)]);
-  const choices = new Map([...levels, ...game.bots.map((bot) => [bot, bot]), ...levels]);
-  const props = { "aria-label": `Add a bot to seat ${seat}`, class: { small: true }, onchange };
+  const bots = [...new Set([...Object.values(game.levels), ...game.bots])];
+  const choices = bots.map((bot) => [bot, shownName(housePlayer(bot))]);
+  const label = `Add a bot to seat ${seatNumber(seat)}`;
+  const props = { "aria-label": label, class: { small: true }, onchange };
   return select(props, [["", "Add a bot"], ...choices], "");
 }
 
@@ -167,7 +177,9 @@ export function hostControls(place) {
 }
 
 export function terms({ hall, table }) {
-  const options = Object.entries(table.options).filter(([, value]) => value);
+  const game = hall.games.get(table.game);
+  const isInForce = ([name, value]) => value && applies(game, name, table.seats.length);
+  const options = Object.entries(table.options).filter(isInForce);
   const option = ([name, value]) => (value === true ? spelled(name) : `${spelled(name)} ${value}`);
   const words = [
     table.games > 1 &&
@@ -183,7 +195,7 @@ export function terms({ hall, table }) {
   ];
   const replay = (at) => h("a", { href: `/games/${table.id}-${at + 1}` }, `Game ${at + 1}`);
   return [
-    h("p.note", words.filter(Boolean).join(" · "), " · ", rulesLink(hall.games.get(table.game))),
+    h("p.note", words.filter(Boolean).join(" · "), " · ", rulesLink(game)),
     table.games > 1 &&
       table.played > 0 &&
       h("p.note.links", "Replays:", range(table.played).slice(-MAX_LINKED_GAMES).map(replay)),

@@ -25,7 +25,7 @@ export function tablePage(hall, id) {
   const drawingOf = () => hall.games.get(table.game).drawing;
   const playback = new Playback(pace, (event) => drawingOf().dwell?.(event) ?? 1, hall.redraw);
   const chat = chatAt(hall, id);
-  const turn = turnAt(hall, playback, drawingOf);
+  const turn = turnAt(hall, playback);
   const past = pastDeals(hall, playback);
   const act = (type, fields) => () =>
     hall.attempt(() => hall.socket.ask(type, { table: id, ...fields }));
@@ -34,9 +34,11 @@ export function tablePage(hall, id) {
   let programPlays = false;
   let ejection = null;
   let dismissed = null;
+  let shownGame;
 
   const isBooted = () => table?.booted.includes(hall.socket.name);
-  setInterval(() => table?.state !== "done" && hall.redraw(), 1000);
+  const isShutOut = () => ["unknown-table", "forbidden"].includes(hall.socket.problem?.code);
+  setInterval(hall.redraw, 1000);
 
   function hear(message) {
     if (message.type === "seating") {
@@ -66,6 +68,7 @@ export function tablePage(hall, id) {
       actor: isUpToDate ? game.actor : frame.view.actor,
       secondsLeft: isUpToDate && isTimed ? playback.secondsLeft : null,
       memory,
+      repaint: hall.redraw,
       ...turn.controls(),
     });
   }
@@ -92,8 +95,8 @@ export function tablePage(hall, id) {
   }
 
   function floor(place, drawing, scene, tell) {
-    const { game, frame, isUpToDate } = playback;
-    const isOver = isUpToDate && game.result;
+    const { game, frame, isAtRest } = playback;
+    const isOver = isAtRest && game.result;
     const dismiss = () => {
       dismissed = game.game_id;
       hall.redraw();
@@ -110,10 +113,17 @@ export function tablePage(hall, id) {
           h("p.caption", props, h("span", tell(report(frame)))));
     const hint = !table.rated && hall.games.get(table.game).has_coach && turn.hintButton();
     return [
-      stage(drawing, scene, curtain, chat.hintNotice()),
-      notice(tell),
-      h("div.status", caption, hint, past.button()),
+      stage(drawing, scene, curtain),
+      h("div.notices", hall.banners(), notice(tell), chat.notice()),
+      h("div.status", caption, hint, chat.button(), past.button()),
     ];
+  }
+
+  /** A game begins at the top of the page, wherever the waiting room was scrolled to. */
+  function showFromTop() {
+    const gameId = playback.game?.game_id;
+    if (gameId !== shownGame) scrollTo(0, 0);
+    shownGame = gameId;
   }
 
   function draw() {
@@ -132,7 +142,7 @@ export function tablePage(hall, id) {
     const content = scene ? floor(place, drawing, scene, tell) : waitingRoom(place);
     return h(
       "main.room",
-      h("div.floor", { class: { live: scene } }, content),
+      h("div.floor", { class: { fitted: scene }, drawn: showFromTop }, content),
       h(
         "aside.sidebar",
         (scene || table.state !== "waiting") &&
@@ -149,6 +159,7 @@ export function tablePage(hall, id) {
   return {
     hear,
     draw,
+    placesBanners: () => Boolean(playback.frame) && !isBooted() && !isShutOut(),
     tables: () => [id, table?.next_table],
     title: () => table && `${isAsked() ? "Your turn · " : ""}${hall.titleOf(table.game)}`,
   };

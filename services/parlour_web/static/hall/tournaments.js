@@ -11,7 +11,7 @@ import { capital, number, plural, shownName, when } from "parlour_web/words.js";
 const PAGE = 25;
 const HEADINGS = ["Name", "Game", "~Entrants>", "State", "~Played", "~Opened"];
 const NONE_YET = "There has been none yet. The operator opens one with parlour tournament.";
-const ON_A_PHONE = ["place", "name", "mean", "interval", "ahead"];
+const ON_A_PHONE = ["place", "name", "mean", "interval", "ahead", "deals"];
 
 export const tournamentsPage = (hall, id) => (id ? standingsPage(hall, id) : listPage(hall));
 

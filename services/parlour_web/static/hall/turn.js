@@ -1,13 +1,13 @@
 // What a player has done about the open turn: a draft, a move to confirm, a refusal.
 
 import { HURRY_SECONDS } from "parlour_web/card-table.js";
-import { gapInWords, moveInWords } from "parlour_web/coach.js";
+import { gapInWords, moveInWords, proposedLabel } from "parlour_web/coach.js";
 import { h } from "parlour_web/dom.js";
 import { confirms } from "parlour_web/hall/preferences.js";
 import { legalChoices, moveFocus } from "parlour_web/stage.js";
 import { clockTime, fullSentence } from "parlour_web/words.js";
 
-export function turnAt(hall, playback, drawingOf) {
+export function turnAt(hall, playback) {
   let attempt = {};
   let usesKeys = false;
 
@@ -27,7 +27,7 @@ export function turnAt(hall, playback, drawingOf) {
   }
 
   function revise(changes) {
-    Object.assign(attempt, { objection: null, pending: null, advice: null }, changes);
+    Object.assign(attempt, { objection: null, pending: null, proposed: null, advice: null }, changes);
     hall.redraw();
   }
 
@@ -51,7 +51,7 @@ export function turnAt(hall, playback, drawingOf) {
   function takeHint({ hint, refusal }) {
     Object.assign(attempt, { hint, awaitsHint: false });
     if (!hint) return revise({ objection: fullSentence(refusal) });
-    revise({ pending: hint.move, draft: drawingOf().draftOf?.(hint.move) ?? {} });
+    revise({ pending: hint.move, proposed: hint.move });
   }
 
   /** Asking again for a turn's hint shows the same one, and does not tell the table again. */
@@ -73,6 +73,7 @@ export function turnAt(hall, playback, drawingOf) {
     return {
       legal: turn?.legal ?? [],
       pending: turn && attempt.pending,
+      proposed: turn && attempt.proposed,
       draft: turn ? attempt.draft : {},
       play: (move) => (confirms() ? revise({ pending: move }) : send(move)),
       explain(move, advice) {
@@ -96,12 +97,12 @@ export function turnAt(hall, playback, drawingOf) {
 
   function question(words, tell) {
     const drawn = (button, isNew) => isNew && usesKeys && button.focus();
-    const hint = attempt.hint?.move === attempt.pending && attempt.hint;
+    const hint = attempt.proposed && attempt.hint;
     const gap = hint && hint.lead;
     const lead =
       gap && h("small", gap.points ? ` Best by ${gapInWords(gap)}.` : " Another is as good.");
     return [
-      h("span", hint && h("b", "Hint: "), tell(words), "?", lead),
+      h("span", hint && proposedLabel("Hint"), tell(words), "?", lead),
       h("button.small.primary", { onclick: () => send(attempt.pending), drawn }, "Confirm"),
       h("button.small", { onclick: () => revise() }, "Cancel"),
     ];
