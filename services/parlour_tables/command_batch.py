@@ -8,10 +8,11 @@ from hashlib import blake2b
 from typing import Final
 
 import msgspec
+from msgspec.structs import replace
 
 from parlour import ErrorCode, ParlourError
 from parlour._amqp.bus import Bus
-from parlour._protocol.names import account_of, is_browser
+from parlour._protocol.names import account_of
 from parlour._service.intake import Received, refusal_of
 from parlour._service.rate_limit import RateLimit
 from parlour._service.usage import Usage
@@ -100,12 +101,8 @@ async def _answer(lobby: Lobby, sender: str, request: Command, lifetime: int) ->
     is_arrival = isinstance(
         request, tables.JoinTable | tables.WatchTable | tables.FollowTable | tables.FindSeat
     )
-    return tables.TableFound(
-        id=request.id,
-        table=table.public,
-        chat=table.chat if is_arrival and name in table.present else [],
-        program_plays=is_browser(sender) and table.program_plays(name),
-    )
+    chat = table.chat if is_arrival and name in table.present else []
+    return replace(table.found_by(sender, request.id), chat=chat)
 
 
 async def _attempt(lobby: Lobby, sender: str, request: Command) -> Receipt:

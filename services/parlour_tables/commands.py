@@ -11,12 +11,12 @@ from parlour._protocol.names import OPERATOR, account_name, account_of, is_playe
 from parlour._protocol.routes import to_all_replicas, to_inbox
 from parlour._store.positions import undated
 from parlour._store.privacy import save_privacy, sees_results
-from parlour._store.stored_accounts import account_field, find_account, require_operator
+from parlour._store.stored_accounts import account_field, find_account, load_account, require_operator
 from parlour.messages import accounts, tables
 from parlour.messages.games import Sync
 from parlour_course.class_lists.enrolment import Students
 from parlour_course.erasing import has_hand_ins
-from parlour_tables.accounts import sessions, stored
+from parlour_tables.accounts import guests, sessions, stored
 from parlour_tables.accounts.erasure import begin_erasure, has_history
 from parlour_tables.accounts.stored import Expiry, expiry_field
 from parlour_tables.results import stats
@@ -36,15 +36,19 @@ _OperatorsCommand: TypeAlias = (
     | accounts.ResumeAccount
     | accounts.SetStudent
     | accounts.SetPrivacy
+    | accounts.IssueLink
 )
 Command: TypeAlias = (
     tables.CreateTable
     | tables.FindSeat
     | tables.PlayAgain
+    | tables.UseGuestKey
     | tables.TableAction
     | _OperatorsCommand
     | accounts.RemoveAccount
+    | accounts.AddGuest
     | accounts.StartSession
+    | accounts.UseLink
     | accounts.EndSessions
     | accounts.SetPassword
     | accounts.TakeOver
@@ -78,12 +82,20 @@ async def carry_out(lobby: Lobby, sender: str, request: Command) -> StoredTable 
         case accounts.ResumeAccount():
             name = await find_account(lobby.transaction, request.name)
             await stored.change_account(lobby.transaction, name, suspended=False)
+        case accounts.AddGuest():
+            await guests.add_guest(lobby, sender, request)
+        case accounts.IssueLink():
+            await sessions.issue_link(lobby.transaction, request)
+        case accounts.UseLink():
+            await sessions.use_link(lobby.transaction, sender, request)
         case accounts.StartSession():
             await sessions.start_session(lobby.transaction, sender, request)
         case accounts.EndSessions():
             await sessions.end_sessions(lobby.transaction, sender, request)
         case tables.PlayAgain():
             return await _play_again(lobby, sender, request)
+        case tables.UseGuestKey():
+            return await guests.use_key(lobby, account_of(sender), request)
         case tables.CreateTable():
             return await _create(lobby, sender, request)
         case tables.FindSeat():
@@ -96,6 +108,7 @@ async def carry_out(lobby: Lobby, sender: str, request: Command) -> StoredTable 
 async def _create(lobby: Lobby, user: str, request: tables.CreateTable) -> StoredTable:
     sender = account_of(user)
     await _require_room(lobby, sender)
+    await guests.refuse_guest(lobby, sender)
     transaction = lobby.transaction
     named = [*filter(None, request.seats), *request.reserved, *request.invited]
     await transaction.prefetch(map(account_field, filter(is_player, named)))
@@ -122,17 +135,25 @@ async def _play_again(lobby: Lobby, user: str, request: tables.PlayAgain) -> Sto
     seats.require_welcome(last, sender)
     if last.public.state != "done":
         raise ParlourError(ErrorCode.NOT_WAITING, "the table has games left to play")
-    if last.public.seat_of(sender) is None:
-        raise ParlourError(ErrorCode.NOT_AT_TABLE, "only those who played here may play again")
+    has_played = last.public.seat_of(sender) is not None
+    if not has_played and sender != last.public.host:
+        raise ParlourError(ErrorCode.NOT_AT_TABLE, "only the host and players may play again")
     await _require_room(lobby, sender)
     table = await lobby.load(last.public.next_table) if last.public.next_table else None
     if table is None or table.public.state == "done":
-        table = next_table(_new_id(), sender, last, lobby.now)
+        table = next_table(_new_id(), await _next_host(lobby, last, sender), last, lobby.now)
     with lobby.changing(table):
-        seats.sit(table, seats.attendee(user, live=True, views=False, is_sitting=True), None)
+        if has_played:
+            seats.sit(table, seats.attendee(user, live=True, views=False, is_sitting=True), None)
     with lobby.changing(last):
         last.change(next_table=table.public.id)
     return table
+
+
+async def _next_host(lobby: Lobby, last: StoredTable, sender: str) -> str:
+    """A player stays the host. The operator's tables, or a removed account's, go to the sender."""
+    account = await load_account(lobby.transaction, last.public.host or OPERATOR)
+    return account.name if account and account.name not in last.barred else sender
 
 
 async def _find_seat(lobby: Lobby, user: str, request: tables.FindSeat) -> StoredTable:
@@ -164,6 +185,9 @@ async def _act(lobby: Lobby, user: str, action: tables.TableAction) -> StoredTab
     actions.require_rights(table, sender, action)
     if isinstance(action, tables.WatchTable | tables.FollowTable):
         await _require_view(lobby, table, sender, action)
+    if isinstance(action, tables.SetGuestKey) and action.key:
+        await guests.refuse_guest(lobby, sender)
+        await guests.require_guests_allowed(lobby)
     if isinstance(action, tables.InvitePlayer) or (
         isinstance(action, tables.SetSeat) and action.kind == "reserved" and action.name
     ):

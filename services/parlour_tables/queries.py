@@ -6,17 +6,24 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from parlour import ParlourError, find_game
-from parlour._protocol.names import OPERATOR, VISITOR, account_of, is_browser
+from parlour._protocol.names import OPERATOR, VISITOR, account_of
 from parlour._service.intake import refusal_of
 from parlour._store.privacy import load_privacy, require_admitted, require_results, sees_results
 from parlour._store.store import Store
 from parlour._store.stored_accounts import require_operator
 from parlour.messages import Reply, results, tables
-from parlour.messages.accounts import GetPrivacy, GetSession, ListAccounts, Privacy, PrivacyFound
+from parlour.messages.accounts import (
+    GetPrivacy,
+    GetSession,
+    GetSpelling,
+    ListAccounts,
+    Privacy,
+    PrivacyFound,
+)
 from parlour.messages.operations import GetStatus, StatusFound
 from parlour_tables.accounts import sessions
 from parlour_tables.accounts import stored as accounts
-from parlour_tables.results import records, stats
+from parlour_tables.results import records, sheet, stats
 from parlour_tables.tables import lobby
 from parlour_tables.tables.lobby import ALL
 from parlour_tables.tables.paging import read_index, read_page
@@ -27,8 +34,10 @@ Query: TypeAlias = (
     tables.GetTable
     | tables.ListTables
     | tables.GetRecord
+    | tables.GetSheet
     | ListAccounts
     | GetSession
+    | GetSpelling
     | GetStatus
     | GetPrivacy
     | results.ResultCommand
@@ -51,10 +60,13 @@ class Queries:
 
     async def _answer(self, user: str, request: Query) -> Reply:
         sender = account_of(user)
-        if sender == VISITOR and not isinstance(request, GetSession | GetPrivacy):
+        if sender == VISITOR and not isinstance(request, GetSession | GetSpelling | GetPrivacy):
             require_admitted(await self._privacy(), sender)
         if isinstance(request, tables.ListTables | results.ListRecords) and request.player:
             request = replace(request, player=await accounts.spelled(self._store, request.player))
+        if isinstance(request, results.GetStats):
+            names = await accounts.all_spelled(self._store, request.players)
+            request = replace(request, players=names)
         match request:
             case tables.GetTable():
                 return await self._get_table(user, request)
@@ -69,6 +81,10 @@ class Queries:
             case tables.GetRecord():
                 record = await records.find_record(self._store, sender, request.game_id)
                 return tables.RecordFound(id=request.id, record=record)
+            case tables.GetSheet():
+                return await sheet.find_sheet(self._store, sender, request, await self._privacy())
+            case GetSpelling():
+                return await sessions.find_spelling(self._store, user, request)
             case ListAccounts():
                 require_operator(sender)
                 return await accounts.list_accounts(self._store, request)
@@ -98,12 +114,10 @@ class Queries:
             privacy = await self._privacy()
             if not may_watch(table, sender, privacy):
                 raise watching_refused(sender, privacy)
-        return tables.TableFound(
-            id=request.id,
-            table=table.public,
+        return replace(
+            table.found_by(user, request.id),
             chat=[line for line in table.chat if hears and line.number >= (since or 0)],
             engine_ready=await self._is_running(find_game(table.public.game).engine),
-            program_plays=is_browser(user) and table.program_plays(sender),
         )
 
     async def _list_tables(self, user: str, request: tables.ListTables) -> tables.TablesListed:

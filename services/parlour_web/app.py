@@ -18,7 +18,7 @@ from parlour._protocol.names import VISITOR
 from parlour._service.fair_pool import FairPool
 from parlour._service.usage import Usage
 from parlour.messages.submissions import RUNNER, GetLog, LogFound
-from parlour.messages.tables import GetRecord, RecordFound
+from parlour.messages.tables import GetRecord, GetSheet, RecordFound, SheetFound
 from parlour_web.assets import game_assets, static_assets
 from parlour_web.gateway.account_connection import AccountConnection
 from parlour_web.gateway.auth import Auth
@@ -33,7 +33,9 @@ from parlour_web.gateway.viewers import Viewers
 from parlour_web.pages.catalogue import catalogue
 from parlour_web.pages.html import Page, media_type, served_page
 from parlour_web.pages.operator_page import OperatorPage
+from parlour_web.pages.qr_code import qr_code
 from parlour_web.pages.replay import replay_page
+from parlour_web.pages.sheet_file import sheet_csv
 from parlour_web.pages.student_pages import StudentPages
 from parlour_web.pages.tournaments import tournament_of
 from parlour_web.release import release_files, source_distribution
@@ -54,11 +56,12 @@ HEARTBEAT_SECONDS: Final = 30.0
 SESSION_CHECK_SECONDS: Final = 3.0
 """How often the hall is asked whether the session of an open page has ended."""
 
-_PAGES: Final = "/{_:((tables|players|rules)/[^/]+/?|(leaders|tournaments)(/[^/]+)?/?|sign-in/?)?}"
+_PAGES: Final = "/{_:((tables|sheets|players|rules)/[^/]+/?|(leaders|tournaments)(/[^/]+)?/?|sign-in/?)?}"
 _STATUSES: Final[dict[str, int]] = {
     ErrorCode.REFUSED: 401,
     ErrorCode.FORBIDDEN: 403,
     ErrorCode.UNKNOWN_RECORD: 404,
+    ErrorCode.UNKNOWN_TABLE: 404,
     ErrorCode.UNKNOWN_COURSE: 404,
     ErrorCode.UNKNOWN_ASSIGNMENT: 404,
     ErrorCode.TOO_FAST: 429,
@@ -108,6 +111,10 @@ class Gateway:
                 web.get("/static/{name:.+}", self._asset),
                 web.get("/socket", self._socket),
                 web.post("/session", self._auth.sign_in),
+                web.post("/session/link", self._auth.sign_in_by_link),
+                web.post("/session/guest", self._auth.sign_in_as_guest),
+                web.post("/qr", self._qr_code),
+                web.get(r"/sheets/{id:\w{1,64}}.csv", self._sheet_file),
                 web.delete("/session", self._sign_out),
                 web.post("/tickets", self._auth.issue_ticket),
                 web.get(r"/games/{id:[\w-]{1,64}}{extension:(\.html)?}", self._replay),
@@ -234,6 +241,18 @@ class Gateway:
     async def _record_file(self, request: web.Request) -> web.Response:
         async with self._record(request) as (record, _):
             return web.Response(body=record.to_json() + b"\n", content_type="application/jsonl")
+
+    async def _sheet_file(self, request: web.Request) -> web.Response:
+        self._records.charge(request.remote)
+        table, connection = request.match_info["id"], await self._viewers.anyone(request)
+        sheet = await connection.request(GetSheet(table=table), SheetFound)
+        saved_as = {"Content-Disposition": f'attachment; filename="{sheet.game}-{table}.csv"'}
+        return web.Response(body=sheet_csv(sheet), content_type="text/csv", headers=saved_as)
+
+    async def _qr_code(self, request: web.Request) -> web.Response:
+        """The link comes in the body, since it may hold a secret and addresses get logged."""
+        self._records.charge(request.remote)
+        return web.json_response((await asyncio.to_thread(qr_code, await request.read()))._asdict())
 
     @asynccontextmanager
     async def _record(

@@ -51,21 +51,12 @@ async def test_between_two_games_a_table_says_which_comes_next(people):
         "Game 2 of 2 begins when you start it"
     )
     await expect(ann.page.locator(".ending")).not_to_contain_text("The game is over")
+    asked = []
+    ann.page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss())[1])
+    await ann.press(ann.button("Close the table"))
+    assert asked == ["Close the table after 1 of 2 games?"]
     await ann.press(ann.button("Start"))
     await expect(ann.page.locator(".hand [data-move]")).to_have_count(8)
-
-
-async def test_an_invitation_is_answered_to_the_host_and_shown_to_the_guest(people):
-    ann, bob = await people.player("ann", PHONE), await people.player("bob", PHONE)
-    await bob.page.goto("/tournaments")
-    await people.hosted(ann, private=True)
-    for name, outcome in (("nobody", "There is no account 'nobody'"), (bob.name, "Invited")):
-        await ann.page.get_by_label("A player to invite").fill(name)
-        await ann.press(ann.button("Invite"))
-        await expect(ann.page.locator("output")).to_contain_text(outcome)
-    await expect(bob.page.locator(".banner")).to_contain_text(f"{ann.name} invites you to Dominoes")
-    await bob.press(bob.button("Decline"))
-    await expect(bob.page.locator(".banner")).to_have_count(0)
 
 
 async def test_every_wrong_address_has_a_page_that_leads_on(people):
@@ -96,6 +87,8 @@ async def test_a_form_states_its_limits_and_outlives_a_number_past_them(people):
     await form.evaluate("(form) => (form.noValidate = true)")
     await ann.page.get_by_label("Games", exact=True).fill("99999")
     await ann.press(ann.button("Open the table"))
+    await expect(form.locator("output")).to_have_text("Games must be at most 10,000.")
+    await ann.page.get_by_label("Players").dispatch_event("change")  # a redraw keeps the answer
     await expect(form.locator("output")).to_have_text("Games must be at most 10,000.")
     await ann.page.get_by_label("Games", exact=True).fill("2")
     await ann.press(ann.button("Open the table"))

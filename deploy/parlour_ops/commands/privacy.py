@@ -14,6 +14,7 @@ _STATE = click.Choice(["open", "closed"], case_sensitive=False)
 @click.command()
 @click.option("--visitors", type=_STATE, help="Whether those who are not signed in may look.")
 @click.option("--results", type=_STATE, help="Whether players see standings and others' games.")
+@click.option("--guests", type=_STATE, help="Whether a host may let in people with no account.")
 @hall.url_option
 def privacy(url: str, **states: str | None) -> None:
     """Show what the hall shows, or as the operator change it."""
@@ -23,3 +24,4 @@ def privacy(url: str, **states: str | None) -> None:
         hall.ask(url, SetPrivacy(privacy=found, decides_visitors="visitors" in changes), Done)
     print_line(f"To visitors, the hall is {'open' if found.visitors else 'closed'}.")
     print_line(f"Standings and others' games are {'open' if found.results else 'closed'}.")
+    print_line(f"To guests, the hall is {'open' if found.guests else 'closed'}.")

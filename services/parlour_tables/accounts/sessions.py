@@ -15,12 +15,31 @@ from parlour._protocol.names import (
     spelling,
 )
 from parlour._store.store import Store
-from parlour._store.stored_accounts import Account, find_account
+from parlour._store.stored_accounts import Account, find_account, is_guest, require_gateway
 from parlour._store.transaction import Transaction
-from parlour.messages.accounts import EndSessions, GetSession, SessionFound, StartSession
-from parlour_tables.accounts.stored import Browsers, Session, browsers_field, owe_update
+from parlour.messages.accounts import (
+    EndSessions,
+    GetSession,
+    GetSpelling,
+    IssueLink,
+    SessionFound,
+    SpellingFound,
+    StartSession,
+    UseLink,
+)
+from parlour_tables.accounts.stored import (
+    Browsers,
+    Link,
+    Session,
+    browsers_field,
+    link_field,
+    owe_update,
+    spelled,
+)
 
 LIFETIME: Final = timedelta(days=30)
+LINK_LIFETIME: Final = timedelta(days=7)
+GUEST_LIFETIME: Final = timedelta(days=1)
 MAX_SESSIONS: Final = 20
 """Starting one more session ends the account's oldest."""
 
@@ -28,13 +47,37 @@ MAX_SESSIONS: Final = 20
 async def start_session(transaction: Transaction, sender: str, request: StartSession) -> None:
     if is_browser(sender):
         raise ParlourError(ErrorCode.FORBIDDEN, "signing in takes the account's own password")
-    name, now = await find_account(transaction, sender), datetime.now(UTC)
-    password_hash = Account.with_password(browser_user(name), request.password).password_hash
+    await _add_session(transaction, await find_account(transaction, sender), request)
+
+
+async def issue_link(transaction: Transaction, request: IssueLink) -> None:
+    name = await find_account(transaction, request.name)
+    session = Session(request.digest, request.sealed, datetime.now(UTC) + LINK_LIFETIME)
+    transaction.put(*link_field(name), Link(session, _hash_for(name, request.password)))
+
+
+async def use_link(transaction: Transaction, sender: str, request: UseLink) -> None:
+    """The password shows that the sender has the link's token, and not only its stored digest."""
+    require_gateway(sender)
+    link = await transaction.get(*link_field(request.name), Link)
+    if (
+        link is None
+        or not _is_current(link.session, request.link)
+        or link.password_hash != _hash_for(request.name, request.password)
+    ):
+        raise ParlourError(ErrorCode.REFUSED, "the link is used or out of date")
+    await _add_session(transaction, await find_account(transaction, request.name), request)
+    transaction.delete(*link_field(request.name))
+
+
+async def _add_session(transaction: Transaction, name: str, request: StartSession) -> None:
+    lifetime = GUEST_LIFETIME if await is_guest(transaction, name) else LIFETIME
+    password_hash, now = _hash_for(name, request.password), datetime.now(UTC)
     browsers = await transaction.get(*browsers_field(name), Browsers)
     if browsers is None or browsers.password_hash != password_hash:
         browsers = Browsers(password_hash)
         owe_update(transaction, name)
-    sessions = [*browsers.sessions, Session(request.digest, request.sealed, now + LIFETIME)]
+    sessions = [*browsers.sessions, Session(request.digest, request.sealed, now + lifetime)]
     transaction.put(*browsers_field(name), replace(browsers, sessions=sessions[-MAX_SESSIONS:]))
 
 
@@ -50,6 +93,7 @@ async def end_sessions(transaction: Transaction, sender: str, request: EndSessio
         return  # the gateway has only the rights of a session that it can name
     if request.everywhere:
         transaction.delete(*browsers_field(name))
+        transaction.delete(*link_field(name))
         owe_update(transaction, name)
     else:
         transaction.put(*browsers_field(name), replace(browsers, sessions=others))
@@ -57,10 +101,29 @@ async def end_sessions(transaction: Transaction, sender: str, request: EndSessio
 
 async def find_session(store: Store, sender: str, request: GetSession) -> SessionFound:
     """Only the gateway is answered, so a token is worth nothing once its session has ended."""
-    if sender != VISITOR:
-        raise ParlourError(ErrorCode.FORBIDDEN, "only the gateway may ask that")
-    browsers = await Transaction(store).get(*browsers_field(request.name), Browsers)
-    for session in browsers.sessions if browsers else ():
-        if session.digest == request.digest and datetime.now(UTC) < session.expires:
-            return SessionFound(id=request.id, sealed=session.sealed)
+    require_gateway(sender)
+    transaction = Transaction(store)
+    if request.is_link:
+        link = await transaction.get(*link_field(request.name), Link)
+        sessions = [link.session] if link else []
+    else:
+        browsers = await transaction.get(*browsers_field(request.name), Browsers)
+        sessions = browsers.sessions if browsers else []
+    for session in sessions:
+        if _is_current(session, request.digest):
+            guest = await is_guest(transaction, request.name)
+            return SessionFound(id=request.id, sealed=session.sealed, is_guest=guest)
     raise ParlourError(ErrorCode.REFUSED, "the session has ended")
+
+
+async def find_spelling(store: Store, sender: str, request: GetSpelling) -> SpellingFound:
+    require_gateway(sender)
+    return SpellingFound(id=request.id, name=await spelled(store, request.name))
+
+
+def _is_current(session: Session, digest: str) -> bool:
+    return session.digest == digest and datetime.now(UTC) < session.expires
+
+
+def _hash_for(name: str, password: str) -> str:
+    return Account.with_password(browser_user(name), password).password_hash

@@ -1,6 +1,7 @@
 """Players' accounts. Redis holds them, and the broker's users are made to match.
 
 browsers             hash  name in lower case -> its Browsers
+sign-in-links        hash  name in lower case -> its Link, until that is used
 temporary-accounts   hash  name in lower case -> its Expiry
 removed-accounts     hash  name -> when its account was removed, until the name is erased
 removed-students     hash  name -> the Student whose account it was, until the name is erased
@@ -27,6 +28,7 @@ from parlour.messages.accounts import AccountsListed, AddAccount, ListAccounts, 
 from parlour_tables.accounts.broker_admin import OLD_PASSWORD, BrokerAdmin
 
 BROWSERS: Final = "browsers"
+LINKS: Final = "sign-in-links"
 OWED: Final = owed_key(ACCOUNTS)
 TEMPORARY: Final = "temporary-accounts"
 REMOVED: Final = "removed-accounts"
@@ -60,6 +62,18 @@ class Browsers(msgspec.Struct, frozen=True):
     format: int = 1
 
 
+class Link(msgspec.Struct, frozen=True):
+    """A sign-in link. It is like a session, but can only be exchanged for one, once."""
+
+    session: Session
+    password_hash: str
+    format: int = 1
+
+
+def link_field(name: str) -> tuple[str, str]:
+    return LINKS, name.casefold()
+
+
 def browsers_field(name: str) -> tuple[str, str]:
     return BROWSERS, name.casefold()
 
@@ -81,6 +95,13 @@ async def spelled(store: Store, typed: str) -> str:
     """Return a name as its account spells it, or as it was typed if there is no account."""
     account = await stored_accounts.load_account(Transaction(store), typed)
     return names.spelling(typed) if account is None else account.name
+
+
+async def all_spelled(store: Store, typed: list[str]) -> list[str]:
+    transaction = Transaction(store)
+    await transaction.prefetch(map(stored_accounts.account_field, typed))
+    found = [await stored_accounts.load_account(transaction, name) for name in typed]
+    return [account.name if account else name for account, name in zip(found, typed, strict=True)]
 
 
 async def add_account(transaction: Transaction, request: AddAccount) -> bool:
@@ -113,6 +134,7 @@ async def set_password(transaction: Transaction, sender: str, request: SetPasswo
     password_hash = Account.with_password(name, request.password).password_hash
     await change_account(transaction, name, password_hash=password_hash)
     transaction.delete(*browsers_field(name))
+    transaction.delete(*link_field(name))
     _owe_disconnection(transaction, name, timedelta() if sender == OPERATOR else REPLY_TIME)
 
 
@@ -124,6 +146,7 @@ async def remove_account(transaction: Transaction, name: str) -> None:
     # erase the name from every table before somebody else gets it.
     transaction.put(REMOVED, name, datetime.now(UTC))
     transaction.delete(*browsers_field(name))
+    transaction.delete(*link_field(name))
     transaction.delete(*expiry_field(name))
     owe_update(transaction, name)
     _owe_disconnection(transaction, name)  # the name may be given out before the user is deleted

@@ -64,7 +64,7 @@ async def list_records(store: Store, sender: str, request: ListRecords) -> Recor
 
 async def find_record(store: Store, sender: str, game_id: str) -> Record:
     """Return the sender's copy of a record. The operator's is passed on without being decoded."""
-    shown = None if sender == OPERATOR else (await _visible(store, sender, [game_id]))[0]
+    shown = None if sender == OPERATOR else await _find_summary(store, sender, game_id)
     may_have = sender == OPERATOR or shown
     encoded = await stored_games.load_encoded_record(store, game_id) if may_have else None
     if encoded is None and (measured := await measured_game(store, sender, game_id)):
@@ -108,6 +108,19 @@ async def sync(store: Store, user: str, request: Sync) -> list[tuple[Route, Mess
     return [(to_inbox(user), error)]
 
 
+def may_have_record(summary: GameSummary, sender: str, *, is_open: bool) -> bool:
+    """For a game at a table. Its host may have it too, which the summary does not tell."""
+    return sender == OPERATOR or (summary.public and is_open) or sender in summary.players
+
+
+async def _find_summary(store: Store, sender: str, game_id: str) -> GameSummary | None:
+    if shown := (await _visible(store, sender, [game_id]))[0]:
+        return shown
+    [(summary, _)] = await stored_games.load_summaries(store, [game_id])
+    table = await read_table(store, summary.table) if summary and summary.table else None
+    return summary if table and table.public.host == sender else None
+
+
 async def _could_watch(store: Store, sender: str, record: Record) -> bool:
     table = await read_table(store, record.table) if record.table else None
     is_open = sees_results(await load_privacy(store), sender)
@@ -123,8 +136,7 @@ async def _visible(store: Store, sender: str, ids: list[str]) -> list[GameSummar
         if summary is None or (is_sealed and not is_operator):
             visible.append(None)
         elif summary.table is not None:
-            may_have = is_operator or (summary.public and is_open) or sender in summary.players
-            visible.append(summary if may_have else None)
+            visible.append(summary if may_have_record(summary, sender, is_open=is_open) else None)
         else:
             audience = audience or await Audience.load(store, sender)
             visible.append(await audience.view(summary, sees_others=is_open))

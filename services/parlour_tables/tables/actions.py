@@ -6,7 +6,7 @@ from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import OPERATOR, VISITOR, account_of, is_browser
 from parlour.messages import tables
 from parlour_tables.tables import chat, seats
-from parlour_tables.tables.table import StoredTable
+from parlour_tables.tables.table import GuestDoor, StoredTable
 
 
 def require_rights(table: StoredTable, sender: str, action: tables.TableAction) -> None:
@@ -14,6 +14,8 @@ def require_rights(table: StoredTable, sender: str, action: tables.TableAction) 
         return
     refuse_visitor(sender)
     if isinstance(action, tables.JoinTable) or sender in (table.public.host, OPERATOR):
+        return
+    if isinstance(action, tables.StartTable) and table.lets_start(sender):
         return
     if not isinstance(action, tables.Say):
         raise ParlourError(ErrorCode.FORBIDDEN, "only the table's host may do that")
@@ -34,6 +36,8 @@ def act(table: StoredTable, user: str, action: tables.TableAction, now: datetime
         if isinstance(action, tables.LeaveTable | tables.CloseTable):
             return
         raise ParlourError(ErrorCode.TABLE_DONE, "the table is done")
+    if isinstance(action, tables.LeaveTable):
+        seats.note_declining(table, sender)
     match action:
         case tables.JoinTable():
             who = seats.attendee(user, live=action.live, views=action.views, is_sitting=True)
@@ -56,7 +60,9 @@ def act(table: StoredTable, user: str, action: tables.TableAction, now: datetime
         case tables.SetSeat():
             seats.set_seat(table, action)
         case tables.InvitePlayer():
-            seats.invite(table, action.name)
+            seats.invite(table, action.name, holds_seat=action.holds_seat)
+        case tables.SetGuestKey():
+            table.guest_door = GuestDoor.for_key(action.key, now) if action.key else None
         case tables.BootPlayer():
             seats.boot(table, action.name, by=sender)
         case tables.StartTable():
@@ -66,6 +72,7 @@ def act(table: StoredTable, user: str, action: tables.TableAction, now: datetime
             if table.public.state != "playing":
                 raise ParlourError(ErrorCode.NOT_PLAYING, "no game is in play")
             table.stopped_by, table.may_start = table.stopped_by or sender, False
+            table.change(players_continue=False)
         case tables.CloseTable():
             if table.public.state == "playing":
                 table.stopped_by = table.stopped_by or sender

@@ -38,6 +38,7 @@ def new_table(table_id: str, host: str, request: CreateTable, now: datetime) -> 
         auto_start=request.auto_start,
         created=now,
         games=request.games,
+        players_continue=request.players_continue,
     )
     invited = {host, *request.invited, *(seat.name for seat in seats if seat.name)}
     return StoredTable(
@@ -78,14 +79,20 @@ def next_table(table_id: str, host: str, last: StoredTable, now: datetime) -> St
         time=public.time,
         rated=public.rated,
         private=public.private,
+        auto_start=public.auto_start,
+        players_continue=True,
     )
     table = new_table(table_id, host, terms, now)
+    table.change(previous_table=public.id)
+    table.may_start, table.guest_door = True, last.guest_door
+    if wishes := last.wishes.get(host):
+        table.wishes[host] = wishes
     for number, seat in enumerate(public.seats):
         if seat.kind == "bot":
             table.put_seat(number, seat)
         elif seat.name and seat.name not in last.barred:
             table.put_seat(number, Seat("reserved", seat.name))
-    table.awaited = set(table.named("reserved"))
+    table.awaited = {*table.named("reserved"), host} - {OPERATOR}
     table.invited, table.barred, table.chat = set(last.invited), set(last.barred), last.chat
     return table
 

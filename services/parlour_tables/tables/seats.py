@@ -80,6 +80,13 @@ def leave(table: StoredTable, name: str) -> None:
         table.change(host=next(filter(names.is_player, table.players + table.spectators), None))
 
 
+def note_declining(table: StoredTable, name: str) -> None:
+    """Leaving declines an invitation that was not answered."""
+    is_asked = name in table.awaited or name in table.named("reserved")
+    if is_asked and len(table.declined) < MAX_INVITED:
+        table.declined.add(name)
+
+
 def boot(table: StoredTable, typed: str, by: str = OPERATOR) -> None:
     here = {*table.members, *table.named("reserved")} - {OPERATOR}
     name = {member.casefold(): member for member in here}.get(names.spelling(typed).casefold())
@@ -92,7 +99,7 @@ def boot(table: StoredTable, typed: str, by: str = OPERATOR) -> None:
     table.barred.add(name)
 
 
-def invite(table: StoredTable, name: str) -> None:
+def invite(table: StoredTable, name: str, *, holds_seat: bool = False) -> None:
     invited = table.invited if table.public.private else table.awaited
     if len(invited) >= MAX_INVITED and name not in invited:
         raise ParlourError(ErrorCode.TOO_LARGE, f"a table invites at most {MAX_INVITED} players")
@@ -101,6 +108,10 @@ def invite(table: StoredTable, name: str) -> None:
     if name not in table.present:
         table.awaited.add(name)
     table.barred.discard(name)
+    table.declined.discard(name)
+    number = table.seat_for(name) if table.public.seat_of(name) is None else None
+    if holds_seat and number is not None:
+        table.put_seat(number, Seat("reserved", name))
 
 
 def set_seat(table: StoredTable, request: SetSeat) -> None:
@@ -159,6 +170,7 @@ def _arrive(table: StoredTable, who: Attendee) -> None:
         who = replace(who, browser="watches")
     table.wishes[who.name] = who
     table.awaited.discard(who.name)
+    table.declined.discard(who.name)
     if table.public.host is None and names.is_player(who.name):
         table.change(host=who.name)
 

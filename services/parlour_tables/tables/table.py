@@ -2,19 +2,36 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import Any, Final
+from hashlib import sha256
+from typing import Any, Final, Self
 
 import msgspec
 from msgspec.structs import replace
 
 from parlour import find_game
 from parlour._house.bots import default_bot
-from parlour._protocol.names import OPERATOR, house_player
+from parlour._protocol.names import OPERATOR, account_of, house_player, is_browser
 from parlour._referee.journal import Attendee, GameSpec, Seating
 from parlour.luck import game_secret
-from parlour.messages.tables import ChatLine, Seat, Table
+from parlour.messages.tables import ChatLine, Seat, Table, TableFound
 
 EMPTY: Final = ("open", "reserved")
+KEY_LIFETIME: Final = timedelta(hours=12)
+
+
+class GuestDoor(msgspec.Struct, frozen=True):
+    """What lets guests in at a table. The key itself is only in the host's link."""
+
+    digest: str
+    expires: datetime
+    admitted: int = 0
+
+    @classmethod
+    def for_key(cls, key: str, now: datetime) -> Self:
+        return cls(sha256(key.encode()).hexdigest(), now + KEY_LIFETIME)
+
+    def opens(self, key: str, now: datetime) -> bool:
+        return self.for_key(key, now).digest == self.digest and now < self.expires
 
 
 class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -37,6 +54,8 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
     invited: set[str] = set()
     awaited: set[str] = set()
     """The accounts that were asked to the table, and have neither come nor declined."""
+    declined: set[str] = set()
+    guest_door: GuestDoor | None = None
     barred: set[str] = set()
     excused: set[str] = set()
     """The players who were booted from the game in play, which then does not count for them."""
@@ -101,6 +120,24 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
     def program_plays(self, name: str) -> bool:
         return name in self.players and self.wishes_of(name).browser == "watches"
 
+    def found_by(self, user: str, request_id: str) -> TableFound:
+        """Return the table as a reply, with what only this user is told."""
+        name = account_of(user)
+        is_host = name in (self.public.host, OPERATOR)
+        return TableFound(
+            id=request_id,
+            table=self.public,
+            program_plays=is_browser(user) and self.program_plays(name),
+            awaited=sorted(self.invitations) if is_host else [],
+            declined=sorted(self.declined) if is_host else [],
+        )
+
+    def lets_start(self, name: str) -> bool:
+        """Whether a player who is not the host may start the next game."""
+        table = self.public
+        has_begun = table.played > 0 or table.previous_table is not None
+        return table.players_continue and has_begun and name in self.players
+
     def admits(self, name: str) -> bool:
         return not self.public.private or name == OPERATOR or name in self.invited
 
@@ -120,7 +157,7 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
         self.stopped_by, self.opener = shown(self.stopped_by), shown(self.opener)
         self.chat = [line for line in self.chat if line.player != name]
         self.wishes.pop(name, None)
-        for names in (self.invited, self.awaited, self.barred, self.excused):
+        for names in (self.invited, self.awaited, self.declined, self.barred, self.excused):
             names.discard(name)
 
     def seat_for(self, name: str) -> int | None:
@@ -144,6 +181,7 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
         self.change(seats=seats)
 
     def start(self) -> None:
+        self.awaited -= set(self.named("reserved"))
         bot = Seat("bot", house_player(default_bot(find_game(self.public.game))))
         self.change(seats=[bot if seat.kind in EMPTY else seat for seat in self.public.seats])
         self.may_start = True

@@ -14,13 +14,18 @@ from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import account_name
 from parlour._protocol.wire import decode_json
 from parlour.client import Client
+from parlour.messages import Id
+from parlour.messages.accounts import GetSpelling, SpellingFound
 from parlour_web.gateway.connections import Connections, Credentials
-from parlour_web.gateway.sessions import Session, credentials_of, end_session, start_session
+from parlour_web.gateway.guests import add_guest
+from parlour_web.gateway.sessions import Session, credentials_of, end_session, start_session, use_link
 from parlour_web.gateway.throttle import Throttle
 from parlour_web.gateway.tickets import Tickets
 
 SESSION_SECONDS: Final = 30 * 86_400
 TICKET_SECONDS: Final = 3600
+GUEST_KEY_LENGTH: Final = 32
+"""hall/inviting.js makes keys of this length."""
 FAILURES_BY_NAME: Final = 5
 FAILURES_BY_ADDRESS: Final = 60
 """An address may fail more often than a name, since a whole class may share one."""
@@ -39,7 +44,19 @@ class _Claim(msgspec.Struct, frozen=True):
     ticket: _Text | None = None
 
 
+class _Link(msgspec.Struct, frozen=True):
+    link: _Text
+
+
+class _Guest(msgspec.Struct, frozen=True):
+    name: _Text
+    table: Id
+    key: _Text
+
+
 _claims: Final = msgspec.json.Decoder(_Claim)
+_links: Final = msgspec.json.Decoder(_Link)
+_guests: Final = msgspec.json.Decoder(_Guest)
 
 
 class Auth:
@@ -60,6 +77,28 @@ class Auth:
 
     async def sign_in(self, request: web.Request) -> web.Response:
         session = await self._identify(request, partial(start_session, self._connections))
+        return self._signed_in(request, session)
+
+    async def sign_in_by_link(self, request: web.Request) -> web.Response:
+        self._by_address.charge(request.remote)
+        link = Session.from_cookie(decode_json(await request.read(), _links).link)
+        if link is None or (session := await use_link(self._connections, link)) is None:
+            raise ParlourError(
+                ErrorCode.REFUSED, "this link is used or out of date; ask its sender for another"
+            )
+        self._by_address.refund(request.remote)
+        return self._signed_in(request, session)
+
+    async def sign_in_as_guest(self, request: web.Request) -> web.Response:
+        """This counts against the address even if it succeeds, since it makes an account."""
+        self._by_address.charge(request.remote)
+        guest = decode_json(await request.read(), _guests)
+        if len(guest.key) != GUEST_KEY_LENGTH:
+            raise ParlourError(ErrorCode.REFUSED, "this link is cut short; ask the host for it again")
+        who = await add_guest(self._connections, guest.name, guest.table, guest.key)
+        return self._signed_in(request, await start_session(self._connections, who))
+
+    def _signed_in(self, request: web.Request, session: Session) -> web.Response:
         log.info("signed in", player=session.name)
         response = web.json_response({"name": session.name})
         response.set_cookie(
@@ -102,10 +141,12 @@ class Auth:
         key = request.remote, who.name.casefold()
         self._by_name.charge(key)
         try:
-            result = await connect(who)
+            visitor = await self._connections.connection(self._connections.visitor)
+            spelled = await visitor.request(GetSpelling(name=who.name), SpellingFound)
+            result = await connect(Credentials(spelled.name, who.password))
         except ParlourError as error:
             if error.code == ErrorCode.REFUSED:
-                message = "the name or the password is wrong; capitals count in both"
+                message = "the name or the password is wrong; capitals count in the password"
                 raise ParlourError(ErrorCode.REFUSED, message) from None
             self._by_name.refund(key)
             raise

@@ -13,6 +13,7 @@ from parlour_web.gateway.account_connection import AccountConnection
 class Credentials:
     name: str
     password: str = field(repr=False)
+    is_guest: bool = False
 
 
 class Connections:

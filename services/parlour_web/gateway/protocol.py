@@ -8,14 +8,25 @@ from parlour import GameResult, Legal
 from parlour._house.coach import Hint
 from parlour._statistics.standings_text import Column
 from parlour.messages import Count, Message, Reply
+from parlour.messages.accounts import GetPrivacy
 from parlour.messages.arena import GetStandings, ListTournamentGames, ListTournaments
 from parlour.messages.games import MAX_MOVE
 from parlour.messages.results import ResultCommand
-from parlour.messages.tables import ChatLine, CreateTable, ListTables, PlayAgain, Table, TableAction
+from parlour.messages.tables import (
+    ChatLine,
+    CreateTable,
+    GetSheet,
+    GetTable,
+    ListTables,
+    PlayAgain,
+    Table,
+    TableAction,
+    UseGuestKey,
+)
 from parlour_web.frames import Frame
 
 ArenaQuery: TypeAlias = ListTournaments | ListTournamentGames | GetStandings
-Query: TypeAlias = ListTables | ResultCommand | ArenaQuery
+Query: TypeAlias = ListTables | GetSheet | GetPrivacy | ResultCommand | ArenaQuery
 """All that a visitor may ask."""
 
 _Move: TypeAlias = Annotated[str, msgspec.Meta(max_length=MAX_MOVE)]
@@ -50,7 +61,7 @@ class Recall(Message, kw_only=True):
     number: Count
 
 
-PageRequest: TypeAlias = Query | CreateTable | PlayAgain | TableAction
+PageRequest: TypeAlias = Query | GetTable | CreateTable | PlayAgain | UseGuestKey | TableAction
 REQUESTS: Final[msgspec.json.Decoder[PageRequest]] = msgspec.json.Decoder(PageRequest)
 Order: TypeAlias = Ask | Move | Explain | AskHint | Recall
 ORDERS: Final[msgspec.json.Decoder[Order]] = msgspec.json.Decoder(Order)
@@ -102,7 +113,9 @@ class Ejection(Message, kw_only=True):
 
 class Seating(Message, kw_only=True):
     table: Table
-    program_plays: bool
+    program_plays: bool = False
+    awaited: list[str] = []
+    declined: list[str] = []
 
 
 class Chat(Message, kw_only=True):

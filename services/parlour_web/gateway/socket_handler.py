@@ -75,9 +75,12 @@ class SocketHandler:
         """Show a table. If the hall refuses, drop what the account's shared feed has queued."""
         try:
             self._feed = await self._connection.show(table_id, self._tab)
-        except ParlourError:
+        except ParlourError as error:
             self._tab.discard_backlog()
-            raise
+            if error.code != ErrorCode.UNKNOWN_TABLE or self._connection.name == VISITOR:
+                raise
+            # The page stays connected, since the account may yet be invited.
+            self._tab.send(protocol.Problem(code=error.code, message=error.message))
 
     def _carry_out(self, order: protocol.Order) -> None:
         game = self._feed.game if self._feed else None

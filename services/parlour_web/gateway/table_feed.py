@@ -26,7 +26,7 @@ class TableFeed:
         self.tabs: set[Tab] = set()
         self.last_shown = time.monotonic()
         self._name = name
-        self._program_plays = False
+        self._seating = Seating(table=table)
         self._send = send
         self._chat: deque[ChatLine] = deque(maxlen=CHAT_LINES)
         self.game: LiveGame | None = None
@@ -34,7 +34,7 @@ class TableFeed:
     def admit(self, tab: Tab) -> None:
         self.tabs.add(tab)
         self.last_shown = time.monotonic()
-        tab.send(self._seating())
+        tab.send(self._seating)
         tab.send(Chat(lines=list(self._chat)))
         if self.game is not None:
             tab.send(self.game.so_far(time.monotonic()))
@@ -48,9 +48,11 @@ class TableFeed:
             case TableFound():
                 self._see_table(notice.table)
                 self._see_chat(notice.chat)
-                if notice.program_plays != self._program_plays:
-                    self._program_plays = notice.program_plays
-                    self._tell(self._seating())
+                self._change_seating(
+                    program_plays=notice.program_plays,
+                    awaited=notice.awaited,
+                    declined=notice.declined,
+                )
             case Error(code=ErrorCode.UNKNOWN_TABLE) if self._name not in self.table.booted:
                 # A private table looks unknown to a booted player, who may have missed being told.
                 self._show_table(replace(self.table, booted=[self._name]))
@@ -87,8 +89,10 @@ class TableFeed:
             follower = self.game.follower
             follower.reply(Play(game_id=follower.game_id, turn=order.turn, move=order.move))
 
-    def _seating(self) -> Seating:
-        return Seating(table=self.table, program_plays=self._program_plays)
+    def _change_seating(self, **fields: object) -> None:
+        if (seating := replace(self._seating, **fields)) != self._seating:
+            self._seating = seating
+            self._tell(seating)
 
     def _see_table(self, table: Table) -> None:
         if table.version > self.table.version:
@@ -96,7 +100,7 @@ class TableFeed:
 
     def _show_table(self, table: Table) -> None:
         before, self.table = self.table, table
-        self._tell(self._seating())
+        self._change_seating(table=table)
         if self._name in table.booted:
             self.game = None
         elif table.game_id != before.game_id:

@@ -6,7 +6,7 @@ import { number, plural } from "parlour_web/words.js";
 
 /** The words that go with the marks on the table. */
 export const proposedLabel = (label) => h("b.of-coach", `★ ${label}: `);
-export const PLAYED_LABEL = h("b.of-player", "✕ Played: ");
+export const PLAYED_LABEL = h("b.of-player", "✕ Chosen: ");
 
 export const moveInWords = (drawing, move, view) =>
   drawing.describe?.(move, view) ?? `Play ${move}`;

@@ -10,7 +10,7 @@ from typing import Final, Self
 
 import msgspec
 
-from parlour._protocol.names import OPERATOR, spelling
+from parlour._protocol.names import OPERATOR, VISITOR, spelling
 from parlour._store.store import Store
 from parlour._store.transaction import Transaction
 from parlour._text import printable
@@ -26,6 +26,7 @@ class Account(msgspec.Struct, frozen=True, omit_defaults=True):
     password_hash: str
     suspended: bool = False
     student: Student | None = None
+    is_guest: bool = False
 
     @classmethod
     def with_password(cls, name: str, password: str) -> Self:
@@ -40,12 +41,22 @@ def require_operator(sender: str) -> None:
         raise ParlourError(ErrorCode.FORBIDDEN, "only an operator may do that")
 
 
+def require_gateway(sender: str) -> None:
+    if sender != VISITOR:
+        raise ParlourError(ErrorCode.FORBIDDEN, "only the gateway may ask that")
+
+
 def account_field(typed: str) -> tuple[str, str]:
     return ACCOUNTS, spelling(typed).casefold()
 
 
 async def load_account(transaction: Transaction, typed: str) -> Account | None:
     return await transaction.get(*account_field(typed), Account)
+
+
+async def is_guest(transaction: Transaction, name: str) -> bool:
+    account = await load_account(transaction, name)
+    return account is not None and account.is_guest
 
 
 def save_account(transaction: Transaction, account: Account) -> None:

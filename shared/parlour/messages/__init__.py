@@ -7,6 +7,7 @@ import msgspec
 from parlour._text import snake_case
 
 Id: TypeAlias = Annotated[str, msgspec.Meta(max_length=64)]
+Secret: TypeAlias = Annotated[str, msgspec.Meta(min_length=16, max_length=128)]
 Count: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=2**31)]
 
 

@@ -4,11 +4,9 @@ from typing import Annotated, TypeAlias
 
 import msgspec
 
-from parlour.messages import Id, Message, Reply, Request
+from parlour.messages import Id, Message, Reply, Request, Secret
 
-_Password: TypeAlias = Annotated[str, msgspec.Meta(min_length=16, max_length=128)]
-
-
+_Sealed: TypeAlias = Annotated[str, msgspec.Meta(max_length=512)]
 _Detail: TypeAlias = Annotated[str, msgspec.Meta(max_length=256)]
 _Details: TypeAlias = Annotated[tuple[_Detail, ...], msgspec.Meta(max_length=50)]
 _Text: TypeAlias = Annotated[str, msgspec.Meta(max_length=1000)]
@@ -42,13 +40,15 @@ class Privacy(msgspec.Struct, frozen=True, kw_only=True):
     """True if those who are not signed in may look."""
     results: bool = True
     """True if players may see standings, ratings and other people's games."""
+    guests: bool = False
+    """True if a table's host may let in people who have no account."""
 
 
 class AddAccount(Request, kw_only=True):
     """Make a broker account and its inbox."""
 
     name: Id
-    password: _Password
+    password: Secret
     student: Student | None = None
     keeps_history: bool = False
     """True if the same person returns and keeps their games. Otherwise the games of a removed
@@ -56,6 +56,15 @@ class AddAccount(Request, kw_only=True):
     expires_after: Annotated[float, msgspec.Meta(ge=1, le=86_400)] | None = None
     """Makes the account temporary: the hall removes it once nobody has read its inbox for this
     many seconds, and it may remove itself."""
+
+
+class AddGuest(Request, kw_only=True):
+    """As the gateway, make a guest's account, and invite it to the table whose `key` it has."""
+
+    name: Id
+    password: Secret
+    table: Id
+    key: Secret
 
 
 class SetStudent(Request, kw_only=True):
@@ -69,7 +78,7 @@ class SetPassword(Request, kw_only=True):
     """Change one's own password, or as the operator anybody's. It disconnects the account."""
 
     name: Id
-    password: _Password
+    password: Secret
 
 
 class EraseAccount(Request, kw_only=True):
@@ -130,10 +139,36 @@ class StartSession(Request, kw_only=True):
 
     digest: Id
     """A hash of the session's token, which only the browser keeps."""
-    password: _Password
+    password: Secret
     """The password of the broker's user that the account's browsers share."""
-    sealed: Annotated[str, msgspec.Meta(max_length=512)]
+    sealed: _Sealed
     """That password, encrypted with the token."""
+
+
+class IssueLink(Request, kw_only=True):
+    """As the operator, store a sign-in link for an account. It replaces the one before."""
+
+    name: Id
+    digest: Id
+    """A hash of the link's token, which only the link holds."""
+    password: Secret
+    """The password that the account's browsers will have."""
+    sealed: _Sealed
+    """That password, encrypted with the token."""
+
+
+class UseLink(StartSession, kw_only=True):
+    """As the gateway, exchange an account's sign-in link for a session."""
+
+    name: Id
+    link: Id
+    """The link's digest."""
+
+
+class GetSpelling(Request, kw_only=True):
+    """As the gateway, ask how an account spells a name that was typed in any case."""
+
+    name: Id
 
 
 class GetSession(Request, kw_only=True):
@@ -141,6 +176,8 @@ class GetSession(Request, kw_only=True):
 
     name: Id
     digest: Id
+    is_link: bool = False
+    """True to ask for a sign-in link that has not been used."""
 
 
 class EndSessions(Request, kw_only=True):
@@ -157,6 +194,13 @@ class SessionFound(Reply, kw_only=True):
     """The session that was asked for."""
 
     sealed: str
+    is_guest: bool = False
+
+
+class SpellingFound(Reply, kw_only=True):
+    """The account's name, or the name as it was typed if there is no such account."""
+
+    name: str
 
 
 class AccountsListed(Reply, kw_only=True):
@@ -174,7 +218,11 @@ AccountCommand: TypeAlias = (
     | RemoveAccount
     | ResumeAccount
     | ListAccounts
+    | AddGuest
     | StartSession
+    | IssueLink
+    | UseLink
+    | GetSpelling
     | GetSession
     | EndSessions
     | SetStudent
@@ -184,4 +232,4 @@ AccountCommand: TypeAlias = (
     | SetPrivacy
     | TakeOver
 )
-AccountNotice: TypeAlias = AccountsListed | SessionFound | PrivacyFound | TakenOver
+AccountNotice: TypeAlias = AccountsListed | SessionFound | SpellingFound | PrivacyFound | TakenOver

@@ -5,8 +5,9 @@ from typing import Annotated, Any, Final, Literal, TypeAlias
 
 import msgspec
 
-from parlour.messages import Count, Id, Message, Reply, Request
-from parlour.messages.results import PageSize, ResultCommand, ResultNotice
+from parlour.game import Score
+from parlour.messages import Count, Id, Message, Reply, Request, Secret
+from parlour.messages.results import GameSummary, PageSize, ResultCommand, ResultNotice
 from parlour.record import Record
 
 MAX_GAMES: Final = 10_000
@@ -60,6 +61,10 @@ class Table(msgspec.Struct, frozen=True, kw_only=True):
     """The accounts that must stay out until the host invites them."""
     next_table: str | None = None
     """Where its players play again, once one of them has asked to."""
+    previous_table: str | None = None
+    """The table that this one is the `next_table` of."""
+    players_continue: bool = False
+    """True if any seated player may start a game, except the very first."""
 
     def seat_of(self, name: str) -> int | None:
         """The seat that bears a name, whether it is taken, reserved or abandoned."""
@@ -96,6 +101,8 @@ class CreateTable(Request, kw_only=True):
     invited: Annotated[list[Id], msgspec.Meta(max_length=MAX_INVITED)] = []
     auto_start: bool = True
     """True if a game begins whenever the seats are full. Otherwise each waits for `start_table`."""
+    players_continue: bool = False
+    """True if any seated player may send `start_table` for the games after the first."""
     fill_after: _Seconds | None = None
     """Once a player has waited this many seconds, house bots take the empty seats."""
     idle_after: Annotated[float, msgspec.Meta(ge=1, le=MAX_SECONDS)] = 3600.0
@@ -168,7 +175,13 @@ class FollowTable(TableRequest, kw_only=True):
 
 
 class PlayAgain(TableRequest, kw_only=True):
-    """Sit at the `next_table` of one that is done. The first to ask opens it, and is its host."""
+    """Sit at the `next_table` of one that is done. The first to ask opens it, for the same host."""
+
+
+class UseGuestKey(TableRequest, kw_only=True):
+    """Be invited, with a seat held, to the table whose key one has, or to its latest `next_table`."""
+
+    key: Secret
 
 
 class LeaveTable(TableRequest, kw_only=True):
@@ -197,6 +210,15 @@ class InvitePlayer(TableRequest, kw_only=True):
     """As the host, admit someone to a private table, or let back someone who was booted."""
 
     name: Id
+    holds_seat: bool = False
+    """Also reserve the first open seat for them, if the table is waiting and has one."""
+
+
+class SetGuestKey(TableRequest, kw_only=True):
+    """As the host, choose the secret with which guests come in. It replaces the one before."""
+
+    key: Secret | None
+    """Null lets no more guests in."""
 
 
 class BootPlayer(TableRequest, kw_only=True):
@@ -206,7 +228,7 @@ class BootPlayer(TableRequest, kw_only=True):
 
 
 class StartTable(TableRequest, kw_only=True):
-    """As the host, give the empty seats to house bots and begin."""
+    """As the host, give the empty seats to house bots and begin. See also `players_continue`."""
 
 
 class StopTable(TableRequest, kw_only=True):
@@ -223,6 +245,12 @@ class GetRecord(Request, kw_only=True):
     game_id: Id
 
 
+class GetSheet(Request, kw_only=True):
+    """Ask for the games of a table, and of the tables before and after it, with their totals."""
+
+    table: Id
+
+
 class TableFound(Reply, kw_only=True):
     """A table, as the request left it."""
 
@@ -233,6 +261,41 @@ class TableFound(Reply, kw_only=True):
     """In answer to `get_table`, whether an engine for its game is running."""
     program_plays: bool = False
     """To a browser: a program plays the account's seat, so the browser is sent no turns."""
+    awaited: list[str] = []
+    """To the host: who was invited, and has not answered."""
+    declined: list[str] = []
+    """To the host: who turned an invitation down."""
+
+
+class Total(msgspec.Struct, frozen=True, kw_only=True):
+    """What one player has made over the games of a sheet."""
+
+    player: str
+    seat: int
+    """Where they last sat."""
+    place: int
+    """From 1. Equal scores share a place."""
+    score: Score
+    """The sum of their scores. A game that they did not finish adds nothing."""
+    games: int
+    """How many games they finished."""
+    wins: int
+    scores: list[Score | None]
+    """Their score in each of the sheet's games, or null."""
+
+
+class SheetFound(Reply, kw_only=True):
+    """The running totals of a table, and the games that they add up."""
+
+    game: str
+    games: list[GameSummary]
+    """The oldest first."""
+    totals: list[Total]
+    """The best first. A house bot that has several seats has a total for each."""
+    records: list[str]
+    """The ids of the games whose records the sender may have."""
+    is_whole: bool
+    """False if older games are left out, since a sheet has a limit."""
 
 
 class TablesListed(Reply, kw_only=True):
@@ -269,6 +332,7 @@ TableAction: TypeAlias = (
     | Say
     | SetSeat
     | InvitePlayer
+    | SetGuestKey
     | BootPlayer
     | StartTable
     | StopTable
@@ -278,12 +342,14 @@ TableCommand: TypeAlias = (
     CreateTable
     | FindSeat
     | PlayAgain
+    | UseGuestKey
     | TableAction
     | ListTables
     | GetTable
     | GetRecord
+    | GetSheet
     | ResultCommand
 )
 TableNotice: TypeAlias = (
-    TableFound | TablesListed | RecordFound | TableChanged | Said | ResultNotice
+    TableFound | TablesListed | RecordFound | SheetFound | TableChanged | Said | ResultNotice
 )

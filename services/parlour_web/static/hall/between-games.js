@@ -1,7 +1,15 @@
 // What a table shows before a game and after it.
 
 import { h } from "parlour_web/dom.js";
-import { hostControls, isFull, seatList, startButton, terms } from "parlour_web/hall/seats.js";
+import {
+  hostControls,
+  isFull,
+  playersStart,
+  seatList,
+  startButton,
+  startsByItself,
+  terms,
+} from "parlour_web/hall/seats.js";
 import { standings, substitutions, verdict } from "parlour_web/result.js";
 import { seatNames, shownName } from "parlour_web/words.js";
 
@@ -13,16 +21,18 @@ export function waitingRoom(place) {
     playing: () => h("p", "Waiting for the game…"),
     done: () => h("p", "This table is closed."),
   };
+  const total = place.runningTotal(table);
   const emblem = h("div.emblem", { "aria-hidden": true }, game.emblem?.());
   const heading = [emblem, h("h3", game.title), terms(place)];
-  return h("section.stage", h("div.slate.waiting", heading, content[table.state]()));
+  return h("section.stage", h("div.slate.waiting", heading, content[table.state](), total));
 }
 
 function awaitedStart({ hall, table }) {
   if (table.state !== "waiting") return null;
   const game = table.games > 1 ? `Game ${table.played + 1} of ${table.games}` : "The game";
   const host = table.host === hall.socket.name ? "you start" : `${shownName(table.host)} starts`;
-  const when = table.auto_start && !isFull(table) ? "the seats are full" : `${host} it`;
+  const starter = playersStart(table) ? "any of its players starts" : host;
+  const when = startsByItself(table) && !isFull(table) ? "the seats are full" : `${starter} it`;
   return h("p.note", `${game} begins when ${when}.`);
 }
 
@@ -38,6 +48,7 @@ export function ending(place, game, view, buttons) {
       h("h3", verdict(result, seat, name)),
       game.ejected[seat] === "timeout" && h("p.fault", "You ran out of time."),
       standings(names, result, game.ejected),
+      (table.games > 1 || table.previous_table) && place.runningTotal(table),
       hall.games.get(table.game).drawing.summary?.(view, names),
       substitutions(names, game.substituted),
       result.rated === false && h("p.note", "Unrated"),
@@ -58,7 +69,7 @@ export function afterwards(place, { game_id, seat }) {
   return [
     startButton(place),
     table.state === "done" &&
-      (seat !== null
+      (seat !== null || table.host === hall.socket.name
         ? h("button.primary", { onclick: () => hall.attempt(again) }, "Play again")
         : table.next_table && h("a.button", { href: `/tables/${table.next_table}` }, "Watch on")),
     h("a.button", { href: `/games/${game_id}` }, "Replay"),

@@ -7,6 +7,8 @@ import { fullSentence } from "parlour_web/words.js";
 
 const MENU = { "": "Lobby", leaders: "Leaderboards", tournaments: "Tournaments" };
 
+const HOPE = " If it is private, signing in may help.";
+
 export function masthead(section, account) {
   const link = ([path, label]) =>
     h("a", { href: `/${path}`, "aria-current": path === section && "page" }, label);
@@ -19,12 +21,13 @@ export function masthead(section, account) {
   );
 }
 
-export const signInAddress = () => `/sign-in?then=${encodeURIComponent(location.pathname)}`;
+export const signInAddress = () =>
+  `/sign-in?then=${encodeURIComponent(location.pathname + location.search)}`;
 
 export function notFound(title, message, { offersSignIn = false, offersRetry = false } = {}) {
   return sheet(
     title,
-    h("p", fullSentence(message), offersSignIn && " If it is private, signing in may help."),
+    h("p", fullSentence(message), offersSignIn && !/sign in/.test(message) && HOPE),
     h(
       "div.controls",
       offersSignIn && h("a.button.primary", { href: signInAddress() }, "Sign in to look"),

@@ -1,13 +1,14 @@
 // The tables to which one has been asked, shown on every page until one answers.
 
 import { h } from "parlour_web/dom.js";
-import { shownName } from "parlour_web/words.js";
+import { isHouse, shownName } from "parlour_web/words.js";
 
 const MAX_SHOWN = 3;
 
 /** Whether a table has a seat that `name` can take now. */
 export const hasSeatFor = (table, name) =>
   table.state === "waiting" &&
+  !isHouse(name) &&
   !table.booted.includes(name) &&
   table.seats.some(
     (seat) => seat.kind === "open" || (seat.kind === "reserved" && seat.name === name),
@@ -33,12 +34,15 @@ export function invitationsFor(hall) {
       await refresh();
     };
     const join = () => hall.attempt(() => joinTable(hall, table));
-    const host = h("bdi", shownName(table.host ?? ""));
+    const title = hall.titleOf(table.game);
+    const words = table.previous_table
+      ? `The next table of ${title} is open.`
+      : [h("bdi", shownName(table.host ?? "")), ` invites you to ${title}.`];
     const label = hasSeatFor(table, hall.socket.name) ? "Accept" : "Watch";
     return h(
       "p.banner",
       { key: table.id, role: "status" },
-      h("span", host, ` invites you to ${hall.titleOf(table.game)}.`),
+      h("span", words),
       h("button.small.primary", { onclick: join }, label),
       h("button.small", { onclick: () => hall.attempt(decline) }, "Decline"),
     );

@@ -2,12 +2,14 @@
 
 import { h, pageData, render } from "parlour_web/dom.js";
 import { ignoreAccidents } from "parlour_web/gestures.js";
-import { masthead, signInAddress } from "parlour_web/hall/frame.js";
+import { masthead, notFound, signInAddress } from "parlour_web/hall/frame.js";
+import { guestPage } from "parlour_web/hall/guest.js";
 import { invitationsFor } from "parlour_web/hall/invitations.js";
 import { leadersPage } from "parlour_web/hall/leaders.js";
 import { lobbyPage } from "parlour_web/hall/lobby.js";
 import { playerLink, playerPage } from "parlour_web/hall/player.js";
 import { rulesPage } from "parlour_web/hall/rules.js";
+import { sheetPage } from "parlour_web/hall/running-total.js";
 import { signInPage } from "parlour_web/hall/signin.js";
 import { Socket, session } from "parlour_web/hall/socket.js";
 import { tablePage } from "parlour_web/hall/table.js";
@@ -18,6 +20,7 @@ import { fullSentence } from "parlour_web/words.js";
 const PAGES = {
   "": lobbyPage,
   tables: tablePage,
+  sheets: sheetPage,
   leaders: leadersPage,
   tournaments: tournamentsPage,
   players: playerPage,
@@ -81,16 +84,19 @@ const hall = {
   },
 };
 
-const ticket = new URLSearchParams(location.hash.slice(1)).get("ticket");
+// Browsers never send the part after #, so no log or link preview learns a link's secret.
+const { ticket, link, guest } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+const guestKey = section === "tables" && guest;
 onhashchange = () => location.reload();
 // A page that the Back button brings out of the browser's cache would show the past.
 onpageshow = (event) => event.persisted && location.reload();
-if (ticket) {
+if (ticket || link) {
   history.replaceState(null, "", location.pathname);
-  await session("POST", { ticket }).catch((error) => (lastError = error));
+  const signingIn = link ? session("POST", { link }, "/link") : session("POST", { ticket });
+  await signingIn.catch((error) => (lastError = error));
 }
 
-const page = PAGES[section](hall, subject);
+const page = guestKey ? guestPage(hall, subject, guestKey) : PAGES[section](hall, subject);
 const invitations = invitationsFor(hall);
 let failure = null;
 let isRefreshing = false;
@@ -104,7 +110,7 @@ async function refresh() {
     (error) => error,
   );
   // The hall has been closed since, so nothing that the page holds may stay.
-  if (wasAllowed && failure?.code === "forbidden" && !hall.socket.isLeaving) location.reload();
+  if (wasAllowed && isClosed() && !hall.socket.isLeaving) location.reload();
   wasAllowed ||= failure === null;
   isRefreshing = false;
   hall.redraw();
@@ -123,7 +129,7 @@ function hear(message) {
   page.hear?.(message);
 }
 
-hall.socket = new Socket(section === "tables" ? subject : null, hear, hall.redraw);
+hall.socket = new Socket(section === "tables" && !guestKey ? subject : null, hear, hall.redraw);
 setInterval(refresh, POLL_MS);
 document.onvisibilitychange = refresh;
 ignoreAccidents();
@@ -140,11 +146,16 @@ function banner({ isOpen, isLeaving, name, problem }) {
   if (isLeaving || ["unknown-table", "forbidden"].includes(problem?.code)) return null;
   const lost =
     problem?.message ?? (!isOpen && name !== undefined && "the connection is lost; trying again");
-  const text = lastError?.message ?? (lost || failure?.message);
+  const text = lastError?.message ?? (lost || (!isClosed() && failure?.message));
   const dismiss =
     lastError && h("button.small", { onclick: () => hall.attempt(() => {}) }, "Dismiss");
   return text && h("p.banner.fault", { role: "alert" }, h("span", fullSentence(text)), dismiss);
 }
+
+const isClosed = () => failure?.code === "forbidden" && section !== "tables";
+
+const closedPage = () =>
+  notFound("This page is closed to you", failure.message, { offersSignIn: !hall.socket.name });
 
 function draw() {
   isDue = false;
@@ -153,7 +164,7 @@ function draw() {
     document.getElementById("page"),
     masthead(section, account(hall.socket)),
     !page.placesBanners?.() && h("div.banners", hall.banners()),
-    page.draw(),
+    isClosed() ? closedPage() : page.draw(),
   );
 }
 

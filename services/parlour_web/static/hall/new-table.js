@@ -10,9 +10,8 @@ const SLOW_CLOCK = { move: 600, bank: 3600, startup: 60 };
 const MAX_GAMES = 10_000;
 const MAX_SECONDS = 86_400;
 
-/** Whoever opens a table has its first seat. */
 async function openTable(hall, terms) {
-  const request = { strict: false, seats: [hall.socket.name], ...terms };
+  const request = { strict: false, ...terms };
   const { table } = await hall.socket.ask("create_table", request);
   hall.go(`/tables/${table.id}`);
 }
@@ -73,7 +72,7 @@ export function tableForm(hall, game, close) {
   const onsubmit = (event) => {
     event.preventDefault();
     const form = event.target;
-    const { games, move, bank, isPrivate, rated } = form.elements;
+    const { games, move, bank, isPrivate, rated, sits } = form.elements;
     const terms = {
       game: game.name,
       players,
@@ -82,7 +81,9 @@ export function tableForm(hall, game, close) {
       time: { move: move.valueAsNumber, bank: bank.valueAsNumber, startup: SLOW_CLOCK.startup },
       private: isPrivate.checked,
       rated: rated.checked,
+      seats: sits?.checked ? [hall.socket.name] : [],
       auto_start: false,
+      players_continue: true,
     };
     openTable(hall, terms)
       .catch((error) => (problem = fullSentence(error.message)))
@@ -108,9 +109,9 @@ export function tableForm(hall, game, close) {
       h("h3", `A table of ${game.title}`),
       explained(
         field("Players", select({ onchange: resize }, counts, players)),
-        "You take the first seat.",
+        "House bots fill the seats that nobody takes.",
       ),
-      whole("Games", "games", 1, 1, MAX_GAMES, "Each has its own result."),
+      whole("Games", "games", 1, 1, MAX_GAMES, "Their scores are added up."),
       whole("Seconds for a move", "move", 60, 1, MAX_SECONDS, "After that, the bank runs."),
       whole("Seconds in the bank", "bank", 300, 0, MAX_SECONDS, "For the whole game."),
       explained(
@@ -118,6 +119,8 @@ export function tableForm(hall, game, close) {
         "It counts in the statistics, and has no hints.",
       ),
       explained(check("Private", { name: "isPrivate" }), "Only those whom you invite see it."),
+      hall.socket.role !== "operator" &&
+        explained(check("I play too", { name: "sits", checked: true }), "Or else you host and watch."),
       Object.keys(game.options).length > 0 && h("h2", "The game’s options"),
       optionsAt(game, players).map(option),
       h("div.submit", h("output.fault", problem), buttons),

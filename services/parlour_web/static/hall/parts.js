@@ -1,6 +1,7 @@
 // The pieces of the hall's lists and forms.
 
 import { h } from "parlour_web/dom.js";
+import { fullSentence } from "parlour_web/words.js";
 
 export const field = (label, control) => h("label.field", label, control);
 
@@ -8,6 +9,10 @@ export const check = (label, props) =>
   h("label.check", h("input", { type: "checkbox", ...props }), label);
 
 export const explained = (control, help) => h("div.explained", control, help && h("p.note", help));
+
+/** Why a form was refused, to go beside its button. */
+export const problemIn = (message) =>
+  message && h("p.fault", { role: "alert" }, fullSentence(message));
 
 /** A dialog that is open for as long as it is drawn. */
 export function modal(selector, label, close, ...content) {

@@ -14,7 +14,8 @@ export function pastDeals(hall, playback) {
     hall.redraw();
   };
 
-  function draw(drawing, { seat, names }, isAsked) {
+  /** `total()` draws the running total of the table's games. */
+  function draw(drawing, { seat, names }, isAsked, total) {
     if (!isOpen) return null;
     const recall = (number) => hall.socket.send({ type: "recall", number });
     const scene =
@@ -32,7 +33,7 @@ export function pastDeals(hall, playback) {
       ),
       deal
         ? [stage(drawing, scene), log(deal.lines, narrator(drawing, names))]
-        : scoreSheet(drawing, names, playback.sheet, recall),
+        : [scoreSheet(drawing, names, playback.sheet, recall), total()],
     );
   }
 

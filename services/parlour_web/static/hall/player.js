@@ -66,13 +66,15 @@ export function finishedGames(hall, filter, limit) {
 }
 
 export function playerPage(hall, player) {
-  const finished = finishedGames(hall, { player }, 25);
+  const filter = { player };
+  const finished = finishedGames(hall, filter, 25);
   let stats = null;
   async function refresh() {
     const found = [];
-    await finished.refresh();
     for (const game of hall.games.keys())
       found.push(await hall.socket.ask("get_stats", { game, players: [player] }));
+    player = filter.player = found[0].stats[0].player; // as the account spells it
+    await finished.refresh();
     stats = found;
   }
   const row = ({ stats: [own], ranked }) => [
@@ -87,7 +89,7 @@ export function playerPage(hall, player) {
 
   function draw() {
     if (stats?.every(({ unknown }) => unknown) && !finished.has(player))
-      return notFound("No such player", `nobody here is called '${player}'; capitals count`);
+      return notFound("No such player", `nobody here is called '${player}'`);
     const isOwn = player === hall.socket.name;
     return sheet(
       h("bdi", shownName(player)),

@@ -7,8 +7,8 @@ import { playerLink } from "parlour_web/hall/player.js";
 import { level } from "parlour_web/hall/preferences.js";
 import { rulesLink } from "parlour_web/hall/rules.js";
 import {
-  fullSentence,
   housePlayer,
+  isHouse,
   number,
   plural,
   seatNumber,
@@ -19,7 +19,6 @@ import {
 const VISITOR = "parlour.visitor";
 const KINDS = { reserved: "Reserved", abandoned: "Away" };
 const EMPTY = ["open", "reserved"];
-const MAX_NAME = 64;
 const MAX_LINKED_GAMES = 10;
 const STAND_UP = "Stand up? A house bot plays for you, and you forfeit unless you come back.";
 
@@ -35,7 +34,7 @@ const isSeated = ({ seats }, name) =>
 /** `act(type, fields)` returns a handler that sends that request about this table. */
 export function seatList({ hall, table, act }) {
   const { name } = hall.socket;
-  const isHost = name !== null && name === table.host;
+  const isHost = isHostOf(table, hall.socket);
   const isWaiting = table.state === "waiting";
   const button = (label, onclick, primary) =>
     h("button.small", { key: label, onclick, class: { primary } }, label);
@@ -55,14 +54,15 @@ export function seatList({ hall, table, act }) {
     if (seat.kind === "open") {
       const sit = act("join_table", { seat: at, live: true });
       return [
-        isSeated(table, name) ? button("Move here", sit) : button("Sit here", sit, true),
+        !isHouse(name) &&
+          (isSeated(table, name) ? button("Move here", sit) : button("Sit here", sit, true)),
         isHost && botMenu(hall.games.get(table.game), at, act),
       ];
     }
     if (isHost && seat.kind === "player") return button("Boot", boot(seat.name));
-    return (
-      isHost && isWaiting && button("Open the seat", act("set_seat", { seat: at, kind: "open" }))
-    );
+    const question = seat.kind === "reserved" && `Stop keeping this seat for ${seat.name}?`;
+    const open = confirmed(question, act("set_seat", { seat: at, kind: "open" }));
+    return isHost && isWaiting && button("Open the seat", open);
   }
 
   const line = (seat, at) =>
@@ -108,53 +108,56 @@ function botMenu(game, seat, act) {
   return select(props, [["", "Add a bot"], ...choices], "");
 }
 
-const confirmedInPlay = (table, action, question) => () =>
-  (table.state !== "playing" || confirm(question)) && action();
+const confirmed = (question, action) => () => (!question || confirm(question)) && action();
+
+const confirmedInPlay = (table, action, question) =>
+  confirmed(table.state === "playing" && question, action);
+
+export const isHostOf = (table, { name, role }) =>
+  role === "operator" || (Boolean(name) && name === table.host);
+
+/** Whether a game begins as soon as the seats are full. A next table's first game does. */
+export const startsByItself = (table) =>
+  table.auto_start || (Boolean(table.previous_table) && table.played === 0);
+
+/** Whether the players may start the next game, so that it does not wait for the host. */
+export const playersStart = (table) =>
+  table.players_continue && (table.played > 0 || Boolean(table.previous_table));
 
 export function startButton({ hall, table }) {
+  const isHost = isHostOf(table, hall.socket);
   const empty = [...table.seats.keys()].filter((at) => EMPTY.includes(table.seats[at].kind));
+  const awaited = table.seats.filter(({ kind }) => kind === "reserved").map(({ name }) => name);
   // The hall fills in with normal bots, and a table that starts by itself cannot wait for others.
   const start = async () => {
+    if (awaited.length > 0 && !confirm(`Start without ${awaited.join(", ")}? A bot plays instead.`))
+      return;
     const name = hall.games.get(table.game).levels[level()];
-    for (const seat of level() === "normal" || table.auto_start ? [] : empty)
+    for (const seat of level() === "normal" || startsByItself(table) || !isHost ? [] : empty)
       await hall.socket.ask("set_seat", { table: table.id, seat, kind: "bot", name });
     await hall.socket.ask("start_table", { table: table.id });
   };
-  const mayStart = hall.socket.name === table.host && table.state === "waiting";
+  const mayStart = isHost || (playersStart(table) && isSeated(table, hall.socket.name));
   const label = isFull(table) ? "Start" : "Fill with bots and start";
-  return mayStart && h("button.primary", { onclick: () => hall.attempt(start) }, label);
+  return (
+    mayStart &&
+    table.state === "waiting" &&
+    h("button.primary", { onclick: () => hall.attempt(start) }, label)
+  );
 }
 
-function inviteForm({ hall, table }) {
-  const onsubmit = (event) => {
-    event.preventDefault();
-    const { guest, outcome } = event.target.elements;
-    const name = guest.value.trim();
-    hall.socket.ask("invite_player", { table: table.id, name }).then(
-      () => ([outcome.value, guest.value] = [`Invited ${name}, who sees it on any page here.`, ""]),
-      (error) => (outcome.value = fullSentence(error.message)),
-    );
-  };
-  return h(
-    "form.inline",
-    { onsubmit },
-    h("input", {
-      name: "guest",
-      required: true,
-      maxlength: MAX_NAME,
-      autocapitalize: "off",
-      placeholder: "A player’s name",
-      "aria-label": "A player to invite",
-    }),
-    h("button", "Invite"),
-    h("output.note", { name: "outcome" }),
-  );
+/** What is asked before a table is closed. Nothing is, if that costs nobody else anything. */
+function closingQuestion(table) {
+  if (table.state === "playing") return "Close the table, and end this game?";
+  const hasCompany = table.seats.some(({ name }) => name && name !== table.host && !isHouse(name));
+  if (table.played > 0) return `Close the table after ${table.played} of ${table.games} games?`;
+  return hasCompany && "Close the table, and send its players away?";
 }
 
 export function hostControls(place) {
   const { hall, table, act } = place;
   if (!hall.socket.name || table.state === "done") return null;
-  const isHost = hall.socket.name === table.host;
+  const isHost = isHostOf(table, hall.socket);
   const leave = () =>
     hall.attempt(async () => {
       await hall.socket.ask("leave_table", { table: table.id });
@@ -164,9 +167,9 @@ export function hostControls(place) {
     h("button", { key: label, class: { small: table.state !== "waiting" }, onclick }, label);
   const forfeits = isSeated(table, hall.socket.name) && !place.programPlays;
   const askAndLeave = confirmedInPlay(table, leave, "Leave? You forfeit unless you come back.");
-  const close = confirmedInPlay(table, act("close_table"), "Close the table, and end this game?");
+  const close = confirmed(closingQuestion(table), act("close_table"));
   return [
-    isHost && inviteForm(place),
+    isHost && place.inviting.form(place),
     h(
       "div.controls",
       !place.showsGame && startButton(place),

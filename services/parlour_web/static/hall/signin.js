@@ -1,12 +1,13 @@
 import { h } from "parlour_web/dom.js";
 import { session } from "parlour_web/hall/socket.js";
-import { field } from "parlour_web/hall/parts.js";
+import { field, problemIn } from "parlour_web/hall/parts.js";
 
 const NOTE =
-  "The hall’s operator makes accounts. If you were given a URL, paste all of it as the password.";
+  "The hall’s operator makes accounts, and can send you a link that signs you in. If you were given a URL, paste all of it as the password.";
 
 export function signInPage(hall) {
   let isWaiting = false;
+  let problem = null;
   async function signIn({ name, password }) {
     isWaiting = true;
     hall.redraw();
@@ -14,11 +15,13 @@ export function signInPage(hall) {
       () => (isWaiting = false),
     );
     const then = new URLSearchParams(location.search).get("then") ?? "";
-    hall.go(/^\/\w/.test(then) ? then : "/home");
+    hall.go(/^\/\w/.test(then) ? then + location.hash : "/home");
   }
   const onsubmit = (event) => {
     event.preventDefault();
-    hall.attempt(() => signIn(event.target.elements));
+    signIn(event.target.elements)
+      .catch((error) => (problem = error.message))
+      .then(hall.redraw);
   };
   function draw() {
     const name = { name: "name", autocomplete: "username", autocapitalize: "off", autofocus: true };
@@ -28,6 +31,7 @@ export function signInPage(hall) {
       { onsubmit },
       field("Name", h("input", name)),
       field("Password", h("input", password)),
+      problemIn(problem),
       h("button.primary", { disabled: isWaiting }, "Sign in"),
       h("p.note", NOTE),
     );

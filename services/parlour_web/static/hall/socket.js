@@ -93,10 +93,13 @@ export class Socket {
   }
 }
 
-export async function session(method, claim, query = "") {
-  const body = claim && JSON.stringify(claim);
-  const response = await fetch(`/session${query}`, { method, body }).catch(() => {
+export const session = (method, claim, ending = "") =>
+  fetchJson(`/session${ending}`, method, claim && JSON.stringify(claim));
+
+export async function fetchJson(address, method, body) {
+  const response = await fetch(address, { method, body }).catch(() => {
     throw unreachable("the hall cannot be reached just now");
   });
   if (!response.ok) throw new Error(await response.text());
+  return response.json();
 }

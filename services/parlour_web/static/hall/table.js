@@ -4,9 +4,11 @@ import { h } from "parlour_web/dom.js";
 import { afterwards, ending, waitingRoom } from "parlour_web/hall/between-games.js";
 import { chatAt } from "parlour_web/hall/chat.js";
 import { notFound } from "parlour_web/hall/frame.js";
+import { invitingAt } from "parlour_web/hall/inviting.js";
 import { pastDeals } from "parlour_web/hall/past-deals.js";
 import { Playback } from "parlour_web/hall/playback.js";
 import { pace, preferences } from "parlour_web/hall/preferences.js";
+import { runningTotal } from "parlour_web/hall/running-total.js";
 import { hostControls, seatKind, seatList, terms } from "parlour_web/hall/seats.js";
 import { turnAt } from "parlour_web/hall/turn.js";
 import {
@@ -21,17 +23,21 @@ import {
 } from "parlour_web/stage.js";
 import { fullSentence, isHouse, seatNames } from "parlour_web/words.js";
 
+const IF_PRIVATE = "If it is private, it will show here once its host invites you";
+
 export function tablePage(hall, id) {
   const drawingOf = () => hall.games.get(table.game).drawing;
   const playback = new Playback(pace, (event) => drawingOf().dwell?.(event) ?? 1, hall.redraw);
   const chat = chatAt(hall, id);
   const turn = turnAt(hall, playback);
   const past = pastDeals(hall, playback);
+  const inviting = invitingAt(hall, id);
+  const total = runningTotal(hall);
   const act = (type, fields) => () =>
     hall.attempt(() => hall.socket.ask(type, { table: id, ...fields }));
   const memory = {};
   let table = null;
-  let programPlays = false;
+  let programPlays, awaited, declined;
   let ejection = null;
   let dismissed = null;
   let shownGame;
@@ -43,7 +49,7 @@ export function tablePage(hall, id) {
   function hear(message) {
     if (message.type === "seating") {
       if (isBooted() && !message.table.booted.includes(hall.socket.name)) return location.reload();
-      ({ table, program_plays: programPlays } = message);
+      ({ table, program_plays: programPlays, awaited = [], declined = [] } = message);
     }
     if (message.type === "progress") playback.add(message);
     if (message.type === "ejection") ejection = message;
@@ -131,14 +137,23 @@ export function tablePage(hall, id) {
     if (isBooted())
       return notFound("You were booted", "the host has sent you away, and may readmit you");
     if (problem?.code === "unknown-table")
-      return notFound("No such table", problem.message, { offersSignIn: !name });
+      return notFound("No such table", name ? `${problem.message}. ${IF_PRIVATE}` : problem.message, {
+        offersSignIn: !name,
+      });
     if (problem?.code === "forbidden")
-      return notFound("This table is closed to you", problem.message, { offersRetry: true });
+      return notFound("This table is closed to you", problem.message, {
+        offersSignIn: !name,
+        offersRetry: Boolean(name),
+      });
     if (!table) return hasGivenUp ? notFound("No table", problem.message) : h("main.sheet");
     const { title, drawing } = hall.games.get(table.game);
     const scene = playback.frame && currentScene();
     const tell = scene && narrator(drawing, scene.names);
-    const place = { hall, table, act, programPlays, showsGame: Boolean(scene) };
+    const place = {
+      ...{ hall, table, act, programPlays, awaited, declined, inviting },
+      runningTotal: total,
+      showsGame: Boolean(scene),
+    };
     const content = scene ? floor(place, drawing, scene, tell) : waitingRoom(place);
     return h(
       "main.room",
@@ -151,13 +166,24 @@ export function tablePage(hall, id) {
         chat.draw(),
         preferences(Boolean(name)),
       ),
-      scene && past.draw(drawing, scene, turn.open()),
+      scene && past.draw(drawing, scene, turn.open(), () => total(table)),
+      inviting.dialog(table),
+    );
+  }
+
+  /** A private table seems not to exist until its host invites the account. */
+  async function refresh() {
+    if (hall.socket.problem?.code !== "unknown-table" || !hall.socket.name) return;
+    await hall.socket.ask("get_table", { table: id }).then(
+      () => location.reload(),
+      () => {},
     );
   }
 
   const isAsked = () => !isBooted() && turn.open();
   return {
     hear,
+    refresh,
     draw,
     placesBanners: () => Boolean(playback.frame) && !isBooted() && !isShutOut(),
     tables: () => [id, table?.next_table],
