@@ -38,10 +38,10 @@ def test_a_week_is_done_on_the_pages(hall):
         teacher.goto(shell.run("web", "--operator").stdout.strip())
         teacher.get_by_role("button", name="Sign in as the operator").click()
         expect(teacher.get_by_text("0 of 1 have an active version")).to_be_visible()
-        teacher.locator("form[action$=password] select").select_option(account)
+        teacher.locator("form[action*=password] select").select_option(account)
         teacher.get_by_role("button", name="Give a new password").click()
         password = teacher.get_by_role("status").inner_text().split()[-1]
-        teacher.locator("form[action$=terms] [name=time]").fill("2099-01-02T03:04")
+        teacher.locator("form[action*=terms] [name=time]").fill("2099-01-02T03:04")
         teacher.get_by_label("Run the ladder").check()
         teacher.get_by_role("button", name="Save the deadline").click()
 
@@ -56,7 +56,7 @@ def test_a_week_is_done_on_the_pages(hall):
         student.locator("[name=name]").fill(account)
         student.locator("[name=password]").fill(password)
         student.keyboard.press("Enter")
-        expect(student.get_by_role("cell", name="2099-01-02 03:04 CET")).to_be_visible()
+        expect(student.get_by_role("cell", name="2099-01-02 03:04 CET", exact=True)).to_be_visible()
         student.get_by_role("link", name="cup").click()
         expect(student.get_by_text("The deadline is 2099-01-02 03:04")).to_be_visible()
         student.get_by_label("Or a folder").set_input_files(shell.folder / "mine")
