@@ -58,7 +58,9 @@ async def test_a_list_is_taken_off_the_page(people, close, address, closed):
     await expect(visitor.page.locator("h1")).to_be_visible()
     await expect(loading).to_have_count(0)
     await close(**{closed: False})
-    await expect(visitor.page.locator("h1")).to_have_text("This page is closed to you", timeout=SOON)
+    await expect(visitor.page.locator("h1")).to_have_text(
+        "This page is closed to you", timeout=SOON
+    )
     await expect(visitor.page.get_by_role("link", name="Sign in to look")).to_be_visible()
     await expect(loading).to_have_count(0)
     await expect(visitor.page.locator(f"a[href='/tables/{table}'], table.grid")).to_have_count(0)

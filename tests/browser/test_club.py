@@ -151,10 +151,12 @@ async def test_a_link_seats_guests_and_members_until_the_host_stops_it(people, t
     guest = await as_guest(people, link, member.name.upper())
     await member.page.goto(link)
     for name in (f"{member.name.upper()} 2", member.name):
-        await expect(host.page.locator(".seats").get_by_role("link", name=name, exact=True)).to_be_visible()
+        await expect(
+            host.page.locator(".seats").get_by_role("link", name=name, exact=True)
+        ).to_be_visible()
     await expect(host.button("Boot")).to_have_count(2)
     await guest.page.goto("/")
-    await expect(guest.page.get_by_role("link", name="Your seat")).to_be_visible()
+    await expect(guest.page.get_by_role("link", name="Your seat").first).to_be_visible()
     await expect(guest.button("Play Tarot")).to_have_count(0)
     assert (await guest.page.request.get("/submissions")).status == 403
 

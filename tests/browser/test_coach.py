@@ -127,7 +127,9 @@ async def test_a_review_marks_the_better_move_apart_from_the_one_played(people, 
     ann, seats = await people.player("ann", PHONE), ["random"] * find_game(game).default_players
     record = await hall.record(await people.table(game, *seats, **options))
     page = await asyncio.to_thread(replay_page, record, 0, review=review(record, 0, budget=50))
-    await ann.page.route("/reviewed", lambda it: it.fulfill(body=page.html, content_type="text/html"))
+    await ann.page.route(
+        "/reviewed", lambda it: it.fulfill(body=page.html, content_type="text/html")
+    )
     await ann.page.goto("/reviewed")
     await ann.page.locator(".mistake").first.wait_for()
     for number, mistake in enumerate(await ann.page.locator(".mistake").all()):

@@ -80,7 +80,7 @@ async def test_every_phase_of_a_game_fits_every_phone(people, hall, name):
         await picture(page, f"{name}-end")
         assert await page.evaluate("checks") > 10
         faults[page.viewport_size["width"]] = await page.evaluate("faults")
-    assert faults == {320: {}, 568: {}, 844: {}}
+    assert not any(faults.values()), str(faults)
 
 
 STEP_THROUGH = f"""() => {{
@@ -110,7 +110,7 @@ async def test_every_step_of_a_replay_fits_every_phone(people, hall, name):
             if found := await page.evaluate(STEP_THROUGH):
                 faults[view, screen["viewport"]["width"]] = found
             await picture(page, f"{name}-replay-{view}")
-    assert faults == {}
+    assert not faults, str(faults)
 
 
 @pytest.mark.long

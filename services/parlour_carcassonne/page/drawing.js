@@ -154,15 +154,21 @@ function placement(scene) {
   };
 }
 
-/** The square that the player must see closely now, and at what scale. */
+/** The squares that the player must see closely now, and at what scale. */
 function focusOf(scene, placing) {
   const { x, y } = scene.view.tiles.at(-1);
-  if (claims(scene).length > 0) return { area: areaOf(x, y), scale: SPOT_SCALE };
-  if (!placing.square || scene.played) return null;
-  return { area: areaOf(...placing.square.split(" ")), scale: TILE_SCALE };
+  if (claims(scene).length > 0) return { area: areaOf([`${x} ${y}`]), scale: SPOT_SCALE };
+  if (!placing.square) return null;
+  return { area: areaOf(scene.played ? placing.squares : [placing.square]), scale: TILE_SCALE };
 }
 
-const areaOf = (x, y) => ({ x: x * SIZE, y: y * SIZE, width: SIZE, height: SIZE });
+function areaOf(squares) {
+  const [[x, width], [y, height]] = [0, 1].map((axis) => {
+    const places = squares.map((square) => square.split(" ")[axis] * SIZE);
+    return [Math.min(...places), Math.max(...places) - Math.min(...places) + SIZE];
+  });
+  return { x, y, width, height };
+}
 
 /** The coach's star, and the cross of the move that was played, each in its corner. */
 const signs = ({ proposed, played }, [left, right], y) => [

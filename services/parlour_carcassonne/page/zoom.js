@@ -50,7 +50,7 @@ export class Viewport {
     };
   }
 
-  /** Show an `area` whole, at `scale` pixels to a unit or more. Null goes back to the view before. */
+  /** Show an `area` whole, at `scale` pixels to a unit if it fits. Null ends the close-up. */
   closeUp(focus) {
     const key = JSON.stringify(focus);
     if (!focus && this.#closeUp) [this.#box, this.#closeUp] = [this.#closeUp.before, null];
@@ -59,7 +59,10 @@ export class Viewport {
     const { area, scale } = focus;
     const screen = this.#board.getBoundingClientRect();
     const now = this.#board.getScreenCTM();
-    const fitting = Math.min(screen.width, screen.height) / NARROWEST;
+    const fitting = Math.min(
+      screen.width / (area.width + 2 * BORDER),
+      screen.height / (area.height + 2 * BORDER),
+    );
     const wanted = Math.min(fitting, Math.max(scale, now.a));
     const [width, height] = [screen.width / wanted, screen.height / wanted];
     // The area stays under the finger if it can, so that a second tap finds it.
