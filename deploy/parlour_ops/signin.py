@@ -41,8 +41,7 @@ def signin_link(home: Home) -> str:
 
 def operator_link(home: Home) -> str:
     operator = _Player(OPERATOR, URL(home.operator_url()).password or "")
-    ticket = run_client(_ticket(home, operator, "operator/tickets"))
-    return f"{URL(home.web_url()) / 'operator'}?ticket={ticket}"
+    return f"{home.web_url()}sign-in#ticket={run_client(_ticket(home, operator))}"
 
 
 async def _local_player(home: Home, operator: Client) -> _Player:
@@ -59,15 +58,15 @@ async def _local_player(home: Home, operator: Client) -> _Player:
     return player
 
 
-async def _ticket(home: Home, player: _Player, path: str = "tickets") -> str:
+async def _ticket(home: Home, player: _Player) -> str:
     url, trust = _gateway(home)
     claim = {"name": player.name, "password": player.password}
     try:
         async with (
             aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(30)) as session,
-            session.post(url / path, json=claim, ssl=trust) as response,
+            session.post(url / "tickets", json=claim, ssl=trust) as response,
         ):
-            if response.status == 401:
+            if response.status == 401 and player.name != OPERATOR:
                 raise ParlourError(
                     ErrorCode.REFUSED,
                     f"the account '{player.name}' is now someone else's; "

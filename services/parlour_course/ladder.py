@@ -138,8 +138,14 @@ async def count_game(transaction: Transaction, job: RunnerJob, record: Record) -
             holder, number = works[name].place(job.versions[name])
             holder.skills[number] = skill = Skill(mu, sigma, old.games + 1)
             points = [*holder.ratings, _point(number, skill)]
-            holder.ratings = points if len(points) <= MAX_POINTS else points[::2]
+            holder.ratings = points if len(points) <= MAX_POINTS else _thinned(points)
             holder.save(transaction)
+
+
+def _thinned(points: list[RatingPoint]) -> list[RatingPoint]:
+    """Drop every other point, but never a version's latest, which is its rating."""
+    latest = {point.version: at for at, point in enumerate(points)}
+    return [point for at, point in enumerate(points) if at % 2 == 0 or at == latest[point.version]]
 
 
 def _point(version: int, skill: Skill) -> RatingPoint:

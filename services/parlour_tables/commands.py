@@ -11,7 +11,12 @@ from parlour._protocol.names import OPERATOR, account_name, account_of, is_playe
 from parlour._protocol.routes import to_all_replicas, to_inbox
 from parlour._store.positions import undated
 from parlour._store.privacy import save_privacy, sees_results
-from parlour._store.stored_accounts import account_field, find_account, load_account, require_operator
+from parlour._store.stored_accounts import (
+    account_field,
+    find_account,
+    load_account,
+    require_operator,
+)
 from parlour.messages import accounts, tables
 from parlour.messages.games import Sync
 from parlour_course.class_lists.enrolment import Students
@@ -151,7 +156,9 @@ async def _play_again(lobby: Lobby, user: str, request: tables.PlayAgain) -> Sto
 
 
 async def _next_host(lobby: Lobby, last: StoredTable, sender: str) -> str:
-    """A player stays the host. The operator's tables, or a removed account's, go to the sender."""
+    """The host stays. A table of a removed account, or of a command, goes to the sender."""
+    if last.public.host == OPERATOR and last.public.players_continue:
+        return OPERATOR
     account = await load_account(lobby.transaction, last.public.host or OPERATOR)
     return account.name if account and account.name not in last.barred else sender
 

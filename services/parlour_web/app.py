@@ -24,18 +24,22 @@ from parlour_web.gateway.account_connection import AccountConnection
 from parlour_web.gateway.auth import Auth
 from parlour_web.gateway.coach import Coach
 from parlour_web.gateway.connections import Connections
+from parlour_web.gateway.masthead import Masthead
 from parlour_web.gateway.proxies import Network, as_forwarded
-from parlour_web.gateway.sessions import Session, credentials_of
+from parlour_web.gateway.sessions import Session
 from parlour_web.gateway.socket_handler import SocketHandler, close_with_error
 from parlour_web.gateway.tab import Tab
 from parlour_web.gateway.throttle import Throttle
 from parlour_web.gateway.viewers import Viewers
+from parlour_web.pages.account_pages import AccountPages
 from parlour_web.pages.catalogue import catalogue
+from parlour_web.pages.form_pages import refusal_page, status_of, wants_page
+from parlour_web.pages.forms import Forms
 from parlour_web.pages.html import Page, media_type, served_page
-from parlour_web.pages.operator_page import OperatorPage
 from parlour_web.pages.qr_code import qr_code
 from parlour_web.pages.replay import replay_page
 from parlour_web.pages.sheet_file import sheet_csv
+from parlour_web.pages.staff_pages import StaffPages
 from parlour_web.pages.student_pages import StudentPages
 from parlour_web.pages.tournaments import tournament_of
 from parlour_web.release import release_files, source_distribution
@@ -56,20 +60,9 @@ HEARTBEAT_SECONDS: Final = 30.0
 SESSION_CHECK_SECONDS: Final = 3.0
 """How often the hall is asked whether the session of an open page has ended."""
 
-_PAGES: Final = "/{_:((tables|sheets|players|rules)/[^/]+/?|(leaders|tournaments)(/[^/]+)?/?|sign-in/?)?}"
-_STATUSES: Final[dict[str, int]] = {
-    ErrorCode.REFUSED: 401,
-    ErrorCode.FORBIDDEN: 403,
-    ErrorCode.UNKNOWN_RECORD: 404,
-    ErrorCode.UNKNOWN_TABLE: 404,
-    ErrorCode.UNKNOWN_COURSE: 404,
-    ErrorCode.UNKNOWN_ASSIGNMENT: 404,
-    ErrorCode.TOO_FAST: 429,
-    ErrorCode.BUSY: 429,
-    ErrorCode.NO_ANSWER: 503,
-    ErrorCode.NO_STORE: 503,
-    ErrorCode.UNREACHABLE: 503,
-}
+_PAGES: Final = (
+    "/{_:((tables|sheets|players|rules)/[^/]+/?|(leaders|tournaments)(/[^/]+)?/?|sign-in/?)?}"
+)
 _HEADERS: Final = {
     "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -89,7 +82,8 @@ class Gateway:
             self._assets |= game_assets(name)
         self._static = self._assets | static_assets("forms/")
         self._release = source_distribution(release_files()) if release_files() else None
-        offered = {"games": catalogue(), "release": self._release and self._release.address}
+        release = self._release and self._release.address
+        offered = {"games": catalogue(), "release": release, "masthead": Masthead()}
         offers = gzip.compress(msgspec.json.encode(offered))
         self._page = served_page("Parlour", "parlour_web/hall/main.js", self._assets, offers)
         self._sessions_of_tabs: dict[Tab, Session | None] = {}
@@ -103,8 +97,9 @@ class Gateway:
 
     def application(self) -> web.Application:
         application = web.Application(middlewares=[self._guard], client_max_size=MAX_MESSAGE_BYTES)
-        application.add_routes(StudentPages(self._viewers).routes())
-        application.add_routes(OperatorPage(self._viewers).routes())
+        forms = Forms(self._viewers)
+        for pages in (StudentPages, StaffPages, AccountPages):
+            application.add_routes(pages(self._viewers).routes(forms))
         application.on_response_prepare.append(_add_headers)
         application.add_routes(
             [
@@ -116,6 +111,7 @@ class Gateway:
                 web.post("/qr", self._qr_code),
                 web.get(r"/sheets/{id:\w{1,64}}.csv", self._sheet_file),
                 web.delete("/session", self._sign_out),
+                web.post("/sign-out", self._sign_out),
                 web.post("/tickets", self._auth.issue_ticket),
                 web.get(r"/games/{id:[\w-]{1,64}}{extension:(\.html)?}", self._replay),
                 web.get(r"/games/{id:[\w-]{1,64}}.jsonl", self._record_file),
@@ -133,20 +129,15 @@ class Gateway:
                 raise ParlourError(ErrorCode.FORBIDDEN, "only the hall's own pages may ask that")
             return await handler(request)
         except web.HTTPNotFound:
-            return self._refusal(request, 404, "there is no such page")
+            return await self._refusal(request, 404, "there is no such page")
         except ParlourError as error:
-            return self._refusal(request, _STATUSES.get(error.code, 400), error.message)
+            return await self._refusal(request, status_of(error), error.message)
 
-    def _refusal(self, request: web.Request, status: int, message: str) -> web.Response:
+    async def _refusal(self, request: web.Request, status: int, message: str) -> web.Response:
         """Return an error page to a person who followed a link, and plain text to a script."""
-        if "text/html" not in request.headers.get("Accept", ""):
+        if not wants_page(request):
             return web.Response(text=message, status=status)
-        is_visitor = self._auth.session(request) is None
-        problem = {"status": status, "message": message, "is_visitor": is_visitor}
-        data = gzip.compress(msgspec.json.encode(problem))
-        return _html(
-            served_page("Parlour", "parlour_web/hall/error.js", self._assets, data), status
-        )
+        return refusal_page(request, await self._viewers.masthead(request), status, message)
 
     async def _hall(self, _: web.Request) -> web.Response:
         return _html(self._page)
@@ -163,7 +154,7 @@ class Gateway:
     async def _download(self, request: web.Request) -> web.Response:
         if self._release is None:
             message = "this hall offers no release, since git cannot say which files were committed"
-            return self._refusal(request, 404, message)
+            return await self._refusal(request, 404, message)
         if request.path != self._release.address:
             raise web.HTTPNotFound
         return web.Response(body=self._release.contents, content_type="application/gzip")
@@ -216,7 +207,7 @@ class Gateway:
         while True:
             await asyncio.sleep(SESSION_CHECK_SECONDS)
             with suppress(ParlourError):  # while the hall is away, nobody is signed out
-                if await credentials_of(self._connections, session) is None:
+                if await self._auth.credentials_of(session) is None:
                     tab.drop()
 
     async def _replay(self, request: web.Request) -> web.Response:
@@ -230,11 +221,10 @@ class Gateway:
                 replay_page,
                 record,
                 review.seat if review else seat,
-                in_hall=in_hall,
+                masthead=connection.masthead if in_hall else None,
                 tournament=await tournament_of(connection, record),
                 log=await _log_of(connection, record, owner) if in_hall else None,
                 review=review,
-                is_visitor=in_hall and name == VISITOR,
             )
             return _html(page)
 
@@ -282,9 +272,9 @@ async def _log_of(connection: AccountConnection, record: Record, owner: str) -> 
     return None
 
 
-def _html(page: Page, status: int = 200) -> web.Response:
+def _html(page: Page) -> web.Response:
     policy = {"Content-Security-Policy": f"{page.policy}; frame-ancestors 'none'"}
-    return web.Response(text=page.html, status=status, content_type="text/html", headers=policy)
+    return web.Response(text=page.html, content_type="text/html", headers=policy)
 
 
 def _is_own_origin(request: web.Request) -> bool:

@@ -1,5 +1,6 @@
 """People at browsers, who know the pages only by what they show."""
 
+import asyncio
 import json
 import re
 from socket import socket as tcp_socket
@@ -12,6 +13,7 @@ from yarl import URL
 
 from parlour import Moved, find_game
 from parlour.messages.tables import CreateTable, TimeControl
+from parlour_ops.signin import operator_link
 from parlour_ops.stack.local.programs import install_missing
 from parlour_tarot.rules.cards import DECK
 from tests.support.programs import CHROMIUM, FIREFOX
@@ -128,7 +130,9 @@ class Person:
     async def at(cls, browser, name=None, device=DESKTOP, **options):
         context = await browser.new_context(reduced_motion="reduce", **device, **options)
         context.set_default_timeout(PATIENCE)
-        await context.add_init_script("if (location.protocol !== 'about:') localStorage.pace ??= '0'")
+        await context.add_init_script(
+            "if (location.protocol !== 'about:') localStorage.pace ??= '0'"
+        )
         await context.add_init_script(f"{{{PAUSES}{OVERHEARING}}}")
         return cls(await context.new_page(), name, "has_touch" in device)
 
@@ -153,6 +157,28 @@ class Person:
             await between()
         await press(box["x"] + within["x"], box["y"] + within["y"])
         await self.page.evaluate("window.gap = null")
+
+    async def follow(self, name):
+        await self.press(self.page.get_by_role("link", name=name, exact=True).first)
+
+    async def send(self, button):
+        """Press a form's button, and return the answer on the page that follows."""
+        await self.page.evaluate("document.getElementById('answer')?.remove()")
+        await self.press(self.button(button))
+        answer = self.page.locator("#answer")
+        await expect(answer).to_be_in_viewport()
+        return " ".join((await answer.inner_text()).split())
+
+    async def send_twice(self, button):
+        """As in a double click, the first request reaches the hall and its answer is lost."""
+        first = """(button) => {
+          const fields = new FormData(button.form, button);
+          const isUpload = button.form.enctype.startsWith("multipart");
+          const body = isUpload ? fields : new URLSearchParams(fields);
+          return fetch(button.form.action, { method: "POST", body }).then(({ status }) => status);
+        }"""
+        assert await self.button(button).evaluate(first) == 200
+        return await self.send(button)
 
     async def hand(self):
         cards = self.page.locator(".hand [data-card]")
@@ -213,6 +239,12 @@ class People:
         claim = {"name": person.name, "password": URL(url).password}
         person.url = url
         assert (await person.page.request.post("/session", data=claim)).ok
+        return person
+
+    async def operator(self, device=DESKTOP):
+        person = await self.visitor(device)
+        await person.page.goto(await asyncio.to_thread(operator_link, self._hall.home))
+        await expect(person.button("Sign out")).to_be_visible()
         return person
 
     async def hosted(self, host, *guests, game="dominoes", **terms):

@@ -44,6 +44,7 @@ FAULTS = """() => {
     .stage .chips:not(.empty *), .centre .bill li, .notices > *, .timeline button.icon,
     .ending > h3, .ending .controls > *`);
   const laid = all(".laid .card").map(box);
+  const coversTheBoard = (element) => overlap(box(element), box(all(".board")[0]));
   const narrower = (selector, least) => all(selector).filter((it) => box(it).width < least);
   const say = (fault, elements) => elements.map((element) => `${fault}: ${name(element)}`);
   return [
@@ -55,7 +56,7 @@ FAULTS = """() => {
       ...narrower(".square", LEAST_SQUARE_PX),
       ...narrower(".offers:not(:has(.played)) .square[aria-pressed=true]", LEAST_TILE_PX),
     ]),
-    ...say("over the board", all(".zoom button").filter((it) => overlap(box(it), box(all(".board")[0])))),
+    ...say("over the board", all(".zoom button").filter(coversTheBoard)),
     ...laid.filter((it, at) => laid.slice(0, at).some((each) => overlap(it, each)))
       .map(() => "one card of the trick covers another"),
     ...(document.documentElement.scrollWidth > innerWidth ? ["too wide"] : []),
@@ -87,7 +88,9 @@ async def faults_on_phones(page, label):
     faults = []
     for screen in reversed(SCREENS):
         await page.set_viewport_size(screen["viewport"])
-        await page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
+        await page.evaluate(
+            "new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))"
+        )
         await picture(page, label)
         faults += [f"{label} at {screen['viewport']}: {it}" for it in await page.evaluate(FAULTS)]
     return faults

@@ -171,7 +171,8 @@ async def test_a_link_seats_guests_and_members_until_the_host_stops_it(people, t
 async def test_a_hall_takes_no_guests_unless_its_operator_says_so(people):
     host = await people.player("host", PHONE)
     table = await people.hosted(host)
-    assert (link := await link_of(host)).endswith(f"/tables/{table}")
+    link = await link_of(host)
+    assert link.endswith(f"/tables/{table}")
     guest = await as_guest(people, f"{link}#guest={'0' * 32}", "Eve")
     await expect(guest.page.get_by_role("alert")).to_contain_text("This hall takes no guests")
 

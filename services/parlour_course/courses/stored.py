@@ -93,6 +93,7 @@ async def load_class(transaction: Transaction, course: Course) -> ClassList:
             account.name: account.student or Student()
             for account in accounts
             if account.name not in course.staff
+            and not account.is_guest
             and (account.student or not _HALLS_OWN_ACCOUNT.fullmatch(account.name))
         }
         return ClassList(everyone, {}, {})

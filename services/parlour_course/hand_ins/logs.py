@@ -9,12 +9,14 @@ import msgspec
 
 from parlour import ErrorCode, ParlourError
 from parlour._store.stored_files import delete_file, load_file, put_file
-from parlour._store.stored_games import SEALED, load_summaries
+from parlour._store.stored_games import SEALED, load_summaries, with_result
 from parlour._store.transaction import Transaction
 from parlour._text import printable
 from parlour.messages.accounts import Student
-from parlour.messages.submissions import LogFound, LoggedGame, LogsListed
+from parlour.messages.submissions import LogFound, LoggedGame, LogsListed, OwnResult
 from parlour_course.assignments.finding import Found, assignments_in
+from parlour_course.assignments.teams import load_team
+from parlour_course.audience import Audience
 from parlour_course.class_lists.enrolment import Students
 from parlour_course.courses.access import own_courses
 from parlour_course.courses.stored import load_class
@@ -63,7 +65,7 @@ async def delete_logs(
 async def list_logs(transaction: Transaction, sender: str, typed: str | None) -> LogsListed:
     """Staff see a student's logs only for the assignments of their own courses."""
     redis, known = transaction.store.redis, await _assignments(transaction, sender, typed)
-    keys = log_keys(await _owner(transaction, sender, typed))
+    keys = log_keys(owner := await _owner(transaction, sender, typed))
     reading = redis.pipeline().lrange(keys.games, 0, MAX_LISTED - 1)
     reading.lrange(keys.faults, 0, MAX_LISTED - 1)
     games = [_games.decode(data) for stored in await reading.execute() for data in stored]
@@ -73,7 +75,25 @@ async def list_logs(transaction: Transaction, sender: str, typed: str | None) ->
         for game, is_sealed in zip(games, sealed, strict=True)
         if (found := known.get(game.of_assignment)) and (found.access.is_staff or not is_sealed)
     ]
-    return LogsListed(games=sorted(shown, key=lambda game: game.ended, reverse=True))
+    shown.sort(key=lambda game: game.ended, reverse=True)
+    return LogsListed(games=shown, results=await _results(transaction, sender, owner, shown))
+
+
+async def _results(
+    transaction: Transaction, sender: str, owner: str, games: list[LoggedGame]
+) -> dict[str, OwnResult]:
+    store, results = transaction.store, {}
+    audience = await Audience.load(store, sender)
+    for game, is_sealed in await load_summaries(store, [game.game_id for game in games]):
+        if game is None or is_sealed or not (seen := await audience.view(game, sees_others=False)):
+            continue
+        team = await load_team(transaction, game.assignment_id, owner)
+        own = team.members if team else [owner]
+        seat = next((seat for seat, name in enumerate(game.players) if name in own), None)
+        if seat is not None and (result := (await with_result(store, game)).result):
+            opponents = [name for other, name in enumerate(seen.players) if other != seat]
+            results[game.id] = OwnResult(result.seats[seat], opponents)
+    return results
 
 
 async def find_log(

@@ -50,7 +50,8 @@ async def list_class(transaction: Transaction, found: Found) -> submissions.Hand
         whole = hand_ins_of(work, account, mark, nickname, has_left=has_left, for_staff=True)
         wanted = whole.active, len(whole.versions)  # the active version, and the latest
         shown = [entry for entry in whole.versions if entry.version in wanted]
-        listed.append(replace(whole, versions=shown, ratings=whole.ratings[-1:]))
+        ratings = [point for point in whole.ratings if point.version == whole.active]
+        listed.append(replace(whole, versions=shown, ratings=ratings[-1:]))
     listed.sort(key=lambda entry: entry.owner.casefold())
     return submissions.HandInsListed(hand_ins=listed, assignment=found.terms, students=students)
 

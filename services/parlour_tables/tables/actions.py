@@ -32,7 +32,8 @@ def act(table: StoredTable, user: str, action: tables.TableAction, now: datetime
     """Carry out an action whose rights are checked, and whose names are spelled as accounts are."""
     sender = account_of(user)
     # People talk on after the last game.
-    if table.public.state == "done" and not (is_browser(user) and isinstance(action, tables.Say)):
+    is_person = is_browser(user) or user == OPERATOR
+    if table.public.state == "done" and not (is_person and isinstance(action, tables.Say)):
         if isinstance(action, tables.LeaveTable | tables.CloseTable):
             return
         raise ParlourError(ErrorCode.TABLE_DONE, "the table is done")

@@ -9,13 +9,14 @@ from typing import Final, TypeVar
 import structlog
 
 from parlour import ErrorCode, ParlourError
-from parlour._protocol.names import VISITOR, account_of
+from parlour._protocol.names import OPERATOR, account_of, is_player
 from parlour._protocol.routes import TABLES
 from parlour._service.logs import fault_location
 from parlour.client import Client
 from parlour.messages import Error, Message, Reply, Request, tables
 from parlour.messages.catalogue import Notice
 from parlour.messages.games import MoveRefused, News, YouWereEjected
+from parlour_web.gateway.masthead import Masthead
 from parlour_web.gateway.tab import Tab
 from parlour_web.gateway.table_feed import TableFeed
 
@@ -30,7 +31,10 @@ log = structlog.get_logger()
 class AccountConnection:
     """It reads the browsers' inbox, so it never takes a message meant for the account's bot."""
 
-    def __init__(self, url: str, gateway: Callable[[], Awaitable["AccountConnection"]]) -> None:
+    def __init__(
+        self, url: str, masthead: Masthead, gateway: Callable[[], Awaitable["AccountConnection"]]
+    ) -> None:
+        self.masthead = masthead
         self.gateway = gateway
         """A function that returns the visitors' connection, which is the gateway's own."""
         self.tabs: set[Tab] = set()
@@ -96,7 +100,7 @@ class AccountConnection:
         feed = self._feeds.setdefault(table.id, TableFeed(table, self.name, self.send))
         feed.hear(found)
         feed.admit(tab)
-        arrival = tables.WatchTable if self.name == VISITOR else tables.FollowTable
+        arrival = tables.FollowTable if is_player(self.name) else tables.WatchTable
         try:
             await self.request(arrival(table=table.id), tables.TableFound)
         except ParlourError as error:
@@ -122,7 +126,10 @@ class AccountConnection:
                 self.send(tables.GetTable(id=table.id, table=table.id, chat_since=0))
             elif now - feed.last_shown > LINGER_SECONDS:
                 del self._feeds[table.id]
-                if table.seat_of(self.name) is None and table.host != self.name:
+                is_host = (
+                    table.host == self.name != OPERATOR
+                )  # the operator can leave, and stay host
+                if table.seat_of(self.name) is None and not is_host:
                     self.send(tables.LeaveTable(table=table.id, id=secrets.token_hex(8)))
 
     def _hear(self, notice: Notice) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
 from typing import Annotated, Final, TypeAlias, TypeVar
 
 import msgspec
@@ -11,14 +10,21 @@ from aiohttp import web
 from yarl import URL
 
 from parlour import ErrorCode, ParlourError
-from parlour._protocol.names import account_name
+from parlour._protocol.names import OPERATOR, account_name
 from parlour._protocol.wire import decode_json
 from parlour.client import Client
 from parlour.messages import Id
 from parlour.messages.accounts import GetSpelling, SpellingFound
 from parlour_web.gateway.connections import Connections, Credentials
 from parlour_web.gateway.guests import add_guest
-from parlour_web.gateway.sessions import Session, credentials_of, end_session, start_session, use_link
+from parlour_web.gateway.operator_sessions import OPERATOR_SECONDS, OperatorSessions
+from parlour_web.gateway.sessions import (
+    Session,
+    credentials_of,
+    end_session,
+    start_session,
+    use_link,
+)
 from parlour_web.gateway.throttle import Throttle
 from parlour_web.gateway.tickets import Tickets
 
@@ -60,9 +66,12 @@ _guests: Final = msgspec.json.Decoder(_Guest)
 
 
 class Auth:
+    """A browser has one cookie, and so one session, whoever signs in and in whichever way."""
+
     def __init__(self, connections: Connections) -> None:
         self._connections = connections
         self._tickets = Tickets(TICKET_SECONDS)
+        self._operators = OperatorSessions()
         self._by_name = Throttle("attempts", FAILURES_BY_NAME, FAILURE_SECONDS)
         self._by_address = Throttle("attempts", FAILURES_BY_ADDRESS, FAILURE_SECONDS)
 
@@ -70,14 +79,19 @@ class Auth:
         """Return the session that the cookie names. It may have ended."""
         return Session.from_cookie(request.cookies.get(cookie_name(request), ""))
 
+    async def credentials_of(self, session: Session) -> Credentials | None:
+        """Return None if the session has ended."""
+        if session.name == OPERATOR:
+            return self._operators.credentials_of(session)
+        return await credentials_of(self._connections, session)
+
     async def who(self, request: web.Request) -> Credentials:
         session = self.session(request)
-        found = await credentials_of(self._connections, session) if session else None
+        found = await self.credentials_of(session) if session else None
         return found or self._connections.visitor
 
     async def sign_in(self, request: web.Request) -> web.Response:
-        session = await self._identify(request, partial(start_session, self._connections))
-        return self._signed_in(request, session)
+        return await self._signed_in(request, await self._identify(request, self._start_session))
 
     async def sign_in_by_link(self, request: web.Request) -> web.Response:
         self._by_address.charge(request.remote)
@@ -87,24 +101,38 @@ class Auth:
                 ErrorCode.REFUSED, "this link is used or out of date; ask its sender for another"
             )
         self._by_address.refund(request.remote)
-        return self._signed_in(request, session)
+        return await self._signed_in(request, session)
 
     async def sign_in_as_guest(self, request: web.Request) -> web.Response:
         """This counts against the address even if it succeeds, since it makes an account."""
         self._by_address.charge(request.remote)
         guest = decode_json(await request.read(), _guests)
         if len(guest.key) != GUEST_KEY_LENGTH:
-            raise ParlourError(ErrorCode.REFUSED, "this link is cut short; ask the host for it again")
+            raise ParlourError(
+                ErrorCode.REFUSED, "this link is cut short; ask the host for it again"
+            )
         who = await add_guest(self._connections, guest.name, guest.table, guest.key)
-        return self._signed_in(request, await start_session(self._connections, who))
+        return await self._signed_in(request, await start_session(self._connections, who))
 
-    def _signed_in(self, request: web.Request, session: Session) -> web.Response:
+    async def _start_session(self, who: Credentials) -> Session:
+        if who.name == OPERATOR:  # only a ticket has that name, and its password was checked
+            return self._operators.start(who)
+        return await start_session(self._connections, who)
+
+    async def _end_session(self, request: web.Request, *, everywhere: bool = False) -> None:
+        if (session := self.session(request)) and session.name == OPERATOR:
+            self._operators.end(session, everywhere=everywhere)
+        elif session:
+            await end_session(self._connections, session, everywhere=everywhere)
+
+    async def _signed_in(self, request: web.Request, session: Session) -> web.Response:
+        await self._end_session(request)
         log.info("signed in", player=session.name)
         response = web.json_response({"name": session.name})
         response.set_cookie(
             cookie_name(request),
             session.cookie,
-            max_age=SESSION_SECONDS,
+            max_age=OPERATOR_SECONDS if session.name == OPERATOR else SESSION_SECONDS,
             httponly=True,
             secure=uses_https(request),
             samesite="Lax",
@@ -112,9 +140,10 @@ class Auth:
         return response
 
     async def sign_out(self, request: web.Request) -> web.Response:
-        if session := self.session(request):
-            await end_session(self._connections, session, everywhere="everywhere" in request.query)
-        response = web.json_response({})
+        """A form is sent on to the lobby, and a script goes where it likes."""
+        await self._end_session(request, everywhere="everywhere" in request.query)
+        to_lobby = web.Response(status=303, headers={"Location": "/"})
+        response = to_lobby if request.method == "POST" else web.json_response({})
         response.del_cookie(cookie_name(request))
         return response
 
@@ -123,15 +152,26 @@ class Auth:
             async with Client(self._connections.url_of(who)):
                 return self._tickets.issue(who)
 
-        return web.json_response({"ticket": await self._identify(request, issue)})
+        return web.json_response(
+            {"ticket": await self._identify(request, issue, takes_operator=True)}
+        )
 
     async def _identify(
-        self, request: web.Request, connect: Callable[[Credentials], Awaitable[T]]
+        self,
+        request: web.Request,
+        connect: Callable[[Credentials], Awaitable[T]],
+        *,
+        takes_operator: bool = False,
     ) -> T:
         """Check a password or ticket. An attempt counts at once, so parallel guesses do too."""
         self._by_address.charge(request.remote)
         claim = decode_json(await request.read(), _claims)
-        who = _credentials(claim) if claim.ticket is None else self._tickets.redeem(claim.ticket)
+        if claim.ticket is not None:
+            who = self._tickets.redeem(claim.ticket)
+        elif takes_operator and claim.name == OPERATOR:
+            who = Credentials(OPERATOR, claim.password)
+        else:
+            who = _credentials(claim)
         if who is None:
             raise ParlourError(
                 ErrorCode.REFUSED,

@@ -7,6 +7,7 @@ from functools import partial
 from yarl import URL
 
 from parlour_web.gateway.account_connection import AccountConnection
+from parlour_web.gateway.masthead import Masthead
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,9 @@ class Connections:
 
     async def _open(self, who: Credentials) -> AccountConnection:
         try:
-            connection = AccountConnection(self.url_of(who), partial(self.connection, self.visitor))
+            masthead = Masthead.of(who.name, is_guest=who.is_guest)
+            gateway = partial(self.connection, self.visitor)
+            connection = AccountConnection(self.url_of(who), masthead, gateway)
             await connection.open()
             self._connections[who] = connection
             return connection

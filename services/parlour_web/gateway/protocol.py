@@ -24,6 +24,7 @@ from parlour.messages.tables import (
     UseGuestKey,
 )
 from parlour_web.frames import Frame
+from parlour_web.gateway.masthead import Masthead
 
 ArenaQuery: TypeAlias = ListTournaments | ListTournamentGames | GetStandings
 Query: TypeAlias = ListTables | GetSheet | GetPrivacy | ResultCommand | ArenaQuery
@@ -68,8 +69,7 @@ ORDERS: Final[msgspec.json.Decoder[Order]] = msgspec.json.Decoder(Order)
 
 
 class Welcome(Message, kw_only=True):
-    name: str | None
-    """None for a visitor."""
+    masthead: Masthead
     session_ended: bool = False
 
 

@@ -13,7 +13,7 @@ from urllib.parse import quote, unquote
 from cryptography.fernet import Fernet, InvalidToken
 
 from parlour import ErrorCode, ParlourError
-from parlour._protocol.names import account_name, browser_user
+from parlour._protocol.names import OPERATOR, account_name, browser_user
 from parlour.client import Client
 from parlour.messages import Done
 from parlour.messages.accounts import (
@@ -41,9 +41,10 @@ class Session:
     def from_cookie(cls, cookie: str) -> Self | None:
         name, _, token = cookie.rpartition(".")
         try:
-            return cls(account_name(unquote(name)), f"{token}=") if token.isascii() else None
+            account = name if name == OPERATOR else account_name(unquote(name))
         except ParlourError:
             return None
+        return cls(account, f"{token}=") if token.isascii() else None
 
     @property
     def cookie(self) -> str:
@@ -63,7 +64,9 @@ async def start_session(connections: Connections, who: Credentials) -> Session:
     # The browsers' password is derived from the account's, so every session has the same one.
     password = hmac.new(who.password.encode(), b"browser", "sha256").hexdigest()
     async with Client(connections.url_of(who)) as client:
-        request = StartSession(digest=session.digest, password=password, sealed=session.seal(password))
+        request = StartSession(
+            digest=session.digest, password=password, sealed=session.seal(password)
+        )
         await client.request(request, Done)
     return session
 

@@ -18,9 +18,9 @@ from parlour.messages.arena import ARENA, StandingsFound
 from parlour_web.gateway import protocol
 from parlour_web.gateway.account_connection import AccountConnection
 from parlour_web.gateway.coach import Coach
+from parlour_web.gateway.form_faults import form_fault
 from parlour_web.gateway.tab import Tab
 from parlour_web.gateway.table_feed import TableFeed
-from parlour_web.gateway.table_form import form_fault
 
 MAX_OPEN_REQUESTS: Final = 16
 MAX_ID: Final = 64
@@ -55,8 +55,8 @@ class SocketHandler:
         connection.tabs.add(tab)
         writing = None
         try:
-            name = None if connection.name == VISITOR else connection.name
-            tab.send(protocol.Welcome(name=name, session_ended=has_cookie and name is None))
+            has_ended = has_cookie and connection.name == VISITOR
+            tab.send(protocol.Welcome(masthead=connection.masthead, session_ended=has_ended))
             with suppress(ConnectionError):
                 await tab.flush()
             if table_id is not None:

@@ -11,7 +11,7 @@ from aiohttp import BodyPartReader, web
 
 from parlour import ErrorCode, ParlourError
 from parlour._bots.clutter import left_out_text
-from parlour._bots.files import BotFiles
+from parlour._bots.files import BotFiles, digest
 from parlour._bots.reading import select_bot_files
 from parlour._remote.submitting import Details, Which, submit_files
 from parlour.messages import Done
@@ -23,6 +23,7 @@ from parlour.messages.submissions import (
     UploadArrived,
 )
 from parlour_web.gateway.account_connection import AccountConnection
+from parlour_web.gateway.once import Once
 
 UPLOAD_SECONDS: Final = 300
 IN_MEMORY_BYTES: Final = 256 << 10
@@ -50,11 +51,15 @@ class Uploads:
     def __init__(self) -> None:
         self._under_way: Counter[str] = Counter()
         self._unpacking = asyncio.Semaphore(UNPACKED_AT_ONCE)
+        self._versions: Once[int] = Once()
 
     async def hand_in(
         self, request: web.Request, arrival: Arrival, viewer: AccountConnection, which: Which
     ) -> int:
-        """Receive an upload, hand it in, and return the number of the new version."""
+        """Receive an upload, hand it in, and return the number of the new version.
+
+        The same files from the same showing of the page are a double click, and make one version.
+        """
         if self._under_way[viewer.name] >= MAX_UPLOADS:
             raise ParlourError(
                 ErrorCode.BUSY, f"an account may send {MAX_UPLOADS} uploads at once; wait for those"
@@ -70,7 +75,13 @@ class Uploads:
                     details = Details(
                         owner=owner, accepts_penalty=is_late, left_out=left_out_text(clutter)
                     )
-                    return await submit_files(viewer, which, files, details, vouch)
+                    submit = partial(submit_files, viewer, which, files, details, vouch)
+                    if "once" not in request.query:
+                        return await submit()
+                    contents = await asyncio.to_thread(digest, files.items())
+                    return await self._versions.run(
+                        (viewer.name, request.path_qs, contents), submit
+                    )
         finally:
             self._under_way -= Counter([viewer.name])
 

@@ -22,17 +22,27 @@ class Page(NamedTuple):
 def served_page(title: str, main: str, assets: Mapping[str, bytes], data: bytes) -> Page:
     """A page that loads `assets` from under /static/, and may talk to its own host."""
     addresses = {name: f"/static/{name}" for name in assets}
-    return _page(title, main, addresses, data, source="'self'", peer="'self'")
+    return _page(title, main, addresses, data, source="'self'", peer="'self'", forms="'self'")
 
 
-def whole_page(title: str, main: str, assets: Mapping[str, bytes], data: bytes) -> Page:
-    """A page that holds `assets`, and may talk to nobody."""
+def whole_page(
+    title: str, main: str, assets: Mapping[str, bytes], data: bytes, *, is_in_hall: bool
+) -> Page:
+    """A page that holds `assets`, and may talk to nobody. In a hall it may sign out."""
     addresses = {name: _data_url(name, contents) for name, contents in assets.items()}
-    return _page(title, main, addresses, data, source="data:", peer="'none'")
+    forms = "'self'" if is_in_hall else "'none'"
+    return _page(title, main, addresses, data, source="data:", peer="'none'", forms=forms)
 
 
 def _page(
-    title: str, main: str, addresses: dict[str, str], data: bytes, *, source: str, peer: str
+    title: str,
+    main: str,
+    addresses: dict[str, str],
+    data: bytes,
+    *,
+    source: str,
+    peer: str,
+    forms: str,
 ) -> Page:
     scripts = {name: url for name, url in addresses.items() if name.endswith(".js")}
     styles = (url for name, url in addresses.items() if name.endswith(".css"))
@@ -40,7 +50,7 @@ def _page(
     digest = b64encode(hashlib.sha256(imports).digest()).decode()
     policy = (
         f"default-src 'none'; script-src {source} 'sha256-{digest}'; style-src {source}; "
-        f"img-src data:; connect-src {peer}; base-uri 'none'; form-action 'none'; "
+        f"img-src data:; connect-src {peer}; base-uri 'none'; form-action {forms}; "
         "require-trusted-types-for 'script'"
     )
     text = render_template(

@@ -11,4 +11,4 @@ def mark_page(title: str, mark: Mark, games: list[MarkedGame], address: str | No
     assets = static_assets() | static_assets("forms/")
     styles = (assets["parlour_web/base.css"] + assets["parlour_web/forms/forms.css"]).decode()
     values = {"title": title, "mark": mark, "games": games, "address": address, "styles": styles}
-    return render_template("parlour_web", "mark.html", viewer=None, **values)
+    return render_template("parlour_web", "mark.html", masthead=None, answer=None, **values)

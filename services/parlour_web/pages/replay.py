@@ -16,6 +16,7 @@ from parlour._protocol.violations import CONTRACTS
 from parlour._referee.outbox import event_numbers
 from parlour_web.assets import drawing_of, game_assets, static_assets
 from parlour_web.frames import FrameBuilder
+from parlour_web.gateway.masthead import Masthead
 from parlour_web.pages.html import Page, whole_page
 
 MAX_FRAMES: Final = 250_000
@@ -63,9 +64,9 @@ class _Replay(msgspec.Struct, frozen=True, kw_only=True):
     ejections: list[_Fault]
     tracks: list[_Track]
     """The page opens on the first track."""
-    in_hall: bool
+    masthead: Masthead | None = None
+    """None for a page that is saved, and so belongs to no hall."""
     has_coach: bool
-    is_visitor: bool = False
     review: Review | None = None
     tournament: TournamentEntry | None = None
     log: str | None = None
@@ -92,19 +93,19 @@ def replay_page(
     seat: int | None = None,
     *,
     concealed: bool = False,
-    in_hall: bool = False,
+    masthead: Masthead | None = None,
     tournament: TournamentEntry | None = None,
     log: str | None = None,
     review: Review | None = None,
-    is_visitor: bool = False,
 ) -> Page:
-    replay = replay_data(record, seat, concealed=concealed, in_hall=in_hall, review=review)
-    replay = replace(replay, tournament=tournament, log=log, is_visitor=is_visitor)
+    replay = replay_data(record, seat, concealed=concealed, review=review)
+    replay = replace(replay, tournament=tournament, log=log, masthead=masthead)
     return whole_page(
         f"{record.game} {record.id} · Parlour",
         "parlour_web/viewer.js",
         static_assets() | game_assets(record.game),
         gzip.compress(msgspec.json.encode(replay), compresslevel=6, mtime=0),
+        is_in_hall=masthead is not None,
     )
 
 
@@ -113,7 +114,6 @@ def replay_data(
     seat: int | None = None,
     *,
     concealed: bool = False,
-    in_hall: bool = False,
     review: Review | None = None,
 ) -> _Replay:
     viewpoints = [_Viewpoint(seat, concealed or seat is not None)]
@@ -141,7 +141,6 @@ def replay_data(
         table=record.table,
         ejections=_faults(record, viewpoints[0] if concealed else None),
         tracks=[_track(record, viewpoint, review) for viewpoint in viewpoints],
-        in_hall=in_hall,
         has_coach=searcher(find_game(record.game)) is not None,
         review=review,
     )

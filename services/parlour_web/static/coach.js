@@ -1,6 +1,7 @@
 // The coach's advice in words, and its review beside a replay.
 
 import { h } from "parlour_web/dom.js";
+import { signInAddress } from "parlour_web/masthead.js";
 import { panel } from "parlour_web/stage.js";
 import { number, plural } from "parlour_web/words.js";
 
@@ -25,14 +26,14 @@ addEventListener("pageshow", () => (awaited = null));
 
 /** `seat` is the point of view. `advice(mistake)` says it in words, and `show` goes there. */
 export function coachPanel({ replay, names, seat, advice, show, redraw }) {
-  const { review, has_coach, in_hall, id } = replay;
+  const { review, has_coach, masthead, id } = replay;
   if (!has_coach) return null;
-  const isVisitor = replay.is_visitor;
+  const isVisitor = masthead?.role === "visitor";
   const ask = (at) => () => {
     awaited = at;
     redraw();
     const review = `/games/${encodeURIComponent(id)}?review=${at}`;
-    location.assign(isVisitor ? `/sign-in?then=${encodeURIComponent(review)}` : review);
+    location.assign(isVisitor ? signInAddress(review) : review);
   };
   const button = (at) =>
     h(
@@ -45,10 +46,10 @@ export function coachPanel({ replay, names, seat, advice, show, redraw }) {
   return panel(
     "Coach",
     review && findings(review, names, advice, show),
-    in_hall && others.length > 0 && h("div.coach-buttons", others.map(button)),
+    masthead && others.length > 0 && h("div.coach-buttons", others.map(button)),
     isVisitor && h("p.note", "A review needs an account, so you will be asked to sign in."),
     awaited !== null && !isVisitor && h("p.note", { role: "status" }, "The coach is thinking…"),
-    !in_hall && !review && h("p.note", command, " writes this page with the costliest moves."),
+    !masthead && !review && h("p.note", command, " writes this page with the costliest moves."),
   );
 }
 

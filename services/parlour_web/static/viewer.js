@@ -1,6 +1,5 @@
 // The replay: a finished game, frame by frame, from any point of view that the file holds.
 
-import { brand } from "parlour_web/brand.js";
 import {
   coachPanel,
   gapInWords,
@@ -10,6 +9,7 @@ import {
   showing,
 } from "parlour_web/coach.js";
 import { h, pageData, render } from "parlour_web/dom.js";
+import { masthead } from "parlour_web/masthead.js";
 import { isTie, standings, substitutions } from "parlour_web/result.js";
 import { scoreSheet } from "parlour_web/score-sheet.js";
 import {
@@ -266,7 +266,7 @@ function sidebar() {
       standings(names, result, Object.fromEntries(faults.map((each) => [each.seat, each.contract]))),
       end >= 0 && drawing.summary?.(frames()[end].view, names),
       substitutions(names, replay.substituted),
-      replay.in_hall && origin(),
+      replay.masthead && origin(),
       notes.map((note) => note && h("p.note", note)),
       viewpoints(),
     ),
@@ -289,12 +289,10 @@ function redraw() {
     frame && sceneOf(frame, { ...given, ...(mistake && showing(mistake, frame.legal)) });
   render(
     document.getElementById("page"),
-    h(
-      "header.masthead.over-room",
-      brand(replay.in_hall && "/"),
-      h("h1", `${title} replay`),
-      h("time.quiet", when(replay.started)),
-    ),
+    masthead(replay.masthead, {
+      isOverRoom: true,
+      heading: [h("h1", `${title} replay`), h("time.quiet", when(replay.started))],
+    }),
     h(
       "main.room",
       h(

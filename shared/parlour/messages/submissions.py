@@ -9,6 +9,7 @@ from parlour.messages import Count, Id, Reply, Request
 from parlour.messages.accounts import Student
 from parlour.messages.courses import MAX_STUDENTS
 from parlour.messages.tables import TimeControl
+from parlour.results import SeatResult
 
 RUNNER: Final = "runner"
 """The routing key of its requests."""
@@ -178,6 +179,14 @@ class LoggedGame(msgspec.Struct, frozen=True):
     def of_assignment(self) -> str:
         """Its assignment's id. Format 2 stored none, since that was the game's name."""
         return self.assignment_id or self.game
+
+
+class OwnResult(msgspec.Struct, frozen=True):
+    """How a game came out for a submission."""
+
+    seat: SeatResult
+    opponents: list[str]
+    """The other seats' players, by the names that the sender may see."""
 
 
 class AssignmentRequest(Request, kw_only=True):
@@ -379,6 +388,8 @@ class LogsListed(Reply, kw_only=True):
     """The games that have logs, the latest first."""
 
     games: list[LoggedGame]
+    results: dict[str, OwnResult] = {}
+    """By the game's id. A game whose record is closed has none."""
 
 
 class LogFound(Reply, kw_only=True):

@@ -179,7 +179,7 @@ class PlayAgain(TableRequest, kw_only=True):
 
 
 class UseGuestKey(TableRequest, kw_only=True):
-    """Be invited, with a seat held, to the table whose key one has, or to its latest `next_table`."""
+    """Get a seat held at the table whose key one has, or at its latest `next_table`."""
 
     key: Secret
 

@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from parlour_web.gateway.table_form import form_fault
+from parlour_web.gateway.form_faults import form_fault
 
 
 def fault(**fields):

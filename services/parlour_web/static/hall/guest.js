@@ -1,10 +1,10 @@
 // The page at a guest's link. A visitor types a name, and whoever has an account goes straight in.
 
 import { h } from "parlour_web/dom.js";
-import { notFound } from "parlour_web/hall/frame.js";
 import { joinTable } from "parlour_web/hall/invitations.js";
-import { field, problemIn } from "parlour_web/hall/parts.js";
+import { field, notFound, problemIn } from "parlour_web/hall/parts.js";
 import { session } from "parlour_web/hall/socket.js";
+import { signInAddress } from "parlour_web/masthead.js";
 
 const MAX_NAME = 40;
 
@@ -35,7 +35,7 @@ export function guestPage(hall, id, key) {
     if (hall.socket.name && problem) return notFound("This link does not work", problem);
     if (hall.socket.name !== null) return h("main.sheet");
     const name = { name: "name", required: true, maxlength: MAX_NAME, autocomplete: "given-name" };
-    const signIn = `/sign-in?then=${encodeURIComponent(location.pathname)}${location.hash}`;
+    const signIn = signInAddress() + location.hash;
     const form = h(
       "form.panel",
       { onsubmit },
@@ -49,7 +49,7 @@ export function guestPage(hall, id, key) {
 
   return {
     title: () => "Join a table",
-    hear: ({ type, name }) => type === "welcome" && name && attempt(enter),
+    hear: ({ type }) => type === "welcome" && hall.socket.name && attempt(enter),
     draw,
   };
 }

@@ -11,6 +11,9 @@ const FOR_GUESTS =
   "Whoever opens it gets a seat, and a guest types only a name. It works for 12 hours, and for 20 guests.";
 const FOR_MEMBERS =
   "It is for those who have an account. The hall’s operator can allow guests, who need none.";
+const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
+const ONLY_HERE =
+  "This address works only on this machine. For phones, the hall must be open to the network.";
 
 function newKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(KEY_BYTES));
@@ -71,6 +74,7 @@ export function invitingAt(hall, id) {
       h("svg.qr", picture, h("path", { d: code.path })),
       h("input", { readonly: true, value: link, onfocus, "aria-label": "The link" }),
       h("p.note", hasKey ? FOR_GUESTS : FOR_MEMBERS),
+      LOOPBACK.includes(location.hostname) && h("p.note", ONLY_HERE),
       !hasKey && table.private && h("p.note", "The table is private, so invite them by name too."),
       h(
         "div.controls",

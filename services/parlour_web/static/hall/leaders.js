@@ -1,7 +1,7 @@
 import { h } from "parlour_web/dom.js";
-import { notFound } from "parlour_web/hall/frame.js";
-import { grid, pages, sheet } from "parlour_web/hall/parts.js";
-import { playerLink, STATS, statsCells } from "parlour_web/hall/player.js";
+import { grid, notFound, pages, sheet } from "parlour_web/hall/parts.js";
+import { STATS, statsCells } from "parlour_web/hall/player.js";
+import { playerLink } from "parlour_web/masthead.js";
 import { panel } from "parlour_web/stage.js";
 
 const HEADINGS = ["Rank", "Player", ...STATS];

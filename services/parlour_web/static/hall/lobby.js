@@ -10,7 +10,11 @@ import { rulesLink } from "parlour_web/hall/rules.js";
 import { panel } from "parlour_web/stage.js";
 import { plural, shownName } from "parlour_web/words.js";
 
-const LEAD = "Play the house’s bots at once, or open a table for friends and their bots.";
+const LEADS = {
+  member: "Play the house’s bots at once, or open a table for friends and their bots.",
+  guest: "As a guest, you join the tables that others open.",
+  operator: "The operator hosts and watches. To play, sign in with an account.",
+};
 const PAGE = 25;
 const OWN_PAGE = 5;
 const HEADINGS = ["Game", "Players", "State", "~Watching>", ">"];
@@ -26,6 +30,7 @@ export function lobbyPage(hall) {
     const player = hall.socket.name;
     return player ? listTables({ player, after, limit: OWN_PAGE }) : { tables: [] };
   });
+  const isHosting = () => ["member", "operator"].includes(hall.socket.role);
   const finished = finishedGames(hall, {}, 8);
   const chooseNewTable = (game) => {
     form = game && tableForm(hall, game, () => chooseNewTable(null));
@@ -36,12 +41,12 @@ export function lobbyPage(hall) {
     const { name, title, players } = game;
     const play = () => hall.attempt(() => playTheHouse(hall, game));
     const choose = () => chooseNewTable(game);
-    const controls = hall.socket.name
-      ? [
-          h("button.primary", { onclick: play, "aria-label": `Play ${title}` }, "Play"),
-          h("button", { onclick: choose, "aria-label": `New table of ${title}` }, "New table"),
-        ]
-      : hall.socket.name === null && h("a.button", { href: "/sign-in" }, "Sign in to play");
+    const newTable = h("button", { onclick: choose, "aria-label": `New table of ${title}` }, "New table");
+    const controls = {
+      visitor: h("a.button", { href: "/sign-in" }, "Sign in to play"),
+      member: [h("button.primary", { onclick: play, "aria-label": `Play ${title}` }, "Play"), newTable],
+      operator: newTable,
+    }[hall.socket.role];
     const seats =
       players.length > 1
         ? `${players[0]} to ${players.at(-1)} players`
@@ -101,10 +106,10 @@ export function lobbyPage(hall) {
     draw: () =>
       sheet(
         "Take a seat",
-        h("p.quiet.lead", LEAD),
+        h("p.quiet.lead", LEADS[hall.socket.role] ?? LEADS.member),
         own.items?.length > 0 &&
           panel("Your tables", grid(HEADINGS, own.items.map(row)), own.moreButton()),
-        hall.socket.name && opponents(),
+        isHosting() && opponents(),
         h("div.offers", [...hall.games.values()].map(offer)),
         panel(
           "Tables",

@@ -2,18 +2,19 @@
 
 import { h, pageData, render } from "parlour_web/dom.js";
 import { ignoreAccidents } from "parlour_web/gestures.js";
-import { masthead, notFound, signInAddress } from "parlour_web/hall/frame.js";
 import { guestPage } from "parlour_web/hall/guest.js";
 import { invitationsFor } from "parlour_web/hall/invitations.js";
 import { leadersPage } from "parlour_web/hall/leaders.js";
 import { lobbyPage } from "parlour_web/hall/lobby.js";
-import { playerLink, playerPage } from "parlour_web/hall/player.js";
+import { notFound } from "parlour_web/hall/parts.js";
+import { playerPage } from "parlour_web/hall/player.js";
 import { rulesPage } from "parlour_web/hall/rules.js";
 import { sheetPage } from "parlour_web/hall/running-total.js";
 import { signInPage } from "parlour_web/hall/signin.js";
 import { Socket, session } from "parlour_web/hall/socket.js";
 import { tablePage } from "parlour_web/hall/table.js";
 import { tournamentsPage } from "parlour_web/hall/tournaments.js";
+import { masthead } from "parlour_web/masthead.js";
 import { titleOf } from "parlour_web/stage.js";
 import { fullSentence } from "parlour_web/words.js";
 
@@ -94,6 +95,7 @@ if (ticket || link) {
   history.replaceState(null, "", location.pathname);
   const signingIn = link ? session("POST", { link }, "/link") : session("POST", { ticket });
   await signingIn.catch((error) => (lastError = error));
+  if (!lastError && section === "sign-in") await new Promise(() => location.replace("/home"));
 }
 
 const page = guestKey ? guestPage(hall, subject, guestKey) : PAGES[section](hall, subject);
@@ -134,12 +136,13 @@ setInterval(refresh, POLL_MS);
 document.onvisibilitychange = refresh;
 ignoreAccidents();
 
-function account({ name, problem }) {
-  const leave = h("button.small", { onclick: () => hall.attempt(hall.signOut) }, "Sign out");
-  if (name) return [playerLink(name), leave];
-  if (problem?.code === "refused") return leave;
-  const signIn = h("a.button.small.primary", { href: signInAddress() }, "Sign in");
-  return name === null && section !== "sign-in" && signIn;
+/** If the broker refuses a session, the page learns no name, but must still offer to sign out. */
+const viewer = ({ masthead, problem }) =>
+  masthead ?? { ...offered.masthead, role: problem?.code === "refused" && "member" };
+
+function onSignOut(event) {
+  event.preventDefault();
+  hall.attempt(hall.signOut);
 }
 
 function banner({ isOpen, isLeaving, name, problem }) {
@@ -162,7 +165,7 @@ function draw() {
   document.title = [page.title?.(), "Parlour"].filter(Boolean).join(" · ");
   render(
     document.getElementById("page"),
-    masthead(section, account(hall.socket)),
+    masthead(viewer(hall.socket), { isOverRoom: section === "tables", onSignOut }),
     !page.placesBanners?.() && h("div.banners", hall.banners()),
     isClosed() ? closedPage() : page.draw(),
   );

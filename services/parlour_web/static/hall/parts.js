@@ -1,6 +1,7 @@
-// The pieces of the hall's lists and forms.
+// The pieces of the hall's pages, lists and forms.
 
 import { h } from "parlour_web/dom.js";
+import { signInAddress } from "parlour_web/masthead.js";
 import { fullSentence } from "parlour_web/words.js";
 
 export const field = (label, control) => h("label.field", label, control);
@@ -41,6 +42,22 @@ export function grid(headings, rows, empty) {
 }
 
 export const sheet = (title, ...content) => h("main.sheet", h("h1", title), content);
+
+const HOPE = " If it is private, signing in may help.";
+
+/** The page that stands in for one that cannot be shown. */
+export function notFound(title, message, { offersSignIn = false, offersRetry = false } = {}) {
+  return sheet(
+    title,
+    h("p", fullSentence(message), offersSignIn && !/sign in/.test(message) && HOPE),
+    h(
+      "div.controls",
+      offersSignIn && h("a.button.primary", { href: signInAddress() }, "Sign in to look"),
+      offersRetry && h("button.primary", { onclick: () => location.reload() }, "Try again"),
+      h("a.button", { href: "/" }, "Back to the lobby"),
+    ),
+  );
+}
 
 /** A list that the hall gives page by page. `read(after)` resolves to { [key]: items, next }. */
 export function pages(hall, key, read) {

@@ -1,17 +1,14 @@
 // A player's statistics and games.
 
 import { h } from "parlour_web/dom.js";
-import { notFound } from "parlour_web/hall/frame.js";
-import { grid, pages, sheet } from "parlour_web/hall/parts.js";
+import { grid, notFound, pages, sheet } from "parlour_web/hall/parts.js";
+import { playerLink } from "parlour_web/masthead.js";
 import { countsAs, resultTags, seatOutcome } from "parlour_web/result.js";
 import { panel } from "parlour_web/stage.js";
 import { number, plural, shownName, when } from "parlour_web/words.js";
 
 export const STATS = ["Rating>", "Won>", "Lost>", "Tied>", "Forfeits>", "~Best score>"];
 const GAME_HEADINGS = ["Game", "Scores", "~Started", ">"];
-
-export const playerLink = (player) =>
-  h("a.player", { href: `/players/${encodeURIComponent(player)}` }, h("bdi", shownName(player)));
 
 /** The cells under `STATS`. A dash is "none yet", which is not zero. */
 export function statsCells({ rating, results, high_score }) {
@@ -106,8 +103,7 @@ export function playerPage(hall, player) {
       isOwn &&
         h(
           "div.controls",
-          h("a.button", { href: "/submissions" }, "Hand in a bot"),
-          h("a.button", { href: "/password" }, "Change the password"),
+          hall.socket.role === "member" && h("a.button", { href: "/password" }, "Change the password"),
           h("button", { onclick: signOut }, "Sign out of every browser"),
         ),
     );

@@ -1,8 +1,7 @@
 // A game's rules in brief, from its drawing, and those that its referee holds players to.
 
 import { h } from "parlour_web/dom.js";
-import { notFound } from "parlour_web/hall/frame.js";
-import { sheet } from "parlour_web/hall/parts.js";
+import { notFound, sheet } from "parlour_web/hall/parts.js";
 import { panel } from "parlour_web/stage.js";
 import { sentence } from "parlour_web/words.js";
 

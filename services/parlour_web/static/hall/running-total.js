@@ -1,8 +1,7 @@
 // The games of a table added up, through Play again too: at the table, and on a page of their own.
 
 import { h } from "parlour_web/dom.js";
-import { notFound } from "parlour_web/hall/frame.js";
-import { sheet } from "parlour_web/hall/parts.js";
+import { notFound, sheet } from "parlour_web/hall/parts.js";
 import { panel } from "parlour_web/stage.js";
 import { number, ordinal, plural, seatNumber, shownName, when } from "parlour_web/words.js";
 

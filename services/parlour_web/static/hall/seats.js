@@ -3,9 +3,9 @@
 import { h, range } from "parlour_web/dom.js";
 import { applies } from "parlour_web/hall/new-table.js";
 import { select } from "parlour_web/hall/parts.js";
-import { playerLink } from "parlour_web/hall/player.js";
 import { level } from "parlour_web/hall/preferences.js";
 import { rulesLink } from "parlour_web/hall/rules.js";
+import { playerLink } from "parlour_web/masthead.js";
 import {
   housePlayer,
   isHouse,
@@ -81,6 +81,7 @@ export function seatList({ hall, table, act }) {
     );
   const spectator = (who) => {
     if (who === VISITOR) return h("span", "visitors");
+    if (isHouse(who)) return h("span", shownName(who));
     const cross = h("button.link", { onclick: boot(who), "aria-label": `Boot ${who}` }, "✕");
     return h("span", playerLink(who), isHost && who !== name && [" ", cross]);
   };

@@ -4,6 +4,7 @@ import { field, problemIn } from "parlour_web/hall/parts.js";
 
 const NOTE =
   "The hall’s operator makes accounts, and can send you a link that signs you in. If you were given a URL, paste all of it as the password.";
+const FOR_OPERATOR = ["The operator gets a link from ", h("code", "parlour web --operator"), "."];
 
 export function signInPage(hall) {
   let isWaiting = false;
@@ -34,6 +35,7 @@ export function signInPage(hall) {
       problemIn(problem),
       h("button.primary", { disabled: isWaiting }, "Sign in"),
       h("p.note", NOTE),
+      h("p.note", FOR_OPERATOR),
     );
     return h("main.sheet.narrow", h("h1", "Sign in"), form);
   }

@@ -9,6 +9,8 @@ const unreachable = (message) => refusal({ code: "unreachable", message });
 export class Socket {
   /** The account, null for a visitor, and undefined until the gateway has said. */
   name = undefined;
+  role = null;
+  masthead = null;
   isOpen = false;
   isLeaving = false;
   problem = null;
@@ -69,8 +71,8 @@ export class Socket {
     };
   }
 
-  #isForAnother({ type, name }) {
-    return type === "welcome" && this.name !== undefined && name !== this.name;
+  #isForAnother({ type, masthead }) {
+    return type === "welcome" && this.name !== undefined && masthead.name !== this.name;
   }
 
   /** Someone signed in or out elsewhere, so nothing that the page holds may stay. */
@@ -79,9 +81,11 @@ export class Socket {
   }
 
   #receive(message) {
-    if (message.type === "welcome")
-      Object.assign(this, { name: message.name, isOpen: true, problem: null });
-    else if (message.type === "problem") this.problem = message;
+    if (message.type === "welcome") {
+      const { masthead } = message;
+      const { name, role } = masthead;
+      Object.assign(this, { name, role, masthead, isOpen: true, problem: null });
+    } else if (message.type === "problem") this.problem = message;
     else this.#failures = 0;
     if (message.type === "answer") {
       const { resolve, reject } = this.#requests.get(message.number);

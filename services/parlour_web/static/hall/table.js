@@ -3,8 +3,8 @@
 import { h } from "parlour_web/dom.js";
 import { afterwards, ending, waitingRoom } from "parlour_web/hall/between-games.js";
 import { chatAt } from "parlour_web/hall/chat.js";
-import { notFound } from "parlour_web/hall/frame.js";
 import { invitingAt } from "parlour_web/hall/inviting.js";
+import { notFound } from "parlour_web/hall/parts.js";
 import { pastDeals } from "parlour_web/hall/past-deals.js";
 import { Playback } from "parlour_web/hall/playback.js";
 import { pace, preferences } from "parlour_web/hall/preferences.js";

@@ -1,9 +1,9 @@
 // The tournaments, and the standings of one with their intervals.
 
 import { h } from "parlour_web/dom.js";
-import { notFound } from "parlour_web/hall/frame.js";
-import { grid, pages, sheet } from "parlour_web/hall/parts.js";
-import { playerLink, replayLink, scoresOf } from "parlour_web/hall/player.js";
+import { grid, notFound, pages, sheet } from "parlour_web/hall/parts.js";
+import { replayLink, scoresOf } from "parlour_web/hall/player.js";
+import { playerLink } from "parlour_web/masthead.js";
 import { resultTags } from "parlour_web/result.js";
 import { panel } from "parlour_web/stage.js";
 import { capital, number, plural, shownName, when } from "parlour_web/words.js";

@@ -1,4 +1,4 @@
-"""Says in plain words why the form for a new table was refused, from the types of its fields."""
+"""Says in plain words why a form was refused, from the types of its fields."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from parlour.messages.tables import CreateTable
 
 
 def form_fault(request: msgspec.Raw) -> str | None:
-    """Return None if the request is not that form, or if no field of it is at fault."""
+    """Return None if the request is not for a new table, or if no field of it is at fault."""
     form = readable_fields(request)
     if form.get("type") != "create_table" or form.get("game") not in list(game_names()):
         return None
@@ -23,6 +23,11 @@ def form_fault(request: msgspec.Raw) -> str | None:
             return str(error.__cause__).replace("_", " ")
         return _fault("options", options, inspect.type_info(kind))
     return _fault("form", form, inspect.type_info(CreateTable))
+
+
+def request_fault(request: msgspec.Struct) -> str | None:
+    """Return None unless a number or a text in the request is past its limit."""
+    return _fault("form", msgspec.to_builtins(request), inspect.type_info(type(request)))
 
 
 def _fault(name: str, value: Any, kind: inspect.Type) -> str | None:
@@ -56,9 +61,9 @@ def _past_limit(
     name: str, value: float, least: float | None, most: float | None, unit: str = ""
 ) -> str | None:
     if least is not None and value < least:
-        limit = f"at least {least:,}"
+        limit = f"at least {least:,.15g}"
     elif most is not None and value > most:
-        limit = f"at most {most:,}"
+        limit = f"at most {most:,.15g}"
     else:
         return None
     return f"{name.replace('_', ' ')} must " + (f"have {limit} {unit}" if unit else f"be {limit}")
