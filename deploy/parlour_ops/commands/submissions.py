@@ -28,7 +28,7 @@ from parlour.messages.submissions import (
 from parlour_course.assignments.text import penalty_text
 from parlour_ops import arguments, hall
 from parlour_ops.assignments import ask, assignment_options, course_option, owner_option
-from parlour_ops.commands import importing, teaching
+from parlour_ops.commands import alike, importing, teaching
 from parlour_ops.files import outputs
 from parlour_ops.files.outputs import Output
 from parlour_ops.terminal.hand_ins import print_assignments, print_class, print_versions
@@ -128,7 +128,10 @@ def log(game_id: str | None, owner: str | None, url: str) -> None:
         [game.game_id, game.game, game.version, moment_text(game.ended), game.fault or ""]
         for game in ask(url, ListLogs(owner=owner), LogsListed).games
     ]
-    print_table(["Id", "Game", "Version>", "Ended", "Fault"], rows)
+    if rows:
+        print_table(["Id", "Game", "Version>", "Ended", "Fault"], rows)
+    else:
+        print_line("No game has a log yet. `parlour submissions list` names the trials' logs.")
 
 
 @submissions.command()
@@ -147,5 +150,5 @@ def ladder(which: Which, as_json: bool, url: str) -> None:
     print_table(["Entrant", "Version>", "Rating>", "Uncertainty>", "Games>"], rows)
 
 
-for command in (*teaching.COMMANDS, importing.import_all):
+for command in (*teaching.COMMANDS, importing.import_all, alike.alike):
     submissions.add_command(command)
