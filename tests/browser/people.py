@@ -1,16 +1,22 @@
 """People at browsers, who know the pages only by what they show."""
 
+import asyncio
 import json
+import re
 from socket import socket as tcp_socket
 
 import aiohttp
+import pytest
 from msgspec.structs import replace
 from playwright.async_api import expect
 from yarl import URL
 
 from parlour import Moved, find_game
 from parlour.messages.tables import CreateTable, TimeControl
+from parlour_ops.signin import operator_link
+from parlour_ops.stack.local.programs import install_missing
 from parlour_tarot.rules.cards import DECK
+from tests.support.programs import CHROMIUM, FIREFOX
 
 PATIENCE = 60_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -18,6 +24,8 @@ PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobil
 SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
 LANDSCAPE = PHONE | {"viewport": {"width": 720, "height": 390}}
 SMALL_LANDSCAPE = PHONE | {"viewport": {"width": 568, "height": 320}}
+only_chromium = pytest.mark.parametrize("_browser", ["chromium"], indirect=True)
+"""For a test that needs a means of Playwright's that it lacks in Firefox."""
 SMALLEST = {
     "dominoes": (3, {"deals": 1}),
     "guillotine": (3, {}),
@@ -40,6 +48,15 @@ PAUSES = """
     stopped = window.gap ? stopped ?? now() : null;
   }, true);
 """
+# Playwright does not report Firefox's sockets, so the page repeats what it hears on its console.
+OVERHEARING = """
+  window.WebSocket = class extends WebSocket {
+    constructor(address) {
+      super(address);
+      this.addEventListener("message", ({ data }) => console.debug(data));
+    }
+  };
+"""
 # A game has hundreds of clicks, and a locator spends several of the browser's frames on each.
 TURN = """async () => {
   let asked;
@@ -56,6 +73,20 @@ TARGET = """(corner) => {
   const within = target.dataset.card ? corner : { x: width / 2, y: height / 2 };
   return [x + within.x, y + within.y, move !== null];
 }"""
+
+
+async def launch(playwright, name):
+    if name == "chromium":
+        return await playwright.chromium.launch(
+            executable_path=CHROMIUM.require(),
+            args=["--disable-background-networking", "--no-proxy-server", "--disable-gpu"],
+        )
+    install_missing([FIREFOX])
+    return await playwright.firefox.launch(
+        channel="moz-firefox",  # the usual build, and not Playwright's own
+        executable_path=FIREFOX.require(),
+        firefox_user_prefs={"network.proxy.type": 0, "ui.prefersReducedMotion": 1},
+    )
 
 
 def is_listening(port):
@@ -92,7 +123,6 @@ class Person:
         """Every message that the gateway has sent."""
         self.faults = []
         self._is_touching = is_touching
-        page.on("websocket", lambda socket: socket.on("framereceived", self._hear))
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", self._note)
 
@@ -100,8 +130,10 @@ class Person:
     async def at(cls, browser, name=None, device=DESKTOP, **options):
         context = await browser.new_context(reduced_motion="reduce", **device, **options)
         context.set_default_timeout(PATIENCE)
-        await context.add_init_script("localStorage.pace ??= '0'")
-        await context.add_init_script(f"{{{PAUSES}}}")
+        await context.add_init_script(
+            "if (location.protocol !== 'about:') localStorage.pace ??= '0'"
+        )
+        await context.add_init_script(f"{{{PAUSES}{OVERHEARING}}}")
         return cls(await context.new_page(), name, "has_touch" in device)
 
     def button(self, name):
@@ -125,6 +157,28 @@ class Person:
             await between()
         await press(box["x"] + within["x"], box["y"] + within["y"])
         await self.page.evaluate("window.gap = null")
+
+    async def follow(self, name):
+        await self.press(self.page.get_by_role("link", name=name, exact=True).first)
+
+    async def send(self, button):
+        """Press a form's button, and return the answer on the page that follows."""
+        await self.page.evaluate("document.getElementById('answer')?.remove()")
+        await self.press(self.button(button))
+        answer = self.page.locator("#answer")
+        await expect(answer).to_be_in_viewport()
+        return " ".join((await answer.inner_text()).split())
+
+    async def send_twice(self, button):
+        """As in a double click, the first request reaches the hall and its answer is lost."""
+        first = """(button) => {
+          const fields = new FormData(button.form, button);
+          const isUpload = button.form.enctype.startsWith("multipart");
+          const body = isUpload ? fields : new URLSearchParams(fields);
+          return fetch(button.form.action, { method: "POST", body }).then(({ status }) => status);
+        }"""
+        assert await self.button(button).evaluate(first) == 200
+        return await self.send(button)
 
     async def hand(self):
         cards = self.page.locator(".hand [data-card]")
@@ -161,11 +215,10 @@ class Person:
         await self.button("Send").click()
         await expect(field).to_be_empty()
 
-    def _hear(self, payload):
-        self.heard += json.loads(payload)
-
     def _note(self, message):
-        if "Content Security Policy" in message.text or "Trusted" in message.text:
+        if message.type == "debug":
+            self.heard += json.loads(message.text)
+        elif re.search("Content.Security.Policy|Trusted", message.text):
             self.faults.append(message.text)
 
 
@@ -186,6 +239,12 @@ class People:
         claim = {"name": person.name, "password": URL(url).password}
         person.url = url
         assert (await person.page.request.post("/session", data=claim)).ok
+        return person
+
+    async def operator(self, device=DESKTOP):
+        person = await self.visitor(device)
+        await person.page.goto(await asyncio.to_thread(operator_link, self._hall.home))
+        await expect(person.button("Sign out")).to_be_visible()
         return person
 
     async def hosted(self, host, *guests, game="dominoes", **terms):

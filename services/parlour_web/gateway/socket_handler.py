@@ -18,9 +18,9 @@ from parlour.messages.arena import ARENA, StandingsFound
 from parlour_web.gateway import protocol
 from parlour_web.gateway.account_connection import AccountConnection
 from parlour_web.gateway.coach import Coach
+from parlour_web.gateway.form_faults import form_fault
 from parlour_web.gateway.tab import Tab
 from parlour_web.gateway.table_feed import TableFeed
-from parlour_web.gateway.table_form import form_fault
 
 MAX_OPEN_REQUESTS: Final = 16
 MAX_ID: Final = 64
@@ -55,8 +55,8 @@ class SocketHandler:
         connection.tabs.add(tab)
         writing = None
         try:
-            name = None if connection.name == VISITOR else connection.name
-            tab.send(protocol.Welcome(name=name, session_ended=has_cookie and name is None))
+            has_ended = has_cookie and connection.name == VISITOR
+            tab.send(protocol.Welcome(masthead=connection.masthead, session_ended=has_ended))
             with suppress(ConnectionError):
                 await tab.flush()
             if table_id is not None:
@@ -75,9 +75,12 @@ class SocketHandler:
         """Show a table. If the hall refuses, drop what the account's shared feed has queued."""
         try:
             self._feed = await self._connection.show(table_id, self._tab)
-        except ParlourError:
+        except ParlourError as error:
             self._tab.discard_backlog()
-            raise
+            if error.code != ErrorCode.UNKNOWN_TABLE or self._connection.name == VISITOR:
+                raise
+            # The page stays connected, since the account may yet be invited.
+            self._tab.send(protocol.Problem(code=error.code, message=error.message))
 
     def _carry_out(self, order: protocol.Order) -> None:
         game = self._feed.game if self._feed else None

@@ -3,9 +3,11 @@
 import gzip
 from datetime import datetime
 from pathlib import Path
+from random import Random
 from typing import Final
 
 import msgspec
+from msgspec.structs import replace
 
 from parlour import ErrorCode, GameResult, ParlourError, Record, find_game
 from parlour._house.bots import searcher
@@ -14,6 +16,7 @@ from parlour._protocol.violations import CONTRACTS
 from parlour._referee.outbox import event_numbers
 from parlour_web.assets import drawing_of, game_assets, static_assets
 from parlour_web.frames import FrameBuilder
+from parlour_web.gateway.masthead import Masthead
 from parlour_web.pages.html import Page, whole_page
 
 MAX_FRAMES: Final = 250_000
@@ -61,7 +64,8 @@ class _Replay(msgspec.Struct, frozen=True, kw_only=True):
     ejections: list[_Fault]
     tracks: list[_Track]
     """The page opens on the first track."""
-    in_hall: bool
+    masthead: Masthead | None = None
+    """None for a page that is saved, and so belongs to no hall."""
     has_coach: bool
     review: Review | None = None
     tournament: TournamentEntry | None = None
@@ -89,23 +93,28 @@ def replay_page(
     seat: int | None = None,
     *,
     concealed: bool = False,
-    in_hall: bool = False,
+    masthead: Masthead | None = None,
     tournament: TournamentEntry | None = None,
     log: str | None = None,
     review: Review | None = None,
 ) -> Page:
-    replay = replay_data(record, seat, concealed=concealed, in_hall=in_hall)
-    replay = msgspec.structs.replace(replay, tournament=tournament, log=log, review=review)
+    replay = replay_data(record, seat, concealed=concealed, review=review)
+    replay = replace(replay, tournament=tournament, log=log, masthead=masthead)
     return whole_page(
         f"{record.game} {record.id} · Parlour",
         "parlour_web/viewer.js",
         static_assets() | game_assets(record.game),
         gzip.compress(msgspec.json.encode(replay), compresslevel=6, mtime=0),
+        is_in_hall=masthead is not None,
     )
 
 
 def replay_data(
-    record: Record, seat: int | None = None, *, concealed: bool = False, in_hall: bool = False
+    record: Record,
+    seat: int | None = None,
+    *,
+    concealed: bool = False,
+    review: Review | None = None,
 ) -> _Replay:
     viewpoints = [_Viewpoint(seat, concealed or seat is not None)]
     if not concealed:
@@ -131,13 +140,13 @@ def replay_data(
         substituted=record.substituted,
         table=record.table,
         ejections=_faults(record, viewpoints[0] if concealed else None),
-        tracks=[_track(record, viewpoint) for viewpoint in viewpoints],
-        in_hall=in_hall,
+        tracks=[_track(record, viewpoint, review) for viewpoint in viewpoints],
         has_coach=searcher(find_game(record.game)) is not None,
+        review=review,
     )
 
 
-def _track(record: Record, viewpoint: _Viewpoint) -> _Track:
+def _track(record: Record, viewpoint: _Viewpoint, review: Review | None) -> _Track:
     game = find_game(record.game)
     view = game.observe(len(record.players), game.read_options(record.options), viewpoint.seat)
     builder = FrameBuilder(game.name, view, record.players)
@@ -148,7 +157,13 @@ def _track(record: Record, viewpoint: _Viewpoint) -> _Track:
     )
     if viewpoint.concealed:
         events = [game.conceal(event, viewpoint.seat) for event in events]
-    frames = [msgspec.Raw(msgspec.json.encode(builder.next_frame(event))) for event in events]
+    mistakes = review.mistakes if review and review.seat == viewpoint.seat else []
+    frames = []
+    for event in events:
+        frame = builder.next_frame(event)
+        if any(mistake.event == frame.number + 1 for mistake in mistakes):
+            frame = replace(frame, legal=list(view.imagine(Random(0)).legal()))
+        frames.append(msgspec.Raw(msgspec.json.encode(frame)))
     return _Track(viewpoint, frames)
 
 

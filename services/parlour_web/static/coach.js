@@ -1,8 +1,13 @@
 // The coach's advice in words, and its review beside a replay.
 
 import { h } from "parlour_web/dom.js";
+import { signInAddress } from "parlour_web/masthead.js";
 import { panel } from "parlour_web/stage.js";
 import { number, plural } from "parlour_web/words.js";
+
+/** The words that go with the marks on the table. */
+export const proposedLabel = (label) => h("b.of-coach", `★ ${label}: `);
+export const PLAYED_LABEL = h("b.of-player", "✕ Chosen: ");
 
 export const moveInWords = (drawing, move, view) =>
   drawing.describe?.(move, view) ?? `Play ${move}`;
@@ -10,12 +15,10 @@ export const moveInWords = (drawing, move, view) =>
 export const gapInWords = ({ points, margin, certainty }) =>
   `${number(points)}\u00A0±\u00A0${number(margin)} (${certainty})`;
 
-/** Fields for a scene that shows a mistake's two moves and marks the better. Clicks do nothing. */
-export function showing(drawing, { move, better }) {
+/** Fields for a scene that shows a mistake's two moves among the `legal` ones. Clicks do nothing. */
+export function showing({ move, better }, legal) {
   const nothing = () => {};
-  const draft = drawing.draftOf?.(better) ?? {};
-  const inert = { play: nothing, explain: nothing, object: nothing };
-  return { legal: [move, better], pending: better, draft, ...inert };
+  return { legal, proposed: better, played: move, play: nothing, explain: nothing, object: nothing };
 }
 
 let awaited = null;
@@ -23,12 +26,14 @@ addEventListener("pageshow", () => (awaited = null));
 
 /** `seat` is the point of view. `advice(mistake)` says it in words, and `show` goes there. */
 export function coachPanel({ replay, names, seat, advice, show, redraw }) {
-  const { review, has_coach, in_hall, id } = replay;
+  const { review, has_coach, masthead, id } = replay;
   if (!has_coach) return null;
+  const isVisitor = masthead?.role === "visitor";
   const ask = (at) => () => {
     awaited = at;
     redraw();
-    location.assign(`/games/${encodeURIComponent(id)}?review=${at}`);
+    const review = `/games/${encodeURIComponent(id)}?review=${at}`;
+    location.assign(isVisitor ? signInAddress(review) : review);
   };
   const button = (at) =>
     h(
@@ -41,9 +46,10 @@ export function coachPanel({ replay, names, seat, advice, show, redraw }) {
   return panel(
     "Coach",
     review && findings(review, names, advice, show),
-    in_hall && others.length > 0 && h("div.coach-buttons", others.map(button)),
-    awaited !== null && h("p.note", { role: "status" }, "The coach is thinking…"),
-    !in_hall && !review && h("p.note", command, " writes this page with the costliest moves."),
+    masthead && others.length > 0 && h("div.coach-buttons", others.map(button)),
+    isVisitor && h("p.note", "A review needs an account, so you will be asked to sign in."),
+    awaited !== null && !isVisitor && h("p.note", { role: "status" }, "The coach is thinking…"),
+    !masthead && !review && h("p.note", command, " writes this page with the costliest moves."),
   );
 }
 

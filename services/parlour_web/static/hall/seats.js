@@ -1,16 +1,24 @@
 // Who is at a table, and what one may do about it. The hall has the last word on each button.
 
 import { h, range } from "parlour_web/dom.js";
+import { applies } from "parlour_web/hall/new-table.js";
 import { select } from "parlour_web/hall/parts.js";
-import { playerLink } from "parlour_web/hall/player.js";
 import { level } from "parlour_web/hall/preferences.js";
 import { rulesLink } from "parlour_web/hall/rules.js";
-import { capital, fullSentence, number, plural, spelled } from "parlour_web/words.js";
+import { playerLink } from "parlour_web/masthead.js";
+import {
+  housePlayer,
+  isHouse,
+  number,
+  plural,
+  seatNumber,
+  shownName,
+  spelled,
+} from "parlour_web/words.js";
 
 const VISITOR = "parlour.visitor";
-const KINDS = { bot: "House bot", reserved: "Reserved", abandoned: "Away" };
+const KINDS = { reserved: "Reserved", abandoned: "Away" };
 const EMPTY = ["open", "reserved"];
-const MAX_NAME = 64;
 const MAX_LINKED_GAMES = 10;
 const STAND_UP = "Stand up? A house bot plays for you, and you forfeit unless you come back.";
 
@@ -26,7 +34,7 @@ const isSeated = ({ seats }, name) =>
 /** `act(type, fields)` returns a handler that sends that request about this table. */
 export function seatList({ hall, table, act }) {
   const { name } = hall.socket;
-  const isHost = name !== null && name === table.host;
+  const isHost = isHostOf(table, hall.socket);
   const isWaiting = table.state === "waiting";
   const button = (label, onclick, primary) =>
     h("button.small", { key: label, onclick, class: { primary } }, label);
@@ -46,21 +54,22 @@ export function seatList({ hall, table, act }) {
     if (seat.kind === "open") {
       const sit = act("join_table", { seat: at, live: true });
       return [
-        isSeated(table, name) ? button("Move here", sit) : button("Sit here", sit, true),
+        !isHouse(name) &&
+          (isSeated(table, name) ? button("Move here", sit) : button("Sit here", sit, true)),
         isHost && botMenu(hall.games.get(table.game), at, act),
       ];
     }
     if (isHost && seat.kind === "player") return button("Boot", boot(seat.name));
-    return (
-      isHost && isWaiting && button("Open the seat", act("set_seat", { seat: at, kind: "open" }))
-    );
+    const question = seat.kind === "reserved" && `Stop keeping this seat for ${seat.name}?`;
+    const open = confirmed(question, act("set_seat", { seat: at, kind: "open" }));
+    return isHost && isWaiting && button("Open the seat", open);
   }
 
   const line = (seat, at) =>
     h(
       "li",
       { key: at, "data-seat": at },
-      h("span.seat-number", at),
+      h("span.seat-number", seatNumber(at)),
       h(
         "span.occupant",
         seat.name ? playerLink(seat.name) : h("span.quiet", "Open"),
@@ -72,6 +81,7 @@ export function seatList({ hall, table, act }) {
     );
   const spectator = (who) => {
     if (who === VISITOR) return h("span", "visitors");
+    if (isHouse(who)) return h("span", shownName(who));
     const cross = h("button.link", { onclick: boot(who), "aria-label": `Boot ${who}` }, "✕");
     return h("span", playerLink(who), isHost && who !== name && [" ", cross]);
   };
@@ -92,59 +102,63 @@ export function seatList({ hall, table, act }) {
 
 function botMenu(game, seat, act) {
   const onchange = (event) => act("set_seat", { seat, kind: "bot", name: event.target.value })();
-  const levels = Object.entries(game.levels).map(([each, bot]) => [bot, capital(each)]);
-  const choices = new Map([...levels, ...game.bots.map((bot) => [bot, bot]), ...levels]);
-  const props = { "aria-label": `Add a bot to seat ${seat}`, class: { small: true }, onchange };
+  const bots = [...new Set([...Object.values(game.levels), ...game.bots])];
+  const choices = bots.map((bot) => [bot, shownName(housePlayer(bot))]);
+  const label = `Add a bot to seat ${seatNumber(seat)}`;
+  const props = { "aria-label": label, class: { small: true }, onchange };
   return select(props, [["", "Add a bot"], ...choices], "");
 }
 
-const confirmedInPlay = (table, action, question) => () =>
-  (table.state !== "playing" || confirm(question)) && action();
+const confirmed = (question, action) => () => (!question || confirm(question)) && action();
+
+const confirmedInPlay = (table, action, question) =>
+  confirmed(table.state === "playing" && question, action);
+
+export const isHostOf = (table, { name, role }) =>
+  role === "operator" || (Boolean(name) && name === table.host);
+
+/** Whether a game begins as soon as the seats are full. A next table's first game does. */
+export const startsByItself = (table) =>
+  table.auto_start || (Boolean(table.previous_table) && table.played === 0);
+
+/** Whether the players may start the next game, so that it does not wait for the host. */
+export const playersStart = (table) =>
+  table.players_continue && (table.played > 0 || Boolean(table.previous_table));
 
 export function startButton({ hall, table }) {
+  const isHost = isHostOf(table, hall.socket);
   const empty = [...table.seats.keys()].filter((at) => EMPTY.includes(table.seats[at].kind));
+  const awaited = table.seats.filter(({ kind }) => kind === "reserved").map(({ name }) => name);
   // The hall fills in with normal bots, and a table that starts by itself cannot wait for others.
   const start = async () => {
+    if (awaited.length > 0 && !confirm(`Start without ${awaited.join(", ")}? A bot plays instead.`))
+      return;
     const name = hall.games.get(table.game).levels[level()];
-    for (const seat of level() === "normal" || table.auto_start ? [] : empty)
+    for (const seat of level() === "normal" || startsByItself(table) || !isHost ? [] : empty)
       await hall.socket.ask("set_seat", { table: table.id, seat, kind: "bot", name });
     await hall.socket.ask("start_table", { table: table.id });
   };
-  const mayStart = hall.socket.name === table.host && table.state === "waiting";
+  const mayStart = isHost || (playersStart(table) && isSeated(table, hall.socket.name));
   const label = isFull(table) ? "Start" : "Fill with bots and start";
-  return mayStart && h("button.primary", { onclick: () => hall.attempt(start) }, label);
+  return (
+    mayStart &&
+    table.state === "waiting" &&
+    h("button.primary", { onclick: () => hall.attempt(start) }, label)
+  );
 }
 
-function inviteForm({ hall, table }) {
-  const onsubmit = (event) => {
-    event.preventDefault();
-    const { guest, outcome } = event.target.elements;
-    const name = guest.value.trim();
-    hall.socket.ask("invite_player", { table: table.id, name }).then(
-      () => ([outcome.value, guest.value] = [`Invited ${name}, who sees it on any page here.`, ""]),
-      (error) => (outcome.value = fullSentence(error.message)),
-    );
-  };
-  return h(
-    "form.inline",
-    { onsubmit },
-    h("input", {
-      name: "guest",
-      required: true,
-      maxlength: MAX_NAME,
-      autocapitalize: "off",
-      placeholder: "A player’s name",
-      "aria-label": "A player to invite",
-    }),
-    h("button", "Invite"),
-    h("output.note", { name: "outcome" }),
-  );
+/** What is asked before a table is closed. Nothing is, if that costs nobody else anything. */
+function closingQuestion(table) {
+  if (table.state === "playing") return "Close the table, and end this game?";
+  const hasCompany = table.seats.some(({ name }) => name && name !== table.host && !isHouse(name));
+  if (table.played > 0) return `Close the table after ${table.played} of ${table.games} games?`;
+  return hasCompany && "Close the table, and send its players away?";
 }
 
 export function hostControls(place) {
   const { hall, table, act } = place;
   if (!hall.socket.name || table.state === "done") return null;
-  const isHost = hall.socket.name === table.host;
+  const isHost = isHostOf(table, hall.socket);
   const leave = () =>
     hall.attempt(async () => {
       await hall.socket.ask("leave_table", { table: table.id });
@@ -154,9 +168,9 @@ export function hostControls(place) {
     h("button", { key: label, class: { small: table.state !== "waiting" }, onclick }, label);
   const forfeits = isSeated(table, hall.socket.name) && !place.programPlays;
   const askAndLeave = confirmedInPlay(table, leave, "Leave? You forfeit unless you come back.");
-  const close = confirmedInPlay(table, act("close_table"), "Close the table, and end this game?");
+  const close = confirmed(closingQuestion(table), act("close_table"));
   return [
-    isHost && inviteForm(place),
+    isHost && place.inviting.form(place),
     h(
       "div.controls",
       !place.showsGame && startButton(place),
@@ -167,7 +181,9 @@ export function hostControls(place) {
 }
 
 export function terms({ hall, table }) {
-  const options = Object.entries(table.options).filter(([, value]) => value);
+  const game = hall.games.get(table.game);
+  const isInForce = ([name, value]) => value && applies(game, name, table.seats.length);
+  const options = Object.entries(table.options).filter(isInForce);
   const option = ([name, value]) => (value === true ? spelled(name) : `${spelled(name)} ${value}`);
   const words = [
     table.games > 1 &&
@@ -183,7 +199,7 @@ export function terms({ hall, table }) {
   ];
   const replay = (at) => h("a", { href: `/games/${table.id}-${at + 1}` }, `Game ${at + 1}`);
   return [
-    h("p.note", words.filter(Boolean).join(" · "), " · ", rulesLink(hall.games.get(table.game))),
+    h("p.note", words.filter(Boolean).join(" · "), " · ", rulesLink(game)),
     table.games > 1 &&
       table.played > 0 &&
       h("p.note.links", "Replays:", range(table.played).slice(-MAX_LINKED_GAMES).map(replay)),

@@ -3,10 +3,12 @@
 import { h } from "parlour_web/dom.js";
 import { afterwards, ending, waitingRoom } from "parlour_web/hall/between-games.js";
 import { chatAt } from "parlour_web/hall/chat.js";
-import { notFound } from "parlour_web/hall/frame.js";
+import { invitingAt } from "parlour_web/hall/inviting.js";
+import { notFound } from "parlour_web/hall/parts.js";
 import { pastDeals } from "parlour_web/hall/past-deals.js";
 import { Playback } from "parlour_web/hall/playback.js";
 import { pace, preferences } from "parlour_web/hall/preferences.js";
+import { runningTotal } from "parlour_web/hall/running-total.js";
 import { hostControls, seatKind, seatList, terms } from "parlour_web/hall/seats.js";
 import { turnAt } from "parlour_web/hall/turn.js";
 import {
@@ -21,27 +23,33 @@ import {
 } from "parlour_web/stage.js";
 import { fullSentence, isHouse, seatNames } from "parlour_web/words.js";
 
+const IF_PRIVATE = "If it is private, it will show here once its host invites you";
+
 export function tablePage(hall, id) {
   const drawingOf = () => hall.games.get(table.game).drawing;
   const playback = new Playback(pace, (event) => drawingOf().dwell?.(event) ?? 1, hall.redraw);
   const chat = chatAt(hall, id);
-  const turn = turnAt(hall, playback, drawingOf);
+  const turn = turnAt(hall, playback);
   const past = pastDeals(hall, playback);
+  const inviting = invitingAt(hall, id);
+  const total = runningTotal(hall);
   const act = (type, fields) => () =>
     hall.attempt(() => hall.socket.ask(type, { table: id, ...fields }));
   const memory = {};
   let table = null;
-  let programPlays = false;
+  let programPlays, awaited, declined;
   let ejection = null;
   let dismissed = null;
+  let shownGame;
 
   const isBooted = () => table?.booted.includes(hall.socket.name);
-  setInterval(() => table?.state !== "done" && hall.redraw(), 1000);
+  const isShutOut = () => ["unknown-table", "forbidden"].includes(hall.socket.problem?.code);
+  setInterval(hall.redraw, 1000);
 
   function hear(message) {
     if (message.type === "seating") {
       if (isBooted() && !message.table.booted.includes(hall.socket.name)) return location.reload();
-      ({ table, program_plays: programPlays } = message);
+      ({ table, program_plays: programPlays, awaited = [], declined = [] } = message);
     }
     if (message.type === "progress") playback.add(message);
     if (message.type === "ejection") ejection = message;
@@ -66,6 +74,7 @@ export function tablePage(hall, id) {
       actor: isUpToDate ? game.actor : frame.view.actor,
       secondsLeft: isUpToDate && isTimed ? playback.secondsLeft : null,
       memory,
+      repaint: hall.redraw,
       ...turn.controls(),
     });
   }
@@ -92,8 +101,8 @@ export function tablePage(hall, id) {
   }
 
   function floor(place, drawing, scene, tell) {
-    const { game, frame, isUpToDate } = playback;
-    const isOver = isUpToDate && game.result;
+    const { game, frame, isAtRest } = playback;
+    const isOver = isAtRest && game.result;
     const dismiss = () => {
       dismissed = game.game_id;
       hall.redraw();
@@ -110,10 +119,17 @@ export function tablePage(hall, id) {
           h("p.caption", props, h("span", tell(report(frame)))));
     const hint = !table.rated && hall.games.get(table.game).has_coach && turn.hintButton();
     return [
-      stage(drawing, scene, curtain, chat.hintNotice()),
-      notice(tell),
-      h("div.status", caption, hint, past.button()),
+      stage(drawing, scene, curtain),
+      h("div.notices", hall.banners(), notice(tell), chat.notice()),
+      h("div.status", caption, hint, chat.button(), past.button()),
     ];
+  }
+
+  /** A game begins at the top of the page, wherever the waiting room was scrolled to. */
+  function showFromTop() {
+    const gameId = playback.game?.game_id;
+    if (gameId !== shownGame) scrollTo(0, 0);
+    shownGame = gameId;
   }
 
   function draw() {
@@ -121,18 +137,27 @@ export function tablePage(hall, id) {
     if (isBooted())
       return notFound("You were booted", "the host has sent you away, and may readmit you");
     if (problem?.code === "unknown-table")
-      return notFound("No such table", problem.message, { offersSignIn: !name });
+      return notFound("No such table", name ? `${problem.message}. ${IF_PRIVATE}` : problem.message, {
+        offersSignIn: !name,
+      });
     if (problem?.code === "forbidden")
-      return notFound("This table is closed to you", problem.message, { offersRetry: true });
+      return notFound("This table is closed to you", problem.message, {
+        offersSignIn: !name,
+        offersRetry: Boolean(name),
+      });
     if (!table) return hasGivenUp ? notFound("No table", problem.message) : h("main.sheet");
     const { title, drawing } = hall.games.get(table.game);
     const scene = playback.frame && currentScene();
     const tell = scene && narrator(drawing, scene.names);
-    const place = { hall, table, act, programPlays, showsGame: Boolean(scene) };
+    const place = {
+      ...{ hall, table, act, programPlays, awaited, declined, inviting },
+      runningTotal: total,
+      showsGame: Boolean(scene),
+    };
     const content = scene ? floor(place, drawing, scene, tell) : waitingRoom(place);
     return h(
       "main.room",
-      h("div.floor", { class: { live: scene } }, content),
+      h("div.floor", { class: { fitted: scene }, drawn: showFromTop }, content),
       h(
         "aside.sidebar",
         (scene || table.state !== "waiting") &&
@@ -141,14 +166,26 @@ export function tablePage(hall, id) {
         chat.draw(),
         preferences(Boolean(name)),
       ),
-      scene && past.draw(drawing, scene, turn.open()),
+      scene && past.draw(drawing, scene, turn.open(), () => total(table)),
+      inviting.dialog(table),
+    );
+  }
+
+  /** A private table seems not to exist until its host invites the account. */
+  async function refresh() {
+    if (hall.socket.problem?.code !== "unknown-table" || !hall.socket.name) return;
+    await hall.socket.ask("get_table", { table: id }).then(
+      () => location.reload(),
+      () => {},
     );
   }
 
   const isAsked = () => !isBooted() && turn.open();
   return {
     hear,
+    refresh,
     draw,
+    placesBanners: () => Boolean(playback.frame) && !isBooted() && !isShutOut(),
     tables: () => [id, table?.next_table],
     title: () => table && `${isAsked() ? "Your turn · " : ""}${hall.titleOf(table.game)}`,
   };

@@ -1,9 +1,9 @@
 // The tournaments, and the standings of one with their intervals.
 
 import { h } from "parlour_web/dom.js";
-import { notFound } from "parlour_web/hall/frame.js";
-import { grid, pages, sheet } from "parlour_web/hall/parts.js";
-import { playerLink, replayLink, scoresOf } from "parlour_web/hall/player.js";
+import { grid, notFound, pages, sheet } from "parlour_web/hall/parts.js";
+import { replayLink, scoresOf } from "parlour_web/hall/player.js";
+import { playerLink } from "parlour_web/masthead.js";
 import { resultTags } from "parlour_web/result.js";
 import { panel } from "parlour_web/stage.js";
 import { capital, number, plural, shownName, when } from "parlour_web/words.js";
@@ -11,7 +11,7 @@ import { capital, number, plural, shownName, when } from "parlour_web/words.js";
 const PAGE = 25;
 const HEADINGS = ["Name", "Game", "~Entrants>", "State", "~Played", "~Opened"];
 const NONE_YET = "There has been none yet. The operator opens one with parlour tournament.";
-const ON_A_PHONE = ["place", "name", "mean", "interval", "ahead"];
+const ON_A_PHONE = ["place", "name", "mean", "interval", "ahead", "deals"];
 
 export const tournamentsPage = (hall, id) => (id ? standingsPage(hall, id) : listPage(hall));
 
