@@ -104,7 +104,8 @@ def add(
     for note in change.notes(is_dry_run=dry_run) if change else ():
         print_line(note, err=True)
     if dry_run:
-        _print_students({entry.account: entry.student for entry in wanted if entry.is_new})
+        new = {entry.account: entry.student for entry in wanted if entry.is_new}
+        _print_students(new) if new else print_line("Nobody would get a new account.")
         return
     with _open_credentials(out) if out else click.open_file("-", "w", "utf-8") as file:
         is_new_file = not (out and file.tell())
