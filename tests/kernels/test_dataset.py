@@ -112,11 +112,21 @@ def test_files_folders_and_records_are_numbered_and_chosen_among(tmp_path, monke
 
 def test_a_players_copy_gives_only_the_seats_whose_cards_it_has():
     record, _ = recorded("holdem")
-    whole, data = envs.dataset(record), envs.dataset(record.copy_for(2))
+    whole = envs.dataset(record)
+    with pytest.warns(UserWarning, match="biased sample") as warned:
+        data = envs.dataset(record.copy_for(2))
+    assert str(warned[0].message).count(f" {len(whole) - len(data)} moves,") == 1
     assert (data.seats == 2).sum() == (whole.seats == 2).sum() < len(data) < len(whole)
     assert {row.tobytes() for row in data.observations} < {
         row.tobytes() for row in whole.observations
     }
+
+
+def test_a_house_bot_has_its_short_name_and_a_wrong_name_gets_the_right_ones():
+    record = replace(recorded("dominoes")[0], players=["ann", *["parlour.heuristic"] * 3])
+    assert set(envs.dataset(record, player="heuristic").seats) == {1, 2, 3}
+    with pytest.raises(ParlourError, match=r"dominoes for 4, by ann, parlour\.heuristic"):
+        envs.dataset(record, player="bob")
 
 
 def test_an_aborted_game_has_no_returns():
@@ -176,7 +186,8 @@ def test_a_hand_history_is_in_big_blinds_with_its_raises_at_the_nearest_size(tmp
 
 def test_a_history_with_unknown_cards_or_a_fault(tmp_path):
     (file := tmp_path / "hand.phh").write_text(HISTORY.format(small=1, hole="????", reply="cc"))
-    assert envs.dataset(file).seats.tolist() == [2, 1, 1]
+    with pytest.warns(UserWarning, match="hide the cards behind 1 move,"):
+        assert envs.dataset(file).seats.tolist() == [2, 1, 1]
     assert envs.dataset(file, player="Cy").seats.tolist() == [2]
     file.write_text(HISTORY.format(small=1, hole="????", reply="cbr 500"))
     with pytest.raises(ParlourError, match=r"hand\.phh, hand 1: action 8"):

@@ -115,3 +115,13 @@ def test_a_bad_argument_is_named(arguments, message):
 
 def test_the_arena_names_the_same_version_of_the_house_bots():
     assert house_version.HOUSE_VERSION == HOUSE_VERSION
+
+
+def test_a_policy_is_held_to_its_identity_and_options_may_be_numpys():
+    trained = envs.Batch("holdem", 1, players=2, hands=np.int64(1), raise_sizes=np.array([0.5, 1]))
+    given = {"players": 2, "hands": 1, "identity": trained.encoding.identity}
+    assert (
+        envs.evaluate(calling, "holdem", "random", 9, 1, raise_sizes=[0.5, 1], **given).deals == 9
+    )
+    with pytest.raises(ParlourError, match=r"is for .*\[0.5, 1\]; this is .*\[2, 3\]"):
+        envs.evaluate(calling, "holdem", "random", 9, 1, raise_sizes=[2, 3], **given)

@@ -1,5 +1,6 @@
 """Recorded games as arrays, for learning to play as their players did."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -9,7 +10,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour._text import printable
+from parlour._protocol.names import house_player
+from parlour._text import plural, printable
 from parlour.encoding import Encoding
 from parlour.envs._record_files import Source, records_in
 from parlour.envs._replays import Rows, add_record
@@ -67,7 +69,10 @@ def dataset(
     players = None if players is None else whole_number("players", players)
     task_of = lru_cache(KEPT_TASKS)(partial(_task, settings))
     rows: Rows | None = None
+    tables, names = set[str](), set[str]()
     for number, (record, is_checked) in enumerate(records_in(records)):
+        tables.add(f"{record.game} for {len(record.players)}")
+        names.update(record.players)
         if game not in (None, record.game) or players not in (None, len(record.players)):
             continue
         try:
@@ -79,8 +84,20 @@ def dataset(
             raise ParlourError(error.code, f"{printable(record.id, 200)}: {error}") from None
         rows.end_game(number, record, task.reward_unit)
     if rows is None or not rows.count:
-        raise bad_record("these records have no move of the kind that is asked for")
+        found = f"games of {_listed(tables)}, by {_listed(names)}" if tables else "no game"
+        raise bad_record(f"these records have no move of the kind that is asked for, but {found}")
+    if rows.hidden_moves:
+        warnings.warn(
+            f"the records hide the cards behind {plural(rows.hidden_moves, 'move')}, which the "
+            "dataset leaves out. The hands that were shown are a biased sample, with too few "
+            "folds; give a `player` whose cards are always known",
+            stacklevel=2,
+        )
     return Dataset(rows.encoding, **rows.arrays())
+
+
+def _listed(names: set[str]) -> str:
+    return printable(", ".join(sorted(names)), 300)
 
 
 def _task(settings: Mapping[str, object], name: str, players: int, options: bytes) -> Task:
@@ -100,4 +117,7 @@ def _require_same_encoding(encoding: Encoding[Any], first: Encoding[Any]) -> Non
 
 
 def _seats_of(record: Record, player: str | None) -> set[int]:
+    """A house bot may be named as the commands show it, unless an account has that name."""
+    if player is not None and player not in record.players:
+        player = house_player(player)
     return {seat for seat, name in enumerate(record.players) if player in (None, name)}

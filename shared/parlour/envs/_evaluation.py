@@ -17,7 +17,7 @@ from parlour.envs._games import Games
 from parlour.envs._opponents import CallableOpponent, ProcessOpponent
 from parlour.envs._plan import BatchedPolicy, Opponent, Plan, Player, read_player
 from parlour.envs._task import Task, seeded, whole_number
-from parlour.envs._turns import Policy
+from parlour.envs._turns import Policy, require_identity
 from parlour.errors import ErrorCode, ParlourError
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ def evaluate(
     field: Opponent | None = None,
     players: int | None = None,
     threads: int = 1,
+    identity: str | None = None,
     options: Mapping[str, object] | None = None,
     **more_options: object,
 ) -> Evaluation:
@@ -47,6 +48,7 @@ def evaluate(
     Each deal is played twice, with the two in each other's seats. The opponent is as in `gym`, and
     it fills the other seats too unless `field` is given. The result has the fields of
     `compare --json`, and prints as sentences. A game's own `deals` must go in `options`.
+    Give the `encoding.identity` of the policy's training, and any other encoding is refused.
     """
     # SciPy is slow to import, and a bot that imports this package has no need of it.
     from parlour._statistics.comparison import PairedLeads
@@ -54,6 +56,7 @@ def evaluate(
     from parlour._statistics.measure import GameMeasure
 
     task = Task.read(game, players, {**(options or {}), **more_options})
+    require_identity(identity, task.encoding)
     deals, seed = (
         whole_number("deals", deals, DEALS),
         secrets.randbits(64) if seed is None else seed,

@@ -66,7 +66,8 @@ def vector(
 ) -> Any:
     """Make a Gymnasium `VectorEnv` of `size` games, with the learner in seat 0 of each.
 
-    The arguments are those of `Batch`. A game that has ended is begun again by the next step.
+    The arguments are those of `Batch`, but the seed goes to `reset`. A game that has ended is begun
+    again by the next step.
     """
     task = Task.read(game, players, options)
     with _needing_extra():

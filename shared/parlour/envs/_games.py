@@ -113,7 +113,7 @@ def read_actions(actions: ArrayLike, count: int, name: str = "actions") -> NDArr
     if given.shape != (count,) or given.dtype.kind not in "iu":
         raise ParlourError(
             ErrorCode.ILLEGAL_ACTION,
-            f"{name} must be integers of the shape ({count},), "
+            f"{name} must be integers of the shape ({count},), one for each row, "
             f"not {given.dtype} of the shape {given.shape}",
         )
     return given

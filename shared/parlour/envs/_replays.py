@@ -45,6 +45,8 @@ class Rows:
         self.observations = np.empty((0, task.encoding.size), np.float32)
         self.values: list[NDArray[np.float32]] = []
         self.count = 0
+        self.hidden_moves = 0
+        """How many wanted moves were left out, since their seat's cards are unknown."""
         self._in_game: list[Row] = []
         """The rows of the game that is being read."""
         self._columns: defaultdict[str, list[Any]] = defaultdict(list)
@@ -189,13 +191,12 @@ def _add_on_views(
     views = {seat: builder.view for seat, builder in builders.items()}
     for number, event in enumerate(events):
         # A player's copy of a poker record lacks the cards of those who did not show them.
-        if (
-            kept[number]
-            and isinstance(event, Moved)
-            and getattr(views[event.seat], "hand", 1) != []
-        ):
-            turn = rebuilt_turn(builders[event.seat], game.name, event.seat, seed=number)
-            _add_move(rows, task, Choice(turn, task.encoding), event.move)
+        if kept[number] and isinstance(event, Moved):
+            if getattr(views[event.seat], "hand", None) == []:
+                rows.hidden_moves += 1
+            else:
+                turn = rebuilt_turn(builders[event.seat], game.name, event.seat, seed=number)
+                _add_move(rows, task, Choice(turn, task.encoding), event.move)
         for seat, view in views.items():
             view.see(game.conceal(event, seat))
 

@@ -9,6 +9,8 @@ from functools import cache
 from random import Random
 from typing import Any, Final, Self
 
+import numpy as np
+
 from parlour._text import printable
 from parlour.encoding import Encoding
 from parlour.errors import ErrorCode, ParlourError
@@ -40,7 +42,7 @@ class Task:
         """`choices` are the game's options, the settings of its encoding, and perhaps `dealer`."""
         if not isinstance(name, str):
             raise ParlourError(ErrorCode.UNKNOWN_GAME, "give the game by its name")
-        game, rest = find_game(name), dict(choices)
+        game, rest = find_game(name), {key: _plain(value) for key, value in choices.items()}
         settings = {key: rest.pop(key) for key in default_settings(game) if key in rest}
         dealer = None if "dealer" in game.options.__struct_fields__ else rest.pop("dealer", None)
         options = game.read_options(rest)
@@ -96,6 +98,11 @@ class Task:
         )
 
 
+def _plain(value: object) -> object:
+    """Turn NumPy's numbers and arrays, as a sweep gives them, into Python's."""
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+
 def _turns(encoding: Encoding[Any], players: int, dealer: object) -> range:
     if dealer is None:
         return range(1 if encoding.dealer is None else players)
@@ -124,6 +131,7 @@ def encoding_of(
     if unknown := settings.keys() - defaults.keys():
         message = f"the encoding of {game.name} has no setting '{min(unknown)}'"
         raise ParlourError(ErrorCode.BAD_OPTION, message)
+    settings = {name: _plain(value) for name, value in settings.items()}
     encoding = game.encoding(players, options, **settings)
     shown = (f", {name}={_setting_text(value)}" for name, value in {**defaults, **settings}.items())
     encoding.identity = f"{game.name} version {encoding.version}, {players} players{''.join(shown)}"

@@ -106,4 +106,5 @@ def has_rng_parameter(policy: Callable[..., Any]) -> bool:
 def require_identity(identity: str | None, encoding: Encoding[Any]) -> None:
     if identity not in (None, encoding.identity):
         message = f"the policy is for {printable(str(identity), 200)}; this is {encoding.identity}"
-        raise ParlourError(ErrorCode.BAD_OPTION, message)
+        advice = "give the game, the players and the settings of its training"
+        raise ParlourError(ErrorCode.BAD_OPTION, f"{message}; {advice}")
