@@ -1,10 +1,16 @@
 """The frames that the bus builds itself, and what a client leaves alone."""
 
 import asyncio
+import socket
 import subprocess
 import sys
 
+import aio_pika
+import pytest
+from yarl import URL
+
 from parlour._amqp.bus import Bus
+from parlour._amqp.link import Link
 from parlour._amqp.queues import ClientQueues
 from parlour._protocol.names import HALL
 from parlour._protocol.routes import to_inbox
@@ -28,6 +34,17 @@ async def test_bodies_of_any_size_and_number_arrive_whole_and_in_order(hall):
             await asyncio.sleep(0)
         await bus.close()
         assert [await guest.next(Error) for _ in sent] == sent
+
+
+async def test_a_connection_that_failed_leaves_nothing_for_its_finaliser_to_close(monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = URL(f"amqp://127.0.0.1:{closed.getsockname()[1]}")
+        connection = aio_pika.Connection(url)
+        monkeypatch.setattr(aio_pika, "Connection", lambda _: connection)
+        with pytest.raises(ConnectionError):
+            await Link(print, print).connect(url, 9)
+    assert connection.is_closed
 
 
 def test_a_client_neither_patches_pamqp_nor_loads_the_servers_code():

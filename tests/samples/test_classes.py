@@ -47,4 +47,5 @@ def test_a_class_keeps_its_work_and_its_marks_and_can_be_marked_again(folder, tm
         shell.run("submit", "last.py", *dominoes, "--student", "S003")
         shell.run("tournament", "rerun", "final", "Student D", "--latest", "--reason", "was ill")
         said = shell.run("tournament", "grades", "final", "--publish").stderr
-        assert "This changes 1 published mark:\n  Student D: from 0 to" in said
+        was = "0" if folder.name == "class-2" else "none"  # since then, D still has time
+        assert f"This changes 1 published mark:\n  Student D: from {was} to" in said

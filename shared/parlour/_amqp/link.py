@@ -28,7 +28,12 @@ class Link(asyncio.StreamReaderProtocol, TransportFactory):
     async def connect(self, url: URL, seconds: float) -> aio_pika.Connection:
         connection = aio_pika.Connection(url)
         connection.kwargs["transport_factory"] = self
-        await connection.connect(seconds)
+        try:
+            await connection.connect(seconds)
+        except BaseException:
+            # Otherwise its finaliser may run in a thread, and break an import that is under way.
+            await connection.close()
+            raise
         return connection
 
     async def create(
