@@ -12,8 +12,6 @@ from parlour_course.assignments.text import time_text, timing_text
 from parlour_course.courses.access import Rank
 from parlour_course.hand_ins.finding import Subject
 from parlour_course.hand_ins.work import arrival
-from parlour_course.marks.scheme import greatest_mark
-from parlour_course.marks.stored import markings_of
 
 MAX_CHOICES: Final = 2000
 
@@ -99,11 +97,9 @@ async def extend(transaction: Transaction, subject: Subject, deadline: datetime 
 
 
 async def override_mark(
-    transaction: Transaction, subject: Subject, override: Override | None, *, is_bonus: bool
+    transaction: Transaction, subject: Subject, override: Override | None
 ) -> None:
     await subject.found.begin_change(transaction, Rank.ASSISTANT)
-    if override and override.mark is not None and not is_bonus:
-        await _require_within_scheme(transaction, subject, override.mark)
     text = "took back the override"
     if override:
         what = "excused them" if override.mark is None else f"set the mark to {override.mark:g}"
@@ -113,17 +109,6 @@ async def override_mark(
             member.override = override
             member.save(transaction)
             await subject.note(transaction, text, name)
-
-
-async def _require_within_scheme(transaction: Transaction, subject: Subject, mark: float) -> None:
-    markings = await markings_of(transaction.store, subject.found.stored.id)
-    most = max((greatest_mark(marking.scheme) for marking in markings), default=mark)
-    if mark > most:
-        raise ParlourError(
-            ErrorCode.MALFORMED,
-            f"the greatest mark of {subject.found.terms.title} is {most:g}; to give {mark:g} all "
-            "the same, use `parlour submissions override` with --bonus",
-        )
 
 
 def _is_meant(subject: Subject, member: str) -> bool:

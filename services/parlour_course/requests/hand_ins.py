@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import is_player
 from parlour._store.stored_files import load_file
 from parlour._store.transaction import Transaction
@@ -19,6 +20,8 @@ from parlour_course.hand_ins import changes
 from parlour_course.hand_ins.finding import Subject, subject_in
 from parlour_course.hand_ins.status import hand_ins_of
 from parlour_course.hand_ins.work import Work, arrival
+from parlour_course.marks.scheme import greatest_mark
+from parlour_course.marks.stored import markings_of
 
 
 async def answer_about_student(
@@ -35,14 +38,26 @@ async def answer_about_student(
         case submissions.SetHandInTime():
             await changes.set_time(transaction, subject, request.version, request.time)
         case submissions.OverrideMark():
-            await changes.override_mark(
-                transaction, subject, request.override, is_bonus=request.is_bonus
-            )
+            if request.override and request.override.mark is not None and not request.is_bonus:
+                await _require_within_scheme(transaction, subject, request.override.mark)
+            await changes.override_mark(transaction, subject, request.override)
         case submissions.WithdrawVersion():
             await changes.withdraw(
                 transaction, subject, request.version, is_withdrawn=request.is_withdrawn
             )
     return await subject.reply(transaction)
+
+
+async def _require_within_scheme(transaction: Transaction, subject: Subject, mark: float) -> None:
+    subject.sender.require(Rank.ASSISTANT)
+    markings = await markings_of(transaction.store, subject.found.stored.id)
+    most = max((greatest_mark(marking.scheme) for marking in markings), default=mark)
+    if mark > most:
+        raise ParlourError(
+            ErrorCode.MALFORMED,
+            f"the greatest mark of {subject.found.terms.title} is {most:g}; to give {mark:g} all "
+            "the same, use `parlour submissions override` with --bonus",
+        )
 
 
 async def list_class(transaction: Transaction, found: Found) -> submissions.HandInsListed:
