@@ -1,5 +1,6 @@
 """Chooses a card as a club player would, from what one seat has seen."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from math import inf
 from typing import Final
@@ -32,7 +33,7 @@ class _Reading:
     """A seat's estimate of the table at its turn."""
 
     def __init__(self, view: TarotView) -> None:
-        self.view, self.seat, self.counter = view, view.actor, view.counter
+        self.view, self.seat = view, view.actor
         self.hand = hand_of(view.hand)
         self.trick = Trick.led_by(view.trick.leader if view.trick else self.seat)
         for seat, card in enumerate(view.trick.cards if view.trick else (), self.trick.leader):
@@ -40,10 +41,13 @@ class _Reading:
         to_come = range(1, view.players - len(self.trick.cards))
         self.later = [(self.seat + step) % view.players for step in to_come]
         self.attacks = self.seat in (view.taker, view.partner)
-        self.unseen = hand_of(set(self.counter.unplayed).difference(view.hand))
-        self.chances = {
-            card: self._chances(card) for suit in self.unseen[:NO_SUIT] for card in suit
-        }
+        self.chances = view.counter.chances()
+        """For each unseen card, the chance that it is in each place."""
+        for card in view.hand:
+            del self.chances[card]
+        self.unseen = hand_of(self.chances)
+        self.friendships = [self._is_friend(seat) for seat in range(view.players)]
+        self._known_lacks: dict[tuple[int, int, int], float] = {}
 
     def merit(self, card: str) -> float:
         """The points that the trick is expected to bring, less the worth of keeping the card."""
@@ -59,19 +63,15 @@ class _Reading:
         merit = (2 * self._chance_of_winning(trick) - 1) * stake - self._worth_of_keeping(card)
         return merit if self.trick.cards else merit + self._worth_of_leading(card)
 
-    def _chances(self, card: str) -> list[float]:
-        """Return the chance that an unseen card is in each place."""
-        counter = self.counter
-        room = [size * counter.may_hold(place, card) for place, size in enumerate(counter.sizes)]
-        total = sum(room)
-        return [size / total for size in room]
-
     def _lacks(self, seat: int, suit: int, above: int = -1) -> float:
         """Return the chance that a seat has no card of the suit numbered above `above`."""
-        chance = 1.0
-        for card in self.unseen[suit]:
-            if NUMBER[card] > above:
-                chance *= 1 - self.chances[card][seat]
+        chance = self._known_lacks.get((seat, suit, above))
+        if chance is None:
+            chance = 1.0
+            for card in self.unseen[suit]:
+                if NUMBER[card] > above:
+                    chance *= 1 - self.chances[card][seat]
+            self._known_lacks[seat, suit, above] = chance
         return chance
 
     def _is_friend(self, seat: int) -> float:
@@ -85,13 +85,13 @@ class _Reading:
 
     def _chance_of_winning(self, trick: Trick) -> float:
         """Estimate the chance that this side wins the trick, once the later seats have played."""
-        ours, led = self._is_friend(trick.winner), trick.led
+        ours, led = self.friendships[trick.winner], trick.led
         for seat in self.later:
             must_trump = 1.0 if led == TRUMPS else self._lacks(seat, led)
             beats = must_trump * (1 - self._lacks(seat, TRUMPS, trick.best))
             if SUIT[DECK[trick.best]] != TRUMPS:
                 beats += 1 - self._lacks(seat, led, trick.best)
-            friend = self._is_friend(seat)
+            friend = self.friendships[seat]
             ours += beats * (0.7 * friend * (1 - ours) - (1 - friend) * ours)
         return ours
 
@@ -101,13 +101,14 @@ class _Reading:
             return 2.5
         if card == PETIT:
             return self._worth_of_keeping_petit()
-        higher = sum(NUMBER[other] > NUMBER[card] for other in self.unseen[suit])
+        unseen = self.unseen[suit]
+        higher = len(unseen) - bisect(unseen, NUMBER[card], key=NUMBER.__getitem__)
         if suit == TRUMPS:
             return 2 + RANK[card] / 10 + 4 / (1 + higher)
         is_trumped = any(
             self._lacks(seat, suit) > 0.5 > self._lacks(seat, TRUMPS)
-            for seat in range(self.view.players)
-            if self._is_friend(seat) < 0.5
+            for seat, friend in enumerate(self.friendships)
+            if friend < 0.5
         )
         prospect = -0.3 if is_trumped else -0.1 if higher > 1 else 0.2 if higher else 0.5
         return prospect * (POINTS[card] + 2 * (not higher)) + RANK[card] / 100

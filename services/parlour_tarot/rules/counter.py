@@ -2,12 +2,25 @@
 
 import collections
 from collections.abc import Iterable
+from functools import cache, lru_cache
 
 from parlour_tarot.rules.bidding import NEEDED_TO_CALL
 from parlour_tarot.rules.cards import CARDS_OF, DECK, EXCUSE, SUIT, SUIT_LETTERS, TRUMPS, cards_in
 from parlour_tarot.rules.deal import Deal
 from parlour_tarot.rules.discard import FREELY_DISCARDED, shown_part
 from parlour_tarot.rules.tricks import Revelation, Trick
+
+
+@lru_cache(maxsize=4096)  # every seat asks about the same tricks at every turn
+def _revelations(cards: tuple[str, ...]) -> list[tuple[int, Revelation]]:
+    """List what the cards of a trick show, each with its place in the trick."""
+    trick, found = Trick.led_by(0), []
+    for step, card in enumerate(cards):
+        # A lead, or a plain card that follows suit, shows nothing.
+        if trick.cards and not SUIT[card] == trick.led != TRUMPS:
+            found.append((step, trick.reveals(card)))
+        trick.add(step, card)
+    return found
 
 
 class Lacks:
@@ -18,12 +31,8 @@ class Lacks:
         self.voids: list[set[str]] = [set() for _ in range(players)]
         self.trump_ceilings = [len(CARDS_OF[TRUMPS])] * players
         for played in (*deal.tricks, deal.trick):
-            trick = Trick.led_by(played.leader)
-            for seat, card in played.plays(players):
-                # A lead, or a plain card that follows suit, shows nothing.
-                if trick.cards and not SUIT[card] == trick.led != TRUMPS:
-                    self._note(seat, trick.reveals(card))
-                trick.add(seat, card)
+            for step, revealed in _revelations(tuple(played.cards)):
+                self._note((played.leader + step) % players, revealed)
 
     def _note(self, seat: int, revealed: Revelation) -> None:
         if revealed.cannot_follow and revealed.lead_suit:
@@ -33,6 +42,11 @@ class Lacks:
             self.trump_ceilings[seat] = 0
         elif revealed.cannot_overtrump and revealed.max_trump:
             self.trump_ceilings[seat] = min(self.trump_ceilings[seat], revealed.max_trump - 1)
+
+
+@cache
+def _groups_with(places: int, groups: int) -> list[int]:
+    return [group for group in range(groups) if not places & ~group]
 
 
 class Counter:
@@ -69,15 +83,27 @@ class Counter:
         """List the places where a card can be. The list is empty once the card is played."""
         return [place for place in range(len(self.sizes)) if self.may_hold(place, card)]
 
+    def chances(self) -> dict[str, list[float]]:
+        """For each unplayed card, estimate the chance of each place from the room that it has."""
+        shares = {}
+        for places in set(self._places.values()):
+            room = [size if places >> place & 1 else 0 for place, size in enumerate(self.sizes)]
+            total = sum(room)
+            shares[places] = [size / total for size in room]
+        return {card: shares[places] for card, places in self._places.items()}
+
     def known(self, place: int) -> list[str]:
         """List the cards that must be in this place."""
         return [card for card, places in self._places.items() if places == 1 << place]
 
     def _count_tricks(self, deal: Deal) -> None:
         for trick in (*deal.tricks, deal.trick):
-            for seat, card in trick.plays(deal.variant.players):
-                self.sizes[seat] -= 1
+            for card in trick.cards:
                 del self._places[card]
+        for seat in range(self.aside):
+            self.sizes[seat] -= len(deal.tricks)
+        for seat, _ in deal.trick.plays(self.aside):
+            self.sizes[seat] -= 1
         for seat, voids in enumerate(self.voids):
             self._exclude(seat, CARDS_OF[TRUMPS][self.trump_ceilings[seat] :])
             for suit in voids:
@@ -117,13 +143,17 @@ class Counter:
         By Hall's theorem, every place that this leaves to a card occurs in some deal.
         """
         counts = collections.Counter(self._places.values())
+        spare = [0]  # for each group of places, its room less the cards that must be in it
+        for size in self.sizes:
+            spare += [room + size for room in spare]
+        for places, count in counts.items():
+            for group in _groups_with(places, len(spare)):
+                spare[group] -= count
         narrowed = {places: places for places in counts}
-        for group in range(1, 1 << len(self.sizes)):
-            room = sum(size for place, size in enumerate(self.sizes) if group >> place & 1)
-            if sum(count for places, count in counts.items() if not places & ~group) == room:
-                for places in counts:
-                    if places & ~group:
-                        narrowed[places] &= ~group
+        for group in (group for group, room in enumerate(spare) if not room):
+            for places in counts:
+                if places & ~group:
+                    narrowed[places] &= ~group
         self._places = {card: narrowed[places] for card, places in self._places.items()}
 
     def _confine(self, cards: Iterable[str], *places: int) -> None:
