@@ -16,13 +16,6 @@ from parlour_ops.home import Home
 url_option = click.option(
     "--url", help="On the hall of this account's URL. With --stack, the default is PARLOUR_URL."
 )
-workers_option = click.option(
-    "--workers",
-    type=click.IntRange(1, 1024),
-    envvar="PARLOUR_WORKERS",
-    default=getattr(os, "process_cpu_count", os.cpu_count)() or 1,
-    help="Embedded, how many games are played at once. Default: one for each core.",
-)
 
 
 def directory(stack: bool, url: str | None, which: Which, workers: int = 1) -> Directory:

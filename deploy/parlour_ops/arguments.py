@@ -1,5 +1,6 @@
 """The arguments that several commands share, most of which describe a table."""
 
+import os
 from collections.abc import Callable, Sequence
 from math import isfinite
 from pathlib import Path
@@ -20,6 +21,13 @@ EXISTING_FILE: Final = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(1, 1024),
+    envvar="PARLOUR_WORKERS",
+    default=getattr(os, "process_cpu_count", os.cpu_count)() or 1,
+    help="How many cores to use, where no hall does the work. Default: all.",
+)
 players_option = click.option("--players", type=int, help="How many seats the table has.")
 options_option = click.option(
     "--option", "options", multiple=True, metavar="KEY=VALUE", help="One of the game's options."

@@ -107,3 +107,9 @@ def test_a_replay_shows_everything_or_one_seats_view(shell):
         output = shell.run("replay", "game.jsonl", *words).stdout
         assert [hand for hand in hands if hand in output] == shown
         assert "clubs  diamonds    spades    hearts" in output
+
+
+def test_house_bots_play_the_same_games_in_the_same_order_on_any_number_of_cores(shell):
+    words = "play", "tarot", "--option", "deals=1", "--games", 250, "--seed", 1, "--workers"
+    alone, shared = ([game["scores"] for game in shell.json_lines(*words, n)] for n in (1, 3))
+    assert (len(alone), alone) == (250, shared)

@@ -18,7 +18,6 @@ from parlour._remote.submitting import Which, download_zip
 from parlour.client import Client
 from parlour.messages.submissions import MAX_FILES, MAX_UNPACKED_BYTES, HandInsListed, ListHandIns
 from parlour_ops import arguments
-from parlour_ops.arenas import workers_option
 from parlour_ops.assignments import ask, assignment_options
 from parlour_ops.commands.bot import STARTERS
 from parlour_ops.terminal.output import print_json, print_line, print_table
@@ -41,7 +40,7 @@ starter_option = click.option(
 @assignment_options
 @starter_option
 @arguments.json_option
-@workers_option
+@arguments.workers_option
 def alike(which: Which, starters: tuple[Path, ...], as_json: bool, workers: int, url: str) -> None:
     """List the hand-ins that play alike, or like a house bot, or have the same files.
 

@@ -22,7 +22,6 @@ from parlour_arena.marking.examiner import Examiner, assignment_of
 from parlour_arena.marking.one_bot import read_for_one, try_references
 from parlour_course.marks.scheme import is_lower_better, scheme_fault
 from parlour_ops import arguments
-from parlour_ops.arenas import workers_option
 from parlour_ops.files import outputs
 from parlour_ops.terminal.output import print_line
 from parlour_ops.terminal.progress import ProgressBar
@@ -54,7 +53,7 @@ exec "$root/venv/bin/python" -P -m {module} "$root"
 @click.command()
 @click.argument("path", metavar="FILE.toml", type=arguments.FILE)
 @click.option("--out", required=True, type=arguments.FILE, metavar="FILE.zip", help="The zip.")
-@workers_option
+@arguments.workers_option
 def autograder(path: Path, out: Path, workers: int) -> None:
     """Write an autograder for Gradescope, which marks by the [marks] of an assignment's file.
 

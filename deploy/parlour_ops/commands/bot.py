@@ -34,7 +34,6 @@ from parlour.messages.submissions import MAX_FILES, MAX_UNPACKED_BYTES
 from parlour.messages.tables import FindSeat, GetTable, JoinTable, TableFound
 from parlour_arena.file.tournament_file import TournamentFile
 from parlour_ops import arguments, hall
-from parlour_ops.arenas import workers_option
 from parlour_ops.files.last_ejection import last_ejection_file, remember_ejection
 from parlour_ops.terminal.output import print_json, print_line
 from parlour_ops.terminal.progress import ProgressBar
@@ -156,7 +155,7 @@ def _sandbox_of(file: TournamentFile) -> Sandbox | None:
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @click.argument("assignment", metavar="FILE.toml", type=arguments.FILE)
 @arguments.json_option
-@workers_option
+@arguments.workers_option
 def mark(path: Path, assignment: Path, as_json: bool, workers: int) -> None:
     """Show the mark to expect for the bot at PATH, by the [marks] of an assignment's file.
 

@@ -18,7 +18,6 @@ from parlour_arena.local.compare import ComparisonRun, comparison_terms
 from parlour_arena.standings.comparison_text import comparison_lines
 from parlour_arena.standings.game_rows import game_rows, rows_csv
 from parlour_ops import arguments
-from parlour_ops.arenas import workers_option
 from parlour_ops.files import outputs
 from parlour_ops.files.outputs import Output
 from parlour_ops.files.record_file import open_records
@@ -66,7 +65,7 @@ def _margin(text: str) -> float:
 @arguments.sandbox_options
 @arguments.record_option("Add each game's record to this file, and resume from those that it has.")
 @outputs.games_csv_option
-@workers_option
+@arguments.workers_option
 @arguments.json_option
 def compare(
     first: str,

@@ -14,7 +14,8 @@ from parlour_arena.arena import run_tournament
 from parlour_arena.local.demo import demo_order, demo_tournament
 from parlour_arena.standings.report import to_html
 from parlour_ops import hall
-from parlour_ops.arenas import directory, workers_option
+from parlour_ops.arenas import directory
+from parlour_ops.arguments import workers_option
 from parlour_ops.home import Home
 from parlour_ops.terminal.kernels import note_missing_kernels
 from parlour_ops.terminal.output import print_line, print_table

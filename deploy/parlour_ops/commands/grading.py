@@ -17,7 +17,7 @@ from parlour_course.marks.scheme import greatest_mark
 from parlour_course.marks.text import change_text, changed_marks, mark_cells
 from parlour_course.platforms.gradebook import fill_gradebook
 from parlour_ops import arguments
-from parlour_ops.arenas import directory_options, workers_option
+from parlour_ops.arenas import directory_options
 from parlour_ops.files import outputs
 from parlour_ops.files.mark_files import MarkFiles, mark_file_options, marked_copy
 from parlour_ops.home import Home
@@ -134,7 +134,7 @@ def _read_gradebook(path: Path | None, encoding: str | None, found: ClassFound |
 @click.option("--version", type=click.IntRange(1, 10**6), help="On a hall, play this version.")
 @click.option("--latest", is_flag=True, help="Play the bot as it is now, and not as it was held.")
 @directory_options
-@workers_option
+@arguments.workers_option
 def rerun(
     name: str, entrant: str, reason: str, version: int | None, latest: bool, arenas: Directory
 ) -> None:

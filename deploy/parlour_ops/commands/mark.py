@@ -24,7 +24,6 @@ from parlour_course.platforms.downloads import read_download
 from parlour_course.platforms.gradebook import fill_gradebook
 from parlour_course.platforms.owners import SET_TEAMS
 from parlour_ops import arguments
-from parlour_ops.arenas import workers_option
 from parlour_ops.commands.alike import add_starters, likenesses, print_alike, starter_option
 from parlour_ops.files import outputs
 from parlour_ops.files.mark_files import MarkFiles, mark_file_options, marked_copy
@@ -55,7 +54,7 @@ from parlour_ops.terminal.progress import ProgressBar
 )
 @starter_option
 @arguments.json_option
-@workers_option
+@arguments.workers_option
 def mark(
     path: Path,
     hand_ins: Path,

@@ -44,6 +44,7 @@ from parlour_ops.terminal.results import print_ejections, print_tally
 @click.option(
     "--parallel", type=click.IntRange(1, 2000), default=1, help="With --stack, tables at once."
 )
+@arguments.workers_option
 def play(
     game: str,
     specs: tuple[str, ...],
@@ -58,6 +59,7 @@ def play(
     as_json: bool,
     stack: bool,
     parallel: int,
+    workers: int,
 ) -> None:
     """Have bots play GAME."""
     if parallel > 1 and not stack:
@@ -99,7 +101,7 @@ def play(
         if url:
             run_client(matches.play_on_hall(url, report, guests=len(specs), parallel=parallel))
         else:
-            matches.play_embedded(report)
+            matches.play_embedded(report, workers)
     if tally and not as_json:
         print_tally(tally)
     if tally and tally.aborted:

@@ -29,6 +29,7 @@ from parlour_web.pages.replay import replay_page
 @game_source.html_option
 @game_source.url_option
 @arguments.json_option
+@arguments.workers_option
 def review(
     file: Path,
     seat: int | None,
@@ -38,6 +39,7 @@ def review(
     html: Path | None,
     url: str | None,
     as_json: bool,
+    workers: int,
 ) -> None:
     """List the moves that cost a seat the most, judged from what it could see."""
     record = game_source.find_record(file, number, url)
@@ -56,6 +58,7 @@ def review(
             top=top,
             budget=budget,
             progress=lambda done: bar.show("Judging", done, len(record.events)),
+            threads=workers,
         )
     if html:
         page = replay_page(record, seat, concealed=True, review=found)

@@ -15,7 +15,7 @@ from parlour_arena.directory import Directory
 from parlour_arena.standings.game_rows import rows_csv
 from parlour_arena.standings.report import standings_csv, to_html
 from parlour_ops import arguments
-from parlour_ops.arenas import directory_options, workers_option
+from parlour_ops.arenas import directory_options
 from parlour_ops.commands import grading
 from parlour_ops.files import outputs
 from parlour_ops.files.outputs import Output
@@ -56,7 +56,7 @@ def tournament() -> None:
 @tournament.command()
 @click.argument("path", metavar="FILE.toml", type=arguments.FILE)
 @directory_options
-@workers_option
+@arguments.workers_option
 @arguments.record_option("Add each game's record to this file.")
 @click.option("--seed", help="Instead of the file's, to repeat an earlier result.")
 @_forms

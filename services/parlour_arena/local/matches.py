@@ -12,10 +12,12 @@ from typing import Any, Final
 import msgspec
 from msgspec.structs import replace
 
-from parlour import Game, Options, Record
+from parlour import Game, Options, Record, find_game
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
 from parlour._embedded.table import EmbeddedTable, require_playable
+from parlour._embedded.worker_process import Parent
+from parlour._embedded.workers import Workers
 from parlour._protocol.names import house_player
 from parlour._remote.guests import guest_name, start_guests
 from parlour.client import Client
@@ -29,6 +31,10 @@ from parlour.messages.tables import (
     TimeControl,
 )
 
+_TASK_SECONDS: Final = 0.1
+"""About how much play a worker is given at a time."""
+_WORTH_SHARING_SECONDS: Final = 1.0
+"""Less play than this is over before workers have started."""
 _POLL_SECONDS: Final = 0.1
 _POLLS_A_SECOND: Final = 200
 """The most polls that all tables together send in a second."""
@@ -51,10 +57,37 @@ class Matches:
     def __post_init__(self) -> None:
         require_playable(self.game, len(self.bots), self.options, self.bots)
 
-    def play_embedded(self, report: Callable[[Record], None]) -> None:
+    def play_embedded(self, report: Callable[[Record], None], workers: int = 1) -> None:
+        """Report the games in order.
+
+        Only house bots share their games among workers, since another bot may learn from each game
+        for the next. The first games are played here, to see whether more processes would pay.
+        """
+        may_share = workers > 1 and all(bot.is_house for bot in self.bots)
+        began = time.monotonic()
         with EmbeddedTable(self.game, self.options, self.bots, self.time, self.sandbox) as table:
-            for seed in self.seeds:
+            for played, seed in enumerate(self.seeds, 1):
                 report(table.play(seed))
+                spent, left = time.monotonic() - began, len(self.seeds) - played
+                is_long = spent * left / played > _WORTH_SHARING_SECONDS and left > 1
+                if may_share and spent > _TASK_SECONDS and is_long:
+                    self._share(self.seeds[played:], played, workers, report)
+                    return
+
+    def _share(
+        self, seeds: Sequence[str | None], size: int, workers: int, report: Callable[[Record], None]
+    ) -> None:
+        table = self.game.name, self.options, self.bots, self.time
+        parts = (seeds[start : start + size] for start in range(0, len(seeds), size))
+        with Workers() as pool:
+            tasks = (partial(_play_part, *table, *numbered) for numbered in enumerate(parts))
+            ended, due = dict[int, list[bytes]](), 0
+            for number, records in filter(None, pool.results(tasks, workers)):
+                ended[number] = records
+                while due in ended:
+                    for record in ended.pop(due):
+                        report(Record.from_json(record))
+                    due += 1
 
     async def play_on_hall(
         self, url: str, report: Callable[[Record], None], *, guests: int, parallel: int
@@ -80,6 +113,19 @@ class Matches:
                 for game in games:
                     game.cancel()
                 await asyncio.gather(*games, return_exceptions=True)
+
+
+def _play_part(
+    game: str,
+    options: Options,
+    bots: Sequence[BotSpec],
+    control: TimeControl,
+    number: int,
+    seeds: Sequence[str | None],
+    _: Parent,
+) -> tuple[int, list[bytes]]:
+    with EmbeddedTable(find_game(game), options, bots, control) as table:
+        return number, [table.play(seed).to_json() for seed in seeds]
 
 
 class _Tables:

@@ -1,6 +1,8 @@
 """Advice from a game's `search`: a hint for a turn, and the costliest moves of a finished game."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 from math import isfinite
 from random import Random
@@ -25,6 +27,7 @@ STUDY: Final = 2
 """A hint, and a review's second look at a move, get the budget multiplied by this."""
 SUSPECTS: Final = 2
 """For each mistake that a review is to list, this many moves get a second look."""
+CHOICES_FOR_A_THREAD: Final = 8
 LIKELY_ERRORS: Final = 2
 CLEAR_ERRORS: Final = 4
 
@@ -89,6 +92,7 @@ def review(
     budget: int | None = None,
     max_choices: int | None = None,
     progress: Callable[[int], None] = lambda _: None,
+    threads: int = 1,
 ) -> Review:
     """Find a seat's costliest moves. The same record always gives the same review.
 
@@ -98,15 +102,16 @@ def review(
     search = coach_of(record.game)
     budget = budget or search.budget
     choices, losses, seen = _choices(record, seat, luck=0), dict[int, float](), 0
-    for choice in islice(choices, max_choices):
+    glance = partial(_judge, search, budget=max(1, budget // GLANCE))
+    for found in _in_threads(glance, islice(choices, max_choices), threads):
         seen += 1
-        progress(choice.event)
-        if found := _judge(search, choice, max(1, budget // GLANCE)):
-            losses[choice.event] = found.loss.points
+        if found:
+            progress(found.event)
+            losses[found.event] = found.loss.points
     costliest = sorted(filter(losses.get, losses), key=lambda event: -losses[event])
     suspects = costliest[: SUSPECTS * top]
-    again = (choice for choice in _choices(record, seat, luck=1) if choice.event in suspects)
-    studied = (_judge(search, choice, STUDY * budget) for choice in islice(again, len(suspects)))
+    again = islice(_choices(record, seat, luck=1, only=suspects), len(suspects))
+    studied = _in_threads(partial(_judge, search, budget=STUDY * budget), again, threads)
     judged = (mistake for mistake in studied if mistake and isfinite(mistake.loss.margin))
     mistakes = [mistake for mistake in judged if mistake.loss.points > 0]
     mistakes.sort(key=lambda mistake: -mistake.loss.points)
@@ -122,16 +127,28 @@ def coach_of(game: str) -> Searcher:
     raise ParlourError(ErrorCode.UNKNOWN_BOT, message)
 
 
-def _choices(record: Record, seat: int, luck: int) -> Iterator[_Choice]:
-    """Yield the moves that the player chose. Each turn is valid only until the next is yielded."""
+def _in_threads(
+    judge: Callable[[_Choice], Mistake | None], choices: Iterator[_Choice], threads: int
+) -> Iterator[Mistake | None]:
+    """A kernel's search releases the GIL. Few choices are taken at once, since each has a view."""
+    with ThreadPoolExecutor(threads) as pool:
+        while some := list(islice(choices, CHOICES_FOR_A_THREAD * threads)):
+            yield from pool.map(judge, some)
+
+
+def _choices(
+    record: Record, seat: int, luck: int, only: Collection[int] | None = None
+) -> Iterator[_Choice]:
+    """Yield the moves that the player chose, or with `only` those that are these events."""
     game = find_game(record.game)
     setup = Setup(game.name, game.public_options(record.options), record.players, None, False)
     builder, moves = ViewBuilder(setup, seat), -1
     not_its_own = {*(record.timed_out or []), *(record.by_substitute or [])}
     for number, event in enumerate(game.read_events(msgspec.to_builtins(record.events))):
         moves += isinstance(event, Moved)
-        if isinstance(event, Moved) and event.seat == seat and moves not in not_its_own:
-            turn = rebuilt_turn(builder, game.name, seat, seed=2 * number + luck)
+        is_wanted = moves not in not_its_own and (only is None or number in only)
+        if isinstance(event, Moved) and event.seat == seat and is_wanted:
+            turn = rebuilt_turn(builder.copy(), game.name, seat, seed=2 * number + luck)
             if len(turn.legal) > 1 or not turn.moves:
                 yield _Choice(number, event.move, turn)
         builder.view.see(game.conceal(event, seat))

@@ -76,6 +76,7 @@ def test_in_every_game_random_play_has_mistakes_and_the_review_keeps_to_its_limi
     record = random_record(name)
     reviews = (coach.review(record, seat, top=2, max_choices=6) for seat in range(2))
     review = next(it for it in reviews if it.mistakes)
+    assert review == coach.review(record, review.seat, top=2, max_choices=6, threads=3)
     assert review.judged + review.unjudged <= 6
     assert review.is_whole or review.judged + review.unjudged == 6
     losses = [it.loss.points for it in review.mistakes]
