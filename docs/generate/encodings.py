@@ -19,7 +19,7 @@ def encodings_page() -> Iterator[str]:
     yield "in row-major order. Seats are listed from the observer's own, going left. A field whose"
     yield "range is 0 to 1 has a 1 for each card, seat or choice that it names. The shapes and"
     yield "ranges here are for a game's default players and options; `encoding.fields` gives them"
-    yield "for any other. [Training](../training.md) describes their use.\n"
+    yield "for any other. [Training](../../topics/training.md) describes their use.\n"
     for name in sorted(distribution("parlour").entry_points.select(group="parlour.games").names):
         game = find_game(name)
         assert game.encoding is not None

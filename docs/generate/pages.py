@@ -15,11 +15,11 @@ NOTE: Final = "<!-- `make docs` writes this page from the source. -->\n\n"
 
 def generated_files() -> dict[str, str]:
     """The text of each, by its path under docs."""
-    pages = {f"api/{name}.md": module_page(name) for name in MODULES}
+    pages = {f"reference/api/{name}.md": module_page(name) for name in MODULES}
     pages |= {
-        "api/README.md": _index(),
-        "api/encodings.md": encodings_page(),
-        "errors.md": _errors(),
+        "reference/api/README.md": _index(),
+        "reference/api/encodings.md": encodings_page(),
+        "reference/errors.md": _errors(),
     }
     texts = {name: NOTE + "\n".join(lines).rstrip() + "\n" for name, lines in pages.items()}
     return texts | {f"schema/{name}": text for name, text in schemas().items()}
@@ -28,7 +28,7 @@ def generated_files() -> dict[str, str]:
 def _index() -> Iterator[str]:
     yield "# API reference\n"
     yield "These modules are public. The structs of `parlour.messages` are too, and"
-    yield "[their schema](../schema/protocol.json) describes them."
+    yield "[their schema](../../schema/protocol.json) describes them."
     yield "[Encodings](encodings.md) lists each game's actions and observations.\n"
     yield "| Module | |\n|---|---|"
     for name in MODULES:

@@ -1,6 +1,6 @@
 """Errors, with a stable code for programs and a sentence for people.
 
-docs/errors.md is made from this file.
+docs/reference/errors.md is made from this file.
 """
 
 from enum import StrEnum

@@ -44,7 +44,7 @@ CRASHES_LATER = """
 
 
 def guide_commands():
-    text = (ROOT / "docs/guides/class.md").read_text("utf-8")
+    text = (ROOT / "docs/guides/teacher.md").read_text("utf-8")
     lines = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)).splitlines()
     return [shlex.split(line)[1:] for line in lines]
 

@@ -20,8 +20,8 @@ def test_the_generated_pages_and_schemas_are_those_of_the_source():
     generated = generated_files()
     on_disk = [
         *(ROOT / "docs/schema").iterdir(),
-        *(ROOT / "docs/api").iterdir(),
-        ROOT / "docs/errors.md",
+        *(ROOT / "docs/reference/api").iterdir(),
+        ROOT / "docs/reference/errors.md",
     ]
     found = {str(it.relative_to(ROOT / "docs")): it.read_text("utf-8") for it in on_disk}
     assert found == generated, "run `make docs`"

@@ -10,7 +10,7 @@ import pytest
 from tests.packaging.test_install import succeed
 from tests.support.shell import EXAMPLES, ROOT
 
-GUIDE = (ROOT / "docs/guides/training.md").read_text("utf-8")
+GUIDE = (ROOT / "docs/guides/researcher.md").read_text("utf-8")
 MOST_SECONDS = 600
 
 

@@ -32,7 +32,7 @@ export const missesLeft = (count) =>
 
 export const isFault = (frame) => frame.event.type === "ejected" || frame.made_by === "clock";
 
-/** Everything that a drawing is given. docs/web.md describes the fields. */
+/** Everything that a drawing is given. docs/topics/web.md describes the fields. */
 export function sceneOf(frame, given) {
   const scene = {
     view: frame.view,

@@ -63,7 +63,7 @@ def test_a_player_is_told_of_the_others_placements_its_own_scores_and_the_end(se
 
 def test_the_gallery_and_the_manual_cover_every_contract():
     assert {code for _, code in ROGUES.values()} == {*RULES, "crash", "timeout"}
-    manual = (ROOT / "docs/contracts.md").read_text("utf-8")
+    manual = (ROOT / "docs/reference/carcassonne-interfaces.md").read_text("utf-8")
     assert [code for code in CONTRACTS if f"`{code}`" not in manual] == []
 
 
