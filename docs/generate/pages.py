@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Final
 
+from docs.generate.commands import commands_page
 from docs.generate.docstrings import attribute_docs
 from docs.generate.encodings import encodings_page
 from docs.generate.reference import MODULES, module_page
+from docs.generate.requests import requests_page
 from docs.generate.schemas import schemas
 from parlour import ErrorCode
 
@@ -19,7 +21,9 @@ def generated_files() -> dict[str, str]:
     pages |= {
         "reference/api/README.md": _index(),
         "reference/api/encodings.md": encodings_page(),
+        "reference/commands.md": commands_page(),
         "reference/errors.md": _errors(),
+        "reference/requests.md": requests_page(),
     }
     texts = {name: NOTE + "\n".join(lines).rstrip() + "\n" for name, lines in pages.items()}
     return texts | {f"schema/{name}": text for name, text in schemas().items()}
