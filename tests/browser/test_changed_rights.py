@@ -66,6 +66,16 @@ async def test_a_list_is_taken_off_the_page(people, close, address, closed):
     await expect(visitor.page.locator(f"a[href='/tables/{table}'], table.grid")).to_have_count(0)
 
 
+async def test_a_member_is_told_that_the_leaderboard_is_closed(people, close):
+    ann = await people.player()
+    await close(results=False)
+    await ann.page.goto("/")
+    await ann.follow("Leaderboards")
+    await expect(ann.page.locator("main")).to_contain_text("closed until the operator opens them")
+    await expect(ann.page.get_by_text("Loading…")).to_have_count(0)
+    await expect(ann.page.get_by_role("link", name="Sign in")).to_have_count(0)
+
+
 async def test_a_page_is_signed_out_when_its_session_ends_elsewhere(people, hall):
     ann = await people.player()
     await ann.page.goto("/")

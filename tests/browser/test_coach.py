@@ -122,6 +122,20 @@ async def test_a_hinted_bet_is_set_on_the_slider_and_its_button(people):
 @pytest.mark.long
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize("game", game_names())
+async def test_every_game_sets_up_its_hints_on_the_controls(people, game):
+    ann, rivals = await people.player("ann", PHONE), find_game(game).default_players - 1
+    await people.table(game, ann, *["heuristic"] * rivals)
+    for _ in range(6):
+        turn = await ann.turn()
+        await hinted_move(ann)
+        await expect(ann.page.locator(".stage button.proposed").first).to_be_in_viewport()
+        await ann.press(ann.button("Confirm"))
+        assert await ann.turn() != turn
+
+
+@pytest.mark.long
+@pytest.mark.timeout(600)
+@pytest.mark.parametrize("game", game_names())
 async def test_a_review_marks_the_better_move_apart_from_the_one_played(people, hall, game):
     options = {"holdem": {"hands": 8}, "omaha": {"hands": 8}, "tarot": {"deals": 2}}.get(game, {})
     ann, seats = await people.player("ann", PHONE), ["random"] * find_game(game).default_players

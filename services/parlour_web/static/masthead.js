@@ -19,7 +19,7 @@ function account({ name, role }, onsubmit) {
   const signIn = h("a.button.small.primary", { href: signInAddress() }, "Sign in");
   if (!role || role === "visitor") return role && !location.pathname.startsWith("/sign-in") && signIn;
   return [
-    role === "operator" ? h("span.quiet", shownName(name)) : name && playerLink(name),
+    role === "operator" ? h("span.player.quiet", shownName(name)) : name && playerLink(name),
     h("form", { method: "post", action: "/sign-out", onsubmit }, h("button.small", "Sign out")),
   ];
 }
