@@ -25,6 +25,8 @@ CHROMIUM = Program(
     {"apt-get": "chromium", "dnf": "chromium", "brew": "chromium"},
 )
 FIREFOX = Program("firefox", "firefox-esr", {"apt-get": "firefox-esr"})
+WEBKIT = Program("webkit", "WebKitWebDriver", {"apt-get": "webkit2gtk-driver"})
+XVFB = Program("xvfb", "Xvfb", {"apt-get": "xvfb"})
 NGINX = Program("nginx", "nginx", everywhere("nginx"), ("/usr/sbin",))
 OPENSSL = Program("openssl", "openssl", everywhere("openssl"))
 BUBBLEWRAP = Program("bubblewrap", "bwrap", {"apt-get": "bubblewrap", "dnf": "bubblewrap"})
