@@ -104,6 +104,10 @@ docs schema: $(INSTALLED)
 	$(BIN)/python -m docs.generate
 docs: ## Write the API reference, the error codes and docs/schema from the source
 
+picture: $(DEVELOPING) ## Make the README's picture again, by playing in a browser
+	$(BIN)/python -m tests.support.programs
+	$(BIN)/python -m tests.browser.picture
+
 $(BIN)/pip:
 	@sh deploy/check-tools.sh "$(PYTHON)"
 	$(PYTHON) -m venv .venv
