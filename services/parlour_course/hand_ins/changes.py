@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from parlour import ErrorCode, ParlourError
 from parlour._store.transaction import Transaction
 from parlour.messages.submissions import Override
-from parlour_course.assignments.text import time_text
+from parlour_course.assignments.text import time_text, timing_text
 from parlour_course.courses.access import Rank
 from parlour_course.hand_ins.finding import Subject
 from parlour_course.hand_ins.work import arrival
@@ -33,6 +33,8 @@ async def activate(
     holder, number = place = subject.work.place(version)
     if place.submission.state != "accepted":
         raise ParlourError(ErrorCode.BAD_BOT, f"version {version} has not passed its trial")
+    if place.submission.is_withdrawn:
+        raise ParlourError(ErrorCode.FORBIDDEN, f"staff have withdrawn version {version}")
     choices = holder.staff_choices if subject.sender.is_staff else holder.choices
     if len(choices) >= MAX_CHOICES:
         message = f"the active version may change {MAX_CHOICES:,} times"
@@ -60,8 +62,21 @@ async def set_time(
     if new != old:
         holder.versions[number - 1] = new
         holder.save(transaction)
-        when = f"at {time_text(subject.found.terms, time)}" if time else "on time"
-        await subject.note(transaction, f"said that version {version} was handed in {when}")
+        now, before = (timing_text(subject.found.terms, each) for each in (new, old))
+        text = f"said that version {version} was handed in {now}, and not {before}"
+        await subject.note(transaction, text)
+
+
+async def withdraw(
+    transaction: Transaction, subject: Subject, version: int, *, is_withdrawn: bool
+) -> None:
+    await subject.found.begin_change(transaction, Rank.ASSISTANT)
+    holder, number = place = subject.work.place(version)
+    if place.submission.is_withdrawn != is_withdrawn:
+        holder.versions[number - 1] = replace(place.submission, is_withdrawn=is_withdrawn)
+        holder.save(transaction)
+        verb = "withdrew" if is_withdrawn else "brought back"
+        await subject.note(transaction, f"{verb} version {version}")
 
 
 def require_past(time: datetime) -> None:

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
+from parlour import ErrorCode, ParlourError
 from parlour._protocol.names import is_player
 from parlour._store.stored_files import load_file
 from parlour._store.transaction import Transaction
@@ -12,13 +13,15 @@ from parlour.messages.submissions import HandIns, HistoryEntry, Submission
 from parlour_course.assignments.finding import Found, assignments_in
 from parlour_course.assignments.history import load_history
 from parlour_course.assignments.published_marks import published_marks
-from parlour_course.assignments.text import time_text
+from parlour_course.assignments.text import timing_text
 from parlour_course.courses.access import Rank, meant_courses, own_courses
 from parlour_course.courses.stored import load_class
 from parlour_course.hand_ins import changes
 from parlour_course.hand_ins.finding import Subject, subject_in
 from parlour_course.hand_ins.status import hand_ins_of
 from parlour_course.hand_ins.work import Work, arrival
+from parlour_course.marks.scheme import greatest_mark
+from parlour_course.marks.stored import markings_of
 
 
 async def answer_about_student(
@@ -35,8 +38,26 @@ async def answer_about_student(
         case submissions.SetHandInTime():
             await changes.set_time(transaction, subject, request.version, request.time)
         case submissions.OverrideMark():
+            if request.override and request.override.mark is not None and not request.is_bonus:
+                await _require_within_scheme(transaction, subject, request.override.mark)
             await changes.override_mark(transaction, subject, request.override)
+        case submissions.WithdrawVersion():
+            await changes.withdraw(
+                transaction, subject, request.version, is_withdrawn=request.is_withdrawn
+            )
     return await subject.reply(transaction)
+
+
+async def _require_within_scheme(transaction: Transaction, subject: Subject, mark: float) -> None:
+    subject.sender.require(Rank.ASSISTANT)
+    markings = await markings_of(transaction.store, subject.found.stored.id)
+    most = max((greatest_mark(marking.scheme) for marking in markings), default=mark)
+    if mark > most:
+        raise ParlourError(
+            ErrorCode.MALFORMED,
+            f"the greatest mark of {subject.found.terms.title} is {most:g}; to give {mark:g} all "
+            "the same, use `parlour submissions override` with --bonus",
+        )
 
 
 async def list_class(transaction: Transaction, found: Found) -> submissions.HandInsListed:
@@ -92,8 +113,6 @@ async def find_history(
 
 def _handing_in(found: Found, account: str, version: Submission) -> HistoryEntry:
     text = f"{'imported' if version.is_imported else 'handed in'} version {version.version}"
-    if version.timing != "timed":
-        text += f", as {version.timing.replace('-', ' ')}"
-    elif version.received:
-        text += f", with the time {time_text(found.terms, version.submitted)}"
+    if version.timing != "timed" or version.received:
+        text += f", which now counts as handed in {timing_text(found.terms, version)}"
     return HistoryEntry(time=arrival(version), by=version.by or account, student=account, text=text)
