@@ -12,7 +12,7 @@ from playwright.async_api import expect
 from parlour._remote.submitting import Which, await_trial, hand_ins_of, submit_files
 from parlour.client import Client
 from parlour.messages import arena
-from parlour.messages.submissions import LatePolicy
+from parlour.messages.submissions import RUNNER, HandInsFound, LatePolicy, WithdrawVersion
 from parlour.messages.tables import GetRecord, RecordFound
 from tests.browser.people import SMALL_PHONE
 from tests.browser.screens import picture
@@ -168,6 +168,23 @@ async def test_a_verdict_arrives_without_wiping_the_files_that_were_chosen(peopl
     await expect(ann.page.locator("#versions")).not_to_contain_text("Waiting", timeout=300_000)
     await expect(ann.page.locator("#status")).not_to_contain_text("Waiting")
     await expect(ann.page.get_by_label("Files, or a zip")).to_have_value(re.compile("bot.py"))
+
+
+async def test_a_withdrawn_version_says_so_and_cannot_be_activated(people, hall):
+    ann = await people.player()
+    for version in (1, 2):
+        await hand_in(ann, {"bot.py": BOT + b"#" * version})
+    async with Client(hall.url) as operator:
+        order = WithdrawVersion(owner=ann.name, version=2, game="dominoes")
+        await operator.request(order, HandInsFound, to=RUNNER)
+    await ann.page.goto("/submissions/dominoes")
+    versions = ann.page.locator("#versions tbody tr")
+    await expect(versions).to_contain_text(["Withdrawn by staff", "Active"])
+    await expect(ann.button("Activate")).to_have_count(0)
+
+    teacher = await people.operator()
+    await teacher.follow("Hand-ins")
+    await expect(teacher.page.locator("tr", has_text=ann.name)).to_contain_text("Withdrawn")
 
 
 async def until_rated(person, version):
