@@ -42,3 +42,12 @@ def test_the_reference_has_every_request_with_a_reply_that_exists():
     assert listed == {each for each in get_args(Command) if issubclass(each, Request)}
     replies = {reply_to(request.__struct_config__.tag) for request in listed}
     assert replies <= {notice.__struct_config__.tag for notice in get_args(Notice)}
+
+
+def test_the_manual_s_index_lists_every_page():
+    index = ROOT / "docs/README.md"
+    listed = {
+        index.parent / link for link in re.findall(r"\]\(([^)]*)\)", index.read_text("utf-8"))
+    }
+    pages = {page for page in PAGES if page.name != "README.md" and page.parent.name != "api"}
+    assert pages - listed == set()
