@@ -36,7 +36,9 @@ def data_folder(project="parlour"):
 
 
 def test_every_command_of_the_manual_runs(containers):
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/topics/containers.md").read_text(), re.DOTALL)
+    blocks = re.findall(
+        r"```sh\n(.*?)```", (ROOT / "docs/topics/containers.md").read_text(), re.DOTALL
+    )
     lines = "".join(blocks).splitlines()
     assert (lines[0].startswith("make compose-up"), len(lines) > 10) == (True, True)
     for line in lines:

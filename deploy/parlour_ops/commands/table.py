@@ -92,7 +92,11 @@ def create(
 
 @table.command("list")
 @click.option("--game", help="Only tables of this game.")
-@click.option("--state", type=click.Choice(["waiting", "playing"], case_sensitive=False), help="Only the tables in this state.")
+@click.option(
+    "--state",
+    type=click.Choice(["waiting", "playing"], case_sensitive=False),
+    help="Only the tables in this state.",
+)
 @click.option("--player", metavar="NAME", help="Only where this account sits, watches or hosts.")
 @click.option("--vacant", is_flag=True, help="Only tables with an open seat.")
 @arguments.json_option

@@ -42,7 +42,9 @@ def tarot() -> None:
 @click.option("--contract", type=_Word(CONTRACTS), required=True, help="What the taker bid.")
 @click.option("--points", type=_points, metavar="N", required=True, help="The attack's, of 91.")
 @click.option("--oudlers", type=click.IntRange(0, 3), required=True, help="The attack's.")
-@click.option("--players", type=click.IntRange(3, 5), default=4, show_default=True, help="How many played.")
+@click.option(
+    "--players", type=click.IntRange(3, 5), default=4, show_default=True, help="How many played."
+)
 @click.option("--alone", is_flag=True, help="At five players, the taker had no partner.")
 @click.option(
     "--handful", "handfuls", type=_Word(HANDFULS), multiple=True, help="Once for each one shown."

@@ -68,7 +68,9 @@ def test_the_grid_has_aces_first_and_suited_hands_above_the_pairs():
 
 
 def test_the_manual_states_the_order():
-    assert " ".join(HAND_ORDER) in " ".join((ROOT / "docs/reference/ranges.md").read_text("utf-8").split())
+    assert " ".join(HAND_ORDER) in " ".join(
+        (ROOT / "docs/reference/ranges.md").read_text("utf-8").split()
+    )
 
 
 @pytest.mark.long
