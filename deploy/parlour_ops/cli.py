@@ -74,6 +74,7 @@ HALL_LIBRARIES: Final = (
     "prometheus_client",
     "psycopg",
     "redis",
+    "segno",
     "sqlalchemy",
     "structlog",
     "tzdata",
