@@ -182,7 +182,7 @@ def test_holdem_pays_in_the_unit_of_its_observations(on_either_path):
 
 def test_a_frozen_bot_with_another_encoding_is_refused():
     usual, own = envs.as_bot(first_action), envs.as_bot(first_action, raise_sizes=(1.0, 2))
-    refusal = r"is for holdem version 2, 6 players, raise_sizes=\[0, 0.5, 1, 2\]; .*=\[1, 2\]$"
+    refusal = r"is for holdem version 2, 6 players, raise_sizes=\[0, 0.5, 1, 2\]; .*=\[1, 2\]; give"
     for make in (
         lambda bot: envs.gym("holdem", bot, raise_sizes=[1, 2]),
         lambda bot: envs.Batch("holdem", 1, opponents=bot, raise_sizes=[1, 2]),
