@@ -38,12 +38,13 @@ async def test_a_replay_steps_scrubs_changes_its_view_and_says_why_a_bot_was_eje
     await author.button("Play").click()
     await expect(page.get_by_role("slider")).not_to_have_value("0")
     await author.button("To the end").click()
-    await expect(page.get_by_role("heading", name="Deal 4")).to_be_visible()
+    table = page.get_by_role("region", name="The table")
+    await expect(table.get_by_role("heading", name="Deal 4")).to_be_visible()
     await author.button("Deal 2").click()
     await page.wait_for_url(
         f"**#at={int(await page.get_by_role('slider').input_value()) + 1}&view=0"
     )
     await page.reload()
-    await expect(page.get_by_role("heading", name="Deal 2")).to_be_visible()
+    await expect(table.get_by_role("heading", name="Deal 2")).to_be_visible()
     await expect(page.get_by_label("Point of view")).to_have_value("Seat 1: rogue")
     assert author.faults == []
