@@ -177,6 +177,7 @@ async def test_a_hall_takes_no_guests_unless_its_operator_says_so(people):
     await expect(guest.page.get_by_role("alert")).to_contain_text("This hall takes no guests")
 
 
+@pytest.mark.long
 async def test_a_host_sees_who_was_invited_and_who_declined_and_is_asked_first(people):
     host, ann, bob = [await people.player(name, PHONE) for name in ("host", "ann", "bob")]
     table = await people.hosted(host, private=True)
@@ -205,6 +206,7 @@ async def test_a_host_sees_who_was_invited_and_who_declined_and_is_asked_first(p
     assert [question.split()[0] for question in asked] == ["Start", "Stop", "Close"]
 
 
+@pytest.mark.long
 async def test_a_name_is_matched_in_any_case(people):
     ann, other = await people.player("Ann"), await people.visitor()
     await other.page.goto(f"/sign-in?then=/players/{ann.name.lower()}")

@@ -25,6 +25,7 @@ HINT = """async (turn) => {
 }"""
 
 
+@pytest.mark.long
 async def test_the_lobby_seats_the_chosen_level_and_a_practice_table_has_hints(people):
     ann = await people.player("ann", PHONE)
     await ann.page.goto("/")
@@ -154,6 +155,7 @@ async def test_a_review_marks_the_better_move_apart_from_the_one_played(people, 
         assert await faults_on_phones(ann.page, f"review-{game}-{number}") == []
 
 
+@pytest.mark.long
 async def test_a_replay_s_button_lists_the_costliest_moves_and_shows_each(people):
     ann, visitor = await people.player("ann", PHONE), await people.visitor()
     table = await people.table("dominoes", ann, *["heuristic"] * 3, deals=1)

@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from parlour.messages.tables import ListTables, TablesListed
 from tests.browser.people import PHONE, taker_s_deal
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.long]
 
 
 async def test_a_double_tap_on_place_sets_no_follower(people):

@@ -117,6 +117,7 @@ async def test_markup_in_chat_stays_text(people):
         await expect(page.locator(".chat").locator("img, script, bdi *")).to_have_count(0)
 
 
+@pytest.mark.long
 async def test_all_of_an_account_s_tabs_share_one_connection_and_one_seat(people, hall):
     ann = await people.player()
     table = await people.table("dominoes", ann, "random", "random", "random")
@@ -191,6 +192,7 @@ async def test_a_visitor_reads_a_tournament_s_standings_with_their_intervals(peo
     await expect(visitor.page.locator(".lead")).to_contain_text("Done")
 
 
+@pytest.mark.long
 async def test_a_tournament_s_forfeits_lead_to_their_games(people, hall):
     name, _ = await hall.account()
     entrants = [Entrant("Asleep", name), Entrant("Awake", "parlour.random")]

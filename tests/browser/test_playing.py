@@ -10,7 +10,11 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize(
-    "game", [pytest.param(it, marks=[pytest.mark.long] * (it == "guillotine")) for it in SMALLEST]
+    "game",
+    [
+        pytest.param(it, marks=[pytest.mark.long] * (it in ("guillotine", "carcassonne")))
+        for it in SMALLEST
+    ],
 )
 async def test_a_game_is_played_to_its_end_by_clicking_with_a_reload_on_the_way(people, hall, game):
     bots, options = SMALLEST[game]
@@ -34,6 +38,7 @@ async def test_a_game_is_played_to_its_end_by_clicking_with_a_reload_on_the_way(
     assert (scores, record.substituted[0], record.ejections) == (record.scores, 0, [])
 
 
+@pytest.mark.long
 async def test_a_taker_bids_calls_discards_and_shows_a_handful_by_touch(people, hall):
     own = [*(f"{rank}T" for rank in range(12, 22)), "1H", "2H", "3H", "KC", "KD"]
     deal = taker_s_deal(own)
@@ -124,6 +129,7 @@ async def test_with_confirmation_on_a_card_is_played_only_when_confirmed(people)
     assert await ann.hand() == [card for card in dealt if card != second]
 
 
+@pytest.mark.long
 async def test_a_game_is_played_with_the_keyboard_alone(people, hall):
     ann = await people.player()
     table = await people.table("dominoes", ann, "random", "random", "random", deals=1)
@@ -138,6 +144,7 @@ async def test_a_game_is_played_with_the_keyboard_alone(people, hall):
     assert moves_of(await hall.record(table), 0)[0] == second
 
 
+@pytest.mark.long
 async def test_a_bet_is_sized_by_a_preset_or_by_typing(people, hall):
     ann, bob = await people.player(), await people.player()
     table = await people.table("holdem", ann, bob, hands=1)
@@ -206,6 +213,7 @@ async def test_two_fingers_zoom_the_board(people):
     await expect(board).to_have_attribute("viewBox", re.compile(r" 2[45]\d[.\d]*$"))
 
 
+@pytest.mark.long
 async def test_the_moves_of_bots_are_shown_one_by_one_before_the_next_turn(people):
     ann = await people.player()
     await people.table("dominoes", ann, "random", "random", "random", deals=1)

@@ -10,7 +10,7 @@ from parlour.messages.accounts import EndSessions
 from tests.browser.people import PHONE, Person
 from tests.support.hall import Hall
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.long]
 
 
 async def test_coming_back_to_a_game_shows_it_as_it_is(people, hall):
@@ -32,7 +32,6 @@ async def test_coming_back_to_a_game_shows_it_as_it_is(people, hall):
     assert len([frame for it in back.heard for frame in it.get("frames", ())]) == 1
 
 
-@pytest.mark.long
 async def test_signing_out_takes_the_hand_off_every_tab_and_says_to_sign_in(people):
     ann = await people.player(device=PHONE)
     await people.table("dominoes", ann, "random", "random", "random", terms={"private": True})
@@ -69,7 +68,6 @@ async def test_a_lost_connection_is_not_mentioned_once_it_is_back(people):
     await expect(ann.page.get_by_role("alert")).to_have_count(0)
 
 
-@pytest.mark.long
 async def test_a_session_and_its_game_outlast_a_restart_of_the_hall(browser, tmp_path):
     with Hall(tmp_path) as hall:
         ann = await Person.at(browser, device=PHONE, base_url=hall.home.web_url())

@@ -60,6 +60,7 @@ async def test_every_kind_of_page_has_the_role_s_menu(people, hall, role, own_en
     await picture(page, f"menu-{role}")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("address", ["/leaders", "/accounts", pytest.param(None, id="replay")])
 async def test_signing_out_on_any_page_ends_the_operator_s_session(people, hall, address):
     operator = await people.operator()
@@ -106,6 +107,7 @@ async def test_the_operator_sees_a_tournament_in_a_closed_hall(people, hall):
     await expect(operator.page.locator(".standings")).to_contain_text("keen")
 
 
+@pytest.mark.long
 async def test_a_visitor_signs_in_for_a_review_or_a_form_and_comes_back(people, hall):
     game, (_, url) = await finished_game(people, hall), await hall.account()
     visitor = await people.visitor()
@@ -143,6 +145,7 @@ async def test_a_member_is_added_and_signed_in_by_links_that_work_once(people, h
         await expect(person.page.get_by_label("Account").get_by_role("link")).to_have_text(name)
 
 
+@pytest.mark.long
 async def test_a_new_password_outlasts_a_double_click_and_a_reload(people, hall):
     operator, (name, _) = await people.operator(), await hall.account()
     await operator.follow("Accounts")
@@ -163,6 +166,7 @@ async def test_a_new_password_outlasts_a_double_click_and_a_reload(people, hall)
     await expect(other.page.locator(".secret")).to_have_count(0)
 
 
+@pytest.mark.long
 async def test_one_s_own_password_is_refused_in_words_and_changed_once(people):
     ann = await people.player()
     await ann.page.goto("/")

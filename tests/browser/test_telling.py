@@ -10,7 +10,7 @@ from parlour.messages.arena import ARENA, Entrant, OpenTournament, Terms, Tourna
 from parlour.messages.tables import TimeControl
 from tests.browser.people import PHONE, taker_s_deal
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.long]
 
 
 async def test_a_missed_turn_is_told_at_the_table_to_others_and_in_the_replay(people, hall):
@@ -39,7 +39,6 @@ async def test_a_missed_turn_is_told_at_the_table_to_others_and_in_the_replay(pe
     await expect(ann.page.locator(".outcome")).to_have_text("Forfeited, not counted")
 
 
-@pytest.mark.long
 async def test_a_player_is_warned_and_then_told_what_was_played_for_them(people):
     ann, bob = await people.player("ann", PHONE), await people.player("bob")
     await people.hosted(ann, bob, time={"move": 2, "bank": 0, "startup": 0})
@@ -71,7 +70,7 @@ async def test_a_refusal_does_not_outlast_its_turn(people):
     await expect(ann.page.locator(".caption.fault")).to_have_count(0)
 
 
-@pytest.mark.parametrize("private", [False, pytest.param(True, marks=pytest.mark.long)])
+@pytest.mark.parametrize("private", [False, True])
 async def test_whoever_is_booted_is_told_and_stays_out_until_readmitted(people, private):
     ann, bob = await people.player("ann"), await people.player("bob", PHONE)
     await people.hosted(ann, bob, private=private)
@@ -96,7 +95,6 @@ async def test_whoever_is_booted_is_told_and_stays_out_until_readmitted(people, 
     await expect(bob.page.locator(".hand")).to_be_visible()
 
 
-@pytest.mark.long
 async def test_a_spectator_who_is_booted_is_told(people):
     ann, bob = await people.player("ann"), await people.player("bob", PHONE)
     await bob.page.goto(f"/tables/{await people.hosted(ann)}")
@@ -107,7 +105,6 @@ async def test_a_spectator_who_is_booted_is_told(people):
         await bob.page.reload()
 
 
-@pytest.mark.long
 async def test_the_score_sheet_opens_a_past_showdown_after_a_reload(people):
     ann, bob = await people.player("ann", PHONE), await people.player("bob")
     await people.table("holdem", ann, bob, hands=2)
@@ -211,7 +208,6 @@ async def test_a_table_offers_and_lists_only_the_options_for_its_size(people):
     await expect(ann.page.locator(".waiting")).not_to_contain_text(re.compile("With call|Split"))
 
 
-@pytest.mark.long
 async def test_standings_that_leave_deals_out_say_how_many_count_on_a_phone_too(people, hall):
     name, _ = await hall.account()
     bots = (Entrant(f"bot {number}", "parlour.random") for number in range(4))

@@ -177,6 +177,7 @@ def test_a_mistake_gets_one_line_that_names_it(shell, words, cause):
     assert cause in shell.refusal(*words.split())
 
 
+@pytest.mark.long
 def test_standings_have_every_pair_every_game_and_what_repeats_them(shell):
     bot = shell.write("first.py", "def play(turn): return turn.default")
     file = shell.write(
@@ -204,6 +205,7 @@ def test_a_method_that_does_not_help_is_warned_of(shell):
     assert "No method cancels luck in carcassonne" in warnings
 
 
+@pytest.mark.long
 def test_no_output_replaces_a_file_of_the_users_without_asking(shell):
     shell.run("tournament", "run", cup(shell, {"dice": "random"}, "deals = 1"), "--csv", "own.csv")
     shell.run("tournament", "standings", "--csv", "own.csv")
@@ -216,6 +218,7 @@ def test_no_output_replaces_a_file_of_the_users_without_asking(shell):
     assert "dice" in (shell.folder / roster).read_text()
 
 
+@pytest.mark.long
 def test_voiding_a_game_twice_stores_one_amendment(shell):
     [first] = shell.json_lines("tournament", "run", cup(shell, {"dice": "random"}, "deals = 2"))
     for reason in ("a misdeal", "again"):
@@ -226,6 +229,7 @@ def test_voiding_a_game_twice_stores_one_amendment(shell):
     assert [amendment["reason"] for amendment in amended["amendments"]] == ["a misdeal"]
 
 
+@pytest.mark.long
 def test_the_marks_of_one_tournament_do_not_replace_those_of_another(shell):
     shell.write("book.csv", "Name\nAnn\n")
     entrants = {"Ann": shell.write("a.py", "def play(turn): return turn.default")}

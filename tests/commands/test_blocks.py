@@ -238,6 +238,7 @@ def test_a_program_of_the_installation_does_not_bring_its_packages():
     assert shown == f"{sys.prefix}/lib\n"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", game_names())
 def test_positions_repeat_and_a_house_bot_answers_them_all(name):
     game = find_game(name)

@@ -66,6 +66,7 @@ def test_a_limit_that_stops_a_bot_is_named_by_its_key(shell, source, key):
     assert key in shell.run(*RUN).stderr
 
 
+@pytest.mark.long
 def test_an_earlier_releases_tournament_is_not_moved_into_the_sandbox_half_way(shell, trace):
     shell.write("cup.toml", CUP + 'entrants = ["handed-in/*"]\nsandbox = false')
     shell.run(*RUN)
