@@ -109,6 +109,12 @@ async def add_account(transaction: Transaction, request: AddAccount) -> bool:
     wanted = Account.with_password(names.account_name(request.name), request.password)
     wanted = replace(wanted, student=request.student)
     found = await stored_accounts.load_account(transaction, wanted.name)
+    if found and found.is_guest:
+        raise ParlourError(
+            ErrorCode.NAME_TAKEN,
+            f"a guest has the name '{found.name}' until a day after their last visit. "
+            "Choose another name, or add this one then",
+        )
     if found not in (None, wanted):
         raise ParlourError(ErrorCode.NAME_TAKEN, f"there is already an account '{wanted.name}'")
     stored_accounts.save_account(transaction, wanted)

@@ -1,9 +1,11 @@
 """A table's sheet: its games and those of the tables before and after it, added up."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Final
 
 from parlour import Score, find_game
+from parlour._protocol.names import is_player
 from parlour._store import stored_games
 from parlour._store.privacy import sees_results
 from parlour._store.store import Store
@@ -55,10 +57,10 @@ def totals(games: list[GameSummary], *, lowest_wins: bool) -> list[Total]:
     """Add up by player and not by seat, since people change seats between games."""
     results: defaultdict[tuple[str, int], dict[int, SeatResult]] = defaultdict(dict)
     last_seats = {}
+    people = list(dict.fromkeys(name for game in games for name in game.players if is_player(name)))
     for number, game in enumerate(games):
         for seat, result in enumerate(game.result.seats if game.result else ()):
-            player = game.players[seat]
-            holder = player, game.players[:seat].count(player)  # a house bot may have several seats
+            holder = game.players[seat], _copy_number(game.players, seat, people)
             results[holder][number], last_seats[holder] = result, seat
 
     def score_of(own: dict[int, SeatResult]) -> Score:
@@ -83,6 +85,13 @@ def totals(games: list[GameSummary], *, lowest_wins: bool) -> list[Total]:
         for (holder, own), rank in zip(results.items(), ranks, strict=True)
     ]
     return sorted(lines, key=lambda line: line.place)
+
+
+def _copy_number(players: Sequence[str], seat: int, people: list[str]) -> int:
+    """Tell apart the seats of one house bot. All seats move round, so count from a person's."""
+    start = next((players.index(name) for name in people if name in players), 0)
+    from_there = [*players[start:], *players[:start]]
+    return from_there[: (seat - start) % len(players)].count(players[seat])
 
 
 async def _linked_tables(store: Store, sender: str, table: Table, link: str) -> list[Table]:

@@ -134,9 +134,7 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
 
     def lets_start(self, name: str) -> bool:
         """Whether a player who is not the host may start the next game."""
-        table = self.public
-        has_begun = table.played > 0 or table.previous_table is not None
-        return table.players_continue and has_begun and name in self.players
+        return self._is_continuing and name in self.players
 
     def admits(self, name: str) -> bool:
         return not self.public.private or name == OPERATOR or name in self.invited
@@ -242,10 +240,20 @@ class StoredTable(msgspec.Struct, kw_only=True, omit_defaults=True):
         )
 
     @property
+    def _is_continuing(self) -> bool:
+        """Whether the players have played a game together, and are going on."""
+        table = self.public
+        return table.players_continue and (table.played > 0 or table.previous_table is not None)
+
+    @property
     def _next_game_id(self) -> str:
         return f"{self.public.id}-{self.public.played + 1}"
 
     def _begin_game(self, now: datetime) -> GameSpec:
+        if self._is_continuing and not self.public.chosen_deal:
+            # Every game begins with the same seat, so the players move round and take turns at it.
+            first, *others = self.public.seats
+            self.change(seats=[*others, first])
         self.change(state="playing", game_id=self._next_game_id)
         self.may_start, table, seating = self.public.auto_start, self.public, self.seating()
         assert seating is not None

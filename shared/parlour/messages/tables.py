@@ -102,7 +102,8 @@ class CreateTable(Request, kw_only=True):
     auto_start: bool = True
     """True if a game begins whenever the seats are full. Otherwise each waits for `start_table`."""
     players_continue: bool = False
-    """True if any seated player may send `start_table` for the games after the first."""
+    """True if any seated player may send `start_table` for the games after the first. Before each
+    of those, everybody moves down one seat, so that the players take turns to begin."""
     fill_after: _Seconds | None = None
     """Once a player has waited this many seconds, house bots take the empty seats."""
     idle_after: Annotated[float, msgspec.Meta(ge=1, le=MAX_SECONDS)] = 3600.0
