@@ -9,11 +9,12 @@ import pytest_asyncio
 from playwright.async_api import expect
 from yarl import URL
 
+from parlour import ParlourError
 from parlour.messages import Done
-from parlour.messages.accounts import Privacy, SetPrivacy
+from parlour.messages.accounts import AddAccount, Privacy, SetPrivacy
 from parlour.messages.tables import GetRecord, GetTable, RecordFound
 from tests.browser.people import PHONE, SMALL_PHONE
-from tests.browser.screens import faults_on_phones, picture
+from tests.browser.screens import SCREENS, faults_on_phones, picture
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -91,6 +92,8 @@ async def test_a_series_goes_on_without_its_host_and_is_added_up_through_play_ag
     await play_out(ann, bob)
     games = f"{first}-1", f"{first}-2", f"{second}-1"
     expected = await totals_recorded(hall, *games)
+    records = [(await hall.ask(GetRecord(game_id=game), RecordFound)).record for game in games]
+    assert [record.players[0] for record in records] == [ann.name, bob.name, ann.name]
     await expect(ann.page.locator(".ending")).to_contain_text("Total after 3 games")
     assert await totals_shown(ann.page) == expected
     assert await faults_on_phones(ann.page, "running-total") == []
@@ -140,6 +143,11 @@ async def test_five_guests_on_phones_play_three_games_of_tarot(people, hall, tak
         expected = await totals_recorded(hall, *(f"{table}-{game}" for game in "123"))
         assert await totals_shown(person.page) == expected
     assert await faults_on_phones(guests[0].page, "evening") == []
+    for screen in SCREENS:
+        await guests[0].page.set_viewport_size(screen["viewport"])
+        last = await guests[0].page.locator(".ending .totals tr").last.bounding_box()
+        buttons = await guests[0].page.locator(".ending .controls").bounding_box()
+        assert last["y"] + last["height"] <= buttons["y"], screen
     await host.press(host.button("Play again"))
     await expect(host.page.locator(".seats li", has_text="Reserved")).to_have_count(5)
 
@@ -163,9 +171,55 @@ async def test_a_link_seats_guests_and_members_until_the_host_stops_it(people, t
     await host.press(host.button("Link and QR code"))
     await host.press(host.button("Stop this link"))
     await expect(host.page.get_by_role("dialog")).to_have_count(0)
+    await expect(host.page.locator("output")).to_have_text("The link is stopped.")
     late = await as_guest(people, link, "Late")
     await expect(late.page.get_by_role("alert")).to_contain_text("This link is out of date")
     await expect(late.page.get_by_label("Your name")).to_have_value("Late")
+
+
+@pytest.mark.long
+async def test_a_latecomer_is_told_her_place_and_a_guest_is_asked_before_signing_out(
+    people, hall, takes_guests
+):
+    host, ann = await people.player("host", PHONE), await people.player("ann", PHONE)
+    await people.hosted(host, ann, **ONE_HAND, games=2, players_continue=True)
+    link = await link_of(host)
+    await host.press(host.button("Start"))
+    await play_out(host, ann)
+    late = await as_guest(people, link, "Latecomer")
+    await expect(late.page.locator(".ending")).to_contain_text("You have no seat")
+    await ann.press(ann.button("Leave"))
+    await expect(late.button("Take a seat")).to_be_in_viewport()
+    await late.press(late.button("Take a seat"))
+    await expect(late.page.locator(".ending")).to_contain_text("You have a seat in the next game")
+    await picture(late.page, "latecomer")
+
+    asked = []
+    late.page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss())[1])
+    await late.press(late.button("Sign out"))
+    await late.press(late.button("Start"))
+    await expect(late.page.locator(".ending")).to_have_count(0)
+    assert ["A guest has no password" in question for question in asked] == [True]
+    name = await late.page.locator(".masthead .player").inner_text()
+    with pytest.raises(ParlourError, match=f"a guest has the name '{name}'"):
+        await hall.ask(AddAccount(name=name.lower(), password="p" * 32), Done)
+
+
+@pytest.mark.long
+async def test_whoever_is_left_behind_by_play_again_is_led_to_the_next_table(people):
+    host, ann = await people.player("host", PHONE), await people.player("ann", PHONE)
+    first = await people.hosted(host, ann, **ONE_HAND, players_continue=True)
+    await host.press(host.button("Start"))
+    await play_out(host, ann)
+    for person in (host, ann):
+        person.page.on("dialog", lambda dialog: dialog.accept())
+    await ann.press(ann.button("Play again"))
+    await expect(ann.button("Fill with bots and start")).not_to_contain_class("primary")
+    await ann.press(ann.button("Fill with bots and start"))
+    await ann.turn()
+    await host.press(host.button("Play again"))
+    await host.page.wait_for_url(lambda url: first not in url)
+    assert host.page.url == ann.page.url
 
 
 async def test_a_hall_takes_no_guests_unless_its_operator_says_so(people):
@@ -191,9 +245,10 @@ async def test_a_host_sees_who_was_invited_and_who_declined_and_is_asked_first(p
     await expect(host.page.locator(".invited")).to_have_text(f"Invited, no answer yet: {bob.name}")
     await expect(host.page.locator(".seats li").nth(1)).to_contain_text(f"{bob.name}Reserved")
     await expect(bob.page.locator(".banner")).to_contain_text(f"{host.name} invites you to")
+    await expect(answer).to_have_text(f"Invited {bob.name}, and kept a seat.")  # redraws later
     await bob.press(bob.button("Decline"))
     await expect(host.page.locator(".invited")).to_have_text(f"Declined: {bob.name}")
-    await expect(answer).to_have_text(f"Invited {bob.name}, and kept a seat.")  # redraws later
+    await expect(answer).to_have_count(0)
 
     await invite(host, ann.name)
     await expect(ann.page.locator(".seats li").nth(1)).to_contain_text("Sit here")

@@ -135,6 +135,8 @@ async def test_a_member_is_added_and_signed_in_by_links_that_work_once(people, h
     phone, tablet = await people.visitor(PHONE), await people.visitor(PHONE)
     await phone.page.goto(first)
     await expect(phone.button("Play Tarot")).to_be_visible()
+    await phone.page.goto(first)
+    await expect(phone.page.locator("main")).to_contain_text(f"already signed in as {name}")
     await tablet.page.goto(first)
     await expect(tablet.page.get_by_role("alert")).to_contain_text("used or out of date")
 

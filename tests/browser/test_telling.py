@@ -128,7 +128,7 @@ async def test_a_taker_whose_king_is_in_the_dog_is_said_to_be_alone(people):
     ann = await people.player(device=PHONE)
     await people.table("tarot", ann, *["heuristic"] * 4, deals=1, deal=deal, taker=0, call="KH")
     await ann.press(ann.button("No slam"))
-    await expect(ann.page.locator(".plate[data-seat='0']")).to_contain_text("Taker, alone")
+    await expect(ann.page.locator(".plate[data-seat='0']")).to_contain_text("Alone")
     await expect(ann.page.get_by_role("list", name="Moves")).to_contain_text(
         f"so {ann.name} plays alone"
     )

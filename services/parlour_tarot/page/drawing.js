@@ -78,6 +78,7 @@ export const about = {
       taker: "The seat that plays a garde in every deal. Unrated.",
       call: "The card that is called in every deal, such as KH. Unrated.",
     },
+    optionLabel: { deal: "Preset cards", taker: "Preset taker", call: "Preset call" },
     optionPlayers: { with_call: [5], lead_called_suit: [5], split: [5], call: [5] },
     seatOptions: ["taker"],
     emblem: () => row(["CH", "21T", "EXC"], { size: "large", draw: tarotFace }),
@@ -149,7 +150,7 @@ function progress(view, seat) {
 
 function roles(view, seat) {
   const isTaker = view.step !== "bids" && seat === view.taker;
-  const taker = view.alone && view.called ? "Taker, alone" : "Taker";
+  const taker = view.alone && view.called ? "Alone" : "Taker";
   return [
     isTaker ? taker : seat === view.partner ? "Partner" : seat === view.dealer && "Dealer",
     seat === view.slam && "Slam",

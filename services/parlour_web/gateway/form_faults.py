@@ -36,9 +36,9 @@ def _fault(name: str, value: Any, kind: inspect.Type) -> str | None:
         case inspect.Metadata(type=inner), _:
             return _fault(name, value, inner)
         case inspect.UnionType(types=members), _ if value is not None:
-            faults = [_fault(name, value, member) for member in members]
-            if isinstance(value, list):  # a list is judged as a list, and not as a single value
-                faults.reverse()
+            # An option may take one value or a list, and its type names the list last.
+            kinds = [member for member in members if not isinstance(member, inspect.NoneType)]
+            return _fault(name, value, kinds[-1 if isinstance(value, list) else 0])
         case inspect.StructType(fields=fields), dict():
             given = [field for field in fields if field.name in value]
             faults = [_fault(field.name, value[field.name], field.type) for field in given]
@@ -52,6 +52,8 @@ def _fault(name: str, value: Any, kind: inspect.Type) -> str | None:
             int() | float(),
         ):
             return _past_limit(name, value, number.ge, number.le)
+        case inspect.StrType(), int() | list():
+            return f"{name.replace('_', ' ')} must be text, and not a number"
         case inspect.IntType(), _:
             return f"{name.replace('_', ' ')} must be a whole number"
     return next(filter(None, faults), None)

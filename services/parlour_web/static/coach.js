@@ -13,7 +13,7 @@ export const moveInWords = (drawing, move, view) =>
   drawing.describe?.(move, view) ?? `Play ${move}`;
 
 export const gapInWords = ({ points, margin, certainty }) =>
-  `${number(points)}\u00A0±\u00A0${number(margin)} (${certainty})`;
+  `${number(points)}\u00A0±\u00A0${number(margin)} points (${certainty})`;
 
 /** Fields for a scene that shows a mistake's two moves among the `legal` ones. Clicks do nothing. */
 export function showing({ move, better }, legal) {
@@ -60,7 +60,7 @@ function findings({ seat, judged, unjudged, is_whole, mistakes }, names, advice,
     `Judged from what the seat could see: ${is_whole ? "" : "its first "}`,
     `${plural(judged, "choice")}. `,
     unjudged > 0 && `${number(unjudged)} could not be judged. `,
-    mistakes.length > 0 && "The figures are points, if all play on as the hard bot expects.",
+    mistakes.length > 0 && "The figures suppose that all play on as the hard bot expects.",
   ];
   const verdict = mistakes.length > 0 ? "The costliest moves of " : "No better move was found for ";
   return [

@@ -201,7 +201,7 @@ def _is_judged(estimate: Estimate) -> bool:
 
 def _gap(best: Estimate, other: Estimate) -> Gap:
     points = round(max(0, best.value - other.value), 1)
-    certainty: Certainty = "likely" if points > LIKELY_ERRORS * other.error else "unsure"
-    if points > CLEAR_ERRORS * other.error:
-        certainty = "clear"
-    return Gap(points, round(2 * other.error, 1), certainty)
+    margin = round(LIKELY_ERRORS * other.error, 1)
+    if points <= margin:  # both are rounded, so that the word agrees with the figures beside it
+        return Gap(points, margin, "unsure")
+    return Gap(points, margin, "clear" if points > CLEAR_ERRORS * other.error else "likely")

@@ -17,6 +17,7 @@ def fault(**fields):
         ({"big_blind": "two"}, "big blind must be a whole number"),
         ({"stack": [5] * 10}, "stack must have at most 9 items"),
         ({"stack": [5, 0]}, "stack must be at least 1"),
+        ({"stack": [50] * 6, "ante": -1}, "ante must be at least 0"),
         ({"small_blind": 5}, "small blind must be less than big blind"),
     ],
 )
@@ -35,3 +36,7 @@ def test_a_refused_field_of_the_table_is_put_in_words():
 )
 def test_nothing_is_said_where_no_field_explains_the_refusal(fields):
     assert fault(**fields) is None
+
+
+def test_a_number_in_place_of_tarot_s_preset_cards_is_refused_in_words():
+    assert fault(game="tarot", options={"deal": 1}) == "deal must be text, and not a number"

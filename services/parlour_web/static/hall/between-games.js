@@ -4,14 +4,21 @@ import { h } from "parlour_web/dom.js";
 import {
   hostControls,
   isFull,
+  isHostOf,
+  isSeated,
   playersStart,
   seatList,
+  sitButton,
   startButton,
   startsByItself,
   terms,
 } from "parlour_web/hall/seats.js";
 import { standings, substitutions, verdict } from "parlour_web/result.js";
 import { seatNames, shownName } from "parlour_web/words.js";
+
+const NO_SEAT = ["not-waiting", "table-full"];
+const GONE_ON =
+  "The others have gone on without you. Watch their table? Its host can open a seat between games.";
 
 export function waitingRoom(place) {
   const { hall, table } = place;
@@ -36,16 +43,27 @@ function awaitedStart({ hall, table }) {
   return h("p.note", `${game} begins when ${when}.`);
 }
 
+/** Whoever comes between two games sees the last one's result, which does not name them. */
+function latecomersPlace({ hall, table }) {
+  const { name } = hall.socket;
+  if (!name || table.state !== "waiting") return null;
+  if (isSeated(table, name)) return h("p.latecomer", "You have a seat in the next game.");
+  return !isHostOf(table, hall.socket) && h("p.latecomer", "You have no seat, and are watching.");
+}
+
 export function ending(place, game, view, buttons) {
   const { hall, table } = place;
   const { result, players, seat, game_id } = game;
   const names = seatNames(players);
-  const name = table.games > 1 ? `Game ${game_id.split("-").at(-1)} of ${table.games}` : undefined;
+  // After Play again, the table's numbers for its games are not those of the running total.
+  const isNumbered = table.games > 1 && !table.previous_table;
+  const name = isNumbered ? `Game ${game_id.split("-").at(-1)} of ${table.games}` : undefined;
   return h(
     "div.curtain",
     h(
       "div.slate.ending",
       h("h3", verdict(result, seat, name)),
+      seat === null && latecomersPlace(place),
       game.ejected[seat] === "timeout" && h("p.fault", "You ran out of time."),
       standings(names, result, game.ejected),
       (table.games > 1 || table.previous_table) && place.runningTotal(table),
@@ -63,10 +81,16 @@ export function ending(place, game, view, buttons) {
 export function afterwards(place, { game_id, seat }) {
   const { hall, table } = place;
   const again = async () => {
-    const found = await hall.socket.ask("play_again", { table: table.id });
-    hall.go(`/tables/${found.table.id}`);
+    try {
+      const found = await hall.socket.ask("play_again", { table: table.id });
+      hall.go(`/tables/${found.table.id}`);
+    } catch (error) {
+      if (!table.next_table || !NO_SEAT.includes(error.code)) throw error;
+      if (confirm(GONE_ON)) hall.go(`/tables/${table.next_table}`);
+    }
   };
   return [
+    sitButton(place),
     startButton(place),
     table.state === "done" &&
       (seat !== null || table.host === hall.socket.name

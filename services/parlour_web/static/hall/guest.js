@@ -7,6 +7,8 @@ import { session } from "parlour_web/hall/socket.js";
 import { signInAddress } from "parlour_web/masthead.js";
 
 const MAX_NAME = 40;
+const COMING_BACK =
+  "Were you a guest earlier today? To keep your seat and your score, ask the operator for a sign-in link instead.";
 
 export function guestPage(hall, id, key) {
   let problem = null;
@@ -43,6 +45,7 @@ export function guestPage(hall, id, key) {
       problemIn(problem),
       h("button.primary", { disabled: isWaiting }, "Join the table"),
       h("p.note", "You are a guest for a day. Have an account? ", h("a", { href: signIn }, "Sign in.")),
+      h("p.note", COMING_BACK),
     );
     return h("main.sheet.narrow", h("h1", "You are invited to a table"), form);
   }

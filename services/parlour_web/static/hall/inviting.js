@@ -2,6 +2,7 @@
 
 import { h } from "parlour_web/dom.js";
 import { modal } from "parlour_web/hall/parts.js";
+import { isSeated } from "parlour_web/hall/seats.js";
 import { fetchJson } from "parlour_web/hall/socket.js";
 import { fullSentence } from "parlour_web/words.js";
 
@@ -27,6 +28,7 @@ const keyOf = ({ id, previous_table }) =>
 
 export function invitingAt(hall, id) {
   let outcome = null;
+  let heldFor = null;
   let shown = null;
 
   async function invite(input) {
@@ -34,12 +36,13 @@ export function invitingAt(hall, id) {
     const request = { table: id, name: typed, holds_seat: true };
     const { table } = await hall.socket.ask("invite_player", request);
     const seat = table.seats.find(({ name }) => name?.toLowerCase() === typed.toLowerCase());
-    input.value = "";
+    [input.value, heldFor] = ["", seat?.name];
     return seat ? `Invited ${seat.name}, and kept a seat.` : `Invited ${typed} to watch: no seat is open.`;
   }
 
   function onsubmit(event) {
     event.preventDefault();
+    heldFor = null;
     invite(event.target.elements.guest)
       .then(
         (text) => (outcome = h("output.note", text)),
@@ -59,6 +62,7 @@ export function invitingAt(hall, id) {
   async function stopLink() {
     await hall.socket.ask("set_guest_key", { table: id, key: null });
     [localStorage[keyName(id)], shown] = [newKey(), null];
+    [outcome, heldFor] = [h("output.note", "The link is stopped."), null];
   }
 
   function dialog(table) {
@@ -97,9 +101,10 @@ export function invitingAt(hall, id) {
       "aria-label": "A player to invite",
     });
     const onclick = () => hall.attempt(() => showLink(table));
+    const hasAnswered = declined.includes(heldFor) || isSeated(table, heldFor);
     return h(
       "div.inviting",
-      h("form.inline", { onsubmit }, input, h("button", "Invite"), outcome),
+      h("form.inline", { onsubmit }, input, h("button", "Invite"), !hasAnswered && outcome),
       list("Invited, no answer yet", awaited),
       list("Declined", declined),
       h("button", { onclick }, "Link and QR code"),

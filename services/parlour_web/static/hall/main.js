@@ -28,6 +28,8 @@ const PAGES = {
   rules: rulesPage,
   "sign-in": signInPage,
 };
+const GUEST_SIGNS_OUT =
+  "Sign out? A guest has no password, so you would need a link from the operator to come back.";
 const POLL_MS = 3000;
 const MAX_SUBJECT = 64;
 
@@ -142,7 +144,7 @@ const viewer = ({ masthead, problem }) =>
 
 function onSignOut(event) {
   event.preventDefault();
-  hall.attempt(hall.signOut);
+  if (hall.socket.role !== "guest" || confirm(GUEST_SIGNS_OUT)) hall.attempt(hall.signOut);
 }
 
 function banner({ isOpen, isLeaving, name, problem }) {

@@ -34,21 +34,22 @@ const optionsAt = (game, players) =>
 
 function optionField(game, name, players) {
   const [schema, props] = [game.options[name], { name: `option:${name}` }];
+  const label = game.optionLabel?.[name] ?? spelled(name);
   const help = game.optionHelp?.[name] ?? schema.description;
   if (game.seatOptions?.includes(name)) {
     const seats = range(players).map((seat) => [seat, `Seat ${seatNumber(seat)}`]);
-    return explained(field(spelled(name), select(props, [["", "None"], ...seats], "")), help);
+    return explained(field(label, select(props, [["", "None"], ...seats], "")), help);
   }
   if (schema.type === "boolean")
-    return explained(check(spelled(name), { ...props, checked: schema.default }), help);
+    return explained(check(label, { ...props, checked: schema.default }), help);
   if (schema.enum) {
     const choices = schema.enum.map((value) => [value, spelled(String(value))]);
-    return explained(field(spelled(name), select(props, choices, schema.default)), help);
+    return explained(field(label, select(props, choices, schema.default)), help);
   }
   const bounded = [schema, ...(schema.anyOf ?? [])].find((each) => each.maximum !== undefined);
   const placeholder = String(schema.default ?? "");
   return explained(
-    field(spelled(name), h("input", { ...props, placeholder, autocomplete: "off" })),
+    field(label, h("input", { ...props, placeholder, autocomplete: "off" })),
     [help, bounded && limits(bounded.minimum ?? 0, bounded.maximum)].filter(Boolean).join(" "),
   );
 }

@@ -28,7 +28,7 @@ export const seatKind = (table, seat) =>
 
 export const isFull = ({ seats }) => seats.every(({ kind }) => kind === "player" || kind === "bot");
 
-const isSeated = ({ seats }, name) =>
+export const isSeated = ({ seats }, name) =>
   seats.some((seat) => seat.name === name && seat.kind === "player");
 
 /** `act(type, fields)` returns a handler that sends that request about this table. */
@@ -125,6 +125,15 @@ export const startsByItself = (table) =>
 export const playersStart = (table) =>
   table.players_continue && (table.played > 0 || Boolean(table.previous_table));
 
+/** For someone who has no seat yet, at a table that has one for them. */
+export function sitButton({ hall, table, act }) {
+  const { name, role } = hall.socket;
+  const isFree = (seat) => seat.kind === "open" || (seat.kind === "reserved" && seat.name === name);
+  const maySit = name && role !== "operator" && !isSeated(table, name) && table.seats.some(isFree);
+  const onclick = act("join_table", { live: true });
+  return maySit && table.state === "waiting" && h("button.primary", { onclick }, "Take a seat");
+}
+
 export function startButton({ hall, table }) {
   const isHost = isHostOf(table, hall.socket);
   const empty = [...table.seats.keys()].filter((at) => EMPTY.includes(table.seats[at].kind));
@@ -143,7 +152,7 @@ export function startButton({ hall, table }) {
   return (
     mayStart &&
     table.state === "waiting" &&
-    h("button.primary", { onclick: () => hall.attempt(start) }, label)
+    h("button", { onclick: () => hall.attempt(start), class: { primary: !awaited.length } }, label)
   );
 }
 

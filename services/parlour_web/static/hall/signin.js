@@ -1,6 +1,7 @@
 import { h } from "parlour_web/dom.js";
 import { session } from "parlour_web/hall/socket.js";
 import { field, problemIn } from "parlour_web/hall/parts.js";
+import { shownName } from "parlour_web/words.js";
 
 const NOTE =
   "The hall’s operator makes accounts, and can send you a link that signs you in. If you were given a URL, paste all of it as the password.";
@@ -37,7 +38,11 @@ export function signInPage(hall) {
       h("p.note", NOTE),
       h("p.note", FOR_OPERATOR),
     );
-    return h("main.sheet.narrow", h("h1", "Sign in"), form);
+    const current = hall.socket.name && [
+      ["You are already signed in as ", h("bdi", shownName(hall.socket.name)), ". "],
+      h("a", { href: "/home" }, "Carry on."),
+    ];
+    return h("main.sheet.narrow", h("h1", "Sign in"), current && h("p", current), form);
   }
   return { title: () => "Sign in", draw };
 }
