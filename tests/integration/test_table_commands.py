@@ -3,14 +3,23 @@ import json
 
 import pytest
 
+from tests.support.hall import Hall
 from tests.support.shell import EXAMPLES, wait_for
 
 ROSTER = "Class 3B;;\r\n;;\r\nNom;Prénom;Note\r\nDupré;Zoë;12,5\r\nO’Neill;Seán;14\r\n;;\r\n"
 
 
+@pytest.fixture
+def class_hall(tmp_path):
+    """A hall of its own, since a class list closes a hall to visitors."""
+    with Hall(tmp_path) as hall:
+        yield hall
+        hall.shell.end_background()
+
+
 @pytest.mark.long
-def test_a_teacher_enrols_a_class_whose_bot_finds_games_and_is_ranked(hall):
-    shell = hall.shell
+def test_a_teacher_enrols_a_class_whose_bot_finds_games_and_is_ranked(class_hall):
+    shell = class_hall.shell
     (shell.folder / "class.csv").write_text(ROSTER, "utf-8-sig", newline="")
     shell.run("account", "add", "--from", "class.csv", "--out", "keys.csv")
     keys = shell.folder / "keys.csv"
@@ -18,10 +27,8 @@ def test_a_teacher_enrols_a_class_whose_bot_finds_games_and_is_ranked(hall):
     assert (list(urls), keys.stat().st_mode & 0o777) == (["Zoë Dupré", "Seán O'Neill"], 0o600)
     assert "'" not in urls["Seán O'Neill"]
     again = shell.run("account", "add", "--from", "class.csv")
-    assert (again.stdout, again.stderr.count("has an account already")) == (
-        "Name,Password,URL\n",
-        2,
-    )
+    assert again.stdout == "Name,Password,URL,Student,Id,Email\n"
+    assert "In the course already: 2 students." in again.stderr
     assert "exists" in shell.refusal("account", "add", "Ann Other", "--out", "class.csv")
 
     url, wish = urls["Zoë Dupré"], ["--game", "dominoes", "--option", "deals=3"]
