@@ -131,10 +131,12 @@ class Person:
         context = await browser.new_context(reduced_motion="reduce", **device, **options)
         context.set_default_timeout(PATIENCE)
         await context.add_init_script(
-            "if (location.protocol !== 'about:') localStorage.pace ??= '0'"
+            "if (/^(http|file)/.test(location)) localStorage.pace ??= '0'"
         )
         await context.add_init_script(f"{{{PAUSES}{OVERHEARING}}}")
-        return cls(await context.new_page(), name, "has_touch" in device)
+        # In Firefox, Playwright's tap does nothing, so a phone is used with the mouse there.
+        is_touching = "has_touch" in device and browser.browser_type.name == "chromium"
+        return cls(await context.new_page(), name, is_touching)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

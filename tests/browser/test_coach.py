@@ -132,6 +132,7 @@ async def test_every_game_sets_up_its_hints_on_the_controls(people, game):
         await expect(ann.page.locator(".stage button.proposed").first).to_be_in_viewport()
         await ann.press(ann.button("Confirm"))
         assert await ann.turn() != turn
+        await asyncio.sleep(2)  # each hint is a line of chat, of which five fit in ten seconds
 
 
 @pytest.mark.long
