@@ -42,11 +42,7 @@ def submit(
     files, clutter = read_bot_files(path, MAX_UNPACKED_BYTES, MAX_FILES)
     if left_out := left_out_text(clutter):
         print_line(left_out, err=True)
-    terms = terms_of(url, which)
-    time = parse_moment(at, zone=terms.timezone) if at else None
-    with suppress(ParlourError):  # the trial's verdict will give the reason
-        for lack in lacks_of(path, msgspec.convert(terms.limits, Limits)):
-            print_line(lack.text, err=True)
+    time = parse_moment(at, zone=terms_of(url, which).timezone) if at else None
 
     def send(accepts_penalty: bool) -> int:
         details = Details(
@@ -64,6 +60,10 @@ def submit(
                 "nothing was handed in; --late accepts the penalty"
             ) from None
         version = send(True)
+    # Only the runner knows the terms, so asking before the hand-in could make it late.
+    with suppress(ParlourError):  # the trial's verdict will give the reason
+        for lack in lacks_of(path, msgspec.convert(terms_of(url, which).limits, Limits)):
+            print_line(lack.text, err=True)
     places = [0]
 
     def on_wait(ahead: int) -> None:
