@@ -18,11 +18,12 @@ PACKAGES = [f"{package}.kernel" for package in ("parlour", *GAMES)]
 @pytest.mark.skipif(sys.platform != "linux", reason="it preloads GCC's libasan")
 def test_the_kernels_pass_their_tests_under_the_sanitizers(tmp_path):
     for top in ("shared", "services"):
-        unbuilt = shutil.ignore_patterns("*.abi3.so")
-        shutil.copytree(ROOT / top, tmp_path, ignore=unbuilt, dirs_exist_ok=True)
+        shutil.copytree(ROOT / top, tmp_path, dirs_exist_ok=True)
     environment = sanitized(tmp_path)
     for package in PACKAGES:
-        built = build(tmp_path.joinpath(*package.split(".")), "-I", tmp_path)
+        folder = tmp_path.joinpath(*package.split("."))
+        (folder / "_kernel.abi3.so").unlink()
+        built = build(folder, "-I", tmp_path)
         where = f"from {package} import _kernel; print(_kernel.__file__)"
         assert output(sys.executable, "-c", where, **environment) == str(built)
     tests = Path(__file__).parent, ROOT / "tests/conformance/test_kernels.py"
