@@ -73,6 +73,6 @@ def test_a_home_of_the_first_release_opens_with_its_games_in_play(old_program, t
             url = URL(url).with_port(hall.ports.broker)
             shell.run("bot", "run", EXAMPLES / "counting.py", "--table", table.id, "--url", url)
             assert asyncio.run(hall.record(table.id)).ejections == []
-            assert hall.redis.get("format") == b"2"
+            assert hall.redis.get("format") == b"3"
     finally:
         shell.run("down")
