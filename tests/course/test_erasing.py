@@ -2,10 +2,12 @@
 
 import asyncio
 import io
+import os
 import re
 import sqlite3
 import zipfile
 from contextlib import closing, suppress
+from pathlib import Path
 
 import pytest
 
@@ -32,7 +34,9 @@ TRACES = re.compile(rb"(?i)Quillfeather|S7002|secret plan|secret-file")
 
 def files_with_traces(*folders):
     found = []
-    for path in (path for folder in folders for path in folder.rglob("*")):
+    # Unlike rglob, os.walk passes over a folder that is deleted under it.
+    walks = [step for folder in folders for step in os.walk(folder)]
+    for path in (Path(top, name) for top, inner, files in walks for name in inner + files):
         with suppress(FileNotFoundError):  # the hall is at work
             contents = path.read_bytes() if path.is_file() else b""
             if path.suffix == ".zip":
