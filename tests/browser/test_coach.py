@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from parlour import find_game, game_names
-from parlour._house.coach import review
+from parlour._house.coach import coach_of, review
 from parlour_web.gateway.coach import REVIEWS_AT_ONCE
 from parlour_web.pages.replay import replay_page
 from tests.browser.people import PHONE, taker_s_deal
@@ -142,7 +142,8 @@ async def test_a_review_marks_the_better_move_apart_from_the_one_played(people, 
     options = {"holdem": {"hands": 8}, "omaha": {"hands": 8}, "tarot": {"deals": 2}}.get(game, {})
     ann, seats = await people.player("ann", PHONE), ["random"] * find_game(game).default_players
     record = await hall.record(await people.table(game, *seats, **options))
-    page = await asyncio.to_thread(replay_page, record, 0, review=review(record, 0, budget=50))
+    found = review(record, 0, budget=coach_of(game).budget // 10)
+    page = await asyncio.to_thread(replay_page, record, 0, review=found)
     await ann.page.route(
         "/reviewed", lambda it: it.fulfill(body=page.html, content_type="text/html")
     )

@@ -38,7 +38,7 @@ async def test_signing_out_takes_the_hand_off_every_tab_and_says_to_sign_in(peop
     await ann.turn()
     other = await ann.page.context.new_page()
     await other.goto("/")
-    await other.get_by_role("button", name="Sign out").tap()
+    await ann.press(other.get_by_role("button", name="Sign out"))
     await expect(ann.page.get_by_text("signing in may help")).to_be_visible()
     await expect(ann.page.locator(".hand")).to_have_count(0)
 

@@ -174,7 +174,7 @@ async def test_tiles_followers_and_seats_are_named_as_people_would(people):
     await ann.turn()
     await expect(ann.page.locator(".seats li")).to_contain_text([f"1{ann.name}", "2Hard bot"])
     await expect(ann.page.locator(".badge")).to_have_text(["1", "2"])
-    await ann.page.locator(".tiles > g").first.tap(force=True)
+    await ann.page.locator(".tiles > g").first.click(force=True)
     await expect(ann.page.locator(".caption")).to_contain_text("The tile does not fit there.")
     await ann.move()
     await ann.button("No follower").wait_for()
