@@ -109,7 +109,7 @@ def late_work_and_an_override(shell, teacher, student, address):
         shell.folder / shell.write("late.py", SOURCES["bot.py"])
     )
     student.get_by_role("button", name="Hand in late").click(timeout=90_000)
-    expect(student.get_by_text("Late, which costs 5 marks")).to_be_visible()
+    expect(student.get_by_text("Being late costs 5 marks")).to_be_visible()
 
     teacher.goto(address + "/operator")
     teacher.get_by_role("button", name="Sign out").click()
