@@ -222,6 +222,7 @@ def test_gymnasiums_wrappers_count_the_episodes_of_a_vector(on_either_path):
     vector = on_either_path(envs.vector, "dominoes", 3, "random", deals=1)
     env, returns = RecordEpisodeStatistics(NormalizeObservation(vector)), []
     _, info = env.reset(seed=1)
+    vector.action_space.seed(1)
     is_over = np.zeros(3, bool)
     while len(returns) < 9:
         assert (vector.action_masks() == info["action_mask"]).all()
