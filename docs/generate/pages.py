@@ -10,8 +10,10 @@ from docs.generate.encodings import encodings_page
 from docs.generate.reference import MODULES, module_page
 from docs.generate.requests import requests_page
 from docs.generate.schemas import schemas
-from parlour import ErrorCode
+from parlour import ErrorCode, find_game
 
+GAMES: Final = ("tarot", "guillotine", "carcassonne", "holdem", "omaha")
+"""Dominoes is left out, since it has the codes of Guillotine."""
 NOTE: Final = "<!-- `make docs` writes this page from the source. -->\n\n"
 
 
@@ -43,8 +45,14 @@ def _errors() -> Iterator[str]:
     yield "# Error codes\n"
     yield "An `error` message and a `ParlourError` carry one of these codes, the members of"
     yield "`parlour.ErrorCode`. They never change. A request that is refused changes nothing."
-    yield "An illegal move has one of its game's codes instead, which the game's page lists.\n"
+    yield "An illegal move has one of its game's codes instead, which [follow](#illegal-moves).\n"
     yield "| Code | Cause |\n|---|---|"
     docs = attribute_docs(ErrorCode)
     for code in ErrorCode:
         yield f"| `{code}` | {docs[code.name]} |"
+    yield "\n## Illegal moves\n"
+    yield "Each code names a rule of its game. Dominoes has the codes of Guillotine."
+    for name in GAMES:
+        yield f"\n### {name}\n\n| Code | Rule |\n|---|---|"
+        for contract, rule in find_game(name).contracts.items():
+            yield f"| `{contract}` | {rule} |"

@@ -60,11 +60,14 @@ def _class(kind: type) -> Iterator[str]:
         yield inspect.cleandoc(text) + "\n"
     members: dict[str, tuple[str, str]] = {}
     for base in [] if issubclass(kind, Enum) else own:
-        members |= _members(base)
+        for name, (head, text) in _members(base).items():
+            # A method that overrides another keeps its docstring, unless it has one of its own.
+            members[name] = head, text or members.get(name, ("", ""))[1]
     if rows := [row for name, row in members.items() if not name.startswith("_")]:
         yield "| Member | |\n|---|---|"
         for head, text in rows:
-            yield f"| `{head}` | {' '.join(text.split())} |".replace(" | None", " \\| None")
+            cell = " ".join(text.split()).replace("|", "\\|")
+            yield f"| `{head}` | {cell} |"
         yield ""
 
 

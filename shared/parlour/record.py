@@ -28,8 +28,11 @@ class Ejection(msgspec.Struct, frozen=True):
 
     seat: int
     contract: str
+    """The code of the contract that was broken."""
     message: str
+    """What went wrong. In another player's copy it is `withheld`."""
     move: str | None = None
+    """The move that was refused, if there was one."""
     seed: int | UnsetType = UNSET
     """The seed of the turn that was open, so that the fault can be reproduced."""
     first_seed: int | UnsetType = UNSET
@@ -54,12 +57,19 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     """
 
     format: int = FORMAT
+    """The version of this format, which is 1."""
     id: str
+    """The game's id."""
     game: str
+    """The game's name, such as `tarot`."""
     options: dict[str, Any]
+    """The options that it was played with."""
     players: list[str]
+    """Who played. A house bot is called `parlour.NAME`."""
     scores: list[Score]
+    """The final scores."""
     ejections: list[Ejection]
+    """Each player who lost a seat by breaking a contract."""
     substituted: list[int]
     """How many of each seat's moves its player did not make."""
     timed_out: list[int] | UnsetType = UNSET
@@ -67,9 +77,13 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     by_substitute: list[int] | UnsetType = UNSET
     """The moves that a substitute made."""
     absences: list[Absence] | UnsetType = UNSET
+    """The `seat` and the `cause` of each other player who did not play the game through."""
     rated: bool | UnsetType = UNSET
+    """Whether the game counts in a hall's statistics."""
     table: str | None = None
+    """The table's id, if the game was played on a hall."""
     started: datetime
+    """When the game began."""
     chosen_deal: bool = False
     """True if the host chose the seed or the cards."""
     aborted: str | None = None
@@ -79,6 +93,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     thinking_ms: list[int]
     """How long each move took, in the order of the moves."""
     events: list[Any]
+    """All that happened, with the deals, so a replay needs no random generator."""
 
     @property
     def moves(self) -> int:

@@ -20,7 +20,7 @@ from tests.support.shell import wait_for
 
 pytestmark = [pytest.mark.long, pytest.mark.asyncio(loop_scope="module")]
 
-MANUAL = Path(__file__).parents[2] / "docs/topics/web.md"
+MANUAL = Path(__file__).parents[2] / "docs/topics/hall.md"
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Every row of the table in docs/topics/tables.md that maps ggzmod to the client."""
+"""Every row of the table in docs/reference/ggz.md that maps ggzmod to the client."""
 
 import asyncio
 import re
@@ -43,7 +43,7 @@ async def people(hall):
 
 
 def test_each_row_of_the_manual_has_a_test():
-    page = (ROOT / "docs/topics/tables.md").read_text("utf-8").partition("## From GGZ")[2]
+    page = (ROOT / "docs/reference/ggz.md").read_text("utf-8")
     rows = re.findall(r"^\| (.*?) \|", page, re.MULTILINE)
     assert set(re.findall(r"`(?i:ggzmod)_(\w+)`", " ".join(rows))) == COVERED
 

@@ -11,12 +11,15 @@ from parlour_carcassonne.rules.tiles import COUNTS, DECK, KINDS, START, Feature,
 @dataclass(kw_only=True)
 class CarcassonneFields(View):
     farmers: bool
+    """Whether followers may be put in fields."""
     scores: list[int]
+    """Each seat's points so far."""
     by_feature: list[dict[Feature, int]]
     """Each seat's score, split into road, city, cloister and field."""
     supplies: list[int]
     """The number of followers that each seat has in hand."""
     actor: int = CHANCE
+    """The seat to move, or `CHANCE` (-1) or `OVER` (-2)."""
     mover: int = 0
     """Whose turn it is, even while the tile is being drawn."""
     step: Literal["tile", "follower"] | None = None
@@ -30,6 +33,7 @@ class CarcassonneFields(View):
     remaining: dict[str, int] = field(default_factory=lambda: {k: DECK.count(k) for k in COUNTS})
     """How many of each kind are still to be drawn."""
     discarded: list[str] = field(default_factory=list)
+    """The kinds of the tiles that fitted nowhere, and left the game."""
     withdrawn: list[int] = field(default_factory=list)
     """The seats that were ejected."""
     kinds: dict[str, tuple[Segment, ...]] = field(default_factory=KINDS.copy)

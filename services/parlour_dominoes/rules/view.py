@@ -32,6 +32,7 @@ class GuillotineView(GuillotineFields):
 
     @property
     def hand(self) -> list[str]:
+        """This seat's cards. In JSON they are `hands[seat]`."""
         return [] if self.seat is None else self.hands[self.seat] or []
 
     def see(self, event: Event) -> None:

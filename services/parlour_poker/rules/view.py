@@ -27,6 +27,7 @@ class HoldemView(HoldemFields):
 
     @property
     def hand(self) -> list[str]:
+        """This seat's cards. In JSON they are `holes[seat]`."""
         return [] if self.seat is None else list(self.holes[self.seat] or ())
 
     def see(self, event: Event) -> None:

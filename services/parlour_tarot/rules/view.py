@@ -35,6 +35,7 @@ class TarotView(TarotFields):
 
     @property
     def hand(self) -> list[str]:
+        """This seat's cards. In JSON they are `hands[seat]`."""
         return [] if self.seat is None else self.hands[self.seat] or []
 
     @property
