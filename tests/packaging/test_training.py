@@ -8,14 +8,14 @@ import sys
 import pytest
 
 from tests.packaging.test_install import succeed
-from tests.support.shell import EXAMPLES, ROOT
+from tests.support.guides import follow, steps_of, text_of
+from tests.support.shell import EXAMPLES, ROOT, Shell
 
-GUIDE = (ROOT / "docs/guides/researcher.md").read_text("utf-8")
 MOST_SECONDS = 600
 
 
 def test_the_guide_shows_the_bot_as_it_is():
-    assert f"```python\n{(EXAMPLES / 'trained.py').read_text()}```" in GUIDE
+    assert f"```python\n{(EXAMPLES / 'trained.py').read_text()}```" in text_of("researcher")
 
 
 def train(python, folder):
@@ -46,3 +46,6 @@ def test_the_guides_agent_beats_its_imitator_and_the_heuristic_alike_in_two_runs
     assert re.search(r"^ +0 +trained +-\d.* 0$", printed, re.MULTILINE), "it forfeits no game"
     assert seconds < MOST_SECONDS
     assert train(programs / "python", tmp_path / "second")[0] == printed
+    shell = Shell(tmp_path / "first", tmp_path / "home", programs / "parlour")
+    for step in steps_of("researcher"):
+        follow(shell, step)

@@ -1,10 +1,9 @@
-"""The class guide, as a teacher and three students follow it."""
+"""The teacher's guide, as a teacher and three students follow it."""
 
 import csv
 import gzip
 import io
 import re
-import shlex
 import zlib
 from base64 import b64decode
 
@@ -17,7 +16,8 @@ from parlour.client import Client
 from parlour.messages import Reply, accounts, arena, courses, results, submissions, tables
 from parlour.messages.marks import GetMarks
 from parlour.messages.operations import GetStatus
-from tests.support.shell import EXAMPLES, ROOT, wait_for
+from tests.support import guides
+from tests.support.shell import EXAMPLES, wait_for
 
 pytestmark = [pytest.mark.long, pytest.mark.timeout(1800)]
 
@@ -43,12 +43,6 @@ CRASHES_LATER = """
 """
 
 
-def guide_commands():
-    text = (ROOT / "docs/guides/teacher.md").read_text("utf-8")
-    lines = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)).splitlines()
-    return [shlex.split(line)[1:] for line in lines]
-
-
 def urls(shell):
     sheet = csv.DictReader(io.StringIO((shell.folder / "credentials.csv").read_text("utf-8-sig")))
     return {row["Name"]: row["URL"] for row in sheet}
@@ -60,10 +54,10 @@ def filled(shell):
 
 
 async def test_from_a_canvas_export_to_a_filled_gradebook(hall):
-    shell, commands = hall.shell, guide_commands()
+    shell, commands = hall.shell, guides.steps_of("teacher")
 
     def follow(count):
-        return [shell.run(*commands.pop(0)) for _ in range(count)][-1]
+        return [guides.follow(shell, commands.pop(0)) for _ in range(count)][-1]
 
     def submit(source, *words, status=0):
         shell.run(
@@ -99,7 +93,7 @@ async def test_from_a_canvas_export_to_a_filled_gradebook(hall):
     assert len(faults) == 399
     await reaches_nothing_private(hall, new_url, marks[0]["tournament"], is_open=False)
 
-    follow(1)
+    shell.run("privacy", "--results", "open")
     await reaches_nothing_private(hall, new_url, marks[0]["tournament"], is_open=True)
     submit(GOOD + "    # 2\n", "--student", "Åsa Lindqvist")
     assert "Åsa Lindqvist: from 0 to 80" in follow(5).stderr
