@@ -65,8 +65,8 @@ TURN = """async () => {
   }
   return asked.dataset.turn;
 }"""
-TARGET = """(corner) => {
-  const move = document.querySelector("[data-move]");
+TARGET = """([corner, preferred]) => {
+  const move = document.querySelector(preferred) ?? document.querySelector("[data-move]");
   const target = move ?? document.querySelector("[data-choice][aria-pressed=false]");
   target.scrollIntoView({ block: "nearest" });
   const { x, y, width, height } = target.getBoundingClientRect();
@@ -100,6 +100,12 @@ async def answer_to(socket, request):
         for message in await socket.receive_json():
             if message["type"] in ("answer", "problem"):
                 return message.get("reply", message)
+
+
+async def type_over(field, text):
+    """In Firefox, Playwright's `fill` adds to a number instead of replacing it."""
+    await field.press("Control+a")
+    await field.press_sequentially(text)
 
 
 def moves_of(record, seat):
@@ -143,9 +149,16 @@ class Person:
 
     async def press(self, target):
         is_card = await target.get_attribute("data-card")
-        await (target.tap if self._is_touching else target.click)(
-            position=CORNER if is_card else None
-        )
+        position = CORNER if is_card else None
+        if self._is_touching:
+            await target.tap(position=position)
+        elif self.page.context.browser.browser_type.name == "chromium":
+            await target.click(position=position)
+        else:
+            # In Firefox, Playwright would scroll even a visible target to the screen's middle.
+            await target.wait_for()
+            await target.evaluate("(target) => target.scrollIntoView({ block: 'nearest' })")
+            await target.click(position=position, scroll="none")
 
     async def press_twice(self, target, between=None):
         """At one spot, 200 ms apart by the page's clock, whatever is there by then."""
@@ -190,11 +203,11 @@ class Person:
         """Wait to be asked. Returns the turn's number, or None when the game is over."""
         return await self.page.evaluate(TURN)
 
-    async def move(self):
+    async def move(self, preferred="[data-move]"):
         """Click on the first legal move, after whatever choices it takes, in any game."""
         is_made = False
         while not is_made:
-            x, y, is_made = await self.page.evaluate(TARGET, CORNER)
+            x, y, is_made = await self.page.evaluate(TARGET, [CORNER, preferred])
             await (self.page.touchscreen.tap if self._is_touching else self.page.mouse.click)(x, y)
 
     async def play_on(self):

@@ -13,7 +13,7 @@ from parlour import ParlourError
 from parlour.messages import Done
 from parlour.messages.accounts import AddAccount, Privacy, SetPrivacy
 from parlour.messages.tables import GetRecord, GetTable, RecordFound
-from tests.browser.people import PHONE, SMALL_PHONE
+from tests.browser.people import PHONE, SMALL_PHONE, type_over
 from tests.browser.screens import SCREENS, faults_on_phones, picture
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -124,8 +124,8 @@ async def test_five_guests_on_phones_play_three_games_of_tarot(people, hall, tak
     await host.page.goto("/")
     await host.press(host.button("New table of Tarot"))
     await host.page.get_by_label("Players").select_option("5")
-    await host.page.get_by_label("Games", exact=True).fill("3")
-    await host.page.get_by_label("Deals").fill("1")
+    await type_over(host.page.get_by_label("Games", exact=True), "3")
+    await type_over(host.page.get_by_label("Deals"), "1")
     await host.page.locator("[name='option:taker']").select_option("Seat 2")
     await host.page.get_by_label("I play too").uncheck()
     await host.press(host.button("Open the table"))
@@ -163,6 +163,7 @@ async def test_a_link_seats_guests_and_members_until_the_host_stops_it(people, t
             host.page.locator(".seats").get_by_role("link", name=name, exact=True)
         ).to_be_visible()
     await expect(host.button("Boot")).to_have_count(2)
+    await guest.page.wait_for_url("/tables/*")
     await guest.page.goto("/")
     await expect(guest.page.get_by_role("link", name="Your seat").first).to_be_visible()
     await expect(guest.button("Play Tarot")).to_have_count(0)

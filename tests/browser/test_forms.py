@@ -14,7 +14,7 @@ from parlour.client import Client
 from parlour.messages import arena
 from parlour.messages.submissions import RUNNER, HandInsFound, LatePolicy, WithdrawVersion
 from parlour.messages.tables import GetRecord, RecordFound
-from tests.browser.people import SMALL_PHONE
+from tests.browser.people import SMALL_PHONE, type_over
 from tests.browser.screens import picture
 from tests.support.hall import Hall
 from tests.support.uploading import BOT, set_terms
@@ -58,7 +58,7 @@ async def test_a_tournament_s_form_keeps_what_was_typed_and_starts_one_tournamen
     await teacher.follow("Hand-ins")
     name, deals = teacher.page.get_by_label("Name"), teacher.page.get_by_label("Deals")
     await name.fill('week "1" <b>')
-    await teacher.page.get_by_label("Above random").fill("61.5")
+    await type_over(teacher.page.get_by_label("Above random"), "61.5")
     for typed, words in {
         "0": "Deals must be at least 1.",
         "": "Give the number of deals.",
@@ -71,7 +71,7 @@ async def test_a_tournament_s_form_keeps_what_was_typed_and_starts_one_tournamen
     await expect(name).to_have_value('week "1" <b>')
     await expect(teacher.page.get_by_label("Above random")).to_have_value("61.5")
     await picture(teacher.page, "refused-form")
-    await deals.fill("2")
+    await type_over(deals, "2")
     assert "The tournament is open" in await teacher.send_twice("Start a tournament")
     await teacher.page.reload()
     await expect(teacher.page.get_by_role("link", name='week "1" <b>')).to_have_count(1)
@@ -120,7 +120,7 @@ async def test_a_refused_mark_keeps_its_reason_even_while_the_runner_is_away(peo
     await mark.fill("1e9")
     assert await teacher.send("Set the mark") == "Mark must be at most 1,000,000."
     await expect(reason).to_have_value("an oral exam")
-    await mark.fill("55")
+    await type_over(mark, "55")
     hall.signal("runner", signal.SIGSTOP)
     try:
         await teacher.send("Set the mark")

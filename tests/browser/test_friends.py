@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.people import PHONE
+from tests.browser.people import PHONE, type_over
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -85,12 +85,12 @@ async def test_a_form_states_its_limits_and_outlives_a_number_past_them(people):
     form = ann.page.locator("form.terms")
     await expect(form).to_contain_text("How many deals make a game. From 1 to 1,000.")
     await form.evaluate("(form) => (form.noValidate = true)")
-    await ann.page.get_by_label("Games", exact=True).fill("99999")
+    await type_over(ann.page.get_by_label("Games", exact=True), "99999")
     await ann.press(ann.button("Open the table"))
     await expect(form.locator("output")).to_have_text("Games must be at most 10,000.")
     await ann.page.get_by_label("Players").dispatch_event("change")  # a redraw keeps the answer
     await expect(form.locator("output")).to_have_text("Games must be at most 10,000.")
-    await ann.page.get_by_label("Games", exact=True).fill("2")
+    await type_over(ann.page.get_by_label("Games", exact=True), "2")
     await ann.press(ann.button("Open the table"))
     await expect(ann.page.locator(".seats li").first).to_contain_text(ann.name)
     await expect(ann.page.get_by_role("link", name="Rules of Dominoes")).to_be_visible()

@@ -21,7 +21,7 @@ from parlour.messages.arena import (
 from parlour.messages.games import Play, YourTurn
 from parlour.messages.tables import CreateTable, TableFound, TimeControl
 from parlour_ops.signin import signin_link
-from tests.browser.people import PHONE
+from tests.browser.people import PHONE, type_over
 from tests.support.hall import Guest
 from tests.support.sessions import HOUSE, SHORT
 
@@ -64,7 +64,7 @@ async def test_a_host_opens_a_table_where_people_sit_stand_are_booted_and_joined
     await ann.page.goto("/")
     await ann.button("New table of Tarot").click()
     await ann.page.get_by_label("Players").select_option("3")
-    await ann.page.get_by_label("Deals").fill("0")
+    await type_over(ann.page.get_by_label("Deals"), "0")
     await ann.button("Open the table").click()
     await expect(ann.page.locator("dialog output")).to_contain_text("Deals must be at least 1")
     await ann.page.get_by_label("Deals").fill(" 2 ")

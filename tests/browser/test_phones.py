@@ -42,8 +42,7 @@ async def seated_with_a_notice(people, hall, name):
 
 
 async def stay_in(person):
-    call = person.page.locator("[data-move=call], [data-move=check]")
-    await (person.press(call) if await call.count() else person.move())
+    await person.move("[data-move=call], [data-move=check]")
 
 
 @pytest.mark.parametrize("name", FULLEST)

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.people import PHONE, SMALLEST, moves_of, only_chromium, taker_s_deal
+from tests.browser.people import PHONE, SMALLEST, moves_of, only_chromium, taker_s_deal, type_over
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -154,9 +154,9 @@ async def test_a_bet_is_sized_by_a_preset_or_by_typing(people, hall):
     await opener.button("Pot").click()
     await opener.button("Raise to 6").click()
     size = other.page.get_by_role("spinbutton")
-    await size.fill("7")
+    await type_over(size, "7")
     await expect(other.button("10 to 200")).to_be_disabled()
-    await size.fill("37")
+    await type_over(size, "37")
     await size.press("Enter")
     await opener.button("Fold").click()
     record = await hall.record(table)

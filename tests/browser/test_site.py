@@ -13,7 +13,7 @@ from parlour.messages import Done
 from parlour.messages.accounts import GetPrivacy, Privacy, PrivacyFound, SetPrivacy
 from parlour.messages.arena import ARENA, Entrant, OpenTournament, Terms, TournamentFound
 from parlour.messages.tables import GetTable
-from tests.browser.people import PHONE, SMALL_PHONE
+from tests.browser.people import PHONE, SMALL_PHONE, type_over
 from tests.browser.screens import picture
 from tests.browser.test_club import as_guest, link_of, play_out
 
@@ -200,7 +200,7 @@ async def test_the_operator_allows_guests_and_hosts_them_without_a_terminal(peop
     await operator.press(operator.button("New table of Hold’em"))
     await expect(operator.button("Play Tarot")).to_have_count(0)
     await operator.page.get_by_label("Players").select_option("2")
-    await operator.page.locator("[name='option:hands']").fill("1")
+    await type_over(operator.page.locator("[name='option:hands']"), "1")
     await operator.press(operator.button("Open the table"))
     link = await link_of(operator)
     guests = [await as_guest(people, link, name) for name in ("Gus", "Gil")]

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from parlour.client import Client
 from parlour.messages.arena import ARENA, Entrant, OpenTournament, Terms, TournamentFound
 from parlour.messages.tables import TimeControl
-from tests.browser.people import PHONE, taker_s_deal
+from tests.browser.people import PHONE, taker_s_deal, type_over
 
 pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.long]
 
@@ -197,7 +197,7 @@ async def test_a_table_offers_and_lists_only_the_options_for_its_size(people):
     ann = await people.player()
     await ann.page.goto("/")
     await ann.button("New table of Tarot").click()
-    await ann.page.get_by_label("Deals").fill("2")
+    await type_over(ann.page.get_by_label("Deals"), "2")
     for players, calls in ((5, 1), (3, 0)):
         await ann.page.get_by_label("Players").select_option(str(players))
         await expect(ann.page.get_by_label("With call")).to_have_count(calls)

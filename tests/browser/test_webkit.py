@@ -70,17 +70,12 @@ class Window:
 
     def move(self):
         """Click on the first legal move, or in poker stay in the hand."""
-        if calls := self.call(
-            "() => document.querySelector('[data-move=call], [data-move=check]')"
-        ):
-            return calls.click()
         is_made = False
         while not is_made:
-            x, y, is_made = self.call(TARGET, CORNER)
+            x, y, is_made = self.call(TARGET, [CORNER, "[data-move=call], [data-move=check]"])
             actions = ActionChains(self.driver, duration=0)
             actions.w3c_actions.pointer_action.move_to_location(int(x), int(y)).click()
             actions.perform()
-        return None
 
     async def sign_in(self):
         name, url = await self._hall.account("Anastasia")
