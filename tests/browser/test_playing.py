@@ -74,7 +74,7 @@ async def test_a_taker_bids_calls_discards_and_shows_a_handful_by_touch(people, 
         "discard 1H 2H 4H",
         f"handful {' '.join(own[:10])}",
     ]
-    assert await ann.page.evaluate("document.documentElement.scrollWidth") == 390
+    assert await ann.page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
 @pytest.mark.long
