@@ -74,6 +74,15 @@ TARGET = """([corner, preferred]) => {
   return [x + within.x, y + within.y, move !== null];
 }"""
 
+# Firefox repeats a scrollIntoView at its next paint, which would undo the page's own scrolling.
+REVEAL = """(target) => {
+  const { top, bottom } = target.getBoundingClientRect();
+  scrollBy(0, Math.min(top, Math.max(0, bottom - innerHeight)));
+  const { x, y, width, height } = target.getBoundingClientRect();
+  if (!target.contains(document.elementFromPoint(x + width / 2, y + height / 2)))
+    target.scrollIntoView({ block: "nearest" });
+}"""
+
 
 async def launch(playwright, name):
     if name == "chromium":
@@ -105,6 +114,7 @@ async def answer_to(socket, request):
 async def type_over(field, text):
     """In Firefox, Playwright's `fill` adds to a number instead of replacing it."""
     await field.press("Control+a")
+    await field.press("Delete")
     await field.press_sequentially(text)
 
 
@@ -157,7 +167,7 @@ class Person:
         else:
             # In Firefox, Playwright would scroll even a visible target to the screen's middle.
             await target.wait_for()
-            await target.evaluate("(target) => target.scrollIntoView({ block: 'nearest' })")
+            await target.evaluate(REVEAL)
             await target.click(position=position, scroll="none")
 
     async def press_twice(self, target, between=None):

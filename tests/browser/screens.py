@@ -80,8 +80,7 @@ async def picture(page, label):
     """PARLOUR_SCREENSHOTS names a folder for pictures of what is checked."""
     if folder := os.environ.get("PARLOUR_SCREENSHOTS"):
         size = "{width}x{height}".format(**page.viewport_size)
-        # Hiding the caret takes an inline style, which the pages forbid.
-        await page.screenshot(path=f"{folder}/{label}-{size}.png", caret="initial")
+        await page.screenshot(path=f"{folder}/{label}-{size}.png")
 
 
 async def faults_on_phones(page, label):

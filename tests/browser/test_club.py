@@ -163,7 +163,7 @@ async def test_a_link_seats_guests_and_members_until_the_host_stops_it(people, t
             host.page.locator(".seats").get_by_role("link", name=name, exact=True)
         ).to_be_visible()
     await expect(host.button("Boot")).to_have_count(2)
-    await guest.page.wait_for_url("/tables/*")
+    await expect(guest.page.locator(".seats")).to_be_visible()
     await guest.page.goto("/")
     await expect(guest.page.get_by_role("link", name="Your seat").first).to_be_visible()
     await expect(guest.button("Play Tarot")).to_have_count(0)

@@ -64,7 +64,7 @@ async def test_a_tournament_s_form_keeps_what_was_typed_and_starts_one_tournamen
         "": "Give the number of deals.",
         "99999999": f"Deals must be at most {arena.MAX_DEALS:,}.",
     }.items():
-        await deals.fill(typed)
+        await type_over(deals, typed)
         assert await teacher.send("Start a tournament") == words
         await expect(teacher.page.locator("form", has=deals).get_by_role("alert")).to_be_visible()
         await expect(deals).to_have_value(typed)

@@ -90,4 +90,4 @@ async def test_a_game_is_played_through_a_proxy_and_each_browser_has_its_own_lim
         await ann.page.route("/refused", lambda it: it.fulfill(body=page, content_type="text/html"))
         await ann.page.goto("/refused")
         await expect(ann.page.locator("h1")).to_have_text("Too many requests")
-        await expect(ann.button("Try again")).to_be_visible()
+        await expect(ann.page.get_by_role("link", name="Try again")).to_be_visible()
