@@ -36,6 +36,12 @@ NOTE_ERRORS = """window.errors = [];
   addEventListener("error", (event) => errors.push(event.message));
   addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));"""
 
+# WebKit applies the new size's media queries a moment late. A turned phone has 8 px to spare.
+IS_RESTYLED = """() => {
+  const floor = document.querySelector(".floor.fitted");
+  return !floor || (innerHeight - floor.offsetHeight === 8) === innerWidth > innerHeight;
+}"""
+
 
 class Window:
     def __init__(self, driver, hall):
@@ -66,7 +72,7 @@ class Window:
         toolbar = self.call("() => outerHeight - innerHeight")
         self.driver.set_window_size(wanted[0], wanted[1] + toolbar)
         self.until(lambda: self.call("() => [innerWidth, innerHeight]") == wanted)
-        self.call("() => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
+        self.until(lambda: self.call(IS_RESTYLED))
 
     def move(self):
         """Click on the first legal move, or in poker stay in the hand."""

@@ -5,7 +5,7 @@ const WIDEST = 8000;
 /** A finger that moves less than this has still only tapped. */
 const SLIP_PX = 14;
 /** The room that a close-up leaves around what it shows, which the coach's signs reach into. */
-const BORDER = 16;
+const BORDER = 24;
 
 export class Viewport {
   #box = null;
