@@ -65,8 +65,8 @@ class Arena(Protocol):
     def class_of(self, tournament: Tournament) -> ClassFound | None:
         """Return the students of the tournament's course, if it has one."""
 
-    def time_notes(self, tournament: Tournament) -> list[str]:
-        """Say so if students can still hand in on time for the tournament's assignment."""
+    def marking_notes(self, tournament: Tournament) -> list[str]:
+        """Say so if students can still hand in on time, or have handed in and are not entered."""
 
     def game_rows(self, standings: Standings) -> list[GameRow]: ...
 
@@ -91,7 +91,7 @@ class WithoutHall:
     def class_of(self, tournament: Tournament) -> ClassFound | None:
         return None
 
-    def time_notes(self, tournament: Tournament) -> list[str]:
+    def marking_notes(self, tournament: Tournament) -> list[str]:
         return []
 
 

@@ -40,7 +40,7 @@ from parlour.messages.submissions import RUNNER, HandInsListed, ListHandIns
 from parlour.messages.tables import GetRecord, RecordFound
 from parlour_arena.arena import Appeal, KeepRecord, Progress, contest_to_resume
 from parlour_arena.file.tournament_file import TournamentFile
-from parlour_arena.hall_roll import HallRoll, time_notes
+from parlour_arena.hall_roll import HallRoll, time_notes, unentered_notes
 from parlour_arena.schedule.house_version import require_same_house_bots
 from parlour_arena.standings.game_rows import amended_rows
 
@@ -69,8 +69,8 @@ class HallArena:
         request = GetClass(course=tournament.course)
         return self._ask(request, ClassFound, RUNNER) if tournament.course else None
 
-    def time_notes(self, tournament: Tournament) -> list[str]:
-        """Return what staff should know of the deadlines. A student gets no notes."""
+    def marking_notes(self, tournament: Tournament) -> list[str]:
+        """Return what staff should know about the marks. A student gets no notes."""
         if not tournament.assignment:
             return []
         try:
@@ -79,7 +79,7 @@ class HallArena:
             if error.code != ErrorCode.FORBIDDEN:
                 raise
             return []
-        return time_notes(listed)
+        return time_notes(listed) + unentered_notes(listed, tournament.terms)
 
     def tournaments(self) -> list[Tournament]:
         """Return the tournaments of the course and the assignment that were chosen, if any."""

@@ -88,3 +88,22 @@ def test_a_teachers_mistakes(hall):
     shell.run("submissions", "terms", shell.write("hw2.toml", ASSIGNMENT.replace("hw1", "hw2")))
     shell.run("submit", "bot.py", "--assignment", "hw2", *first)
     assert "shown before" in shell.run("tournament", "run", "hw2.toml", "--stack").stderr
+
+
+def test_a_file_for_another_table_is_refused_and_a_late_student_is_not_overlooked(hall):
+    shell = hall.shell
+    shell.run("account", "add", "--from", shell.write("class.csv", CLASS))
+    shell.run("submissions", "terms", shell.write("hw1.toml", ASSIGNMENT))
+    shell.write("hw2.toml", ASSIGNMENT.replace("options.deals = 1", "options.deals = 2"))
+    assert "are not those of hw1" in shell.refusal("tournament", "run", "hw2.toml", "--stack")
+
+    shell.run("tournament", "run", "hw1.toml", "--stack")
+    shell.run("account", "add", "--from", shell.write("class.csv", f"{CLASS}Eve,7104,S1004,ev,A\n"))
+    shell.run("submit", shell.write("bot.py", BOTS["first"]), "--student", "Eve")
+    assert "1 student who handed in: Eve" in shell.run("tournament", "grades", "hw1").stderr
+    shell.run("tournament", "run", "hw1.toml", "--stack")
+    graded = shell.run("tournament", "grades", "hw1", "--json")
+    [eve] = (mark for mark in json.loads(graded.stdout) if mark["player"] == "Eve")
+    low, high = eve["interval"]
+    assert f"interval is {low:g} to {high:g}" in eve["reason"]
+    assert "Eve" not in graded.stderr

@@ -217,13 +217,19 @@ def debug(
     `play`, `bot check` or `bot run` saw. A Python bot runs in this process, so that
     `breakpoint()` works.
     """
-    candidate, file = BotSpec.parse(spec), file or last_ejection_file()
+    is_latest, candidate, file = file is None, BotSpec.parse(spec), file or last_ejection_file()
     if not file.exists():
         raise click.UsageError(
             "no bot has been ejected here yet; give a file of records, or a report"
         )
     scene = read_scene(file, number, seat, candidate.label)
     ejection, turn = scene.ejection, scene.turns[-1]
+    if is_latest:
+        print_line(
+            "This is the latest ejection on this machine. For a hand-in that failed, "
+            "first run `parlour bot check`.",
+            err=True,
+        )
     print_line(
         f"Seat {ejection.seat} was ejected under the contract {ejection.contract}: "
         f"{ejection.message}"

@@ -79,7 +79,7 @@ def grades(
         print_line(f"{title} is {found.state}, so these may change.", err=True)
     if found.terms.method != "alone":
         print_line(f"{title} was a contest, so each mark depends on the whole class.", err=True)
-    for note in arena.time_notes(found):
+    for note in arena.marking_notes(found):
         print_line(note, err=True)
     if as_json:
         print_json(result.marks)

@@ -122,7 +122,7 @@ def log(game_id: str | None, owner: str | None, url: str) -> None:
     """
     if game_id:
         found = ask(url, GetLog(game_id=game_id.strip().lower(), owner=owner), LogFound)
-        for line in found.text.splitlines():
+        for line in found.text.splitlines() or ["The bot printed nothing."]:
             print_line(line)
         return
     rows = [

@@ -10,7 +10,7 @@ from parlour_ops.terminal.output import print_line, print_table
 
 def verdict_text(terms: Assignment, own: HandIns, submission: Submission) -> str:
     name = f"Version {submission.version}"
-    kept = f"Version {own.active} stays active." if own.active else "None is active."
+    kept = f"Version {own.active} stays active." if own.active else "No version is active."
     if submission.state != "accepted":
         outcome = "could not be tried" if submission.is_halls_fault else "failed"
         return f"{name} {outcome}: {submission.verdict.rstrip('.')}. {kept}"

@@ -170,10 +170,13 @@ class _Marker:
             ends = at(share - radius), at(share + radius)
             interval = min(ends), max(ends)
         named = (f"{name} at {value:g}" for name, value in scheme.scale.items())
+        reason = f"on a scale with {' and '.join(named)}"
+        if interval:
+            reason += f", where its 95 % interval is {interval[0]:g} to {interval[1]:g}"
         return replace(
             mark,
             mark=at(share),
-            reason=f"on a scale with {' and '.join(named)}",
+            reason=reason,
             is_borderline=row.interval is None or row.interval[1] - row.interval[0] > abs(span),
             interval=interval,
         )
