@@ -73,6 +73,7 @@ class Window:
         self.driver.set_window_size(wanted[0], wanted[1] + toolbar)
         self.until(lambda: self.call("() => [innerWidth, innerHeight]") == wanted)
         self.until(lambda: self.call(IS_RESTYLED))
+        self.call("() => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
 
     def move(self):
         """Click on the first legal move, or in poker stay in the hand."""
