@@ -107,3 +107,25 @@ def test_a_file_for_another_table_is_refused_and_a_late_student_is_not_overlooke
     low, high = eve["interval"]
     assert f"interval is {low:g} to {high:g}" in eve["reason"]
     assert "Eve" not in graded.stderr
+
+
+def test_work_that_an_import_could_not_take_in_earns_a_blank_and_not_a_zero(hall):
+    shell = hall.shell
+    shell.run("account", "add", "--from", shell.write("class.csv", CLASS))
+    shell.run("submissions", "terms", shell.write("hw1.toml", ASSIGNMENT))
+    shell.run("submissions", "terms", "--deadline", "2020-01-01")
+    unreadable = {"zhangwei_7101_1_bot.rar": b"Rar!\x1a\x07\x01\x00"}
+    (shell.folder / "canvas.zip").write_bytes(write_zip(unreadable))
+    shell.run("submissions", "import", "canvas.zip", status=1)
+    (shell.folder / "other").mkdir()
+    shell.write("other/S1003.py", BOTS["first"])
+    shell.run("submissions", "import", "other")
+    shell.run("tournament", "run", "hw1.toml", "--stack")
+    assert sorted(mark is None for mark in marks(shell).values()) == [False, True, True]
+
+    (shell.folder / "canvas").mkdir()
+    shell.write("canvas/zhangwei_7101_1_bot.py", BOTS["first"])
+    shell.run("submissions", "import", "canvas")
+    shell.run("tournament", "run", "hw1.toml", "--stack")
+    found = marks(shell)
+    assert (found["Wei Zhang"] > 0, found["Wei Zhang 2"]) == (True, 0)

@@ -3,6 +3,7 @@
 import sys
 from collections import defaultdict
 from pathlib import Path
+from typing import Final
 
 import click
 
@@ -11,11 +12,13 @@ from parlour._parsing.moments import time_zone
 from parlour._remote.event_loop import with_client
 from parlour._remote.submitting import Details, Which, await_trial, hand_ins_of, submit_files
 from parlour.client import Client
+from parlour.messages import Done
 from parlour.messages.submissions import (
     RUNNER,
     HandInsFound,
     HandInsListed,
     ListHandIns,
+    ReportImport,
     WithdrawVersion,
 )
 from parlour_course.hand_ins.imports import forecast, is_unchanged, versions_like
@@ -23,6 +26,8 @@ from parlour_course.platforms.downloads import read_download
 from parlour_ops.assignments import ask, assignment_options
 from parlour_ops.terminal.hand_ins import verdict_text
 from parlour_ops.terminal.output import print_line
+
+MAX_DOWNLOAD_NAME: Final = 64
 
 
 @click.command("import")
@@ -83,14 +88,18 @@ def import_all(path: Path, which: Which, dry_run: bool, undo: bool, url: str) ->
                     order = WithdrawVersion(owner=each.owner, version=number, **which)
                     await client.request(order, HandInsFound, to=RUNNER, timeout=60)
 
-    if undo:
-        with_client(url, withdraw_all)
-        return
-    with_client(url, hand_in_all)
-    for problem in found.problems:
+    with_client(url, withdraw_all if undo else hand_in_all)
+    problems = [] if undo else found.problems
+    if not dry_run:
+        # A zip and the folder that it unpacks to have one name.
+        name = path.resolve().name.removesuffix(".zip")[:MAX_DOWNLOAD_NAME]
+        ask(url, ReportImport(download=name, is_complete=not problems, **which), Done)
+    for problem in problems:
         print_line(f"Not taken in: {problem}", err=True)
-    if found.problems:
+    if problems:
         print_line(
-            "Until that is mended, those students count as if they had not handed in.", err=True
+            "That work may be anybody's, so students with no hand-in get a blank. Mend or remove "
+            "those files, and import the download again under the same name, as a zip or a folder.",
+            err=True,
         )
-    sys.exit(bool(found.problems))
+    sys.exit(bool(problems))

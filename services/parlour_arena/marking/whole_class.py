@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,12 +21,10 @@ from parlour_arena.marking.local import LocalMarkings
 from parlour_arena.marking.one_bot import require_measured
 from parlour_arena.schedule.terms import prefix_errors
 from parlour_course.class_lists.enrolment import Students
-from parlour_course.hand_ins.attempts import Attempt, counted_attempt, why_mark_waits
+from parlour_course.hand_ins.attempts import NOT_FOUND, Attempt, counted_attempt, why_mark_waits
 from parlour_course.hand_ins.counting import Deadline
 from parlour_course.marks.counted import counted_mark, pending_mark
 from parlour_course.platforms.downloads import Download
-
-NOT_FOUND: Final = "no hand-in was found, but it may be among those that were not taken in"
 
 
 class ClassRoll(NamedTuple):

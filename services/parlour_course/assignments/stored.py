@@ -26,6 +26,8 @@ class StoredAssignment(msgspec.Struct, frozen=True, kw_only=True):
     course_id: str = ""
     marked_in: str | None = None
     """The tournament whose marks were last published."""
+    incomplete_imports: frozenset[str] = frozenset()
+    """The names of the downloads that have work which was not taken in."""
     format: int = 2
 
     def public(self, course: Course) -> Assignment:

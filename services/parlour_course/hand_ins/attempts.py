@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from parlour.messages.submissions import Submission
 from parlour_course.assignments.text import time_text
 from parlour_course.hand_ins.counting import Counted, Deadline, counted_version, timed_by_staff
+
+NOT_FOUND: Final = "no hand-in was found, but it may be among those that were not taken in"
 
 
 class Attempt(NamedTuple):

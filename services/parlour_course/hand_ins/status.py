@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from parlour.messages.marks import Mark
 from parlour.messages.submissions import HandIns, Status
 from parlour_course.assignments.text import penalty_text
-from parlour_course.hand_ins.attempts import why_mark_waits
+from parlour_course.hand_ins.attempts import NOT_FOUND, why_mark_waits
 from parlour_course.hand_ins.counting import Counted
 from parlour_course.hand_ins.stored import trial_prefix
 from parlour_course.hand_ins.work import Work
@@ -56,7 +56,8 @@ def why_no_mark_yet(work: Work, counted: Counted) -> str | None:
     """Return why a student can have no mark yet, or None if they can."""
     if counted.untried and work.place(counted.untried).submission.is_halls_fault:
         return f"the hall has not been able to try version {counted.untried}"
-    return why_mark_waits(work.deadline, counted)
+    may_be_left_out = work.assignment.incomplete_imports and not work.places
+    return why_mark_waits(work.deadline, counted) or (NOT_FOUND if may_be_left_out else None)
 
 
 def _progress(work: Work, counted: Counted) -> tuple[Status, list[str]]:

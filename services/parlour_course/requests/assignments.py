@@ -1,4 +1,4 @@
-"""Answers the requests that set an assignment's terms and its teams."""
+"""Answers the requests that change an assignment itself, such as its terms and its teams."""
 
 from collections import Counter
 from typing import Final
@@ -14,6 +14,7 @@ from parlour.messages.submissions import (
     Assignment,
     AssignmentFound,
     AssignmentRequest,
+    ReportImport,
     SetTeams,
 )
 from parlour_course.assignments.finding import Found, assignment_to_set
@@ -34,6 +35,7 @@ from parlour_course.hand_ins.stored import StoredHandIns, hand_ins_key
 from parlour_course.marks.stored import markings_of
 
 MAX_ASSIGNMENTS: Final = 1000
+MAX_INCOMPLETE_IMPORTS: Final = 100
 
 
 async def set_assignment(
@@ -73,6 +75,20 @@ async def remove_assignment(transaction: Transaction, found: Found) -> None:
         raise ParlourError(ErrorCode.CHANGED, message)
     transaction.delete(ASSIGNMENTS, stored.id)
     transaction.run("DEL", hand_ins_key(stored.id), teams_key(stored.id), history_key(stored.id))
+
+
+async def report_import(transaction: Transaction, found: Found, report: ReportImport) -> None:
+    await found.begin_change(transaction, Rank.ASSISTANT)
+    before, name = found.stored.incomplete_imports, report.download
+    after = before - {name} if report.is_complete else before | {name}
+    if len(after) > MAX_INCOMPLETE_IMPORTS:
+        message = f"{MAX_INCOMPLETE_IMPORTS} downloads have work that was not taken in; mend those"
+        raise ParlourError(ErrorCode.TOO_MANY, message)
+    if after != before:
+        save_assignment(transaction, replace(found.stored, incomplete_imports=after))
+        state = "no longer has" if report.is_complete else "has"
+        text = f"the download '{name}' {state} work that was not taken in"
+        await note_change(transaction, found.stored.id, found.access.account, "", text)
 
 
 def _checked(terms: Assignment) -> Assignment:

@@ -17,7 +17,12 @@ from parlour_course.hand_ins.finding import subject_in
 from parlour_course.hand_ins.taking import take_hand_in
 from parlour_course.measured_games import measured_game
 from parlour_course.requests import courses, hand_ins
-from parlour_course.requests.assignments import remove_assignment, set_assignment, set_teams
+from parlour_course.requests.assignments import (
+    remove_assignment,
+    report_import,
+    set_assignment,
+    set_teams,
+)
 
 
 async def answer(
@@ -70,6 +75,9 @@ async def _answer_about(
             return await hand_ins.list_class(transaction, found)
         case submissions.SetTeams():
             await set_teams(transaction, found, request)
+            return Done()
+        case submissions.ReportImport():
+            await report_import(transaction, found, request)
             return Done()
         case submissions.RemoveAssignment():
             await remove_assignment(transaction, found)

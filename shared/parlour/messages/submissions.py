@@ -304,6 +304,17 @@ class SetTeams(AssignmentRequest, kw_only=True):
     """True to end every team that is not named."""
 
 
+class ReportImport(AssignmentRequest, kw_only=True):
+    """As staff, say whether all the work in a platform's download was taken in.
+
+    While any download has work that was not, students with no hand-in get a blank and not a mark.
+    """
+
+    download: Id
+    """The download's name. A later report under the same name replaces this one."""
+    is_complete: bool
+
+
 class GetHistory(StudentRequest, kw_only=True):
     """As staff, ask for the changes that concern one student, or with no `owner` for all."""
 
@@ -425,6 +436,7 @@ SubmissionCommand: TypeAlias = (
     | OverrideMark
     | WithdrawVersion
     | SetTeams
+    | ReportImport
     | GetHistory
     | ListAssignments
     | GetAssignment
