@@ -39,8 +39,9 @@ from parlour.messages.marks import GetMarks, Mark, MarksFound, Scheme, SetScheme
 from parlour.messages.submissions import RUNNER, HandInsListed, ListHandIns
 from parlour.messages.tables import GetRecord, RecordFound
 from parlour_arena.arena import Appeal, KeepRecord, Progress, contest_to_resume
+from parlour_arena.assignment_checks import left_out_notes, time_notes
 from parlour_arena.file.tournament_file import TournamentFile
-from parlour_arena.hall_roll import HallRoll, time_notes, unentered_notes
+from parlour_arena.hall_roll import HallRoll
 from parlour_arena.schedule.house_version import require_same_house_bots
 from parlour_arena.standings.game_rows import amended_rows
 
@@ -79,7 +80,7 @@ class HallArena:
             if error.code != ErrorCode.FORBIDDEN:
                 raise
             return []
-        return time_notes(listed) + unentered_notes(listed, tournament.terms)
+        return time_notes(listed) + left_out_notes(listed, tournament.terms)
 
     def tournaments(self) -> list[Tournament]:
         """Return the tournaments of the course and the assignment that were chosen, if any."""

@@ -62,6 +62,7 @@ def test_a_mark_depends_on_nothing_but_the_students_bot(tmp_path):
         shell.run("submissions", "terms", "hw.toml")
         for name in students:
             shell.run("submit", f"{name}.py", "--student", name)
+        shell.run("submissions", "terms", shell.write("hw.toml", TERMS))
 
         shell.run("tournament", "run", write_file(shell, "quiet", students[1:]), "--stack")
         quiet = marks_of(shell, "quiet")

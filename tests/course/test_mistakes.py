@@ -94,13 +94,14 @@ def test_a_file_for_another_table_is_refused_and_a_late_student_is_not_overlooke
     shell = hall.shell
     shell.run("account", "add", "--from", shell.write("class.csv", CLASS))
     shell.run("submissions", "terms", shell.write("hw1.toml", ASSIGNMENT))
-    shell.write("hw2.toml", ASSIGNMENT.replace("options.deals = 1", "options.deals = 2"))
-    assert "are not those of hw1" in shell.refusal("tournament", "run", "hw2.toml", "--stack")
+    for changed in ("options.deals = 2", "options.deals = 1\ntime.move = 0.1"):
+        shell.write("hw2.toml", ASSIGNMENT.replace("options.deals = 1", changed))
+        assert "are not those of hw1" in shell.refusal("tournament", "run", "hw2.toml", "--stack")
 
     shell.run("tournament", "run", "hw1.toml", "--stack")
     shell.run("account", "add", "--from", shell.write("class.csv", f"{CLASS}Eve,7104,S1004,ev,A\n"))
     shell.run("submit", shell.write("bot.py", BOTS["first"]), "--student", "Eve")
-    assert "1 student who handed in: Eve" in shell.run("tournament", "grades", "hw1").stderr
+    assert "the work of 1 student: Eve" in shell.run("tournament", "grades", "hw1").stderr
     shell.run("tournament", "run", "hw1.toml", "--stack")
     graded = shell.run("tournament", "grades", "hw1", "--json")
     [eve] = (mark for mark in json.loads(graded.stdout) if mark["player"] == "Eve")

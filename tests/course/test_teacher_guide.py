@@ -78,6 +78,7 @@ async def test_from_a_canvas_export_to_a_filled_gradebook(hall):
     shell.run("submissions", "terms", "--game", "dominoes", "--deadline", "now")
 
     shell.write("class.toml", (shell.folder / "class.toml").read_text() + "[time]\nmove = 100\n")
+    shell.run("submissions", "terms", "class.toml")
     follow(3)
     [marks] = shell.json_lines("tournament", "grades", "final")
     assert {it["name"]: it["participation"] for it in marks} == {
