@@ -12,6 +12,9 @@ from parlour import Encoding, find_game
 MOST_LISTED: Final = 100
 """A longer run of actions is shown by its first few and its last."""
 
+OWN_GAMES: Final = sorted(distribution("parlour").entry_points.select(group="parlour.games").names)
+"""The games that come with Parlour, and not those of other installed packages."""
+
 
 def encodings_page() -> Iterator[str]:
     yield "# Encodings\n"
@@ -20,7 +23,7 @@ def encodings_page() -> Iterator[str]:
     yield "range is 0 to 1 has a 1 for each card, seat or choice that it names. The shapes and"
     yield "ranges here are for a game's default players and options; `encoding.fields` gives them"
     yield "for any other. [Training](../../topics/training.md) describes their use.\n"
-    for name in sorted(distribution("parlour").entry_points.select(group="parlour.games").names):
+    for name in OWN_GAMES:
         game = find_game(name)
         assert game.encoding is not None
         encoding = game.encoding(game.default_players, game.options())

@@ -6,14 +6,12 @@ from typing import Final
 
 from docs.generate.commands import commands_page
 from docs.generate.docstrings import attribute_docs
-from docs.generate.encodings import encodings_page
+from docs.generate.encodings import OWN_GAMES, encodings_page
 from docs.generate.reference import MODULES, module_page
 from docs.generate.requests import requests_page
 from docs.generate.schemas import schemas
 from parlour import ErrorCode, find_game
 
-GAMES: Final = ("tarot", "guillotine", "carcassonne", "holdem", "omaha")
-"""Dominoes is left out, since it has the codes of Guillotine."""
 NOTE: Final = "<!-- `make docs` writes this page from the source. -->\n\n"
 
 
@@ -51,8 +49,8 @@ def _errors() -> Iterator[str]:
     for code in ErrorCode:
         yield f"| `{code}` | {docs[code.name]} |"
     yield "\n## Illegal moves\n"
-    yield "Each code names a rule of its game. Dominoes has the codes of Guillotine."
-    for name in GAMES:
+    yield "Each code names a rule of its game."
+    for name in OWN_GAMES:
         yield f"\n### {name}\n\n| Code | Rule |\n|---|---|"
         for contract, rule in find_game(name).contracts.items():
             yield f"| `{contract}` | {rule} |"

@@ -122,8 +122,10 @@ def log(game_id: str | None, owner: str | None, url: str) -> None:
     """
     if game_id:
         found = ask(url, GetLog(game_id=game_id.strip().lower(), owner=owner), LogFound)
-        for line in found.text.splitlines() or ["The bot printed nothing."]:
+        for line in found.text.splitlines():
             print_line(line)
+        if not found.text:
+            print_line("The bot printed nothing.", err=True)
         return
     rows = [
         [game.game_id, game.game, game.version, moment_text(game.ended), game.fault or ""]
