@@ -24,7 +24,7 @@ BY_KEY: Final = {
 _ANSWERED_BY: Final = {
     "done": """add_account remove_account resume_account add_guest start_session issue_link use_link
         end_sessions set_student set_password erase_account set_privacy take_over upload_part
-        upload_arrived await_erasures set_teams erase_course""",
+        upload_arrived await_erasures set_teams report_import erase_course""",
     "table_found": """create_table find_seat play_again use_guest_key join_table watch_table
         follow_table leave_table say set_seat invite_player set_guest_key boot_player start_table
         stop_table close_table get_table""",
