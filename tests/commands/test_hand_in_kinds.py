@@ -11,37 +11,24 @@ import pytest
 from parlour import ParlourError
 from parlour._bots.files import write_zip
 from parlour._bots.reading import read_bot_files, select_bot_files
-from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.source import Source
 from parlour._bots.spec import BotSpec
 from parlour._embedded.block import play_block
 from tests.support.blocks import block
+from tests.support.bot_files import PYTHON, SCRIPT, encoded, java, log_of, written
 from tests.support.bots import SOURCES
 from tests.support.data import DATA
 
-PYTHON = SOURCES["bot.py"].encode()
-SCRIPT = SOURCES["bot.js"].replace('{ seat: turn.seat }, "\\n" + ', "").encode()
 PROGRAM = """import json, sys, parlour
 for line in sys.stdin:
     print(json.dumps({'move': json.loads(line).get('default')}))"""
 CASES = DATA.parent / "cases/hand-ins"
-CHECK = "bot", "check"
-ONE_HAND = "--game", "dominoes", "--option", "deals=1"
-
-
-def java(first="", package="course.bots"):
-    source = SOURCES["Player.java"].replace("course.bots", package)
-    return source.replace("arguments) {", f"arguments) throws Exception {{ {first}")
 
 
 def helper(name, body="", package="course.bots"):
     main = f"public static void main(String[] a) {{ {body} }}"
     return f"package {package}; public class {name} {{ public static int one; {main} }}"
-
-
-def encoded(files):
-    return {name: data.encode() if isinstance(data, str) else data for name, data in files.items()}
 
 
 def tarred(files):
@@ -50,17 +37,6 @@ def tarred(files):
             (member := tarfile.TarInfo(f"./{name}")).size = len(data)
             archive.addfile(member, io.BytesIO(data))
     return packed.getvalue()
-
-
-def written(folder, files):
-    for name, data in encoded(files).items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-    return folder
-
-
-def log_of(path, sandbox):
-    return play_block(BotSpec.parse(str(path)), block(1), sandbox)[0].log
 
 
 ACCENT = java(r'if (!"é".equals("\u00e9")) throw new Error();')
@@ -303,111 +279,3 @@ def test_two_places_to_start_are_answered_with_the_lines_to_write():
     assert Source.of_files(files | {"parlour.toml": second.encode()}).entry == "v2/Player.java"
     with pytest.raises(ParlourError, match="only one of those folders"):
         Source.of_files(files | {f"{top}/parlour.toml": first.encode() for top in ("v1", "v2")})
-
-
-def test_the_sandbox_is_an_ordinary_machine_of_its_limits_size(tmp_path):
-    source = """
-import getpass, multiprocessing, os, pwd, socket, subprocess, sys, psutil
-assert getpass.getuser() == pwd.getpwuid(os.getuid()).pw_name == "bot"
-assert subprocess.check_output(["python3", "-c", "import parlour, sys; print(sys.executable)"],
-    text=True).strip() == sys.executable
-assert socket.gethostbyname("localhost") and psutil.virtual_memory().total == 512 << 20
-assert os.cpu_count() <= 2 and multiprocessing.Pool().map(abs, [-1]) == [1]
-assert not os.path.exists("left"); open("left", "w")
-"""
-    bot = written(tmp_path, {"bot.py": source.encode() + PYTHON})
-    assert [log_of(bot, Sandbox.require()) for _ in range(2)] == ["", ""]
-
-
-def test_its_own_folder_holds_no_more_than_the_scratch_limit(tmp_path):
-    files = {
-        "bot.py": b"open('big', 'wb').write(bytes(2 << 20))\n" + PYTHON,
-        "data": bytes(3 << 20),
-    }
-    assert log_of(written(tmp_path, files), Sandbox.require(Limits(scratch_mb=3))) == ""
-    assert "scratch-limit" in log_of(tmp_path, Sandbox.require(Limits(scratch_mb=1)))
-
-
-@pytest.mark.long
-def test_node_collects_its_garbage_within_the_limit(tmp_path):
-    churn = b"""
-const live = Array.from({ length: 230 }, () => new Array(100000).fill(0.5));
-for (let round = 0; round < 4000; round++) live[round % 230] = new Array(100000).fill(0.5);
-"""
-    assert log_of(written(tmp_path, {"bot.js": churn + SCRIPT}), Sandbox.require()) == ""
-    said = log_of(tmp_path, Sandbox.require(Limits(memory_mb=200))).splitlines()[-1]
-    assert re.match(r"memory-limit: .*(150 MB of its|more than) 200 MB", said)
-
-
-@pytest.mark.parametrize(
-    ("files", "said"),
-    [
-        ({"mine.js": b"\nnull.x;" + SCRIPT}, r"TypeError: .* \(mine.js, line 2\)"),
-        ({"Player.java": java('"".charAt(1);')}, r"OutOfBounds.* \(Player.java, line 6\)"),
-        (
-            {"mine.py": "import sys, json\njson.loads('x' + sys.stdin.readline())"},
-            "mine.py, line 2",
-        ),
-        ({"a.py": b"open('d\\\\w.txt')\n" + PYTHON, "d/w.txt": ""}, "the file is 'd/w.txt'"),
-        ({"a.py": b"open('w.txt')\n" + PYTHON, "W.txt": ""}, "the file is 'W.txt'"),
-        ({"s/a.py": b"open('d/w.txt')\n" + PYTHON, "d/w.txt": ""}, "the file is '../d/w.txt'"),
-        ({"a.py": b"open('/home/ann/w.txt')\n" + PYTHON}, "cannot reach that; put the file in"),
-        ({"a.py": b"open('logs/a.log', 'w')\n" + PYTHON}, "or its folder, was not handed in"),
-        ({"a.js": b"require('fs').readFileSync('w.txt');" + SCRIPT, "W.txt": ""}, "is 'W.txt'"),
-        ({"a.js": b"require('lodash');" + SCRIPT}, "lodash.* bundle the package"),
-        ({"Player.java": java('new java.io.FileReader("w.txt");'), "W.txt": ""}, "is 'W.txt'"),
-        ({"mine.py": b"import redis\n" + PYTHON}, "mine.py, line 1.* standard library, numpy and"),
-    ],
-)
-def test_a_crash_names_the_students_file_and_line(tmp_path, files, said):
-    assert re.search(said, log_of(written(tmp_path, files), Sandbox.require()).splitlines()[-1])
-
-
-@pytest.mark.parametrize(
-    ("name", "advice"),
-    [
-        ("bot.py.txt", "rename it to bot.py"),
-        ("bot.ipynb", "export the notebook"),
-        ("bot.jar", "use the .java files"),
-        ("report.pdf", "there is report.pdf, but no file of Python"),
-    ],
-)
-def test_a_file_of_the_wrong_kind_is_refused_with_what_to_use(tmp_path, name, advice):
-    with pytest.raises(ParlourError, match=advice):
-        BotSpec.parse(str(written(tmp_path, {name: ""}) / name))
-    with pytest.raises(ParlourError, match=advice):
-        Source.of_files({name: b""})
-
-
-def test_check_says_what_a_hand_in_would_leave_behind_or_lack(shell):
-    source = f"""
-import numpy, redis, plan
-from parlour_dominoes.bots.heuristic import heuristic
-try: import yaml
-except ImportError: pass
-PATHS = "../weights.txt", "/tmp/scratch", "{shell.folder}/mine/table.txt", "table.txt"
-"""
-    files = {"bot.py": source.encode() + PYTHON, "plan.py": "", "table.txt": "", ".env": ""}
-    written(shell.folder / "mine", files)
-    lone = shell.run(*CHECK, "mine/bot.py", *ONE_HAND).stderr.splitlines()
-    assert [line.split(",")[0] for line in lone] == [
-        "bot.py names ../weights.txt",
-        f"bot.py names {shell.folder}/mine/table.txt",
-        "bot.py imports redis",
-        "bot.py imports parlour_dominoes.bots.heuristic",
-        "bot.py uses plan.py",
-        "bot.py uses table.txt",
-    ]
-    whole = shell.run(*CHECK, "mine", *ONE_HAND).stderr.splitlines()
-    assert whole[0].startswith("Left out: .env")
-    assert whole[1:] == lone[:4]
-
-
-@pytest.mark.parametrize("bubblewrap", ["bwrap", "no-such-program"])
-def test_check_holds_a_bot_to_an_assignments_packages_with_or_without_a_sandbox(shell, bubblewrap):
-    shell.environment["PARLOUR_BWRAP"] = bubblewrap
-    shell.write("bot.py", "import numpy\n" + SOURCES["bot.py"])
-    terms = 'game = "dominoes"\noptions.deals = 1\n'
-    assert "imports" not in shell.run(*CHECK, "bot.py", shell.write("hw.toml", terms)).stderr
-    barring = shell.write("hw.toml", terms + "limits.packages = []")
-    assert "bot.py imports numpy" in shell.run(*CHECK, "bot.py", barring, status=1).stderr
