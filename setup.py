@@ -118,7 +118,7 @@ class BuildWithRelease(build_py):
             paths = (path for path in listed if release["is_in_release"](path.as_posix()))
             files = {path.as_posix(): path.read_bytes() for path in paths}
         copy = Path(self.build_lib, "parlour_web", release["INSTALLED_COPY"])
-        copy.write_bytes(release["pack"](files))
+        copy.write_bytes(release["installed_copy"](files, Path(self.build_lib)))
 
 
 class Wheel(bdist_wheel):

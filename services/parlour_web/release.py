@@ -39,8 +39,21 @@ def release_files() -> dict[str, bytes]:
     """The files by path. There are none if this is neither an installation nor a git checkout."""
     here = Path(__file__).resolve().parent
     if (here / INSTALLED_COPY).exists():
-        return _unpack((here / INSTALLED_COPY).read_bytes())
+        copy = _unpack((here / INSTALLED_COPY).read_bytes())
+        return {path: kept or _installed(path, here.parent) for path, kept in copy.items()}
     return committed_files(here.parent.parent)
+
+
+def installed_copy(files: Mapping[str, bytes], packages: Path) -> bytes:
+    """Pack the files, but leave empty each one that the folder of packages already holds."""
+    return pack(
+        {path: b"" if _installed(path, packages) == data else data for path, data in files.items()}
+    )
+
+
+def _installed(path: str, packages: Path) -> bytes:
+    file = packages / path.partition("/")[2]
+    return file.read_bytes() if file.is_file() else b""
 
 
 def committed_files(root: Path) -> dict[str, bytes]:
