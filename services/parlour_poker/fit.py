@@ -7,13 +7,8 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour_poker.bots.solver.strengths import (
-    LEVELS,
-    PREFLOP_FILE,
-    PREFLOP_SCALE,
-    Strengths,
-    preflop_kinds,
-)
+from parlour_poker.bots.solver.buckets import PREFLOP_FILE, PREFLOP_SCALE, preflop_kinds
+from parlour_poker.bots.solver.strengths import LEVELS, Strengths
 from parlour_poker.rules.cards import BOARD
 
 SEED: Final = 1
@@ -29,7 +24,7 @@ def fit() -> NDArray[np.int8]:
     for _ in range(SHUFFLES):
         deck = rng.sample(range(52), 52)
         boards = Strengths([deck[at : at + BOARD] for at in range(0, 50, BOARD)])
-        found = boards.tally(kinds, KINDS, np.ones(len(kinds)), 12 * LEVELS)
+        found = boards.tally(kinds, KINDS, np.ones(len(kinds)), boards.places, 12 * LEVELS)
         for total, more in zip((wins, meetings, levels), found, strict=True):
             total += more
     table = np.hstack([wins / meetings, levels / levels.sum(axis=1)[:, None]])

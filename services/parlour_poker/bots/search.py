@@ -15,10 +15,10 @@ OMAHA_BETS: Final = (0.5, 1)
 
 
 def _appraise_holdem(turn: Turn[HoldemView], budget: int, include: str | None) -> list[Estimate]:
-    """One iteration of the solver costs three units of budget."""
+    """One iteration of the solver costs four units of budget."""
     from parlour_poker.bots.solver.appraisal import Position
 
-    position, iterations = Position(turn), (budget + 2) // 3
+    position, iterations = Position(turn), (budget + 3) // 4
     # Finding the errors takes several solutions, so it is done only when a move is asked about.
     return position.judged(iterations, include) if include else position.mixed(iterations)
 

@@ -32,7 +32,7 @@ def answer(bot, felt, seed=0):
 
 
 def forget():
-    for cached in (reading._solve, reading._sides, reading._ranges_by_habit):
+    for cached in (reading._solve, reading._buckets, reading.ranges, reading.strategy_of_hero):
         cached.cache_clear()
     strengths.strengths_on.cache_clear()
 

@@ -7,35 +7,33 @@ import numpy as np
 import pytest
 
 from parlour_poker import equity, fit, parse_cards
-from parlour_poker.bots.solver import _kernel, solution, strengths
-from parlour_poker.bots.solver.duel import DEAL, FOLD, HERO, RIVAL, SHOWDOWN, Tree
+from parlour_poker.bots.solver import _kernel, buckets, solution, strengths
+from parlour_poker.bots.solver.buckets import BUCKETS, preflop_buckets
+from parlour_poker.bots.solver.duel import HERO, RIVAL
 from parlour_poker.bots.solver.solution import Problem
 from parlour_poker.bots.solver.story import Story
-from parlour_poker.bots.solver.strengths import LEVELS, hole_number, preflop_buckets
+from parlour_poker.bots.solver.strengths import HOLES, LEVELS, hole_number
+from parlour_poker.bots.solver.tree import FOLD, FULL_DEAL, HALF_DEAL, ROW, SHOWDOWN, Tree, node
 from tests.support.games.sanitizers import build, output, sanitized
 from tests.support.shell import ROOT
 from tests.unit.holdem.notation import Felt
 
-ORDER = np.arange(LEVELS, dtype=float)
-BET_OR_CHECK = [
-    (HERO, 5, 0, 0),
-    (SHOWDOWN, 2, 1, 0),
-    (RIVAL, 5, 0, 0),
-    (FOLD, 4, 1, 0),
-    (SHOWDOWN, 5, 3, 0),
-]
+BET_OR_CHECK = node(HERO, 0, node(SHOWDOWN, 1) + node(RIVAL, 0, node(FOLD, 1) + node(SHOWDOWN, 3)))
 """The pot is 2, and so is the bet."""
 WORST, MIDDLE, BEST = 0, 8, 15
 BET, CALL = 2, 4
 
 
+def higher_wins(count):
+    return np.sign(np.arange(count)[:, None] - np.arange(count))
+
+
 def polar_problem(always_calls=0.0):
     """The hero has the best hand or the worst, and the rival one between."""
-    ranges, habitual = np.zeros((2, LEVELS)), np.zeros((5, LEVELS))
-    ranges[HERO, [WORST, BEST]], ranges[RIVAL, MIDDLE] = 0.5, 1 - always_calls
-    habitual[[1, CALL], MIDDLE] = always_calls
-    edges = np.sign(ORDER[:, None] - ORDER)
-    return Problem(BET_OR_CHECK, ranges, habitual, edges, np.eye(LEVELS))
+    ranges, habits = np.zeros((2, BUCKETS)), np.zeros((5, BUCKETS))
+    ranges[HERO, [WORST, BEST]], ranges[RIVAL, MIDDLE], habits[CALL] = 0.5, 1, always_calls
+    meetings, futures = np.ones((BUCKETS, BUCKETS)), np.zeros((BUCKETS, LEVELS))
+    return Problem(BET_OR_CHECK, ranges, habits, meetings, higher_wins(BUCKETS), futures)
 
 
 def test_it_finds_the_known_proportions_of_bluffs_and_calls():
@@ -50,73 +48,97 @@ def test_it_does_not_bluff_those_who_mostly_call():
     assert values[BET, BEST] == pytest.approx(0.7 * 3 + 0.3 * 1, abs=0.02)
 
 
-def showdown(reach):
-    """By level, how much of the rival's range is beaten, less how much of it is better."""
-    return np.sign(ORDER[:, None] - ORDER) @ reach
-
-
-def value_of(problem, strategy, node, reach, *, is_later=False):
-    """The hero's value at a node, by bucket, if both play `strategy`."""
-    kind, end, stake, _ = problem.nodes[node]
+def value_of(problem, number, reach):
+    """The hero's value at a node, if both players choose evenly wherever they have no habit."""
+    kind, size, stake = ROW.unpack_from(problem.nodes, number * ROW.size)
+    futures, is_current = problem.futures, len(reach) == BUCKETS
     if kind in (HERO, RIVAL):
-        total, child = 0, node + 1
-        while child < end:
-            chance = strategy[child, : len(reach)]
-            onward, weight = (reach, chance) if kind == HERO else (reach * chance, 1)
-            total += weight * value_of(problem, strategy, child, onward, is_later=is_later)
-            child = problem.nodes[child][1]
-        return total
-    whole = reach + problem.habitual[node, : len(reach)]
+        children = [number + 1]
+        while True:
+            end = children[-1] + ROW.unpack_from(problem.nodes, children[-1] * ROW.size)[1]
+            if end == number + size:
+                break
+            children.append(end)
+        fixed = problem.habits[children] if is_current else np.zeros((len(children), 1))
+        chances = zip(children, fixed + (1 - fixed.sum(axis=0)) / len(children), strict=True)
+        if kind == HERO:
+            return sum(chance * value_of(problem, child, reach) for child, chance in chances)
+        return sum(value_of(problem, child, chance * reach) for child, chance in chances)
+    met = problem.meetings @ reach if is_current else np.full(len(reach), reach.sum())
     if kind == FOLD:
-        return np.full(len(reach), stake * whole.sum())
-    value = stake * (showdown(whole) if is_later else problem.edges @ whole)
-    if kind == DEAL:
-        later = value_of(problem, strategy, node + 1, reach @ problem.futures, is_later=True)
-        value += problem.futures @ (later - stake * showdown(whole @ problem.futures))
+        return stake * met
+    if len(reach) == LEVELS:
+        return stake * higher_wins(LEVELS) @ reach
+    if not is_current:
+        deal = np.vstack([futures, np.eye(LEVELS)])
+        return deal @ value_of(problem, number + 1, reach @ deal)
+    value = stake * (problem.edges * problem.meetings) @ reach
+    if kind != SHOWDOWN:
+        deal = futures if kind == FULL_DEAL else np.hstack([np.eye(BUCKETS), futures]) / 2
+        later = deal @ value_of(problem, number + 1, reach @ deal)
+        later -= stake * futures @ higher_wins(LEVELS) @ (reach @ futures)
+        value += later * met / reach.sum()
     return value
 
 
-@pytest.mark.parametrize("buckets", [48, 51])
-def test_the_values_are_those_of_the_strategy_that_it_finds(buckets):
-    felt, rng = Felt([60, 60]).play("raise 6, call"), np.random.default_rng(1)
-    rows = Tree(Story.of(felt.view(0)).duel, (5, 31)).rows
-    edges = rng.random((buckets, buckets))
+@pytest.mark.parametrize("moves", ["raise 6, call", "raise 6, call, check, check"])
+def test_the_values_of_the_first_iteration_are_those_of_even_play(moves):
+    felt, rng = Felt([60, 60]).play(moves), np.random.default_rng(1)
+    tree = Tree(Story.of(felt.view(0)).duel, (5, 31))
+    edges, meetings = rng.random((2, BUCKETS, BUCKETS))
     problem = Problem(
-        rows,
-        rng.random((2, buckets)) / buckets,
-        rng.random((len(rows), buckets)) / buckets,
+        tree.rows,
+        rng.random((2, BUCKETS)) / BUCKETS,
+        rng.random((len(tree.rows) // ROW.size, BUCKETS)) / 8,
+        (meetings + meetings.T) / 2,
         edges - edges.T,
-        rng.dirichlet(np.ones(LEVELS), buckets),
+        rng.dirichlet(np.ones(LEVELS), BUCKETS),
     )
-    strategy, values = solution.solve(problem, 3)
-    assert values[0] == pytest.approx(
-        value_of(problem, strategy, 0, problem.ranges[RIVAL]), abs=0.001
-    )
+    _, values = solution.solve(problem, 1)
+    for child in tree.decisions[()].children.values():
+        expected = value_of(problem, child, problem.ranges[RIVAL])
+        assert values[child] == pytest.approx(expected, abs=0.001)
 
 
 def test_the_kernel_refuses_what_is_no_tree_and_arrays_of_other_sizes():
-    def solve(rows, buckets=LEVELS):
-        nodes = np.array(rows, dtype="i4, i4, f4, f4").tobytes()
-        sizes = (2 * buckets, len(rows) * LEVELS, LEVELS**2, LEVELS**2)
-        return _kernel.solve(nodes, *(bytes(4 * size) for size in sizes), 1)
+    def solve(nodes, width=BUCKETS):
+        sizes = (2 * width, len(nodes) // ROW.size * BUCKETS, BUCKETS**2, BUCKETS**2)
+        return _kernel.solve(nodes, *(bytes(4 * size) for size in (*sizes, BUCKETS * LEVELS)), 1)
 
-    assert len(solve(BET_OR_CHECK)) == 2 * 5 * LEVELS * 4
-    deep = [*[(HERO, 61, 0, 0)] * 60, (FOLD, 61, 0, 0)]
-    for rows in ([], [(HERO, 1, 0, 0)], [(9, 1, 0, 0)], BET_OR_CHECK[:4], BET_OR_CHECK[1:], deep):
+    assert len(solve(BET_OR_CHECK)) == 2 * 5 * BUCKETS * 4
+    deep = fold = node(FOLD, 0)
+    for _ in range(60):
+        deep = node(HERO, 0, deep)
+    for nodes in (
+        *(b"", node(HERO, 0), node(9, 0), BET_OR_CHECK[: -ROW.size], BET_OR_CHECK[ROW.size :]),
+        *(deep, node(HERO, 0, 9 * fold), node(FULL_DEAL, 0, 2 * fold)),
+        node(HALF_DEAL, 0, node(SHOWDOWN, 0)),
+        node(FULL_DEAL, 0, node(HALF_DEAL, 0, fold)),
+    ):
         with pytest.raises(ValueError, match="not of one round"):
-            solve(rows)
+            solve(nodes)
     with pytest.raises(ValueError, match="not of one round"):
-        solve(BET_OR_CHECK, LEVELS + 1)
+        solve(BET_OR_CHECK, BUCKETS + 1)
+
+
+def test_a_hole_s_number_is_its_place_in_the_list():
+    assert [hole_number(two, one) for one, two in HOLES.tolist()] == [*range(len(HOLES))]
+
+
+def test_aces_meet_aces_one_time_in_six():
+    found = preflop_buckets()
+    aces, kings = (found.of[hole_number(*parse_cards(each))] for each in ("AsAh", "KsKh"))
+    assert found.meetings[aces, [aces, kings]] == pytest.approx([1 / 6, 1])
 
 
 @pytest.mark.parametrize(
     ("one", "other"), [("AsAh", "KdKc"), ("AsKs", "7d7c"), ("Td9c", "As2h"), ("7s2h", "Qd8d")]
 )
 def test_the_fitted_table_is_near_the_exact_equity(one, other):
-    table = preflop_buckets()
-    row, column = (table.of[hole_number(*parse_cards(it))] for it in (one, other))
+    table, kinds = buckets.preflop_table() / buckets.PREFLOP_SCALE, buckets.preflop_kinds()
+    row, column = (kinds[hole_number(*parse_cards(it))] for it in (one, other))
     exact = equity([one, other]).equity[0]
-    assert (1 + table.edges[row, column]) / 2 == pytest.approx(exact, abs=0.025)
+    assert (1 + table[row, column]) / 2 == pytest.approx(exact, abs=0.025)
 
 
 def test_a_hole_s_mean_place_on_a_turn_is_near_its_equity():
@@ -130,7 +152,7 @@ def test_a_hole_s_mean_place_on_a_turn_is_near_its_equity():
 
 @pytest.mark.long
 def test_the_script_makes_the_table_that_ships():
-    shipped = np.load(Path(strengths.__file__).with_name(strengths.PREFLOP_FILE))
+    shipped = np.load(Path(buckets.__file__).with_name(buckets.PREFLOP_FILE))
     assert np.array_equal(fit.fit(), shipped)
 
 

@@ -1,7 +1,8 @@
 def solve(
     nodes: bytes,
     ranges: bytes,
-    habitual: bytes,
+    habits: bytes,
+    meetings: bytes,
     edges: bytes,
     futures: bytes,
     iterations: int,

@@ -1,108 +1,108 @@
-"""Solves one round of betting between two ranges, by counterfactual regret minimisation (CFR+).
+"""Solves the rest of a hand between two ranges, by counterfactual regret minimisation.
 
-Only a part of the rival's range adapts, and the rest keeps its habits. The hero's strategy thus
-exploits the habits as far as it can without losing much to a rival who has none.
+In the current round the rival follows the usual habits a fixed part of the time. Otherwise it
+answers the hero's strategy as well as it can. So the hero profits from the habits only as far as
+that costs little against a rival who knows its strategy.
 """
 
 from typing import Final, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from parlour_poker.bots.solver import _kernel
-from parlour_poker.bots.solver.duel import FOLDING, HERO, Duel, Line, Node, Row, Tree
-from parlour_poker.bots.solver.strengths import LEVEL_GRADES, Buckets, Floats, summed
-from parlour_poker.bots.solver.styles import HUGE, Choice, habits
+from parlour_poker.bots.solver.buckets import BUCKETS, Buckets
+from parlour_poker.bots.solver.duel import FOLDING, HERO, RIVAL, Duel, Line
+from parlour_poker.bots.solver.habits import habits
+from parlour_poker.bots.solver.strengths import Floats, Numbers, summed
+from parlour_poker.bots.solver.tree import ROW, Decision, Tree
 
-UNEXPECTED: Final = 0.005
-"""However a player bets, every hole keeps at least this fraction of its weight."""
-_NODE: Final = np.dtype("i4, i4, f4, f4")
+ANY_HOLE: Final = 0.02
+"""Every hole makes a known action at least this often, so that even a bad action is answered."""
+RARE: Final = 0.05
+"""The hero drops an action whose chance is less than this, as an error of the solver's."""
 
 
 class Problem(NamedTuple):
-    nodes: list[Row]
+    nodes: bytes
     ranges: Floats
-    """The weight of each bucket for the hero, and for the part of the rival that adapts."""
-    habitual: Floats
-    """For each node and bucket, the weight with which the rival's other part reaches the node."""
+    """The weight of each bucket for the hero, and for the rival."""
+    habits: Floats
+    """For each node and bucket, the fixed part of the chance of the action that leads there."""
+    meetings: Floats
     edges: Floats
     futures: Floats
 
 
-def solve(problem: Problem, iterations: int) -> Floats:
-    """Two arrays by node and bucket: the chance of the action that leads to the node, and the
-    hero's value there times the rival's reach. The values leave out the tolls."""
-    nodes, *arrays = problem
-    tree = np.array(nodes, dtype=_NODE).tobytes()
-    ranges, habitual, edges, futures = (array.astype(np.float32).tobytes() for array in arrays)
-    found = _kernel.solve(tree, ranges, habitual, edges, futures, iterations)
-    return np.frombuffer(found, dtype=np.float32).reshape(2, len(nodes), -1).astype(float)
+def solve(problem: Problem, iterations: int) -> NDArray[np.float32]:
+    """Return two arrays by node and bucket, for the current round: the chance of the action that
+    leads to the node, and its value for the actor times the reach of the other player.
+
+    They are averages over the iterations, which is right for each player's first decision.
+    """
+    nodes, *arrays = problem._replace(edges=problem.edges * problem.meetings)
+    ranges, fixed, meetings, edges, futures = (each.astype(np.float32).tobytes() for each in arrays)
+    found = _kernel.solve(nodes, ranges, fixed, meetings, edges, futures, iterations)
+    return np.frombuffer(found, dtype=np.float32).reshape(2, -1, BUCKETS)
 
 
-class Solution:
-    """`hero` is a weight for each hole, and `rival` is a range. Each adds up to 1."""
+class Strategy(NamedTuple):
+    """How a player acts at one decision. The arrays are by action and bucket."""
 
-    def __init__(
-        self, tree: Tree, buckets: Buckets, hero: Floats, rival: Floats, iterations: int
-    ) -> None:
-        self._root, self._of, self._grades = tree.root, buckets.of, buckets.grades
-        self._futures = buckets.futures
-        count = len(buckets.grades)
-        own, *self._rival = [summed(buckets.of, weights, count) for weights in (hero, *rival)]
-        habitual = np.zeros((len(tree.rows), count))
-        self._spread(tree.root, np.array(self._rival[1:]), habitual)
-        ranges = np.array([own, self._rival[0]])
-        problem = Problem(tree.rows, ranges, habitual, buckets.edges, buckets.futures)
-        # Solutions are cached, so save memory. The kernel computes in 32 bits anyway.
-        self._strategy, self._values = solve(problem, iterations).astype(np.float32)
+    actions: list[int]
+    chances: Floats
+    values: Floats
+    """The chips that the actor expects to win in this hand."""
+    of: Numbers
+    """The bucket of each hole."""
 
-    def likelihoods(self, line: Line) -> tuple[Floats, Floats]:
-        """Return the chance of the line for each hero's hole, and each rival's style and hole."""
-        _, hero, rival = self._follow(line)
-        return (hero + UNEXPECTED)[self._of], (rival + UNEXPECTED)[:, self._of]
+    def likelihoods(self, action: int) -> Floats:
+        """Return the chance of the action for each hole."""
+        chances: Floats = self.chances[self.actions.index(action), self.of]
+        return chances
 
-    def choices(self, line: Line, hole: int) -> dict[int, tuple[float, float]]:
-        """Return the chance and the value in chips of each of the hero's actions after the line."""
-        node, _, rival = self._follow(line)
-        reach, bucket = float((rival * self._rival).sum()), self._of[hole]
-        return {
-            action: (
-                float(self._strategy[child.number, bucket]),
-                float(self._values[child.number, bucket]) / reach,
-            )
-            for action, child in node.children.items()
-        }
 
-    def _follow(self, line: Line) -> tuple[Node, Floats, Floats]:
-        node, hero, rival = self._root, np.ones(len(self._grades)), np.ones(np.shape(self._rival))
-        for action in line:
-            assert node.duel is not None
-            child = node.children[action]
-            if node.duel.actor == HERO:
-                hero *= self._strategy[child.number]
-            else:
-                rival[0] *= self._strategy[child.number]
-                rival[1:] *= self._habits(node.duel, node)[[*node.children].index(action)]
-            node = child
-        return node, hero, rival
+def strategies(
+    duel: Duel, line: Line, buckets: Buckets, ranges: list[Floats], trust: float, iterations: int
+) -> dict[int, Strategy]:
+    """Return the strategy of the first to act, and that of a hero who acts after it on the line.
 
-    def _spread(self, node: Node, reach: Floats, habitual: Floats) -> None:
-        if node.duel is None:
-            habitual[node.number, : reach.shape[1]] = reach.sum(axis=0)
-            if node.later:
-                self._spread(node.later, np.einsum("sb,bl->sl", reach, self._futures), habitual)
-        elif node.duel.actor == HERO:
-            for child in node.children.values():
-                self._spread(child, reach, habitual)
-        else:
-            onward = reach * self._habits(node.duel, node)
-            for child, part in zip(node.children.values(), onward, strict=True):
-                self._spread(child, part, habitual)
+    `ranges` are the hero's and the rival's. `trust` is how often the rival follows the habits.
+    """
+    tree = Tree(duel, line)
+    fixed = np.zeros((len(tree.rows) // ROW.size, BUCKETS))
+    for decision in tree.decisions.values():
+        if decision.duel.actor == RIVAL:
+            for child, chances in _habits_at(decision).items():
+                fixed[child] = trust * chances[buckets.grades]
+        if decision.known is not None:
+            fixed[decision.children[decision.known]] += ANY_HOLE
+    weights = np.array([summed(buckets.of, each, BUCKETS) for each in ranges])
+    problem = Problem(tree.rows, weights, fixed, buckets.meetings, buckets.edges, buckets.futures)
+    solved, found = solve(problem, iterations), {}
+    for path in ((), line[:1]) if duel.actor == RIVAL else ((),):
+        if decision_here := tree.decisions.get(path):
+            actor, actions = decision_here.duel.actor, [*decision_here.children]
+            chances, values = solved[:, [*decision_here.children.values()]].astype(float)
+            reach = (buckets.meetings * weights[1 - actor]).sum(axis=1)
+            if actor == HERO:
+                chances[chances < RARE] = 0
+                chances /= chances.sum(axis=0)
+            elif line:
+                weights[RIVAL] *= chances[actions.index(line[0])]
+            found[actor] = Strategy(actions, chances, values / reach.clip(1e-12), buckets.of)
+    return found
 
-    def _habits(self, duel: Duel, node: Node) -> Floats:
-        """Return the chance of each action, for each style that has habits and each bucket."""
-        high, pot = duel.high, duel.called_pot
-        are_huge = tuple(action - high > HUGE * pot for action in node.children if action > high)
-        odds = duel.to_call / (pot - duel.to_call) if FOLDING in node.children else 0
-        chances = habits(Choice(odds, duel.raises, duel.rivals, duel.is_preflop, are_huge))
-        grades = LEVEL_GRADES if duel.is_later else self._grades
-        return chances[-len(node.children) :, 1:].take(grades, axis=2)
+
+def _habits_at(decision: Decision) -> dict[int, Floats]:
+    """Return the chance of each child by grade. A habit has one size of raise: the known one."""
+    duel, children, known = decision
+    high, pot = duel.high, duel.called_pot
+    raises = [action for action in children if action > high]
+    raised = known if known in raises else min(raises, default=high)
+    odds = duel.to_call / (pot - duel.to_call) if FOLDING in children else 0
+    fold, call, rise = habits(
+        odds, (raised - high) / pot, duel.raises, duel.rivals, is_preflop=duel.is_preflop
+    )
+    by_action = {FOLDING: fold, raised: rise, high: call}
+    return {child: by_action[action] for action, child in children.items() if action in by_action}

@@ -12,8 +12,6 @@ from parlour_poker.rules.cards import BOARD_SIZES, numbered
 from parlour_poker.rules.events import Dealt
 from parlour_poker.rules.view import HoldemView, hand_in_play
 
-MAX_LINE: Final = 8
-"""In a longer run of raises, the duel begins this many moves before the end."""
 BYSTANDERS: Final = 0.5
 """A duel counts only this fraction of the other rivals' chips, since they may win too."""
 
@@ -54,13 +52,12 @@ class Story:
         return betting
 
     def split(self) -> tuple[Self, tuple[str, ...]]:
-        """Split into the story until only two players were left, and their moves since then."""
-        moves = self.rounds[-1]
-        if len(self.betting.live) > 2:
-            return self, ()
-        folds = [count for count, move in enumerate(moves, 1) if move == "fold"]
-        start = max(0, len(moves) - MAX_LINE, *folds)
-        return self.cut(start), moves[start:]
+        """Split off the last move, if it is that of the hero's only rival."""
+        if moves := self.rounds[-1]:
+            before = self.cut(len(moves) - 1)
+            if len(before.betting.live) == 2:
+                return before, moves[-1:]
+        return self, ()
 
     @cached_property
     def duel(self) -> Duel:
@@ -82,7 +79,6 @@ class Story:
             bets=both,
             limit=limit,
             carried=max(0, pot - sum(both)) / 2,
-            big_blind=betting.min_bet,
             least_raise=betting.full_raise,
             raises=sum(move.startswith("raise") for move in self.rounds[-1]),
             actor=HERO if betting.actor == hero else RIVAL,

@@ -1,14 +1,13 @@
-"""How strong each of the 1,326 holes is on a board, and how groups of similar holes compare.
+"""How strong each of the 1,326 holes is on a board.
 
 Seeded games must repeat on any processor, so matrices are multiplied only while they hold whole
 numbers, whose sums are exact in any order.
 """
 
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 from itertools import combinations
 from random import Random
-from typing import Final, NamedTuple, TypeAlias
+from typing import Any, Final, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,31 +23,14 @@ GRADES: Final = 200
 """The holes are sorted from worst to best, and cut into this many equal grades."""
 LEVELS: Final = 16
 """The betting of later rounds tells this many levels of final strength apart."""
-LEVEL_GRADES: Final = np.array(
-    [12, 36, 60, 81, 99, 114, 127, 139, 149, 158, 166, 173, 179, 185, 191, 197]
-)
-"""The grade in the middle of each level."""
-BUCKETS: Final = 48
-PREFLOP_FILE: Final = "preflop.npy"
-PREFLOP_SCALE: Final = 127
 
 _BITS: Final = (1 << HOLES.astype(np.int64)).sum(axis=1)
 _LEFT: Final = 1081
 """The number of holes that are possible once the board is complete."""
-_PLACES: Final = 2 * _LEFT
+PLACES: Final = 2 * _LEFT
 """Places in the order of holes are doubled, so that the middle of a tie is a whole number."""
-
-
-class Buckets(NamedTuple):
-    """Groups of holes that the solver plays alike."""
-
-    of: Numbers
-    """The bucket of each hole."""
-    grades: Numbers
-    edges: Floats
-    """How much more often the row beats the column than it loses to it."""
-    futures: Floats
-    """For each bucket, the chance of ending at each level."""
+NEAR_PLACES: Final = 8
+"""While cards are to come, this many places count as one within a range, which saves time."""
 
 
 class Strengths:
@@ -63,44 +45,44 @@ class Strengths:
         values = np.frombuffer(eval_many(dealt), dtype=np.uint16).reshape(len(boards), -1)
         self.places = np.zeros(self.is_dealt.shape, dtype=np.int16)
         self.places[self.is_dealt] = _places(values)
-        counts = self.is_dealt.sum(axis=0)
-        self.is_possible = counts > 0
-        self.means: Floats = self.places.sum(axis=0) / counts.clip(1)
-        squares = np.square(self.places, dtype=np.int32).sum(axis=0) / counts.clip(1)
-        self.spreads: Floats = squares - self.means * self.means
+        self.is_possible = self.is_dealt.any(axis=0)
+        self._counts = self.is_dealt.sum(axis=0).clip(1)
+        self.means = self.mean_of(self.places)
         self.grades = graded(self.means, self.is_possible)
 
-    def buckets(self, weights: Floats) -> Buckets:
-        """Group the holes into buckets. While cards are to come, draws get their own buckets."""
-        weights = np.ceil(1000 / weights.max() * weights).clip(1) * self.is_possible
-        shares = _shares_below(self.means, weights)
-        if len(self.places) == 1:
-            of, order = _tiers(shares, BUCKETS), np.arange(BUCKETS, dtype=float)
-            edges, futures = np.sign(order[:, None] - order), np.zeros((BUCKETS, LEVELS))
-        else:
-            tiers = _tiers(shares, BUCKETS // 2)
-            of = 2 * tiers + (self.spreads > _means(tiers, self.spreads, weights)[tiers])
-            wins, meetings, levels = self.tally(of, BUCKETS, weights, 2 * LEVELS)
-            edges, futures = wins / meetings.clip(1), levels / levels.sum(axis=1)[:, None].clip(1)
-        return Buckets(of, _means(of, self.grades, weights).astype(np.int64), edges, futures)
+    def mean_of(self, numbers: NDArray[np.integer[Any]]) -> Floats:
+        """Average each hole's numbers over the runouts. They are 0 where it is not dealt."""
+        means: Floats = numbers.sum(axis=0) / self._counts
+        return means
+
+    def places_among(self, weights: Floats) -> NDArray[np.int32]:
+        """Return the places that the holes have in a range, whose weights are whole numbers."""
+        runouts = len(self.places)
+        near = 1 if runouts == 1 else NEAR_PLACES
+        width = PLACES // near + 1
+        cells = self.places // near + np.arange(0, runouts * width, width)[:, None]
+        alike = summed(cells.ravel(), (self.is_dealt * weights).ravel(), runouts * width)
+        alike = alike.reshape(runouts, width)
+        below = alike.cumsum(axis=1)
+        places = ((below - alike / 2) * ((PLACES - 1) / below[:, -1:])).astype(np.int32)
+        return np.asarray(places.take(cells) * self.is_dealt, dtype=np.int32)
 
     def tally(
-        self, of: Numbers, count: int, weights: Floats, steps: int
+        self, of: Numbers, count: int, weights: Floats, places: NDArray[np.integer[Any]], steps: int
     ) -> tuple[Floats, Floats, Floats]:
         """Return net wins and meetings for each pair of groups, and each group's levels.
 
-        Strength is rounded to one of `steps` values.
+        A place is rounded to one of `steps` values.
         """
-        runouts = len(self.places)
-        step_of = _tiers(np.arange(_PLACES) / _PLACES, steps)
-        cells = (np.arange(runouts)[:, None] * count + of) * steps + step_of.take(self.places)
-        found = np.bincount(
-            cells.ravel(), (self.is_dealt * weights).ravel(), runouts * count * steps
-        ).reshape(runouts, count, steps)
-        totals = found @ np.ones(steps)
-        wins = (found @ np.tri(steps) @ found.transpose(0, 2, 1)).sum(axis=0)
-        levels = found.sum(axis=0).reshape(count, LEVELS, -1).sum(axis=2)
-        return wins - wins.T, totals.T @ totals, levels
+        runouts = len(places)
+        step_of = tiers(np.arange(PLACES) / PLACES, steps)
+        cells = step_of.take(places) + steps * np.arange(runouts)[:, None] + steps * runouts * of
+        found = summed(cells.ravel(), (self.is_dealt * weights).ravel(), count * runouts * steps)
+        found = found.reshape(count * runouts, steps)
+        totals = (found @ np.ones(steps)).reshape(count, runouts)
+        wins = (found @ np.tri(steps)).reshape(count, -1) @ found.reshape(count, -1).T
+        by_step = np.ones(runouts) @ found.reshape(count, runouts, steps)
+        return wins - wins.T, totals @ totals.T, by_step.reshape(count, LEVELS, -1).sum(axis=2)
 
 
 @lru_cache(maxsize=16)
@@ -114,30 +96,13 @@ def strengths_on(board: tuple[int, ...], shuffles: int, seed: int) -> Strengths:
     return Strengths([[*board, *order[at : at + 2]] for order in orders for at in range(0, 48, 2)])
 
 
-def preflop_kinds() -> Numbers:
-    """Number each hole's kind, of the 169, by its two ranks, the higher first if it is suited."""
-    (low, high), suits = (HOLES // 4).astype(np.int64).T, HOLES % 4
-    kinds: Numbers = np.where(suits[:, 0] == suits[:, 1], 13 * high + low, 13 * low + high)
-    return kinds
-
-
-@cache
-def preflop_buckets() -> Buckets:
-    """Read the buckets from the table that `parlour_poker.fit` makes."""
-    with files(__package__).joinpath(PREFLOP_FILE).open("rb") as file:
-        table = np.load(file).astype(float)
-    of, edges, levels = preflop_kinds(), table[:, :-LEVELS], table[:, -LEVELS:]
-    combinations = np.bincount(of)
-    grades = graded((edges * combinations).sum(axis=1), combinations)
-    return Buckets(of, grades, edges / PREFLOP_SCALE, levels / levels.sum(axis=1)[:, None])
-
-
 def hole_number(one: int, two: int) -> int:
-    return int(np.flatnonzero((1 << one | 1 << two) == _BITS)[0])
+    low, high = sorted((one, two))
+    return low * (101 - low) // 2 + high - 1
 
 
 def graded(strengths: Floats, weights: NDArray[np.bool_] | Numbers) -> Numbers:
-    return (GRADES * _shares_below(strengths, weights.astype(float))).astype(np.int64)
+    return (GRADES * shares_below(strengths, weights.astype(float))).astype(np.int64)
 
 
 def summed(groups: Numbers, weights: Floats, count: int) -> Floats:
@@ -154,11 +119,11 @@ def _places(values: NDArray[np.uint16]) -> NDArray[np.int16]:
     starts = np.flatnonzero(is_first)
     lengths = np.diff(starts, append=values.size)
     places = np.empty(values.size, dtype=np.int16)
-    places[order] = (_PLACES - 2 * (starts % _LEFT) - lengths).repeat(lengths)
+    places[order] = (PLACES - 2 * (starts % _LEFT) - lengths).repeat(lengths)
     return places
 
 
-def _shares_below(strengths: Floats, weights: Floats) -> Floats:
+def shares_below(strengths: Floats, weights: Floats) -> Floats:
     """Return the fraction of the weight that lies below each strength. A tie counts as half."""
     order = np.unique(strengths, return_inverse=True)[1]
     alike = np.bincount(order, weights)
@@ -166,12 +131,7 @@ def _shares_below(strengths: Floats, weights: Floats) -> Floats:
     return shares
 
 
-def _tiers(shares: Floats, count: int) -> Numbers:
+def tiers(shares: Floats, count: int) -> Numbers:
     """Sort the shares into `count` tiers. They are narrower at the top, where big pots are won."""
     squares = shares * shares
     return (count * (shares + squares * squares) / 2).astype(np.int64)
-
-
-def _means(groups: Numbers, values: Floats | Numbers, weights: Floats) -> Floats:
-    totals = summed(groups, weights, BUCKETS)
-    return summed(groups, weights * values, BUCKETS) / np.maximum(totals, 1)

@@ -9,35 +9,32 @@ enum { MAX_NODES = 1 << 16 };
 
 /* Returns the strategy and then the values. */
 static PyObject *solve_round(PyObject *module, PyObject *arguments) {
-    const char *nodes, *ranges, *habitual, *edges, *futures;
-    Py_ssize_t of_nodes, of_ranges, of_habitual, of_edges, of_futures;
+    const char *nodes, *ranges, *habits, *meetings, *edges, *futures;
+    Py_ssize_t of_nodes, of_ranges, of_habits, of_meetings, of_edges, of_futures;
     int iterations;
-    if (!PyArg_ParseTuple(arguments, "y#y#y#y#y#i:solve", &nodes, &of_nodes, &ranges, &of_ranges,
-                          &habitual, &of_habitual, &edges, &of_edges, &futures, &of_futures,
-                          &iterations))
+    if (!PyArg_ParseTuple(arguments, "y#y#y#y#y#y#i:solve", &nodes, &of_nodes, &ranges, &of_ranges,
+                          &habits, &of_habits, &meetings, &of_meetings, &edges, &of_edges, &futures,
+                          &of_futures, &iterations))
         return NULL;
-    Py_ssize_t count = of_nodes / sizeof(Node), buckets = of_ranges / (2 * sizeof(float));
-    Py_ssize_t row = buckets * sizeof(float);
-    if (count > MAX_NODES || buckets < LEVELS || buckets > MAX_BUCKETS ||
-        of_habitual != count * row || of_edges != buckets * row || of_futures != LEVELS * row ||
+    Py_ssize_t count = of_nodes / sizeof(Node), row = BUCKETS * sizeof(float);
+    if (count > MAX_NODES || of_ranges != 2 * row || of_habits != count * row ||
+        of_meetings != BUCKETS * row || of_edges != BUCKETS * row || of_futures != LEVELS * row ||
         !is_tree((const Node *)nodes, (int)count))
         return PyErr_Format(PyExc_ValueError, "these arrays are not of one round of betting");
-    Py_ssize_t cells = count * buckets;
-    float *room = calloc(4 * cells, sizeof(float));
+    float *room = calloc(count, 2 * row + sizeof(Action));
     if (!room)
         return PyErr_NoMemory();
     Problem problem = {
         .nodes = (const Node *)nodes,
         .count = (int)count,
-        .buckets = (int)buckets,
         .ranges = (const float *)ranges,
-        .habitual = (const float *)habitual,
+        .habits = (const float *)habits,
+        .meetings = (const float *)meetings,
         .edges = (const float *)edges,
         .futures = (const float *)futures,
         .strategy = room,
-        .values = room + cells,
-        .regrets = room + 2 * cells,
-        .latest = room + 3 * cells,
+        .values = room + count * BUCKETS,
+        .actions = (Action *)(room + 2 * count * BUCKETS),
     };
     PyThreadState *thread = PyEval_SaveThread();
     solve(&problem, iterations);

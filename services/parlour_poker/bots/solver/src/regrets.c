@@ -1,219 +1,273 @@
 #include "regrets.h"
 
-#include <stddef.h>
-
 #ifdef __GNUC__
 #define INLINE static inline __attribute__((always_inline))
 #else
 #define INLINE static __forceinline
 #endif
 
-/* With this much reach added, a bucket that never comes to a node still learns a strategy there. */
-#define TRACE 1e-6f
-#define TINY 1e-20f
+#define TINY 1e-15f
 
 #define FOR_EACH_CHILD(child, node)                                                                \
-    for (int child = node + 1; child < nodes[node].end; child = nodes[child].end)
-#define FOR_EACH_BUCKET(bucket) for (int bucket = 0; bucket < width; bucket++)
-#define ROW(array, node) (walk->problem->array + (ptrdiff_t)(node) * walk->problem->buckets)
+    for (int child = node + 1; child < node + nodes[node].size; child += nodes[child].size)
+#define FOR_EACH(at, width) for (int at = 0; at < (width); at++)
+#define ROW(array, node) (walk->problem->array + (node) * BUCKETS)
 
 typedef struct {
     const Problem *problem;
     int player;
-    /* This iteration's weight in the average. At 0 the average plays, and nothing is learnt. */
-    float weight;
-    float by_level[LEVELS * MAX_BUCKETS];
+    /* This iteration's weight in the averages, and the part of the earlier regrets that is kept. */
+    float weight, kept;
+    float by_level[LEVELS * BUCKETS];
 } Walk;
 
-/* These set a node's values for the walk's player, against the other's reach. Most nodes are of
- * later rounds, and a copy of the code for their fixed width is much faster. */
-static void visit(const Walk *walk, int node, const float *reach);
-static void visit_later(const Walk *walk, int node, const float *reach);
+/* These give a node's value for the walk's player, against the other's reach. Each width of range
+ * has its own copy of the code, since loops of a fixed length are much faster. */
+typedef void Visit(const Walk *walk, int node, const float *reach, float *value);
+static Visit visit_current, visit_between, visit_last;
 
-INLINE void add_scaled(float *restrict sum, const float *restrict row, float scale, int width) {
-    if (scale != 0)
-        FOR_EACH_BUCKET(at)
-            sum[at] += scale * row[at];
+INLINE void visit(const Walk *walk, int node, const float *reach, float *value, int width) {
+    (width == BUCKETS ? visit_current : width == BOTH ? visit_between : visit_last)(walk, node,
+                                                                                    reach, value);
 }
 
-/* Adds each of a matrix's rows, times its weight and the scale. Four at a time save stores. */
-INLINE void add_rows(float *restrict sum, const float *restrict rows, const float *weights,
-                     float scale, int count, int width) {
-    int row = 0;
-    for (; row + 4 <= count; row += 4, rows += 4 * width) {
-        float a = scale * weights[row], b = scale * weights[row + 1];
-        float c = scale * weights[row + 2], d = scale * weights[row + 3];
-        FOR_EACH_BUCKET(at)
-            sum[at] += (a * rows[at] + b * rows[width + at]) +
-                       (c * rows[2 * width + at] + d * rows[3 * width + at]);
-    }
-    for (; row < count; row++, rows += width)
-        add_scaled(sum, rows, scale * weights[row], width);
-}
-
-/* Makes the children's rows of `from` into chances, which are even where all are zero. */
-INLINE void normalise(const Walk *walk, int node, const float *from, float *to, int width) {
-    const Node *nodes = walk->problem->nodes;
-    ptrdiff_t step = walk->problem->buckets;
-    float total[MAX_BUCKETS];
-    FOR_EACH_BUCKET(at)
-        total[at] = 0;
-    FOR_EACH_CHILD(child, node)
-        FOR_EACH_BUCKET(at)
-            total[at] += from[child * step + at] + TINY;
-    FOR_EACH_CHILD(child, node)
-        FOR_EACH_BUCKET(at)
-            to[child * step + at] = (from[child * step + at] + TINY) / total[at];
-}
-
-INLINE void choose(const Walk *walk, int node, const float *reach, bool is_later, int width) {
-    const Node *nodes = walk->problem->nodes;
-    float *restrict value = ROW(values, node);
-    FOR_EACH_CHILD(child, node) {
-        (is_later ? visit_later : visit)(walk, child, reach);
-        const float *chance = ROW(latest, child), *worth = ROW(values, child);
-        FOR_EACH_BUCKET(at)
-            value[at] += chance[at] * worth[at];
-    }
-    if (walk->weight == 0)
-        return;
-    FOR_EACH_CHILD(child, node) {
-        float *restrict regret = ROW(regrets, child);
-        const float *worth = ROW(values, child);
-        FOR_EACH_BUCKET(at) {
-            float grown = regret[at] + (worth[at] - value[at]);
-            regret[at] = grown > 0 ? grown : 0;
-        }
-    }
-    normalise(walk, node, walk->problem->regrets, walk->problem->latest, width);
-}
-
-INLINE void await(const Walk *walk, int node, const float *reach, bool is_later, int width) {
-    const Node *nodes = walk->problem->nodes;
-    float onward[MAX_BUCKETS], weight = walk->weight;
-    FOR_EACH_CHILD(child, node) {
-        const float *chance = ROW(latest, child);
-        float *restrict average = ROW(strategy, child);
-        FOR_EACH_BUCKET(at) {
-            float part = reach[at] * chance[at];
-            onward[at] = part > TINY ? part : 0; /* denormal numbers are slow */
-            average[at] += weight * (onward[at] + TRACE * chance[at]);
-        }
-        (is_later ? visit_later : visit)(walk, child, onward);
-        add_scaled(ROW(values, node), ROW(values, child), 1, width);
+/* Multiplies a row by a matrix. `count` is a multiple of four: four rows at a time save stores. */
+INLINE void multiply(float *restrict product, const float *restrict row,
+                     const float *restrict matrix, int count, int width) {
+    FOR_EACH(at, width)
+        product[at] = 0;
+    for (int done = 0; done < count; done += 4, matrix += 4 * width) {
+        float a = row[done], b = row[done + 1], c = row[done + 2], d = row[done + 3];
+        if (a != 0 || b != 0 || c != 0 || d != 0)
+            FOR_EACH(at, width)
+                product[at] += (a * matrix[at] + b * matrix[width + at]) +
+                               (c * matrix[2 * width + at] + d * matrix[3 * width + at]);
     }
 }
 
 INLINE float sum(const float *row, int width) {
     float lanes[4] = {0}; /* a compiler may not reorder a sum to use vectors */
-    int at = 0;
-    for (; at + 4 <= width; at += 4)
-        for (int lane = 0; lane < 4; lane++)
+    for (int at = 0; at < width; at += 4)
+        FOR_EACH(lane, 4)
             lanes[lane] += row[at + lane];
-    for (; at < width; at++)
-        lanes[0] += row[at];
     return (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);
 }
 
-/* A higher level beats a lower one. */
+/* The walk's player acts here, and learns: each action's next chance follows its regret. */
+INLINE void choose(const Walk *walk, int node, const float *reach, float *restrict value,
+                   int width) {
+    const Node *nodes = walk->problem->nodes;
+    Action *actions = walk->problem->actions;
+    float worths[MAX_ACTIONS][BOTH], mean[BOTH], total[BOTH], kept = walk->kept;
+    int number = 0;
+    FOR_EACH(at, width)
+        mean[at] = total[at] = 0;
+    FOR_EACH_CHILD(child, node) {
+        float *worth = worths[number++];
+        visit(walk, child, reach, worth, width);
+        FOR_EACH(at, width)
+            mean[at] += actions[child].chances[at] * worth[at];
+    }
+    FOR_EACH(at, width)
+        value[at] = mean[at];
+    number = 0;
+    FOR_EACH_CHILD(child, node) {
+        const float *worth = worths[number++];
+        FOR_EACH(at, width) {
+            float grown = kept * actions[child].regrets[at] + (worth[at] - mean[at]);
+            total[at] += actions[child].regrets[at] = grown > TINY ? grown : TINY;
+        }
+        if (width == BUCKETS)
+            FOR_EACH(at, width) {
+                value[at] += ROW(habits, child)[at] * (worth[at] - mean[at]);
+                ROW(values, child)[at] += walk->weight * worth[at];
+            }
+    }
+    FOR_EACH(at, width)
+        total[at] = 1 / total[at];
+    FOR_EACH_CHILD(child, node)
+        FOR_EACH(at, width)
+            actions[child].chances[at] = actions[child].regrets[at] * total[at];
+}
+
+/* The other player acts here. What its habits leave of a bucket follows the learnt chances. */
+INLINE void await(const Walk *walk, int node, const float *reach, float *restrict value,
+                  int width) {
+    const Node *nodes = walk->problem->nodes;
+    float onward[BOTH], worth[BOTH], left[BUCKETS];
+    if (width == BUCKETS) {
+        FOR_EACH(at, width)
+            left[at] = 1;
+        FOR_EACH_CHILD(child, node)
+            FOR_EACH(at, width)
+                left[at] -= ROW(habits, child)[at];
+    }
+    FOR_EACH(at, width)
+        value[at] = 0;
+    FOR_EACH_CHILD(child, node) {
+        const float *chances = walk->problem->actions[child].chances;
+        FOR_EACH(at, width) {
+            float chance = chances[at];
+            if (width == BUCKETS) {
+                chance = ROW(habits, child)[at] + left[at] * chance;
+                ROW(strategy, child)[at] += walk->weight * chance;
+            }
+            float part = reach[at] * chance;
+            onward[at] = part > 1e-9f ? part : 0; /* a range of zeros is skipped */
+        }
+        visit(walk, child, onward, worth, width);
+        FOR_EACH(at, width)
+            value[at] += worth[at];
+    }
+}
+
+/* Adds a showdown in which a higher level beats a lower one. */
 INLINE void add_showdown(float *value, const float *reach, float stake) {
     float lead = -sum(reach, LEVELS);
-    for (int level = 0; level < LEVELS; level++) {
+    FOR_EACH(level, LEVELS) {
         value[level] += stake * (lead + reach[level]);
         lead += 2 * reach[level];
     }
 }
 
-/* What the later round adds to a showdown for the present stake. */
-static void add_later_round(const Walk *walk, int node, const float *reach, int width) {
-    float levels[LEVELS] = {0}, *later = ROW(values, node + 1);
-    add_rows(levels, walk->problem->futures, reach, 1, width, LEVELS);
-    visit_later(walk, node + 1, levels);
-    if (walk->player == HERO)
-        add_rows(levels, walk->problem->futures, ROW(habitual, node), 1, width, LEVELS);
-    add_showdown(later, levels, -walk->problem->nodes[node].stake);
-    add_rows(ROW(values, node), walk->by_level, later, 1, LEVELS, width);
-}
-
-INLINE void value_node(const Walk *walk, int node, const float *reach, bool is_later) {
+/* Gives what the later rounds add to a showdown for the present stake. Levels are coarser than
+ * buckets, so the showdown itself is left to the edges. */
+static void value_later_rounds(const Walk *walk, int node, const float *reach, float *added) {
     Node here = walk->problem->nodes[node];
-    int width = is_later ? LEVELS : walk->problem->buckets;
-    float *value = ROW(values, node), whole[MAX_BUCKETS];
-    FOR_EACH_BUCKET(at)
-        value[at] = 0;
-    if (here.kind == HERO || here.kind == RIVAL) {
-        if (here.kind == walk->player)
-            choose(walk, node, reach, is_later, width);
-        else
-            await(walk, node, reach, is_later, width);
-        return;
-    }
-    FOR_EACH_BUCKET(at)
-        whole[at] = reach[at];
-    add_scaled(whole, ROW(habitual, node), walk->player == HERO, width);
-    if (here.kind == FOLD) {
-        float won = (walk->player == HERO ? here.stake : -here.stake) * sum(whole, width);
-        FOR_EACH_BUCKET(at)
-            value[at] = won;
-    } else if (is_later) {
-        add_showdown(value, whole, here.stake);
+    float levels[LEVELS], halves[BOTH], later[BOTH] = {0}, *by_level = later + BUCKETS;
+    multiply(levels, reach, walk->problem->futures, BUCKETS, LEVELS);
+    if (here.kind == HALF_DEAL) {
+        FOR_EACH(at, BUCKETS)
+            halves[at] = reach[at] / 2;
+        FOR_EACH(level, LEVELS)
+            halves[BUCKETS + level] = levels[level] / 2;
+        visit_between(walk, node + 1, halves, later);
+        FOR_EACH(at, BOTH)
+            later[at] /= 2;
     } else {
-        add_rows(value, walk->problem->edges, whole, -here.stake, width, width);
-        if (here.kind == DEAL)
-            add_later_round(walk, node, reach, width);
+        visit_last(walk, node + 1, levels, by_level);
     }
-    if (here.toll != 0 && walk->player == HERO && walk->weight != 0) {
-        float toll = here.toll * sum(whole, width);
-        FOR_EACH_BUCKET(at)
-            value[at] -= toll;
+    add_showdown(by_level, levels, -here.stake);
+    multiply(added, by_level, walk->by_level, LEVELS, BUCKETS);
+    FOR_EACH(at, BUCKETS)
+        added[at] += later[at];
+}
+
+/* Values the end of the current round, where two holes that share a card cannot meet. */
+static void end_round(const Walk *walk, int node, const float *reach, float *restrict value,
+                      float stake, float total) {
+    int kind = walk->problem->nodes[node].kind;
+    multiply(value, reach, kind == FOLD ? walk->problem->meetings : walk->problem->edges, BUCKETS,
+             BUCKETS);
+    FOR_EACH(at, BUCKETS)
+        value[at] *= kind == FOLD ? stake : -stake; /* the product had the rival in the rows */
+    if (kind == HALF_DEAL || kind == FULL_DEAL) {
+        float added[BUCKETS], met[BUCKETS], scale = 1 / total;
+        value_later_rounds(walk, node, reach, added);
+        multiply(met, reach, walk->problem->meetings, BUCKETS, BUCKETS);
+        FOR_EACH(at, BUCKETS)
+            value[at] += added[at] * (met[at] * scale);
     }
 }
 
-static void visit(const Walk *walk, int node, const float *reach) {
-    value_node(walk, node, reach, false);
+/* The holes that are still in buckets go to their levels. */
+static void deal_the_rest(const Walk *walk, int node, const float *reach, float *value) {
+    float levels[LEVELS];
+    multiply(levels, reach, walk->problem->futures, BUCKETS, LEVELS);
+    FOR_EACH(level, LEVELS)
+        levels[level] += reach[BUCKETS + level];
+    visit_last(walk, node + 1, levels, value + BUCKETS);
+    multiply(value, value + BUCKETS, walk->by_level, LEVELS, BUCKETS);
 }
 
-static void visit_later(const Walk *walk, int node, const float *reach) {
-    value_node(walk, node, reach, true);
+INLINE void value_node(const Walk *walk, int node, const float *reach, float *value, int width) {
+    Node here = walk->problem->nodes[node];
+    float stake = here.kind == FOLD && walk->player == RIVAL ? -here.stake : here.stake;
+    float total = sum(reach, width);
+    bool is_decision = here.kind == HERO || here.kind == RIVAL;
+    if (total == 0 && !(is_decision && width == BUCKETS)) {
+        FOR_EACH(at, width)
+            value[at] = 0;
+    } else if (here.kind == walk->player) {
+        choose(walk, node, reach, value, width);
+    } else if (is_decision) {
+        await(walk, node, reach, value, width);
+    } else if (width == BUCKETS) {
+        end_round(walk, node, reach, value, stake, total);
+    } else if (here.kind == FOLD) {
+        FOR_EACH(at, width)
+            value[at] = stake * total;
+    } else if (width == BOTH) {
+        deal_the_rest(walk, node, reach, value);
+    } else {
+        FOR_EACH(at, width)
+            value[at] = 0;
+        add_showdown(value, reach, stake);
+    }
 }
 
-static void normalise_all(const Walk *walk, const float *from, float *to) {
-    for (int node = 0; node < walk->problem->count; node++)
-        if (walk->problem->nodes[node].kind <= RIVAL)
-            normalise(walk, node, from, to, walk->problem->buckets);
+static void visit_current(const Walk *walk, int node, const float *reach, float *value) {
+    value_node(walk, node, reach, value, BUCKETS);
+}
+
+static void visit_between(const Walk *walk, int node, const float *reach, float *value) {
+    value_node(walk, node, reach, value, BOTH);
+}
+
+static void visit_last(const Walk *walk, int node, const float *reach, float *value) {
+    value_node(walk, node, reach, value, LEVELS);
+}
+
+static void start_evenly(const Problem *problem) {
+    const Node *nodes = problem->nodes;
+    FOR_EACH(node, problem->count) {
+        int children = 0;
+        FOR_EACH_CHILD(child, node)
+            children++;
+        FOR_EACH_CHILD(child, node)
+            FOR_EACH(at, BOTH)
+                problem->actions[child].chances[at] = 1 / (float)children;
+    }
 }
 
 void solve(const Problem *problem, int iterations) {
     Walk walk = {.problem = problem};
-    int width = problem->buckets;
-    FOR_EACH_BUCKET(at)
-        for (int level = 0; level < LEVELS; level++)
-            walk.by_level[level * width + at] = problem->futures[at * LEVELS + level];
-    normalise_all(&walk, problem->regrets, problem->latest);
-    for (int done = 1; done <= iterations; done++) {
-        walk.weight = (float)done * (float)done;
+    float value[BUCKETS];
+    double triangle = iterations * (iterations + 1.0) / 2; /* its square is the sum of the cubes */
+    FOR_EACH(at, BUCKETS)
+        FOR_EACH(level, LEVELS)
+            walk.by_level[level * BUCKETS + at] = problem->futures[at * LEVELS + level];
+    start_evenly(problem);
+    /* The first iterations play badly, so they count for little in the regrets and the averages. */
+    for (double done = 1; done <= iterations; done++) {
+        walk.weight = (float)(done * done * done / (triangle * triangle));
+        walk.kept = (float)(done * done / (done * done + 4));
         for (walk.player = HERO; walk.player <= RIVAL; walk.player++)
-            visit(&walk, 0, problem->ranges + (1 - walk.player) * width);
+            visit_current(&walk, 0, problem->ranges + (1 - walk.player) * BUCKETS, value);
     }
-    normalise_all(&walk, problem->strategy, problem->latest);
-    normalise_all(&walk, problem->strategy, problem->strategy);
-    walk.player = HERO, walk.weight = 0;
-    visit(&walk, 0, problem->ranges + width);
 }
 
-static bool is_subtree(const Node *nodes, int node, int end, int depth) {
+static bool is_subtree(const Node *nodes, int node, int end, int width, int depth) {
     Node here = nodes[node];
-    bool is_leaf = here.kind == FOLD || here.kind == SHOWDOWN;
-    if (here.kind < HERO || here.kind > DEAL || here.end <= node || here.end > end)
+    int least = 1, most = 1, children = 0;
+    if (here.size < 1 || here.size > end - node || depth > MAX_DEPTH)
         return false;
-    if (depth > MAX_DEPTH || is_leaf != (here.end == node + 1))
+    if (here.kind == HERO || here.kind == RIVAL)
+        most = MAX_ACTIONS;
+    else if (here.kind == FOLD || (here.kind == SHOWDOWN && width != BOTH))
+        least = most = 0;
+    else if (here.kind == HALF_DEAL && width == BUCKETS)
+        width = BOTH;
+    else if (here.kind == FULL_DEAL && width != LEVELS)
+        width = LEVELS;
+    else
         return false;
     FOR_EACH_CHILD(child, node)
-        if (!is_subtree(nodes, child, here.end, depth + 1))
+        if (++children > most || !is_subtree(nodes, child, node + here.size, width, depth + 1))
             return false;
-    return true;
+    return children >= least;
 }
 
 bool is_tree(const Node *nodes, int count) {
-    return count > 0 && nodes[0].end == count && is_subtree(nodes, 0, count, 0);
+    return count > 0 && nodes[0].size == count && is_subtree(nodes, 0, count, BUCKETS, 0);
 }
