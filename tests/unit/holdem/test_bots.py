@@ -66,7 +66,7 @@ def test_on_the_river_search_bets_its_best_and_some_of_its_worst_and_checks_betw
         return fmean(move != "check" for move in moves)
 
     assert bets("KsKh QsTs JsJd") == 1
-    assert bets("6s5s 7s5s 6h3h 5d3d") > bets("Ad8d Ad3d Ad7s Ad6s") == 0
+    assert bets("6s5s 7s5s 6h3h 5d3d") > bets("Ad8d AdQd Ad7s Ad6s") == 0
 
 
 def test_search_repeats_whatever_it_has_cached_and_leaves_the_view_alone():
