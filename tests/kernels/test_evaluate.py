@@ -5,9 +5,7 @@ import numpy as np
 import pytest
 
 from parlour import ParlourError, envs
-from parlour._house.version import HOUSE_VERSION
 from parlour.kernel._compiled import Compiled
-from parlour_arena.schedule import house_version
 from tests.support.games.playing import NAMES
 from tests.support.shell import EXAMPLES, Shell
 
@@ -111,10 +109,6 @@ def test_any_bot_may_be_the_opponent_or_the_field():
 def test_a_bad_argument_is_named(arguments, message):
     with pytest.raises(ParlourError, match=message):
         envs.evaluate(**{"policy": first, "game": "dominoes", "opponent": "random"} | arguments)
-
-
-def test_the_arena_names_the_same_version_of_the_house_bots():
-    assert house_version.HOUSE_VERSION == HOUSE_VERSION
 
 
 def test_a_policy_is_held_to_its_identity_and_options_may_be_numpys():

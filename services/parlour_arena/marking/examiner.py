@@ -23,11 +23,11 @@ from parlour._embedded.trial import Verdict, try_hand_in
 from parlour._embedded.worker_process import Parent
 from parlour._embedded.workers import Workers
 from parlour._house.bots import house_bots
+from parlour._house.version import HOUSE_VERSION
 from parlour._system.atomic_file import atomic_file
 from parlour.messages.submissions import MAX_ZIP_BYTES, Assignment
 from parlour_arena.arena import Progress
 from parlour_arena.file.tournament_file import TournamentFile
-from parlour_arena.schedule.house_version import HOUSE_VERSION
 from parlour_course.alike import Answers, Likeness, find_alike
 
 MAX_LOG: Final = 16 << 10

@@ -16,13 +16,13 @@ from msgspec.structs import replace
 
 from parlour import ErrorCode, ParlourError
 from parlour._embedded.table import referee_game
+from parlour._house.version import HOUSE_VERSION
 from parlour._protocol.names import house_player, is_player
 from parlour._referee.blocks import Block, Conditions
 from parlour._referee.journal import Attendee, GameSpec, Seating
 from parlour._text import plural, printable
 from parlour.messages.arena import Amendment, Terms
 from parlour.messages.marks import Scheme
-from parlour_arena.schedule.house_version import HOUSE_VERSION
 from parlour_arena.schedule.terms import checked
 from parlour_course.marks.plan import Marking
 from parlour_course.marks.playing import BlockResult

@@ -1,16 +1,10 @@
 """A stored tournament must not go on against house bots that now play differently."""
 
-from typing import Final
-
 from parlour import ErrorCode, ParlourError, find_game
 from parlour._house.bots import house_bots
+from parlour._house.version import HOUSE_VERSION, LAST_CHANGED_IN
 from parlour._protocol.names import house_bot_of
 from parlour.messages.arena import Terms
-
-_LAST_CHANGED_IN: Final = {"heuristic": 2, "search": 3}
-"""When a house bot's play changes, give it a number here that is higher than all the others."""
-HOUSE_VERSION: Final = max(_LAST_CHANGED_IN.values())
-"""Each tournament stores this number, as `house_edition`."""
 
 
 def changed_house_bots(terms: Terms, version: int) -> list[str]:
@@ -21,7 +15,7 @@ def changed_house_bots(terms: Terms, version: int) -> list[str]:
     names = {bot.partition("?")[0] for bot in map(house_bot_of, players) if bot}
     existing = house_bots(find_game(terms.game))
     return sorted(
-        name for name in names if name not in existing or _LAST_CHANGED_IN.get(name, 0) > version
+        name for name in names if name not in existing or LAST_CHANGED_IN.get(name, 0) > version
     )
 
 

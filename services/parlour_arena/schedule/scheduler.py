@@ -9,11 +9,12 @@ from typing import Final, Self
 
 import msgspec
 
+from parlour._house.version import HOUSE_VERSION
 from parlour._protocol.violations import TIMEOUT
 from parlour._referee.journal import Attendee, GameSpec, Seating
 from parlour.luck import game_secret
 from parlour.messages.arena import ARENA, Entrant, Provenance, Terms
-from parlour_arena.schedule.house_version import HOUSE_VERSION, require_same_house_bots
+from parlour_arena.schedule.house_version import require_same_house_bots
 from parlour_arena.schedule.outcome import Fixture, Outcome
 from parlour_arena.schedule.seating import Schedule
 
