@@ -8,11 +8,13 @@ from parlour_carcassonne.kernel.compiled import CompiledCarcassonne
 from parlour_carcassonne.rules.options import CarcassonneOptions
 
 PRACTICE: Final = (
-    Practice(CompiledCarcassonne(2, CarcassonneOptions()), 7, of_worth=True),
+    Practice(CompiledCarcassonne(2, CarcassonneOptions()), 12, of_worth=True),
+    Practice(CompiledCarcassonne(3, CarcassonneOptions(farmers=False)), 1, of_worth=True),
     Practice(CompiledCarcassonne(4, CarcassonneOptions()), 1, of_worth=True),
+    Practice(CompiledCarcassonne(2, CarcassonneOptions()), 2),
 )
-STEPS: Final = 1200
-RATE: Final = 0.06
+STEPS: Final = 14_000
+RATE: Final = 0.006
 
 if __name__ == "__main__":
     save(fitted(PRACTICE, STEPS, RATE), Path(__file__).with_name("kernel"))

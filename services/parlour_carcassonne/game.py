@@ -32,7 +32,7 @@ CARCASSONNE: Final[Game[CarcassonneOptions]] = Game(
     start=lambda players, options: Carcassonne.start(players, farmers=options.farmers),
     observe=CarcassonneView.start,
     conceal=events.conceal,
-    bots={"heuristic": heuristic, "search": kernel_search(CompiledCarcassonne, budget=5000)},
+    bots={"heuristic": heuristic, "search": kernel_search(CompiledCarcassonne, budget=10_000)},
     worst_score=lambda _players, _options: 0,
     score_profile=lambda players, _options: ScoreProfile(
         best=MORE_THAN_ANY_SCORE, spread=sqrt(players - 1) / players

@@ -8,13 +8,13 @@ from parlour_tarot.kernel.compiled import CompiledTarot
 from parlour_tarot.rules.options import TarotOptions
 
 PRACTICE: Final = (
-    Practice(CompiledTarot(3, TarotOptions(deals=1)), 25),
-    Practice(CompiledTarot(4, TarotOptions(deals=1)), 75),
-    Practice(CompiledTarot(5, TarotOptions(deals=1)), 35),
-    Practice(CompiledTarot(5, TarotOptions(deals=1, with_call=False)), 10),
+    Practice(CompiledTarot(3, TarotOptions(deals=1)), 9),
+    Practice(CompiledTarot(4, TarotOptions(deals=1)), 28),
+    Practice(CompiledTarot(5, TarotOptions(deals=1)), 12),
+    Practice(CompiledTarot(5, TarotOptions(deals=1, with_call=False)), 3),
 )
-STEPS: Final = 1800
-RATE: Final = 0.1
+STEPS: Final = 18_000
+RATE: Final = 0.007
 
 if __name__ == "__main__":
     save(fitted(PRACTICE, STEPS, RATE), Path(__file__).with_name("kernel"))

@@ -15,9 +15,10 @@ def test_a_short_fit_repeats_and_sets_out_towards_the_shipped_weights(package):
     practice = [
         it._replace(games=max(1, it.games // 4)) for it in import_module(f"{package}.fit").PRACTICE
     ]
-    weights = fitted(practice, 3, 1)
-    assert weights.tobytes() == fitted(practice, 3, 1).tobytes()
-    assert weights @ weights_of(f"{package}.kernel") > 0
+    first, weights = fitted(practice, 20, 0), fitted(practice, 20, 0.02)
+    assert weights.tobytes() == fitted(practice, 20, 0.02).tobytes()
+    is_used = (first != 0) & (weights != 0)
+    assert is_used * (weights - first) @ (weights_of(f"{package}.kernel") - first) > 0
 
 
 @pytest.mark.long

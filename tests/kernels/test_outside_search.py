@@ -26,7 +26,7 @@ from pathlib import Path
 from nim_game import CompiledNim
 from parlour.kernel.fitting import Practice, fitted, save
 
-save(fitted([Practice(CompiledNim(2, None), 50)], steps=300, rate=0.1), Path("nim_game"))
+save(fitted([Practice(CompiledNim(2, None), 50)], steps=300, rate=0.01), Path("nim_game"))
 """
 PLAY = "play nim --bot search --bot random --games 10 --seed 1 --record games.jsonl"
 SERVICES = Path(__file__).parents[2] / "services"

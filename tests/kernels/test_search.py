@@ -137,3 +137,45 @@ def test_a_gradient_has_a_number_for_each_weight(pair):
     weights = weights_of("parlour_dominoes.kernel")
     with pytest.raises(ValueError, match="the gradient must be"):
         _kernel.practise(pair.kernel, weights, 1, 1, False, np.zeros(3, np.float32))
+
+
+def test_looking_ahead_beats_the_first_glance_at_carcassonne():
+    pair, leads = Pair("carcassonne", 2), []
+    for seed in range(40):
+        state, seat = pair.kernel.copy(), seed % 2
+        while state.actor != OVER:
+            if state.actor == CHANCE:
+                state.settle(seed)
+            else:
+                state.step(appraise(pair, state, 12 if state.actor == seat else 1)[0][0][0])
+        leads.append(state.scores()[seat] - state.scores()[1 - seat])
+    assert fmean(leads) > 2 * stdev(leads) / len(leads) ** 0.5
+
+
+def test_tarots_last_cards_are_valued_at_the_score_that_they_bring():
+    """Earlier cards are valued with a smoothed prize, which must be gone by the end."""
+    checked = 0
+    for seed in range(30):
+        pair = Pair("tarot", 4, deals=1, taker=0)
+        state = pair.kernel
+        state.settle(seed)
+        states = []
+        while state.actor != OVER:
+            states.append(state.copy())
+            for action in appraise(pair, state, 1)[0][0]:
+                state.step(action)
+        # The last card of the last trick but one
+        last = states[-5]
+        for [card], value, _ in appraise(pair, last, 2000) if len(last.legal()) > 1 else ():
+            scores = []
+            for deal in range(60):
+                ended = last.copy()
+                ended.redeal(last.actor, deal)
+                ended.step(card)
+                while ended.actor != OVER:
+                    ended.step(ended.legal()[0])
+                scores.append(ended.scores()[last.actor])
+            if len(set(scores)) == 1 and value:
+                assert value == pytest.approx(scores[0])
+                checked += 1
+    assert checked >= 3

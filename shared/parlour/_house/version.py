@@ -2,7 +2,7 @@
 
 from typing import Final
 
-LAST_CHANGED_IN: Final = {"heuristic": 2, "search": 3}
+LAST_CHANGED_IN: Final = {"heuristic": 2, "search": 4}
 """When a house bot's play changes, give it a number here that is higher than all the others."""
 HOUSE_VERSION: Final = max(LAST_CHANGED_IN.values())
 """Each tournament stores this number, as `house_edition`."""

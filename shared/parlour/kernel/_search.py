@@ -6,6 +6,7 @@ import zlib
 from array import array
 from collections.abc import Sequence
 from functools import cache, partial
+from mmap import mmap
 from typing import Any, Final
 
 from parlour.kernel._appraisal import Estimate, Searcher
@@ -13,7 +14,7 @@ from parlour.kernel._compiled import Compiled, extension
 from parlour.turn import Turn
 
 WEIGHTS: Final = "weights.bin"
-SCALE: Final = 32
+SCALE: Final = 64
 """A weight is multiplied by this and rounded, to fit in two bytes. The file is then compressed."""
 
 
@@ -22,10 +23,17 @@ def packed(weights: Sequence[float]) -> bytes:
     return zlib.compress(struct.pack(f"<{len(scaled)}h", *scaled), 9)
 
 
+def aligned_floats(count: int) -> "memoryview[float]":
+    """Return zeros that begin at the start of a page, where vector instructions read fastest."""
+    return memoryview(mmap(-1, 4 * count)).cast("f")
+
+
 @cache
-def weights_of(package: str) -> "array[float]":
+def weights_of(package: str) -> "memoryview[float]":
     data = zlib.decompress(pkgutil.get_data(package, WEIGHTS) or b"")
-    return array("f", (scaled / SCALE for (scaled,) in struct.iter_unpack("<h", data)))
+    weights = aligned_floats(len(data) // 2)
+    weights[:] = array("f", [each / SCALE for each in struct.unpack(f"<{len(weights)}h", data)])
+    return weights
 
 
 class KernelSearcher(Searcher):
@@ -35,7 +43,7 @@ class KernelSearcher(Searcher):
 def kernel_search(compiled: type[Compiled[Any]], budget: int) -> Searcher:
     """Make the `search` house bot of a game whose kernel has a `Strategy`, as in strategy.h.
 
-    `budget` is the number of actions that it usually plays out for one decision.
+    `budget` is the usual work for one decision, in the units of the strategy's `cost`.
     """
     kernels = "parlour.kernel", compiled.package
     return KernelSearcher(partial(_appraise, compiled), budget, kernels)

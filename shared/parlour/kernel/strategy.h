@@ -1,21 +1,24 @@
 /* What a game tells the search: which actions are promising, which deals are likely, and what a
-   position is worth. Each is a sum of weights, which learning.c fits and Python keeps. */
+   position is worth. A network judges them, with weights that learning.c fits and Python keeps. */
 #pragma once
 
+#include "network.h"
 #include "rules.h"
 
-enum { MAX_OPTIONS = 32, MAX_TERMS = 16 };
+enum { MAX_OPTIONS = 192 };
 
 typedef struct {
-    int action, term_count;
+    int action;
     float merit;
     float bonus; /* points that it is played as if it gained, for a reason other than the score */
-    const float *terms[MAX_TERMS]; /* the weights that it is the sum of, if they are to be fitted */
+    const Head *head; /* gives the merit from the facts. If it is NULL, the game sets the merit. */
+    Facts facts;
 } Option;
 
 typedef struct {
     int count;
     float scale; /* the points that one unit of merit stands for */
+    Facts facts; /* those that hold for every option */
     Option list[MAX_OPTIONS];
 } Options;
 
@@ -25,11 +28,19 @@ typedef struct {
     const float *weights;
     DealCounts *deal_counts;
     Rng rng;
-    int64_t spent; /* of the budget, which is counted in actions */
+    int64_t spent;     /* of the budget, in which an action costs 1 */
+    const State *root; /* where the decision is being made */
 } Thinker;
+
+/* Asks a `worth` to add `error` times its derivative by each weight to the gradient. */
+typedef struct {
+    Gradient gradient;
+    float error;
+} Lesson;
 
 struct Strategy {
     int weight_count;
+    int cost;    /* of the budget, for listing the options or for looking ahead from one */
     int breadth; /* how many moves the search tries */
     int horizon; /* how many outcomes of chance a playout goes past */
     int trust;   /* a move's merit counts as much as this many playouts */
@@ -40,29 +51,37 @@ struct Strategy {
        they did, to within a constant factor. */
     double (*imagine)(Thinker *, State *);
     /* The points that a seat may expect in the end, where more is better. No seat is to move.
-       Unless `slopes` is NULL, the derivative by each weight is added to it. */
-    double (*worth)(const Thinker *, const State *, int seat, float *slopes);
+       The lesson is NULL unless the weights are being fitted. */
+    double (*worth)(const Thinker *, const State *, int seat, const Lesson *);
+
+    /* NULL, unless the game has a slower and better way to a merit than the option's head. The
+       head is then fitted to it, and serves to pick the few options that are worth the time. */
+    float (*look_ahead)(const Thinker *, const State *, int action);
+    int shortlist; /* how many options a playout looks ahead from */
 };
 
-static inline Option *add_option(Options *options, int action) {
+static inline Option *add_option(Options *options, int action, const Head *head) {
     Option *option = &options->list[options->count++];
     option->action = action;
-    option->term_count = 0;
+    option->head = head;
+    option->facts.count = 0;
     option->merit = option->bonus = 0;
     return option;
 }
 
-static inline void add_term(Option *option, const float *weight) {
-    option->merit += *weight;
-    option->terms[option->term_count++] = weight;
+/* One term of a `worth`: a single weight, of which one unit stands for so many points. */
+static inline float weigh(const float *weight, float points, const Lesson *lesson) {
+    if (lesson)
+        *(float *)changes_of(&lesson->gradient, weight) += lesson->error * points;
+    return points * *weight;
 }
 
-/* One term of a `worth`. */
-static inline float weigh(const Thinker *thinker, const float *weight, float amount,
-                          float *slopes) {
-    if (slopes)
-        slopes[weight - thinker->weights] += amount;
-    return *weight * amount;
+/* The same for a prediction of the network. */
+static inline float weigh_facts(const Head *head, const Facts *facts, float points,
+                                const Lesson *lesson) {
+    if (lesson)
+        learn(&lesson->gradient, head, &(Facts){0}, facts, lesson->error * points);
+    return points * predict(head, &(Row){{0}}, facts);
 }
 
 /* A number as an index into a table of `size` weights. */

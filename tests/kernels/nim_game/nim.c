@@ -39,7 +39,7 @@ static void observe(const State *state, int seat, float *out) {
     out[0] = (float)((const Nim *)state)->stones;
 }
 
-static double worth(const Thinker *thinker, const State *state, int seat, float *slopes) {
+static double worth(const Thinker *thinker, const State *state, int seat, const Lesson *lesson) {
     int winner = ((const Nim *)state)->winner;
     return winner == NOBODY ? 0 : winner == seat ? 1 : -1;
 }
@@ -49,17 +49,37 @@ static void scores(const State *state, double *out) {
         out[seat] = worth(NULL, state, seat, NULL);
 }
 
-/* An action's merit is the weight for the number of stones that it leaves. */
+typedef struct {
+    Head head;
+    Row stones_left[STONES];
+} Weights;
+
+/* The network judges an action from one fact: the number of stones that it leaves. */
 static void options(const Thinker *thinker, const State *state, Options *list) {
+    const Weights *weights = (const Weights *)thinker->weights;
     int stones = ((const Nim *)state)->stones;
-    for (int action = 0; action < TAKES && action < stones; action++)
-        add_term(add_option(list, action), &thinker->weights[stones - action - 1]);
+    for (int action = 0; action < TAKES && action < stones; action++) {
+        Option *option = add_option(list, action, &weights->head);
+        add_fact(&option->facts, &weights->stones_left[stones - action - 1]);
+    }
 }
 
-static const Strategy strategy = {.weight_count = STONES, .breadth = TAKES, .trust = 1,
-                                  .options = options, .imagine = imagine, .worth = worth};
-static const Rules rules = {.state_size = sizeof(Nim), .start = start, .follow = follow,
-                            .draw = draw, .legal = legal, .step = step, .redeal = redeal,
-                            .observe = observe, .scores = scores, .strategy = &strategy};
+static const Strategy strategy = {.weight_count = sizeof(Weights) / sizeof(float),
+                                  .cost = 1,
+                                  .breadth = TAKES,
+                                  .trust = 1,
+                                  .options = options,
+                                  .imagine = imagine,
+                                  .worth = worth};
+static const Rules rules = {.state_size = sizeof(Nim),
+                            .start = start,
+                            .follow = follow,
+                            .draw = draw,
+                            .legal = legal,
+                            .step = step,
+                            .redeal = redeal,
+                            .observe = observe,
+                            .scores = scores,
+                            .strategy = &strategy};
 
 PyMODINIT_FUNC PyInit__kernel(void) { return export_rules(&rules); }

@@ -1,11 +1,8 @@
 #include "board.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { AROUND = 8 };
-
-static const int STEPS[SIDES] = {-WIDTH, 1, WIDTH, -1};
 
 int find_gap(const Board *board, int square) {
     int first = 0;
@@ -59,16 +56,11 @@ static void join_side(Board *board, const Tile *tile, const Tile *neighbour, int
     }
 }
 
-static bool are_near(const Tile *one, const Tile *other) {
-    return (abs(x_of(one->square) - x_of(other->square)) <= 1) &
-           (abs(y_of(one->square) - y_of(other->square)) <= 1);
-}
-
 /* A cloister keeps only the count of the empty squares around it, as its openings. */
 static void surround_cloisters(Board *board, int number) {
     const Tile *tile = &board->tiles[number];
     for (int index = 0; index < board->cloister_count; index++)
-        if (are_near(tile, &board->tiles[board->cloisters[index]]))
+        if (are_near(tile->square, board->tiles[board->cloisters[index]].square))
             board->regions[cloister_root(board, index)].openings--;
     Region *last = &board->regions[board->segment_count - 1];
     if (last->feature != CLOISTER)
@@ -76,7 +68,7 @@ static void surround_cloisters(Board *board, int number) {
     board->cloisters[board->cloister_count++] = (uint8_t)number;
     last->openings = AROUND;
     for (int other = 0; other < number; other++)
-        last->openings -= are_near(tile, &board->tiles[other]);
+        last->openings -= are_near(tile->square, board->tiles[other].square);
 }
 
 void lay(Board *board, int kind, int index, int turns) {

@@ -1,6 +1,8 @@
 /* The tiles on the table and the regions that they form, as in board.py. */
 #pragma once
 
+#include <stdlib.h>
+
 #include "tiles.h"
 
 /* The set has 243 segments, so a byte numbers them. n tiles have at most 2n + 2 gaps. */
@@ -11,6 +13,13 @@ enum { WIDTH = 256, CENTRE = WIDTH / 2 };
 static inline int square_at(int x, int y) { return (y + CENTRE) * WIDTH + x + CENTRE; }
 static inline int x_of(int square) { return square % WIDTH - CENTRE; }
 static inline int y_of(int square) { return square / WIDTH - CENTRE; }
+/* From a square to the one on each side. */
+static const int STEPS[SIDES] = {-WIDTH, 1, WIDTH, -1};
+
+/* Whether two squares touch, at a side or at a corner. */
+static inline bool are_near(int one, int other) {
+    return (abs(x_of(one) - x_of(other)) <= 1) & (abs(y_of(one) - y_of(other)) <= 1);
+}
 
 typedef struct {
     uint16_t square;
@@ -50,6 +59,12 @@ static inline int root_of(const Board *board, int segment) {
     while (board->parents[segment] != segment)
         segment = board->parents[segment];
     return segment;
+}
+
+/* The segment that a tile on the gap would meet at one lane of a bound side. */
+static inline int segment_met(const Board *board, const Gap *gap, int side, int lane) {
+    const Tile *tile = &board->tiles[gap->beside[side]];
+    return tile->first + face_of(tile)->lanes[opposite(side)][LANES - 1 - lane];
 }
 
 static inline int cloister_root(const Board *board, int index) {

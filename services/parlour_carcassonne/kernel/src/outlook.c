@@ -1,44 +1,33 @@
 #include "outlook.h"
 
+#include <stdlib.h>
+
 #include "scoring.h"
 
-/* Weights for each point are scaled by this, so that all are of about one size. */
-static const float A_POINT = 0.2f;
+/* The points that one unit of a prediction stands for. */
+static const float REGION_SCALE = 2, SEAT_SCALE = 4;
 
 typedef struct {
-    const Thinker *thinker;
-    const Weights *weights;
+    const OutlookWeights *weights;
     const Game *game;
+    Stock *stock;
     const Survey *survey;
-    float *slopes;
+    const Lesson *lesson;
     int stage;
-    float shares[MOST_PLAYERS]; /* what a point of each seat's adds to the lead */
-    float lead;
+    float shares[MOST_PLAYERS];    /* what a point of each seat's adds to the lead */
+    float returning[MOST_PLAYERS]; /* how many followers each may expect back */
+    int rivals_supply[MOST_PLAYERS];
+    Facts free_regions;
 } Outlook;
 
-static int stage_of(const Game *game) {
-    static const int FIRST_TURNS[STAGES] = {0, 1, 2, 4, 7, 12, 18, 26};
-    int turns = game->deck_size / count_bits(game->seated), stage = STAGES - 1;
-    while (turns < FIRST_TURNS[stage])
-        stage--;
-    return stage;
-}
-
-static void add(Outlook *outlook, const float *weight, float amount) {
-    outlook->lead += weigh(outlook->thinker, weight, amount, outlook->slopes);
-}
-
-static void add_pair(Outlook *outlook, const float weights[2], float share, int points) {
-    add(outlook, &weights[0], share);
-    add(outlook, &weights[1], share * points * A_POINT);
-}
-
-static float share_of(const Outlook *outlook, unsigned seats) {
-    float share = 0;
-    FOR_EACH_BIT(seat, seats)
-        share += outlook->shares[seat];
-    return share;
-}
+/* A region in which a seat has followers, while it is being described. */
+typedef struct {
+    const RegionWeights *weights;
+    const Region *region;
+    const Prospect *prospect;
+    int seat;
+    Facts facts;
+} Claim;
 
 static int chance_class(const Prospect *prospect) {
     if (prospect->is_blocked || !prospect->chance)
@@ -46,104 +35,153 @@ static int chance_class(const Prospect *prospect) {
     return 2 + capped((int)(prospect->chance * prospect->chance * (CHANCES - 2)), CHANCES - 2);
 }
 
-static void add_field(Outlook *outlook, int root, float share) {
+/* Returns the points that the region would score now. So does `describe_field`. */
+static int describe_gaps(const Outlook *outlook, Claim *claim) {
+    const RegionWeights *weights = claim->weights;
+    const Prospect *prospect = claim->prospect;
+    add_fact(&claim->facts, &weights->points[capped(prospect->worth, POINTS)]);
+    add_fact(&claim->facts, &weights->gaps[capped(prospect->gaps - 1, GAP_COUNTS)]);
+    add_fact(&claim->facts, &weights->chance[chance_class(prospect)]);
+    for (int index = 0; index < prospect->gaps && index < LISTED_GAPS; index++) {
+        int need = prospect->needs[index], sides = capped(count_bits(bound_sides(need)) - 1, FEW);
+        const Supply *supply = supply_for(outlook->stock, need);
+        int closing = tile_class(supply->closing[claim->region->feature]);
+        add_fact(&claim->facts, &weights->gap[closing][rough_tile_class(supply->fitting)][sides]);
+    }
+    return prospect->worth;
+}
+
+static int describe_field(const Outlook *outlook, Claim *claim) {
     const Survey *survey = outlook->survey;
-    const Region *regions = outlook->game->board.regions;
-    int points = 0, gaps = capped((survey->prospects[root].gaps + 2) / 3, GAP_COUNTS);
-    FOR_EACH_BIT(number, survey->prospects[root].cities) {
+    const Prospect *prospect = claim->prospect;
+    int finished = count_bits(prospect->cities & survey->finished_cities);
+    add_fact(&claim->facts, &claim->weights->points[capped(finished, POINTS)]);
+    add_fact(&claim->facts, &claim->weights->gaps[capped((prospect->gaps + 2) / 3, GAP_COUNTS)]);
+    FOR_EACH_BIT(number, prospect->cities & ~survey->finished_cities) {
         int city = survey->cities[number], chance = chance_class(&survey->prospects[city]);
-        if (regions[city].openings)
-            add(outlook,
-                &outlook->weights->open_city[outlook->stage][chance][!regions[city].claims], share);
-        else
-            points += EACH_CITY_OF_A_FIELD;
+        uint32_t claims = outlook->game->board.regions[city].claims;
+        int holder = !!claims + !!followers_of(claims, claim->seat);
+        add_fact(&claim->facts, &outlook->weights->open_city[chance][holder]);
     }
-    outlook->lead += share * points;
-    add_pair(outlook, outlook->weights->field[outlook->stage][gaps], share, points);
+    return EACH_CITY_OF_A_FIELD * finished;
 }
 
-static void add_region(Outlook *outlook, int root) {
-    const Weights *weights = outlook->weights;
+/* 1 if the seat alone would score, -1 if only its rivals would, and otherwise 0. */
+static int side_of(const Game *game, uint32_t claims, int seat) {
+    unsigned holders = majority(game, claims);
+    return has_bit(holders, seat) - !!(holders & ~(1u << seat));
+}
+
+/* What the seat would gain or lose if one of so many tiles joined the region to another. */
+static const Row *joining(const Outlook *outlook, const Claim *claim, int other, int tiles) {
     const Game *game = outlook->game;
-    const Region *region = &game->board.regions[root];
+    const Prospect *own = claim->prospect, *met = &outlook->survey->prospects[other];
+    uint32_t own_claims = claim->region->claims, met_claims = game->board.regions[other].claims;
+    bool is_field = claim->region->feature == FIELD;
+    int joiners = capped(highest_bit(tiles), JOINERS);
+    int joined = is_field ? field_worth(outlook->survey, own->cities | met->cities)
+                          : own->worth + met->worth;
+    if (!met_claims)
+        return &claim->weights->joining_free[joiners][worth_class(joined - own->worth + is_field)];
+    int own_side = side_of(game, own_claims, claim->seat);
+    int met_side = side_of(game, met_claims, claim->seat);
+    if (own_side > 0 && met_side > 0)
+        return &claim->weights->joining_own[joiners];
+    int gain = joined * side_of(game, own_claims + met_claims, claim->seat) -
+               own->worth * own_side - met->worth * met_side;
+    int size = gain ? capped(highest_bit(abs(gain)), GAINS / 2) + 1 : 0;
+    return &claim->weights->joining_rivals[joiners][GAINS / 2 + (gain < 0 ? -size : size)];
+}
+
+static float region_term(Outlook *outlook, int root, int seat) {
+    const Game *game = outlook->game;
+    const Survey *survey = outlook->survey;
+    Claim claim;
+    claim.region = &game->board.regions[root];
+    claim.prospect = &survey->prospects[root];
+    claim.seat = seat;
+    claim.facts.count = 0;
+    const RegionWeights *weights = claim.weights =
+        &outlook->weights->regions[claim.region->feature - FIELD];
+    int own = followers_of(claim.region->claims, seat), most = 0;
+    for (int rival = 0; rival < game->state.players; rival++)
+        if (rival != seat && followers_of(claim.region->claims, rival) > most)
+            most = followers_of(claim.region->claims, rival);
+    int supply = capped(game->supplies[seat], SUPPLIES);
+    add_fact(&claim.facts, &weights->stage[outlook->stage]);
+    add_fact(&claim.facts, &weights->standing[capped(own - most + 1, STANDINGS)][most > 0]);
+    add_fact(&claim.facts, &weights->supply[supply][seat == game->mover]);
+    add_fact(&claim.facts,
+             &weights->rivals_supply[capped(outlook->rivals_supply[seat], FEW)][own > 1]);
+    bool is_field = claim.region->feature == FIELD;
+    int points = is_field ? describe_field(outlook, &claim) : describe_gaps(outlook, &claim);
+    outlook->returning[seat] += is_field ? 0 : own * claim.prospect->chance;
+    FOR_EACH_BIT(index, claim.prospect->meetings) {
+        const Meeting *meeting = &survey->meetings[index];
+        int other = meeting->one == root ? meeting->other : meeting->one;
+        add_fact(&claim.facts, joining(outlook, &claim, other, meeting->tiles));
+    }
+    float share = outlook->shares[seat];
+    return share * (own >= most ? points : 0) +
+           weigh_facts(&weights->head, &claim.facts, share * REGION_SCALE, outlook->lesson);
+}
+
+/* A region with no follower is an opening for whoever moves next, unless it is very small. */
+static void note_free_region(Outlook *outlook, int root) {
+    static const int LEAST_WORTH[] = {[FIELD] = 3, [ROAD] = 2, [CITY] = 1};
     const Prospect *prospect = &outlook->survey->prospects[root];
-    int feature = region->feature, stage = outlook->stage, chance = chance_class(prospect);
-    for (int seat = 0; seat < game->state.players; seat++) {
-        int followers = followers_of(region->claims, seat);
-        if (followers && feature == FIELD)
-            add(outlook, &weights->field_followers[stage][capped(followers - 1, SUPPLIES)],
-                outlook->shares[seat]);
-        else if (followers)
-            add(outlook,
-                &weights
-                     ->follower[feature][stage / 2][chance][capped(game->supplies[seat], SUPPLIES)],
-                outlook->shares[seat] * followers);
-    }
-    unsigned holders = majority(game, region->claims);
-    float share = share_of(outlook, holders);
-    if (feature == FIELD) {
-        add_field(outlook, root, share);
+    int feature = outlook->game->board.regions[root].feature;
+    if (feature == CLOISTER || (feature == FIELD && !outlook->game->farmers) || !prospect->gaps ||
+        prospect->worth < LEAST_WORTH[feature])
         return;
-    }
-    int points = region_points(region), is_next = has_bit(holders, game->mover);
-    int gaps = capped((feature == CLOISTER ? region->openings : prospect->gaps) - 1, GAP_COUNTS);
-    outlook->lead += share * points;
-    add_pair(outlook, weights->by_stage[feature][stage][chance], share, points);
-    add_pair(outlook, weights->by_gaps[feature][gaps][chance], share, points);
-    add_pair(outlook, weights->by_turn[feature][is_next][chance], share, points);
+    int worth = worth_class(prospect->worth - LEAST_WORTH[feature] + 1);
+    int chance = chance_class(prospect), gaps = capped(prospect->gaps - 1, FEW);
+    int ease = feature == FIELD ? 0 : (chance > 1) + (chance == CHANCES - 1);
+    add_fact(&outlook->free_regions,
+             &outlook->weights->seat.free_region[feature - FIELD][worth][gaps][ease]);
 }
 
-/* Roughly what some fields will score together, if half of their open cities are finished. */
-static float field_worth(const Outlook *outlook, uint64_t cities) {
-    float worth = 0;
-    FOR_EACH_BIT(number, cities)
-        worth += outlook->game->board.regions[outlook->survey->cities[number]].openings ? 0.5f : 1;
-    return EACH_CITY_OF_A_FIELD * worth;
-}
-
-/* What each seat would gain or lose if the regions were joined. */
-static void add_meeting(Outlook *outlook, const Meeting *meeting) {
+static float seat_term(const Outlook *outlook, int seat) {
+    const SeatWeights *weights = &outlook->weights->seat;
     const Game *game = outlook->game;
-    const Region *one = &game->board.regions[meeting->one];
-    const Region *other = &game->board.regions[meeting->other];
-    if (!one->claims || !other->claims)
-        return;
-    uint64_t beside_one = outlook->survey->prospects[meeting->one].cities;
-    uint64_t beside_other = outlook->survey->prospects[meeting->other].cities;
-    bool is_field = one->feature == FIELD;
-    float first = is_field ? field_worth(outlook, beside_one) : region_points(one);
-    float second = is_field ? field_worth(outlook, beside_other) : region_points(other);
-    float joined = is_field ? field_worth(outlook, beside_one | beside_other) : first + second;
-    unsigned of_first = majority(game, one->claims), of_second = majority(game, other->claims);
-    unsigned of_joined = majority(game, one->claims + other->claims);
-    int tiles = capped(highest_bit(meeting->tiles), JOINERS);
-    FOR_EACH_BIT(seat, of_first | of_second | of_joined) {
-        float gain = joined * has_bit(of_joined, seat) - first * has_bit(of_first, seat) -
-                     second * has_bit(of_second, seat);
-        add(outlook, &outlook->weights->joining[one->feature][outlook->stage / 2][tiles][gain > 0],
-            outlook->shares[seat] * gain * 2 * A_POINT);
-    }
+    int place = (seat + game->state.players - game->mover) % game->state.players;
+    int players = count_bits(game->seated), is_next = !place;
+    Facts facts;
+    facts.count = 0;
+    add_fact(&facts, &weights->stage[outlook->stage][place < game->deck_size % players]);
+    add_fact(&facts, &weights->supply[game->supplies[seat]][is_next]);
+    add_fact(&facts,
+             &weights->rivals_supply[capped(outlook->rivals_supply[seat], SUPPLIES)][is_next]);
+    add_fact(&facts, &weights->returning[capped((int)(2 * outlook->returning[seat]), RETURNS)]);
+    add_fact(&facts, &weights->cloisters[outlook->stock->cloisters]);
+    add_fact(&facts, &weights->players[capped(players - 2, FEW)]);
+    add_fact(&facts, &weights->farmers[game->farmers]);
+    for (int index = 0; index < outlook->free_regions.count; index++)
+        add_fact(&facts, outlook->free_regions.rows[index]);
+    return weigh_facts(&weights->head, &facts, outlook->shares[seat] * SEAT_SCALE, outlook->lesson);
 }
 
-float outlook(const Thinker *thinker, const Game *game, const Survey *survey, int seat,
-              float *slopes) {
-    const Weights *weights = (const Weights *)thinker->weights;
-    Outlook outlook = {thinker, weights, game, survey, slopes, stage_of(game), {0}, 0};
+VECTORISED float outlook(const OutlookWeights *weights, const Game *game, Stock *stock,
+                         const Survey *survey, int seat, const Lesson *lesson) {
+    Outlook outlook = {weights, game, stock, survey, lesson, stage_of(game)};
     unsigned rivals = game->seated & ~(1u << seat);
+    float lead = 0;
     FOR_EACH_BIT(each, rivals | 1u << seat) {
         outlook.shares[each] = each == seat ? 1 : -1.0f / count_bits(rivals);
-        outlook.lead += outlook.shares[each] * game->totals[each];
-        if (game->state.actor != OVER)
-            add(&outlook,
-                &weights->supply[outlook.stage][each == game->mover][game->supplies[each]],
-                outlook.shares[each] * 3);
+        outlook.rivals_supply[each] = rivals_supply(game, each);
+        lead += outlook.shares[each] * game->totals[each];
     }
     if (game->state.actor == OVER)
-        return outlook.lead;
-    for (int index = 0; index < survey->held_count; index++)
-        if (game->board.regions[survey->held[index]].claims)
-            add_region(&outlook, survey->held[index]);
-    for (int index = 0; index < survey->meeting_count; index++)
-        add_meeting(&outlook, &survey->meetings[index]);
-    return outlook.lead;
+        return lead;
+    for (const uint8_t *root = survey->roots; root < survey->roots + survey->root_count; root++) {
+        uint32_t claims = game->board.regions[*root].claims;
+        if (!claims)
+            note_free_region(&outlook, *root);
+        /* The lowest bit of each seat's count stands for all of them. */
+        FOR_EACH_BIT(shift, (claims | claims >> 1 | claims >> 2) & 0x11111)
+            lead += region_term(&outlook, *root, shift / 4);
+    }
+    FOR_EACH_BIT(each, game->seated)
+        lead += seat_term(&outlook, each);
+    return lead;
 }

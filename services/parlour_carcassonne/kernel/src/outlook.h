@@ -1,32 +1,40 @@
-/* The lead that a seat may expect in the end, over the average of its rivals. */
+/* The lead that a seat may expect in the end, over the average of its rivals. To the points so far,
+   the network adds a term for each seat, and one for each region in which a seat has followers. */
 #pragma once
 
-#include "parlour/kernel/strategy.h"
+#include "classes.h"
 #include "survey.h"
 
-/* The sizes of the tables. A stage is by the turns that each seat has left. */
-enum {
-    FEATURES = CLOISTER + 1,
-    STAGES = 8,
-    CHANCES = 8,
-    GAP_COUNTS = 6,
-    SUPPLIES = 4,
-    JOINERS = 5
-};
+/* The sizes of the tables. */
+enum { FEATURES = CLOISTER, POINTS = 16, CHANCES = 8, GAP_COUNTS = 7, JOINERS = 4, GAINS = 9 };
+enum { STANDINGS = 4, RETURNS = 8, FEW = 3 };
 
-/* A last index of 2 is for a region as such, and then for each of its points. */
+/* The weights for the regions of one feature. */
 typedef struct {
-    float supply[STAGES][2][FOLLOWERS + 1];
-    float by_stage[FEATURES][STAGES][CHANCES][2];
-    float by_gaps[FEATURES][GAP_COUNTS][CHANCES][2];
-    float by_turn[FEATURES][2][CHANCES][2];
-    float follower[FEATURES][STAGES / 2][CHANCES][SUPPLIES];
-    float field[STAGES][GAP_COUNTS][2];
-    float field_followers[STAGES][SUPPLIES];
-    float open_city[STAGES][CHANCES][2];
-    float joining[FEATURES][STAGES / 2][JOINERS][2];
-} Weights;
+    Head head;
+    Row stage[STAGES], points[POINTS], gaps[GAP_COUNTS], chance[CHANCES];
+    /* The tiles that close a gap, those that fit it, and its bound sides */
+    Row gap[TILE_COUNTS][ROUGH_TILE_COUNTS][FEW];
+    Row standing[STANDINGS][2]; /* and whether a rival is there */
+    Row supply[SUPPLIES][2];    /* and whether the seat is next */
+    Row rivals_supply[FEW][2];  /* and whether it has several followers there */
+    Row joining_rivals[JOINERS][GAINS], joining_own[JOINERS], joining_free[JOINERS][WORTHS];
+} RegionWeights;
+
+typedef struct {
+    Head head;
+    Row stage[STAGES][2]; /* and whether the seat has one more turn than some other */
+    Row supply[FOLLOWERS + 1][2], rivals_supply[SUPPLIES][2]; /* and whether it is next */
+    Row returning[RETURNS], cloisters[CLOISTERS + 1], players[FEW], farmers[2];
+    Row free_region[CITY][WORTHS][FEW][FEW]; /* with its gaps, and how easily it is finished */
+} SeatWeights;
+
+typedef struct {
+    RegionWeights regions[FEATURES];
+    Row open_city[CHANCES][FEW]; /* beside a field: nobody's, a rival's, or the seat's */
+    SeatWeights seat;
+} OutlookWeights;
 
 /* No seat is to move. The survey is of this board, perhaps from before the last follower. */
-float outlook(const Thinker *thinker, const Game *game, const Survey *survey, int seat,
-              float *slopes);
+float outlook(const OutlookWeights *weights, const Game *game, Stock *stock, const Survey *survey,
+              int seat, const Lesson *lesson);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "scoring.h"
+#include "stock.h"
 
 static void start(State *state, Numbers *numbers) {
     read_position((Game *)state, numbers);
@@ -111,11 +112,21 @@ static int nearest_action(const State *state, Numbers *numbers, bool *is_exact) 
 }
 
 static const Rules RULES = {
-    sizeof(Game), start, follow, draw, legal, step, redeal, observe, scores, &STRATEGY,
+    sizeof(Game),
+    start,
+    follow,
+    draw,
+    legal,
+    step,
+    redeal,
+    observe,
+    scores,
+    &STRATEGY,
     .nearest_action = nearest_action,
 };
 
 PyMODINIT_FUNC PyInit__kernel(void) {
     read_kinds();
+    study_kinds();
     return export_rules(&RULES);
 }

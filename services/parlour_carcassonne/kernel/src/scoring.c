@@ -1,14 +1,5 @@
 #include "scoring.h"
 
-enum { WHOLE_CLOISTER = 9 };
-
-int region_points(const Region *region) {
-    if (region->feature == CLOISTER)
-        return WHOLE_CLOISTER - region->openings;
-    int count = count_bits(region->tiles[0]) + count_bits(region->tiles[1]) + region->pennants;
-    return region->feature == CITY && !region->openings ? 2 * count : count;
-}
-
 static int field_points(const Board *board, int field) {
     uint64_t counted[ALL_SEGMENTS / 64] = {0};
     int cities = 0;
@@ -17,7 +8,7 @@ static int field_points(const Board *board, int field) {
             const Tile *tile = &board->tiles[64 * half + number];
             const Face *face = face_of(tile);
             for (int segment = 0; segment < face->count; segment++) {
-                unsigned borders = face->segments[segment].borders;
+                unsigned borders = cities_beside(face, segment);
                 if (!borders || root_of(board, tile->first + segment) != field)
                     continue;
                 FOR_EACH_BIT(border, borders) {
@@ -29,16 +20,6 @@ static int field_points(const Board *board, int field) {
             }
         }
     return EACH_CITY_OF_A_FIELD * cities;
-}
-
-unsigned majority(const Game *game, uint32_t claims) {
-    unsigned seats = 0;
-    for (int seat = 0, most = 1; seat < game->state.players; seat++) {
-        int followers = followers_of(claims, seat);
-        seats = followers > most ? 1u << seat : seats | (unsigned)(followers == most) << seat;
-        most = followers > most ? followers : most;
-    }
-    return seats;
 }
 
 static void score(Game *game, int root) {

@@ -1,87 +1,86 @@
 /* How the search plays Carcassonne. */
-#include "parlour/kernel/policy.h"
-
 #include "outlook.h"
+#include "parlour/kernel/policy.h"
+#include "tile_options.h"
 
-/* The points that a unit of merit stands for. A merit is the outlook at the end of the turn. */
-static const float SCALE = 0.25f;
+/* The points that a unit of merit stands for. */
+static const float SCALE = 0.75f;
 
-static void follower_options(const Thinker *thinker, const Game *game, Stock *stock,
-                             Options *options) {
+typedef struct {
+    TileWeights tiles;
+    OutlookWeights outlook;
+} Weights;
+
+static bool is_barren_field(const Game *game, const Survey *survey, int position) {
+    const Tile *tile = &game->board.tiles[game->board.tile_count - 1];
+    const Face *face = face_of(tile);
+    for (int segment = 0; segment < face->count; segment++)
+        if (face->segments[segment].position == position &&
+            face->segments[segment].feature == FIELD)
+            return !survey->prospects[root_of(&game->board, tile->first + segment)].cities;
+    return false;
+}
+
+/* A merit is the outlook at the end of the turn. A field beside no city is not an option. */
+static void follower_options(const Thinker *thinker, const Game *game, Options *options) {
+    const Weights *weights = (const Weights *)thinker->weights;
+    Stock stock;
     Survey survey;
     Action actions[1 + POSITIONS];
-    survey_board(&game->board, stock, &survey);
-    options->count = 0;
-    for (int index = 0, count = thinker->rules->legal(&game->state, actions); index < count;
-         index++) {
-        Game after = *game;
-        thinker->rules->step(&after.state, actions[index]);
-        add_option(options, actions[index])->merit =
-            outlook(thinker, &after, &survey, game->state.actor, NULL) / SCALE;
-    }
-}
-
-static bool repeats_a_rotation(int kind, int turns) {
-    const Face *faces = kinds[kind].faces;
-    return turns >= 2 ? faces[turns - 2].outline == faces[turns].outline
-                      : turns && faces[0].outline == faces[1].outline;
-}
-
-/* When the list is full, it takes the place of the worst. */
-static void offer(Options *options, int action, float merit) {
-    Option *worst = options->list;
-    if (options->count < MAX_OPTIONS) {
-        add_option(options, action)->merit = merit;
-        return;
-    }
-    for (Option *option = worst; option < options->list + MAX_OPTIONS; option++)
-        worst = option->merit < worst->merit ? option : worst;
-    if (merit > worst->merit) {
-        worst->action = action;
-        worst->merit = merit;
-    }
-}
-
-static void tile_options(const Thinker *thinker, const Game *game, Stock *stock, Options *options) {
-    Action actions[ACTIONS];
-    Options followers;
-    for (int index = 0, count = thinker->rules->legal(&game->state, actions); index < count;
-         index++) {
-        if (repeats_a_rotation(game->drawn, actions[index] % SIDES))
+    take_stock(game, &stock);
+    survey_board(&game->board, &stock, &survey);
+    int count = thinker->rules->legal(&game->state, actions);
+    for (const Action *action = actions; action < actions + count; action++) {
+        if (is_barren_field(game, &survey, *action - FIRST_POSITION))
             continue;
-        Game placed = *game;
-        thinker->rules->step(&placed.state, actions[index]);
-        follower_options(thinker, &placed, stock, &followers);
-        offer(options, actions[index], best_option(&followers)->merit);
+        Game after = *game;
+        thinker->rules->step(&after.state, *action);
+        add_option(options, *action, NULL)->merit =
+            outlook(&weights->outlook, &after, &stock, &survey, game->mover, NULL) / SCALE;
     }
 }
 
 static void options(const Thinker *thinker, const State *state, Options *options) {
     const Game *game = (const Game *)state;
-    Stock stock;
-    take_stock(game, &stock);
     options->scale = SCALE;
-    (game->drawn == NO_KIND ? follower_options : tile_options)(thinker, game, &stock, options);
+    if (game->drawn == NO_KIND)
+        follower_options(thinker, game, options);
+    else
+        tile_options(&((const Weights *)thinker->weights)->tiles, game, options);
+}
+
+/* A place for the tile is worth what its best follower is. */
+static float look_ahead(const Thinker *thinker, const State *state, int action) {
+    Game placed = *(const Game *)state;
+    Options followers;
+    followers.count = 0;
+    thinker->rules->step(&placed.state, action);
+    follower_options(thinker, &placed, &followers);
+    return best_option(&followers)->merit;
 }
 
 /* Nothing is hidden. */
 static double imagine(Thinker *thinker, State *state) { return 1; }
 
-static double worth(const Thinker *thinker, const State *state, int seat, float *slopes) {
+static double worth(const Thinker *thinker, const State *state, int seat, const Lesson *lesson) {
     const Game *game = (const Game *)state;
     Stock stock;
     Survey survey;
     take_stock(game, &stock);
     survey_board(&game->board, &stock, &survey);
-    return outlook(thinker, game, &survey, seat, slopes);
+    return outlook(&((const Weights *)thinker->weights)->outlook, game, &stock, &survey, seat,
+                   lesson);
 }
 
 const Strategy STRATEGY = {
     .weight_count = sizeof(Weights) / sizeof(float),
+    .cost = 1,
     .breadth = 6,
-    .horizon = 2,
-    .trust = 15,
+    .horizon = 6,
+    .trust = 10,
+    .shortlist = 4,
     .options = options,
     .imagine = imagine,
     .worth = worth,
+    .look_ahead = look_ahead,
 };

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { PLAIN, WITH_PENNANT, WITH_CLOISTER, RIM = SIDES * LANES };
+enum { PLAIN, WITH_PENNANT, WITH_CLOISTER };
 
 typedef struct {
     int count;
@@ -53,7 +53,7 @@ static Segment new_segment(char mark, int side, int lane, int extra) {
 
 static void note_border(Face *face, int field, int city) {
     if (face->segments[field].feature == FIELD && face->segments[city].feature == CITY)
-        face->segments[field].borders |= 1 << city;
+        face->borders |= bit(MAX_SEGMENTS * field + city);
 }
 
 static void read_face(Face *face, const Notation *notation, int turns) {
@@ -89,7 +89,7 @@ void read_kinds(void) {
         for (int turns = 0; turns < SIDES; turns++) {
             read_face(&kind->faces[turns], &NOTATION[index], turns);
             for (int need = 0; need < 256; need++) {
-                int bound = 3 * ((need | need >> 1) & 0x55);
+                int bound = 3 * bound_sides(need);
                 kind->fitting_turns[need] |= ((kind->faces[turns].outline & bound) == need)
                                              << turns;
             }

@@ -1,33 +1,20 @@
 #include "domino_options.h"
 
-/* What the actor knows before it looks at any one card. */
-typedef struct {
-    Cards hand, free; /* `free` can be played with no help from the others */
-    int free_count, blocked_count;
-    int race; /* how many more cards the nearest rival holds, from -3 */
-} Reading;
-
-static Reading read_table(const Series *series) {
-    const Deal *deal = &series->deal;
-    Cards hand = deal->hands[series->state.actor], free = hand & fitting_cards(deal);
+/* The cards in hand that can be played with no help from the others. */
+static Cards free_cards(const Deal *deal, Cards hand) {
+    Cards free = hand & fitting_cards(deal);
     for (Cards before = 0; free != before;) {
         before = free;
         free |= hand & neighbours(free);
     }
-    int fewest = HAND;
-    FOR_EACH_BIT(seat, (bit(PLAYERS) - 1) & ~(deal->out | bit(series->state.actor))) {
-        int size = count_bits(deal->hands[seat]);
-        fewest = size < fewest ? size : fewest;
-    }
-    return (Reading){hand, free, capped(count_bits(free) - 1, FREE),
-                     capped(count_bits(hand & ~free), BLOCKED),
-                     capped(fewest - count_bits(hand) + RACES / 2, RACES)};
+    return free;
 }
 
 static Cards cards_beyond(int card, int way) {
     return suit_of(card) & (way == UP ? ~(only(card) - 1) << 1 : only(card) - 1);
 }
 
+/* The cards beyond this one, under a bit that tells how many they are. */
 static int line_of(Cards hand, int card, int way) {
     int rank = card % HAND;
     Cards held = (hand & cards_beyond(card, way)) >> (card - rank);
@@ -42,12 +29,12 @@ static Cards awaited_cards(Cards hand, int card, int way) {
     return beyond & ~hand & ~cards_beyond(way == UP ? highest_bit(own) : lowest_bit(own), way);
 }
 
-static int ace_case(const Series *series, const Reading *reading, int card, Cards beyond) {
+static int ace_case(const Series *series, Cards hand, Cards free, int card, Cards beyond) {
     Cards ace = (beyond | only(card)) & ACES & ~series->deal.spinners;
     if (!series->ace_run || !ace)
         return NO_ACE;
-    if (ace & reading->hand)
-        return ace == only(card) ? THIS_ACE : ace & reading->free ? OWN_ACE_FREE : OWN_ACE_BLOCKED;
+    if (ace & hand)
+        return ace == only(card) ? THIS_ACE : ace & free ? OWN_ACE_FREE : OWN_ACE_BLOCKED;
     return ace >> 1 == only(card) ? OTHERS_ACE_NEXT : OTHERS_ACE;
 }
 
@@ -62,53 +49,97 @@ static int possible_holders(const Series *series, Cards cards) {
     return holders;
 }
 
-static void weigh_spinner(const DominoWeights *weights, Cards hand, Option *option) {
-    FOR_EACH_BIT(spinner, SEVENS << option->action % HAND)
-        for (int way = 0; way < WAYS; way++) {
-            int line = line_of(hand, spinner, way);
-            add_term(option, &weights->spinner[has_bit(hand, spinner)][way][line]);
-            if (spinner == option->action)
-                add_term(option, &weights->line[0][way][line]);
+/* What is left of a suit, and who may hold the cards that the actor's own wait for. */
+static void describe_suit(const DominoWeights *weights, const Series *series, int spinner,
+                          Facts *facts) {
+    const Deal *deal = &series->deal;
+    Cards hand = deal->hands[series->state.actor];
+    Cards laid = (deal->table & suit_of(spinner)) | only(spinner);
+    bool is_closed = !has_bit(deal->table | hand, spinner);
+    for (int way = 0; way < WAYS; way++) {
+        int end = way == UP ? highest_bit(laid) : lowest_bit(laid);
+        Cards awaited = awaited_cards(hand, end, way);
+        add_fact(facts, &weights->lines[way][line_of(hand, end, way)]);
+        if (is_closed && hand & cards_beyond(end, way))
+            awaited |= only(spinner);
+        if (awaited) {
+            int next = way == UP ? lowest_bit(awaited) : highest_bit(awaited);
+            add_fact(facts, &weights->waits[possible_holders(series, only(next))]
+                                           [capped(count_bits(awaited) - 1, AWAITED)]);
         }
+    }
 }
 
-static void weigh_card(const DominoWeights *weights, const Series *series, const Reading *reading,
-                       Option *option) {
+static void describe_table(const DominoWeights *weights, const Series *series, Cards free,
+                           Facts *facts) {
     const Deal *deal = &series->deal;
-    int card = option->action, from_spinner = card % HAND - lowest_bit(deal->spinners);
-    Cards hand = reading->hand, beyond = 0, waiting = 0;
+    Cards hand = deal->hands[series->state.actor];
+    Cards fitting = fitting_cards(deal) & ~(deal->table | hand);
+    FOR_EACH_BIT(spinner, deal->spinners)
+        describe_suit(weights, series, spinner, facts);
+    for (int place = 0; place < PLAYERS; place++) {
+        int seat = (series->state.actor + place) % PLAYERS, size = count_bits(deal->hands[seat]);
+        add_fact(facts, &weights->sizes[place][size]);
+        int playable = capped(count_bits(fitting & ~deal->lacks[seat]), FEW);
+        if (place && size)
+            add_fact(facts, &weights->rivals[place][capped(size - 1, FEW)][playable]);
+    }
+    add_fact(facts, &weights->hand[capped(count_bits(free) - 1, FREE)]
+                                  [capped(count_bits(hand & ~free), BLOCKED)]);
+    add_fact(facts, &weights->run[series->ace_run][deal->in_run]);
+}
+
+static void describe_opening(const DominoWeights *weights, const Series *series, int card,
+                             Facts *facts) {
+    Cards hand = series->deal.hands[series->state.actor];
+    add_fact(facts, &weights->run[series->ace_run][0]);
+    FOR_EACH_BIT(spinner, SEVENS << card % HAND) {
+        for (int way = 0; way < WAYS; way++) {
+            int line = line_of(hand, spinner, way);
+            add_fact(facts, has_bit(hand, spinner) ? &weights->spinner_lines[way][line]
+                                                   : &weights->lines[way][line]);
+            if (spinner == card)
+                add_fact(facts, &weights->line[way][line]);
+        }
+        if (has_bit(hand, spinner))
+            add_fact(facts, &weights->spinner[card % HAND]);
+    }
+}
+
+static void describe_card(const DominoWeights *weights, const Series *series, Cards free, int card,
+                          Facts *facts) {
+    const Deal *deal = &series->deal;
+    int from_spinner = card % HAND - lowest_bit(deal->spinners);
+    Cards hand = deal->hands[series->state.actor], beyond = 0, waiting = 0;
     for (int way = from_spinner > 0; way <= (from_spinner >= 0); way++) {
-        add_term(option, &weights->line[1 + !!from_spinner][way][line_of(hand, card, way)]);
+        add_fact(facts, &weights->line[way][line_of(hand, card, way)]);
         beyond |= cards_beyond(card, way);
         waiting |= awaited_cards(hand, card, way);
     }
     int awaited = capped(count_bits(waiting), AWAITED);
     int released = capped(count_bits(beyond & ~hand & ~waiting), RELEASED);
     int holders = possible_holders(series, neighbours(only(card)) & beyond & ~hand);
-    int ace = ace_case(series, reading, card, beyond), is_second = deal->out != 0;
-    int free = reading->free_count, blocked = reading->blocked_count, race = reading->race;
-    add_term(option, &weights->by_size[awaited][released][count_bits(hand) - 1][is_second]);
-    add_term(option, &weights->by_race[awaited][released][race][!blocked]);
-    add_term(option, &weights->by_hand[awaited][released][free][blocked]);
-    add_term(option, &weights->by_holder[awaited][released][holders]);
-    add_term(option, &weights->ace_by_hand[ace][deal->in_run][free][blocked]);
-    add_term(option, &weights->ace_by_race[ace][deal->in_run][race][!blocked][is_second]);
+    add_fact(facts, &weights->opens[awaited][released][!from_spinner]);
+    add_fact(facts, &weights->holders[holders][!awaited]);
+    add_fact(facts, &weights->ace[ace_case(series, hand, free, card, beyond)][deal->in_run]);
 }
 
-void domino_options(const DominoWeights *weights, const Series *series, Options *options) {
+VECTORISED void domino_options(const DominoWeights *weights, const Series *series,
+                               Options *options) {
     const Deal *deal = &series->deal;
     FOR_EACH_BIT(action, legal_dominoes(deal, series->state.actor))
-        add_option(options, action);
+        add_option(options, action, deal->spinners ? &weights->continuing : &weights->opening);
     if (options->count == 1)
         return;
-    Reading reading = read_table(series);
+    Cards free = free_cards(deal, deal->hands[series->state.actor]);
+    if (deal->spinners)
+        describe_table(weights, series, free, &options->facts);
     for (Option *option = options->list; option < options->list + options->count; option++) {
         if (option->action == PASS)
-            add_term(option,
-                     &weights->pass[reading.free_count][reading.blocked_count][reading.race]);
+            add_fact(&option->facts, &weights->pass);
         else if (deal->spinners)
-            weigh_card(weights, series, &reading, option);
+            describe_card(weights, series, free, option->action, &option->facts);
         else
-            weigh_spinner(weights, reading.hand, option);
+            describe_opening(weights, series, option->action, &option->facts);
     }
 }

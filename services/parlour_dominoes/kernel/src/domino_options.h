@@ -1,4 +1,4 @@
-/* The merits of the cards in Dominoes. */
+/* The facts from which the network judges the cards in Dominoes. */
 #pragma once
 
 #include "dominoes.h"
@@ -6,20 +6,28 @@
 
 enum { DOWN, UP, WAYS };
 enum { NO_ACE, THIS_ACE, OWN_ACE_FREE, OWN_ACE_BLOCKED, OTHERS_ACE_NEXT, OTHERS_ACE, ACE_CASES };
-/* The sizes of the tables. A line is the cards on one side of a card, with a bit for each in hand.
- */
-enum { LINES = 256, AWAITED = 4, RELEASED = 5, FREE = 6, BLOCKED = 5, RACES = 7 };
+/* The sizes of the tables. A line is the cards on one side of a card, as `line_of` gives them. */
+enum { LINES = 256, AWAITED = 4, RELEASED = 5, FREE = 6, BLOCKED = 5, FEW = 3 };
+enum { HOLDERS = 1 << (PLAYERS - 1) };
 
 typedef struct {
-    float spinner[2][WAYS][LINES]; /* each suit, by whether its spinner is in hand */
-    float line[3][WAYS][LINES];    /* by whether it is the first card, a spinner or a later one */
-    float by_size[AWAITED][RELEASED][HAND][2];
-    float by_race[AWAITED][RELEASED][RACES][2];
-    float by_hand[AWAITED][RELEASED][FREE][BLOCKED];
-    float by_holder[AWAITED][RELEASED][1 << (PLAYERS - 1)];
-    float ace_by_hand[ACE_CASES][2][FREE][BLOCKED];
-    float ace_by_race[ACE_CASES][2][RACES][2][2];
-    float pass[FREE][BLOCKED][RACES];
+    Head opening, continuing;
+    /* The table */
+    Row lines[WAYS][LINES];
+    Row waits[HOLDERS][AWAITED];
+    Row sizes[PLAYERS][HAND + 1];
+    Row rivals[PLAYERS][FEW]
+              [FEW]; /* how many cards one holds, and how many it may be able to play */
+    Row hand[FREE][BLOCKED];
+    Row run[2][2]; /* whether aces start runs, and whether the actor is in one */
+    /* The card */
+    Row line[WAYS][LINES];
+    Row opens[AWAITED][RELEASED][2];
+    Row holders[HOLDERS][2];
+    Row ace[ACE_CASES][2];
+    Row pass;
+    /* The first card of the deal, for each suit whose spinner would be in hand */
+    Row spinner[HAND], spinner_lines[WAYS][LINES];
 } DominoWeights;
 
 void domino_options(const DominoWeights *weights, const Series *series, Options *options);

@@ -1,14 +1,13 @@
 #include "card_options.h"
 
 #include "deal.h"
-#include "reading.h"
 
 static const float SCALE = 0.4f;
 
-/* The cards of one suit, or the trumps, from the lowest bit. */
-static uint64_t in_suit(Cards cards, int suit) {
-    return suit < TRUMPS ? cards.plain >> RANKS * suit & (bit(RANKS) - 1)
-                         : cards.trumps & ALL_TRUMPS;
+/* The few are told apart, and the many are not. */
+static int length_class(int count) {
+    static const uint8_t CLASSES[] = {0, 1, 2, 3, 3, 4, 4, 4, 5};
+    return CLASSES[capped(count, sizeof CLASSES)];
 }
 
 static uint64_t unseen_above(const Reading *reading, int card) {
@@ -33,7 +32,7 @@ static int risk_from(const Reading *reading, unsigned seats, int led, int best) 
         return MAY_TRUMP;
     if (best < PETIT && is_higher_out && seats & ~reading->voids[led])
         return MAY_HOLD_HIGHER;
-    int left = count_bits(in_suit(reading->unseen, led));
+    int left = count_bits(reading->suits[led].unseen);
     return trumpers ? MAY_BE_VOID + capped(left / (reading->series->state.players - 1), 4)
                     : CANNOT_BEAT;
 }
@@ -42,126 +41,99 @@ static int help_of(int risk) {
     return risk == NONE_TO_COME ? 0 : risk < MAY_HOLD_HIGHER ? 1 : risk - MAY_HOLD_HIGHER + 2;
 }
 
-/* 1 if one of the seats trumps the suit, or has no trumps when it is trumps; 2 if one only throws.
- */
-static int ruff_by(const Reading *reading, unsigned seats, int suit) {
-    if (suit >= TRUMPS)
-        return !!(seats & ~reading->with_trumps) + !(seats & reading->with_trumps);
-    unsigned voids = seats & reading->voids[suit];
-    return voids & reading->with_trumps ? 1 : voids ? 2 : 0;
+static void describe_suit(const CardWeights *weights, const Reading *reading, int number,
+                          bool is_thrown, Facts *facts) {
+    const Deal *deal = &reading->series->deal;
+    const Suit *suit = &reading->suits[number];
+    int friends = ruff_by(reading, reading->friends, number);
+    int later = ruff_by(reading, reading->later, number);
+    bool is_unplayed = (suit->held | suit->unseen) == bit(RANKS) - 1;
+    bool is_called = deal->called != NO_CARD && has_bit(plain_suit(number), deal->called);
+    uint64_t dog = deal->dog_shown ? deal->dog.plain & suit->unseen << RANKS * number : 0;
+    add_fact(facts, &weights->lengths[is_thrown][suit->length][suit->unseen_length]);
+    add_fact(facts, &weights->ruffs[is_thrown][suit->foes_ruff][friends][later]);
+    add_fact(facts, &weights->honours_held[is_thrown][suit->held >> PIPS]);
+    add_fact(facts, &weights->honours_unseen[is_thrown][suit->unseen >> PIPS]);
+    add_fact(facts, &weights->history[is_unplayed][is_called][!!(dog & KINGS)][!!(dog & ~KINGS)]);
 }
 
-/* What is the same for all the cards of a suit. */
-typedef struct {
-    int number, play;
-    uint64_t held, unseen;
-    int length, out, foes, friends; /* as indices */
-} Suit;
-
-static Suit read_suit(const Reading *reading, int suit) {
-    int led = reading->series->deal.trick.led;
-    uint64_t held = in_suit(reading->hand, suit), unseen = in_suit(reading->unseen, suit);
-    return (Suit){
-        .number = suit,
-        .play = led == NO_SUIT   ? LEADING
-                : suit == led    ? FOLLOWING
-                : suit == TRUMPS ? TRUMPING
-                                 : THROWING,
-        .held = held,
-        .unseen = unseen,
-        .length = length_class(count_bits(held) - 1),
-        .out = capped((count_bits(unseen) + 1) / 2, LENGTHS),
-        .foes = ruff_by(reading, reading->foes, suit),
-        .friends = ruff_by(reading, reading->friends, suit),
-    };
+static void describe_rank(const CardWeights *weights, const Suit *suit, bool is_trump, int rank,
+                          Facts *facts) {
+    int higher = length_class(count_bits(suit->unseen >> rank));
+    int lower = length_class(count_bits(suit->unseen & (bit(rank) - 1)));
+    int own_higher = capped(count_bits(suit->held >> (rank + 1)), OWN_HIGHER);
+    int own_lower = capped(count_bits(suit->held & (bit(rank) - 1)), OWN_LOWER);
+    add_fact(facts, &weights->among_unseen[is_trump][higher][lower]);
+    add_fact(facts, &weights->among_held[is_trump][own_higher][own_lower]);
 }
 
-static void weigh_lead(const CardWeights *weights, const Reading *reading, const Suit *suit,
-                       Option *option) {
-    const Series *series = reading->series;
-    const Deal *deal = &series->deal;
-    int ranks = suit->number < TRUMPS ? RANKS : TRUMP_RANKS;
-    int to_taker = deal->taker - series->state.actor;
-    to_taker += to_taker < 0 ? series->state.players : 0;
-    int place = to_taker == 1 ? 0 : to_taker == series->state.players - 1 ? 1 : 2;
-    int ruff = ruff_by(reading, 1u << deal->taker, suit->number);
-    int is_new = (suit->held | suit->unseen) == bit(ranks) - 1;
-    int is_called = deal->called != NO_CARD && suit->number == suit_of(deal->called);
-    add_term(option,
-             &weights->lead_by_honours[suit->held >> (ranks - 2)][suit->unseen >> (ranks - 3)]);
-    add_term(option, &weights->lead_by_taker[place][ruff][is_new][is_called]);
-    add_term(option, &weights->lead_by_length[suit->length][suit->out]);
+static int play_of(const Trick *trick, int suit) {
+    if (trick->led == NO_SUIT)
+        return LEADING;
+    return suit == trick->led ? FOLLOWING : suit == TRUMPS ? TRUMPING : THROWING;
 }
 
-static void add_card(const CardWeights *weights, const Reading *reading, const Suit *suit, int card,
+static void add_card(const CardWeights *weights, const Reading *reading, int suit, int card,
                      int kind, Options *options) {
     const Trick *trick = &reading->series->deal.trick;
-    int play = suit->play, is_lead = play == LEADING, led = is_lead ? suit->number : trick->led;
+    int play = play_of(trick, suit), led = play == LEADING ? suit : trick->led;
     bool wins = (play != THROWING) & (card != EXCUSE) & (card > trick->best);
-    int was_ours = has_bit(reading->friends, trick->winner), is_ours = wins | was_ours;
+    int is_ours = wins | has_bit(reading->friends, trick->winner);
     int best = wins ? card : trick->best, risk = risk_from(reading, reading->foes, led, best);
     int help = help_of(risk_from(reading, reading->friends, led, best));
-    int safety = (risk > CANNOT_BEAT) + (risk >= MAY_HOLD_HIGHER);
-    int higher = capped(count_bits(unseen_above(reading, card)), HIGHER);
-    Option *option = add_option(options, card);
-    weights += kind;
-    add_term(option, &weights->by_risk[play][risk][help][is_ours]);
-    add_term(option, &weights->by_stake[reading->stake][was_ours][safety][is_ours]);
-    add_term(option, &weights->by_rank[play][higher][suit->length]);
-    add_term(option, &weights->by_suit[is_lead][suit->foes][suit->friends][suit->out]);
-    add_term(option, &weights->by_trumps[is_lead][reading->own_trumps][reading->unseen_trumps]);
-    add_term(option,
-             &weights->by_petit[is_lead][reading->petit][reading->stage][is_ours & (safety < 2)]);
-    add_term(option, &weights->by_table[reading->table][trick->count][is_ours]);
-    if (is_lead)
-        weigh_lead(weights, reading, suit, option);
+    Facts *facts = &add_option(options, card, &weights->heads[play][suit >= TRUMPS])->facts;
+    add_fact(facts, &weights->kind[play][kind][wins]);
+    add_fact(facts, &weights->risk[risk][help][is_ours]);
+    if (suit != NO_SUIT)
+        describe_rank(weights, &reading->suits[suit], suit == TRUMPS, card - RANKS * suit, facts);
+    if (suit < TRUMPS)
+        describe_suit(weights, reading, suit, play == THROWING, facts);
 }
 
-static void add_suit(const CardWeights *weights, const Reading *reading, uint64_t cards,
+static void add_suit(const CardWeights *weights, const Reading *reading, int suit, uint64_t cards,
                      Options *options) {
-    Suit suit = read_suit(reading, suit_of(lowest_bit(cards)));
+    const Trick *trick = &reading->series->deal.trick;
     uint64_t pips = cards & ~(JACKS | KNIGHTS | QUEENS | KINGS);
     if (pips)
-        add_card(weights, reading, &suit, lowest_bit(pips), LOW_PIP, options);
-    if (without_lowest(pips) && suit.play != THROWING &&
-        highest_bit(pips) > reading->series->deal.trick.best)
-        add_card(weights, reading, &suit, highest_bit(pips), HIGH_PIP, options);
+        add_card(weights, reading, suit, lowest_bit(pips), LOW_PIP, options);
+    if (without_lowest(pips) && play_of(trick, suit) != THROWING && highest_bit(pips) > trick->best)
+        add_card(weights, reading, suit, highest_bit(pips), HIGH_PIP, options);
     FOR_EACH_BIT(card, cards ^ pips)
-        add_card(weights, reading, &suit, card, KING - (RANKS - 1 - card % RANKS), options);
+        add_card(weights, reading, suit, card, JACK + card % RANKS - PIPS, options);
 }
 
 static void add_trumps(const CardWeights *weights, const Reading *reading, uint64_t trumps,
                        Options *options) {
-    Suit suit = read_suit(reading, TRUMPS);
     if (trumps & PETIT_BIT)
-        add_card(weights, reading, &suit, PETIT, THE_PETIT, options);
+        add_card(weights, reading, TRUMPS, PETIT, THE_PETIT, options);
     uint64_t left = trumps & ~PETIT_BIT;
     for (int kind = LOW_TRUMP; left; kind = MIDDLE_TRUMP) {
         int rank = lowest_bit(left);
-        uint64_t above = suit.unseen >> rank << rank;
+        uint64_t above = reading->unseen.trumps >> rank << rank;
         left &= above ? ~(bit(lowest_bit(above)) - 1) : 0;
         kind += kind == MIDDLE_TRUMP && !left;
-        add_card(weights, reading, &suit, PETIT + rank, kind, options);
+        add_card(weights, reading, TRUMPS, PETIT + rank, kind, options);
     }
 }
 
-void card_options(const CardWeights weights[ROLES][CARD_KINDS], const Series *series,
-                  Options *options) {
+VECTORISED void card_options(const CardWeights sides[2], const Series *series, Options *options) {
     Cards cards = legal_cards(series);
     if (size_of(cards) == 1) {
-        add_option(options,
-                   cards.plain ? lowest_bit(cards.plain) : PETIT + lowest_bit(cards.trumps));
+        int card = cards.plain ? lowest_bit(cards.plain) : PETIT + lowest_bit(cards.trumps);
+        add_option(options, card, NULL);
         return;
     }
-    Reading reading = read_table(series);
+    Reading reading;
+    read_table(series, &reading);
+    const CardWeights *weights = &sides[reading.is_defender];
     options->scale = SCALE * points_a_unit(series);
     for (int suit = 0; suit < TRUMPS; suit++)
         if (cards.plain & plain_suit(suit))
-            add_suit(weights[reading.role], &reading, cards.plain & plain_suit(suit), options);
+            add_suit(weights, &reading, suit, cards.plain & plain_suit(suit), options);
     if (cards.trumps & ALL_TRUMPS)
-        add_trumps(weights[reading.role], &reading, cards.trumps & ALL_TRUMPS, options);
-    if (cards.trumps & EXCUSE_BIT) {
-        Suit none = read_suit(&reading, NO_SUIT);
-        add_card(weights[reading.role], &reading, &none, EXCUSE, THE_EXCUSE, options);
-    }
+        add_trumps(weights, &reading, cards.trumps & ALL_TRUMPS, options);
+    if (cards.trumps & EXCUSE_BIT)
+        add_card(weights, &reading, NO_SUIT, EXCUSE, THE_EXCUSE, options);
+    if (options->count > 1)
+        describe_table(&weights->table, &reading, &options->facts);
 }

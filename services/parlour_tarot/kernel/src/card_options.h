@@ -1,10 +1,8 @@
-/* The merits of the cards in the tricks. */
+/* The facts from which the network judges the cards in the tricks. */
 #pragma once
 
-#include "parlour/kernel/strategy.h"
-#include "series.h"
+#include "table_facts.h"
 
-enum { TAKER, PARTNER, DEFENDER, ROLES };
 /* The options are only the lowest and highest pips of a suit, and one trump from each run. */
 enum { LOW_PIP, HIGH_PIP, JACK, KNIGHT, QUEEN, KING, PLAIN_KINDS };
 enum { THE_PETIT = PLAIN_KINDS, LOW_TRUMP, MIDDLE_TRUMP, TOP_TRUMP, THE_EXCUSE, CARD_KINDS };
@@ -18,23 +16,23 @@ enum {
     MAY_TRUMP,
     RISKS
 };
-enum { PETIT_GONE, PETIT_HELD, PETIT_UNSEEN, PETIT_IN_TRICK, PETIT_PLACES };
-/* The sizes of the tables. The fourth table is of five, while the partner is unknown. */
-enum { TABLES = 4, HELPS = 4, HIGHER = 4, LENGTHS = 6, STAKES = 5, STAGES = 6, RUFFS = 3 };
+/* The sizes of the tables. */
+enum { HELPS = 4, OWN_HIGHER = 5, OWN_LOWER = 3 };
 
-/* The weights for one kind of card in one role. An index of size 2 is whether the side is ahead. */
+/* The weights of one side: the attack, or the defence. */
 typedef struct {
-    float by_risk[PLAYS][RISKS][HELPS][2];
-    float by_stake[STAKES][2][3][2];
-    float by_rank[PLAYS][HIGHER][LENGTHS];
-    float by_suit[2][RUFFS][RUFFS][LENGTHS];
-    float by_trumps[2][LENGTHS][LENGTHS];
-    float by_petit[2][PETIT_PLACES][STAGES][2];
-    float by_table[TABLES][MOST_PLAYERS][2];
-    float lead_by_honours[4][8];
-    float lead_by_taker[3][RUFFS][2][2];
-    float lead_by_length[LENGTHS][LENGTHS];
+    Head heads[PLAYS][2]; /* for a plain card, and for a trump or the Excuse */
+    TableWeights table;
+    /* The card's plain suit. The first index is whether it is thrown away. */
+    Row lengths[2][LENGTHS][LENGTHS];
+    Row ruffs[2][RUFFS][RUFFS][RUFFS]; /* by foes, by friends, and by the seats still to play */
+    Row honours_held[2][HONOURS], honours_unseen[2][HONOURS];
+    Row history[2][2][2][2]; /* unplayed, called, and the dog showed its king or another card */
+    /* The card. A last index of 2 is whether it, or its side, is then winning the trick. */
+    Row kind[PLAYS][CARD_KINDS][2];
+    Row risk[RISKS][HELPS][2];
+    Row among_unseen[2][LENGTHS][LENGTHS]; /* plain or trump, and how many are above and below */
+    Row among_held[2][OWN_HIGHER][OWN_LOWER];
 } CardWeights;
 
-void card_options(const CardWeights weights[ROLES][CARD_KINDS], const Series *series,
-                  Options *options);
+void card_options(const CardWeights sides[2], const Series *series, Options *options);

@@ -1,28 +1,29 @@
-/* The merits of all that comes before the first card: bids, slams, calls, discards and handfuls. */
+/* The facts from which the network judges bids, calls, discards and handfuls. */
 #pragma once
 
 #include "card_options.h"
 
-/* The sizes of the tables. Honours have a bit for each picture of a suit. */
-enum { HONOURS = 16, SUIT_LENGTHS = 8, HIGH_TRUMPS = 6, MOST_ASIDE = 6 };
+/* The sizes of the tables. */
+enum { SUIT_LENGTHS = 8, HIGH_TRUMPS = 9, MOST_ASIDE = 6 };
 
 typedef struct {
-    float by_trumps[TRUMP_RANKS + 1];
-    float by_oudlers[8][LENGTHS];
-    float by_high_trumps[HIGH_TRUMPS];
-    float by_honours[HONOURS];
-    float by_length[SUIT_LENGTHS];
-    float by_auction[BIDS][MOST_PLAYERS];
-} BidWeights;
+    Row table[TABLES]; /* the fourth is of five, with a call */
+    Row trumps[TRUMP_RANKS + 1];
+    Row oudlers[8];
+    Row top_trumps[TOPS + 1], high_trumps[HIGH_TRUMPS + 1];
+    Row honours[HONOURS];
+    Row lengths[SUIT_LENGTHS][2]; /* without the king, and with it */
+} HandWeights;
 
 typedef struct {
-    BidWeights bids[TABLES][BIDS]; /* the fourth table is of five, with a call */
-    float call_by_rank[CALLS / 4][2];
-    float call_by_suit[HONOURS][SUIT_LENGTHS];
-    float discard_by_room[PLAIN_KINDS][SUIT_LENGTHS][MOST_ASIDE][2];
-    float discard_by_honours[PLAIN_KINDS][SUIT_LENGTHS][HONOURS];
-    float discard_by_call[PLAIN_KINDS][SUIT_LENGTHS][2];
-    float handful[2][HANDFUL_KINDS][BIDS];
+    Head bids[TABLES][BIDS], calls, discards, handfuls;
+    HandWeights bidding, after_bidding;
+    Row auction[TABLES][BIDS][MOST_PLAYERS];
+    Row call_rank[CALLS / 4][2], call_honours[HONOURS], call_length[SUIT_LENGTHS];
+    Row discard_room[SUIT_LENGTHS][MOST_ASIDE];
+    Row discard_honours[PLAIN_KINDS][HONOURS];
+    Row discard_length[PLAIN_KINDS][SUIT_LENGTHS][2];
+    Row handful[2][HANDFUL_KINDS][BIDS];
 } ContractWeights;
 
 void contract_options(const ContractWeights *weights, const Series *series, Options *options);

@@ -7,8 +7,8 @@
 static const float BID_WHIM = 0.04f, CARD_WHIM = 0.4f;
 /* This many deals are drawn, and one is kept by how well it suits the bids, a quick test. */
 enum { DRAWS = 4 };
-/* Dealing takes as long as this many actions. */
-enum { DEALING = 20 };
+/* What a dealing costs of the budget. */
+enum { DEALING = 45 };
 
 /* The deal as it was before the first bid. */
 static Series as_dealt(const Series *series) {

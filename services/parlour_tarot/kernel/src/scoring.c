@@ -56,8 +56,12 @@ static int slam_bonus(int side, int announced, int made) {
     return announced == side ? -SLAM_BONUS : 0;
 }
 
-/* What each defender pays. */
-static int unit(const Series *series, unsigned attack) {
+static int slam_side(const Deal *deal, unsigned attack) {
+    return !(deal->winners & ~attack) ? ATTACK : !(deal->winners & attack) ? DEFENCE : NO_SIDE;
+}
+
+/* The half points by which the attack has passed its target. It has won if that is 0 or more. */
+static int surplus_of(const Series *series, unsigned attack) {
     const Deal *deal = &series->deal;
     int halves = 0;
     uint64_t trumps = 0;
@@ -70,25 +74,48 @@ static int unit(const Series *series, unsigned attack) {
         halves += deal->seats[seat].half_points;
         trumps |= deal->seats[seat].won_trumps;
     }
-    int slam = !(deal->winners & ~attack) ? ATTACK : !(deal->winners & attack) ? DEFENCE : NO_SIDE;
     /* Half a point of the Excuse stays in its trick; the rest follows the card. */
-    int excuse = (owner_of_excuse(series, attack, slam) == ATTACK) - !!(trumps & EXCUSE_BIT);
-    int surplus = halves + 8 * excuse - 2 * TARGETS[count_bits(trumps & OUDLERS) + excuse];
+    int excuse = (owner_of_excuse(series, attack, slam_side(deal, attack)) == ATTACK) -
+                 !!(trumps & EXCUSE_BIT);
+    return halves + 8 * excuse - 2 * TARGETS[count_bits(trumps & OUDLERS) + excuse];
+}
+
+/* What each defender pays, or is paid, for the win as such. */
+static int prize_of(const Deal *deal) {
+    return BASE * MULTIPLIERS[deal->contract] + deal->handful_bonus;
+}
+
+/* What each defender pays in all. */
+static int unit(const Series *series, unsigned attack) {
+    const Deal *deal = &series->deal;
+    int surplus = surplus_of(series, attack), slam = slam_side(deal, attack);
     int sign = surplus >= 0 ? 1 : -1, margin = (abs(surplus) + 1) / 2;
     int petit = is_petit_au_bout(deal) ? side_of(attack, deal->trick.winner) : NO_SIDE;
     int announced = side_of(attack, deal->slam);
-    return (sign * (BASE + margin) + petit * PETIT_AU_BOUT) * MULTIPLIERS[deal->contract] +
-           sign * deal->handful_bonus + slam_bonus(ATTACK, announced, slam) -
-           slam_bonus(DEFENCE, announced, slam);
+    return sign * prize_of(deal) +
+           (sign * margin + petit * PETIT_AU_BOUT) * MULTIPLIERS[deal->contract] +
+           slam_bonus(ATTACK, announced, slam) - slam_bonus(DEFENCE, announced, slam);
+}
+
+/* How many halves of the unit a seat gets. */
+static int half_shares(const Series *series, unsigned attack, int seat) {
+    int paid = 2 * (series->state.players - count_bits(attack));
+    int partners = !without_lowest(attack) ? 0 : series->equal_split ? paid / 2 : 2;
+    return seat == series->deal.taker ? paid - partners : has_bit(attack, seat) ? partners : -2;
 }
 
 void score_deal(Series *series) {
-    int players = series->state.players, taker = series->deal.taker;
     unsigned attack = attackers(series);
-    int halves = 2 * unit(series, attack), paid = halves * (players - count_bits(attack));
-    int partners = !without_lowest(attack) ? 0 : series->equal_split ? paid / 2 : halves;
-    for (int seat = 0; seat < players; seat++)
-        series->half_totals[seat] += seat == taker           ? paid - partners
-                                     : has_bit(attack, seat) ? partners
-                                                             : -halves;
+    int points = unit(series, attack);
+    for (int seat = 0; seat < series->state.players; seat++)
+        series->half_totals[seat] += points * half_shares(series, attack, seat);
+}
+
+double smoothing(const Series *series, int seat, double width) {
+    unsigned attack = attackers(series);
+    double part = (surplus_of(series, attack) + 0.5) / (2 * width);
+    if (part <= -1 || part >= 1)
+        return 0;
+    return (part - (part > 0 ? 1 : -1)) * prize_of(&series->deal) *
+           half_shares(series, attack, seat) / 2;
 }

@@ -11,3 +11,6 @@ unsigned attackers(const Series *series);
 int points_a_unit(const Series *series);
 /* Adds a deal to the totals. Its last trick is won, and still lies in `trick`. */
 void score_deal(Series *series);
+/* What a seat's score for the finished deal would change by, if the prize for winning did not come
+   all at once at the target, but bit by bit from `width` points below it to `width` above. */
+double smoothing(const Series *series, int seat, double width);

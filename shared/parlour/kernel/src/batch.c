@@ -18,15 +18,15 @@ typedef struct {
     int legal_count, action, empty_games;
     bool was_asked; /* a learner has had a turn in this game */
     double rewarded[MAX_PLAYERS];
-} Row;
+} GameRow;
 
-static Row *row_at(const Batch *batch, int index) {
-    return (Row *)(batch->rows + index * batch->row_size);
+static GameRow *row_at(const Batch *batch, int index) {
+    return (GameRow *)(batch->rows + index * batch->row_size);
 }
 
-static State *state_of(Row *row) { return (State *)(row + 1); }
+static State *state_of(GameRow *row) { return (State *)(row + 1); }
 
-static Action *legal_of(const Batch *batch, Row *row) {
+static Action *legal_of(const Batch *batch, GameRow *row) {
     return (Action *)((char *)state_of(row) + batch->rules->state_size);
 }
 
@@ -38,7 +38,7 @@ static int first_row(const Batch *batch, int part, int parts) {
     for (int index = first_row(batch, part, parts), end_ = first_row(batch, part + 1, parts);      \
          index < end_; index++)
 
-static void begin_game(const Batch *batch, Row *row) {
+static void begin_game(const Batch *batch, GameRow *row) {
     size_t size = batch->rules->state_size;
     Rng game = split_rng(&row->games);
     int start = random_below(&game, batch->plan.turns);
@@ -50,7 +50,7 @@ static void begin_game(const Batch *batch, Row *row) {
     memcpy(state_of(row), batch->starts + start * size, size);
 }
 
-static void write_turn(const Batch *batch, size_t index, Row *row) {
+static void write_turn(const Batch *batch, size_t index, GameRow *row) {
     const Arrays *arrays = &batch->arrays;
     const State *state = state_of(row);
     const Action *legal = legal_of(batch, row);
@@ -68,7 +68,7 @@ static void write_turn(const Batch *batch, size_t index, Row *row) {
     }
 }
 
-static void write_rewards(const Batch *batch, size_t index, Row *row) {
+static void write_rewards(const Batch *batch, size_t index, GameRow *row) {
     const State *state = state_of(row);
     float *rewards = batch->arrays.rewards + index * state->players;
     double scores[MAX_PLAYERS];
@@ -86,7 +86,7 @@ static Thinker thinker_at(const Batch *batch, const Desk *desk, Rng *rng) {
     return (Thinker){batch->rules, batch->plan.weights, desk->deal_counts, split_rng(rng), 0};
 }
 
-static void play_house_bot(const Batch *batch, Row *row, const Desk *desk) {
+static void play_house_bot(const Batch *batch, GameRow *row, const Desk *desk) {
     if (row->role == RANDOM) {
         play_random_move(batch->rules, state_of(row), &row->bots);
     } else {
@@ -97,7 +97,7 @@ static void play_house_bot(const Batch *batch, Row *row, const Desk *desk) {
 }
 
 /* Plays until Python is to answer for a seat, or this game is over. */
-static void play_to_turn(const Batch *batch, Row *row, const Desk *desk) {
+static void play_to_turn(const Batch *batch, GameRow *row, const Desk *desk) {
     const Rules *rules = batch->rules;
     State *state = state_of(row);
     Action *legal = legal_of(batch, row);
@@ -118,8 +118,9 @@ static void play_to_turn(const Batch *batch, Row *row, const Desk *desk) {
 }
 
 /* A learner's step is paid once: at its next turn in the same game, or at the end of that game.
-   So what is scored before its first turn is paid with its first step. False if the row is stuck. */
-static bool go_on(const Batch *batch, int index, Row *row, const Desk *desk) {
+   So what is scored before its first turn is paid with its first step. False if the row is stuck.
+ */
+static bool go_on(const Batch *batch, int index, GameRow *row, const Desk *desk) {
     for (play_to_turn(batch, row, desk); state_of(row)->actor == OVER;
          play_to_turn(batch, row, desk)) {
         if (row->was_asked || !batch->has_learner) {
@@ -143,14 +144,14 @@ static bool go_on(const Batch *batch, int index, Row *row, const Desk *desk) {
     return true;
 }
 
-static bool begin_row(const Batch *batch, size_t index, Row *row, const Desk *desk) {
+static bool begin_row(const Batch *batch, size_t index, GameRow *row, const Desk *desk) {
     begin_game(batch, row);
     put_zeros(batch->arrays.rewards + index * state_of(row)->players, state_of(row)->players);
     batch->arrays.dones[index] = false;
     return go_on(batch, (int)index, row, desk);
 }
 
-static bool is_legal(const Batch *batch, Row *row, int64_t action) {
+static bool is_legal(const Batch *batch, GameRow *row, int64_t action) {
     const Action *legal = legal_of(batch, row);
     bool is_found = false;
     for (int each = 0; each < row->legal_count; each++)
@@ -174,7 +175,7 @@ static void check_part(void *context, int thread, int part, int parts) {
     Batch *batch = context;
     batch->faults[part] = FINE;
     FOR_EACH_ROW(index, batch, part, parts) {
-        Row *row = row_at(batch, index);
+        GameRow *row = row_at(batch, index);
         int64_t action = batch->arrays.actions[index];
         if (row->role == batch->role && !is_legal(batch, row, action)) {
             batch->faults[part] = index;
@@ -184,7 +185,7 @@ static void check_part(void *context, int thread, int part, int parts) {
     }
 }
 
-static bool step_row(const Batch *batch, int index, Row *row, const Desk *desk) {
+static bool step_row(const Batch *batch, int index, GameRow *row, const Desk *desk) {
     State *state = state_of(row);
     if (state->actor == OVER)
         return begin_row(batch, index, row, desk);
@@ -198,7 +199,7 @@ static bool step_row(const Batch *batch, int index, Row *row, const Desk *desk) 
 static void step_part(void *context, int thread, int part, int parts) {
     Batch *batch = context;
     FOR_EACH_ROW(index, batch, part, parts) {
-        Row *row = row_at(batch, index);
+        GameRow *row = row_at(batch, index);
         if (row->role == batch->role && !step_row(batch, index, row, &batch->desks[thread])) {
             batch->faults[part] = STUCK;
             return;
@@ -209,7 +210,7 @@ static void step_part(void *context, int thread, int part, int parts) {
 static void sample_part(void *context, int thread, int part, int parts) {
     const Batch *batch = context;
     FOR_EACH_ROW(index, batch, part, parts) {
-        Row *row = row_at(batch, index);
+        GameRow *row = row_at(batch, index);
         int choice = random_below(&row->sampling, row->legal_count);
         batch->arrays.actions[index] = legal_of(batch, row)[choice];
     }
@@ -219,7 +220,7 @@ static void value_part(void *context, int thread, int part, int parts) {
     const Batch *batch = context;
     const Desk *desk = &batch->desks[thread];
     FOR_EACH_ROW(index, batch, part, parts) {
-        Row *row = row_at(batch, index);
+        GameRow *row = row_at(batch, index);
         Thinker thinker = thinker_at(batch, desk, &row->sampling);
         float *values = batch->values + (size_t)index * state_of(row)->actions;
         value_actions(&thinker, state_of(row), batch->budget, desk->room, values);
@@ -242,7 +243,7 @@ static bool open_desk(Desk *desk, const Rules *rules) {
 }
 
 bool open_batch(Batch *batch, const Rules *rules, const State **starts, int size, int threads) {
-    size_t bytes = sizeof(Row) + rules->state_size + starts[0]->actions * sizeof(Action);
+    size_t bytes = sizeof(GameRow) + rules->state_size + starts[0]->actions * sizeof(Action);
     batch->rules = rules;
     batch->size = size;
     batch->row_size = (bytes + sizeof(double) - 1) / sizeof(double) * sizeof(double);
@@ -273,8 +274,8 @@ void close_batch(Batch *batch) {
 int reset_batch(Batch *batch, uint64_t seed) {
     Rng seeds = {seed};
     for (int index = 0; index < batch->size; index++) {
-        Row *row = row_at(batch, index);
-        *row = (Row){.games = split_rng(&seeds)};
+        GameRow *row = row_at(batch, index);
+        *row = (GameRow){.games = split_rng(&seeds)};
         row->sampling = split_rng(&seeds);
     }
     return run_checked(batch, reset_part);

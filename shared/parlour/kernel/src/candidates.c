@@ -55,10 +55,11 @@ static Move complete(Thinker *thinker, State *state, const Options *options, con
 }
 
 void list_candidates(Thinker *thinker, const State *state, State *scratch, const Move *wanted,
-                     Candidates *candidates) {
+                     int64_t budget, Candidates *candidates) {
     int breadth = thinker->rules->strategy->breadth;
     Options options;
     list_options(thinker, state, &options);
+    shorten(thinker, state, &options, budget);
     *candidates = (Candidates){.kept = NOBODY};
     for (int index = 0, draws = 0; index < options.count + draws; index++) {
         bool at_random = index >= options.count;

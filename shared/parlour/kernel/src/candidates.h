@@ -19,6 +19,7 @@ typedef struct {
     Move moves[MAX_CANDIDATES];
 } Candidates;
 
-/* The best by their merits, and `wanted` unless it has no actions. `scratch` is a state's room. */
+/* The best by their merits, and `wanted` unless it has no actions. `scratch` is a state's room.
+   It looks ahead from as many options as the budget allows. */
 void list_candidates(Thinker *thinker, const State *state, State *scratch, const Move *wanted,
-                     Candidates *candidates);
+                     int64_t budget, Candidates *candidates);

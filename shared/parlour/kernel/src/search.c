@@ -50,7 +50,7 @@ static double error_of(const Sample *sample) {
 typedef struct {
     Thinker *thinker;
     Candidates candidates;
-    uint64_t live;
+    uint64_t live, next_playout;
     Sample values[MAX_CANDIDATES];
     Sample leads[MAX_CANDIDATES][MAX_CANDIDATES]; /* of one over another, while both were live */
 } Search;
@@ -88,7 +88,7 @@ static void drop_laggards(Search *search) {
 
 static void try_candidates(Search *search, const State *deal, State *scratch, double weight) {
     Thinker *thinker = search->thinker;
-    Rng luck = split_rng(&thinker->rng);
+    uint64_t luck = search->next_playout++;
     double values[MAX_CANDIDATES];
     FOR_EACH_BIT(index, search->live) {
         const Move *move = &search->candidates.moves[index];
@@ -121,8 +121,10 @@ static void run_search(Search *search, const State *state, int64_t budget, const
                        void *room) {
     Thinker *thinker = search->thinker;
     State *deal = room, *scratch = (State *)((char *)room + thinker->rules->state_size);
-    list_candidates(thinker, state, scratch, wanted, &search->candidates);
+    thinker->root = state;
+    list_candidates(thinker, state, scratch, wanted, budget, &search->candidates);
     search->live = bit(search->candidates.count) - 1;
+    search->next_playout = random_bits(&thinker->rng);
     double deals = 0, likelihoods = 0;
     for (int round = 1; round <= ROUNDS && without_lowest(search->live); round++) {
         while (thinker->spent < budget * round / ROUNDS) {
@@ -167,7 +169,8 @@ void play_best_move(Thinker *thinker, State *state, int64_t budget, void *room) 
     play_searched_move(thinker, state, budget, room);
 }
 
-void value_actions(Thinker *thinker, const State *state, int64_t budget, void *room, float *values) {
+void value_actions(Thinker *thinker, const State *state, int64_t budget, void *room,
+                   float *values) {
     for (int action = 0; action < state->actions; action++)
         values[action] = -INFINITY;
     if (state->actor < 0)

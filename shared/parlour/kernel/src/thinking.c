@@ -15,7 +15,7 @@ typedef struct {
     Thinker thinker;
     Py_buffer weights;
     State *start; /* a copy, which `room` follows */
-    char *room;   /* for two states, and then a number for each weight */
+    char *room;   /* for a state, and then the REMEMBERED of learning.h */
 } Work;
 
 static const Strategy *strategy_of(PyObject *object) {
@@ -39,7 +39,7 @@ static bool begin_work(Work *work, PyObject *object, PyObject *weights, PyObject
         return false;
     const KernelState *from = (KernelState *)object;
     size_t size = from->rules->state_size;
-    work->start = PyMem_Malloc(3 * size + work->weights.len);
+    work->start = PyMem_Malloc((2 + REMEMBERED) * size);
     work->thinker.deal_counts = PyMem_Malloc(sizeof(DealCounts));
     if (!work->start || !work->thinker.deal_counts) {
         end_work(work);
@@ -128,10 +128,8 @@ static void play_games(Work *work, int games, bool of_worth, float *gradient) {
     size_t size = work->thinker.rules->state_size;
     while (games--) {
         State *state = memcpy(work->room, work->start, size);
-        if (of_worth)
-            practise_worth(&work->thinker, state, (float *)(work->room + 2 * size), gradient);
-        else
-            practise_choices(&work->thinker, state, (State *)(work->room + size), gradient);
+        (of_worth ? practise_worth : practise_choices)(&work->thinker, state, work->room + size,
+                                                       gradient);
     }
 }
 
