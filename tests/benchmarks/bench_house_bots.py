@@ -1,33 +1,43 @@
-"""The comparisons behind the manual's figures for the house bots of the games other than poker.
+"""The samples behind the manual's figures for `search` in the games other than poker.
 
-They are seeded, time nothing, and take about an hour of one core. As a module, it takes
-the numbers of some comparisons, from 0.
+Each is played once, with a size and a seed that were fixed beforehand. The first ten take about fifty
+minutes of one core, and the rest over three hours. As a module, it takes the numbers of some.
 """
 
 import csv
 import json
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
-
-from parlour._statistics.intervals import Samples
-from parlour_arena.standings.measure import Measure
+from parlour import find_game
+from tests.benchmarks.released_search import released_search
 from tests.support.data import DATA
 from tests.support.shell import ROOT
-from tests.unit.arena.building import terms
 
-SEED = 91_001
+SEED = 34_100
 ONE_DEAL = ("--option", "deals=1")
-SHOWS_WITHIN = {"tarot": 400, "dominoes": 400, "carcassonne": 30}
-"""The deals within which the lead over `heuristic` should show, on nine seeds in ten."""
+RELEASED, TENFOLD = "the released search", "ten times the budget"
 
-
-def rival(game, style):
-    return f"tests/support/rivals/{game}.py?style={style}"
+SAMPLES = {
+    1: ("tarot", "search", RELEASED, 2400, ONE_DEAL),
+    2: ("tarot", "search", RELEASED, 400, (*ONE_DEAL, "--players", "3")),
+    3: ("tarot", "search", RELEASED, 600, (*ONE_DEAL, "--players", "5")),
+    4: ("dominoes", "search", RELEASED, 2500, ONE_DEAL),
+    5: ("guillotine", "search", RELEASED, 300, ()),
+    6: ("carcassonne", "search", RELEASED, 60, ()),
+    7: ("tarot", "search", "heuristic", 600, ONE_DEAL),
+    8: ("dominoes", "search", "heuristic", 800, ONE_DEAL),
+    9: ("guillotine", "search", "heuristic", 60, ()),
+    10: ("carcassonne", "search", "heuristic", 15, ()),
+    11: ("tarot", TENFOLD, "search", 3000, ONE_DEAL),
+    12: ("carcassonne", TENFOLD, "search", 100, ()),
+    13: ("dominoes", TENFOLD, "search", 3000, ONE_DEAL),
+    14: ("guillotine", TENFOLD, "search", 150, ()),
+}
+"""The game, the two bots, the deals and the options, under a number that is added to the seed."""
 
 
 def challenger(name):
@@ -35,61 +45,19 @@ def challenger(name):
     return DATA.parent / f"cases/challengers/{name}.py"
 
 
-COMPARISONS = {
-    0: ("tarot", "search", "heuristic", 600, ONE_DEAL),
-    1: ("dominoes", "search", "heuristic", 800, ONE_DEAL),
-    2: ("carcassonne", "search", "heuristic", 15, ()),
-    3: ("guillotine", "search", "heuristic", 40, ()),
-    8: ("tarot", "search", rival("tarot", "linear"), 250, ONE_DEAL),
-    9: ("tarot", "search", rival("tarot", "miser"), 250, ONE_DEAL),
-    10: ("tarot", "search", rival("tarot", "bully"), 60, ONE_DEAL),
-    11: ("tarot", "search", rival("tarot", "hoarder"), 80, ONE_DEAL),
-    **dict(
-        enumerate(
-            (
-                (game, bot, rival(file, style), deals, more)
-                for game, bot, file, styles, deals, more in [
-                    ("dominoes", "search", "dominoes", "miser planner shaper", 200, ONE_DEAL),
-                    (
-                        "guillotine",
-                        "search?budget=30000",
-                        "dominoes",
-                        "miser planner shaper",
-                        40,
-                        (),
-                    ),
-                    (
-                        "carcassonne",
-                        "search?budget=500",
-                        "carcassonne",
-                        "builder farmer sprinter",
-                        12,
-                        (),
-                    ),
-                ]
-                for style in styles.split()
-            ),
-            12,
-        )
-    ),
-    21: ("tarot", "search?budget=30000", "search?budget=1", 500, ONE_DEAL),
-    22: ("dominoes", "search?budget=30000", "search?budget=1", 2000, ONE_DEAL),
-    23: ("carcassonne", "search?budget=500", "search?budget=1", 70, ()),
-    24: ("tarot", "search", "heuristic", 150, (*ONE_DEAL, "--players", "3")),
-    25: ("tarot", "search", "heuristic", 300, (*ONE_DEAL, "--players", "5")),
-    27: ("tarot", "search", challenger("tarot_linear_bidder"), 400, ONE_DEAL),
-    28: ("tarot", "heuristic", challenger("tarot_linear_bidder"), 1000, ONE_DEAL),
-}
-"""By number, which is added to the seed."""
-
-
-def chosen(comparisons, numbers):
-    for number in numbers or comparisons:
-        absent = [it for it in comparisons[number] if isinstance(it, Path) and not it.exists()]
+def chosen(samples, numbers):
+    for number in numbers or samples:
+        absent = [part for part in samples[number] if isinstance(part, Path) and not part.exists()]
         if absent:
             print(f"Skipped: there is no {absent[0]}")
         else:
-            yield number, comparisons[number]
+            yield number, samples[number]
+
+
+def spec_of(bot, game):
+    if bot == TENFOLD:
+        return f"search?budget={10 * find_game(game).bots['search'].budget}"
+    return released_search() if bot == RELEASED else bot
 
 
 def compare(game, a, b, deals, more, seed, games_csv):
@@ -99,35 +67,25 @@ def compare(game, a, b, deals, more, seed, games_csv):
     return json.loads(subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout)
 
 
-def leads_in(games_csv, game, bot):
-    """For each deal, the lead of a bot over the other, as `compare` counts it."""
-    measure, leads = Measure(terms(2, game, 2 if game == "carcassonne" else 4)), defaultdict(float)
+def milliseconds_a_move(games_csv):
+    times, moves = Counter(), Counter()
     for row in csv.DictReader(games_csv.read_text("utf-8-sig").splitlines()):
-        wins = {"win": 1, "tie": 0.5}.get(row["outcome"], 0)
-        earned = wins if measure.measure == "wins" else measure.sign * float(row["score"])
-        if row["entrant"]:
-            leads[row["deal"]] += earned / 2 if row["entrant"] == bot else -earned / 2
-    return [*leads.values()]
-
-
-def power(game, leads):
-    """How often the interval is clear of zero, in samples drawn again from the measured deals."""
-    players, options = (2, {}) if game == "carcassonne" else (4, {"deals": 1})
-    bounds = Measure(terms(2, game, players, options=options)).bounds.of_difference()
-    samples = np.random.default_rng(1).choice(leads, (2000, SHOWS_WITHIN[game]))
-    return np.mean(Samples(samples, bounds).intervals()[:, 0] > 0)
+        times[row["entrant"]] += float(row["thinking_ms"])
+        moves[row["entrant"]] += int(row["moves"])
+    return {bot: times[bot] / moves[bot] for bot in times if bot}
 
 
 def main(numbers=()):
-    for number, (game, a, b, deals, more) in chosen(COMPARISONS, numbers):
+    for number, (game, a, b, deals, more) in chosen(SAMPLES, numbers):
         with TemporaryDirectory() as folder:
             games_csv = Path(folder, "games.csv")
-            result = compare(game, a, b, deals, more, SEED + number, games_csv)
-            leads = leads_in(games_csv, game, a)
+            bots = spec_of(a, game), spec_of(b, game)
+            result = compare(game, *bots, deals, more, SEED + number, games_csv)
+            times = milliseconds_a_move(games_csv)
         lead, (low, high) = result["difference"], result["interval"]
-        print(f"{result['command']}\n  {lead:.2f} ({low:.2f} to {high:.2f})", flush=True)
-        if game in SHOWS_WITHIN and a == "search" and b == "heuristic":
-            print(f"  shows within {SHOWS_WITHIN[game]} deals in {power(game, leads):.0%}")
+        print(f"{result['command']}\n  {lead:.2f} ({low:.2f} to {high:.2f})")
+        for bot, milliseconds in times.items():
+            print(f"  {milliseconds:.1f} ms a move: {bot}", flush=True)
 
 
 if __name__ == "__main__":

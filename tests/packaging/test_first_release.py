@@ -3,26 +3,19 @@
 import asyncio
 import json
 import subprocess
-import sys
 
 import pytest
 from yarl import URL
 
 from parlour.messages.tables import CreateTable, TimeControl
 from tests.support.hall import Hall
-from tests.support.shell import EXAMPLES, ROOT, Shell, wait_for
-
-FIRST_RELEASE = "6742b5b"
+from tests.support.releases import FIRST_RELEASE, install_release
+from tests.support.shell import EXAMPLES, Shell, wait_for
 
 
 @pytest.fixture(scope="module")
 def old_program(tmp_path_factory):
-    subprocess.run(
-        [sys.executable, "-m", "venv", venv := tmp_path_factory.mktemp("old")], check=True
-    )
-    install = [venv / "bin/pip", "install", "-q", f"git+{ROOT.as_uri()}@{FIRST_RELEASE}"]
-    subprocess.run(install, check=True)
-    return venv / "bin/parlour"
+    return install_release(FIRST_RELEASE, tmp_path_factory.mktemp("old")) / "parlour"
 
 
 @pytest.mark.long
