@@ -1,7 +1,8 @@
 """The samples behind the manual's figures for `search` in the games other than poker.
 
-Each is played once, with a size and a seed that were fixed beforehand. The first ten take about fifty
-minutes of one core, and the rest over three hours. As a module, it takes the numbers of some.
+Each is played once, with a size and a seed that were fixed beforehand. The usual ones take about
+fifty minutes of one core. As a module, it takes the numbers of some. Only so does it play those of
+ten times the budget, which take over three hours.
 """
 
 import csv
@@ -76,7 +77,8 @@ def milliseconds_a_move(games_csv):
 
 
 def main(numbers=()):
-    for number, (game, a, b, deals, more) in chosen(SAMPLES, numbers):
+    usual = [number for number, sample in SAMPLES.items() if TENFOLD not in sample]
+    for number, (game, a, b, deals, more) in chosen(SAMPLES, numbers or usual):
         with TemporaryDirectory() as folder:
             games_csv = Path(folder, "games.csv")
             bots = spec_of(a, game), spec_of(b, game)
