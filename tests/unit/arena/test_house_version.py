@@ -28,7 +28,8 @@ def with_bot(bot):
         ("heuristic", 2, []),
         ("heuristic-1", 2, ["heuristic-1"]),
         ("search?budget=9", 2, ["search"]),
-        ("search", 3, []),
+        ("search", 3, ["search"]),
+        ("search", 4, []),
     ],
 )
 def test_only_the_bots_that_have_changed_since_are_named(bot, version, changed):
