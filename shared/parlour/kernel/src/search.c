@@ -75,13 +75,23 @@ static int leader_of(const Search *search) {
     return leader;
 }
 
+/* Whether the playouts clearly favour one move, whatever the merits say. More of them would then
+   outweigh the merits. */
+static bool is_clearly_ahead(const Search *search, int one, int other) {
+    const Move *moves = search->candidates.moves;
+    const Sample *lead = &search->leads[one][other];
+    return mean_of(lead) + moves[one].bonus - moves[other].bonus - DOUBT * error_of(lead) >
+           LEAST_GAIN;
+}
+
 static void drop_laggards(Search *search) {
     int leader = leader_of(search);
     FOR_EACH_BIT(index, search->live ^ bit(leader)) {
         const Sample *lead = &search->leads[index][leader];
         double doubt = DOUBT * reliance(search, lead) * error_of(lead);
         if (index != search->candidates.kept && size_of(lead) >= FEWEST_DEALS &&
-            judged_lead(search, index, leader) + doubt < LEAST_GAIN)
+            judged_lead(search, index, leader) + doubt < LEAST_GAIN &&
+            !is_clearly_ahead(search, index, leader))
             search->live ^= bit(index);
     }
 }
