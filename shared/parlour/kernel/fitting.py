@@ -21,7 +21,7 @@ MEMORY: Final = 0.999
 DAMPING: Final = 0.3
 """This fraction of the median gradient size is added to each, so rare cases do not fit noise."""
 SAMPLE_STRIDE: Final = 37
-"""That median is taken of one weight in so many, which is quicker."""
+"""To save time, the median gradient size is taken from a sample with this step between weights."""
 SPREAD: Final = 0.1
 """The weights begin at random within this of zero, so that the network's units differ."""
 DECAY: Final = 0.01

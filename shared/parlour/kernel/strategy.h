@@ -69,14 +69,15 @@ static inline Option *add_option(Options *options, int action, const Head *head)
     return option;
 }
 
-/* One term of a `worth`: a single weight, of which one unit stands for so many points. */
+/* Returns the weight times `points`, as one term of a `worth`. Given a lesson, it also adds to the
+   weight's gradient. */
 static inline float weigh(const float *weight, float points, const Lesson *lesson) {
     if (lesson)
         *(float *)changes_of(&lesson->gradient, weight) += lesson->error * points;
     return points * *weight;
 }
 
-/* The same for a prediction of the network. */
+/* As `weigh`, with the network's prediction for some facts in place of the single weight. */
 static inline float weigh_facts(const Head *head, const Facts *facts, float points,
                                 const Lesson *lesson) {
     if (lesson)

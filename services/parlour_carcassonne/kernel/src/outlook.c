@@ -72,7 +72,8 @@ static int side_of(const Game *game, uint32_t claims, int seat) {
     return has_bit(holders, seat) - !!(holders & ~(1u << seat));
 }
 
-/* What the seat would gain or lose if one of so many tiles joined the region to another. */
+/* The fact for what the seat would gain or lose if its region were joined to `other`. `tiles` is
+   the number of remaining tiles that could join them. */
 static const Row *joining(const Outlook *outlook, const Claim *claim, int other, int tiles) {
     const Game *game = outlook->game;
     const Prospect *own = claim->prospect, *met = &outlook->survey->prospects[other];
