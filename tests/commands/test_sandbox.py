@@ -49,6 +49,16 @@ def test_a_folder_of_hand_ins_is_graded_and_none_sees_another(shell):
     }
 
 
+def test_no_build_and_no_program_could_change_the_hosts_settings(shell):
+    """Where root starts the sandbox, only a read-only /proc prevents that."""
+    (shell.folder / "bot").mkdir()
+    shell.write("bot/bot.js", SOURCES["bot.js"])
+    look = "grep -q ' /proc proc ro,' /proc/mounts && test ! -w /proc/sys/vm/swappiness"
+    manifest = f'build = "{look}"', f'command = "sh -c \\"{look} && node bot.js\\""'
+    shell.write("bot/parlour.toml", "\n".join(manifest))
+    assert shell.json_lines(*ONE_HAND, "--bot", "bot")[0]["ejections"] == []
+
+
 def test_a_silent_bot_leaves_no_output(shell):
     assert shell.run(*ONE_HAND, "--bot", shell.write("bot.py", SOURCES["bot.py"])).stderr == ""
 

@@ -20,6 +20,8 @@ from parlour.registry import preload
 ORPHAN_SECONDS: Final = 2.0
 """How long a busy bot may go on after its parent has gone."""
 
+_messages: Final = msgspec.json.Decoder(YourTurn | LastNotice)
+
 
 class _Server:
     def __init__(self, project: Path, path: Path) -> None:
@@ -50,14 +52,14 @@ class _Server:
 
     def _read(self) -> None:
         """Read the parent's messages. This is a thread, so it can answer when the bot hangs."""
-        decoder, turn, rest = msgspec.json.Decoder(YourTurn | LastNotice), None, b""
+        turn, rest = None, b""
         while data := self._questions.read(1 << 16):
             *lines, rest = (rest + data).split(b"\n")
             for line in lines:
                 if line == READY:
                     self._messages.put(READY)
                 elif line != WHERE:
-                    self._messages.put(message := decoder.decode(line))
+                    self._messages.put(message := _messages.decode(line))
                     turn = message if isinstance(message, YourTurn) else turn
                 elif turn:
                     self._write(breach(turn, TIMEOUT, timeout_message(threading.main_thread())))
@@ -70,7 +72,17 @@ class _Server:
         self._answers.flush()
 
 
-if __name__ == "__main__":
+def preload_game() -> None:
+    """Import the game before the first turn, so that the bot's clock does not pay for that."""
     if game := os.environ.get("PARLOUR_GAME"):
-        preload(game)  # while it waits for its first turn
-    _Server(*map(Path, sys.argv[1:])).run()
+        preload(game)
+
+
+def serve(project: Path, path: Path) -> None:
+    """Play until standard input closes. `project` is the folder that holds all the bot's files."""
+    _Server(project, path).run()
+
+
+if __name__ == "__main__":
+    preload_game()
+    serve(*map(Path, sys.argv[1:]))

@@ -13,7 +13,7 @@ from typing import Final, TypeAlias
 from parlour._bots.building import BUILD_SECONDS, Launch
 from parlour._bots.last_error import last_error
 from parlour._bots.process_tree import MARK, end_processes
-from parlour._bots.streams import open_streams, start_process
+from parlour._bots.streams import Process, open_streams, start_process
 from parlour._text import printable
 
 MAX_LINE: Final = 1 << 16
@@ -118,10 +118,11 @@ class Child:
         return status
 
     def kill(self) -> None:
+        assert isinstance(self._process, subprocess.Popen)
         end_processes(self._process.pid if self._process.poll() is None else None, self._mark)
         self._process.kill()
 
-    def _start(self, launch: Launch) -> subprocess.Popen[bytes]:
+    def _start(self, launch: Launch) -> Process:
         environment = PYTHON_SETTINGS | os.environ | launch.environment | {MARK: self._mark}
         return start_process(launch.command, cwd=launch.folder, env=environment)
 

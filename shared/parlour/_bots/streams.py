@@ -9,12 +9,26 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, Queue, SimpleQueue
-from typing import IO, Any, Final, TypeAlias, cast
+from typing import IO, Any, Final, Protocol, TypeAlias, cast
 
 CHUNK_BYTES: Final = 1 << 16
 
 Chunk: TypeAlias = tuple[bool, bytes]
 """Whether it is from standard output, and the bytes. Empty bytes mean the stream's end."""
+
+
+class Process(Protocol):
+    """What a bot's parent needs of a `subprocess.Popen`."""
+
+    @property
+    def stdin(self) -> IO[bytes] | None: ...
+    @property
+    def stdout(self) -> IO[bytes] | None: ...
+    @property
+    def stderr(self) -> IO[bytes] | None: ...
+    def poll(self) -> int | None: ...
+    def wait(self, timeout: float | None = None) -> int: ...
+    def kill(self) -> None: ...
 
 
 def start_process(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
@@ -23,12 +37,12 @@ def start_process(command: Sequence[str], **options: Any) -> subprocess.Popen[by
     return subprocess.Popen(command, bufsize=0, start_new_session=True, **options)
 
 
-def _pipes(process: subprocess.Popen[bytes]) -> tuple[IO[bytes], ...]:
+def _pipes(process: Process) -> tuple[IO[bytes], ...]:
     return cast("tuple[IO[bytes], ...]", (process.stdin, process.stdout, process.stderr))
 
 
 class PolledStreams:
-    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+    def __init__(self, process: Process) -> None:
         self._stdin, self._stdout, self._stderr = _pipes(process)
         self._unsent = b""
         self._selector = selectors.PollSelector()
@@ -68,7 +82,7 @@ class PolledStreams:
 class ThreadedStreams:
     """For Windows, which cannot poll a pipe."""
 
-    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+    def __init__(self, process: Process) -> None:
         stdin, stdout, stderr = _pipes(process)
         self._unsent: SimpleQueue[bytes] = SimpleQueue()
         self._chunks: Queue[Chunk] = Queue(16)
@@ -106,5 +120,5 @@ class ThreadedStreams:
         self._chunks.put((is_output, b""))
 
 
-def open_streams(process: subprocess.Popen[bytes]) -> PolledStreams | ThreadedStreams:
+def open_streams(process: Process) -> PolledStreams | ThreadedStreams:
     return ThreadedStreams(process) if sys.platform == "win32" else PolledStreams(process)

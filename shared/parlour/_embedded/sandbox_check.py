@@ -63,7 +63,7 @@ PROBES: Final = {
         "assert b'PARLOUR_PROBE' not in open('/proc/self/environ', 'rb').read()"
     ),
     "read-only files": Probe(
-        "assert all(barred(lambda: open(path, 'a')) for path in ('/original/probe.py', '/x', "
+        "assert all(barred(lambda: open(path, 'a')) for path in ('/parlour/x', '/x', "
         "'/dev/x', '/usr/lib/x'))"
     ),
     "a fresh start for each game": Probe(

@@ -14,7 +14,6 @@ from parlour._agent.interface import Agent
 from parlour._agent.python import PythonAgent
 from parlour._bots.pipes import print_log
 from parlour._bots.process import ProcessAgent
-from parlour._bots.sandbox.agent import SandboxedAgent
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
 from parlour._bots.starting import block_agent, isolated_agent
@@ -119,10 +118,7 @@ class EmbeddedTable:
         for agent in self._agents:
             agent.close()
 
-    def play(self, seed: str | None, *, is_last: bool = False) -> Record:
-        for agent in self._agents:
-            if isinstance(agent, SandboxedAgent):  # an idle core can start them during this game
-                agent.sandboxes_ahead = 0 if is_last else 2
+    def play(self, seed: str | None) -> Record:
         spec = GameSpec(
             id=secrets.token_hex(8),
             game=self._game.name,

@@ -1,8 +1,6 @@
 """A bot in a sandbox, which is ejected if it breaks a limit."""
 
 import re
-from abc import ABC, abstractmethod
-from collections import deque
 from typing import Final
 
 from parlour._agent.interface import Answer, LastNotice, breach
@@ -24,7 +22,7 @@ _OUT_OF_MEMORY: Final = re.compile(r"MemoryError|bad_alloc|heap out of memory")
 _READS_WEIGHTS: Final = re.compile(rf"Permission denied\W+\S*/parlour/\S+/{WEIGHTS}")
 
 
-class ConfinedAgent(ProcessAgent, ABC):
+class ConfinedAgent(ProcessAgent):
     """If the sandbox itself fails, this raises `ParlourError`, and the bot is not blamed."""
 
     def __init__(self, sandbox: Sandbox, launch: Launch, log: Log, *, is_measured: bool) -> None:
@@ -36,9 +34,8 @@ class ConfinedAgent(ProcessAgent, ABC):
         super().end_game(notice)
         self._ran_out_of_memory = False
 
-    @abstractmethod
-    def _take(self) -> Child:
-        """Return a fresh process that is ready for its first turn."""
+    def _take(self) -> ConfinedChild:
+        return self._sandbox.start(self._launch, self._note)
 
     def _note(self, line: str) -> None:
         self._ran_out_of_memory |= bool(_OUT_OF_MEMORY.search(line))
@@ -47,7 +44,7 @@ class ConfinedAgent(ProcessAgent, ABC):
     def _conclude(self, child: Child, turn: YourTurn, answer: Answer | None) -> Answer:
         assert isinstance(child, ConfinedChild)
         answer = super()._conclude(child, turn, answer)
-        child.check_limits(is_quick=self._is_measured)
+        child.check_limits(is_quick=True)
         if child.broken_limit:
             return breach(turn, *child.broken_limit)
         if isinstance(answer, Play) or answer.contract != CRASH:
@@ -70,28 +67,8 @@ class SandboxedAgent(ConfinedAgent):
 
     def __init__(self, sandbox: Sandbox, launch: Launch, log: Log) -> None:
         super().__init__(sandbox, launch, log, is_measured=False)
-        self.sandboxes_ahead = 0
-        """How many sandboxes are started before they are needed. The bot's code waits in them."""
-        self._waiting: deque[ConfinedChild] = deque()
-
-    def start_ahead(self, count: int = 1) -> None:
-        while len(self._waiting) < count:
-            self._waiting.append(self._sandbox.start(self._launch, self._note))
 
     def end_game(self, notice: LastNotice) -> None:
         super().end_game(notice)
         self._drop(LAST_WORDS_SECONDS)
         self._ran_out_of_memory = False
-
-    def close(self) -> None:
-        super().close()
-        self._log = lambda _: None  # all that these have printed is that they are ready
-        while self._waiting:
-            self._waiting.pop().stop(0)
-
-    def _take(self) -> Child:
-        self.start_ahead()
-        child = self._waiting.popleft()
-        self.start_ahead(self.sandboxes_ahead)
-        child.wait_until_ready()
-        return child

@@ -20,8 +20,11 @@ WATCH_SECONDS: Final = 0.02
 SETUP_SECONDS: Final = 60.0
 WAKINGS_ALLOWED: Final = 25
 """How often in a game a bot may be found running between its turns."""
+MAX_OPEN_FILES: Final = 256
 
-_ULIMITS: Final = 'ulimit -c 0; ulimit -n 256; ulimit -p "$1" 2>/dev/null || ulimit -u "$1"; shift'
+_ULIMITS: Final = (
+    f'ulimit -c 0; ulimit -n {MAX_OPEN_FILES}; ulimit -p "$1" 2>/dev/null || ulimit -u "$1"; shift'
+)
 
 
 class ConfinedChild(Child, ABC):
@@ -34,6 +37,8 @@ class ConfinedChild(Child, ABC):
         self.is_stopped_at_once = True
         """If this is False, it is stopped only once it has been waiting for a moment."""
         self._limits = limits
+        self._max_threads = 2 * limits.threads
+        """Linux refuses more than this, which bounds a burst between two checks of the limits."""
         self._written: Path | None = None
         self._stopwatch: Stopwatch | None = None
         self._is_gated = not launch.is_imported
@@ -45,21 +50,20 @@ class ConfinedChild(Child, ABC):
         super().__init__(launch, log)
 
     @abstractmethod
-    def _find_processes(self) -> Processes: ...
+    def _find_processes(self, greeting: bytes) -> Processes:
+        """`greeting` is the line with which the sandbox said that it is ready."""
 
     def _gated(self, launch: Launch, preparation: str) -> list[str]:
         """A command that says when the walls stand, and waits until the bot's own code may run."""
         steps = preparation, _ULIMITS, "echo {}", "read _" if self._is_gated else ":", 'exec "$@"'
-        return ["sh", "-c", "; ".join(steps), "bot", str(2 * self._limits.threads), *launch.command]
+        return ["sh", "-c", "; ".join(steps), "bot", str(self._max_threads), *launch.command]
 
     def wait_until_ready(self) -> None:
         """Wait for the sandbox, and let the bot's code run. A failure so far is not the bot's."""
-        if self._processes is not None:
-            return
         try:
-            if self.receive(time.monotonic() + SETUP_SECONDS) is None:
+            if (greeting := self.receive(time.monotonic() + SETUP_SECONDS)) is None:
                 raise OSError("the sandbox did not start")
-            self._processes = self._find_processes()
+            self._processes = self._find_processes(greeting)
         except (OSError, ValueError) as error:
             self.stop(0.1)
             raise ParlourError(ErrorCode.NO_SANDBOX, self.last_error or str(error)) from None

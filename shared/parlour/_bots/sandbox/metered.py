@@ -39,10 +39,9 @@ class MeteredAgent(ConfinedAgent):
             if child.broken_limit or _is_running_out(before, child.usage):
                 self._drop()
 
-    def _take(self) -> Child:
-        child = self._sandbox.start(self._launch, self._note)
+    def _take(self) -> ConfinedChild:
+        child = super()._take()
         child.is_stopped_at_once = False
-        child.wait_until_ready()
         self._mark, self._usage = 0.0, None
         return child
 

@@ -66,6 +66,9 @@ class OtherUser(Sandbox):
         words = *_as_user(self.program, USER_IDS[0]), *command
         return subprocess.run(words, cwd="/", capture_output=True, check=False).returncode == 0
 
+    def _forked(self, launch: Launch, log: Log) -> None:
+        """A template needs namespaces, as bubblewrap does."""
+
     def _child(self, launch: Launch, limits: Limits, log: Log, *, is_build: bool) -> ConfinedChild:
         return _UserChild(self.program, limits, launch, log, is_build=is_build)
 
@@ -85,7 +88,7 @@ class _UserChild(ConfinedChild):
             _copy(self._home / "bot", self._built, 0)
         shutil.rmtree(self._home, ignore_errors=True)
 
-    def _find_processes(self) -> Processes:
+    def _find_processes(self, greeting: bytes) -> Processes:
         return _UserProcesses(self._user, self._home, self._limits)
 
     def _start(self, launch: Launch) -> subprocess.Popen[bytes]:

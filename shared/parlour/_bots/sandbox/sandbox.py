@@ -15,6 +15,7 @@ from parlour._bots.pipes import Log, run_to_end
 from parlour._bots.sandbox import runtime, system_calls
 from parlour._bots.sandbox.bubblewrap import BubblewrapChild
 from parlour._bots.sandbox.confined import ConfinedChild
+from parlour._bots.sandbox.forked import fork_sandbox
 from parlour._bots.sandbox.limits import Limits
 from parlour._bots.sandbox.stopwatch import Stopwatch
 from parlour.errors import ErrorCode, ParlourError
@@ -58,17 +59,19 @@ class Sandbox:
         sandbox = cls(program, limits or Limits())
         sandbox.limits.require_packages()
         try:
-            child = sandbox.start(Launch(("true",)), lambda _: None)
-            child.wait_until_ready()
-            child.stop(0)
+            sandbox.start(Launch(("true",)), lambda _: None).stop(0)
         except ParlourError as error:
             step = APPARMOR_STEP if is_barred_by_apparmor() else _ALLOW
             raise _missing(f"{error.message}; {step}") from None
         return sandbox
 
     def start(self, launch: Launch, log: Log) -> ConfinedChild:
-        """The bot's own code does not run before `wait_until_ready`."""
-        return self._child(_inside(launch), self.limits, log, is_build=False)
+        """Return a new sandbox, in which the bot is ready for its first turn."""
+        if launch.is_imported and (forked := self._forked(launch, log)):
+            return forked
+        child = self._child(_inside(launch), self.limits, log, is_build=False)
+        child.wait_until_ready()
+        return child
 
     def build(self, command: Sequence[str], folder: Path) -> tuple[int | None, str]:
         """The compiler may write to the bot's folder, which is a copy."""
@@ -91,6 +94,9 @@ class Sandbox:
     def build_kind(self) -> str:
         """All that a build can see, so that it serves no sandbox which shows less."""
         return repr((type(self).__name__, self.limits.packages, self.limits.house_bots))
+
+    def _forked(self, launch: Launch, log: Log) -> ConfinedChild | None:
+        return fork_sandbox(self.program, self.limits, launch, log)
 
     def _child(self, launch: Launch, limits: Limits, log: Log, *, is_build: bool) -> ConfinedChild:
         return BubblewrapChild(self.program, limits, launch, log, is_build=is_build)
