@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Collection, Mapping
+from functools import partial
 from pathlib import Path
 from typing import IO, Final
 
@@ -14,6 +15,7 @@ from parlour._protocol.credentials import new_password
 from parlour._protocol.names import account_name, is_player
 from parlour._remote.accounts import ERASURE_SECONDS, add_account, url_to_paste
 from parlour._remote.event_loop import with_client
+from parlour._system.batches import in_batches
 from parlour._text import plural
 from parlour._text.spreadsheet import as_text
 from parlour.client import Client
@@ -150,7 +152,8 @@ def _add_all(
     if as_csv and is_new_file:
         sheet.writerow([*_HEADINGS, "Student", "Id", "Email"] if has_details else _HEADINGS)
 
-    async def add_one(client: Client, name: str, student: Student, is_new_account: bool) -> None:
+    async def add_one(client: Client, entry: Enrolment) -> None:
+        name, student, is_new_account = entry
         if not is_new_account:
             if student != accounts.get(name, Student()):
                 await client.request(SetStudent(name=name, student=student), Done, timeout=120)
@@ -164,11 +167,7 @@ def _add_all(
             print(account_url, file=file)
         file.flush()
 
-    async def add_each(client: Client) -> None:
-        for entry in wanted:
-            await add_one(client, *entry)
-
-    with_client(url, add_each)
+    with_client(url, lambda client: in_batches(partial(add_one, client), wanted))
 
 
 def _open_credentials(path: Path) -> IO[str]:
@@ -283,8 +282,9 @@ def _find(url: str, typed: str) -> str:
 @hall.url_option
 def resume(name: str, url: str) -> None:
     """Let an account that was suspended for flooding connect again."""
-    hall.ask(url, ResumeAccount(name=account_name(name)), Done)
-    print_line(f"Resumed {account_name(name)}.")
+    name = _find(url, name)
+    hall.ask(url, ResumeAccount(name=name), Done)
+    print_line(f"Resumed {name}.")
 
 
 @account.command()
@@ -292,6 +292,6 @@ def resume(name: str, url: str) -> None:
 @hall.url_option
 def remove(names: tuple[str, ...], url: str) -> None:
     """Delete accounts, which disconnects them."""
-    for name in map(account_name, names):
+    for name in [_find(url, typed) for typed in names]:
         hall.ask(url, RemoveAccount(name=name), Done)
         print_line(f"Removed {name}.")

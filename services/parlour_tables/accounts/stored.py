@@ -10,6 +10,7 @@ owed:disconnections  hash  name -> the time at which the account's connections a
 """
 
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from secrets import token_hex
 from typing import Any, Final
 
@@ -24,6 +25,7 @@ from parlour._store.store import Store
 from parlour._store.stored_accounts import ACCOUNTS, Account, require_operator
 from parlour._store.stored_games import owed_key
 from parlour._store.transaction import Transaction
+from parlour._system.batches import in_batches
 from parlour.messages.accounts import AccountsListed, AddAccount, ListAccounts, SetPassword, Student
 from parlour_tables.accounts.broker_admin import OLD_PASSWORD, BrokerAdmin
 
@@ -184,9 +186,9 @@ async def list_accounts(store: Store, request: ListAccounts) -> AccountsListed:
 
 async def settle_accounts(store: Store, admin: BrokerAdmin) -> None:
     """Update the broker's users for the accounts that have changed."""
-    # These are read first, so that nobody is disconnected while the old password still works.
-    disconnections = await store.fields(DISCONNECTIONS)
-    for name, token in (await store.fields(OWED)).items():
+
+    async def update(owed: tuple[str, bytes]) -> None:
+        name, token = owed
         account = await stored_accounts.load_account(Transaction(store), name)
         if account is not None and account.name == name and not account.suspended:
             await _put_users(store, admin, account)
@@ -194,6 +196,10 @@ async def settle_accounts(store: Store, admin: BrokerAdmin) -> None:
             await admin.delete_player(name)
             await admin.delete_player(names.browser_user(name))
         await store.delete_if_unchanged(OWED, name, token)
+
+    # These are read first, so that nobody is disconnected while the old password still works.
+    disconnections = await store.fields(DISCONNECTIONS)
+    await in_batches(update, list((await store.fields(OWED)).items()))
     for name, due in disconnections.items():
         wait = msgspec.json.decode(due, type=datetime) - datetime.now(UTC)
         if not timedelta() < wait <= REPLY_TIME:  # a longer wait means that the clock was set back
@@ -204,12 +210,13 @@ async def settle_accounts(store: Store, admin: BrokerAdmin) -> None:
 async def restore_accounts(store: Store, admin: BrokerAdmin) -> None:
     """Give the broker the accounts that it lacks, as when its own data is new."""
     known = await admin.user_names()
-    signed_in = await store.fields(BROWSERS)
+    signed_in, lacking = await store.fields(BROWSERS), []
     for account in await stored_accounts.all_accounts(store):
         name = account.name
         users = {name, names.browser_user(name)} if name.casefold() in signed_in else {name}
         if not users <= known and not account.suspended:
-            await _put_users(store, admin, account)
+            lacking.append(account)
+    await in_batches(partial(_put_users, store, admin), lacking)
 
 
 async def _put_users(store: Store, admin: BrokerAdmin, account: Account) -> None:
