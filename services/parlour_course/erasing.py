@@ -125,8 +125,8 @@ async def _rename_author(
             own.save(transaction)
 
 
-async def erase_course(transaction: Transaction, course: Course) -> dict[str, Student]:
-    """Return its students who are in no other course. Their accounts are left to the caller."""
+async def erase_course(transaction: Transaction, course: Course) -> None:
+    """The accounts of its students are left to the caller."""
     students, left, _ = await load_class(transaction, course)
     assignment_ids = [each.id for each in await assignments_of(transaction, [course.id])]
     owners = {*students, *left}
@@ -149,6 +149,11 @@ async def erase_course(transaction: Transaction, course: Course) -> dict[str, St
     transaction.put(ERASED_COURSES, course.id, True)
     transaction.post(to_service(ARENA), Wake())
     note_erasure(transaction)
+
+
+async def in_no_other_course(transaction: Transaction, course: Course) -> dict[str, Student]:
+    """Return the students whose accounts go when this course is erased."""
+    students, left, _ = await load_class(transaction, course)
     elsewhere: set[str] = set()
     for other in await stored_courses(transaction):
         if other.id != course.id:

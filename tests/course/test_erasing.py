@@ -5,6 +5,7 @@ import io
 import os
 import re
 import sqlite3
+import subprocess
 import zipfile
 from contextlib import closing, suppress
 from pathlib import Path
@@ -96,3 +97,17 @@ async def test_nothing_of_an_erased_student_is_left_in_any_file(tmp_path, monkey
         # With no backup under way, the command returns only when the files are clean.
         assert "yet to" not in shell.run("account", "erase", other.name, typed="y\n").stderr
         assert outside_the_broker() == []
+
+
+def test_erasing_a_course_goes_on_where_it_was_cut_short(tmp_path):
+    with Hall(tmp_path) as hall:
+        shell, names = hall.shell, [f"student{number}" for number in range(40)]
+        shell.run("account", "add", "--from", shell.write("class.csv", "\n".join(["Name", *names])))
+        command, before = [shell.program, "course", "erase", "main"], hall.redis.hlen("accounts")
+        with subprocess.Popen(command, env=shell.environment, stdin=subprocess.PIPE) as erasing:
+            os.write(erasing.stdin.fileno(), b"y\n")
+            wait_for(lambda: hall.redis.hlen("accounts") < before)
+            erasing.kill()
+        assert "student" in shell.run("account", "list").stdout
+        shell.run("course", "erase", "main", typed="y\n")
+        assert "student" not in shell.run("account", "list").stdout

@@ -34,6 +34,7 @@ from parlour_ops.files.course_export import export_course
 from parlour_ops.files.outputs import confirm
 from parlour_ops.home import Home
 from parlour_ops.terminal.output import print_json, print_line, print_table
+from parlour_ops.terminal.progress import ProgressBar
 
 
 @click.group()
@@ -180,10 +181,21 @@ def erase(name: str, url: str) -> None:
     students = plural(len(found.students) + len(found.left), "student")
     if not confirm(f"Erase {found.course.name}, with the work and marks of {students}, for good?"):
         raise click.ClickException("nothing was erased")
-    accounts = list(ask(url, EraseCourse(course=name), ClassFound).students)
-    for account in accounts:
-        hall.ask(url, EraseAccount(name=account), Done, timeout=ERASURE_SECONDS)
-    home = Home.from_environment()
-    home.roster_file(found.course.id).unlink(missing_ok=True)
-    erase_from_home(home, accounts)
-    print_line(f"Erased {found.course.name}, and {plural(len(accounts), 'account')}.")
+    home, erased = Home.from_environment(), list[str]()
+
+    def erase_students(*, is_dry_run: bool) -> None:
+        accounts = ask(url, EraseCourse(course=name, is_dry_run=is_dry_run), ClassFound).students
+        with ProgressBar("students") as progress:
+            for done, account in enumerate(accounts):
+                progress.show(found.course.name, done, len(accounts))
+                erased.append(account)
+                hall.ask(url, EraseAccount(name=account), Done, timeout=ERASURE_SECONDS)
+
+    try:
+        # The course goes last, so that a command which is cut short can be given again.
+        erase_students(is_dry_run=True)
+        erase_students(is_dry_run=False)  # whoever has joined meanwhile
+        home.roster_file(found.course.id).unlink(missing_ok=True)
+    finally:
+        erase_from_home(home, erased)
+    print_line(f"Erased {found.course.name}, and {plural(len(erased), 'account')}.")

@@ -29,7 +29,7 @@ from parlour_course.courses.stored import (
     save_course,
     stored_courses,
 )
-from parlour_course.erasing import erase_course
+from parlour_course.erasing import erase_course, in_no_other_course
 
 MAX_COURSES: Final = 100
 MAX_STAFF: Final = 200
@@ -57,7 +57,9 @@ async def answer(
             return await _change_class(transaction, access, request)
         case courses.EraseCourse():
             access.require(Rank.OPERATOR)
-            alone = await erase_course(transaction, access.course)
+            alone = await in_no_other_course(transaction, access.course)
+            if not request.is_dry_run:
+                await erase_course(transaction, access.course)
             return ClassFound(course=access.course, students=alone)
 
 

@@ -57,9 +57,14 @@ class SetStaff(Request, kw_only=True):
 
 
 class EraseCourse(Request, kw_only=True):
-    """As the operator, delete a course with its assignments, hand-ins, tournaments and marks."""
+    """As the operator, delete a course with its assignments, hand-ins, tournaments and marks.
+
+    The reply lists its students who are in no other course.
+    """
 
     course: Id
+    is_dry_run: bool = False
+    """True to get that list and delete nothing."""
 
 
 class GetClass(Request, kw_only=True):
