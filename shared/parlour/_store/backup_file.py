@@ -25,6 +25,8 @@ FORMAT: Final = 3
 MAX_LINE_BYTES: Final = 256 << 20
 _LINE_ITEMS: Final = 200
 _LINE_BYTES: Final = 1 << 20
+_COMMIT_ROWS: Final = 10_000
+_COMMIT_BYTES: Final = 16 << 20
 _ROWS: Final = {"games": GameRow, "tables": TableRow, "files": FileRow}
 _KINDS: Final[dict[type, Any]] = {row: kind for kind, row in _ROWS.items()}
 
@@ -55,7 +57,7 @@ def read_backup(file: IO[bytes], redis: Any, database: Database) -> None:
     database.migrate()
     redis.pipeline().flushdb().set(RESTORING, 1).execute()
     identity, writes, size = database.clear(), redis.pipeline(transaction=False), 0
-    for part in _read_parts(file):
+    for part in _with_rows_joined(_read_parts(file)):
         if part.kind in _ROWS:
             rows: Any = list(map(_ROWS[part.kind], part.words[::2], part.words[1::2]))
             database.add(Batch(**{part.kind: rows}))
@@ -71,6 +73,20 @@ def read_backup(file: IO[bytes], redis: Any, database: Database) -> None:
     writes.execute()
     ending = redis.pipeline().set(DATABASE_ID, identity).set(RESTORED, token_hex(8))
     ending.delete(RESTORING).execute()
+
+
+def _with_rows_joined(parts: Iterable[_Part]) -> Iterator[_Part]:
+    """A commit rewrites a page of the index for each player in it, so large ones are quicker."""
+    for kind, same in groupby(parts, lambda part: part.kind):
+        if kind in _ROWS:
+            rows = (
+                row for part in same for row in zip(part.words[::2], part.words[1::2], strict=False)
+            )
+            yield from (
+                _Part(kind, words) for words in _in_groups(rows, _COMMIT_ROWS, _COMMIT_BYTES)
+            )
+        else:
+            yield from same
 
 
 def check_backup(file: IO[bytes]) -> None:
@@ -98,21 +114,23 @@ def _read_parts(file: IO[bytes]) -> Iterator[_Part]:
 
 def _parts(snapshot: RedisSnapshot | None, database: Database | None) -> Iterator[_Part]:
     for key in snapshot.keys if snapshot else ():
-        for words in _in_lines(key.items):
+        for words in _in_groups(key.items):
             yield _Part(key.kind, words, key.name, key.expires_in_ms)
     if database is not None:
         stream = (
             database.stream(snapshot.batches, snapshot.moving) if snapshot else database.stream()
         )
         for kind, rows in groupby(stream, type):
-            yield from (_Part(_KINDS[kind], words) for words in _in_lines(rows))
+            yield from (_Part(_KINDS[kind], words) for words in _in_groups(rows))
 
 
-def _in_lines(items: Iterable[tuple[bytes, ...]]) -> Iterator[list[bytes]]:
+def _in_groups(
+    items: Iterable[tuple[bytes, ...]], most: int = _LINE_ITEMS, most_bytes: int = _LINE_BYTES
+) -> Iterator[list[bytes]]:
     words, size = list[bytes](), 0
     for count, item in enumerate(items, 1):
         words += item
-        if (size := size + sum(map(len, item))) > _LINE_BYTES or count % _LINE_ITEMS == 0:
+        if (size := size + sum(map(len, item))) > most_bytes or count % most == 0:
             yield words
             words, size = [], 0
     if words:
