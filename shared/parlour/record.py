@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Final, Literal, Self
+from typing import Any, Final, Literal, NamedTuple, Self
 
 import msgspec
 from msgspec import UNSET, UnsetType
@@ -162,13 +162,27 @@ class _Versioned(msgspec.Struct):
 
 def read_records(path: Path | str) -> Iterator[Record]:
     """The records of a file that has one on each line."""
+    return map(RecordLine.read, record_lines(path))
+
+
+class RecordLine(NamedTuple):
+    """A record that has not been decoded yet, which takes far longer than finding it."""
+
+    place: str
+    text: str
+
+    def read(self) -> Record:
+        try:
+            return Record.from_json(self.text)
+        except ParlourError as error:
+            raise ParlourError(error.code, f"{self.place}: {error}") from None
+
+
+def record_lines(path: Path | str) -> Iterator[RecordLine]:
     with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_RECORD_BYTES), ""), 1):
-            try:
-                if len(line) >= MAX_RECORD_BYTES:
-                    message = f"longer than {MAX_RECORD_BYTES >> 20} MiB"
-                    raise ParlourError(ErrorCode.TOO_LARGE, message)
-                if line.strip():
-                    yield Record.from_json(line)
-            except ParlourError as error:
-                raise ParlourError(error.code, f"{path}, line {number}: {error}") from None
+            if len(line) >= MAX_RECORD_BYTES:
+                message = f"{path}, line {number}: longer than {MAX_RECORD_BYTES >> 20} MiB"
+                raise ParlourError(ErrorCode.TOO_LARGE, message)
+            if not line.isspace():
+                yield RecordLine(f"{path}, line {number}", line)

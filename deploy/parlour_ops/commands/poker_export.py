@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from parlour import ErrorCode, ParlourError, read_records
+from parlour import ErrorCode, ParlourError
 from parlour._text import plural
+from parlour.record import record_lines
 from parlour_ops import arguments
 from parlour_ops.commands.replay import check_viewer
 from parlour_ops.files import outputs
@@ -43,8 +44,8 @@ def export(
         phh.read_histories(file)  # which refuses a card room's own format, and says what to do
         raise ParlourError(ErrorCode.BAD_RECORD, f"{file} holds PHH already, and no records")
     histories: list[phh.History] = []
-    for number, record in enumerate(read_records(file), 1):
-        if record.game not in POKER_GAMES or game not in (None, number):
+    for number, line in enumerate(record_lines(file), 1):
+        if game not in (None, number) or (record := line.read()).game not in POKER_GAMES:
             continue
         check_viewer(record, seat, spectator)
         try:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import click
 
-from parlour import ErrorCode, ParlourError, Record, read_records, verify
+from parlour import ErrorCode, ParlourError, Record, verify
 from parlour.messages.tables import GetRecord, RecordFound
+from parlour.record import record_lines
 from parlour_ops import arguments, hall
 from parlour_ops.files import outputs
 from parlour_ops.files.outputs import Output
@@ -47,10 +48,10 @@ def require_page(html: Path, file: Path) -> None:
 
 
 def _read_game(file: Path, number: int) -> Record:
-    record = next(islice(read_records(file), number - 1, None), None)
-    if record is None:
+    line = next(islice(record_lines(file), number - 1, None), None)
+    if line is None:
         raise ParlourError(ErrorCode.BAD_RECORD, f"{file} has no game {number}")
-    verify(record)
+    verify(record := line.read())
     return record
 
 

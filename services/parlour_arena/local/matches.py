@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from math import inf
 from typing import Any, Final
 
@@ -16,7 +17,6 @@ from parlour import Game, Options, Record, find_game
 from parlour._bots.sandbox.sandbox import Sandbox
 from parlour._bots.spec import BotSpec
 from parlour._embedded.table import EmbeddedTable, require_playable
-from parlour._embedded.worker_process import Parent
 from parlour._embedded.workers import Workers
 from parlour._protocol.names import house_player
 from parlour._remote.guests import guest_name, start_guests
@@ -80,14 +80,9 @@ class Matches:
         table = self.game.name, self.options, self.bots, self.time
         parts = (seeds[start : start + size] for start in range(0, len(seeds), size))
         with Workers() as pool:
-            tasks = (partial(_play_part, *table, *numbered) for numbered in enumerate(parts))
-            ended, due = dict[int, list[bytes]](), 0
-            for number, records in filter(None, pool.results(tasks, workers)):
-                ended[number] = records
-                while due in ended:
-                    for record in ended.pop(due):
-                        report(Record.from_json(record))
-                    due += 1
+            calls = (partial(_play_part, *table, part) for part in parts)
+            for record in chain.from_iterable(pool.results_in_order(calls, workers)):
+                report(Record.from_json(record))
 
     async def play_on_hall(
         self, url: str, report: Callable[[Record], None], *, guests: int, parallel: int
@@ -120,12 +115,10 @@ def _play_part(
     options: Options,
     bots: Sequence[BotSpec],
     control: TimeControl,
-    number: int,
     seeds: Sequence[str | None],
-    _: Parent,
-) -> tuple[int, list[bytes]]:
+) -> list[bytes]:
     with EmbeddedTable(find_game(game), options, bots, control) as table:
-        return number, [table.play(seed).to_json() for seed in seeds]
+        return [table.play(seed).to_json() for seed in seeds]
 
 
 class _Tables:

@@ -11,12 +11,15 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from queue import Empty, SimpleQueue
-from typing import IO, Any, Self
+from typing import IO, Any, Self, TypeVar
 
-from parlour._embedded.worker_process import Done, StillAlive, Task
+from parlour._embedded.worker_process import Done, Parent, StillAlive, Task
 from parlour.errors import ErrorCode, ParlourError
+
+T = TypeVar("T")
 
 # A process group of its own keeps Ctrl-C from a worker, so that its parent decides when it stops.
 if sys.platform == "win32":
@@ -119,6 +122,16 @@ class Workers:
             busy -= result is not None
             yield result
 
+    def results_in_order(self, calls: Iterable[Callable[[], T]], at_once: int) -> Iterator[T]:
+        """Make each call in a worker, and yield the results in the order of the calls."""
+        tasks = (partial(_numbered, number, call) for number, call in enumerate(calls))
+        ended, due = dict[int, T](), 0
+        for number, result in filter(None, self.results(tasks, at_once)):
+            ended[number] = result
+            while due in ended:
+                yield ended.pop(due)
+                due += 1
+
     def next_result(self, seconds: float) -> Any:
         """Return the result of the next task to end, or None if none ends in time."""
         try:
@@ -131,3 +144,7 @@ class Workers:
         if isinstance(report.result, ParlourError):
             raise report.result
         return report.result
+
+
+def _numbered(number: int, call: Callable[[], T], _: Parent) -> tuple[int, T]:
+    return number, call()
