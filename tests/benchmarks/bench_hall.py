@@ -3,6 +3,7 @@
 import resource
 import tempfile
 import time
+from math import inf
 from pathlib import Path
 from statistics import median
 
@@ -11,24 +12,26 @@ import uvloop
 from parlour_ops.stack.local.plan import redis_url
 from tests.benchmarks import boardgameio
 from tests.benchmarks.hall_load import load, make_accounts
-from tests.benchmarks.measuring import report
 from tests.support.hall import Hall
 
-ROUNDS = 3
+ROUNDS = 5
 COMMAND = "play", "tarot", "--stack", "--games=2000", "--parallel=200", *["--bot=random"] * 4
 
 
-def medians(*contestants):
-    """Over rounds in which they take turns."""
+def in_turns(*contestants):
+    """Return each one's figures, from rounds in which they take turns."""
     rounds = [[measure() for measure in contestants] for _ in range(ROUNDS)]
-    return map(median, zip(*rounds, strict=True))
+    return zip(*rounds, strict=True)
 
 
-def at_most(work, ours, peer, theirs, target, unit):
-    verdict = "met" if ours <= target * theirs else "MISSED"
+def report(work, ours, peer, theirs, unit, *, least=0, most=inf):
+    """A ratio is of two figures from one round."""
+    ratios = sorted(a / b for a, b in zip(ours, theirs, strict=True))
+    verdict = "met" if least <= median(ratios) <= most else "MISSED"
+    target = f"at least {least} ×" if least else f"at most {most} ×"
     print(
-        f"{work}: {ours:,.2f} {unit}; {peer}: {theirs:,.2f}; "
-        f"{ours / theirs:.2f} × against at most {target} ×: {verdict}",
+        f"{work}: {median(ours):,.2f} {unit}; {peer}: {median(theirs):,.2f}; "
+        f"{median(ratios):.2f} × ({ratios[0]:.2f} to {ratios[-1]:.2f}) against {target}: {verdict}",
         flush=True,
     )
 
@@ -44,35 +47,35 @@ def main():
         def run(*arguments, **settings):
             return uvloop.run(load(hall, *arguments, **settings))
 
-        def peer(*arguments, figure="rate"):
-            return lambda: boardgameio.measure(*arguments)[figure]
+        def peer(*arguments):
+            return lambda: boardgameio.measure(*arguments)["rate"]
 
         def whole_command():
             start = time.perf_counter()
             games = hall.shell.json_lines(*COMMAND)
             return sum(game["moves"] for game in games) / (time.perf_counter() - start)
 
-        like, on_redis = medians(
+        like, on_redis = in_turns(
             lambda: run(accounts, 200, deals=2, live=True).rate, peer(200, 2, store)
         )
         work = "800 connections at 200 tables, all following live"
-        report(work, like, "boardgame.io on Redis", on_redis, 1.2, "moves/s")
-        spread = run(accounts, 200, deals=2).rate
-        print(f"  telling only the next seat: {spread:,.0f} moves/s, {spread / on_redis:.2f} ×")
+        report(work, like, "boardgame.io on Redis", on_redis, "moves/s", least=2.5)
 
-        batched, command, in_memory = medians(
+        batched, command, in_memory = in_turns(
             lambda: run(four, 200, deals=6).rate, whole_command, peer(200, 2)
         )
-        report("4 bots at 200 tables", batched, "boardgame.io in memory", in_memory, 8, "moves/s")
-        live = run(four, 200, deals=3, live=True).rate
-        print(f"  all four following live: {live:,.0f} moves/s, {live / in_memory:.2f} ×")
-        report("parlour play --stack", command, "boardgame.io in memory", in_memory, 6, "moves/s")
+        name = "boardgame.io in memory"
+        report("4 bots at 200 tables", batched, name, in_memory, "moves/s", least=10)
+        report("parlour play --stack", command, name, in_memory, "moves/s", least=8)
 
-        ours, theirs = medians(
-            lambda: run(four, 1, deals=25).median, peer(1, 30, store, figure="median")
+        ours, theirs = in_turns(
+            lambda: 1e3 * run(four, 1, deals=25).median,
+            lambda: 1e3 * boardgameio.measure(1, 30, store)["median"],
         )
-        at_most("One table", ours * 1e3, "boardgame.io on Redis", theirs * 1e3, 1, "ms a move")
+        report("One table", ours, "boardgame.io on Redis", theirs, "ms a move", most=0.7)
 
-        crowded = run(four, 2000, deals=1).cpu_per_move
-        usual = run(four, 200, deals=1).cpu_per_move
-        at_most("2,000 tables", crowded * 1e6, "200 tables", usual * 1e6, 1.2, "µs of CPU a move")
+        crowded, usual = in_turns(
+            lambda: 1e6 * run(four, 2000, deals=1).cpu_per_move,
+            lambda: 1e6 * run(four, 200, deals=1).cpu_per_move,
+        )
+        report("2,000 tables", crowded, "200 tables", usual, "µs of CPU a move", most=1.1)

@@ -4,6 +4,7 @@ import asyncio
 import time
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from statistics import median
 
@@ -46,8 +47,21 @@ async def make_accounts(hall, count):
 
 
 async def load(hall, accounts, tables, deals, live=False):
-    """Each table seats the next four of `accounts`. The clock runs from first turn to last end."""
+    """Each table seats the next four of `accounts`.
+
+    As with the peer, play is timed from the moment when everybody is seated to the last end.
+    """
     asked, begun, ended, done = [], set(), set(), asyncio.Event()
+    held, all_seated = [], asyncio.Event()
+
+    class Executor(InlineExecutor):
+        def answer(self, turn, then):
+            if all_seated.is_set():
+                then(self.agent.answer(turn))
+            else:
+                held.append(partial(self.answer, turn, then))
+                if len(held) == tables:
+                    all_seated.set()
 
     def watch(notice):
         if isinstance(notice, YourTurn):
@@ -74,10 +88,13 @@ async def load(hall, accounts, tables, deals, live=False):
     async with AsyncExitStack() as stack:
         operator, runners = await stack.enter_async_context(Client(hall.url)), {}
         for name, url in accounts.items():
-            runner = BotClient(url, lambda _: InlineExecutor(PythonAgent(lambda _: play)), watch)
+            runner = BotClient(url, lambda _: Executor(PythonAgent(lambda _: play)), watch)
             runners[name] = await stack.enter_async_context(runner)
-        cpu = cpu_seconds(hall)
         await asyncio.gather(*map(open_table, range(tables)))
+        await asyncio.wait_for(all_seated.wait(), 120)
+        cpu, asked[:] = cpu_seconds(hall), [time.perf_counter()]
+        for answer in held:
+            answer()
         await asyncio.wait_for(done.wait(), 600)
         seconds, cpu = time.perf_counter() - asked[0], cpu_seconds(hall) - cpu
     return Figures(
