@@ -1,50 +1,37 @@
-"""What the sandbox costs a Python bot, over whole games of Guillotine and in a block of deals."""
+"""What the sandbox costs `parlour compare` with a Python bot, which starts afresh for each game."""
 
 import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from parlour import find_game
-from parlour._bots.sandbox.cores import own_core
-from parlour._bots.sandbox.sandbox import Sandbox
-from parlour._bots.spec import BotSpec
-from parlour._embedded.block import play_block
-from parlour._embedded.table import EmbeddedTable
-from parlour.messages.tables import TimeControl
-from tests.support.blocks import block, faults
 from tests.support.bots import SOURCES
+from tests.support.shell import Shell
 
-GAMES = 20
-BLOCK = 500
+COMMAND = "compare", "bot.py", "heuristic", "--game", "dominoes", "--option", "deals=1"
+DEALS = 200, 2000
 ROUNDS = 3
+TARGET = 3
 
 
-def seconds_a_game(path, sandbox):
-    """With the start of its processes, against three `heuristic` bots."""
-    game, began = find_game("guillotine"), time.perf_counter()
-    bots = [BotSpec.parse(it) for it in (str(path), *["heuristic"] * 3)]
-    with EmbeddedTable(game, game.options(), bots, TimeControl(), sandbox) as table:
-        assert not any(table.play(str(seed)).ejections for seed in range(GAMES))
-    return (time.perf_counter() - began) / GAMES
-
-
-def seconds_a_deal(path, sandbox):
-    """In a block of one-hand games of Dominoes, as a bot is marked."""
-    games, began = block(BLOCK), time.perf_counter()
-    with own_core():
-        assert not any(faults(play_block(BotSpec.parse(str(path)), games, sandbox)))
-    return (time.perf_counter() - began) / BLOCK
+def seconds(shell, *words):
+    began = time.perf_counter()
+    shell.run(*COMMAND, "--seed", 1, *words)
+    return time.perf_counter() - began
 
 
 def main():
     with TemporaryDirectory() as folder:
-        (path := Path(folder, "bot.py")).write_text(SOURCES["bot.py"])
-        for measure, unit in (seconds_a_game, "game"), (seconds_a_deal, "deal in a block"):
-            walls = None, Sandbox.require()
-            rounds = [[measure(path, each) for each in walls] for _ in range(ROUNDS)]
+        shell = Shell(Path(folder), Path(folder, "home"))
+        shell.write("bot.py", SOURCES["bot.py"])
+        for deals in DEALS:
+            ways = ("--deals", deals), ("--deals", deals, "--sandbox")
+            rounds = [[seconds(shell, *way) for way in ways] for _ in range(ROUNDS)]
             plain, sandboxed = map(median, zip(*rounds, strict=True))
+            ratio = sandboxed / plain
+            verdict = "met" if ratio <= TARGET else "MISSED"
             print(
-                f"{1000 * plain:.1f} ms a {unit}, and {1000 * sandboxed:.1f} sandboxed: "
-                f"{sandboxed / plain:.2f} times"
+                f"{deals:,} deals: {plain:.1f} s, and {sandboxed:.1f} s in the sandbox; "
+                f"{ratio:.2f} × against at most {TARGET} ×: {verdict}",
+                flush=True,
             )
