@@ -1,6 +1,6 @@
 """Running a tournament's file, whether it is played on this machine or on a hall."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -60,7 +60,8 @@ class Arena(Protocol):
 
     def rerun(self, tournament: Tournament, appeal: Appeal, progress: Progress) -> None: ...
 
-    def games_of(self, tournament_id: str, mark: Mark) -> list[MarkedGame]: ...
+    def games_of(self, tournament_id: str, marks: Sequence[Mark]) -> Iterator[list[MarkedGame]]:
+        """Yield the games behind each mark."""
 
     def class_of(self, tournament: Tournament) -> ClassFound | None:
         """Return the students of the tournament's course, if it has one."""

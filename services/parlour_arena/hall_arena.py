@@ -2,7 +2,9 @@
 
 import asyncio
 import time
+from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack
+from functools import partial
 from pathlib import Path
 from typing import Final, TypeVar
 
@@ -10,6 +12,7 @@ from parlour import ErrorCode, ParlourError
 from parlour._remote.event_loop import with_client
 from parlour._remote.guests import start_guests
 from parlour._remote.marked_games import MarkedGame, marked_games, tournament_games
+from parlour._remote.records import download_records
 from parlour._remote.submitting import Which, hand_ins_of
 from parlour.client import Client
 from parlour.messages import Done, Reply, Request
@@ -37,7 +40,6 @@ from parlour.messages.arena import (
 from parlour.messages.courses import ClassFound, GetClass
 from parlour.messages.marks import GetMarks, Mark, MarksFound, Scheme, SetScheme
 from parlour.messages.submissions import RUNNER, HandInsListed, ListHandIns
-from parlour.messages.tables import GetRecord, RecordFound
 from parlour_arena.arena import Appeal, KeepRecord, Progress, contest_to_resume
 from parlour_arena.assignment_checks import left_out_notes, time_notes
 from parlour_arena.file.tournament_file import TournamentFile
@@ -45,6 +47,8 @@ from parlour_arena.hall_roll import HallRoll
 from parlour_arena.schedule.house_version import require_same_house_bots
 from parlour_arena.standings.game_rows import amended_rows
 
+_MARKS_AT_ONCE: Final = 50
+"""How many students' games are fetched on one connection, and held in memory together."""
 _POLL_SECONDS: Final = 0.25
 _ANSWER_SECONDS: Final = 30.0
 _REQUEST_SECONDS: Final = 120.0
@@ -112,8 +116,12 @@ class HallArena:
         order = VoidGame(tournament=tournament_id, game_id=game_id, reason=reason)
         self._ask(order, TournamentFound)
 
-    def games_of(self, tournament_id: str, mark: Mark) -> list[MarkedGame]:
-        return with_client(self.url, lambda client: marked_games(client, mark))
+    def games_of(self, tournament_id: str, marks: Sequence[Mark]) -> Iterator[list[MarkedGame]]:
+        async def fetch(some: Sequence[Mark], client: Client) -> list[list[MarkedGame]]:
+            return [await marked_games(client, mark) for mark in some]
+
+        for start in range(0, len(marks), _MARKS_AT_ONCE):
+            yield from with_client(self.url, partial(fetch, marks[start : start + _MARKS_AT_ONCE]))
 
     def rerun(self, tournament: Tournament, appeal: Appeal, progress: Progress) -> None:
         async def watch(client: Client) -> None:
@@ -146,13 +154,17 @@ class HallArena:
         return amended_rows(standings, rows_of)
 
     def _rows_of(self, tournament_id: str) -> list[GameRow]:
-        page = GameRowsListed(rows=[], next=0)
-        rows: list[GameRow] = []
-        while page.next is not None:
-            request = ListGameRows(tournament=tournament_id, offset=page.next)
-            page = self._ask(request, GameRowsListed)
-            rows += page.rows
-        return rows
+        async def fetch(client: Client) -> list[GameRow]:
+            page, rows = GameRowsListed(rows=[], next=0), []
+            while page.next is not None:
+                request = ListGameRows(tournament=tournament_id, offset=page.next)
+                page = await client.request(
+                    request, GameRowsListed, to=ARENA, timeout=_ANSWER_SECONDS
+                )
+                rows += page.rows
+            return rows
+
+        return with_client(self.url, fetch)
 
     def start(self, tournament_id: str) -> Tournament:
         return self._ask(StartTournament(tournament=tournament_id), TournamentFound).tournament
@@ -301,8 +313,5 @@ async def _ask_arena(client: Client, request: Request) -> Tournament:
 
 async def _fetch_records(client: Client, tournament: Tournament, keep: KeepRecord) -> None:
     games = [game.summary.id async for game in tournament_games(client, tournament.id)]
-    for game_id in reversed(games):
-        found = await client.request(
-            GetRecord(game_id=game_id), RecordFound, timeout=_REQUEST_SECONDS
-        )
-        keep(found.record.to_json())
+    async for record in download_records(client, games[::-1]):
+        keep(record.to_json())

@@ -18,6 +18,7 @@ class Audience:
         self.account = account
         self.courses = {access.course.id: access for access in courses}
         self._reading = reading
+        self._first_members: set[str] | None = None
 
     @classmethod
     async def load(cls, store: Store, account: str) -> Self:
@@ -59,5 +60,7 @@ class Audience:
         """Format 2 stored no course. Its students' games at no table are the first course's."""
         if game.course_id or game.table is not None:
             return game.course_id
-        members = await self._reading.store.redis.hmget(members_key(FIRST_COURSE), game.players)
-        return FIRST_COURSE if any(members) else ""
+        if self._first_members is None:
+            members = await self._reading.store.redis.hkeys(members_key(FIRST_COURSE))
+            self._first_members = {name.decode() for name in members}
+        return "" if self._first_members.isdisjoint(game.players) else FIRST_COURSE

@@ -34,6 +34,7 @@ Query: TypeAlias = (
     tables.GetTable
     | tables.ListTables
     | tables.GetRecord
+    | tables.GetRecords
     | tables.GetSheet
     | ListAccounts
     | GetSession
@@ -79,8 +80,11 @@ class Queries:
             case results.ListRecords():
                 return await records.list_records(self._store, sender, request)
             case tables.GetRecord():
-                record = await records.find_record(self._store, sender, request.game_id)
+                [record] = await records.find_records(self._store, sender, [request.game_id])
                 return tables.RecordFound(id=request.id, record=record)
+            case tables.GetRecords():
+                found = await records.find_records(self._store, sender, request.game_ids)
+                return tables.RecordsFound(id=request.id, records=found)
             case tables.GetSheet():
                 return await sheet.find_sheet(self._store, sender, request, await self._privacy())
             case GetSpelling():

@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from parlour import read_records
 from tests.support.class_bots import BOTS, HOUSE, TERMS, marks_from_scores, write_bots
 from tests.support.shell import wait_for
 
@@ -293,6 +294,10 @@ def the_course_ends(term):
     assert zipfile.ZipFile(kept / "assignments/hw1/Flo Tan/1.zip").namelist() == ["last.py"]
     assert sum("77.5" in path.read_text() for path in kept.glob("tournaments/*/marks.csv")) == 1
     shell.run("verify", kept / "games.jsonl")
+    played = {
+        record.id for record in read_records(kept / "games.jsonl") if "Ann Lee" in record.players
+    }
+    assert {path.stem for path in kept.glob("logs/Ann Lee/*.log")} >= played != set()
     shell.run("course", "erase", "main", typed="y\n")
     assert shell.run("account", "list").stdout.splitlines() == [
         "Ann Lee",

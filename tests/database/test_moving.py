@@ -197,5 +197,5 @@ async def test_an_erased_name_leaves_both_stores_and_the_games_stay(stores):
 
 def test_a_failure_names_neither_a_password_nor_a_statement():
     with pytest.raises(ParlourError) as caught:
-        Database("postgresql://hall:secret@127.0.0.1:1/hall").record("game")
+        Database("postgresql://hall:secret@127.0.0.1:1/hall").file("game")
     assert (caught.value.code, "secret" in caught.value.message) == ("no-store", False)

@@ -6,19 +6,22 @@ from msgspec.structs import astuple, replace
 
 from parlour import verify
 from parlour._protocol.credentials import account_url
+from parlour._remote.records import download_records
 from parlour._store.stored_games import SEALED, SUMMARIES
 from parlour.client import GameEvent, Session, StateEvent
 from parlour.messages import Done
 from parlour.messages.accounts import RemoveAccount
 from parlour.messages.games import GameEnded, Sync, YourTurn
-from parlour.messages.results import Results
+from parlour.messages.results import MAX_PAGE, Results
 from parlour.messages.tables import (
     CloseTable,
     CreateTable,
     FindSeat,
+    GetRecords,
     JoinTable,
     LeaveTable,
     ListTables,
+    RecordsFound,
     Say,
     Seat,
     TableFound,
@@ -148,6 +151,19 @@ async def test_a_private_table_and_its_games_exist_only_for_the_invited(people):
     assert await listed(stranger.games(player=host.table.host)) == []
     assert await refusal(stranger.record(host.table.game_id)) == "unknown-record"
     assert host.table.game_id in await listed((await people.operator()).games())
+
+
+async def test_records_come_many_at_once_up_to_the_first_that_is_not_ones_own(people):
+    public, private = await people.host(), await people.host(private=True, auto_start=False)
+    for host in (public, private):
+        await host.start()
+        await play_out(host)
+    stranger, (seen, hidden) = await people(), (public.table.game_id, private.table.game_id)
+    found = await stranger.request(GetRecords(game_ids=[seen, seen, hidden, seen]), RecordsFound)
+    assert found.records in ([record := await stranger.record(seen)], [record, record])
+    assert await refusal(listed(download_records(stranger, [seen, hidden]))) == "unknown-record"
+    wanted = [seen, hidden] * MAX_PAGE
+    assert await listed(download_records(await people.operator(), wanted)) == wanted
 
 
 async def test_those_who_ask_for_any_table_meet_and_house_bots_fill_in(people):

@@ -1,6 +1,5 @@
 """`parlour tournament grades`, `rerun` and `void`."""
 
-from functools import partial
 from pathlib import Path
 
 import click
@@ -94,7 +93,7 @@ def grades(
     if pages:
         address = Home.from_environment().web_url().rstrip("/") if arena.place == "hall" else None
         arena.note_shown(found.id)
-        files.write_pages(title, result.marks, partial(arena.games_of, found.id), address)
+        files.write_pages(title, result.marks, arena.games_of(found.id, result.marks), address)
         print_line(f"Pages: {pages}", err=is_piped)
     if publish:
         print_line(f"Each student's mark is at /marks/{found.id} on the hall.", err=is_piped)

@@ -110,7 +110,7 @@ def mark(
     files.write(marks, students, fill_gradebook(book, marks, students, *heading), is_piped=is_piped)
     if pages:
         marking.note_shown()
-        files.write_pages(title, marks, marking.games_of, None)
+        files.write_pages(title, marks, marking.games_of(marks), None)
         print_line(f"Pages: {pages}", err=is_piped)
     if terms.deadline and datetime.now(UTC) <= terms.deadline:
         due = time_text(terms, terms.deadline)

@@ -1,6 +1,5 @@
 """`parlour records`."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from datetime import timedelta
 from typing import Final
@@ -12,6 +11,7 @@ from parlour._parsing.moments import parse_moment
 from parlour._protocol.names import is_player, spelling
 from parlour._remote.event_loop import run_client
 from parlour._remote.marked_games import tournament_games
+from parlour._remote.records import download_records
 from parlour.client import Session
 from parlour.messages.arena import (
     ARENA,
@@ -26,8 +26,6 @@ from parlour_arena.standings.amendments import find_entrant
 from parlour_ops import arguments, hall
 from parlour_ops.terminal.output import print_json, print_table
 from parlour_ops.terminal.results import result_text
-
-_AT_ONCE: Final = 16
 
 _FILTERS: Final = {
     "game": ("NAME", "Only games of this kind."),
@@ -84,9 +82,8 @@ def export(game_ids: tuple[str, ...], url: str, **filters: str | None) -> None:
         async with Session(url, inbox=False) as session:
             ids = [typed.strip() for typed in game_ids]
             ids = ids or [game.id async for game in _games(session, False, **filters)][::-1]
-            for start in range(0, len(ids), _AT_ONCE):
-                some = map(session.record, ids[start : start + _AT_ONCE])
-                print_json(*await asyncio.gather(*some))
+            async for record in download_records(session, ids):
+                print_json(record)
 
     run_client(download())
 

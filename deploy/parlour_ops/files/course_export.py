@@ -10,6 +10,7 @@ logs/STUDENT/GAME.log          what their bot printed in its latest games and fa
 """
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -17,7 +18,9 @@ import msgspec
 from parlour import ParlourError
 from parlour._remote.event_loop import run_client
 from parlour._remote.marked_games import tournament_games
+from parlour._remote.records import download_records
 from parlour._remote.submitting import Which, download_zip, hand_ins_of
+from parlour._system.batches import in_batches
 from parlour._text.spreadsheet import to_csv
 from parlour.client import Session
 from parlour.messages import arena, submissions
@@ -70,7 +73,8 @@ class _Export:
         entries = (await session.request(asked, submissions.HistoryFound, to=RUNNER)).entries
         rows = ([each.time.isoformat(), each.by, each.student, each.text] for each in entries)
         self._write(f"{folder}/history.csv", to_csv([["time", "by", "student", "what"], *rows]))
-        for account in self._everyone:
+
+        async def write_hand_ins(account: str) -> None:
             own, path = await hand_ins_of(session, which, account), f"{folder}/{file_stem(account)}"
             self._write(f"{path}/hand-ins.json", own)
             for number in (each.version for each in own.versions):
@@ -78,27 +82,36 @@ class _Export:
                 self._write(f"{path}/{number}.zip", data)
                 await self._write_log(f"{path}/{number}.log", account, f"{own.trial_log}{number}")
 
+        await in_batches(write_hand_ins, list(self._everyone))
+
     async def _write_tournament(self, tournament: arena.Tournament) -> None:
         folder, asked = f"tournaments/{tournament.id}", arena.GetStandings(tournament=tournament.id)
         found = await self._session.request(asked, arena.StandingsFound, to=ARENA, timeout=120)
         self._write(f"{folder}/standings.json", found.standings)
         if tournament.terms.method == "alone":
-            with (self._folder / folder / "games.jsonl").open("wb") as file:
-                async for game in tournament_games(self._session, tournament.id):
-                    file.write((await self._session.record(game.summary.id)).to_json() + b"\n")
+            ids = [game.summary.id async for game in tournament_games(self._session, tournament.id)]
+            await self._write_records(f"{folder}/games.jsonl", ids)
         if tournament.has_marks:
             request = GetMarks(tournament=tournament.id)
             marks = await self._session.request(request, MarksFound, to=ARENA, timeout=120)
             self._write(f"{folder}/marks.csv", marks_csv(marks.published, self._everyone))
 
     async def _write_games(self) -> None:
-        with (self._folder / "games.jsonl").open("wb") as file:
-            async for game in self._session.games():
-                if game.course_id == self._found.course.id:
-                    file.write((await self._session.record(game.id)).to_json() + b"\n")
-                    for account in self._everyone.keys() & game.players:
-                        name = f"logs/{file_stem(account)}/{game.id}.log"
-                        await self._write_log(name, account, game.id)
+        course_id = self._found.course.id
+        ids = [game.id async for game in self._session.games() if game.course_id == course_id]
+        await self._write_records("games.jsonl", ids)
+        await in_batches(partial(self._write_game_logs, set(ids)), list(self._everyone))
+
+    async def _write_game_logs(self, game_ids: set[str], account: str) -> None:
+        asked = submissions.ListLogs(owner=account, limit=submissions.MAX_LOGS)
+        listed = await self._session.request(asked, submissions.LogsListed, to=RUNNER)
+        for game_id in game_ids & {game.game_id for game in listed.games}:
+            await self._write_log(f"logs/{file_stem(account)}/{game_id}.log", account, game_id)
+
+    async def _write_records(self, name: str, game_ids: list[str]) -> None:
+        with (self._folder / name).open("wb") as file:
+            async for record in download_records(self._session, game_ids):
+                file.write(record.to_json() + b"\n")
 
     async def _write_log(self, name: str, account: str, log_id: str) -> None:
         with suppress(ParlourError):  # only the latest logs are kept, and only of handed-in bots

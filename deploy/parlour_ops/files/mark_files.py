@@ -1,6 +1,6 @@
 """The files that marks go into: a list, the gradebook, and a page for each student."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,15 +69,15 @@ class MarkFiles(NamedTuple):
         self,
         title: str,
         marks: Sequence[Mark],
-        games_of: Callable[[Mark], list[MarkedGame]],
+        games: Iterable[list[MarkedGame]],
         address: str | None,
     ) -> None:
         """The pages show games, so first note that their deals are shown."""
         assert self.pages is not None
         self.pages.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for mark in marks:
+        for mark, own_games in zip(marks, games, strict=True):
             stem = outputs.file_stem(mark.player if mark.is_teams else mark.name)
             path = self.pages / f"{stem}.html"
             outputs.require_writable({Output.FEEDBACK: path}, subject=self.subject)
-            page = mark_page(title, mark, games_of(mark), address)
+            page = mark_page(title, mark, own_games, address)
             outputs.write(path, Output.FEEDBACK, page, self.subject, is_private=True)

@@ -1,5 +1,7 @@
 """The tournaments that are played on this machine, with no servers."""
 
+from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 from msgspec import UNSET
@@ -44,18 +46,19 @@ class LocalArena(WithoutHall):
     def note_shown(self, tournament_id: str) -> None:
         """A contest's deals are its own, and are never played by another."""
 
-    def games_of(self, tournament_id: str, mark: Mark) -> list[MarkedGame]:
+    def games_of(self, tournament_id: str, marks: Sequence[Mark]) -> Iterator[list[MarkedGame]]:
         local = LocalTournament(self._path / tournament_id)
         entrants = all_entrants(local.tournament().terms.entrants, local.amendments())
-        number = [entrant.name for entrant in entrants].index(mark.name)
-        games = []
-        for game in local.outcomes(None if mark.tournament == tournament_id else mark.tournament):
-            if number in game.seats:
-                seat = game.seats.index(number)
-                name = game_id(mark.tournament, game.deal, game.table)
-                fault, message = game.forfeits.get(seat), game.messages.get(seat, "")
-                games.append(MarkedGame(name, game.scores[seat], fault, message))
-        return games
+        names, outcomes = [entrant.name for entrant in entrants], cache(local.outcomes)
+        for mark in marks:
+            number, games = names.index(mark.name), []
+            for game in outcomes(None if mark.tournament == tournament_id else mark.tournament):
+                if number in game.seats:
+                    seat = game.seats.index(number)
+                    name = game_id(mark.tournament, game.deal, game.table)
+                    fault, message = game.forfeits.get(seat), game.messages.get(seat, "")
+                    games.append(MarkedGame(name, game.scores[seat], fault, message))
+            yield games
 
     def void(self, tournament_id: str, game_id: str, reason: str) -> None:
         local = LocalTournament(self._path / tournament_id)

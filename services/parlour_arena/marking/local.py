@@ -1,6 +1,6 @@
 """The markings that are measured on this machine, with no servers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -61,8 +61,11 @@ class LocalMarkings(WithoutHall):
         for deal_list in marking.deal_lists:
             self._folder.note_shown(marking.fingerprint(deal_list))
 
-    def games_of(self, tournament_id: str, mark: Mark) -> list[MarkedGame]:
+    def games_of(self, tournament_id: str, marks: Sequence[Mark]) -> Iterator[list[MarkedGame]]:
         marking = self._folder.load(tournament_id)
+        return (self._marked_games(marking, mark) for mark in marks)
+
+    def _marked_games(self, marking: Marking, mark: Mark) -> list[MarkedGame]:
         if (number := marking.current.get(mark.name)) is None:
             return []
         outcomes = list(outcomes_of(marking, number, self._folder.results(marking, [number])))

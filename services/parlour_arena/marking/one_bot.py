@@ -78,7 +78,8 @@ def measure_one(file: TournamentFile, examiner: Examiner, digest: str, seed: str
     marking = markings.measure(file, examiner.sandbox, examiner.pool, examiner.progress, {})
     [mark], standings = markings.marks(marking.id, None).marks, markings.standings(marking.id)
     mean = next(row.mean for row in standings.rows if row.name == mark.name)
-    logs = (game.log for game in markings.games_of(marking.id, mark) if game.fault)
+    [games] = markings.games_of(marking.id, [mark])
+    logs = (game.log for game in games if game.fault)
     return Measured(mark, mean, standings.lowest_wins, next(logs, ""))
 
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -153,9 +153,10 @@ class ClassMarking:
     def note_shown(self) -> None:
         self._markings.note_shown(self._id)
 
-    def games_of(self, mark: Mark) -> list[MarkedGame]:
+    def games_of(self, marks: Sequence[Mark]) -> Iterator[list[MarkedGame]]:
         """The failed trials come first, since no hall has told the student of them."""
-        return [*self._failed_trials[mark.name], *self._markings.games_of(self._id, mark)]
+        for mark, games in zip(marks, self._markings.games_of(self._id, marks), strict=True):
+            yield [*self._failed_trials[mark.name], *games]
 
     def _note_unpunished(self) -> None:
         terms, note = self._examiner.terms, self._examiner.progress.note

@@ -2,7 +2,8 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cached_property
 from secrets import token_hex
 from typing import Final, NamedTuple
 
@@ -38,15 +39,27 @@ class Students:
 
     def __init__(self, accounts: Mapping[str, Student]) -> None:
         self.accounts = dict(accounts)
-        self._identities = {name: Identity(one, name) for name, one in accounts.items()}
-        self._by_id: defaultdict[str, set[str]] = defaultdict(set)
-        self._by_name: defaultdict[str, set[str]] = defaultdict(set)
         self._logins = {account.casefold(): account for account in accounts}
+
+    # Most requests give a login, and need none of these indexes.
+    @cached_property
+    def _identities(self) -> dict[str, Identity]:
+        return {name: Identity(student, name) for name, student in self.accounts.items()}
+
+    @cached_property
+    def _by_id(self) -> defaultdict[str, set[str]]:
+        return self._index(lambda identity: identity.keys)
+
+    @cached_property
+    def _by_name(self) -> defaultdict[str, set[str]]:
+        return self._index(lambda identity: identity.possible_names)
+
+    def _index(self, keys_of: Callable[[Identity], Iterable[str]]) -> defaultdict[str, set[str]]:
+        index = defaultdict(set)
         for account, identity in self._identities.items():
-            for key in identity.keys:
-                self._by_id[key].add(account)
-            for key in identity.possible_names:
-                self._by_name[key].add(account)
+            for key in keys_of(identity):
+                index[key].add(account)
+        return index
 
     def matches(self, student: Student) -> list[str]:
         """Return the accounts that may be this student's, by id or else by name."""

@@ -13,7 +13,7 @@ from parlour._store.stored_games import SEALED, load_summaries, with_result
 from parlour._store.transaction import Transaction
 from parlour._text import printable
 from parlour.messages.accounts import Student
-from parlour.messages.submissions import LogFound, LoggedGame, LogsListed, OwnResult
+from parlour.messages.submissions import MAX_LOGS, LogFound, LoggedGame, LogsListed, OwnResult
 from parlour_course.assignments.finding import Found, assignments_in
 from parlour_course.assignments.teams import load_team
 from parlour_course.audience import Audience
@@ -24,10 +24,7 @@ from parlour_course.courses.students import find_student
 from parlour_course.hand_ins.finding import is_own, own_account, subject_in
 from parlour_course.hand_ins.stored import log_file, log_keys
 
-MAX_KEPT: Final = 500
-"""An account keeps this many logs of games with a fault, and as many of games without."""
-MAX_LISTED: Final = 50
-MAX_LOG: Final = 16 << 10
+MAX_LOG_CHARACTERS: Final = 16 << 10
 
 _TRIAL: Final = re.compile(r"trial-(.+)-(\d{1,6})")
 _games: Final = msgspec.json.Decoder(LoggedGame)
@@ -35,15 +32,16 @@ _games: Final = msgspec.json.Decoder(LoggedGame)
 
 def keep_text(transaction: Transaction, file: str, text: str) -> None:
     """A long log loses its middle, since a traceback is at its end."""
-    if len(text) > MAX_LOG:
-        text = f"{text[: MAX_LOG // 4]}\n(…)\n{text[-MAX_LOG * 3 // 4 :]}"
+    if len(text) > MAX_LOG_CHARACTERS:
+        quarter = MAX_LOG_CHARACTERS // 4
+        text = f"{text[:quarter]}\n(…)\n{text[-3 * quarter :]}"
     put_file(transaction, file, zlib.compress(text.encode()))
 
 
 async def keep_log(transaction: Transaction, owner: str, game: LoggedGame, text: str) -> None:
     keys = log_keys(owner)
     key = keys.faults if game.fault else keys.games
-    for stored in await transaction.store.redis.lrange(key, MAX_KEPT - 1, -1):
+    for stored in await transaction.store.redis.lrange(key, MAX_LOGS - 1, -1):
         delete_file(transaction, log_file(owner, _games.decode(stored).game_id))
         transaction.run("LREM", key, -1, stored)
     transaction.run("LPUSH", key, msgspec.json.encode(game))
@@ -62,12 +60,14 @@ async def delete_logs(
                 transaction.run("LREM", key, 1, stored)
 
 
-async def list_logs(transaction: Transaction, sender: str, typed: str | None) -> LogsListed:
+async def list_logs(
+    transaction: Transaction, sender: str, typed: str | None, limit: int
+) -> LogsListed:
     """Staff see a student's logs only for the assignments of their own courses."""
     redis, known = transaction.store.redis, await _assignments(transaction, sender, typed)
     keys = log_keys(owner := await _owner(transaction, sender, typed))
-    reading = redis.pipeline().lrange(keys.games, 0, MAX_LISTED - 1)
-    reading.lrange(keys.faults, 0, MAX_LISTED - 1)
+    reading = redis.pipeline().lrange(keys.games, 0, limit - 1)
+    reading.lrange(keys.faults, 0, limit - 1)
     games = [_games.decode(data) for stored in await reading.execute() for data in stored]
     sealed = await redis.smismember(SEALED, [game.game_id for game in games]) if games else []
     shown = [

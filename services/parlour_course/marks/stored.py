@@ -63,10 +63,10 @@ async def load_results(store: Store, marking_id: str, keys: list[str]) -> dict[s
     return {key: read_result(packed) for key, packed in zip(keys, stored, strict=True) if packed}
 
 
-async def load_game(store: Store, marking: Marking, number: int, deal: int) -> KeptGame | None:
-    block = next(each for each in marking.blocks(number) if deal < each.first + each.count)
-    packed = await load_file(store, _games_file(marking.id, block.key))
-    return read_games(packed)[deal - block.first] if packed else None
+async def load_games(store: Store, marking_id: str, key: str) -> list[KeptGame]:
+    """Return a block's games, or none if it has not been played."""
+    packed = await load_file(store, _games_file(marking_id, key))
+    return read_games(packed) if packed else []
 
 
 async def delete_blocks(transaction: Transaction, marking_id: str, kept_runs: set[str]) -> None:

@@ -15,7 +15,7 @@ from parlour_course.assignments.stored import load_assignment
 from parlour_course.hand_ins import logs
 from parlour_course.hand_ins.finding import subject_in
 from parlour_course.hand_ins.taking import take_hand_in
-from parlour_course.measured_games import measured_game
+from parlour_course.measured_games import MeasuredGames
 from parlour_course.requests import courses, hand_ins
 from parlour_course.requests.assignments import (
     remove_assignment,
@@ -53,9 +53,9 @@ async def answer(
         case submissions.ListAssignments():
             return await hand_ins.list_assignments(transaction, sender, request.course)
         case submissions.ListLogs():
-            return await logs.list_logs(transaction, sender, request.owner)
+            return await logs.list_logs(transaction, sender, request.owner, request.limit)
         case submissions.GetLog():
-            game = await measured_game(transaction.store, sender, request.game_id)
+            game = await MeasuredGames(transaction.store, sender).find(request.game_id)
             if game and game.log is not None:
                 return submissions.LogFound(text=game.log)
             return await logs.find_log(transaction, sender, request.owner, request.game_id)

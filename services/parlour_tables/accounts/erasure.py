@@ -116,7 +116,7 @@ async def _rename_game(
 
 def _rename_stored_games(name: str, alias: str, database: Database) -> bool:
     positions, renamed = database.positions(GameFilter(name), None, BATCH), []
-    for row in filter(None, map(database.game_row, map(undated, positions))):
+    for row in database.game_rows([undated(position) for position in positions]):
         summary = _renamed_summary(msgspec.json.decode(row.summary, type=GameSummary), name, alias)
         record = _renamed_record(Record.from_json(zlib.decompress(row.record)), summary)
         renamed.append(GameRow(msgspec.json.encode(summary), record))

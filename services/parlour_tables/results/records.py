@@ -1,6 +1,8 @@
 """Listing and fetching finished games, for those who may see them."""
 
-from typing import cast
+import time
+import zlib
+from typing import Final, cast
 
 import msgspec
 from msgspec.structs import replace
@@ -21,9 +23,13 @@ from parlour.messages.games import Sync
 from parlour.messages.results import GameSummary, ListRecords, RecordsListed
 from parlour_course.audience import Audience
 from parlour_course.courses.access import Rank
-from parlour_course.measured_games import measured_game
+from parlour_course.measured_games import MeasuredGames
 from parlour_tables.tables.lobby import read_table
 from parlour_tables.tables.paging import CHUNK, read_index, read_page
+
+REPLY_BYTES: Final = 256 << 10
+REPLY_SECONDS: Final = 0.05
+"""A reply takes no more records once they have this size, deflated, or have taken this long."""
 
 
 async def list_records(store: Store, sender: str, request: ListRecords) -> RecordsListed:
@@ -62,20 +68,42 @@ async def list_records(store: Store, sender: str, request: ListRecords) -> Recor
     return RecordsListed(id=request.id, games=games, next=after)
 
 
-async def find_record(store: Store, sender: str, game_id: str) -> Record:
-    """Return the sender's copy of a record. The operator's is passed on without being decoded."""
-    shown = None if sender == OPERATOR else await _find_summary(store, sender, game_id)
-    may_have = sender == OPERATOR or shown
-    encoded = await stored_games.load_encoded_record(store, game_id) if may_have else None
-    if encoded is None and (measured := await measured_game(store, sender, game_id)):
-        return measured.record
-    if encoded is None:
+async def find_records(store: Store, sender: str, ids: list[str]) -> list[Record]:
+    """Return the sender's copies of the first of these records, as many as suit one reply.
+
+    If the very first is not theirs to have, raise `ParlourError`.
+    """
+    end, measured = time.monotonic() + REPLY_SECONDS, MeasuredGames(store, sender)
+    stored = await stored_games.load_deflated_records(store, ids, REPLY_BYTES)
+    ids, found = ids[: len(stored)], list[Record]()
+    summaries = [None] * len(ids) if sender == OPERATOR else await _visible(store, sender, ids)
+    for game_id, deflated, shown in zip(ids, stored, summaries, strict=True):
+        if deflated is None:
+            game = await measured.find(game_id)
+            record = game.record if game else None
+        else:
+            record = await _copy_for(store, sender, game_id, deflated, shown)
+        if record is None:
+            break
+        found.append(record)
+        if time.monotonic() > end:
+            break
+    if not found:
         raise ParlourError(
-            ErrorCode.UNKNOWN_RECORD, f"you have no finished game '{printable(game_id)}'"
+            ErrorCode.UNKNOWN_RECORD, f"you have no finished game '{printable(ids[0])}'"
         )
-    if shown is None:
-        return cast("Record", msgspec.Raw(encoded))
-    record, own = Record.from_json(encoded), [sender]
+    return found
+
+
+async def _copy_for(
+    store: Store, sender: str, game_id: str, deflated: bytes, shown: GameSummary | None
+) -> Record | None:
+    """The operator's copy is passed on without being decoded."""
+    if sender == OPERATOR:
+        return cast("Record", msgspec.Raw(zlib.decompress(deflated)))
+    if (shown := shown or await _hosted_game(store, sender, game_id)) is None:
+        return None
+    record, own = Record.from_json(zlib.decompress(deflated)), [sender]
     if shown.course_id:
         audience = await Audience.load(store, sender)
         if audience.rank(shown.course_id) >= Rank.ASSISTANT:
@@ -113,9 +141,7 @@ def may_have_record(summary: GameSummary, sender: str, *, is_open: bool) -> bool
     return sender == OPERATOR or (summary.public and is_open) or sender in summary.players
 
 
-async def _find_summary(store: Store, sender: str, game_id: str) -> GameSummary | None:
-    if shown := (await _visible(store, sender, [game_id]))[0]:
-        return shown
+async def _hosted_game(store: Store, sender: str, game_id: str) -> GameSummary | None:
     [(summary, _)] = await stored_games.load_summaries(store, [game_id])
     table = await read_table(store, summary.table) if summary and summary.table else None
     return summary if table and table.public.host == sender else None

@@ -5,8 +5,10 @@ from typing import Final, TypeVar
 
 from parlour._store.positions import undated
 from parlour._store.store import Store
+from parlour.messages.results import MAX_PAGE
 
-CHUNK: Final = 200
+CHUNK: Final = MAX_PAGE + 1
+"""One more than a page, which shows whether another page follows."""
 _CHUNKS: Final = 10
 """How many chunks one request searches, so that a filter with few matches delays nobody."""
 

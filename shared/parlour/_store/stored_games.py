@@ -15,8 +15,8 @@ sealed          set   games whose records only an operator may have, for now
 """
 
 import zlib
-from collections.abc import Iterable
-from typing import Final
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Final
 
 import msgspec
 from msgspec.structs import replace
@@ -31,6 +31,9 @@ from parlour._store.transaction import Transaction
 from parlour.messages.results import GameSummary
 from parlour.record import Record
 from parlour.registry import find_game
+
+if TYPE_CHECKING:
+    from parlour._store.database.database import Database
 
 RECORDS: Final = "records"
 SUMMARIES: Final = "summaries"
@@ -139,15 +142,33 @@ async def load_spec(store: Store, game_id: str) -> GameSpec | None:
 
 
 async def load_record(store: Store, game_id: str) -> Record | None:
-    encoded = await load_encoded_record(store, game_id)
-    return None if encoded is None else Record.from_json(encoded)
+    [deflated] = await load_deflated_records(store, [game_id], 0)
+    return None if deflated is None else Record.from_json(zlib.decompress(deflated))
 
 
-async def load_encoded_record(store: Store, game_id: str) -> bytes | None:
-    """Redis is read first, since a game leaves it only once the database has it."""
-    stored = await store.redis.hget(RECORDS, game_id)
-    stored = stored or await store.archive.run(lambda database: database.record(game_id))
-    return None if stored is None else zlib.decompress(stored)
+async def load_deflated_records(
+    store: Store, ids: list[str], most_bytes: int
+) -> list[bytes | None]:
+    """Return the first of these records, up to the one that takes them past `most_bytes`.
+
+    Redis is read first, since a game leaves it only once the database has it.
+    """
+    distinct = list(dict.fromkeys(ids))
+    recent = dict(zip(distinct, await store.redis.hmget(RECORDS, distinct), strict=True))
+
+    def first(read: Callable[[str], bytes | None]) -> list[bytes | None]:
+        found, size = [], 0
+        for game_id in ids:
+            found.append(deflated := recent[game_id] or read(game_id))
+            if (size := size + len(deflated or b"")) > most_bytes:
+                break
+        return found
+
+    def with_older(database: "Database") -> list[bytes | None]:
+        with database.record_reader() as read:
+            return first(read)
+
+    return first(recent.get) if all(recent.values()) else await store.archive.run(with_older)
 
 
 async def load_summaries(store: Store, ids: list[str]) -> list[tuple[GameSummary | None, bool]]:

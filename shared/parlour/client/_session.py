@@ -94,7 +94,12 @@ class Session(Client):
         """The finished games whose records this account may have, newest first."""
         since, until = (moment and moment.astimezone() for moment in (since, until))
         request = results.ListRecords(
-            game=game, player=player, tournament=tournament, since=since, until=until
+            game=game,
+            player=player,
+            tournament=tournament,
+            since=since,
+            until=until,
+            limit=results.MAX_PAGE,
         )
         while True:
             page = await self.request(request, results.RecordsListed)

@@ -7,7 +7,7 @@ import msgspec
 
 from parlour.game import Score
 from parlour.messages import Count, Id, Message, Reply, Request, Secret
-from parlour.messages.results import GameSummary, PageSize, ResultCommand, ResultNotice
+from parlour.messages.results import MAX_PAGE, GameSummary, PageSize, ResultCommand, ResultNotice
 from parlour.record import Record
 
 MAX_GAMES: Final = 10_000
@@ -246,6 +246,12 @@ class GetRecord(Request, kw_only=True):
     game_id: Id
 
 
+class GetRecords(Request, kw_only=True):
+    """Ask for many records at once, each as `get_record` would give it."""
+
+    game_ids: Annotated[list[Id], msgspec.Meta(min_length=1, max_length=MAX_PAGE)]
+
+
 class GetSheet(Request, kw_only=True):
     """Ask for the games of a table, and of the tables before and after it, with their totals."""
 
@@ -312,6 +318,12 @@ class RecordFound(Reply, kw_only=True):
     record: Record
 
 
+class RecordsFound(Reply, kw_only=True):
+    """The first of the records that were asked for, and at least one. Ask again for the rest."""
+
+    records: list[Record]
+
+
 class TableChanged(Message, kw_only=True):
     """Sent to those who are at a table, have just left it, or have just been asked to it."""
 
@@ -348,9 +360,17 @@ TableCommand: TypeAlias = (
     | ListTables
     | GetTable
     | GetRecord
+    | GetRecords
     | GetSheet
     | ResultCommand
 )
 TableNotice: TypeAlias = (
-    TableFound | TablesListed | RecordFound | SheetFound | TableChanged | Said | ResultNotice
+    TableFound
+    | TablesListed
+    | RecordFound
+    | RecordsFound
+    | SheetFound
+    | TableChanged
+    | Said
+    | ResultNotice
 )

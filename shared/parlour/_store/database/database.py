@@ -1,13 +1,13 @@
 """Everything that is asked of the database. Each call blocks, and is one transaction."""
 
 import sqlite3
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
 from secrets import token_hex
 from typing import Any, Final, Self, TypeVar
 
-from sqlalchemy import Connection, Select, select
+from sqlalchemy import Connection, Select, bindparam, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from parlour._store.database import upgrading, writing
@@ -102,8 +102,12 @@ class Database:
             [(is_busy, _, _)] = cursor.fetchall()
         return not is_busy
 
-    def record(self, game_id: str) -> bytes | None:
-        return self._value(select(games.c.record).where(games.c.id == game_id))
+    @contextmanager
+    def record_reader(self) -> Iterator[Callable[[str], bytes | None]]:
+        """Give a function that returns a game's record. All its calls share one transaction."""
+        query = select(games.c.record).where(games.c.id == bindparam("id"))
+        with self._transaction() as connection:
+            yield lambda game_id: connection.scalar(query, {"id": game_id})
 
     def file(self, name: str) -> bytes | None:
         return self._value(select(files.c.data).where(files.c.id == name))
@@ -134,9 +138,9 @@ class Database:
             query = query.where(seats.c.player == wanted.player)
         return [row[0] for row in self._rows(query.order_by(index.c.position.desc()).limit(most))]
 
-    def game_row(self, game_id: str) -> GameRow | None:
-        found = self._rows(select(games.c.summary, games.c.record).where(games.c.id == game_id))
-        return GameRow(*found[0]) if found else None
+    def game_rows(self, ids: Sequence[str]) -> list[GameRow]:
+        query = select(games.c.summary, games.c.record).where(games.c.id.in_(ids))
+        return [GameRow(*row) for row in self._rows(query)]
 
     def tables_with(self, text: str, after: str, most: int) -> list[TableRow]:
         """Return the tables whose data contains the text, the oldest first."""
