@@ -9,6 +9,12 @@ from parlour import read_records
 
 SMALL = "--game", "dominoes", "--option", "deals=1", "--workers", 1
 BROKEN = "import nosuch"
+MOVES_ONCE = """
+    class Bot:
+        def play(self, turn):
+            self.play = None
+            return turn.default
+"""
 
 
 def test_a_fixed_sample_plays_every_deal_and_its_own_command_repeats_it(shell):
@@ -69,7 +75,8 @@ def test_games_are_reused_only_for_the_same_weights_and_parameters_and_that_is_s
 
     assert "Resuming" not in run("0")
     assert "Those games are reused, and were played from 20" in run("0")
-    assert "Resuming" not in run("-1")
+    assert "Resuming" not in (said := run("-1"))
+    assert "r.jsonl holds games of other bots or terms" in said
     assert "Resuming" not in run("-1", "&n=1")
 
 
@@ -91,7 +98,7 @@ def test_heads_up_it_gives_what_a_wins_and_not_twice_that(shell, sample):
 
 @pytest.mark.long
 def test_a_verdict_that_rests_on_forfeits_says_so(shell):
-    broken = shell.write("broken.py", BROKEN)
+    broken = shell.write("broken.py", MOVES_ONCE)
     [result] = shell.json_lines("compare", "random", broken, *SMALL, "--deals", 40, "--seed", 1)
     assert (result["verdict"], result["rests_on_forfeits"], result["clean"]["deals"]) == (
         "a",
@@ -111,6 +118,24 @@ def test_two_bots_that_never_load_are_an_error(shell):
     )
     assert "nothing to compare" in done.stderr
     assert "No module named 'nosuch'" in done.stderr
+
+
+@pytest.mark.parametrize("sample", [("--deals", 1), ("--deals", 10_000), ()])
+def test_a_bot_that_never_moves_is_not_measured(shell, sample):
+    bot = shell.write("bot.py", "def play(turn, greed=1): return turn.default")
+    done = shell.run("compare", "random", f"{bot}?gred=2", *SMALL, *sample, status=1)
+    assert "no parameter gred; it has greed" in done.stderr
+    assert "bot?gred=2 fails at its first move in every game" in done.stderr
+    assert done.stdout == ""
+
+
+def test_a_budget_may_have_its_digits_in_groups(shell):
+    words = "random", *SMALL, "--deals", 3, "--seed", 1
+    leads = {
+        shell.json_lines("compare", f"search?budget={budget}", *words)[0]["difference"]
+        for budget in ("2000", "2,000", "2_000")
+    }
+    assert len(leads) == 1
 
 
 def test_a_result_is_also_given_in_the_games_own_unit(shell):

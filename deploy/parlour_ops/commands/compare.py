@@ -111,7 +111,14 @@ def compare(
     if seed_file:
         home.write(seed_file, str(seed))
     with open_records(record) as keep, ProgressBar("deals" if deals else "deals at most") as bar:
-        result = run.play(seed, workers, bar, record, keep)
+        try:
+            result = run.play(seed, workers, bar, record, keep)
+        except KeyboardInterrupt:
+            if record:
+                bar.note(
+                    f"The finished games are in {record}. The same command goes on from there."
+                )
+            raise
     if seed_file:
         seed_file.unlink()
     result = msgspec.structs.replace(result, command=_command(click.get_current_context(), seed))

@@ -31,7 +31,7 @@ from parlour_arena.standings.comparison import PairedTest
 
 MAX_LOG_LINES: Final = 50
 HOPELESS_DEALS: Final = 5
-"""Play stops when both bots have forfeited every game of this many deals."""
+"""After this many deals, play stops if one bot has never moved, or both have always forfeited."""
 
 
 def comparison_terms(
@@ -111,7 +111,12 @@ class ComparisonRun:
         if earlier := [outcome for outcome, _ in recorded]:
             progress.note(f"Resuming after {plural(len(earlier), 'game')} in {record_file}.")
             progress.note(reuse_note(min(started for _, started in recorded)))
-        elif self.is_fixed:
+        elif record_file and record_file.is_file() and record_file.stat().st_size:
+            progress.note(
+                f"{record_file} holds games of other bots or terms. They stay in it and do not "
+                f"count. The ids of this comparison's games begin with {scheduler.id}."
+            )
+        if self.is_fixed and not earlier:
             for note in advice(self.terms, is_comparison=True):
                 progress.note(note)
         scheduler.resume(earlier)
@@ -124,6 +129,12 @@ class ComparisonRun:
             raise ParlourError(
                 ErrorCode.BAD_BOT, "both bots forfeit every game, so there is nothing to compare"
             )
+        if (stuck := test.never_moved) is not None:
+            name = self.terms.entrants[stuck].name
+            message = (
+                f"{name} fails at its first move in every game, so there is nothing to compare"
+            )
+            raise ParlourError(ErrorCode.BAD_BOT, message)
         if not test.deals:
             raise ParlourError(ErrorCode.ABORTED, "every game was aborted")
         return test.comparison(test.provenance(seed, self.hashes))
@@ -149,7 +160,8 @@ class ComparisonRun:
                 for line in game.log[:lines_left]:
                     lines_left -= 1
                     progress.note(line if lines_left else "(no more of the bots' output is shown)")
-                if test.is_decided or (test.has_nobody_played and test.deals >= HOPELESS_DEALS):
+                is_hopeless = test.has_nobody_played or test.never_moved is not None
+                if test.is_decided or (is_hopeless and test.deals >= HOPELESS_DEALS):
                     return
 
 

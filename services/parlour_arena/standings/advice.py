@@ -13,13 +13,15 @@ from parlour_arena.schedule.seating import Schedule
 from parlour_arena.standings.measure import Measure, plain_unit
 
 _DEVIATIONS: Final = 2.0
+_FEWEST_TO_FORECAST: Final = 20
 
 
 def reuse_note(since: datetime) -> str:
     """Parlour cannot know every file that a bot reads, so it says when it reuses games."""
     return (
-        f"Those games are reused, and were played from {moment_text(since)} on. If a bot reads a "
-        "file that neither its code nor its parameters name, and that file has changed, start anew."
+        f"Those games are reused, and were played from {moment_text(since)} on. Parlour has "
+        "checked the files that the bots' code and parameters name. If a bot reads another file, "
+        "and that has changed, give the tournament or the file of records another name."
     )
 
 
@@ -43,6 +45,8 @@ def advice(terms: Terms, *, is_comparison: bool = False) -> list[str]:
     if not profile.luck:
         game = find_game(terms.game)
         notes.append(f"No method cancels luck in {game.name}: only more deals help.")
+    if is_comparison and terms.deals < _FEWEST_TO_FORECAST:
+        return [*notes, f"Over {plural(terms.deals, 'deal')}, the interval will be very wide."]
     reach = measure.bounds.swing or measure.bounds.high - measure.bounds.low
     variance_of_mean = variance * profile.spread**2 / terms.deals + (reach / terms.deals) ** 2
     radius = _DEVIATIONS * sqrt(variance_of_mean)

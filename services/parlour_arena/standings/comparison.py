@@ -22,11 +22,18 @@ class PairedTest(PairedLeads):
         self._earned = Measure(terms).earned
         self._early: defaultdict[int, list[Outcome]] = defaultdict(list)
         self._next = 0
+        self._moves = [0, 0]
 
     @property
     def has_nobody_played(self) -> bool:
         """Whether both have forfeited every game."""
         return all(0 < 2 * self.deals == self.forfeits[side].total() for side in "ab")
+
+    @property
+    def never_moved(self) -> int | None:
+        """The number of a bot that has only forfeited, without making a single move."""
+        stuck = (at for at, side in enumerate("ab") if self.forfeits[side] and not self._moves[at])
+        return next(stuck, None)
 
     def add(self, outcome: Outcome) -> None:
         self._early[outcome.deal].append(outcome)
@@ -41,5 +48,7 @@ class PairedTest(PairedLeads):
         for seat, contract in game.forfeits.items():
             entrant = game.seats[seat]
             self.forfeits["field" if entrant is None else "ab"[entrant]][contract] += 1
+        for entrant in range(2):
+            self._moves[entrant] += game.moves[game.seats.index(entrant)]
         earned = self._earned(game)
         return earned[game.seats.index(0)], earned[game.seats.index(1)]

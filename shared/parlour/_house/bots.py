@@ -1,6 +1,7 @@
 """The bots that come with each game."""
 
 import inspect
+import re
 from functools import partial
 from typing import Any, Final
 
@@ -19,6 +20,8 @@ MAX_FACTOR: Final = 100
 EASY: Final = "heuristic-easy"
 LAPSES: Final = 1 / 3
 """How often the easy bot plays the default move in place of the heuristic's."""
+
+_GROUPED_DIGITS: Final = re.compile(r"[0-9]{1,3}([,_ ][0-9]{3})+")
 
 
 def house_bots(game: Game[Any]) -> dict[str, Bot]:
@@ -81,8 +84,10 @@ def find_house_bot(game: Game[Any], text: str) -> Bot:
         if type(usual) is not int:
             continue
         most = MAX_FACTOR * max(1, usual)
+        if isinstance(value, str) and _GROUPED_DIGITS.fullmatch(value):
+            value = arguments[key] = int(re.sub(r"\D", "", value))
         if type(value) is not int or not 1 <= value <= most:
-            raise bad_bot(f"{name}'s {key} is a whole number from 1 to {most:,}")
+            raise bad_bot(f"{name}'s {key} is a whole number from 1 to {most:,}, in digits")
     return partial(bot, **arguments) if arguments else bot
 
 

@@ -32,11 +32,12 @@ class Evaluation(Comparison, frozen=True, kw_only=True):
 def result_lines(result: Comparison, a: str, b: str) -> Iterator[str]:
     yield " ".join(_verdict(result, a, b))
     if result.interval:
-        yield "That gap is one bot's mean result less the other's."
+        yield "That gap is the difference between the two bots' mean results."
     if result.a_wins:
         own = Lead(result.a_wins.mean, result.a_wins.interval, result.deals)
         verb, sign = ("loses", -1) if own.difference < 0 else ("wins", 1)
-        yield f"By itself, {a} {verb} {_amount(own, sign, result.measure, result.a_wins.unit)}."
+        amount = _amount(own, sign, result.measure, result.a_wins.unit)
+        yield f"In these games, {a} {verb} {amount}."
 
 
 def _verdict(result: Comparison, a: str, b: str) -> Iterator[str]:

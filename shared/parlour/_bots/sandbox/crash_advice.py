@@ -22,7 +22,8 @@ _MISSING_NODE_PACKAGE: Final = re.compile(r"Cannot find (module|package) '[@\w]"
 
 def advice_for(crash: str, launch: Launch, limits: Limits) -> str | None:
     if "ModuleNotFoundError" in crash:
-        return allowed_text(limits.packages)
+        own = "if the module is your own, give the folder that holds both files as the bot"
+        return f"{allowed_text(limits.packages)}; {own}"
     if _MISSING_NODE_PACKAGE.search(crash):
         return "node_modules is not handed in, so bundle the package into the bot's own source"
     if (found := _MISSING_FILE.search(crash.replace("no such", "No such"))) and launch.folder:
