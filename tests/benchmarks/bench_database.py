@@ -1,4 +1,4 @@
-"""Listing, and a backup, at a million games, on SQLite and on PostgreSQL."""
+"""Listing, a backup and a restore, at a million games, on SQLite and on PostgreSQL."""
 
 import asyncio
 import gc
@@ -6,6 +6,7 @@ import os
 import tempfile
 import time
 import zlib
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from random import Random
@@ -15,7 +16,7 @@ import psutil
 import redis
 from msgspec.structs import replace
 
-from parlour._store.backup_file import write_backup
+from parlour._store.backup_file import read_backup, write_backup
 from parlour._store.database.database import Database
 from parlour._store.database.rows import Batch, GameRow
 from parlour._store.store import Store
@@ -61,6 +62,14 @@ def fill(database):
         database.add(Batch([GameRow(msgspec.json.encode(it), deflated) for it in summaries]))
 
 
+@contextmanager
+def timed(work):
+    start, before = time.perf_counter(), psutil.Process().memory_info().rss
+    yield
+    growth = (psutil.Process().memory_info().rss - before) / 1e6
+    print(f"{work}: {time.perf_counter() - start:.0f} s, {growth:.0f} MB more memory", flush=True)
+
+
 async def measure(kind, redis_url, url):
     store = Store(redis_url, url, owns_database=True)
     await store.redis.flushdb()
@@ -80,11 +89,13 @@ async def measure(kind, redis_url, url):
                 f"at worst {max(times):.1f}: {'met' if max(times) < TARGET_MS else 'MISSED'}",
                 flush=True,
             )
-        start, before = time.perf_counter(), psutil.Process().memory_info().rss
-        with Path(os.devnull).open("wb") as file:
-            write_backup(file, client, database)
-        growth = (psutil.Process().memory_info().rss - before) / 1e6
-        print(f"{kind}, a backup: {time.perf_counter() - start:.0f} s, {growth:.0f} MB more memory")
+        with tempfile.TemporaryFile() as file:
+            with timed(f"{kind}, a backup"):
+                write_backup(file, client, database)
+            file.seek(0)
+            with timed(f"{kind}, a restore"):
+                read_backup(file, client, database)
+        assert sum(isinstance(row, GameRow) for row in database.stream()) == GAMES
     await store.close()
 
 
