@@ -5,8 +5,8 @@ import json
 from tests.benchmarks.waits.inputs import store_records, student_names
 from tests.support.shell import wait_for
 
-NOT_TIMED = ("bot run", "serve", "compose up", "compose down")
-"""These serve until they are stopped, or wait on Docker. No wait of theirs is Parlour's own."""
+NOT_TIMED = ("bot run", "serve", "table watch", "compose up", "compose down")
+"""These last until they are stopped or a table ends, or they wait on Docker."""
 ONE_HAND = "--game dominoes --option deals=1"
 
 
@@ -106,7 +106,7 @@ def marking(run):
 def playing(run):
     """What a club and its operator do."""
     run("login {url}")
-    run("account password")
+    run("account password --url {url}")
     run("logout")
     run("web")
     run("status")
@@ -127,7 +127,6 @@ def playing(run):
     run("table invite {table} {other}")
     run("table boot {table} {student}")
     run("table start {table}")
-    run("table watch {table}")
     run.values["table"] = json.loads(run.shell.run(*create.split()).stdout)["id"]
     run("table close {table}")
 
