@@ -2,7 +2,7 @@
 
 Each is played once, with a size and a seed that were fixed beforehand. The usual ones take about
 fifty minutes of one core. As a module, it takes the numbers of some. Only so does it play those of
-ten times the budget, which take over three hours.
+ten times the budget, which take about three hours.
 """
 
 import csv
