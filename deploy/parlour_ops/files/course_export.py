@@ -103,7 +103,7 @@ class _Export:
         await in_batches(partial(self._write_game_logs, set(ids)), list(self._everyone))
 
     async def _write_game_logs(self, game_ids: set[str], account: str) -> None:
-        asked = submissions.ListLogs(owner=account, limit=submissions.MAX_LOGS)
+        asked = submissions.ListLogs(owner=account, limit=submissions.MAX_KEPT_LOGS)
         listed = await self._session.request(asked, submissions.LogsListed, to=RUNNER)
         for game_id in game_ids & {game.game_id for game in listed.games}:
             await self._write_log(f"logs/{file_stem(account)}/{game_id}.log", account, game_id)

@@ -13,7 +13,7 @@ from parlour._store.stored_games import SEALED, load_summaries, with_result
 from parlour._store.transaction import Transaction
 from parlour._text import printable
 from parlour.messages.accounts import Student
-from parlour.messages.submissions import MAX_LOGS, LogFound, LoggedGame, LogsListed, OwnResult
+from parlour.messages.submissions import MAX_KEPT_LOGS, LogFound, LoggedGame, LogsListed, OwnResult
 from parlour_course.assignments.finding import Found, assignments_in
 from parlour_course.assignments.teams import load_team
 from parlour_course.audience import Audience
@@ -41,7 +41,7 @@ def keep_text(transaction: Transaction, file: str, text: str) -> None:
 async def keep_log(transaction: Transaction, owner: str, game: LoggedGame, text: str) -> None:
     keys = log_keys(owner)
     key = keys.faults if game.fault else keys.games
-    for stored in await transaction.store.redis.lrange(key, MAX_LOGS - 1, -1):
+    for stored in await transaction.store.redis.lrange(key, MAX_KEPT_LOGS - 1, -1):
         delete_file(transaction, log_file(owner, _games.decode(stored).game_id))
         transaction.run("LREM", key, -1, stored)
     transaction.run("LPUSH", key, msgspec.json.encode(game))

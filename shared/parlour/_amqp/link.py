@@ -14,7 +14,7 @@ from parlour._amqp.frames import Deliver, FrameReader
 from parlour.errors import ErrorCode, ParlourError
 
 _HEARTBEAT: Final = Heartbeat.marshal()
-_ASSURANCE_SECONDS: Final = 4
+_HEARTBEAT_SECONDS: Final = 4
 """How often aiormq is told that a busy connection is alive. It waits for 6 s at the least."""
 
 
@@ -25,7 +25,7 @@ class Link(asyncio.StreamReaderProtocol, TransportFactory):
         self.is_full = False
         """Whether the broker reads more slowly than this end writes."""
         self._frames = FrameReader(deliver, on_alarm)
-        self._next_heartbeat = time.monotonic() + _ASSURANCE_SECONDS
+        self._next_heartbeat = time.monotonic() + _HEARTBEAT_SECONDS
 
     async def connect(self, url: URL, seconds: float) -> aio_pika.Connection:
         connection = aio_pika.Connection(url)
@@ -57,7 +57,7 @@ class Link(asyncio.StreamReaderProtocol, TransportFactory):
         others = self._frames.feed(data)
         # A busy broker sends no heartbeats, and aiormq would take the connection for dead.
         if not others and self._frames.has_delivered and time.monotonic() > self._next_heartbeat:
-            others, self._next_heartbeat = _HEARTBEAT, time.monotonic() + _ASSURANCE_SECONDS
+            others, self._next_heartbeat = _HEARTBEAT, time.monotonic() + _HEARTBEAT_SECONDS
         if others:
             super().data_received(others)
 

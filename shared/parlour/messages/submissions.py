@@ -23,7 +23,7 @@ MAX_FILES: Final = 500
 MAX_UPLOADS: Final = 4
 """How many uploads one student may have under way."""
 MAX_TEAM: Final = 20
-MAX_LOGS: Final = 500
+MAX_KEPT_LOGS: Final = 500
 """An account keeps this many logs of games with a fault, and as many of games without."""
 
 Moment: TypeAlias = Annotated[datetime, msgspec.Meta(tz=True)]
@@ -352,7 +352,7 @@ class ListLogs(Request, kw_only=True):
     """Ask for the latest games of one's own submissions, and the latest with a fault."""
 
     owner: _Name | None = None
-    limit: Annotated[int, msgspec.Meta(ge=1, le=MAX_LOGS)] = 50
+    limit: Annotated[int, msgspec.Meta(ge=1, le=MAX_KEPT_LOGS)] = 50
     """How many of each of those two kinds."""
 
 

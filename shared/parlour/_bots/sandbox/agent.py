@@ -71,4 +71,4 @@ class SandboxedAgent(ConfinedAgent):
     def end_game(self, notice: LastNotice) -> None:
         super().end_game(notice)
         self._drop(LAST_WORDS_SECONDS)
-        self._ran_out_of_memory = False
+        self._ran_out_of_memory = False  # its last words may have set this again

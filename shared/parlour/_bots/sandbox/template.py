@@ -1,4 +1,4 @@
-"""What runs inside a template: a Python that has made its imports, and copies itself on request.
+"""What runs inside a template: a Python that has done its imports, and copies itself for each bot.
 
 Starting Python takes far longer than a short game. A template never runs a bot's code, and never
 reads a request, so every copy begins the same. A copy gets namespaces and folders of its own, in
